@@ -1,0 +1,33 @@
+//! The model that every puzzle compiles to, and the plain interpreter that defines its meaning.
+//!
+//! A position gives each variable a value in `0..size`. A [`Move`] has a condition, effects and
+//! a cost. What a player counts as one move is a [`Step`]: one `Move`, or a run of them.
+//! Nothing here is fast; everything fast is tested against it.
+
+mod condition;
+mod expr;
+mod interpret;
+mod model;
+mod proof;
+mod value_set;
+
+pub use condition::{Condition, Test};
+pub use expr::{Arithmetic, Comparison, Expr, Fault, FaultKind, Op, Site};
+pub use interpret::{Attempt, Step};
+pub use model::{Effect, Interchangeable, Model, Move, Run, RunKey};
+pub use proof::{Proof, Weight, Weights};
+pub use value_set::ValueSet;
+
+/// An index into [`Model::domains`].
+pub type VarId = usize;
+/// An index into [`Model::moves`].
+pub type MoveId = usize;
+/// What a variable holds: a number below its domain's size.
+pub type Value = u32;
+/// A value for each variable.
+pub type Position = Vec<Value>;
+/// The cost of a step or of a solution.
+pub type Cost = u64;
+
+/// The dearest step. Sums of steps then cannot overflow a [`Cost`] in any search that fits a machine.
+pub const MAX_STEP_COST: Cost = 1_000_000_000;

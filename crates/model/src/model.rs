@@ -1,0 +1,123 @@
+//! A compiled puzzle.
+
+use crate::{Condition, Expr, Position, Value, VarId};
+
+/// Variables, moves, legality and the goal.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Model {
+    /// How many values each variable has; at least 1.
+    pub domains: Vec<u32>,
+    pub start: Position,
+    pub moves: Vec<Move>,
+    /// A position where one of these is not zero is illegal. Tested after every move of a run.
+    pub never: Vec<Expr>,
+    /// A position is a goal when one of these holds.
+    pub goals: Vec<Condition>,
+    /// Rows whose order is no part of a position. Moves, `never` and `goals` must not depend on
+    /// that order, and a model that has such rows has no runs.
+    pub interchangeable: Vec<Interchangeable>,
+    /// What a position that no move led to must satisfy to be offered as a start.
+    /// Searches from the start never read it.
+    pub well_formed: Vec<Expr>,
+}
+
+/// Rows of variables, with the same domains column by column.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Interchangeable {
+    pub rows: Vec<Vec<VarId>>,
+}
+
+/// One ground rule. It is illegal where an effect would leave its variable's domain.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Move {
+    pub condition: Condition,
+    /// Assigned all at once, at most one for each variable.
+    pub effects: Vec<Effect>,
+    /// From 1 to [`crate::MAX_STEP_COST`]. A run costs what its first move does; moves that can
+    /// share a run have the same constant cost.
+    pub cost: Expr,
+    pub run: Run,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Effect {
+    pub var: VarId,
+    /// Evaluated on the position before the move.
+    pub value: Expr,
+}
+
+/// Where a run stands, such as "the piece now on this cell, heading left". Keys are small numbers.
+pub type RunKey = u32;
+
+/// How a move joins with others into one step: `b` may follow `a` when `b.continues` has `a.ends`.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Run {
+    /// Whether a step may begin with this move.
+    pub opens: bool,
+    pub continues: Vec<RunKey>,
+    pub ends: Option<RunKey>,
+}
+
+impl Default for Run {
+    /// A move that is a step on its own and joins nothing.
+    fn default() -> Self {
+        Self {
+            opens: true,
+            continues: Vec::new(),
+            ends: None,
+        }
+    }
+}
+
+impl Default for Move {
+    /// A move of cost 1 that is always allowed and does nothing.
+    fn default() -> Self {
+        Self {
+            condition: Condition::default(),
+            effects: Vec::new(),
+            cost: Expr::constant(1),
+            run: Run::default(),
+        }
+    }
+}
+
+impl Move {
+    pub fn assign(&mut self, var: VarId, value: Expr) {
+        self.effects.push(Effect { var, value });
+    }
+
+    /// Requires `var` to be `from`, and makes it `to`: the fastest kind of rule, and one that
+    /// a search can run backward.
+    pub fn change(&mut self, var: VarId, from: Value, to: Value) {
+        self.condition.require_value(var, from);
+        if from != to {
+            self.assign(var, Expr::constant(to.into()));
+        }
+    }
+}
+
+impl Model {
+    /// Adds a variable of `size` values that starts at `start`.
+    pub fn add_var(&mut self, size: u32, start: Value) -> VarId {
+        self.domains.push(size);
+        self.start.push(start);
+        self.domains.len() - 1
+    }
+
+    /// The value of `var`, as an expression.
+    pub fn var(&self, var: VarId) -> Expr {
+        Expr::var(var, self.domains[var])
+    }
+
+    /// Whether any step can be made of several moves.
+    pub fn has_runs(&self) -> bool {
+        self.moves.iter().any(|rule| !rule.run.continues.is_empty())
+    }
+
+    /// Whether every step costs 1.
+    pub fn has_unit_costs(&self) -> bool {
+        self.moves
+            .iter()
+            .all(|rule| rule.cost.as_const() == Some(1))
+    }
+}

@@ -1,0 +1,41 @@
+//! Text for people. Both languages stand side by side, so neither can be forgotten.
+
+/// A language that Fewest speaks.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Lang {
+    #[default]
+    En,
+    Zh,
+}
+
+/// One message in every language.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Words {
+    en: String,
+    zh: String,
+}
+
+impl Words {
+    pub fn new(en: impl Into<String>, zh: impl Into<String>) -> Self {
+        Self {
+            en: en.into(),
+            zh: zh.into(),
+        }
+    }
+
+    pub fn get(&self, lang: Lang) -> &str {
+        match lang {
+            Lang::En => &self.en,
+            Lang::Zh => &self.zh,
+        }
+    }
+}
+
+/// Builds [`Words`] from two format strings: `words!("{n} moves", "{n} 步")`.
+#[macro_export]
+macro_rules! words {
+    ($en:literal, $zh:literal $(, $name:ident = $value:expr)* $(,)?) => {
+        $crate::Words::new(format!($en $(, $name = $value)*), format!($zh $(, $name = $value)*))
+    };
+}

@@ -1,0 +1,67 @@
+//! What a search can say. The types keep a proof apart from a search that merely stopped.
+
+use crate::Limit;
+use fewest_model::{Cost, Position, Proof};
+use num_bigint::BigUint;
+use std::collections::BTreeMap;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Verdict<T> {
+    /// The answer, and why nothing cheaper was missed.
+    Solved(T, Proof),
+    Unsolvable(Proof),
+    /// Solvable, but proven not in the numbers of moves asked for.
+    NoneInRange {
+        /// The fewest moves of any solution, where known.
+        shortest: Option<u64>,
+        /// The most moves of any solution, where known.
+        longest: Option<u64>,
+    },
+    Stopped(Stop),
+}
+
+/// What was proven when a limit ended the search.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Stop {
+    pub limit: Limit,
+    /// No solution costs less.
+    pub lower_bound: Cost,
+    /// A solution that is not proven shortest.
+    pub best: Option<Solution>,
+}
+
+/// A solution as found. [`fewest_model::Model::replay`] checks it and names its moves.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Solution {
+    /// From the start to a goal; interchangeable rows may stand in any order.
+    pub path: Vec<Position>,
+    pub cost: Cost,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Counts {
+    /// The least cost among the solutions counted.
+    pub cost: Cost,
+    /// How many solutions have each number of moves. No entry is zero.
+    pub by_length: BTreeMap<u64, BigUint>,
+}
+
+impl Counts {
+    pub fn total(&self) -> BigUint {
+        self.by_length.values().sum()
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Exploration {
+    /// How many positions lie at each number of moves from the start. Only whole layers appear.
+    pub layers: Vec<BigUint>,
+    /// Set when there may be further layers.
+    pub stopped: Option<Limit>,
+}
+
+impl Exploration {
+    pub fn positions(&self) -> BigUint {
+        self.layers.iter().sum()
+    }
+}

@@ -1,0 +1,50 @@
+//! The engines that a caller can ask for by name.
+
+/// A way to search. One that does not apply to a puzzle or a question gives way to the automatic
+/// choice, so the engine never changes a length or a count.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Engine {
+    #[default]
+    Auto,
+    /// The plain interpreter and a plain search.
+    Reference,
+    /// Layers of packed positions, from the start only.
+    Forward,
+    /// Layers from the start and from the goal, until they meet.
+    TwoEnded,
+    /// One bit for each possible position.
+    Bits,
+    /// Layers pruned by distance tables, under a rising bound.
+    Bounded,
+    /// Depth-first search under a rising bound, with distance tables.
+    IdaStar,
+    /// Any solution, where all are proven equally long.
+    DepthFirst,
+}
+
+impl Engine {
+    pub const ALL: &[Self] = &[
+        Self::Auto,
+        Self::Reference,
+        Self::Forward,
+        Self::TwoEnded,
+        Self::Bits,
+        Self::Bounded,
+        Self::IdaStar,
+        Self::DepthFirst,
+    ];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Auto => "auto",
+            Self::Reference => "reference",
+            Self::Forward => "forward",
+            Self::TwoEnded => "two-ended",
+            Self::Bits => "bits",
+            Self::Bounded => "bounded",
+            Self::IdaStar => "ida-star",
+            Self::DepthFirst => "depth-first",
+        }
+    }
+}

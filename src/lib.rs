@@ -1,0 +1,1 @@
+//! Proven-shortest solutions and exact counts for move puzzles.
