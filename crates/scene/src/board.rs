@@ -1,0 +1,81 @@
+//! Boards: a layout that all positions share, and what stands on it.
+
+use std::sync::Arc;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Board {
+    pub layout: Arc<Layout>,
+    /// One for each of [`Layout::cells`].
+    pub contents: Vec<Content>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Content {
+    Empty,
+    /// An index into [`Layout::pieces`]. Every cell of a block holds the block's own name.
+    Piece(usize),
+    /// What a goal does not care about.
+    Any,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Layout {
+    pub grid: Grid,
+    /// The cells on the board, in reading order.
+    pub cells: Vec<Cell>,
+    /// Every name that a piece can have.
+    pub pieces: Vec<String>,
+    /// Whether cells of one name form a rigid block.
+    pub blocks: bool,
+    /// Pairs of neighbouring cells with a thin wall between them.
+    pub walls: Vec<(usize, usize)>,
+    /// On a [`Grid::Graph`], the cells along each line.
+    pub lines: Vec<Vec<usize>>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Grid {
+    #[default]
+    Square,
+    /// One row whose ends meet.
+    Ring,
+    Hex,
+    Graph,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Cell {
+    /// As moves call it: `c3`.
+    pub name: String,
+    pub row: usize,
+    /// On a [`Grid::Hex`] this counts half cells, so neighbours in a row are 2 apart.
+    pub column: usize,
+}
+
+impl Layout {
+    /// The cell at this place, if it is on the board.
+    pub fn cell_at(&self, row: usize, column: usize) -> Option<usize> {
+        let place = |cell: &Cell| (cell.row, cell.column);
+        self.cells.binary_search_by_key(&(row, column), place).ok()
+    }
+
+    /// The cell that lies from `cell` as `to` lies from `from`.
+    pub fn shifted(&self, cell: usize, from: usize, to: usize) -> Option<usize> {
+        let [cell, from, to] = [cell, from, to].map(|index| &self.cells[index]);
+        let row = (cell.row + to.row).checked_sub(from.row)?;
+        let column = (cell.column + to.column).checked_sub(from.column)?;
+        self.cell_at(row, column)
+    }
+}
+
+impl Board {
+    /// The cells covered by the piece on `cell`: that cell alone, unless it is part of a block.
+    pub fn extent(&self, cell: usize) -> Vec<usize> {
+        match self.contents[cell] {
+            piece @ Content::Piece(_) if self.layout.blocks => (0..self.contents.len())
+                .filter(|&other| self.contents[other] == piece)
+                .collect(),
+            _ => vec![cell],
+        }
+    }
+}

@@ -1,0 +1,114 @@
+//! A picture of a position, as plain data.
+//!
+//! A kind of puzzle says what stands where (a [`Scene`]) and what a step does (a [`Motion`]).
+//! It gives no sizes or colours. The rest follows from those two: what stands out after a move,
+//! its arrow, its animation, and the clicks that make it (a [`Gesture`]).
+//!
+//! All scenes of one puzzle, goals included, list the same names in the same order, so an index
+//! means one thing, and has one colour, throughout. Names are as the user wrote them: whoever
+//! shows them makes them safe.
+
+mod board;
+mod gesture;
+
+pub use board::{Board, Cell, Content, Grid, Layout};
+pub use gesture::{Gesture, Spot};
+use std::sync::Arc;
+
+/// A position, or a goal, which may leave parts open.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Scene {
+    Board(Board),
+    River(River),
+    Stacks(Stacks),
+    Jugs(Jugs),
+    Variables(Vec<Variable>),
+}
+
+/// What one step does. Indices are those of the scene before it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Motion {
+    Board {
+        /// For each piece that moves, the cells it visits from first to last; for a block, those
+        /// that its first cell visits. The piece that a player would take hold of comes first.
+        routes: Vec<Vec<usize>>,
+        /// Cells where a piece is captured, appears or turns into another.
+        changed: Vec<usize>,
+    },
+    River {
+        from: usize,
+        to: usize,
+        /// How many of each traveller are aboard.
+        load: Vec<u64>,
+    },
+    /// The top `count` pieces go from one stack to another.
+    Stacks {
+        from: usize,
+        to: usize,
+        count: usize,
+    },
+    /// `None` is the tap as a source and the drain as a target.
+    Jugs {
+        from: Option<usize>,
+        to: Option<usize>,
+    },
+    /// The entries that change, each as a variable and an index into its values.
+    Variables { changed: Vec<(usize, usize)> },
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct River {
+    /// Identical travellers share a name; those told apart have one each (`wife1`).
+    pub travellers: Arc<[String]>,
+    pub banks: Vec<Bank>,
+    /// The boat's bank; `None` in a goal.
+    pub boat: Option<usize>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Bank {
+    pub name: String,
+    /// How many of each traveller are here. A goal leaves out those who may end anywhere.
+    pub counts: Vec<u64>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Stacks {
+    /// The distinct pieces. Whole numbers that each occur once are drawn as discs of that size.
+    pub pieces: Arc<[String]>,
+    pub stacks: Vec<Stack>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Stack {
+    pub name: String,
+    /// Only where the file gives one; such a stack is drawn as a tube.
+    pub capacity: Option<usize>,
+    /// Indices into [`Stacks::pieces`], bottom first; `None` where a goal does not care.
+    pub pieces: Option<Vec<usize>>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Jugs {
+    pub jugs: Vec<Jug>,
+    pub tap: bool,
+    pub drain: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Jug {
+    pub name: String,
+    pub capacity: u64,
+    /// `None` where a goal does not care.
+    pub level: Option<u64>,
+}
+
+/// A variable of a `rules` puzzle.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Variable {
+    pub name: String,
+    /// One value, or the entries of a list.
+    pub values: Vec<i64>,
+    /// The least and the greatest value that an entry may hold.
+    pub range: (i64, i64),
+}
