@@ -1,7 +1,7 @@
 //! What a search can say. The types keep a proof apart from a search that merely stopped.
 
-use crate::Limit;
-use fewest_model::{Cost, Position, Proof};
+use crate::{Halt, Limit};
+use fewest_model::{Cost, Fault, Position, Proof};
 use num_bigint::BigUint;
 use std::collections::BTreeMap;
 
@@ -28,6 +28,20 @@ pub struct Stop {
     pub lower_bound: Cost,
     /// A solution that is not proven shortest.
     pub best: Option<Solution>,
+}
+
+impl Stop {
+    /// What to answer when a search that has proven `lower_bound`, and found nothing, halts.
+    pub(crate) fn verdict<T>(halt: Halt, lower_bound: Cost) -> Result<Verdict<T>, Fault> {
+        match halt {
+            Halt::Fault(fault) => Err(fault),
+            Halt::Limit(limit) => Ok(Verdict::Stopped(Self {
+                limit,
+                lower_bound,
+                best: None,
+            })),
+        }
+    }
 }
 
 /// A solution as found. [`fewest_model::Model::replay`] checks it and names its moves.

@@ -3,8 +3,11 @@
 mod answer;
 mod budget;
 mod engine;
+mod planner;
+mod reference;
 
 pub use answer::{Counts, Exploration, Solution, Stop, Verdict};
 pub use budget::{Budget, Halt, Host, Limit, Note, Progress, Reservation};
 pub use engine::Engine;
 pub use num_bigint::BigUint;
+pub use planner::{count, explore, solve};
