@@ -10,11 +10,15 @@ pub enum Proof {
     Exhausted { searched: u64 },
     /// Lower bounds on the distance left ruled out whatever was not searched.
     Bound { searched: u64 },
-    /// Every move swaps two values. The parity of the arrangement, with the colour of the place
-    /// that holds `blank` where there is one, never changes, and the goal's differs from the start's.
+    /// Moves only rearrange distinct values. Without a `blank`, each amounts to an even number of
+    /// swaps; with one, to an odd number just when it takes `blank` to a place of the other colour.
+    /// So parity and colour together never change, and the goal's differ from the start's.
     Parity { blank: Option<Value> },
     /// No move changes the total, and no goal has the start's.
     Invariant(Weights),
+    /// No move changes any of these totals, and each goal differs from the start in one of them.
+    /// A `goal_total` is that of the goals which its weights rule out.
+    Invariants(Vec<Weights>),
     /// Every move changes the total in proportion to its cost, so all solutions cost the same.
     EqualLengths(Weights),
     /// The goal needs a value in `var` that no sequence of moves can put there.

@@ -3,8 +3,12 @@
 mod answer;
 mod budget;
 mod engine;
+mod invariants;
 mod planner;
 mod reference;
+mod rewrite;
+#[cfg(test)]
+mod samples;
 
 pub use answer::{Counts, Exploration, Solution, Stop, Verdict};
 pub use budget::{Budget, Halt, Host, Limit, Note, Progress, Reservation};
