@@ -1,5 +1,21 @@
 //! Puzzle files to models, and positions, moves and proofs back to text, words and scenes.
+//!
+//! [`PuzzleFile::parse`] reads bytes, [`PuzzleFile::compile`] turns one [`Case`] of the file into
+//! a [`Puzzle`], and the puzzle puts what a search finds in its model into the file's own terms.
 
+// Until the kinds that use the reader are in.
+#![allow(dead_code, unused_imports)]
+
+mod error;
+mod file;
+mod kind;
+mod proof;
+mod puzzle;
+mod steps;
 mod words;
 
+pub use error::{Error, nearest};
+pub use file::{Case, Claim, MAX_FILE_BYTES, PuzzleFile, Shortest, decode};
+pub use puzzle::{Puzzle, State};
+pub use steps::{Failure, Followed};
 pub use words::{Lang, Words};

@@ -24,6 +24,14 @@ impl Words {
         }
     }
 
+    /// For words made of other words: each language takes its own half of what `say` gives for it.
+    pub fn build(say: impl Fn(Lang) -> Self) -> Self {
+        Self {
+            en: say(Lang::En).en,
+            zh: say(Lang::Zh).zh,
+        }
+    }
+
     pub fn get(&self, lang: Lang) -> &str {
         match lang {
             Lang::En => &self.en,

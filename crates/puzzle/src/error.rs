@@ -1,0 +1,197 @@
+//! Input errors: a cause, a hint and a place in the file, in every language.
+
+use crate::file::Source;
+use crate::{Lang, Words, words};
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use std::sync::Arc;
+
+pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Bytes of the decoded file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) struct Span {
+    pub start: usize,
+    pub end: usize,
+}
+
+impl Span {
+    /// The place of text that came from outside the file.
+    pub const NOWHERE: Self = Self {
+        start: usize::MAX,
+        end: usize::MAX,
+    };
+}
+
+impl From<std::ops::Range<usize>> for Span {
+    fn from(std::ops::Range { start, end }: std::ops::Range<usize>) -> Self {
+        Self { start, end }
+    }
+}
+
+/// Something wrong with a puzzle, or with what was asked of it.
+#[derive(Clone, Debug)]
+pub struct Error(Box<Details>);
+
+#[derive(Clone, Debug)]
+struct Details {
+    cause: Words,
+    hint: Option<Words>,
+    span: Span,
+    source: Option<Arc<Source>>,
+}
+
+impl Error {
+    pub fn new(cause: Words) -> Self {
+        Self(Box::new(Details {
+            cause,
+            hint: None,
+            span: Span::NOWHERE,
+            source: None,
+        }))
+    }
+
+    /// Says how to mend it.
+    #[must_use]
+    pub fn hint(mut self, hint: Words) -> Self {
+        self.0.hint = Some(hint);
+        self
+    }
+
+    /// Hints at the one of `known` that `written` most resembles, or else lists them.
+    #[must_use]
+    pub fn suggest<S: AsRef<str>>(self, written: &str, known: impl IntoIterator<Item = S>) -> Self {
+        const MOST_LISTED: usize = 24;
+        let known: Vec<S> = known.into_iter().collect();
+        let names = || known.iter().map(S::as_ref);
+        if let Some(name) = nearest(written, names()) {
+            return self.hint(words!("did you mean `{name}`?", "是不是想写 `{name}`？"));
+        }
+        if known.is_empty() {
+            return self;
+        }
+        let more = (known.len() > MOST_LISTED).then_some("...");
+        let listed: Vec<&str> = names().take(MOST_LISTED).chain(more).collect();
+        let (en, zh) = (listed.join(", "), listed.join("、"));
+        self.hint(words!("choose from: {en}", "可选的有：{zh}"))
+    }
+
+    /// Points at `span`, unless it already points somewhere.
+    #[must_use]
+    pub(crate) fn at(mut self, span: Span) -> Self {
+        if self.0.span == Span::NOWHERE {
+            self.0.span = span;
+        }
+        self
+    }
+
+    pub(crate) fn span(&self) -> Span {
+        self.0.span
+    }
+
+    /// Names the text that its span lies in, unless it already has one.
+    #[must_use]
+    pub(crate) fn within(mut self, source: &Arc<Source>) -> Self {
+        self.0.source.get_or_insert_with(|| source.clone());
+        self
+    }
+
+    pub fn cause(&self) -> &Words {
+        &self.0.cause
+    }
+
+    pub fn advice(&self) -> Option<&Words> {
+        self.0.hint.as_ref()
+    }
+
+    /// The text before the place, if it has a place.
+    fn before(&self) -> Option<&str> {
+        let text = &self.0.source.as_ref()?.text;
+        let start = self.0.span.start;
+        (start <= text.len()).then(|| &text[..text.floor_char_boundary(start)])
+    }
+
+    /// From 1.
+    pub fn line(&self) -> Option<usize> {
+        Some(self.before()?.matches('\n').count() + 1)
+    }
+
+    /// In characters, from 1.
+    pub fn column(&self) -> Option<usize> {
+        Some(self.before()?.rsplit('\n').next()?.chars().count() + 1)
+    }
+
+    /// The cause, the line it is on and the hint, safe to print on a terminal.
+    pub fn render(&self, lang: Lang, colour: bool) -> String {
+        let (error, hint) = match lang {
+            Lang::En => ("error", "hint"),
+            Lang::Zh => ("错误", "提示"),
+        };
+        let cause = defuse(self.0.cause.get(lang));
+        let mut group = Group::with_title(Level::ERROR.with_name(error).primary_title(cause));
+        if let (Some(source), Some(before)) = (&self.0.source, self.before()) {
+            // Only the first lines of a long span are shown: the rest would bury the message.
+            let first = before.rfind('\n').map_or(0, |newline| newline + 1);
+            let lines = source.text[first..].split_inclusive('\n');
+            let shown: usize = lines.take(8).map(str::len).sum();
+            let end = self.0.span.end.clamp(before.len(), first + shown);
+            let end = source.text.floor_char_boundary(end);
+            let offset = |at: usize| defuse(&source.text[first..at]).len();
+            let marked = offset(before.len())..offset(end);
+            let snippet = Snippet::source(defuse(&source.text[first..first + shown]))
+                .line_start(self.line().unwrap_or(1))
+                .path(defuse(&source.name))
+                .annotation(AnnotationKind::Primary.span(marked));
+            group = group.element(snippet);
+        }
+        if let Some(advice) = &self.0.hint {
+            let advice = defuse(advice.get(lang));
+            group = group.element(Level::HELP.with_name(hint).message(advice));
+        }
+        let renderer = if colour {
+            Renderer::styled()
+        } else {
+            Renderer::plain()
+        };
+        renderer.render(&[group])
+    }
+}
+
+impl std::fmt::Display for Error {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&self.render(Lang::En, false))
+    }
+}
+
+impl std::error::Error for Error {}
+
+/// The text with a visible stand-in for each character that could steer a terminal.
+fn defuse(text: &str) -> String {
+    let visible = |c: char| match c {
+        '\n' | '\t' => c,
+        '\0'..='\x1f' => char::from_u32(0x2400 + u32::from(c)).unwrap_or('\u{fffd}'),
+        '\x7f'..='\u{9f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => '\u{fffd}',
+        _ => c,
+    };
+    text.chars().map(visible).collect()
+}
+
+/// The one of `known` that `written` is most likely a slip for, if any is close.
+pub fn nearest<'a>(written: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    const LONGEST_COMPARED: usize = 64;
+    let fold = |text: &str| -> String {
+        let start = text.chars().take(LONGEST_COMPARED);
+        start.flat_map(char::to_lowercase).collect()
+    };
+    let written = fold(written);
+    let length = written.chars().count();
+    let closeness = |name: &'a str| {
+        let folded = fold(name);
+        let distance = strsim::osa_distance(&written, &folded);
+        let shorter = length.min(folded.chars().count());
+        let is_part = shorter >= 3 && (folded.contains(&written) || written.contains(&folded));
+        let is_close = distance <= length.div_ceil(3) && distance < length;
+        (is_close || is_part).then_some(((!is_close, distance), name))
+    };
+    let candidates = known.into_iter().filter_map(closeness);
+    Some(candidates.min_by_key(|&(rank, _)| rank)?.1)
+}

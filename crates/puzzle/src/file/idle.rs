@@ -1,0 +1,74 @@
+//! Keys that do nothing. One that some variant puts to use is not idle.
+
+use super::{Data, Item, PuzzleFile, Table, format_of, overlay, plain_form};
+use crate::error::{Result, Span};
+use crate::{Error, words};
+use std::collections::HashSet;
+
+impl PuzzleFile {
+    pub(super) fn check_for_idle_keys(&self) -> Result<()> {
+        let variants = self.variants.iter();
+        let variants = variants.map(|(_, variant)| overlay(&self.base, variant, true));
+        let base = self.is_complete().then(|| self.base.clone());
+        let mut layers = Vec::new();
+        for table in base.into_iter().chain(variants) {
+            let mut idle = (format_of(&table)?.idle)(&table);
+            idle.extend(unused_params(&table));
+            layers.push((table, idle));
+        }
+        let has_effect = |key: Span| {
+            layers.iter().any(|(table, idle)| {
+                idle.iter().all(|error| error.span() != key)
+                    && table.any(&mut |item| item.key.span() == key)
+            })
+        };
+        let mut judged = HashSet::new();
+        let mut errors = layers.iter().flat_map(|(_, idle)| idle);
+        match errors.find(|error| judged.insert(error.span()) && !has_effect(error.span())) {
+            Some(error) => Err(error.clone()),
+            None => Ok(()),
+        }
+    }
+}
+
+fn unused_params(table: &Table) -> Vec<Error> {
+    let Some(Data::Table(params)) = table.get("params").map(|item| &item.data) else {
+        return Vec::new();
+    };
+    let is_prose = |item: &&Item| {
+        matches!(
+            &*item.key,
+            "name" | "about" | "source" | "expect" | "params"
+        )
+    };
+    let rules = Table {
+        items: table
+            .items
+            .iter()
+            .filter(|item| !is_prose(item))
+            .cloned()
+            .collect(),
+        span: table.span,
+    };
+    let mut unused: HashSet<&str> = params.items.iter().map(|param| &*param.key).collect();
+    let mut strike = |text: &str| {
+        let is_gap = |c: char| plain_form(c).is_ascii() && !c.is_alphanumeric() && c != '_';
+        text.split(is_gap).for_each(|word| _ = unused.remove(word));
+        unused.is_empty()
+    };
+    // Keys count too: an entry to assign, `"p[n - 1]"`, is an expression.
+    rules.any(&mut |item| {
+        strike(&item.key) || matches!(&item.data, Data::Text(text) if strike(text))
+    });
+    let idle = params
+        .items
+        .iter()
+        .filter(|param| unused.contains(&*param.key));
+    idle.map(|param| {
+        param.no_effect(words!(
+            "no expression uses this parameter: use it or remove it",
+            "没有任何表达式用到这个参数：请使用它或删掉它"
+        ))
+    })
+    .collect()
+}

@@ -1,0 +1,199 @@
+//! TOML to items, and its syntax errors to words that a non-programmer can act on.
+
+use super::{Data, Item, Table, Text, plain_form};
+use crate::error::{Result, Span};
+use crate::{Error, Words, words};
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
+
+pub(super) fn parse(file: &str) -> Result<Table> {
+    let root = DeTable::parse(file).map_err(|error| explain(&error, file))?;
+    let first_line = file.find('\n').unwrap_or(file.len());
+    table(root.get_ref(), (0..first_line).into(), file)
+}
+
+fn table(parsed: &DeTable, span: Span, file: &str) -> Result<Table> {
+    let items = parsed.iter().map(|(key, value)| {
+        let key = Text::in_file(key.get_ref(), key.span().into(), file);
+        item(&key, value, file)
+    });
+    let items = items.collect::<Result<_>>()?;
+    Ok(Table { items, span })
+}
+
+fn item(key: &Text, value: &Spanned<DeValue>, file: &str) -> Result<Item> {
+    let span = Span::from(value.span());
+    let data = match value.get_ref() {
+        DeValue::String(text) => Data::Text(Text::in_file(text, span, file)),
+        DeValue::Boolean(flag) => Data::Flag(*flag),
+        DeValue::Integer(digits) => {
+            let value = i64::from_str_radix(digits.as_str(), digits.radix());
+            Data::Integer(value.map_err(|_| {
+                let cause = words!("this number is too large", "这个数太大了");
+                Error::new(cause).at(span).hint(words!(
+                    "numbers stay below 2^63; a larger count in `expect` goes in quotes",
+                    "数字必须小于 2^63；`expect` 里更大的计数请加引号"
+                ))
+            })?)
+        }
+        DeValue::Float(_) | DeValue::Datetime(_) => {
+            let cause = words!("only whole numbers can be used", "只能使用整数");
+            return Err(Error::new(cause).at(span).hint(words!(
+                "multiply all such numbers to make them whole, or put text in quotes",
+                "请把这些数同乘一个倍数化为整数；如果是文本，请加引号"
+            )));
+        }
+        DeValue::Array(entries) => {
+            let entries = entries.iter().map(|entry| item(key, entry, file));
+            Data::List(entries.collect::<Result<_>>()?)
+        }
+        DeValue::Table(inner) => Data::Table(table(inner, span, file)?),
+    };
+    let key = key.clone();
+    Ok(Item { key, span, data })
+}
+
+fn explain(error: &toml::de::Error, file: &str) -> Error {
+    let range = error.span().unwrap_or(0..0);
+    let start = file.floor_char_boundary(range.start);
+    let line_start = file[..start].rfind('\n').map_or(0, |newline| newline + 1);
+    let line = file[line_start..].lines().next().unwrap_or_default();
+    let message = error.message();
+
+    let mut marks = unquoted(line).filter(|&(_, c)| !c.is_ascii() && plain_form(c) != c);
+    if let Some((at, mark)) = marks.next() {
+        let at = line_start + at;
+        return wrong_mark(mark).at((at..at + mark.len_utf8()).into());
+    }
+    let is_word = |c: char| c.is_alphanumeric() || "_-".contains(c) || !c.is_ascii();
+    let word_start = file[..start].trim_end_matches(is_word).len();
+    let word_end = file.len() - file[start..].trim_start_matches(is_word).len();
+    let word = &file[word_start..word_end];
+    let at_word = |cause, hint| {
+        Error::new(cause)
+            .at((word_start..word_end).into())
+            .hint(hint)
+    };
+    if message.contains("key") && !message.contains("duplicate") && !word.is_ascii() {
+        return at_word(
+            words!("the key `{word}` needs quotes", "键 `{word}` 需要加引号"),
+            words!(
+                "add them to any key that is not plain English letters: \"{word}\"",
+                "不是英文字母的键都要加引号：\"{word}\""
+            ),
+        );
+    }
+    if let Some(flag) = super::keyword(word, ["true", "false"]).filter(|&flag| flag != word) {
+        return at_word(
+            words!("`{word}` must be in small letters", "`{word}` 必须小写"),
+            words!("write `{flag}`", "请写 `{flag}`"),
+        );
+    }
+    let (cause, hint) = meaning(message);
+    Error::new(cause).at(range.into()).hint(hint)
+}
+
+/// The characters of a line that are outside its strings and its comment.
+fn unquoted(line: &str) -> impl Iterator<Item = (usize, char)> {
+    let mut quote = None;
+    let mut escaped = false;
+    let outside = line.char_indices().filter(move |&(_, c)| {
+        let was_outside = quote.is_none();
+        match quote {
+            None if c == '"' || c == '\'' => quote = Some(c),
+            Some(open) if c == open && !escaped => quote = None,
+            _ => {}
+        }
+        escaped = quote == Some('"') && c == '\\' && !escaped;
+        was_outside
+    });
+    outside.take_while(|&(_, c)| c != '#')
+}
+
+fn wrong_mark(mark: char) -> Error {
+    let (plain, code) = (plain_form(mark), u32::from(mark));
+    if plain == ' ' {
+        return Error::new(words!(
+            "this is a special space (U+{code:04X})",
+            "这是一个特殊空格（U+{code:04X}）"
+        ))
+        .hint(words!("type an ordinary space", "请改用普通的半角空格"));
+    }
+    Error::new(words!(
+        "`{mark}` is full-width or curly punctuation",
+        "`{mark}` 是全角或中文标点"
+    ))
+    .hint(words!("type the plain `{plain}`", "请改用半角的 `{plain}`"))
+}
+
+/// The cause and the hint for one of the TOML parser's messages.
+fn meaning(message: &str) -> (Words, Words) {
+    let says = |parts: &[&str]| parts.iter().any(|part| message.contains(part));
+    if says(&["duplicate", "cannot extend"]) {
+        (
+            words!("this key is given twice", "这个键出现了两次"),
+            words!("keep one of them", "请只保留一个"),
+        )
+    } else if says(&[
+        "must be quoted",
+        "invalid boolean",
+        "invalid float",
+        "missing opening",
+    ]) {
+        (
+            words!("text needs quotes", "文本需要加引号"),
+            words!("write it as \"text\"", "请写成 \"文本\""),
+        )
+    } else if says(&["escape"]) {
+        (
+            words!(
+                "a backslash here starts no known escape",
+                "这里的反斜杠不是有效的转义"
+            ),
+            words!(
+                "write `\\\\`, or use single quotes",
+                "请写 `\\\\`，或改用单引号"
+            ),
+        )
+    } else if says(&["basic string", "literal string"]) {
+        (
+            words!(
+                "this text is not closed, or holds a control character",
+                "这段文本缺少结束引号，或含有控制字符"
+            ),
+            words!(
+                "end it with the quote it began with; text of several lines goes between \"\"\" and \"\"\"",
+                "请用相同的引号结束；多行文本要放在 \"\"\" 和 \"\"\" 之间"
+            ),
+        )
+    } else if says(&["comma"]) {
+        (
+            words!("a comma is missing or extra here", "这里少了或多了一个逗号"),
+            words!("put one `,` between entries", "各项之间用一个 `,` 隔开"),
+        )
+    } else if says(&["unclosed"]) {
+        (
+            words!("a bracket is not closed", "括号没有闭合"),
+            words!("add the missing `]` or `}}`", "请补上 `]` 或 `}}`"),
+        )
+    } else if says(&["recurs"]) {
+        (
+            words!("brackets are nested too deeply", "括号嵌套太深"),
+            words!(
+                "no puzzle needs more than a few levels",
+                "谜题文件只需要几层括号"
+            ),
+        )
+    } else {
+        (
+            words!(
+                "this is not valid TOML: {message}",
+                "这里不符合 TOML 语法（{message}）"
+            ),
+            words!(
+                "each line is `key = value`, with text in quotes and lists in [ ]",
+                "每行的写法是 `键 = 值`，文本加引号，列表放在 [ ] 里"
+            ),
+        )
+    }
+}

@@ -1,0 +1,111 @@
+//! What each kind of puzzle provides, and what it is given to compile from.
+
+use crate::error::Result;
+use crate::file::shape::Key;
+use crate::file::{Table, Text};
+use crate::{Error, State, Words};
+use fewest_model::{Model, Proof, Step, Value, VarId};
+use fewest_scene::{Motion, Scene};
+
+/// Every kind.
+pub(crate) const FORMATS: &[&Format] = &[
+    // One line for each kind.
+];
+
+/// How one kind is read.
+pub(crate) struct Format {
+    pub name: &'static str,
+    /// Its keys beyond the common ones. No other key reaches `compile`, at any depth.
+    pub keys: &'static [Key],
+    /// A complete puzzle has at least one key from each of these lists.
+    pub needs: &'static [&'static [&'static str]],
+    /// An `Item::no_effect` for each key that does nothing in this table. It runs for every
+    /// variant of every file read, so it compiles nothing and passes over values of a wrong type.
+    pub idle: fn(&Table) -> Vec<Error>,
+    pub compile: fn(&Context) -> Result<Compiled>,
+}
+
+pub(crate) struct Compiled {
+    /// Its start is the file's usual one; `from` is applied afterwards.
+    pub model: Model,
+    pub kind: Box<dyn Kind>,
+}
+
+/// One case of a file.
+pub(crate) struct Context {
+    /// The file with the variant laid over it.
+    pub table: Table,
+    pub params: Vec<Param>,
+    pub metric: Option<&'static str>,
+    /// The position that will be given to [`Kind::read_position`] and started from. A kind needs
+    /// it only if its choice of variables depends on the start.
+    pub from: Option<Text>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Param {
+    pub name: Text,
+    pub value: i64,
+}
+
+impl Param {
+    pub fn to_pair(&self) -> (String, i64) {
+        (self.name.to_string(), self.value)
+    }
+}
+
+/// Turns one compiled puzzle's positions, steps and proofs into text, words and scenes, and back.
+///
+/// The `model` that methods are given may have any start.
+pub(crate) trait Kind: Send + Sync {
+    fn write_position(&self, state: &State) -> String;
+
+    /// Checks everything but `never`. A position that the model cannot express is an error.
+    fn read_position(&self, text: &Text) -> Result<State>;
+
+    /// The step's text, without a `~` suffix.
+    fn write_step(&self, before: &State, step: &Step) -> String;
+
+    /// Whether two steps from one position can have the same text. Saying no saves a search.
+    fn steps_can_share_text(&self) -> bool {
+        true
+    }
+
+    /// The single moves that one written step stands for, each spelled as `write_step` would
+    /// spell it; or why it is not a move at all.
+    fn read_step(&self, before: &State, written: &str) -> Result<Vec<String>, Words>;
+
+    /// Why no move with this text, from `read_step`, can be made, where `Model::never` is not why.
+    fn refusal(&self, model: &Model, before: &State, written: &str) -> Words;
+
+    /// What is wrong where `Model::never[rule]` holds, to follow "move 3" or "the start":
+    /// "leaves chicken with rice on the far bank: never = ...".
+    fn broken_rule(&self, state: &State, rule: usize) -> Words;
+
+    fn step_words(&self, before: &State, step: &Step) -> Words;
+
+    fn scene(&self, state: &State) -> Scene;
+
+    fn motion(&self, before: &State, step: &Step) -> Motion;
+
+    /// Empty where only a condition gives the goal.
+    fn goal_scenes(&self) -> Vec<Scene>;
+
+    /// A noun phrase for `var` holding `value` ("3 in jug A"), or for `var` alone ("jug A").
+    fn fact_words(&self, var: VarId, value: Option<Value>) -> Words;
+
+    /// Better words for a proof than the general ones made from `fact_words`.
+    fn proof_words(&self, _start: &State, _proof: &Proof) -> Option<Words> {
+        None
+    }
+
+    /// Some [`State::names`] for these values; at the file's usual start, the right ones.
+    fn names_for(&self, _values: &[Value]) -> Vec<u32> {
+        Vec::new()
+    }
+
+    /// [`State::names`] after a step.
+    fn names_after(&self, _before: &State, _step: &Step) -> Vec<u32> {
+        Vec::new()
+    }
+}

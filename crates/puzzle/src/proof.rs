@@ -1,0 +1,128 @@
+//! Proofs in words.
+
+use crate::{Lang, Puzzle, Words, words};
+use fewest_model::{Proof, Weights};
+use std::collections::BTreeMap;
+
+impl Puzzle {
+    /// Why a solution is shortest if `solved`, or else why there is none. A clause with no full stop.
+    pub fn proof_words(&self, proof: &Proof, solved: bool) -> Words {
+        if let Some(words) = self.kind().proof_words(self.start(), proof) {
+            return words;
+        }
+        match proof {
+            Proof::Exhausted { searched } if solved => words!(
+                "every shorter way was tried (positions searched: {searched})",
+                "所有更短的走法都已试过（搜索了 {searched} 个局面）"
+            ),
+            Proof::Exhausted { searched } => words!(
+                "every way was tried, and none reaches the goal (positions searched: {searched})",
+                "所有走法都已试过，没有一种能达到目标（搜索了 {searched} 个局面）"
+            ),
+            Proof::Bound { searched } if solved => words!(
+                "every shorter way was tried or ruled out by a lower bound (positions searched: {searched})",
+                "所有更短的走法都已试过，或已被下界排除（搜索了 {searched} 个局面）"
+            ),
+            Proof::Bound { searched } => words!(
+                "every way was tried or shown to lead to no goal (positions searched: {searched})",
+                "所有走法都已试过，或已证明到不了目标（搜索了 {searched} 个局面）"
+            ),
+            Proof::Parity { .. } => words!(
+                "every move swaps two things, so the arrangement's parity is tied to the moves made, and the goal has the other parity",
+                "每一步都是一次对换，排列的奇偶性因此受到约束，而目标的奇偶性恰好相反"
+            ),
+            Proof::Invariant(weights) => invariant_words(&self.scoring(weights), weights),
+            Proof::Invariants(all) => Words::build(|lang| {
+                let each = all.iter().zip(1..).map(|(weights, number)| {
+                    let (scoring, kept) = (self.scoring(weights), kept_words(weights));
+                    let (scoring, kept) = (scoring.get(lang), kept.get(lang));
+                    let score = words!(
+                        "({number}) {scoring}: {kept}",
+                        "（{number}）{scoring}：{kept}"
+                    );
+                    score.get(lang).to_owned()
+                });
+                let each =
+                    each.collect::<Vec<_>>()
+                        .join(if lang == Lang::Zh { "。" } else { ". " });
+                words!(
+                    "no move changes any of these scores, and every goal differs from the start in at least one. {each}",
+                    "任何一步都不改变下列各项得分，而每个目标都至少有一项与起始局面不同。{each}"
+                )
+            }),
+            Proof::EqualLengths(_) => words!(
+                "every solution costs the same, because each move brings a fixed measure of progress",
+                "每一步带来的进展是固定的，所以所有解法的代价都相同"
+            ),
+            Proof::OutOfReach { var } => Words::build(|lang| {
+                let place = self.kind().fact_words(*var, None);
+                let place = place.get(lang);
+                words!(
+                    "no sequence of moves can make {place} what the goal needs",
+                    "无论怎么走，{place}都无法变成目标要求的样子"
+                )
+            }),
+            _ => words!("the search proved it", "搜索已证明这一点"),
+        }
+    }
+
+    /// "1 for each of a, b; 2 for c".
+    fn scoring(&self, weights: &Weights) -> Words {
+        const MOST_LISTED: usize = 40;
+        let mut by_weight: BTreeMap<i64, Vec<Words>> = BTreeMap::new();
+        for weight in weights.weights.iter().take(MOST_LISTED) {
+            let fact = self.kind().fact_words(weight.var, Some(weight.value));
+            by_weight.entry(weight.weight).or_default().push(fact);
+        }
+        let more = weights.weights.len().saturating_sub(MOST_LISTED);
+        Words::build(|lang| {
+            let (comma, semicolon) = if lang == Lang::Zh {
+                ("、", "；")
+            } else {
+                (", ", "; ")
+            };
+            let groups = by_weight.iter().map(|(weight, facts)| {
+                let facts: Vec<&str> = facts.iter().map(|fact| fact.get(lang)).collect();
+                let facts = facts.join(comma);
+                words!("{weight} for {facts}", "{facts}记 {weight} 分")
+            });
+            let rest =
+                (more > 0).then(|| words!("and so on for {more} more", "另有 {more} 项从略"));
+            let groups: Vec<String> = groups
+                .chain(rest)
+                .map(|group| group.get(lang).into())
+                .collect();
+            let all = groups.join(semicolon);
+            Words::new(all.clone(), all)
+        })
+    }
+}
+
+/// The argument from a score that no move changes. `scoring` says how the score is made.
+pub(crate) fn invariant_words(scoring: &Words, weights: &Weights) -> Words {
+    let (start, goal) = (weights.start_total, weights.goal_total);
+    Words::build(|lang| {
+        let scoring = scoring.get(lang);
+        match weights.modulus {
+            None => words!(
+                "score {scoring}. No move changes the total, which is {start} at the start but {goal} at the goal",
+                "这样计分：{scoring}。任何一步都不改变总分，而起始局面是 {start} 分，目标是 {goal} 分"
+            ),
+            Some(m) => words!(
+                "score {scoring}. No move changes the total's remainder on division by {m}, which is {start} at the start but {goal} at the goal",
+                "这样计分：{scoring}。任何一步都不改变总分除以 {m} 的余数，而起始局面余 {start}，目标余 {goal}"
+            ),
+        }
+    })
+}
+
+fn kept_words(weights: &Weights) -> Words {
+    let start = weights.start_total;
+    match weights.modulus {
+        None => words!("the total stays {start}", "总分始终是 {start}"),
+        Some(m) => words!(
+            "the total's remainder on division by {m} stays {start}",
+            "总分除以 {m} 始终余 {start}"
+        ),
+    }
+}

@@ -1,0 +1,287 @@
+//! A compiled puzzle: its model, and the way back from the model to what people read.
+
+use crate::error::{Result, Span};
+use crate::file::Text;
+use crate::kind::{Compiled, Context, Format, Kind, Param};
+use crate::{Case, Error, PuzzleFile, Words, words};
+use fewest_model::{Fault, FaultKind, MAX_STEP_COST, Model, Position, Step, Value};
+use fewest_scene::{Motion, Scene};
+use std::sync::Arc;
+
+/// A position as people see it: the model's values, and which of its identical pieces is which.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct State {
+    pub(crate) values: Position,
+    /// The kind's own record of names that the values leave out. Usually empty.
+    pub(crate) names: Vec<u32>,
+}
+
+impl State {
+    pub fn values(&self) -> &[Value] {
+        &self.values
+    }
+
+    /// A position whose values say everything.
+    pub(crate) fn new(values: Position) -> Self {
+        let names = Vec::new();
+        Self { values, names }
+    }
+}
+
+/// One case of a file, ready to be searched. Cheap to clone.
+#[derive(Clone)]
+pub struct Puzzle {
+    rules: Arc<Rules>,
+    model: Arc<Model>,
+    start: Arc<State>,
+}
+
+/// What does not depend on the start.
+struct Rules {
+    file: PuzzleFile,
+    case: Case,
+    kind_name: &'static str,
+    name: Option<Text>,
+    about: Option<Text>,
+    goal_when: Option<Text>,
+    params: Vec<(String, i64)>,
+    metric: Option<&'static str>,
+    kind: Box<dyn Kind>,
+}
+
+impl Puzzle {
+    pub(crate) fn compile(
+        file: &PuzzleFile,
+        case: &Case,
+        format: &Format,
+        context: Context,
+    ) -> Result<Self> {
+        let Compiled { mut model, kind } = (format.compile)(&context)?;
+        let table = &context.table;
+        let text = |key| table.get(key).map(|item| item.text().cloned()).transpose();
+        text("source")?;
+        let (start, blame) = match &context.from {
+            Some(from) => (kind.read_position(from)?, from.span()),
+            None => {
+                let (values, names) = (model.start.clone(), kind.names_for(&model.start));
+                let item = table.get("never").or(table.get("never_ashore"));
+                (State { values, names }, item.map_or(table.span, |i| i.span))
+            }
+        };
+        model.start.clone_from(&start.values);
+        let rules = Rules {
+            file: file.clone(),
+            case: case.clone(),
+            kind_name: format.name,
+            name: text("name")?,
+            about: text("about")?,
+            goal_when: text("goal_when")?,
+            params: context.params.iter().map(Param::to_pair).collect(),
+            metric: context.metric,
+            kind,
+        };
+        let puzzle = Self {
+            rules: Arc::new(rules),
+            model: Arc::new(model),
+            start: Arc::new(start),
+        };
+        puzzle.check_legal(&puzzle.start, blame)?;
+        Ok(puzzle)
+    }
+
+    fn check_legal(&self, state: &State, blame: Span) -> Result<()> {
+        let broken = self.model.broken_rule(&state.values);
+        let Some(rule) = broken.map_err(|fault| self.fault(fault))? else {
+            return Ok(());
+        };
+        let broken = self.kind().broken_rule(state, rule);
+        let cause = Words::build(|lang| {
+            let broken = broken.get(lang);
+            words!(
+                "the start is illegal: it {broken}",
+                "起始局面不合法：{broken}"
+            )
+        });
+        Err(Error::new(cause).at(blame).hint(words!(
+            "change the start, or the rule that forbids it",
+            "请修改起始局面，或修改禁止它的那条规则"
+        )))
+    }
+
+    pub(crate) fn kind(&self) -> &dyn Kind {
+        &*self.rules.kind
+    }
+
+    pub fn model(&self) -> &Model {
+        &self.model
+    }
+
+    pub fn start(&self) -> &State {
+        &self.start
+    }
+
+    pub fn file(&self) -> &PuzzleFile {
+        &self.rules.file
+    }
+
+    /// The case as it was asked for.
+    pub fn case(&self) -> &Case {
+        &self.rules.case
+    }
+
+    /// `board`, `river` and so on.
+    pub fn kind_name(&self) -> &'static str {
+        self.rules.kind_name
+    }
+
+    pub fn name(&self) -> Option<&str> {
+        self.rules.name.as_deref()
+    }
+
+    pub fn about(&self) -> Option<&str> {
+        self.rules.about.as_deref()
+    }
+
+    pub fn goal_when(&self) -> Option<&str> {
+        self.rules.goal_when.as_deref()
+    }
+
+    /// Every parameter with the value in force.
+    pub fn params(&self) -> &[(String, i64)] {
+        &self.rules.params
+    }
+
+    /// The metric in force, for a kind that has one.
+    pub fn metric(&self) -> Option<&'static str> {
+        self.rules.metric
+    }
+
+    /// The same rules from one of this puzzle's own positions. It copies the model but compiles nothing.
+    pub fn starting_at(&self, start: State) -> Self {
+        let model = Model {
+            start: start.values.clone(),
+            ..Model::clone(&self.model)
+        };
+        Self {
+            rules: self.rules.clone(),
+            model: Arc::new(model),
+            start: Arc::new(start),
+        }
+    }
+
+    /// The same case compiled anew from any position's text, even one that this model cannot express.
+    pub fn starting_from(&self, position: &str) -> Result<Self> {
+        let case = Case {
+            from: Some(position.to_owned()),
+            ..self.case().clone()
+        };
+        self.file().compile(&case)
+    }
+
+    pub fn position_text(&self, state: &State) -> String {
+        self.kind().write_position(state)
+    }
+
+    /// A legal position of this model, from its text.
+    pub fn read_position(&self, text: &str) -> Result<State> {
+        let state = self.kind().read_position(&Text::outside(text))?;
+        self.check_legal(&state, Span::NOWHERE)?;
+        Ok(state)
+    }
+
+    /// A position that a search found. Identical pieces take the start's names in a fixed order;
+    /// [`Self::after`] follows the real ones.
+    pub fn state(&self, values: &[Value]) -> State {
+        State {
+            values: values.to_vec(),
+            names: self.kind().names_for(values),
+        }
+    }
+
+    pub fn after(&self, before: &State, step: &Step) -> State {
+        State {
+            values: step.to.clone(),
+            names: self.kind().names_after(before, step),
+        }
+    }
+
+    pub fn step_words(&self, before: &State, step: &Step) -> Words {
+        self.kind().step_words(before, step)
+    }
+
+    pub fn scene(&self, state: &State) -> Scene {
+        self.kind().scene(state)
+    }
+
+    pub fn motion(&self, before: &State, step: &Step) -> Motion {
+        self.kind().motion(before, step)
+    }
+
+    /// Any one of them will do. Empty where only [`Self::goal_when`] gives the goal.
+    pub fn goal_scenes(&self) -> Vec<Scene> {
+        self.kind().goal_scenes()
+    }
+
+    /// The input error behind a fault that a search met.
+    pub fn fault(&self, fault: Fault) -> Error {
+        fault_error(fault.kind).within(self.file().source())
+    }
+}
+
+impl std::fmt::Debug for Puzzle {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Puzzle")
+            .field("case", self.case())
+            .field("start", &self.position_text(&self.start))
+            .finish_non_exhaustive()
+    }
+}
+
+/// The cause and the hint for a fault, wherever it arose.
+pub(crate) fn fault_error(kind: FaultKind) -> Error {
+    let (cause, hint) = match kind {
+        FaultKind::Overflow => (
+            words!("this number grows too large", "这个数大得溢出了"),
+            words!(
+                "keep every result below 2^63",
+                "每一步的结果都必须小于 2^63"
+            ),
+        ),
+        FaultKind::DivisionByZero => (
+            words!("this divides by zero", "这里出现了除以零"),
+            words!(
+                "test the divisor first, as in `b and a // b`",
+                "请先判断除数，例如 `b and a // b`"
+            ),
+        ),
+        FaultKind::IndexOutOfRange => (
+            words!("this index is out of range", "下标越界了"),
+            words!(
+                "indices count from 0; test the length first",
+                "下标从 0 开始；请先判断长度"
+            ),
+        ),
+        FaultKind::BadCost => (
+            words!("this cost is out of range", "这个代价超出了范围"),
+            words!(
+                "a cost is a whole number from 1 to {MAX_STEP_COST}",
+                "代价必须是 1 到 {MAX_STEP_COST} 之间的整数"
+            ),
+        ),
+        FaultKind::ConflictingEffects => (
+            words!(
+                "this gives one entry two different values",
+                "这里给同一项赋了两个不同的值"
+            ),
+            words!("rule that case out with `when`", "请用 `when` 排除这种情况"),
+        ),
+        _ => (
+            words!(
+                "this has no value in some position",
+                "在某个局面下这里无法求值"
+            ),
+            words!("test for that case first", "请先判断这种情况"),
+        ),
+    };
+    Error::new(cause).hint(hint)
+}
