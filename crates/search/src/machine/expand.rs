@@ -1,0 +1,310 @@
+//! Successors of packed positions: one position at a time, or a batch at a time.
+
+use super::Machine;
+use super::select::BLOCK;
+use crate::cpu::accelerated;
+use crate::key::{by_width, hash, nth, same, width};
+use fewest_model::{Cost, Fault, RunKey};
+
+/// The distinct positions that one step reaches, each with its least cost.
+#[derive(Default)]
+pub struct Successors {
+    words: usize,
+    keys: Vec<u64>,
+    costs: Vec<Cost>,
+}
+
+impl Successors {
+    pub fn len(&self) -> usize {
+        self.costs.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.costs.is_empty()
+    }
+
+    /// All of them, one after another.
+    pub fn keys(&self) -> &[u64] {
+        &self.keys
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (&[u64], Cost)> {
+        self.keys
+            .chunks_exact(self.words)
+            .zip(self.costs.iter().copied())
+    }
+}
+
+/// The successors of many positions, in a fixed but unspecified order.
+#[derive(Default)]
+pub struct Batch {
+    pub keys: Vec<u64>,
+    /// For each successor, the index of the position that it came from.
+    pub sources: Vec<u32>,
+}
+
+/// Finds repeats among the few records of one expansion; emptied by changing its stamp.
+#[derive(Default)]
+struct Repeats {
+    slots: Vec<(u32, u32)>,
+    stamp: u32,
+}
+
+impl Repeats {
+    #[inline(always)]
+    fn clear(&mut self) {
+        self.stamp = self.stamp.wrapping_add(1);
+        if self.stamp == 0 {
+            self.slots.fill((0, 0));
+            self.stamp = 1;
+        }
+    }
+
+    /// The index of an earlier record equal to the last of `records`, which is noted if it is new.
+    #[inline(always)]
+    fn earlier(&mut self, records: &[u64], stride: usize, last: usize) -> Option<usize> {
+        if last * 4 >= self.slots.len() {
+            self.grow(records, stride, last);
+        }
+        self.find_or_note(records, stride, last)
+    }
+
+    #[cold]
+    fn grow(&mut self, records: &[u64], stride: usize, count: usize) {
+        self.slots = vec![(0, 0); (self.slots.len() * 2).max(512)];
+        for index in 0..count {
+            self.find_or_note(records, stride, index);
+        }
+    }
+
+    #[inline(always)]
+    fn find_or_note(&mut self, records: &[u64], stride: usize, index: usize) -> Option<usize> {
+        let record = nth(records, stride, index);
+        let mut place = (hash(record) >> 32) as usize;
+        loop {
+            place &= self.slots.len() - 1;
+            let (stamp, earlier) = self.slots[place];
+            if stamp != self.stamp {
+                self.slots[place] = (self.stamp, index as u32);
+                return None;
+            }
+            if same(nth(records, stride, earlier as usize), record) {
+                return Some(earlier as usize);
+            }
+            place += 1;
+        }
+    }
+}
+
+/// Up to 64 rules that pass at one position of a batch.
+#[derive(Clone, Copy, Default)]
+struct Candidates {
+    rules: u64,
+    first_rule: u32,
+    source: u32,
+}
+
+/// Scratch space for finding successors. Each thread needs its own.
+pub struct Expander<'a> {
+    machine: &'a Machine,
+    found: Successors,
+    repeats: Repeats,
+    /// Where runs stand: a position, then a word holding the run's key and cost.
+    runs: Vec<u64>,
+    run_repeats: Repeats,
+    wide: Vec<u64>,
+    candidates: Vec<Candidates>,
+}
+
+impl<'a> Expander<'a> {
+    pub(super) fn new(machine: &'a Machine) -> Self {
+        Self {
+            machine,
+            found: Successors {
+                words: machine.words(),
+                ..Successors::default()
+            },
+            repeats: Repeats::default(),
+            runs: Vec::new(),
+            run_repeats: Repeats::default(),
+            wide: Vec::new(),
+            candidates: Vec::new(),
+        }
+    }
+
+    pub fn successors(&mut self, key: &[u64]) -> Result<&Successors, Fault> {
+        by_width!(key.len(), N => self.expand_one::<N>(key))?;
+        Ok(&self.found)
+    }
+
+    /// Fills `batch` with the successors of `keys`; a few hundred positions at a time is fastest.
+    /// Unless `distinct` is asked for, a position may list a successor twice, or itself.
+    pub fn expand(&mut self, keys: &[u64], distinct: bool, batch: &mut Batch) -> Result<(), Fault> {
+        let machine = self.machine;
+        let words = machine.words();
+        if machine.followers.is_empty() && (!distinct || machine.steps_are_distinct()) {
+            return by_width!(words, N => accelerated(#[inline(always)] || self.expand_many::<N>(keys, batch)));
+        }
+        batch.keys.clear();
+        batch.sources.clear();
+        for (key, source) in keys.chunks_exact(words).zip(0..) {
+            let found = self.successors(key)?;
+            batch.keys.extend_from_slice(&found.keys);
+            batch
+                .sources
+                .resize(batch.sources.len() + found.len(), source);
+        }
+        Ok(())
+    }
+
+    fn expand_one<const N: usize>(&mut self, key: &[u64]) -> Result<(), Fault> {
+        let machine = self.machine;
+        let words = width::<N>(key.len());
+        let start = &key[..words];
+        self.found.keys.clear();
+        self.found.costs.clear();
+        self.repeats.clear();
+        self.runs.clear();
+        self.run_repeats.clear();
+        let (mut narrow, mut wide) = ([0; 4], std::mem::take(&mut self.wide));
+        wide.resize(if N == 0 { 2 * words } else { 0 }, 0);
+        let (here, next) = if N == 0 {
+            &mut wide[..]
+        } else {
+            &mut narrow[..2 * N]
+        }
+        .split_at_mut(words);
+        for (index, block) in machine.blocks.iter().enumerate() {
+            for (part, mut rules) in block.select(start).0.into_iter().enumerate() {
+                while rules != 0 {
+                    let rule = index * BLOCK + part * 64 + rules.trailing_zeros() as usize;
+                    rules &= rules - 1;
+                    if machine.make(rule, start, next)? {
+                        let cost = machine.compiled[rule].cost(&machine.layout, start)?;
+                        self.arrive(start, next, rule, cost);
+                    }
+                }
+            }
+        }
+        let mut done = 0;
+        while let Some(run) = self.runs.get(done..done + words + 1) {
+            done += words + 1;
+            here.copy_from_slice(&run[..words]);
+            let (run_key, cost) = (run[words] as RunKey, run[words] >> RunKey::BITS);
+            for &rule in &machine.followers[run_key as usize] {
+                if machine.compiled[rule].passes(&machine.layout, here)
+                    && machine.make(rule, here, next)?
+                {
+                    self.arrive(start, next, rule, cost);
+                }
+            }
+        }
+        self.wide = wide;
+        Ok(())
+    }
+
+    /// Notes that a step from `start` has come to `next` by `rule`.
+    #[inline(always)]
+    fn arrive(&mut self, start: &[u64], next: &[u64], rule: usize, cost: Cost) {
+        let words = start.len();
+        let (closes, ends) = self.machine.joints[rule];
+        if let Some(run_key) = ends {
+            let count = self.runs.len() / (words + 1);
+            self.runs.extend_from_slice(&next[..words]);
+            self.runs.push(cost << RunKey::BITS | u64::from(run_key));
+            if self
+                .run_repeats
+                .earlier(&self.runs, words + 1, count)
+                .is_some()
+            {
+                self.runs.truncate(count * (words + 1));
+            }
+        }
+        if !closes || same(start, next) {
+            return;
+        }
+        let Successors { keys, costs, .. } = &mut self.found;
+        keys.extend_from_slice(&next[..words]);
+        match self.repeats.earlier(keys, words, costs.len()) {
+            None => costs.push(cost),
+            Some(earlier) => {
+                keys.truncate(costs.len() * words);
+                costs[earlier] = cost.min(costs[earlier]);
+            }
+        }
+    }
+
+    /// Selects for the whole batch, then applies one rule of each entry in rounds, so that no
+    /// branch depends on how many moves a position has.
+    #[inline(always)]
+    fn expand_many<const N: usize>(
+        &mut self,
+        keys: &[u64],
+        batch: &mut Batch,
+    ) -> Result<(), Fault> {
+        let machine = self.machine;
+        let words = width::<N>(machine.words());
+        let (mut live, mut total) = (0, 0);
+        for (index, block) in machine.blocks.iter().enumerate() {
+            let needed = live + keys.len() / words * (BLOCK / 64) + 1;
+            if self.candidates.len() < needed {
+                self.candidates.resize(needed, Candidates::default());
+            }
+            let candidates = &mut self.candidates[..];
+            let parts = (machine.rules.len() - index * BLOCK).div_ceil(64);
+            for (key, source) in keys.chunks_exact(words).zip(0..) {
+                let passing = block.select(key).0;
+                for (part, &rules) in passing.iter().enumerate() {
+                    if part < parts {
+                        let first_rule = (index * BLOCK + part * 64) as u32;
+                        candidates[live] = Candidates {
+                            rules,
+                            first_rule,
+                            source,
+                        };
+                        live += usize::from(rules != 0);
+                        total += rules.count_ones() as usize;
+                    }
+                }
+            }
+        }
+        batch.keys.resize(total * words, 0);
+        batch.sources.resize(total, 0);
+        let (out, sources) = (&mut batch.keys[..], &mut batch.sources[..]);
+        let patches = &machine.patches[..];
+        let mut made = 0;
+        while live > 0 {
+            let candidates = &mut self.candidates[..live];
+            live = 0;
+            for index in 0..candidates.len() {
+                let Candidates {
+                    rules,
+                    first_rule,
+                    source,
+                } = candidates[index];
+                let rule = (first_rule + rules.trailing_zeros()) as usize;
+                let rules = rules & (rules - 1);
+                candidates[live] = Candidates {
+                    rules,
+                    first_rule,
+                    source,
+                };
+                live += usize::from(rules != 0);
+                let key = nth(keys, words, source as usize);
+                let next = &mut out[made * words..][..words];
+                sources[made] = source;
+                if let Some(patches) = patches.get(rule * words..(rule + 1) * words) {
+                    for word in 0..words {
+                        next[word] = patches[word].apply(key[word]);
+                    }
+                    made += 1;
+                } else {
+                    made += usize::from(machine.make(rule, key, next)?);
+                }
+            }
+        }
+        batch.keys.truncate(made * words);
+        batch.sources.truncate(made);
+        Ok(())
+    }
+}

@@ -1,0 +1,300 @@
+//! A model compiled to run on packed positions.
+//!
+//! A packed position (a *key*) is `words()` words that hold each variable in as few bits as its
+//! values need, with interchangeable rows sorted. Equal positions have equal keys and no others do.
+
+mod compiled;
+mod expand;
+mod goals;
+mod layout;
+mod program;
+mod reach;
+mod reverse;
+mod rows;
+mod rule;
+mod select;
+mod traits;
+
+pub use expand::{Batch, Expander, Successors};
+pub(crate) use layout::{Field, Layout};
+pub(crate) use rows::Rows;
+pub(crate) use rule::{Rule, Write};
+
+use compiled::{Compiled, Patch};
+use fewest_model::{Condition, Expr, Fault, Model, Position, RunKey, Value, ValueSet, VarId};
+use program::Program;
+use select::Block;
+use std::sync::{Arc, OnceLock};
+
+pub struct Machine {
+    pub(crate) model: Arc<Model>,
+    pub(crate) layout: Arc<Layout>,
+    pub(crate) rules: Vec<Rule>,
+    compiled: Vec<Compiled>,
+    blocks: Vec<Block>,
+    /// A patch for each word of each rule, where that is all that any rule does; else empty.
+    patches: Vec<Patch>,
+    /// For each rule, whether it may end a step, and its run key if anything can follow it.
+    joints: Vec<(bool, Option<RunKey>)>,
+    /// The rules that continue each run key; empty without runs.
+    followers: Vec<Vec<usize>>,
+    never: Option<Program>,
+    goal: Program,
+    rows: Vec<Rows>,
+    start: Vec<u64>,
+    distinct: OnceLock<bool>,
+    backward: OnceLock<Backward>,
+}
+
+enum Backward {
+    Unknown,
+    Same,
+    Other(Box<Machine>),
+}
+
+impl Machine {
+    /// A machine for any position of `model`.
+    pub fn new(model: &Model) -> Self {
+        Self::build(Arc::new(model.clone()), false, None)
+    }
+
+    /// A machine for the positions that the start reaches, often with shorter keys.
+    pub fn from_start(model: &Model) -> Self {
+        Self::build(Arc::new(model.clone()), true, None)
+    }
+
+    fn build(model: Arc<Model>, from_start: bool, order: Option<&[VarId]>) -> Self {
+        let mut rules = rule::lower(&model);
+        let coded = reach::coded_values(&model, &mut rules, from_start);
+        let natural: Vec<VarId> = (0..coded.len()).collect();
+        let layout = Arc::new(Layout::new(coded, order.unwrap_or(&natural)));
+        let rules = tidied(&model, &layout, rules);
+        Self::with_rules(model, layout, rules)
+    }
+
+    pub(crate) fn with_rules(model: Arc<Model>, layout: Arc<Layout>, rules: Vec<Rule>) -> Self {
+        let compile = |rule| Compiled::new(&layout, &model.domains, rule);
+        let compiled: Vec<Compiled> = rules.iter().map(compile).collect();
+        let mut followers: Vec<Vec<usize>> = Vec::new();
+        for (index, rule) in rules.iter().enumerate() {
+            for &key in &rule.continues {
+                followers.resize(followers.len().max(key as usize + 1), Vec::new());
+                followers[key as usize].push(index);
+            }
+        }
+        let followed = |key: &RunKey| {
+            followers
+                .get(*key as usize)
+                .is_some_and(|rules| !rules.is_empty())
+        };
+        let never = Expr::any(model.never.iter().cloned());
+        let never = (never.as_const() != Some(0)).then(|| Program::new(&layout, never));
+        let rows: Vec<Rows> = model
+            .interchangeable
+            .iter()
+            .map(|group| Rows::new(&layout, &group.rows))
+            .collect();
+        let mut patches = Vec::new();
+        if layout.words <= 4
+            && never.is_none()
+            && rows.is_empty()
+            && compiled.iter().all(Compiled::is_patch)
+        {
+            patches.resize(rules.len() * layout.words, Patch::NONE);
+            for (rule, dense) in compiled.iter().zip(patches.chunks_exact_mut(layout.words)) {
+                rule.patches
+                    .iter()
+                    .for_each(|&(word, patch)| dense[word as usize] = patch);
+            }
+        }
+        let mut machine = Self {
+            blocks: select::blocks(&layout, &rules, |var| layout.is_small(var)),
+            joints: rules
+                .iter()
+                .map(|rule| (rule.closes, rule.ends.filter(followed)))
+                .collect(),
+            goal: Program::any_of(&layout, &model.domains, &model.goals),
+            start: Vec::new(),
+            distinct: OnceLock::new(),
+            backward: OnceLock::new(),
+            model,
+            layout,
+            rules,
+            compiled,
+            patches,
+            followers,
+            never,
+            rows,
+        };
+        machine.start = machine.pack(&machine.model.start);
+        machine
+    }
+
+    pub fn model(&self) -> &Model {
+        &self.model
+    }
+
+    /// How many words a key has.
+    pub fn words(&self) -> usize {
+        self.layout.words
+    }
+
+    /// How many bits of a key are used. With one word, they are the lowest.
+    pub fn bits(&self) -> u32 {
+        self.layout.bits()
+    }
+
+    /// Roughly the memory that it holds.
+    pub fn bytes(&self) -> usize {
+        let per_rule = 2 * (size_of::<Rule>() + size_of::<Compiled>());
+        self.blocks.iter().map(Block::bytes).sum::<usize>() + self.rules.len() * per_rule
+    }
+
+    pub fn start(&self) -> &[u64] {
+        &self.start
+    }
+
+    /// `None` for a position that this machine knows the start cannot reach.
+    pub fn try_pack(&self, position: &[Value]) -> Option<Vec<u64>> {
+        let mut key = self.layout.pack(position)?;
+        self.rows.iter().for_each(|rows| rows.sort(&mut key));
+        Some(key)
+    }
+
+    /// # Panics
+    /// If the machine was built [`Self::from_start`] and [`Self::try_pack`] refuses the position.
+    pub fn pack(&self, position: &[Value]) -> Vec<u64> {
+        self.try_pack(position)
+            .expect("the position lies within this machine's values")
+    }
+
+    pub fn unpack(&self, key: &[u64]) -> Position {
+        self.layout.unpack(key)
+    }
+
+    #[inline]
+    pub fn is_goal(&self, key: &[u64]) -> Result<bool, Fault> {
+        self.goal.holds(&self.layout, key)
+    }
+
+    /// Whether no rule of `never` holds.
+    #[inline(always)]
+    pub fn is_legal(&self, key: &[u64]) -> Result<bool, Fault> {
+        self.never
+            .as_ref()
+            .map_or(Ok(true), |never| Ok(!never.holds(&self.layout, key)?))
+    }
+
+    pub fn expander(&self) -> Expander<'_> {
+        Expander::new(self)
+    }
+
+    /// Applies a rule whose indexed tests pass; false if there is no legal result.
+    #[inline(always)]
+    fn make(&self, rule: usize, key: &[u64], next: &mut [u64]) -> Result<bool, Fault> {
+        next.copy_from_slice(key);
+        if let Some(patches) = self.patches.get(rule * key.len()..(rule + 1) * key.len()) {
+            next.iter_mut()
+                .zip(patches)
+                .for_each(|(word, patch)| *word = patch.apply(*word));
+            return Ok(true);
+        }
+        if !self.compiled[rule].apply(&self.layout, key, next)? || !self.is_legal(next)? {
+            return Ok(false);
+        }
+        self.rows.iter().for_each(|rows| rows.sort(next));
+        Ok(true)
+    }
+
+    /// The values that `var` can hold.
+    pub(crate) fn possible(&self, var: VarId) -> ValueSet {
+        possible(&self.model, &self.layout, var)
+    }
+
+    /// The values that `var` can hold where `condition` does.
+    pub(crate) fn allowed(&self, condition: &Condition, var: VarId) -> ValueSet {
+        condition
+            .values_of(var)
+            .cloned()
+            .unwrap_or_else(|| self.possible(var))
+    }
+
+    /// A machine with the same keys whose successors are this one's predecessors, where one can be
+    /// derived. It may give predecessors that the start does not reach.
+    pub fn backward(&self) -> Option<&Self> {
+        let derive = || {
+            let may_fault = self.model.never.iter().any(Expr::can_fail);
+            let Some(rules) = reverse::reversed(self).filter(|_| !may_fault) else {
+                return Backward::Unknown;
+            };
+            let rules = tidied(&self.model, &self.layout, rules);
+            if reverse::same_steps(&self.rules, &rules) {
+                return Backward::Same;
+            }
+            let machine =
+                Self::with_rules(Arc::clone(&self.model), Arc::clone(&self.layout), rules);
+            Backward::Other(Box::new(machine))
+        };
+        match self.backward.get_or_init(derive) {
+            Backward::Unknown => None,
+            Backward::Same => Some(self),
+            Backward::Other(machine) => Some(machine),
+        }
+    }
+
+    /// Whether every step is proven to have an opposite of the same cost.
+    pub fn is_reversible(&self) -> bool {
+        self.backward()
+            .is_some_and(|backward| std::ptr::eq(backward, self))
+    }
+}
+
+fn possible(model: &Model, layout: &Layout, var: VarId) -> ValueSet {
+    layout
+        .coded(var)
+        .intersection(&ValueSet::range(0..model.domains[var]))
+}
+
+/// `rules` with each test cut down to the values that can occur, and dropped where all of them pass.
+fn tidied(model: &Model, layout: &Layout, mut rules: Vec<Rule>) -> Vec<Rule> {
+    let possible: Vec<ValueSet> = (0..model.domains.len())
+        .map(|var| possible(model, layout, var))
+        .collect();
+    rules.retain_mut(|rule| {
+        let action = &mut rule.action;
+        let is_tidy = |test: &fewest_model::Test| {
+            test.values
+                .single()
+                .is_some_and(|value| possible[test.var].contains(value))
+        };
+        if action.condition.tests().iter().all(is_tidy) {
+            return true;
+        }
+        let mut condition = Condition::default();
+        for test in action.condition.tests() {
+            let values = test.values.intersection(&possible[test.var]);
+            if values.is_empty() {
+                return false;
+            }
+            if values != possible[test.var] || values.single().is_some() {
+                condition.require_in(test.var, values);
+            }
+        }
+        action
+            .condition
+            .when()
+            .iter()
+            .for_each(|expr| condition.require(expr.clone()));
+        action.condition = condition;
+        action.simplify();
+        true
+    });
+    rules
+}
+
+impl std::hash::Hash for Machine {
+    /// Covers everything that decides what a key means.
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        (&self.layout, &self.rows).hash(state);
+    }
+}
