@@ -1,5 +1,6 @@
 //! Boards: a layout that all positions share, and what stands on it.
 
+use crate::Motion;
 use std::sync::Arc;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -53,6 +54,27 @@ pub struct Cell {
 }
 
 impl Layout {
+    pub fn rows(&self) -> usize {
+        self.cells.last().map_or(0, |cell| cell.row + 1)
+    }
+
+    pub fn columns(&self) -> usize {
+        let ends = self.cells.iter().map(|cell| cell.column + 1);
+        ends.max().unwrap_or(0)
+    }
+
+    /// The heading of each column, as in a spreadsheet: `a` to `z`, then `aa`.
+    pub fn column_letters(&self) -> impl DoubleEndedIterator<Item = String> {
+        (1..=self.columns()).map(|mut number| {
+            let mut letters = String::new();
+            while number > 0 {
+                letters.insert(0, char::from(b'a' + ((number - 1) % 26) as u8));
+                number = (number - 1) / 26;
+            }
+            letters
+        })
+    }
+
     /// The cell at this place, if it is on the board.
     pub fn cell_at(&self, row: usize, column: usize) -> Option<usize> {
         let place = |cell: &Cell| (cell.row, cell.column);
@@ -69,6 +91,18 @@ impl Layout {
 }
 
 impl Board {
+    /// The cells on which `motion`, which led to this board, left a piece.
+    pub fn arrivals(&self, motion: &Motion) -> Vec<usize> {
+        let Motion::Board { routes, changed } = motion else {
+            return Vec::new();
+        };
+        let ends = routes.iter().filter_map(|route| route.last());
+        ends.chain(changed)
+            .filter(|&&cell| self.contents[cell] != Content::Empty)
+            .flat_map(|&cell| self.extent(cell))
+            .collect()
+    }
+
     /// The cells covered by the piece on `cell`: that cell alone, unless it is part of a block.
     pub fn extent(&self, cell: usize) -> Vec<usize> {
         match self.contents[cell] {

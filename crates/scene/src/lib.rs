@@ -74,7 +74,7 @@ pub struct Bank {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Stacks {
-    /// The distinct pieces. Whole numbers that each occur once are drawn as discs of that size.
+    /// The distinct pieces. Numbers, on stacks without a capacity, are drawn as discs by size.
     pub pieces: Arc<[String]>,
     pub stacks: Vec<Stack>,
 }
@@ -86,6 +86,12 @@ pub struct Stack {
     pub capacity: Option<usize>,
     /// Indices into [`Stacks::pieces`], bottom first; `None` where a goal does not care.
     pub pieces: Option<Vec<usize>>,
+}
+
+impl Stack {
+    pub fn height(&self) -> usize {
+        self.pieces.as_ref().map_or(0, Vec::len)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

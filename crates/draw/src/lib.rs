@@ -1,0 +1,6 @@
+//! Draws scenes. Nothing here knows a puzzle's rules.
+
+mod look;
+pub mod text;
+
+pub use look::Colour;

@@ -1,0 +1,4 @@
+//! What scenes look like.
+
+mod scenes;
+mod text;
