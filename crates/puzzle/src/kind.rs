@@ -1,6 +1,7 @@
 //! What each kind of puzzle provides, and what it is given to compile from.
 
 use crate::error::Result;
+use crate::expr::Compiler;
 use crate::file::shape::Key;
 use crate::file::{Table, Text};
 use crate::{Error, State, Words};
@@ -36,6 +37,8 @@ pub(crate) struct Context {
     /// The file with the variant laid over it.
     pub table: Table,
     pub params: Vec<Param>,
+    /// Evaluates its expressions, and keeps the budget of work.
+    pub compiler: Compiler,
     pub metric: Option<&'static str>,
     /// The position that will be given to [`Kind::read_position`] and started from. A kind needs
     /// it only if its choice of variables depends on the start.

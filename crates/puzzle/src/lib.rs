@@ -6,7 +6,9 @@
 // Until the kinds that use the reader are in.
 #![allow(dead_code, unused_imports)]
 
+mod context;
 mod error;
+mod expr;
 mod file;
 mod kind;
 mod proof;

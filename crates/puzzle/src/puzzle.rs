@@ -1,10 +1,11 @@
 //! A compiled puzzle: its model, and the way back from the model to what people read.
 
 use crate::error::{Result, Span};
+use crate::expr::Sites;
 use crate::file::Text;
 use crate::kind::{Compiled, Context, Format, Kind, Param};
 use crate::{Case, Error, PuzzleFile, Words, words};
-use fewest_model::{Fault, FaultKind, MAX_STEP_COST, Model, Position, Step, Value};
+use fewest_model::{Fault, Model, Position, Step, Value};
 use fewest_scene::{Motion, Scene};
 use std::sync::Arc;
 
@@ -46,6 +47,7 @@ struct Rules {
     goal_when: Option<Text>,
     params: Vec<(String, i64)>,
     metric: Option<&'static str>,
+    sites: Sites,
     kind: Box<dyn Kind>,
 }
 
@@ -56,6 +58,7 @@ impl Puzzle {
         format: &Format,
         context: Context,
     ) -> Result<Self> {
+        context.check_params(format.name == "board")?;
         let Compiled { mut model, kind } = (format.compile)(&context)?;
         let table = &context.table;
         let text = |key| table.get(key).map(|item| item.text().cloned()).transpose();
@@ -78,6 +81,7 @@ impl Puzzle {
             goal_when: text("goal_when")?,
             params: context.params.iter().map(Param::to_pair).collect(),
             metric: context.metric,
+            sites: context.compiler.into_sites(),
             kind,
         };
         let puzzle = Self {
@@ -224,7 +228,7 @@ impl Puzzle {
 
     /// The input error behind a fault that a search met.
     pub fn fault(&self, fault: Fault) -> Error {
-        fault_error(fault.kind).within(self.file().source())
+        self.rules.sites.explain(fault).within(self.file().source())
     }
 }
 
@@ -235,53 +239,4 @@ impl std::fmt::Debug for Puzzle {
             .field("start", &self.position_text(&self.start))
             .finish_non_exhaustive()
     }
-}
-
-/// The cause and the hint for a fault, wherever it arose.
-pub(crate) fn fault_error(kind: FaultKind) -> Error {
-    let (cause, hint) = match kind {
-        FaultKind::Overflow => (
-            words!("this number grows too large", "这个数大得溢出了"),
-            words!(
-                "keep every result below 2^63",
-                "每一步的结果都必须小于 2^63"
-            ),
-        ),
-        FaultKind::DivisionByZero => (
-            words!("this divides by zero", "这里出现了除以零"),
-            words!(
-                "test the divisor first, as in `b and a // b`",
-                "请先判断除数，例如 `b and a // b`"
-            ),
-        ),
-        FaultKind::IndexOutOfRange => (
-            words!("this index is out of range", "下标越界了"),
-            words!(
-                "indices count from 0; test the length first",
-                "下标从 0 开始；请先判断长度"
-            ),
-        ),
-        FaultKind::BadCost => (
-            words!("this cost is out of range", "这个代价超出了范围"),
-            words!(
-                "a cost is a whole number from 1 to {MAX_STEP_COST}",
-                "代价必须是 1 到 {MAX_STEP_COST} 之间的整数"
-            ),
-        ),
-        FaultKind::ConflictingEffects => (
-            words!(
-                "this gives one entry two different values",
-                "这里给同一项赋了两个不同的值"
-            ),
-            words!("rule that case out with `when`", "请用 `when` 排除这种情况"),
-        ),
-        _ => (
-            words!(
-                "this has no value in some position",
-                "在某个局面下这里无法求值"
-            ),
-            words!("test for that case first", "请先判断这种情况"),
-        ),
-    };
-    Error::new(cause).hint(hint)
 }

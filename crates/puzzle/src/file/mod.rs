@@ -16,6 +16,7 @@ pub(crate) use source::{Source, normalized, plain_form};
 pub(crate) use text::Text;
 
 use crate::error::Result;
+use crate::expr::Compiler;
 use crate::kind::{Context, FORMATS, Format, Param};
 use crate::{Error, Puzzle, words};
 use std::sync::Arc;
@@ -101,8 +102,10 @@ impl PuzzleFile {
                 (Some(text), _) => Some(Text::outside(text)),
                 (None, from) => from.map(Item::text).transpose()?.cloned(),
             };
+            let params = params(&table, &case.params)?;
             let context = Context {
-                params: params(&table, &case.params)?,
+                compiler: Compiler::new(params.iter().map(Param::to_pair)),
+                params,
                 metric: metric(&table, case.metric.as_deref())?,
                 from,
                 table,

@@ -1,0 +1,141 @@
+//! Reading the values of a file that may be expressions over its parameters.
+
+use crate::error::{Result, Span};
+use crate::expr::{self, Datum, Formula, Scope};
+use crate::file::{Data, Item, Text};
+use crate::kind::Context;
+use crate::{Error, words};
+use fewest_model::Expr;
+use std::ops::RangeInclusive;
+
+impl Context {
+    pub fn formula(&self, text: &Text) -> Result<Formula> {
+        self.spend(4 * text.len(), text.span())?;
+        Ok(Formula::parse(text)?)
+    }
+
+    /// The expressions under `key`, which is one string or a list of them, or missing.
+    pub fn formulas(&self, key: &str) -> Result<Vec<Formula>> {
+        let texts = self.table.texts(key)?.into_iter();
+        texts.map(|text| self.formula(text)).collect()
+    }
+
+    /// The one expression under `key`, if there is such a key.
+    pub fn optional_formula(&self, key: &str) -> Result<Option<Formula>> {
+        let item = self.table.get(key);
+        item.map(|item| self.formula(item.text()?)).transpose()
+    }
+
+    /// `goal_when` as a condition; true where it is missing.
+    pub fn goal_when(&self, scope: &Scope) -> Result<Expr> {
+        match self.optional_formula("goal_when")? {
+            Some(formula) => Ok(self.compiler.condition(&formula, scope)?),
+            None => Ok(Expr::constant(1)),
+        }
+    }
+
+    /// Takes `units` from the budget of work, or blames what stands at `span`.
+    pub fn spend(&self, units: usize, span: Span) -> Result<()> {
+        let spent = self.compiler.spend(units as u64);
+        spent.map_err(|refusal| Error::from(refusal).at(span))
+    }
+
+    pub fn integer(&self, item: &Item) -> Result<i64> {
+        self.integer_in_scope(item, &Scope::default())
+    }
+
+    pub fn integer_in_scope(&self, item: &Item, scope: &Scope) -> Result<i64> {
+        match &item.data {
+            Data::Text(text) => Ok(self.compiler.integer(&self.formula(text)?, scope)?),
+            _ => item.plain_integer(),
+        }
+    }
+
+    pub fn integer_within(&self, item: &Item, allowed: RangeInclusive<i64>) -> Result<i64> {
+        check_within(self.integer(item)?, allowed, item)
+    }
+
+    /// A list of integers or expressions, or one expression that gives a list.
+    pub fn integers(&self, item: &Item) -> Result<Vec<i64>> {
+        match &item.data {
+            Data::Text(text) => {
+                let formula = self.formula(text)?;
+                Ok(self.compiler.integers(&formula, &Scope::default())?)
+            }
+            _ => item.list()?.iter().map(|item| self.integer(item)).collect(),
+        }
+    }
+
+    /// An integer, an expression of any type, or a list of these.
+    pub fn constant(&self, item: &Item, scope: &Scope) -> Result<Datum> {
+        match &item.data {
+            Data::Text(text) => Ok(self.compiler.constant(&self.formula(text)?, scope)?),
+            Data::List(items) => {
+                let items = items.iter().map(|item| self.constant(item, scope));
+                items.collect::<Result<_>>().map(Datum::List)
+            }
+            _ => item.plain_integer().map(Datum::Int),
+        }
+    }
+
+    pub fn check_params(&self, on_board: bool) -> Result<()> {
+        let mut names = self.params.iter().map(|param| &param.name);
+        names.try_for_each(|name| check_not_reserved(name, name.span(), on_board))
+    }
+
+    /// Checks a name that a kind is about to give to something in expressions.
+    pub fn check_free(&self, name: &str, span: Span) -> Result<()> {
+        check_not_reserved(name, span, false)?;
+        match self.compiler.param(name) {
+            Some(_) => Err(name_taken(name, span)),
+            None => Ok(()),
+        }
+    }
+
+    /// Checks that no parameter hides behind one of the names that a kind gives to expressions.
+    pub fn check_built_in_names(&self, names: &[&str]) -> Result<()> {
+        let mut params = self.params.iter().map(|param| &param.name);
+        match params.find(|name| names.contains(&name.as_str())) {
+            Some(name) => Err(name_taken(name, name.span())),
+            None => Ok(()),
+        }
+    }
+}
+
+/// `value`, which `item` gave, if it is in range.
+pub(crate) fn check_within(value: i64, allowed: RangeInclusive<i64>, item: &Item) -> Result<i64> {
+    if allowed.contains(&value) {
+        return Ok(value);
+    }
+    let (key, low, high) = (&item.key, allowed.start(), allowed.end());
+    let cause = words!("`{key}` cannot be {value}", "`{key}` 不能是 {value}");
+    Err(item.error(cause).hint(words!(
+        "use a whole number from {low} to {high}",
+        "请使用 {low} 到 {high} 之间的整数"
+    )))
+}
+
+pub(crate) fn name_taken(name: &str, span: Span) -> Error {
+    let cause = words!(
+        "the name `{name}` stands for two things",
+        "名字 `{name}` 同时指两样东西"
+    );
+    Error::new(cause).at(span).hint(words!(
+        "rename one of them, so that it is plain which is meant",
+        "请给其中一个改名，以免混淆"
+    ))
+}
+
+fn check_not_reserved(name: &str, span: Span, on_board: bool) -> Result<()> {
+    if !expr::is_reserved(name, on_board) {
+        return Ok(());
+    }
+    let cause = words!(
+        "`{name}` is the name of a function or a keyword in expressions",
+        "`{name}` 是表达式里的函数名或关键字"
+    );
+    Err(Error::new(cause).at(span).hint(words!(
+        "choose another name, such as `{name}_1`",
+        "请换一个名字，例如 `{name}_1`"
+    )))
+}

@@ -1,0 +1,315 @@
+//! The way in to evaluation, and what all evaluations of one file share: the parameters, the
+//! budget of work, and the places that run-time faults are blamed on.
+
+use super::eval::Evaluator;
+use super::slip::Timing;
+use super::syntax::{Function, Span};
+use super::{Datum, Formula, Scope, Slip, Val};
+use crate::file::Text;
+use crate::{Error, Words, words};
+use fewest_model::{Expr, Fault, FaultKind, MAX_STEP_COST, Site};
+use std::cell::{Cell, RefCell};
+use std::collections::{BTreeMap, HashMap};
+
+/// Units of work for one puzzle. A unit stands for some 50 ns, or 16 bytes kept.
+const WORK_LIMIT: u64 = 20_000_000;
+/// How deep a compiled expression, or a list of lists, may nest.
+const MAX_NESTING: u32 = 250;
+/// The most operations in one compiled expression.
+const MAX_SIZE: u64 = 4_000_000;
+
+pub struct Compiler {
+    params: BTreeMap<String, i64>,
+    work_left: Cell<u64>,
+    sites: RefCell<Sites>,
+    site_numbers: RefCell<HashMap<SiteKey, Site>>,
+}
+
+/// A place, and the cause if the fault's kind does not tell it.
+type SiteKey = (Span, Option<String>);
+
+/// The puzzle is past the limit on work before a search.
+#[derive(Clone, Copy, Debug)]
+pub struct TooMuchWork;
+
+impl TooMuchWork {
+    pub fn cause(self) -> Words {
+        words!(
+            "this is too large: preparing the puzzle would pass the limit on work",
+            "规模太大：准备这道题所需的计算量超过了上限"
+        )
+    }
+
+    pub fn hint(self) -> Words {
+        words!(
+            "use smaller numbers, shorter ranges or fewer combinations",
+            "请减小数值、缩短范围或减少组合数"
+        )
+    }
+}
+
+impl From<TooMuchWork> for Error {
+    fn from(refusal: TooMuchWork) -> Self {
+        Self::new(refusal.cause()).hint(refusal.hint())
+    }
+}
+
+/// The places in a file that a model's faults can name.
+#[derive(Clone, Debug, Default)]
+pub struct Sites(Vec<Blame>);
+
+#[derive(Clone, Debug)]
+enum Blame {
+    Place(Span),
+    Slip(Slip),
+}
+
+impl Sites {
+    pub fn explain(&self, fault: Fault) -> Error {
+        Error::from(
+            match fault.site.and_then(|Site(at)| self.0.get(at as usize)) {
+                Some(Blame::Slip(slip)) => slip.clone(),
+                Some(Blame::Place(span)) => Slip::fault(*span, fault.kind),
+                None => Slip::fault(Span::NOWHERE, fault.kind),
+            },
+        )
+    }
+}
+
+impl Compiler {
+    pub fn new(params: impl IntoIterator<Item = (String, i64)>) -> Self {
+        Self {
+            params: params.into_iter().collect(),
+            work_left: Cell::new(WORK_LIMIT),
+            sites: RefCell::default(),
+            site_numbers: RefCell::default(),
+        }
+    }
+
+    pub fn param(&self, name: &str) -> Option<i64> {
+        self.params.get(name).copied()
+    }
+
+    /// Call before doing the work, or before each piece of it.
+    pub fn spend(&self, units: u64) -> Result<(), TooMuchWork> {
+        let left = self.work_left.get().checked_sub(units).ok_or(TooMuchWork)?;
+        self.work_left.set(left);
+        Ok(())
+    }
+
+    pub fn into_sites(self) -> Sites {
+        self.sites.into_inner()
+    }
+
+    /// The error behind a fault met while compiling.
+    pub fn explain(&self, fault: Fault) -> Error {
+        self.sites.borrow().explain(fault)
+    }
+
+    pub fn value(&self, formula: &Formula, scope: &Scope) -> Result<Val, Slip> {
+        self.evaluator(formula, scope)?.value(&formula.root)
+    }
+
+    /// 1 where the formula is true, else 0.
+    pub fn condition(&self, formula: &Formula, scope: &Scope) -> Result<Expr, Slip> {
+        let truth = self.evaluator(formula, scope)?.truth(&formula.root)?;
+        self.at(formula).kept(truth)
+    }
+
+    pub fn number(&self, formula: &Formula, scope: &Scope) -> Result<Expr, Slip> {
+        let here = self.at(formula);
+        here.kept(here.number(&self.value(formula, scope)?)?)
+    }
+
+    /// A move's cost, which is a fault in the positions where it is out of bounds.
+    pub fn cost(&self, formula: &Formula, scope: &Scope) -> Result<Expr, Slip> {
+        let cost = self.number(formula, scope)?;
+        let here = self.at(formula);
+        let valid = super::compare::between(&cost, 1, MAX_STEP_COST as i64);
+        let fault = here.blame(Expr::fail(FaultKind::BadCost));
+        Ok(Expr::if_else(valid, cost, fault))
+    }
+
+    pub fn constant(&self, formula: &Formula, scope: &Scope) -> Result<Datum, Slip> {
+        self.at(formula).datum(&self.value(formula, scope)?)
+    }
+
+    pub fn integer(&self, formula: &Formula, scope: &Scope) -> Result<i64, Slip> {
+        self.at(formula).integer(&self.value(formula, scope)?)
+    }
+
+    pub fn integers(&self, formula: &Formula, scope: &Scope) -> Result<Vec<i64>, Slip> {
+        let here = self.at(formula);
+        let value = self.value(formula, scope)?;
+        let list = here.full_list(&value)?;
+        list.values().map(|item| here.integer(item)).collect()
+    }
+
+    /// Operations on values that blame the whole of `formula`.
+    pub fn at<'a>(&'a self, formula: &'a Formula) -> Here<'a> {
+        Here {
+            compiler: self,
+            text: &formula.text,
+            span: formula.root.span,
+        }
+    }
+
+    /// Checks every name first, so that a typo is found even in a branch that folds away.
+    fn evaluator<'a>(
+        &'a self,
+        formula: &'a Formula,
+        scope: &'a Scope,
+    ) -> Result<Evaluator<'a>, Slip> {
+        let here = self.at(formula);
+        here.spend(formula.free_names.len())?;
+        for (name, span) in &formula.free_names {
+            if !scope.names.contains_key(name) && !self.params.contains_key(name) {
+                let cause = words!("`{name}` is not known here", "这里没有 `{name}` 这个名字");
+                return Err(here.on(*span).slip(cause, self.name_hint(name, scope)));
+            }
+        }
+        Ok(Evaluator::new(here, scope))
+    }
+
+    fn name_hint(&self, name: &str, scope: &Scope) -> Words {
+        const MOST_LISTED: usize = 12;
+        let known = || scope.names.keys().chain(self.params.keys());
+        if let Some(function) = Function::ALL.iter().find(|f| f.name() == name) {
+            let (.., example) = function.signature();
+            return words!("write it like `{example}`", "请照 `{example}` 这样写");
+        }
+        if let Some(cells) = scope.cells
+            && (cells.locate(name).is_some() || cells.names().iter().any(|piece| piece == name))
+        {
+            return words!("put it in quotes: '{name}'", "请加上引号：'{name}'");
+        }
+        if let Some(near) = crate::nearest(name, known().map(String::as_str)) {
+            return words!("did you mean `{near}`?", "是不是想写 `{near}`？");
+        }
+        let listed: Vec<&str> = known().take(MOST_LISTED).map(String::as_str).collect();
+        match listed.join(", ") {
+            none if none.is_empty() => words!(
+                "add it to `params`, or put it in quotes if it is a piece's name",
+                "请把它加进 `params`；如果是棋子的名字，请加上引号"
+            ),
+            listed => words!(
+                "the names here are {listed}; a piece's name goes in quotes",
+                "这里可用的名字有 {listed}；棋子的名字要加引号"
+            ),
+        }
+    }
+
+    fn site(&self, key: SiteKey, blame: Blame) -> Site {
+        *self
+            .site_numbers
+            .borrow_mut()
+            .entry(key)
+            .or_insert_with(|| {
+                let sites = &mut self.sites.borrow_mut().0;
+                sites.push(blame);
+                Site(sites.len() as u32 - 1)
+            })
+    }
+}
+
+/// A place in a formula. Operations on values are its methods, so their errors can point at it.
+#[derive(Clone, Copy)]
+pub struct Here<'a> {
+    pub(super) compiler: &'a Compiler,
+    text: &'a Text,
+    span: Span,
+}
+
+impl Here<'_> {
+    pub(super) fn on(self, span: Span) -> Self {
+        Self { span, ..self }
+    }
+
+    fn timed(self, timing: Timing, cause: Words, hint: Words) -> Slip {
+        Slip::new(self.span, timing, cause, hint).within(self.text)
+    }
+
+    pub fn slip(self, cause: Words, hint: Words) -> Slip {
+        self.timed(Timing::Always, cause, hint)
+    }
+
+    pub(super) fn wrong_type(self, cause: Words, hint: Words) -> Slip {
+        self.timed(Timing::WhereTypeIsWrong, cause, hint)
+    }
+
+    /// An error that counts only in the positions that reach it.
+    pub fn failure(self, cause: Words, hint: Words) -> Slip {
+        self.timed(Timing::WhereReached(FaultKind::Other), cause, hint)
+    }
+
+    pub fn fault(self, kind: FaultKind) -> Slip {
+        Slip::fault(self.span, kind).within(self.text)
+    }
+
+    fn too_large(self) -> Slip {
+        self.slip(TooMuchWork.cause(), TooMuchWork.hint())
+    }
+
+    pub fn spend(self, units: usize) -> Result<(), Slip> {
+        let spent = self.compiler.spend(units as u64);
+        spent.map_err(|TooMuchWork| self.too_large())
+    }
+
+    /// Pays for a new expression, and for trying each value of its variable if it has just one.
+    pub(super) fn built(self, expr: Expr) -> Result<Expr, Slip> {
+        if expr.depth() > MAX_NESTING || expr.size() > MAX_SIZE {
+            return Err(self.too_large());
+        }
+        let trials = expr.only_var().map_or(0, |(_, size)| u64::from(size));
+        let tabulation = Some(trials * expr.size()).filter(|&steps| steps <= 4096);
+        let node = if expr.as_const().is_some() { 1 } else { 8 };
+        self.spend(node + expr.op().operands().len() + tabulation.unwrap_or(0) as usize / 4)?;
+        Ok(expr)
+    }
+
+    /// Pays for an expression that goes into the model, where it is walked as a tree.
+    pub fn kept(self, expr: Expr) -> Result<Expr, Slip> {
+        self.spend(expr.size().min(MAX_SIZE) as usize)?;
+        self.built(expr)
+    }
+
+    /// Pays for a new value.
+    pub(super) fn made(self, value: Val) -> Result<Val, Slip> {
+        match value {
+            Val::Computed(expr) => self.built(expr).map(Val::Computed),
+            _ if value.nesting() > MAX_NESTING => Err(self.too_large()),
+            _ => self.spend(1).map(|()| value),
+        }
+    }
+
+    /// Makes this place answer for the faults of `expr` that have no place yet.
+    pub(super) fn blame(self, expr: Expr) -> Expr {
+        if !expr.can_fail() {
+            return expr;
+        }
+        let span = self.text.span_of(self.span.start..self.span.end);
+        expr.at(self.compiler.site((span, None), Blame::Place(span)))
+    }
+
+    /// An expression that raises `slip` in the positions that reach it; or `slip` at once, if it
+    /// is not a mistake of that sort.
+    pub fn deferred(self, slip: Slip) -> Result<Expr, Slip> {
+        match slip.timing() {
+            Timing::WhereReached(_) => self.raising(slip),
+            _ => Err(slip),
+        }
+    }
+
+    /// As [`Self::deferred`], where the position decides the types too.
+    pub(super) fn raising(self, slip: Slip) -> Result<Expr, Slip> {
+        let kind = match slip.timing() {
+            Timing::Always => return Err(slip),
+            Timing::WhereTypeIsWrong => FaultKind::Other,
+            Timing::WhereReached(kind) => kind,
+        };
+        self.spend(50)?;
+        let (span, cause) = slip.identity();
+        let key = (span, Some(cause));
+        Ok(Expr::fail(kind).at(self.compiler.site(key, Blame::Slip(slip))))
+    }
+}

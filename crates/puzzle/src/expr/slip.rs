@@ -1,0 +1,116 @@
+//! A mistake in an expression: where it is, what is wrong, and how to mend it.
+
+use super::syntax::Span;
+use crate::file::Text;
+use crate::{Error, Lang, Words, words};
+use fewest_model::{FaultKind, MAX_STEP_COST};
+use std::sync::Arc;
+
+#[derive(Clone, Debug)]
+pub struct Slip(Arc<Details>);
+
+#[derive(Clone, Debug)]
+struct Details {
+    /// In the expression at first; in the file after [`Slip::within`].
+    span: Span,
+    cause: Words,
+    hint: Words,
+    timing: Timing,
+}
+
+/// When a mistake counts, if the position decides whether evaluation reaches it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Timing {
+    Always,
+    /// A value of the wrong type: always, unless the position decides the type too.
+    WhereTypeIsWrong,
+    WhereReached(FaultKind),
+}
+
+impl Slip {
+    pub(super) fn new(span: Span, timing: Timing, cause: Words, hint: Words) -> Self {
+        Self(Arc::new(Details {
+            span,
+            cause,
+            hint,
+            timing,
+        }))
+    }
+
+    pub(super) fn syntax(span: Span, cause: Words, hint: Words) -> Self {
+        Self::new(span, Timing::Always, cause, hint)
+    }
+
+    pub(super) fn fault(span: Span, kind: FaultKind) -> Self {
+        let (cause, hint) = match kind {
+            FaultKind::Overflow => (
+                words!("this number overflows", "这个数溢出了"),
+                words!(
+                    "integers must fit in 64 bits (about 9.2e18)",
+                    "整数不能超过 64 位（约 9.2e18）"
+                ),
+            ),
+            FaultKind::DivisionByZero => (
+                words!("division by zero", "除数为零"),
+                words!(
+                    "test the divisor first, as in `d != 0 and n % d == 0`",
+                    "请先判断除数，例如 `d != 0 and n % d == 0`"
+                ),
+            ),
+            FaultKind::IndexOutOfRange => (
+                words!("this index is out of range", "下标超出范围"),
+                words!(
+                    "indexes count from 0; test the length first, as in `len(s) > 0 and s[0] == 1`",
+                    "下标从 0 开始；请先判断长度，例如 `len(s) > 0 and s[0] == 1`"
+                ),
+            ),
+            FaultKind::BadCost => (
+                words!(
+                    "this cost is not between 1 and {MAX_STEP_COST}",
+                    "代价不在 1 到 {MAX_STEP_COST} 之间"
+                ),
+                words!(
+                    "every move must cost at least 1, as in `max(1, ...)`",
+                    "每一步的代价至少是 1，可以写成 `max(1, ...)`"
+                ),
+            ),
+            FaultKind::ConflictingEffects => (
+                words!(
+                    "this gives one entry two different values",
+                    "同一个位置被赋了两个不同的值"
+                ),
+                words!(
+                    "rule the case out in `when`, as in `i != j`",
+                    "请在 `when` 里排除这种情况，例如 `i != j`"
+                ),
+            ),
+            _ => (
+                words!("this cannot be evaluated", "这里无法求值"),
+                words!("check the values it reads", "请检查它用到的值"),
+            ),
+        };
+        Self::new(span, Timing::WhereReached(kind), cause, hint)
+    }
+
+    pub(super) fn within(mut self, text: &Text) -> Self {
+        let span = &mut Arc::make_mut(&mut self.0).span;
+        *span = text.span_of(span.start..span.end);
+        self
+    }
+
+    pub(super) fn timing(&self) -> Timing {
+        self.0.timing
+    }
+
+    /// What tells one slip from another.
+    pub(super) fn identity(&self) -> (Span, String) {
+        (self.0.span, self.0.cause.get(Lang::En).to_owned())
+    }
+}
+
+impl From<Slip> for Error {
+    fn from(slip: Slip) -> Self {
+        let details = Arc::unwrap_or_clone(slip.0);
+        Self::new(details.cause).at(details.span).hint(details.hint)
+    }
+}
