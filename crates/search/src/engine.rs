@@ -20,7 +20,7 @@ pub enum Engine {
     /// Depth-first search under a rising bound, with distance tables.
     IdaStar,
     /// Any solution, where all are proven equally long.
-    DepthFirst,
+    Beam,
 }
 
 impl Engine {
@@ -32,7 +32,7 @@ impl Engine {
         Self::Bits,
         Self::Bounded,
         Self::IdaStar,
-        Self::DepthFirst,
+        Self::Beam,
     ];
 
     pub fn name(self) -> &'static str {
@@ -44,7 +44,7 @@ impl Engine {
             Self::Bits => "bits",
             Self::Bounded => "bounded",
             Self::IdaStar => "ida-star",
-            Self::DepthFirst => "depth-first",
+            Self::Beam => "beam",
         }
     }
 }

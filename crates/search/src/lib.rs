@@ -1,6 +1,7 @@
 //! Every search algorithm. A puzzle is known here only as a [`fewest_model::Model`].
 
 mod answer;
+mod any_solution;
 mod budget;
 mod cpu;
 mod engine;
