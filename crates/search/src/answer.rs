@@ -20,6 +20,27 @@ pub enum Verdict<T> {
     Stopped(Stop),
 }
 
+impl<T> Verdict<T> {
+    /// The answer and its proof; or else this verdict, as one about any other question.
+    pub fn solved<U>(self) -> Result<(T, Proof), Verdict<U>> {
+        match self {
+            Self::Solved(answer, proof) => Ok((answer, proof)),
+            Self::Unsolvable(proof) => Err(Verdict::Unsolvable(proof)),
+            Self::NoneInRange { shortest, longest } => {
+                Err(Verdict::NoneInRange { shortest, longest })
+            }
+            Self::Stopped(stop) => Err(Verdict::Stopped(stop)),
+        }
+    }
+
+    pub fn map<U>(self, change: impl FnOnce(T) -> U) -> Verdict<U> {
+        match self.solved() {
+            Ok((answer, proof)) => Verdict::Solved(change(answer), proof),
+            Err(other) => other,
+        }
+    }
+}
+
 /// What was proven when a limit ended the search.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Stop {
@@ -50,6 +71,13 @@ pub struct Solution {
     /// From the start to a goal; interchangeable rows may stand in any order.
     pub path: Vec<Position>,
     pub cost: Cost,
+}
+
+impl Solution {
+    /// The number of moves.
+    pub fn length(&self) -> u64 {
+        self.path.len() as u64 - 1
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

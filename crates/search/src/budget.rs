@@ -89,6 +89,23 @@ pub trait Host: Send + Sync {
 
 impl Host for () {}
 
+/// Passes on limits and tables, but says nothing.
+struct Quiet(Arc<dyn Host>);
+
+impl Host for Quiet {
+    fn should_stop(&self) -> Option<Limit> {
+        self.0.should_stop()
+    }
+
+    fn load_table(&self, key: &[u8]) -> Option<Vec<u8>> {
+        self.0.load_table(key)
+    }
+
+    fn store_table(&self, key: &[u8], table: &[u8]) {
+        self.0.store_table(key, table);
+    }
+}
+
 /// What searches may spend. Clones share one memory account, one thread pool and the kept tables,
 /// so the cases of one run should use clones of one budget.
 #[derive(Clone)]
@@ -134,6 +151,14 @@ impl Budget {
                 limit: memory,
                 used: AtomicUsize::new(0),
             }),
+        }
+    }
+
+    /// This budget for a search inside another, whose progress and choices would only confuse.
+    pub(crate) fn quiet(&self) -> Self {
+        Self {
+            host: Arc::new(Quiet(Arc::clone(&self.host))),
+            ..self.clone()
         }
     }
 

@@ -1,25 +1,34 @@
 //! Every search algorithm. A puzzle is known here only as a [`fewest_model::Model`].
 
+mod analysis;
 mod answer;
 mod any_solution;
 mod budget;
 mod cpu;
+mod diagram;
+mod distances;
 mod engine;
+mod graph;
 mod invariants;
 mod key;
 mod machine;
 mod partition;
 mod planner;
+mod ranges;
 mod reference;
 mod rewrite;
 #[cfg(test)]
 mod samples;
 mod symmetry;
 
+pub use analysis::{Analysis, Fraction, Hardest, Survey, analyze};
 pub use answer::{Counts, Exploration, Solution, Stop, Verdict};
 pub use budget::{Budget, Halt, Host, Limit, Note, Progress, Reservation};
+pub use diagram::{Arrow, Diagram, Place, diagram};
+pub use distances::{Distances, Hint};
 pub use engine::Engine;
 pub use machine::{Batch, Expander, Machine, Successors};
 pub use num_bigint::BigUint;
 pub use planner::{count, explore, solve};
+pub use ranges::{Moves, Revisit, Scope, Solutions, count_within, list, solve_within};
 pub use symmetry::{Fold, Keep};

@@ -1,0 +1,161 @@
+//! Every reachable position's distance to the goal, and what a designer wants to know of them.
+
+mod shortest;
+
+pub use shortest::Fraction;
+
+use crate::graph::{FAR, Graph, Node, Rules, check_now_and_then};
+use crate::{Budget, Engine, Exploration, Fold, Halt, Keep, Limit, note};
+use fewest_model::{Cost, Fault, Model, Position};
+use num_bigint::BigUint;
+use shortest::ShortestSolutions;
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+/// Symmetry is sought only for a space larger than this.
+const MOST_UNFOLDED: usize = 1 << 19;
+const EXAMPLES: usize = 4;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Analysis {
+    pub exploration: Exploration,
+    /// `None` when a limit was met, which `exploration` names.
+    pub survey: Option<Survey>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Survey {
+    /// How many positions lie at each least cost from a goal. No entry is zero.
+    pub by_distance: BTreeMap<Cost, BigUint>,
+    /// Positions that cannot reach a goal.
+    pub dead_ends: BigUint,
+    /// `None` when no goal can be reached.
+    pub hardest: Option<Hardest>,
+    /// The least cost of a solution.
+    pub cost: Option<Cost>,
+    /// For each of [`Model::steps`] from the start, the least cost of a solution that begins with it.
+    /// Empty if the start is a goal.
+    pub first_moves: Vec<Option<Cost>>,
+    /// How many shortest solutions there are.
+    pub solutions: BigUint,
+    /// The positions between the start and the end that every shortest solution passes through,
+    /// in order, each with the cost of getting there.
+    pub bottlenecks: Vec<(Cost, Position)>,
+    /// The chance that a player who picks among next positions at random plays a shortest solution.
+    pub chance: Fraction,
+}
+
+/// The positions farthest from a goal, of those that can reach one.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Hardest {
+    pub cost: Cost,
+    pub count: BigUint,
+    /// A few of them. In a large space, no two are mirror images.
+    pub examples: Vec<Position>,
+}
+
+pub fn analyze(model: &Model, budget: &Budget) -> Result<Analysis, Fault> {
+    let mut graph = None;
+    let surveyed = build(model, &mut graph, budget).and_then(|graph| survey(graph, budget));
+    let (survey, stopped) = match surveyed {
+        Ok(survey) => (Some(survey), None),
+        Err(Halt::Limit(limit)) => (None, Some(limit)),
+        Err(Halt::Fault(fault)) => return Err(fault),
+    };
+    let sizes = |graph: Graph| graph.layers().map(|layer| graph.size(layer)).collect();
+    let layers = graph.map(sizes).unwrap_or_default();
+    Ok(Analysis {
+        exploration: Exploration { layers, stopped },
+        survey,
+    })
+}
+
+/// Builds the whole graph in `slot`, where as much as was built remains after a halt.
+fn build<'a>(
+    model: &Model,
+    slot: &'a mut Option<Graph>,
+    budget: &Budget,
+) -> Result<&'a Graph, Halt> {
+    let mut rules = Rules::from_start(model, budget);
+    rules.past_goals = true;
+    let machine = Arc::clone(&rules.machine);
+    // Where memory is short the fold may be what makes it fit. A forced engine folds at once.
+    let most_unfolded = match budget.engine {
+        Engine::Reference => usize::MAX,
+        Engine::Auto => MOST_UNFOLDED.min(budget.memory() / 256),
+        _ => 0,
+    };
+    let mut graph = Graph::new(rules.clone(), machine.start(), budget)?;
+    let mut grown = graph.grow(u64::MAX, most_unfolded, budget);
+    if grown == Ok(false) {
+        let fold = Fold::find(&machine, Keep::StartAndGoal);
+        if !fold.is_trivial() {
+            let order = fold.order();
+            budget.host.explain(note!(
+                "Storing one position of each class under {order} symmetries.",
+                "利用 {order} 种对称，每类局面只存一个。",
+            ));
+            rules.fold = Arc::new(fold);
+            graph = Graph::new(rules, machine.start(), budget)?;
+        }
+        grown = graph.grow(u64::MAX, usize::MAX, budget);
+    }
+    let graph = slot.insert(graph);
+    grown.map(|_| &*graph)
+}
+
+fn survey(graph: &Graph, budget: &Budget) -> Result<Survey, Halt> {
+    let to_goal = graph.costs_to_goal(budget)?;
+    let mut by_distance = sizes_by_distance(graph, &to_goal, budget)?;
+    let dead_ends = by_distance.remove(&FAR).unwrap_or_default();
+    let hardest = by_distance.last_key_value().map(|(&cost, count)| {
+        let nodes = graph.nodes().filter(|&node| to_goal[node as usize] == cost);
+        let examples = nodes.take(EXAMPLES).map(|node| graph.position(node));
+        Hardest {
+            cost,
+            count: count.clone(),
+            examples: examples.collect(),
+        }
+    });
+    let model = graph.model();
+    let finite = |node: Node| Some(to_goal[node as usize]).filter(|&cost| cost != FAR);
+    let cost = graph.find(&model.start).and_then(finite);
+    let mut first_moves = Vec::new();
+    if cost != Some(0) {
+        for step in model.steps(&model.start)? {
+            let rest = graph.find(&step.to).and_then(finite);
+            first_moves.push(rest.map(|rest| step.cost + rest));
+        }
+    }
+    let shortest = ShortestSolutions::new(graph, &to_goal);
+    let (solutions, chance) = shortest.count_and_chance(budget)?;
+    Ok(Survey {
+        by_distance,
+        dead_ends,
+        hardest,
+        cost,
+        first_moves,
+        solutions,
+        bottlenecks: shortest.bottlenecks(budget)?,
+        chance,
+    })
+}
+
+fn sizes_by_distance(
+    graph: &Graph,
+    to_goal: &[Cost],
+    budget: &Budget,
+) -> Result<BTreeMap<Cost, BigUint>, Limit> {
+    const CHUNK: usize = 1 << 12;
+    let mut sizes = BTreeMap::<Cost, BigUint>::new();
+    let distance = |&node: &Node| to_goal[node as usize];
+    for first in graph.nodes().step_by(CHUNK) {
+        check_now_and_then(first as usize, budget)?;
+        let mut nodes: Vec<Node> = (first..graph.len() as Node).take(CHUNK).collect();
+        nodes.sort_unstable_by_key(distance);
+        for alike in nodes.chunk_by(|a, b| distance(a) == distance(b)) {
+            *sizes.entry(distance(&alike[0])).or_default() += graph.size(alike.iter().copied());
+        }
+    }
+    Ok(sizes)
+}

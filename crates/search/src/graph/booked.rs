@@ -1,0 +1,74 @@
+//! A vector whose capacity is booked against the budget before it is allocated.
+
+use crate::{Budget, Limit, Reservation};
+use std::ops::{Deref, DerefMut};
+
+pub(crate) struct Booked<T> {
+    items: Vec<T>,
+    memory: Reservation,
+}
+
+impl<T: Clone> Booked<T> {
+    pub fn new(budget: &Budget) -> Result<Self, Limit> {
+        Ok(Self {
+            items: Vec::new(),
+            memory: budget.reserve(0)?,
+        })
+    }
+
+    pub fn filled(len: usize, value: T, budget: &Budget) -> Result<Self, Limit> {
+        let memory = budget.reserve(len.saturating_mul(size_of::<T>()))?;
+        let items = vec![value; len];
+        Ok(Self { items, memory })
+    }
+
+    #[inline]
+    pub fn push(&mut self, item: T) -> Result<(), Limit> {
+        self.make_room(1)?;
+        self.items.push(item);
+        Ok(())
+    }
+
+    #[inline]
+    pub fn extend(&mut self, items: &[T]) -> Result<(), Limit> {
+        self.make_room(items.len())?;
+        self.items.extend_from_slice(items);
+        Ok(())
+    }
+
+    pub fn pop(&mut self) -> Option<T> {
+        self.items.pop()
+    }
+
+    pub fn clear(&mut self) {
+        self.items.clear();
+    }
+
+    /// Grows by a quarter: doubling would book up to twice what is ever used.
+    #[inline]
+    fn make_room(&mut self, more: usize) -> Result<(), Limit> {
+        let len = self.items.len();
+        if len + more > self.items.capacity() {
+            let more = more.max(len / 4).max(16);
+            self.memory.resize((len + more) * size_of::<T>())?;
+            self.items.reserve_exact(more);
+        }
+        Ok(())
+    }
+}
+
+impl<T> Deref for Booked<T> {
+    type Target = [T];
+
+    #[inline]
+    fn deref(&self) -> &[T] {
+        &self.items
+    }
+}
+
+impl<T> DerefMut for Booked<T> {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut [T] {
+        &mut self.items
+    }
+}

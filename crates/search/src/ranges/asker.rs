@@ -1,0 +1,80 @@
+//! Lists the shortest solutions of a space too large for a graph, where all steps cost the same.
+//!
+//! It goes depth first, and asks the planner whether each turning stays on a shortest solution.
+//! The turnings nearest the goal, which are the cheapest to ask about, come first.
+
+use crate::{Budget, Distances, Halt, Solution, Verdict};
+use fewest_model::{Cost, Model, Position};
+
+pub(super) struct Asker {
+    distances: Distances,
+    cost: Cost,
+    stack: Vec<Turning>,
+}
+
+struct Turning {
+    position: Position,
+    /// Next positions, and what must be left from each if it is on a shortest solution.
+    untried: Vec<(Position, Cost)>,
+}
+
+impl Asker {
+    /// Lists every shortest solution but `path`, which is one, in canonical form.
+    pub fn new(model: &Model, path: &[Position], budget: &Budget) -> Result<Self, Halt> {
+        let step = model.moves.first().and_then(|rule| rule.cost.as_const());
+        let step = step.map_or(1, i64::unsigned_abs);
+        let cost = step * (path.len() as u64 - 1);
+        let mut stack = Vec::new();
+        for (made, pair) in path.windows(2).enumerate() {
+            budget.check()?;
+            let mut turning = Turning::new(model, pair[0].clone(), cost - made as u64 * step)?;
+            turning.untried.retain(|(next, _)| *next != pair[1]);
+            stack.push(turning);
+        }
+        Ok(Self {
+            distances: Distances::new(model),
+            cost,
+            stack,
+        })
+    }
+
+    pub fn next(&mut self, model: &Model, budget: &Budget) -> Result<Option<Solution>, Halt> {
+        while let Some(turning) = self.stack.last_mut() {
+            budget.check()?;
+            let Some((next, to_goal)) = turning.untried.pop() else {
+                self.stack.pop();
+                continue;
+            };
+            if to_goal == 0 && model.is_goal(&next)? {
+                let before = self.stack.iter().map(|turning| turning.position.clone());
+                let (path, cost) = (before.chain([next]).collect(), self.cost);
+                return Ok(Some(Solution { path, cost }));
+            }
+            if to_goal == 0 || self.stack.iter().any(|turning| turning.position == next) {
+                continue;
+            }
+            match self.distances.hint(&next, budget)? {
+                Verdict::Solved(hint, _) if hint.cost == to_goal => {
+                    let mut turning = Turning::new(model, next, to_goal)?;
+                    let is_hinted = |(next, _): &(Position, Cost)| Some(next) == hint.next.as_ref();
+                    turning.untried.sort_by_key(is_hinted);
+                    self.stack.push(turning);
+                }
+                Verdict::Stopped(stop) => return Err(stop.limit.into()),
+                _ => {}
+            }
+        }
+        Ok(None)
+    }
+}
+
+impl Turning {
+    fn new(model: &Model, position: Position, to_goal: Cost) -> Result<Self, Halt> {
+        let steps = model.steps(&position)?.into_iter().rev();
+        let untried = steps.map(|step| (model.canonical(&step.to), to_goal - step.cost));
+        Ok(Self {
+            untried: untried.collect(),
+            position,
+        })
+    }
+}

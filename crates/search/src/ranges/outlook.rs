@@ -1,0 +1,116 @@
+//! What the planner's shortest solution says about a range of lengths, and how a "no" is worded.
+
+use super::Revisit;
+use super::routes::Routes;
+use super::walker::Walker;
+use crate::graph::{Graph, START};
+use crate::{Budget, Halt, Limit, Solution, Stop, Verdict, planner};
+use fewest_model::{Expr, Fault, Model, Proof};
+use std::ops::RangeInclusive;
+
+/// Work spent on learning the longest solution, which only adds a detail to a proven "no".
+const LONGEST_POSITIONS: usize = 1 << 19;
+const LONGEST_STEPS: usize = 1 << 20;
+
+/// A solvable puzzle whose range is not yet ruled out.
+pub(super) struct Outlook {
+    pub cheapest: Solution,
+    pub proof: Proof,
+    /// The fewest moves of any solution.
+    pub fewest: u64,
+    /// The range holds the cheapest solutions and no others.
+    pub only_shortest: bool,
+}
+
+/// Calls `answer` unless the planner alone proves that the range holds no solution.
+pub(super) fn with_outlook<T>(
+    model: &Model,
+    lengths: &RangeInclusive<u64>,
+    budget: &Budget,
+    answer: impl FnOnce(Outlook) -> Result<Verdict<T>, Halt>,
+) -> Result<Verdict<T>, Fault> {
+    let (cheapest, proof) = match planner::solve(model, budget)?.solved() {
+        Ok(solved) => solved,
+        Err(Verdict::Stopped(mut stop)) => {
+            stop.best.take_if(|best| !lengths.contains(&best.length()));
+            return Ok(Verdict::Stopped(stop));
+        }
+        Err(other) => return Ok(other),
+    };
+    let lower_bound = cheapest.cost;
+    let equal_costs = has_equal_costs(model);
+    let fewest = match equal_costs {
+        true => cheapest.length(),
+        false => match fewest_moves(model, budget) {
+            Ok(fewest) => fewest.unwrap_or(cheapest.length()),
+            Err(halt) => return Stop::verdict(halt, lower_bound),
+        },
+    };
+    let one_length = equal_costs && matches!(proof, Proof::EqualLengths(_));
+    if fewest > *lengths.end() || (one_length && fewest < *lengths.start()) {
+        return Ok(Verdict::NoneInRange {
+            shortest: Some(fewest),
+            longest: one_length.then_some(fewest),
+        });
+    }
+    let outlook = Outlook {
+        only_shortest: one_length || (equal_costs && fewest == *lengths.end()),
+        cheapest,
+        proof,
+        fewest,
+    };
+    answer(outlook).or_else(|halt| Stop::verdict(halt, lower_bound))
+}
+
+/// Whether the cheapest solutions are those of fewest moves.
+pub(super) fn has_equal_costs(model: &Model) -> bool {
+    let mut costs = model.moves.iter().map(|rule| rule.cost.as_const());
+    let first = costs.next().unwrap_or(Some(1));
+    first.is_some() && costs.all(|cost| cost == first)
+}
+
+fn fewest_moves(model: &Model, budget: &Budget) -> Result<Option<u64>, Halt> {
+    let mut uncosted = model.clone();
+    for rule in &mut uncosted.moves {
+        rule.cost = Expr::constant(1);
+    }
+    match planner::solve(&uncosted, &budget.quiet())? {
+        Verdict::Solved(solution, _) => Ok(Some(solution.length())),
+        Verdict::Stopped(stop) => Err(stop.limit.into()),
+        _ => Ok(None),
+    }
+}
+
+impl Outlook {
+    /// The answer once `graph` has been shown to hold no solution in the range.
+    pub fn none_in_range<T>(&self, graph: Graph, revisit: Revisit, budget: &Budget) -> Verdict<T> {
+        Verdict::NoneInRange {
+            shortest: Some(self.fewest),
+            longest: longest(graph, revisit, budget).ok().flatten(),
+        }
+    }
+}
+
+/// The most moves of any solution, if that is cheap to learn.
+fn longest(mut graph: Graph, revisit: Revisit, budget: &Budget) -> Result<Option<u64>, Halt> {
+    graph.grow(u64::MAX, LONGEST_POSITIONS, budget)?;
+    if !graph.is_complete() {
+        return Ok(None);
+    }
+    let routes = Routes::within(&graph, u64::MAX, budget)?;
+    Ok(match (routes.can_recur, revisit) {
+        (false, _) => Some(routes.most(START)),
+        (true, Revisit::Never) => longest_by_enumeration(&routes, budget)?,
+        (true, _) => None,
+    })
+}
+
+fn longest_by_enumeration(routes: &Routes, budget: &Budget) -> Result<Option<u64>, Limit> {
+    let mut walker = Walker::new(routes, 0..=u64::MAX, Revisit::Never, budget)?;
+    walker.allowance = LONGEST_STEPS;
+    let mut longest = 0;
+    while walker.advance(routes, budget)? {
+        longest = longest.max(walker.length());
+    }
+    Ok((walker.allowance > 0).then_some(longest))
+}
