@@ -1,6 +1,23 @@
 //! Draws scenes. Nothing here knows a puzzle's rules.
+//!
+//! [`text`] is for terminals. A [`Page`] makes SVG: sheets, films, graphs and boards to play on.
+//! With the `raster` feature, [`Camera`] turns those into PNG and GIF.
 
+mod figure;
+mod film;
+mod graph;
 mod look;
+mod page;
+mod pen;
+mod playable;
+#[cfg(feature = "raster")]
+mod raster;
 pub mod text;
 
+pub use film::Film;
+pub use graph::{Edge, Node, Role};
 pub use look::Colour;
+pub use page::{Page, Panel};
+pub use pen::Theme;
+#[cfg(feature = "raster")]
+pub use raster::Camera;

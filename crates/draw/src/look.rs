@@ -12,15 +12,15 @@ const fn hex(value: u32) -> Colour {
 
 // Okabe and Ito's colours, which stay apart under the common kinds of colour blindness.
 const RED: Colour = hex(0xd55e00);
-const BLUE: Colour = hex(0x0072b2);
+pub(crate) const BLUE: Colour = hex(0x0072b2);
 pub(crate) const SKY: Colour = hex(0x56b4e9);
 const ORANGE: Colour = hex(0xe69f00);
 const GREEN: Colour = hex(0x009e73);
 const PINK: Colour = hex(0xcc79a7);
-const YELLOW: Colour = hex(0xf0e442);
+pub(crate) const YELLOW: Colour = hex(0xf0e442);
 
 const PURPLE: Colour = hex(0x6f4fb0);
-const BROWN: Colour = hex(0x8a5a33);
+pub(crate) const BROWN: Colour = hex(0x8a5a33);
 const GREY: Colour = hex(0x8d959e);
 pub(crate) const WHITE: Colour = hex(0xfbfaf6);
 pub(crate) const BLACK: Colour = hex(0x23272e);
@@ -92,6 +92,19 @@ pub(crate) fn colours(names: &[String]) -> Vec<Colour> {
     let mut spare = unused.iter().chain(IN_TURN.iter().cycle()).copied();
     let choose = |own: &Option<Colour>| own.or_else(|| spare.next()).unwrap_or(GREY);
     spelt.iter().map(choose).collect()
+}
+
+/// Where the goal is about one block, it alone is red.
+pub(crate) fn block_colours(names: &[String], wanted: impl Fn(usize) -> bool) -> Vec<Colour> {
+    const CALM: [Colour; 4] = [BLUE, SKY, GREEN, GREY];
+    if (0..names.len()).filter(|&piece| wanted(piece)).count() != 1 {
+        return colours(names);
+    }
+    let colour = |piece| match wanted(piece) {
+        true => RED,
+        false => CALM[piece % CALM.len()],
+    };
+    (0..names.len()).map(colour).collect()
 }
 
 fn named(name: &str) -> Option<Colour> {

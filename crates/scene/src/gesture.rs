@@ -1,6 +1,7 @@
 //! What can be clicked, and which clicks make a step.
 
 use crate::{Board, Motion, Scene};
+use std::fmt;
 
 /// A part of a scene that can be clicked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -14,6 +15,33 @@ pub enum Spot {
     },
     Tap,
     Drain,
+}
+
+/// A short name for pages to use: `p3`, `t0.1`, `tap`, `drain`.
+impl fmt::Display for Spot {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Place(index) => write!(out, "p{index}"),
+            Self::Traveller { bank, name } => write!(out, "t{bank}.{name}"),
+            Self::Tap => out.write_str("tap"),
+            Self::Drain => out.write_str("drain"),
+        }
+    }
+}
+
+impl Spot {
+    /// Reads what [`fmt::Display`] writes.
+    pub fn parse(text: &str) -> Option<Self> {
+        Some(match (text, text.split_once('.')) {
+            ("tap", _) => Self::Tap,
+            ("drain", _) => Self::Drain,
+            (_, None) => Self::Place(text.strip_prefix('p')?.parse().ok()?),
+            (_, Some((bank, name))) => Self::Traveller {
+                bank: bank.strip_prefix('t')?.parse().ok()?,
+                name: name.parse().ok()?,
+            },
+        })
+    }
 }
 
 /// The clicks that make a step: everything in `take`, in any order, then any one of `put`.
@@ -72,7 +100,7 @@ impl Scene {
 }
 
 /// A piece is put on the cells that it newly covers, the one furthest along its way first.
-fn carry(board: &Board, from: usize, to: usize) -> Gesture {
+pub(crate) fn carry(board: &Board, from: usize, to: usize) -> Gesture {
     let layout = &board.layout;
     let covered = board.extent(from);
     let mut reached: Vec<usize> = covered

@@ -10,9 +10,11 @@
 
 mod board;
 mod gesture;
+mod hand;
 
 pub use board::{Board, Cell, Content, Grid, Layout};
 pub use gesture::{Gesture, Spot};
+pub use hand::Hand;
 use std::sync::Arc;
 
 /// A position, or a goal, which may leave parts open.

@@ -1,4 +1,5 @@
 //! What scenes look like.
 
+mod graphics;
 mod scenes;
 mod text;

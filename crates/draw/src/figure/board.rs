@@ -1,0 +1,295 @@
+//! Boards: square, hex, ring and line grids, with round pieces, tiles or blocks.
+
+use super::{Carry, Figure, body, slab, token};
+use crate::Colour;
+use crate::look::{block_colours, colours};
+use crate::pen::{Pen, Point, Tone, arc, fill, point, shortened, size_to_fit, stroke};
+use fewest_scene::{Board, Content, Grid, Layout, Motion, Scene, Spot};
+use std::f64::consts::TAU;
+
+/// From one cell's centre to the next.
+const PITCH: f64 = 56.0;
+const RADIUS: f64 = 21.5;
+/// From the edge of the figure to the first centre, leaving room for letters and numbers.
+const MARGIN: f64 = 54.0;
+const LETTERS: f64 = 13.0;
+
+struct Table<'a> {
+    board: &'a Board,
+    layout: &'a Layout,
+    centres: Vec<Point>,
+    colours: Vec<Colour>,
+}
+
+pub(super) fn figure(board: &Board, arrival: Option<&Motion>, goal: Option<&Scene>) -> Figure {
+    let layout = &*board.layout;
+    let targets = targets(goal);
+    let table = Table {
+        board,
+        layout,
+        centres: centres(layout),
+        colours: match layout.blocks {
+            true => block_colours(&layout.pieces, |piece| targets.iter().any(|t| t.1 == piece)),
+            false => colours(&layout.pieces),
+        },
+    };
+    let furthest = table
+        .centres
+        .iter()
+        .fold(Point::default(), |a, &b| a.max(b));
+    let below = if layout.grid == Grid::Ring {
+        MARGIN
+    } else {
+        40.0
+    };
+    let mut figure = Figure {
+        size: furthest + point(MARGIN, below),
+        ..Figure::default()
+    };
+    table.ground(&mut figure.back);
+    table.headings(&mut figure.back);
+    for (cell, piece) in targets {
+        let outline = stroke(table.colours[piece], 2.5).dashed();
+        (figure.back).tile(table.centres[cell], point(47.0, 47.0), 9.0, outline);
+    }
+    for &(a, b) in &layout.walls {
+        let (a, b) = (table.centres[a], table.centres[b]);
+        let (middle, half) = (a.towards(b, 0.5), (b - a).turned() * 0.5);
+        (figure.front).line(&[middle - half, middle + half], stroke(Tone::Ink, 6.0));
+    }
+    for (cell, &centre) in table.centres.iter().enumerate() {
+        let mut name = layout.cells[cell].name.clone();
+        match board.contents[cell] {
+            Content::Piece(piece) => name = format!("{name} {}", layout.pieces[piece]),
+            Content::Any => figure.back.text(centre, "?", 18.0, Tone::Faint),
+            Content::Empty => {}
+        }
+        if let Some(art) = table.piece(cell) {
+            figure.add(art, centre, Some(Spot::Place(cell)));
+        }
+        let round = layout.grid != Grid::Square;
+        figure.add_area(Spot::Place(cell), &name, centre, point(PITCH, PITCH), round);
+    }
+    if let Some(Motion::Board { routes, changed }) = arrival {
+        table.show_step(&mut figure, routes, changed);
+    }
+    figure
+}
+
+/// The cells and pieces of a goal that leaves other cells open.
+fn targets(goal: Option<&Scene>) -> Vec<(usize, usize)> {
+    let contents = match goal {
+        Some(Scene::Board(goal)) if goal.contents.contains(&Content::Any) => &goal.contents[..],
+        _ => &[],
+    };
+    let wanted = |(cell, content): (usize, &Content)| match *content {
+        Content::Piece(piece) => Some((cell, piece)),
+        _ => None,
+    };
+    contents.iter().enumerate().filter_map(wanted).collect()
+}
+
+fn pitch(grid: Grid) -> Point {
+    match grid {
+        Grid::Square | Grid::Ring => point(PITCH, PITCH),
+        Grid::Hex => point(PITCH / 2.0, PITCH * 0.866),
+        Grid::Graph => point(PITCH, PITCH) * 1.25,
+    }
+}
+
+fn ring_radius(layout: &Layout) -> f64 {
+    (layout.columns() as f64 * PITCH * 1.1 / TAU).max(PITCH)
+}
+
+fn ring_centre(layout: &Layout) -> Point {
+    point(1.0, 1.0) * (MARGIN + ring_radius(layout))
+}
+
+/// A ring runs clockwise from the top.
+fn centres(layout: &Layout) -> Vec<Point> {
+    let (pitch, columns) = (pitch(layout.grid), layout.columns() as f64);
+    let (middle, radius) = (ring_centre(layout), ring_radius(layout));
+    let centre = |(row, column): (f64, f64)| match layout.grid {
+        Grid::Ring => {
+            let (sin, cos) = (TAU * column / columns).sin_cos();
+            middle + point(sin, -cos) * radius
+        }
+        _ => point(MARGIN + column * pitch.x, MARGIN + row * pitch.y),
+    };
+    let places = layout
+        .cells
+        .iter()
+        .map(|cell| (cell.row as f64, cell.column as f64));
+    places.map(centre).collect()
+}
+
+fn hexagon(centre: Point, radius: f64) -> [Point; 6] {
+    std::array::from_fn(|corner| {
+        let (sin, cos) = (TAU * corner as f64 / 6.0).sin_cos();
+        centre + point(sin, cos) * radius
+    })
+}
+
+impl Table<'_> {
+    fn ground(&self, pen: &mut Pen) {
+        if self.layout.grid == Grid::Ring {
+            let (centre, radius) = (ring_centre(self.layout), ring_radius(self.layout));
+            pen.circle(centre, radius, stroke(Tone::Slab, 12.0));
+        }
+        for line in &self.layout.lines {
+            let points: Vec<_> = line.iter().map(|&cell| self.centres[cell]).collect();
+            pen.line(&points, stroke(Tone::Slab, 8.0));
+        }
+        for (tone, size, corner) in [
+            (Tone::Slab, PITCH + 10.0, 9.0),
+            (Tone::Hollow, PITCH - 4.0, 6.0),
+        ] {
+            for &centre in &self.centres {
+                match self.layout.grid {
+                    Grid::Square => pen.tile(centre, point(size, size), corner, fill(tone)),
+                    Grid::Hex => pen.polygon(&hexagon(centre, size * 0.577), fill(tone)),
+                    Grid::Ring | Grid::Graph => pen.circle(centre, size * 0.3 + 8.0, fill(tone)),
+                }
+            }
+        }
+    }
+
+    fn headings(&self, pen: &mut Pen) {
+        let layout = self.layout;
+        if layout.grid == Grid::Ring {
+            let middle = ring_centre(layout);
+            for (cell, &centre) in layout.cells.iter().zip(&self.centres) {
+                let outside = centre + (centre - middle).unit() * 41.0;
+                pen.text(outside, &cell.name, LETTERS, Tone::Faint);
+            }
+            return;
+        }
+        let pitch = pitch(layout.grid);
+        for row in 0..layout.rows() {
+            let at = point(10.0, MARGIN + row as f64 * pitch.y);
+            pen.text(at, &(row + 1).to_string(), LETTERS, Tone::Faint);
+        }
+        if layout.grid != Grid::Hex {
+            for (column, letters) in layout.column_letters().enumerate() {
+                let at = point(MARGIN + column as f64 * pitch.x, 9.0);
+                pen.text(at, &letters, LETTERS, Tone::Faint);
+            }
+        }
+    }
+
+    /// The art of the piece on `cell`; a block belongs to its first cell.
+    fn piece(&self, cell: usize) -> Option<Pen> {
+        let Content::Piece(piece) = self.board.contents[cell] else {
+            return None;
+        };
+        let (name, colour) = (self.layout.pieces[piece].as_str(), self.colours[piece]);
+        if self.layout.blocks {
+            let cells = self.board.extent(cell);
+            return (cells[0] == cell).then(|| self.block(&cells, name, colour));
+        }
+        let is_peg = name == "o" && self.layout.pieces.len() == 1;
+        Some(match name {
+            _ if is_peg => token("", colour, RADIUS),
+            "○" | "●" | "⚪" | "⚫" => token("", colour, RADIUS),
+            _ if self.layout.grid == Grid::Square && name.parse::<u32>().is_ok() => {
+                slab(name, colour, point(48.0, 48.0), 7.0)
+            }
+            _ => token(name, colour, RADIUS),
+        })
+    }
+
+    /// Each cell's tile reaches over its neighbours to the right and below. All rims are drawn
+    /// before any face, so only the outer rim shows.
+    fn block(&self, cells: &[usize], name: &str, colour: Colour) -> Pen {
+        const SIDE: f64 = PITCH - 8.0;
+        let has = |cell: usize, down: usize, right: usize| {
+            let cell = &self.layout.cells[cell];
+            let other = self.layout.cell_at(cell.row + down, cell.column + right);
+            other.is_some_and(|other| cells.contains(&other))
+        };
+        let mut art = Pen::default();
+        for style in [body(colour).thickened(), fill(colour)] {
+            for &cell in cells {
+                let corner = self.centres[cell] - self.centres[cells[0]] - point(SIDE, SIDE) * 0.5;
+                let (right, down) = (has(cell, 0, 1), has(cell, 1, 0));
+                let reach = |joined: bool| if joined { SIDE + PITCH } else { SIDE };
+                if right && down && !has(cell, 1, 1) {
+                    art.rect(corner, point(reach(true), SIDE), 8.0, style);
+                    art.rect(corner, point(SIDE, reach(true)), 8.0, style);
+                } else {
+                    art.rect(corner, point(reach(right), reach(down)), 8.0, style);
+                }
+            }
+        }
+        let at = self.heart(cells) - self.centres[cells[0]];
+        art.bold(
+            at,
+            name,
+            size_to_fit(name, 22.0, SIDE - 6.0),
+            colour.lettering(),
+        );
+        art
+    }
+
+    /// The middle of a block, or the nearest centre of a cell where a bent block misses it.
+    fn heart(&self, cells: &[usize]) -> Point {
+        let centres = || cells.iter().map(|&cell| self.centres[cell]);
+        let middle = centres().fold(Point::default(), |sum, centre| sum + centre)
+            * (1.0 / cells.len() as f64);
+        let mirrored =
+            |centre: Point| centres().any(|other| (centre + other - middle * 2.0).length() < 1.0);
+        let distance = |centre: &Point| (*centre - middle).length();
+        match centres().min_by(|a, b| distance(a).total_cmp(&distance(b))) {
+            Some(nearest) if !centres().all(mirrored) || distance(&nearest) > 0.8 * PITCH => {
+                nearest
+            }
+            _ => middle,
+        }
+    }
+
+    fn show_step(&self, figure: &mut Figure, routes: &[Vec<usize>], changed: &[usize]) {
+        for cells in routes {
+            let Some((end, art)) = cells.last().and_then(|&end| Some((end, self.piece(end)?)))
+            else {
+                continue;
+            };
+            let legs = cells
+                .windows(2)
+                .flat_map(|leg| self.leg(leg[0], leg[1], changed));
+            let mut route: Vec<_> = legs.collect();
+            route.dedup();
+            let offset = self.heart(&self.board.extent(end)) - self.centres[end];
+            let arrow: Vec<_> = route.iter().map(|&at| at + offset).collect();
+            figure.add_arrow(&shortened(&arrow, 14.0));
+            figure.carried.push(Carry { art, route });
+        }
+        for &cell in changed {
+            let outline = stroke(Tone::Accent, 2.0).dashed();
+            figure
+                .arrows
+                .circle(self.centres[cell], RADIUS + 1.5, outline);
+        }
+    }
+
+    /// Straight, unless that would run through a piece.
+    fn leg(&self, from: usize, to: usize, captured: &[usize]) -> Vec<Point> {
+        let (start, end) = (self.centres[from], self.centres[to]);
+        let (along, length) = ((end - start).unit(), (end - start).length());
+        let in_the_way = |cell: usize| {
+            let offset = self.centres[cell] - start;
+            let ahead = offset.x * along.x + offset.y * along.y;
+            (self.board.contents[cell] != Content::Empty || captured.contains(&cell))
+                && (1.0..length - 1.0).contains(&ahead)
+                && (offset - along * ahead).length() < RADIUS
+        };
+        if self.layout.blocks
+            || self.layout.grid == Grid::Ring
+            || !(0..self.centres.len()).any(in_the_way)
+        {
+            return vec![start, end];
+        }
+        let side = along.turned();
+        let upward = if side.y > 0.0 { -1.0 } else { 1.0 };
+        arc(start, end, side * (upward * 27.0))
+    }
+}

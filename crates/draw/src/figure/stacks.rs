@@ -1,0 +1,116 @@
+//! Stacks: discs on pegs, pieces in tubes, or blocks on a table.
+
+use super::{Carry, Figure, slab};
+use crate::look::{colours, disc_sizes};
+use crate::pen::{Pen, Point, Tone, arc, fill, point, size_to_fit, stroke, text_width};
+use fewest_scene::{Motion, Spot, Stack, Stacks};
+
+/// Room above the stacks for a piece to pass.
+const SKY: f64 = 44.0;
+const FOOT: f64 = 36.0;
+const GAP: f64 = 22.0;
+
+pub(super) fn figure(scene: &Stacks, arrival: Option<&Motion>) -> Figure {
+    let colours = colours(&scene.pieces);
+    let discs = disc_sizes(scene);
+    let full = match &discs {
+        Some(sizes) => point((40.0 + 14.0 * sizes.len() as f64).min(170.0), 22.0),
+        None => {
+            let widths = scene
+                .pieces
+                .iter()
+                .map(|name| text_width(name, 15.0) + 10.0);
+            point(widths.fold(46.0, f64::max).min(140.0), 36.0)
+        }
+    };
+    let art = |piece: usize| -> Pen {
+        let (name, colour) = (&scene.pieces[piece], colours[piece]);
+        match &discs {
+            Some(sizes) => slab(
+                name,
+                colour,
+                point(38.0 + (full.x - 38.0) * sizes[piece], full.y - 1.5),
+                10.0,
+            ),
+            None => slab(name, colour, full - point(0.0, 2.5), 8.0),
+        }
+    };
+    let total: usize = scene.stacks.iter().map(Stack::height).sum();
+    let total = total.max(scene.pieces.len()).max(1);
+    let room = |stack: &Stack| stack.capacity.map_or(total, |capacity| capacity.min(total));
+    let tallest = scene.stacks.iter().map(room).max().unwrap_or(0);
+    let (pitch, floor) = (full.x + GAP, SKY + tallest as f64 * full.y + 6.0);
+    let middle = |stack: usize| (stack as f64 + 0.5) * pitch;
+    let place =
+        |stack: usize, level: usize| point(middle(stack), floor - (level as f64 + 0.5) * full.y);
+
+    let mut figure = Figure {
+        size: point(scene.stacks.len() as f64 * pitch, floor + FOOT),
+        ..Figure::default()
+    };
+    let base = point(figure.size.x, 9.0);
+    figure
+        .back
+        .rect(point(0.0, floor + 5.0), base, 4.0, fill(Tone::Slab));
+    for (index, stack) in scene.stacks.iter().enumerate() {
+        let (x, spot) = (middle(index), Spot::Place(index));
+        let height = room(stack) as f64 * full.y + 10.0;
+        if stack.capacity.is_some() {
+            tube(
+                &mut figure.back,
+                point(x, floor + 3.0),
+                point(full.x + 9.0, height + 2.0),
+            );
+        } else if discs.is_some() {
+            let peg = point(9.0, height + 10.0);
+            figure
+                .back
+                .rect(point(x - 4.5, floor - height), peg, 4.0, fill(Tone::Slab));
+        }
+        let size = size_to_fit(&stack.name, 15.0, pitch - 4.0);
+        figure
+            .back
+            .bold(point(x, floor + 27.0), &stack.name, size, Tone::Ink);
+        if stack.pieces.is_none() {
+            figure.front.bold(place(index, 0), "?", 20.0, Tone::Faint);
+        }
+        for (level, &piece) in stack.pieces.iter().flatten().enumerate() {
+            let on_top = level + 1 == stack.height();
+            figure.add(art(piece), place(index, level), on_top.then_some(spot));
+        }
+        let area = point(pitch - 4.0, figure.size.y - 20.0);
+        figure.add_area(
+            spot,
+            &stack.name,
+            point(x, 20.0 + area.y / 2.0),
+            area,
+            false,
+        );
+    }
+    if let Some(&Motion::Stacks { from, to, count }) = arrival {
+        let (source, target) = (&scene.stacks[from], &scene.stacks[to]);
+        let over = |stack: usize| point(middle(stack), SKY - 14.0);
+        let landed = target.pieces.iter().flatten().enumerate();
+        for (order, (level, &piece)) in landed
+            .skip(target.height().saturating_sub(count))
+            .enumerate()
+        {
+            let (start, end) = (place(from, source.height() + order), place(to, level));
+            let (art, route) = (art(piece), vec![start, over(from), over(to), end]);
+            figure.carried.push(Carry { art, route });
+        }
+        figure.add_arrow(&arc(over(from), over(to), point(0.0, -20.0)));
+    }
+    figure
+}
+
+/// An open vessel whose bottom has its middle at `foot`.
+pub(super) fn tube(pen: &mut Pen, foot: Point, size: Point) {
+    let (lip, wall, bottom) = (
+        foot - point(size.x / 2.0, size.y),
+        size.y - 10.0,
+        size.x - 20.0,
+    );
+    let outline = format_args!("M{lip}v{wall:.1}q0 10 10 10h{bottom:.1}q10 0 10 -10v-{wall:.1}");
+    pen.path(outline, stroke(Tone::Faint, 2.5));
+}

@@ -1,0 +1,54 @@
+//! A scene for a web page to play on.
+
+use crate::figure::Figure;
+use crate::film::{Timeline, duration};
+use crate::page::Page;
+use crate::pen::{Pen, Style, point};
+use fewest_scene::{Motion, Scene};
+
+const MARGIN: f64 = 8.0;
+/// A player's own moves are shown faster than a film's.
+const HASTE: f64 = 0.55;
+
+impl Page {
+    /// `scene` alone, with a `data-spot` shape over each spot and `data-piece` on what stands
+    /// there. Given the scene before and the step from it, the picture plays that step once.
+    pub fn playable(&self, scene: &Scene, arrival: Option<(&Scene, &Motion)>) -> String {
+        let goal = self.goal.as_ref();
+        let first = Figure::new(arrival.map_or(scene, |(before, _)| before), None, goal);
+        let mut timeline = Timeline::new(&first);
+        let (figure, seconds) = match arrival {
+            Some((_, motion)) => {
+                let figure = first.next(scene, Some(motion), goal);
+                let seconds = duration(&figure) * HASTE;
+                timeline.cut_to(&figure, 0.0..seconds);
+                (figure, seconds)
+            }
+            None => (first, 0.0),
+        };
+        let mut stage = figure.back.clone();
+        stage.append(&timeline.played(seconds + 0.1, false));
+        stage.append(&figure.front);
+        for area in &figure.areas {
+            stage.markup(format_args!(r#"<g data-spot="{}">"#, area.spot));
+            stage.title(&area.name);
+            match area.round {
+                true => stage.circle(area.centre, area.size.x / 2.0 - 1.5, Style::default()),
+                false => stage.tile(
+                    area.centre,
+                    area.size - point(3.0, 3.0),
+                    8.0,
+                    Style::default(),
+                ),
+            }
+            stage.markup(format_args!("</g>"));
+        }
+        let mut pen = Pen::default();
+        pen.place(&stage, point(MARGIN, MARGIN));
+        pen.document(
+            figure.size + point(MARGIN, MARGIN) * 2.0,
+            &self.title,
+            self.theme,
+        )
+    }
+}
