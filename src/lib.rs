@@ -1,1 +1,51 @@
-//! Proven-shortest solutions and exact counts for move puzzles.
+//! Shortest solutions, with proof, and exact counts for move puzzles.
+//!
+//! A [`Source`] is a puzzle file. One [`Case`] of it compiles to a [`Puzzle`], and a [`Solver`]
+//! answers questions about that. Every answer serialises to the JSON of the `fewest` command.
+//!
+//! ```
+//! use fewest::{Puzzle, Solver, Verdict};
+//!
+//! let puzzle = Puzzle::load("ferry")?;
+//! match Solver::new().solve(&puzzle)?.verdict {
+//!     Verdict::Solved(solution) => assert_eq!(solution.length, 7),
+//!     Verdict::Unsolvable => unreachable!("proven impossible"),
+//!     _ => unreachable!("stopped at a limit, which proves nothing"),
+//! }
+//! # Ok::<(), fewest::Error>(())
+//! ```
+
+#![warn(missing_docs)]
+
+#[macro_use]
+mod phrases;
+
+mod answer;
+pub mod catalog;
+mod check;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
+mod count;
+mod explore;
+mod list;
+mod machine;
+mod puzzle;
+mod solution;
+mod solve;
+mod solver;
+mod source;
+mod verify;
+
+pub use answer::{Answer, Label, Outcome, Verdict};
+pub use check::{Check, Figure};
+pub use count::Counts;
+pub use explore::Exploration;
+pub use fewest_puzzle::{Error, Lang, Words};
+pub use fewest_search::{BigUint, Engine, Limit, Moves, Progress, Revisit, Scope};
+pub use list::Solutions;
+pub use puzzle::Puzzle;
+pub use solution::Solution;
+pub use solver::{Observer, Solver, parse_size};
+pub use source::{Case, Source};
+pub use verify::Verification;

@@ -15,6 +15,17 @@ pub enum Limit {
     Interrupt,
 }
 
+impl Limit {
+    /// As in JSON.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Memory => "memory",
+            Self::Time => "time",
+            Self::Interrupt => "interrupt",
+        }
+    }
+}
+
 /// Why a search cannot go on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Halt {
@@ -35,6 +46,7 @@ impl From<Limit> for Halt {
 }
 
 #[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
 pub struct Progress {
     pub depth: u64,
     /// Positions searched so far.

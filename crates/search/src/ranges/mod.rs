@@ -46,6 +46,19 @@ pub enum Revisit {
     Any,
 }
 
+impl Revisit {
+    pub const ALL: &[Self] = &[Self::Never, Self::NoUndo, Self::Any];
+
+    /// As on the command line.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Never => "never",
+            Self::NoUndo => "no-undo",
+            Self::Any => "any",
+        }
+    }
+}
+
 impl Moves {
     /// The numbers of moves asked for; `None` when the cost is what matters.
     fn lengths(self) -> Option<RangeInclusive<u64>> {

@@ -1,0 +1,158 @@
+//! The flags that several commands share, other than those that choose the puzzle.
+
+use super::console::Style;
+use super::usage::text;
+use super::watch::Watch;
+use crate::{Engine, Moves, Revisit, Scope, Solver, machine};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use std::sync::{Arc, OnceLock};
+use std::time::Duration;
+
+/// More threads than any machine has cores.
+const MOST_THREADS: usize = 4096;
+/// What a process comes to hold beside its searches: stacks, code paged in later, output.
+const OVERHEAD: usize = 2 << 20;
+
+#[derive(clap::Args)]
+#[command(next_help_heading = text("Which solutions", "选择解"))]
+pub struct ScopeArgs {
+    #[arg(long, value_name = "N", group = "range", allow_negative_numbers = true)]
+    #[arg(help = text("Solutions of exactly N moves, not the shortest", "恰好 N 步的解，而不是最短解"))]
+    exactly: Option<u64>,
+    #[arg(long, value_name = "N", group = "range", allow_negative_numbers = true)]
+    #[arg(help = text("Solutions of up to N moves", "不超过 N 步的解"))]
+    max_moves: Option<u64>,
+    #[arg(long, value_name = "RULE", value_parser = one_of(Revisit::ALL, Revisit::name))]
+    #[arg(help = text(
+        "Whether those may return to a position: never (default), no-undo (not to the one just left), any",
+        "这些解能否回到走过的局面：never 不能（默认），no-undo 不能立刻退回，any 随意",
+    ), hide_possible_values = true)]
+    revisit: Option<Revisit>,
+}
+
+impl ScopeArgs {
+    pub fn scope(&self) -> Scope {
+        let range = self.exactly.map(Moves::Exactly);
+        let range = range.or(self.max_moves.map(Moves::AtMost));
+        Scope {
+            moves: range.unwrap_or(Moves::Shortest),
+            revisit: self.revisit.unwrap_or_default(),
+        }
+    }
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = text("Output", "输出"))]
+pub struct OutputArgs {
+    #[arg(long, help = text("One JSON object a line", "每行输出一个 JSON 对象"))]
+    pub json: bool,
+    #[arg(long, conflicts_with = "json")]
+    #[arg(help = text("A table of comma-separated values", "输出 CSV 表格"))]
+    pub csv: bool,
+    #[arg(long, help = text("Moves without pictures", "只列步骤，不画图"))]
+    pub brief: bool,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = text("Resources", "资源"))]
+pub struct ResourceArgs {
+    #[arg(long, value_name = "N", value_parser = parse_threads, allow_negative_numbers = true)]
+    #[arg(help = text("How many threads to use (default: every core)", "使用的线程数（默认用上所有核心）"))]
+    threads: Option<usize>,
+    #[arg(long, value_name = "SIZE", value_parser = parse_size)]
+    #[arg(help = text(
+        "Memory for the whole run, such as 2G (default: three quarters of what is free)",
+        "整个进程可用的内存，如 2G（默认为空闲内存的四分之三）",
+    ))]
+    memory: Option<usize>,
+    #[arg(long, value_name = "SECONDS", value_parser = parse_seconds, allow_negative_numbers = true)]
+    #[arg(help = text(
+        "Stop the run after this long, and say what is proven",
+        "运行这么多秒后停止，并说明已证明的结论",
+    ))]
+    timeout: Option<Duration>,
+    #[arg(long, value_name = "NAME", value_parser = one_of(Engine::ALL, Engine::name))]
+    #[arg(help = text("Override the choice of search", "指定搜索方法，不自动选择"))]
+    engine: Option<Engine>,
+    #[arg(long, help = text("Say how the search is chosen, and why", "说明选用了哪种搜索方法及其原因"))]
+    explain: bool,
+}
+
+impl ResourceArgs {
+    /// Starts the run's clock and takes over Ctrl-C, so read standard input first.
+    pub fn start(&self, style: Style) -> Resources<'_> {
+        Resources {
+            watch: Arc::new(Watch::start(style, self.timeout, self.explain)),
+            flags: self,
+            style,
+            solver: OnceLock::new(),
+        }
+    }
+}
+
+/// What all the cases of one run share.
+pub struct Resources<'a> {
+    pub watch: Arc<Watch>,
+    flags: &'a ResourceArgs,
+    style: Style,
+    solver: OnceLock<Solver>,
+}
+
+impl Resources<'_> {
+    /// The run's solver. What the process holds at the first call comes off `--memory`, so
+    /// compile the puzzle before it.
+    pub fn solver(&self) -> &Solver {
+        self.solver.get_or_init(|| {
+            let mut solver = Solver::new()
+                .lang(self.style.lang)
+                .engine(self.flags.engine.unwrap_or_default())
+                .observer(self.watch.clone());
+            if let Some(threads) = self.flags.threads {
+                solver = solver.threads(threads);
+            }
+            if let Some(whole) = self.flags.memory {
+                let left = whole.saturating_sub(machine::resident_memory() + OVERHEAD);
+                // A limit that the bare process already exceeds still lets a tiny puzzle be solved.
+                solver = solver.memory(left.max(whole / 16));
+            }
+            solver
+        })
+    }
+}
+
+/// A parser for a value that is chosen by name.
+pub fn one_of<T: Copy + Send + Sync + 'static>(
+    all: &'static [T],
+    name: fn(T) -> &'static str,
+) -> impl TypedValueParser<Value = T> {
+    let named = move |given: String| all.iter().copied().find(|&value| name(value) == given);
+    PossibleValuesParser::new(all.iter().map(|&value| name(value)))
+        .try_map(move |given| named(given).ok_or(""))
+}
+
+fn parse_threads(given: &str) -> Result<usize, &'static str> {
+    let threads = given
+        .parse()
+        .ok()
+        .filter(|n| (1..=MOST_THREADS).contains(n));
+    threads.ok_or(text(
+        "write a whole number from 1 to 4096",
+        "请写 1 到 4096 之间的整数",
+    ))
+}
+
+fn parse_seconds(given: &str) -> Result<Duration, &'static str> {
+    let seconds = given.strip_suffix('s').unwrap_or(given).parse().ok();
+    let time = seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    time.ok_or(text(
+        "write a number of seconds, such as 30 or 0.5",
+        "请写秒数，如 30 或 0.5",
+    ))
+}
+
+fn parse_size(given: &str) -> Result<usize, &'static str> {
+    crate::parse_size(given).ok_or(text(
+        "write a size such as 500M or 2G",
+        "请写内存大小，如 500M 或 2G",
+    ))
+}

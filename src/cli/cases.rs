@@ -1,0 +1,248 @@
+//! The flags that choose a puzzle, and the cases that they make of it.
+
+use super::console::{Console, Style};
+use super::usage::text;
+use super::{Failure, input};
+use crate::{Case, Error, Label, Puzzle, Source};
+use fewest_puzzle::words;
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+
+/// The most cases in one sweep.
+const MOST_CASES: usize = 100_000;
+
+#[derive(clap::Args)]
+pub struct PuzzleArgs {
+    #[arg(help = text(
+        "A puzzle file, - for standard input, or a name from `fewest catalog`",
+        "谜题文件；- 表示标准输入；也可以是 `fewest catalog` 里的名字",
+    ))]
+    pub puzzle: PathBuf,
+    #[command(flatten, next_help_heading = text("Which puzzle", "选择谜题"))]
+    pub choice: Choice,
+}
+
+#[derive(clap::Args)]
+pub struct Choice {
+    #[arg(long, value_name = "NAME=VALUE", value_parser = parse_setting)]
+    #[arg(help = text(
+        "Set a parameter: n=4, or n=2..6 for each in turn",
+        "设置参数：n=4；写 n=2..6 则逐个运行",
+    ))]
+    set: Vec<Setting>,
+    #[arg(long, value_name = "NAME", help = text("Use a variant of the file", "使用文件中的某个变体"))]
+    variant: Option<String>,
+    #[arg(long, conflicts_with = "variant")]
+    #[arg(help = text("Run the file and each of its variants", "运行文件本身及其所有变体"))]
+    all_variants: bool,
+    #[arg(long, value_name = "move|line|piece")]
+    #[arg(help = text(
+        "On a board, count each move, each straight run, or each run by one piece",
+        "棋盘的计步方式：每走一下、每段直线、或同一棋子连续走算一步",
+    ))]
+    metric: Option<String>,
+    #[arg(long, value_name = "POSITION", allow_hyphen_values = true)]
+    #[arg(help = text("Start from this position", "从这个局面开始"))]
+    from: Option<String>,
+}
+
+#[derive(Clone)]
+struct Setting {
+    name: String,
+    values: RangeInclusive<i64>,
+    is_range: bool,
+}
+
+/// The cases of one run, none of them compiled yet.
+pub struct Cases {
+    pub jobs: Vec<Job>,
+    pub layout: Layout,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Layout {
+    One,
+    /// Variants or parameters of one puzzle, to be compared in a table.
+    Sweep,
+    /// A list of puzzles or starts, answered one by one.
+    Many,
+}
+
+#[derive(Clone)]
+pub struct Job {
+    pub source: Source,
+    pub case: Case,
+    /// What tells it from the others in a list, such as its line.
+    pub title: Option<String>,
+}
+
+impl PuzzleArgs {
+    /// Reads PUZZLE and gives every case that the flags ask for.
+    pub fn cases(&self, console: &mut Console) -> Result<Cases, Error> {
+        console.subject.puzzle = self.puzzle.to_string_lossy().into_owned();
+        console.subject.variant = self.choice.variant.clone();
+        let sources = self.sources()?;
+        let swept = self.choice.all_variants || self.choice.set.iter().any(|set| set.is_range);
+        let layout = match sources.len() {
+            1 if swept => Layout::Sweep,
+            1 => Layout::One,
+            _ => Layout::Many,
+        };
+        let mut jobs = Vec::new();
+        for (title, source) in sources {
+            jobs.extend(self.choice.cases(&source)?.into_iter().map(|case| Job {
+                source: source.clone(),
+                case,
+                title: title.clone(),
+            }));
+        }
+        Ok(Cases { jobs, layout })
+    }
+
+    /// The only case, for a command that can take no more.
+    pub fn only(&self, console: &mut Console) -> Result<Job, Error> {
+        match <[Job; 1]>::try_from(self.cases(console)?.jobs) {
+            Ok([job]) => {
+                console.subject = job.label();
+                Ok(job)
+            }
+            Err(jobs) => Err(Error::new(words!(
+                "this command takes one puzzle, and these arguments make {count}",
+                "这个命令一次只处理一个谜题，而这些参数给出了 {count} 个",
+                count = jobs.len(),
+            ))
+            .hint(words!(
+                "give one puzzle, one variant, and one value for each parameter",
+                "请只给一个谜题、一个变体，每个参数也只给一个值"
+            ))),
+        }
+    }
+
+    /// The puzzles in PUZZLE, each with a title where there are several.
+    fn sources(&self) -> Result<Vec<(Option<String>, Source)>, Error> {
+        let (name, bytes) = (self.puzzle.to_string_lossy(), input::puzzle(&self.puzzle)?);
+        Ok(vec![(None, Source::from_bytes(&name, &bytes)?)])
+    }
+}
+
+impl Choice {
+    fn cases(&self, source: &Source) -> Result<Vec<Case>, Error> {
+        let mut cases = vec![Case {
+            metric: self.metric.clone(),
+            from: self.from.clone(),
+            ..Case::default()
+        }];
+        for (index, Setting { name, values, .. }) in self.set.iter().enumerate() {
+            if self.set[..index].iter().any(|other| other.name == *name) {
+                let twice = words!("`--set {name}` is given twice", "`--set {name}` 给了两次");
+                return Err(Error::new(twice).hint(words!(
+                    "for several values write a range, such as `--set {name}=2..6`",
+                    "要取多个值，请写成范围，如 `--set {name}=2..6`"
+                )));
+            }
+            cases = multiply(&cases, values.clone(), |case, value| case.set(name, value))?;
+        }
+        let variants = match self.all_variants {
+            true => source.every_variant().collect(),
+            false => vec![self.variant.clone()],
+        };
+        multiply(&cases, variants.into_iter(), |case, variant| Case {
+            variant,
+            ..case
+        })
+    }
+}
+
+/// Each case with each option.
+fn multiply<T>(
+    cases: &[Case],
+    options: impl Iterator<Item = T> + Clone,
+    with: impl Fn(Case, T) -> Case,
+) -> Result<Vec<Case>, Error> {
+    let pairs = cases
+        .iter()
+        .flat_map(|case| options.clone().map(move |option| (case, option)));
+    let product = pairs.map(|(case, option)| with(case.clone(), option));
+    let product: Vec<Case> = product.take(MOST_CASES + 1).collect();
+    if product.len() > MOST_CASES {
+        let cause = words!(
+            "these flags make more than {MOST_CASES} cases",
+            "这些选项产生的情形超过 {MOST_CASES} 个"
+        );
+        let hint = words!("use shorter ranges in `--set`", "请缩小 `--set` 的范围");
+        return Err(Error::new(cause).hint(hint));
+    }
+    Ok(product)
+}
+
+impl Job {
+    pub fn compile(&self) -> Result<Puzzle, Error> {
+        self.source.puzzle(&self.case)
+    }
+
+    /// What was asked for. A compiled puzzle's label also has what the file supplies.
+    pub fn label(&self) -> Label {
+        Label {
+            puzzle: self.source.name().to_owned(),
+            variant: self.case.variant.clone(),
+            params: self.case.params.clone(),
+            metric: self.case.metric.clone(),
+        }
+    }
+
+    /// What begins its answer among several, such as "12: " or "forward, n=3: ".
+    pub fn heading(&self, style: Style) -> String {
+        let label = self.label();
+        let parts = self
+            .title
+            .iter()
+            .cloned()
+            .chain(super::show::settings(&label));
+        let name = Vec::from_iter(parts).join(", ");
+        let name = if name.is_empty() {
+            self.source.name()
+        } else {
+            &name
+        };
+        style.bold(&style.say(words!("{name}: ", "{name}：")))
+    }
+
+    pub fn print_error(
+        &self,
+        error: &Error,
+        layout: Layout,
+        console: &mut Console,
+    ) -> Result<(), Failure> {
+        if layout != Layout::One && !console.json {
+            let style = Style {
+                colour: false,
+                ..console.style
+            };
+            console.print_aside(&self.heading(style))?;
+        }
+        console.print_error(&self.label(), error)
+    }
+}
+
+fn parse_setting(given: &str) -> Result<Setting, &'static str> {
+    let malformed = text(
+        "write a name and a whole number, such as n=4, or a range, such as n=2..6",
+        "请写参数名和整数，如 n=4；或写范围，如 n=2..6",
+    );
+    let (name, value) = given.split_once(['=', '＝']).ok_or(malformed)?;
+    let range = value.split_once("..=").or(value.split_once(".."));
+    let (first, last) = range.unwrap_or((value, value));
+    let number = |digits: &str| digits.trim().parse::<i64>().map_err(|_| malformed);
+    let values = number(first)?..=number(last)?;
+    if values.is_empty() {
+        return Err(text(
+            "put the smaller end of the range first",
+            "范围请从小写到大",
+        ));
+    }
+    Ok(Setting {
+        name: name.trim().to_owned(),
+        values,
+        is_range: range.is_some(),
+    })
+}

@@ -1,0 +1,95 @@
+//! `fewest explore PUZZLE`
+
+use crate::cli::args::{OutputArgs, ResourceArgs};
+use crate::cli::cases::PuzzleArgs;
+use crate::cli::console::{Console, Style};
+use crate::cli::report::{Column, Report, answer_each};
+use crate::cli::table::Table;
+use crate::cli::{Ending, show};
+use crate::{Exploration, Outcome, Puzzle, Solver, phrases};
+use fewest_puzzle::words;
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    puzzle: PuzzleArgs,
+    #[command(flatten)]
+    resources: ResourceArgs,
+    #[command(flatten)]
+    output: OutputArgs,
+}
+
+pub fn run(args: &Args, console: &mut Console) -> Ending {
+    let cases = args.puzzle.cases(console)?;
+    answer_each(
+        &cases,
+        &args.resources,
+        &args.output,
+        console,
+        Solver::explore,
+    )
+}
+
+impl Report for Exploration {
+    const COLUMNS: &[Column] = &[
+        Column("positions", "positions", "局面数"),
+        Column("depth", "farthest", "最远步数"),
+    ];
+
+    fn outcome(&self) -> Outcome {
+        self.outcome
+    }
+
+    fn cells(&self, _: &Puzzle) -> Vec<String> {
+        vec![self.positions.to_string(), depth(self).to_string()]
+    }
+
+    fn text(&self, puzzle: &Puzzle, style: Style) -> String {
+        let mut text = show::title(puzzle, style);
+        if !style.brief && !self.layers.is_empty() {
+            let headings = [words!("moves", "步数"), words!("positions", "局面数")];
+            text += &layers(self, headings.map(|heading| style.say(heading))).text();
+            text += "\n";
+        }
+        let (positions, depth) = (&self.positions, phrases::moves(depth(self) as u64));
+        let sentence = match self.limit {
+            None if self.layers.len() == 1 => words!(
+                "1 position: no move can be made from the start.",
+                "只有 1 个局面：起点无步可走。"
+            ),
+            None => phrase!(
+                "{positions} positions; the farthest is {depth} from the start.",
+                "共 {positions} 个局面，最远的离起点 {depth}。",
+                depth
+            ),
+            Some(limit) if self.layers.is_empty() => phrases::proven_so_far(limit, 0, true),
+            Some(limit) => {
+                let stopped = phrases::stopped(limit);
+                phrase!(
+                    "{stopped} Proven so far: {positions} positions lie within {depth} of the start.",
+                    "{stopped}目前已证明：离起点 {depth}以内的局面有 {positions} 个。",
+                    stopped,
+                    depth
+                )
+            }
+        };
+        text += &style.tinted(self.outcome.into(), &style.say(sentence));
+        text + "\n" + &show::advice(self.limit, style)
+    }
+
+    fn details(&self) -> Option<Table> {
+        Some(layers(self, ["moves", "positions"].map(String::from)))
+    }
+}
+
+fn depth(exploration: &Exploration) -> usize {
+    exploration.layers.len().saturating_sub(1)
+}
+
+fn layers(exploration: &Exploration, headings: [String; 2]) -> Table {
+    let mut table = Table::new(headings);
+    for (moves, positions) in exploration.layers.iter().enumerate() {
+        table.push(vec![moves.to_string(), positions.to_string()]);
+    }
+    table
+}

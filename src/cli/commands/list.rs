@@ -1,0 +1,117 @@
+//! `fewest list PUZZLE`
+
+use crate::cli::args::{ResourceArgs, Resources, ScopeArgs};
+use crate::cli::cases::{Job, PuzzleArgs};
+use crate::cli::console::Console;
+use crate::cli::usage::text;
+use crate::cli::{Ending, Failure, Status, show};
+use crate::{Answer, Puzzle, Solution};
+use fewest_puzzle::words;
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    puzzle: PuzzleArgs,
+    #[command(flatten)]
+    scope: ScopeArgs,
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    #[arg(help = text("Stop after N solutions", "列出 N 个解后停止"))]
+    limit: Option<u64>,
+    #[command(flatten)]
+    resources: ResourceArgs,
+    #[arg(long, help_heading = text("Output", "输出"))]
+    #[arg(help = text("One JSON object for each solution", "每个解输出一行 JSON"))]
+    json: bool,
+    #[arg(long, help_heading = text("Output", "输出"))]
+    #[arg(help = text("One line for each solution, without pictures", "每个解一行，不画图"))]
+    brief: bool,
+}
+
+pub fn run(args: &Args, console: &mut Console) -> Ending {
+    console.style.brief = args.brief;
+    let cases = args.puzzle.cases(console)?;
+    let resources = args.resources.start(console.style);
+    let mut status = Status::Answered;
+    for (index, job) in cases.jobs.iter().enumerate() {
+        if index > 0 && resources.watch.was_interrupted() {
+            return Ok(Status::Stopped);
+        }
+        if index > 0 && !args.json {
+            console.print("\n")?;
+        }
+        status = status.max(match list(args, job, &resources, console) {
+            Err(Failure::Input(error)) => {
+                resources.watch.clear();
+                job.print_error(&error, cases.layout, console)?;
+                Status::BadInput
+            }
+            ending => ending?,
+        });
+    }
+    Ok(status)
+}
+
+fn list(args: &Args, job: &Job, resources: &Resources, console: &mut Console) -> Ending {
+    let (style, puzzle) = (console.style, job.compile()?);
+    let mut solutions = resources.solver().list(&puzzle, args.scope.scope())?;
+    resources.watch.clear();
+    if !args.json {
+        console.print(&show::title(&puzzle, style))?;
+    }
+    let mut listed = 0;
+    // A limit of none still asks whether there are any.
+    while listed < args.limit.unwrap_or(u64::MAX).max(1)
+        && let Some(answer) = solutions.next()
+    {
+        let answer = answer?;
+        resources.watch.clear();
+        if answer.found().is_some() && args.limit == Some(0) {
+            break;
+        }
+        listed += 1;
+        print(&puzzle, &answer, listed, console)?;
+        if answer.found().is_none() {
+            return Ok(answer.outcome().into());
+        }
+        // The next one may be long in coming.
+        console.flush()?;
+    }
+    if !args.json {
+        let closing = match listed {
+            _ if args.limit == Some(listed) => words!(
+                "Stopped after {listed}, as --limit asks.",
+                "已按 --limit 列出 {listed} 个。"
+            ),
+            1 => words!("That is the only solution.", "只有这 1 个解。"),
+            _ => words!(
+                "That is all {listed} solutions.",
+                "以上是全部 {listed} 个解。"
+            ),
+        };
+        console.print(if style.brief { "\n" } else { "" })?;
+        console.say(closing)?;
+    }
+    Ok(Status::Answered)
+}
+
+fn print(
+    puzzle: &Puzzle,
+    answer: &Answer<Solution>,
+    number: u64,
+    console: &mut Console,
+) -> Result<(), Failure> {
+    let style = console.style;
+    if console.json {
+        return console.print_json(answer);
+    }
+    let Some(solution) = answer.found() else {
+        return console.print(&show::verdict(answer, style));
+    };
+    let size = show::size(puzzle, solution);
+    let heading = phrase!("Solution {number}, {size}", "解法 {number}，{size}", size);
+    let heading = style.bold(&style.say(heading));
+    console.print(&match style.brief {
+        true => format!("{heading}: {}\n", show::move_line(solution)),
+        false => format!("{heading}\n{}\n", show::solution(puzzle, solution, style)),
+    })
+}

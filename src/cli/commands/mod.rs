@@ -1,0 +1,64 @@
+//! The commands, one file each.
+
+mod catalog;
+mod check;
+mod completions;
+mod count;
+mod explore;
+mod list;
+mod solve;
+mod verify;
+
+use super::Ending;
+use super::console::Console;
+use super::usage::text;
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    #[command(about = text(
+        "Find a shortest solution, or prove that there is none",
+        "求一个最短解，或证明无解",
+    ))]
+    Solve(solve::Args),
+    #[command(about = text("Count the shortest solutions exactly", "精确统计最短解的个数"))]
+    Count(count::Args),
+    #[command(about = text("Print the shortest solutions, each once", "逐个列出最短解"))]
+    List(list::Args),
+    #[command(about = text(
+        "Count the positions at each distance from the start",
+        "按离起点的步数统计局面",
+    ))]
+    Explore(explore::Args),
+    #[command(about = text(
+        "Say whether a solution is legal, finished and shortest",
+        "检验一个解是否合法、是否走完、是否最短",
+    ))]
+    Verify(verify::Args),
+    #[command(about = text(
+        "Test every `expect` in puzzle files and folders",
+        "检验谜题文件和文件夹中的每条 `expect` 断言",
+    ))]
+    Check(check::Args),
+    #[command(alias = "catalogue", about = text(
+        "List the built-in puzzles, or print the file of one",
+        "列出内置谜题，或输出其中一个的文件",
+    ))]
+    Catalog(catalog::Args),
+    #[command(about = text("Print completions for a shell", "输出 shell 的自动补全脚本"))]
+    Completions(completions::Args),
+}
+
+impl Command {
+    pub fn run(self, console: &mut Console) -> Ending {
+        match self {
+            Self::Solve(args) => solve::run(&args, console),
+            Self::Count(args) => count::run(&args, console),
+            Self::List(args) => list::run(&args, console),
+            Self::Explore(args) => explore::run(&args, console),
+            Self::Verify(args) => verify::run(&args, console),
+            Self::Check(args) => check::run(&args, console),
+            Self::Catalog(args) => catalog::run(&args, console),
+            Self::Completions(args) => completions::run(&args, console),
+        }
+    }
+}

@@ -1,0 +1,131 @@
+//! `fewest solve PUZZLE`
+
+use crate::cli::args::{OutputArgs, ResourceArgs, ScopeArgs};
+use crate::cli::cases::{Cases, Job, Layout, PuzzleArgs};
+use crate::cli::console::{Console, Style};
+use crate::cli::report::{Column, Report, answer_each};
+use crate::cli::usage::text;
+use crate::cli::{Ending, Status, input, show};
+use crate::{Answer, Error, Outcome, Puzzle, Solution, Verdict};
+use fewest_draw::text::plain;
+use fewest_puzzle::words;
+use std::path::{Path, PathBuf};
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    puzzle: PuzzleArgs,
+    #[arg(long, value_name = "FILE", conflicts_with = "from")]
+    #[arg(help = text(
+        "Solve from each position in this file, one a line",
+        "从这个文件里的每个局面（每行一个）分别求解",
+    ))]
+    starts: Option<PathBuf>,
+    #[command(flatten)]
+    scope: ScopeArgs,
+    #[command(flatten)]
+    resources: ResourceArgs,
+    #[command(flatten)]
+    output: OutputArgs,
+}
+
+pub fn run(args: &Args, console: &mut Console) -> Ending {
+    let mut cases = args.puzzle.cases(console)?;
+    if let Some(path) = &args.starts {
+        input::not_both_stdin(&args.puzzle.puzzle, path)?;
+        cases = from_each_start(&cases, path)?;
+    }
+    let scope = args.scope.scope();
+    answer_each(
+        &cases,
+        &args.resources,
+        &args.output,
+        console,
+        |solver, puzzle| solver.solve_within(puzzle, scope),
+    )
+}
+
+/// Every case from each position in a file, titled by its line. Blank lines are skipped; a line
+/// that begins with `#` is a board, not a comment.
+fn from_each_start(cases: &Cases, path: &Path) -> Result<Cases, Error> {
+    let text = input::text(path)?;
+    let mut jobs = Vec::new();
+    for (line, number) in text
+        .lines()
+        .zip(1..)
+        .filter(|(line, _)| !line.trim().is_empty())
+    {
+        jobs.extend(cases.jobs.iter().map(|job| Job {
+            source: job.source.clone(),
+            case: job.case.clone().starting_from(line.trim()),
+            title: Some(u64::to_string(&number)),
+        }));
+    }
+    if jobs.is_empty() {
+        let name = path.display();
+        let cause = words!("`{name}` holds no position", "`{name}` 里没有任何局面");
+        return Err(Error::new(cause).hint(words!(
+            "write one a line, as for `--from`",
+            "请每行写一个，写法与 `--from` 相同"
+        )));
+    }
+    let layout = Layout::Many;
+    Ok(Cases { jobs, layout })
+}
+
+impl Report for Answer<Solution> {
+    const COLUMNS: &[Column] = &[
+        Column("length", "moves", "步数"),
+        Column("cost", "cost", "代价"),
+        Column("lower_bound", "at least", "下界"),
+    ];
+
+    fn outcome(&self) -> Outcome {
+        self.outcome()
+    }
+
+    fn cells(&self, _: &Puzzle) -> Vec<String> {
+        let figures = self
+            .found()
+            .map(|found| [found.length, found.cost].map(|n| n.to_string()));
+        let [length, cost] = figures.unwrap_or_default();
+        vec![length, cost, show::lower_bound(self)]
+    }
+
+    fn text(&self, puzzle: &Puzzle, style: Style) -> String {
+        let mut text = show::title(puzzle, style);
+        let shown = match &self.verdict {
+            Verdict::Limit { best, .. } => best.as_deref(),
+            _ => self.found(),
+        };
+        let moves = shown.map(|solution| show::solution(puzzle, solution, style));
+        text.extend(
+            moves
+                .filter(|moves| !moves.is_empty())
+                .map(|moves| moves + "\n"),
+        );
+        let Some(solution) = self.found() else {
+            return text + &show::verdict(self, style);
+        };
+        let size = show::size(puzzle, solution);
+        let solved = style.say(phrase!("Solved in {size}.", "共 {size}。", size));
+        format!(
+            "{text}{}\n{}\n",
+            style.tinted(Status::Answered, &solved),
+            plain(&self.proof)
+        )
+    }
+
+    fn summary(&self, puzzle: &Puzzle, style: Style) -> Option<String> {
+        let Some(solution) = self.found() else {
+            return Some(format!("{}\n", plain(&self.proof)));
+        };
+        let size = style.say(show::size(puzzle, solution));
+        Some(
+            format!("{size}  {}", show::move_line(solution))
+                .trim_end()
+                .to_owned()
+                + "\n",
+        )
+    }
+}

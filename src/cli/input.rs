@@ -1,0 +1,58 @@
+//! Reading what an argument names, where `-` is standard input.
+
+use crate::{Error, source};
+use fewest_puzzle::{MAX_FILE_BYTES, decode, words};
+use std::fs::File;
+use std::io::{Read, stdin};
+use std::path::Path;
+
+/// The most bytes in a file of moves or positions.
+const MOST_TEXT: u64 = 256 << 20;
+
+pub fn is_stdin(path: &Path) -> bool {
+    path == Path::new("-")
+}
+
+/// The bytes of a PUZZLE argument: standard input, a file or a built-in puzzle.
+pub fn puzzle(path: &Path) -> Result<Vec<u8>, Error> {
+    if !is_stdin(path) {
+        return source::find(path);
+    }
+    source::read_puzzle(stdin()).map_err(|cause| source::unreadable(path, &cause))
+}
+
+/// The text of a file, in any encoding that a puzzle file may have.
+pub fn text(path: &Path) -> Result<String, Error> {
+    let mut bytes = Vec::new();
+    let mut read = |reader: &mut dyn Read| reader.take(MOST_TEXT + 1).read_to_end(&mut bytes);
+    let length = match is_stdin(path) {
+        true => read(&mut stdin()),
+        false => File::open(path).and_then(|mut file| read(&mut file)),
+    };
+    if length.map_err(|cause| source::unreadable(path, &cause))? as u64 > MOST_TEXT {
+        let (name, most) = (path.display(), MOST_TEXT >> 20);
+        let cause = words!(
+            "`{name}` is larger than {most} MB",
+            "`{name}` 超过了 {most} MB"
+        );
+        return Err(Error::new(cause).hint(words!("split it", "请拆分这个文件")));
+    }
+    // A long solution outgrows a puzzle file's limit, and comes from a program, as UTF-8.
+    match String::from_utf8(bytes) {
+        Ok(text) if text.len() > MAX_FILE_BYTES => Ok(text),
+        Ok(text) => decode(text.as_bytes()),
+        Err(other) => decode(other.as_bytes()),
+    }
+}
+
+/// Standard input can be read only once.
+pub fn not_both_stdin(puzzle: &Path, other: &Path) -> Result<(), Error> {
+    if !(is_stdin(puzzle) && is_stdin(other)) {
+        return Ok(());
+    }
+    let cause = words!("`-` is given twice", "`-` 给了两次");
+    Err(Error::new(cause).hint(words!(
+        "standard input can be only one of the two: put the other in a file",
+        "标准输入只能用于其中一个，请把另一个放进文件"
+    )))
+}

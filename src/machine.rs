@@ -1,0 +1,143 @@
+//! How much memory this process holds, and how much more the machine or container can give it.
+
+use std::fs::read_to_string;
+use std::path::Path;
+
+/// What is taken to be free where the system does not say.
+const ASSUMED_FREE: u64 = 4 << 30;
+
+/// Bytes that can be allocated without swapping or meeting a container's limit.
+pub(crate) fn free_memory() -> usize {
+    let known = [system_free(), container_free(Path::new("/"))];
+    let free = known.into_iter().flatten().min().unwrap_or(ASSUMED_FREE);
+    usize::try_from(free).unwrap_or(usize::MAX)
+}
+
+/// Bytes that this process holds now, or 0 where the system does not say.
+#[cfg(feature = "cli")]
+pub(crate) fn resident_memory() -> usize {
+    let kilobytes = field(Path::new("/proc/self/status"), "VmRSS:");
+    usize::try_from(kilobytes.unwrap_or(0) * 1024).unwrap_or(0)
+}
+
+#[cfg(target_os = "linux")]
+fn system_free() -> Option<u64> {
+    Some(field(Path::new("/proc/meminfo"), "MemAvailable:")? * 1024)
+}
+
+#[cfg(not(target_os = "linux"))]
+fn system_free() -> Option<u64> {
+    let mut system = sysinfo::System::new();
+    system.refresh_memory();
+    Some(system.available_memory()).filter(|&bytes| bytes > 0)
+}
+
+/// Where one version of Linux's control groups keeps its figures.
+struct Controller {
+    mount: &'static str,
+    limit: &'static str,
+    usage: &'static str,
+    /// The part of the usage that is file cache, which the kernel gives back on demand.
+    cache: &'static str,
+}
+
+const VERSION_1: Controller = Controller {
+    mount: "sys/fs/cgroup/memory",
+    limit: "memory.limit_in_bytes",
+    usage: "memory.usage_in_bytes",
+    cache: "total_inactive_file",
+};
+
+const VERSION_2: Controller = Controller {
+    mount: "sys/fs/cgroup",
+    limit: "memory.max",
+    usage: "memory.current",
+    cache: "inactive_file",
+};
+
+impl Controller {
+    fn room(&self, group: &Path) -> Option<u64> {
+        let number = |file| read_to_string(group.join(file)).ok()?.trim().parse().ok();
+        // Version 1 writes "no limit" as a number near 2^63.
+        let limit: u64 = number(self.limit).filter(|&limit| limit < 1 << 62)?;
+        let cache = field(&group.join("memory.stat"), self.cache).unwrap_or(0);
+        let used = number(self.usage).unwrap_or(0).saturating_sub(cache);
+        Some(limit.saturating_sub(used))
+    }
+}
+
+/// The least room left in any control group that holds this process.
+fn container_free(root: &Path) -> Option<u64> {
+    let memberships = read_to_string(root.join("proc/self/cgroup")).ok()?;
+    let room = |line: &str| {
+        let (controllers, group) = line.split_once(':')?.1.split_once(':')?;
+        let controller = match controllers {
+            "" => VERSION_2,
+            _ if controllers.split(',').any(|name| name == "memory") => VERSION_1,
+            _ => return None,
+        };
+        let mount = root.join(controller.mount);
+        let groups = Path::new(group.trim_start_matches('/')).ancestors();
+        let rooms = groups.filter_map(|group| controller.room(&mount.join(group)));
+        rooms.min()
+    };
+    memberships.lines().filter_map(room).min()
+}
+
+/// The number after `key` in a file of "key number" lines.
+fn field(file: &Path, key: &str) -> Option<u64> {
+    read_to_string(file).ok()?.lines().find_map(|line| {
+        let mut words = line.split_whitespace();
+        (words.next()? == key).then(|| words.next()?.parse().ok())?
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::container_free;
+    use std::fs;
+
+    fn free_with(files: &[(&str, &str)]) -> Option<u64> {
+        let root = tempfile::tempdir().unwrap();
+        for (path, text) in files {
+            let path = root.path().join(path);
+            fs::create_dir_all(path.parent().unwrap()).unwrap();
+            fs::write(path, text).unwrap();
+        }
+        container_free(root.path())
+    }
+
+    #[test]
+    fn a_parent_group_limits_its_children_and_file_cache_is_free() {
+        let free = free_with(&[
+            ("proc/self/cgroup", "0::/pod/job\n"),
+            ("sys/fs/cgroup/pod/job/memory.max", "max\n"),
+            ("sys/fs/cgroup/pod/memory.max", "1000\n"),
+            ("sys/fs/cgroup/pod/memory.current", "700\n"),
+            (
+                "sys/fs/cgroup/pod/memory.stat",
+                "anon 5\ninactive_file 300\n",
+            ),
+        ]);
+        assert_eq!(free, Some(600));
+    }
+
+    #[test]
+    fn a_version_1_container_sees_its_own_group_at_the_mount() {
+        let free = free_with(&[
+            ("proc/self/cgroup", "5:cpu:/docker/a\n4:memory:/docker/a\n"),
+            ("sys/fs/cgroup/memory/memory.limit_in_bytes", "1000\n"),
+            ("sys/fs/cgroup/memory/memory.usage_in_bytes", "100\n"),
+        ]);
+        assert_eq!(free, Some(900));
+    }
+
+    #[test]
+    fn a_group_without_a_limit_says_nothing() {
+        let free = free_with(&[
+            ("proc/self/cgroup", "0::/\n"),
+            ("sys/fs/cgroup/memory.max", "max\n"),
+        ]);
+        assert_eq!(free, None);
+    }
+}

@@ -1,0 +1,101 @@
+//! A compiled puzzle.
+
+use crate::verify::Proven;
+use crate::{Case, Error, Label, Source};
+use fewest_model::{Fault, Model};
+use std::path::Path;
+use std::sync::Arc;
+
+/// One case of a puzzle file, ready for a [`Solver`](crate::Solver). Cheap to clone.
+#[derive(Clone)]
+pub struct Puzzle {
+    inner: fewest_puzzle::Puzzle,
+    label: Arc<Label>,
+    proven: Arc<Proven>,
+}
+
+impl std::fmt::Debug for Puzzle {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let mut fields = f.debug_struct("Puzzle");
+        fields.field("label", &self.label).finish_non_exhaustive()
+    }
+}
+
+impl Puzzle {
+    /// The file or built-in puzzle of this name, as it stands. For a variant or other parameters,
+    /// use [`Source::puzzle`].
+    ///
+    /// # Errors
+    /// If there is no such puzzle, or its file has a slip.
+    pub fn load(name_or_path: impl AsRef<Path>) -> Result<Self, Error> {
+        Source::open(name_or_path)?.puzzle(&Case::default())
+    }
+
+    pub(crate) fn new(name: &str, inner: fewest_puzzle::Puzzle) -> Self {
+        let label = Arc::new(Label {
+            puzzle: name.to_owned(),
+            variant: inner.case().variant.clone(),
+            params: inner.params().iter().cloned().collect(),
+            metric: inner.metric().map(String::from),
+        });
+        let proven = Arc::default();
+        Self {
+            inner,
+            label,
+            proven,
+        }
+    }
+
+    /// Its name, variant, parameters and metric.
+    pub fn label(&self) -> &Label {
+        &self.label
+    }
+
+    /// The file's `name`, or else the name that it was loaded by.
+    pub fn title(&self) -> &str {
+        self.inner.name().unwrap_or(&self.label.puzzle)
+    }
+
+    /// The file's `about`.
+    pub fn about(&self) -> Option<&str> {
+        self.inner.about()
+    }
+
+    /// `river`, `board`, `stacks`, `jugs` or `rules`.
+    pub fn kind(&self) -> &'static str {
+        self.inner.kind_name()
+    }
+
+    /// The text of the position that it starts from.
+    pub fn start(&self) -> String {
+        self.inner.position_text(self.inner.start())
+    }
+
+    /// The same puzzle from another position.
+    ///
+    /// # Errors
+    /// If the text is not a legal position of this puzzle.
+    pub fn starting_from(&self, position: &str) -> Result<Self, Error> {
+        Ok(Self::new(
+            &self.label.puzzle,
+            self.inner.starting_from(position)?,
+        ))
+    }
+
+    pub(crate) fn inner(&self) -> &fewest_puzzle::Puzzle {
+        &self.inner
+    }
+
+    pub(crate) fn model(&self) -> &Model {
+        self.inner.model()
+    }
+
+    pub(crate) fn proven(&self) -> &Proven {
+        &self.proven
+    }
+
+    /// The input error behind a fault that a search met.
+    pub(crate) fn fault(&self, fault: Fault) -> Error {
+        self.inner.fault(fault)
+    }
+}

@@ -1,0 +1,98 @@
+//! One solution, and the words for what a search proved.
+
+use crate::{Answer, Error, Moves, Puzzle, Scope, Solution, Solver, Verdict, Words, phrases};
+use fewest_model::{Fault, Proof};
+use fewest_search::{Stop, Verdict as Found};
+
+impl Solver {
+    /// Finds a shortest solution, or proves that there is none.
+    ///
+    /// # Errors
+    /// If an expression of the puzzle fails in a position that the search meets.
+    pub fn solve(&self, puzzle: &Puzzle) -> Result<Answer<Solution>, Error> {
+        self.solve_within(puzzle, Scope::default())
+    }
+
+    /// Finds a cheapest solution among those in `scope`.
+    ///
+    /// # Errors
+    /// As for [`Self::solve`].
+    pub fn solve_within(&self, puzzle: &Puzzle, scope: Scope) -> Result<Answer<Solution>, Error> {
+        let found = fewest_search::solve_within(puzzle.model(), scope, &self.budget());
+        self.answer(puzzle, scope, found, |solution| puzzle.checked(&solution))
+    }
+
+    /// Puts a search's verdict in the puzzle's terms.
+    pub(crate) fn answer<Raw, T>(
+        &self,
+        puzzle: &Puzzle,
+        scope: Scope,
+        found: Result<Found<Raw>, Fault>,
+        convert: impl FnOnce(Raw) -> Result<T, Error>,
+    ) -> Result<Answer<T>, Error> {
+        let (verdict, proof) = match found.map_err(|fault| puzzle.fault(fault))? {
+            Found::Solved(raw, proof) => (
+                Verdict::Solved(convert(raw)?),
+                why_solved(puzzle, scope, &proof),
+            ),
+            Found::Unsolvable(proof) => {
+                let why = puzzle.inner().proof_words(&proof, false);
+                (
+                    Verdict::Unsolvable,
+                    phrase!("Unsolvable: {why}.", "无解：{why}。", why),
+                )
+            }
+            Found::NoneInRange { shortest, longest } => (
+                Verdict::NoneInRange { shortest, longest },
+                phrases::none_in_range(scope.moves, shortest, longest),
+            ),
+            Found::Stopped(stop) => stopped(puzzle, stop)?,
+        };
+        Ok(Answer {
+            label: puzzle.label().clone(),
+            verdict,
+            proof: proof.get(self.lang).to_owned(),
+            zero: None,
+        })
+    }
+}
+
+fn why_solved(puzzle: &Puzzle, scope: Scope, proof: &Proof) -> Words {
+    let range = phrases::range(scope.moves);
+    match (scope.moves, puzzle.model().has_unit_costs()) {
+        (Moves::Shortest, _) | (Moves::AtMost(_), true) => {
+            let why = puzzle.inner().proof_words(proof, true);
+            phrase!("Proven shortest: {why}.", "已证明最短：{why}。", why)
+        }
+        (_, true) => phrases::as_asked(scope),
+        (_, false) => phrase!(
+            "Proven cheapest among the solutions of {range}.",
+            "已证明在{range}的解中代价最小。",
+            range
+        ),
+    }
+}
+
+/// The verdict of a search that a limit ended, and what it had proven.
+pub(crate) fn stopped<T>(puzzle: &Puzzle, stop: Stop) -> Result<(Verdict<T>, Words), Error> {
+    let unit_costs = puzzle.model().has_unit_costs();
+    let best = stop.best.map(|best| puzzle.checked(&best)).transpose()?;
+    let upper = best.as_ref().map_or_else(Words::default, |best| {
+        let found = phrases::cost(best.cost, unit_costs);
+        phrase!(
+            " The best found needs {found}, and is not proven shortest.",
+            "已找到的最好的解需要 {found}，但未证明最短。",
+            found
+        )
+    });
+    let lower = phrases::proven_so_far(stop.limit, stop.lower_bound, unit_costs);
+    let verdict = Verdict::Limit {
+        limit: stop.limit,
+        lower_bound: stop.lower_bound,
+        best: best.map(Box::new),
+    };
+    Ok((
+        verdict,
+        phrase!("{lower}{upper}", "{lower}{upper}", lower, upper),
+    ))
+}

@@ -1,0 +1,197 @@
+//! What searches may spend, and how a caller watches and stops them.
+
+use crate::{Engine, Lang, Limit, Progress, machine};
+use fewest_search::{Budget, Host, Note};
+use std::fmt;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+/// Answers questions about puzzles, within limits of memory and time.
+///
+/// A solver keeps the distance tables that it builds, so ask one solver about many positions.
+/// Clones share those tables, the threads and the memory limit.
+///
+/// ```
+/// use fewest::{Lang, Solver};
+/// use std::time::Duration;
+///
+/// let solver = Solver::new()
+///     .memory(512 << 20)
+///     .timeout(Duration::from_secs(10))
+///     .lang(Lang::Zh);
+/// ```
+#[derive(Clone)]
+pub struct Solver {
+    budget: Budget,
+    timeout: Option<Duration>,
+    observer: Arc<dyn Observer>,
+    pub(crate) lang: Lang,
+}
+
+/// Watches a search. Any of its threads may call these methods, and often, so keep them cheap.
+pub trait Observer: Send + Sync {
+    /// Ends the search with this limit, if one is given.
+    fn should_stop(&self) -> Option<Limit> {
+        None
+    }
+
+    /// How far the search has come.
+    fn progress(&self, _progress: Progress) {}
+
+    /// A choice of method, with its reason.
+    fn explain(&self, _sentence: &str) {}
+
+    /// Something that the user should hear at once, such as that a count will be slow.
+    fn warn(&self, _sentence: &str) {}
+}
+
+impl Observer for () {}
+
+impl Default for Solver {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Solver {
+    /// Uses every core, three quarters of the free memory, English, and as long as it takes.
+    pub fn new() -> Self {
+        let cores = std::thread::available_parallelism().map_or(1, usize::from);
+        Self {
+            budget: Budget::new(cores, machine::free_memory() / 4 * 3),
+            timeout: None,
+            observer: Arc::new(()),
+            lang: Lang::En,
+        }
+    }
+
+    /// Sets the number of threads, which changes no answer. Kept tables are dropped.
+    #[must_use]
+    pub fn threads(self, threads: usize) -> Self {
+        let memory = self.budget.memory();
+        self.resized(threads, memory)
+    }
+
+    /// Sets how many bytes searches may hold at one time. Kept tables are dropped.
+    #[must_use]
+    pub fn memory(self, bytes: usize) -> Self {
+        let threads = self.budget.threads();
+        self.resized(threads, bytes)
+    }
+
+    /// Sets how long each question may take.
+    #[must_use]
+    pub fn timeout(mut self, timeout: Duration) -> Self {
+        self.timeout = Some(timeout);
+        self
+    }
+
+    /// Overrides the automatic choice of search, which changes no length or count.
+    #[must_use]
+    pub fn engine(mut self, engine: Engine) -> Self {
+        self.budget.engine = engine;
+        self
+    }
+
+    /// Sets the language of the sentences in answers.
+    #[must_use]
+    pub fn lang(mut self, lang: Lang) -> Self {
+        self.lang = lang;
+        self
+    }
+
+    /// Sets who is told of progress, and asked whether to stop.
+    #[must_use]
+    pub fn observer(mut self, observer: Arc<dyn Observer>) -> Self {
+        self.observer = observer;
+        self
+    }
+
+    fn resized(mut self, threads: usize, memory: usize) -> Self {
+        let engine = self.budget.engine;
+        self.budget = Budget::new(threads, memory);
+        self.engine(engine)
+    }
+
+    /// The budget for one question, whose time runs from now.
+    pub(crate) fn budget(&self) -> Budget {
+        let mut budget = self.budget.clone();
+        budget.host = Arc::new(Surroundings {
+            deadline: self
+                .timeout
+                .and_then(|time| Instant::now().checked_add(time)),
+            observer: Arc::clone(&self.observer),
+            lang: self.lang,
+        });
+        budget
+    }
+}
+
+impl fmt::Debug for Solver {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Solver")
+            .field("threads", &self.budget.threads())
+            .field("memory", &self.budget.memory())
+            .field("timeout", &self.timeout)
+            .field("engine", &self.budget.engine)
+            .field("lang", &self.lang)
+            .finish_non_exhaustive()
+    }
+}
+
+/// The world as one question's search sees it.
+struct Surroundings {
+    deadline: Option<Instant>,
+    observer: Arc<dyn Observer>,
+    lang: Lang,
+}
+
+impl Surroundings {
+    fn sentence(&self, note: Note) -> String {
+        if self.lang == Lang::Zh {
+            note.zh
+        } else {
+            note.en
+        }
+    }
+}
+
+impl Host for Surroundings {
+    fn should_stop(&self) -> Option<Limit> {
+        let late = self.deadline.is_some_and(|end| Instant::now() >= end);
+        self.observer.should_stop().or(late.then_some(Limit::Time))
+    }
+
+    fn progress(&self, progress: Progress) {
+        self.observer.progress(progress);
+    }
+
+    fn explain(&self, note: Note) {
+        self.observer.explain(&self.sentence(note));
+    }
+
+    fn warn(&self, note: Note) {
+        self.observer.warn(&self.sentence(note));
+    }
+}
+
+/// The bytes in a size such as `2G`, `1.5 GB` or `512MiB`; every unit is a power of 1024.
+///
+/// ```
+/// assert_eq!(fewest::parse_size("64M"), Some(64 << 20));
+/// assert_eq!(fewest::parse_size("lots"), None);
+/// ```
+pub fn parse_size(text: &str) -> Option<usize> {
+    let text = text.trim().to_ascii_lowercase();
+    let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
+    let shift = match unit {
+        "" | "b" => 0,
+        "k" | "kb" | "kib" => 10,
+        "m" | "mb" | "mib" => 20,
+        "g" | "gb" | "gib" => 30,
+        "t" | "tb" | "tib" => 40,
+        _ => return None,
+    };
+    let bytes = number.trim().parse::<f64>().ok()? * (1u64 << shift) as f64;
+    (bytes >= 1.0).then_some(bytes as usize)
+}

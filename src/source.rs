@@ -1,0 +1,197 @@
+//! Puzzle files: finding them, reading them, and choosing one of their cases.
+
+use crate::{Error, Puzzle, catalog};
+use fewest_puzzle::{MAX_FILE_BYTES, PuzzleFile, Words, words};
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::{self, ErrorKind, Read};
+use std::path::Path;
+use std::sync::Arc;
+
+/// A puzzle file whose syntax and keys are sound. Cheap to clone.
+#[derive(Clone, Debug)]
+pub struct Source {
+    name: Arc<str>,
+    file: PuzzleFile,
+}
+
+/// Which of a file's puzzles is meant. The default is the file as it stands.
+///
+/// ```
+/// use fewest::{Case, Source};
+///
+/// let case = Case::default().variant("four-pegs").set("n", 12);
+/// let puzzle = Source::open("hanoi")?.puzzle(&case)?;
+/// assert_eq!(puzzle.label().params["n"], 12);
+/// # Ok::<(), fewest::Error>(())
+/// ```
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Case {
+    /// The variant to lay over the file.
+    pub variant: Option<String>,
+    /// Values in place of the file's own.
+    pub params: BTreeMap<String, i64>,
+    /// For a board: `move`, `line` or `piece`.
+    pub metric: Option<String>,
+    /// The text of a position to start from.
+    pub from: Option<String>,
+}
+
+impl Case {
+    /// Chooses a variant.
+    #[must_use]
+    pub fn variant(mut self, name: impl Into<String>) -> Self {
+        self.variant = Some(name.into());
+        self
+    }
+
+    /// Sets a parameter.
+    #[must_use]
+    pub fn set(mut self, name: impl Into<String>, value: i64) -> Self {
+        self.params.insert(name.into(), value);
+        self
+    }
+
+    /// Chooses how a board's moves are counted.
+    #[must_use]
+    pub fn metric(mut self, metric: impl Into<String>) -> Self {
+        self.metric = Some(metric.into());
+        self
+    }
+
+    /// Starts from a position, written as in a solution's `path`.
+    #[must_use]
+    pub fn starting_from(mut self, position: impl Into<String>) -> Self {
+        self.from = Some(position.into());
+        self
+    }
+}
+
+impl Source {
+    /// Reads a file or, if there is none at that path, takes the built-in puzzle of that name.
+    ///
+    /// # Errors
+    /// If there is neither, or as for [`Self::from_bytes`].
+    pub fn open(name_or_path: impl AsRef<Path>) -> Result<Self, Error> {
+        let path = name_or_path.as_ref();
+        Self::from_bytes(&path.to_string_lossy(), &find(path)?)
+    }
+
+    /// Reads the text of a puzzle file. Answers and errors call it `name`.
+    ///
+    /// # Errors
+    /// As for [`Self::from_bytes`].
+    pub fn from_text(name: &str, text: &str) -> Result<Self, Error> {
+        Self::from_bytes(name, text.as_bytes())
+    }
+
+    /// Reads a puzzle file in UTF-8, UTF-16 or GBK.
+    ///
+    /// # Errors
+    /// If it is not TOML, or has a key that is unknown or has no effect.
+    pub fn from_bytes(name: &str, bytes: &[u8]) -> Result<Self, Error> {
+        Ok(Self::new(name, PuzzleFile::parse(name, bytes)?))
+    }
+
+    pub(crate) fn new(name: &str, file: PuzzleFile) -> Self {
+        let name = name.into();
+        Self { name, file }
+    }
+
+    pub(crate) fn file(&self) -> &PuzzleFile {
+        &self.file
+    }
+
+    /// The name or path that it was opened by.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The file's text.
+    pub fn text(&self) -> &str {
+        self.file.text()
+    }
+
+    /// The names of its variants, in the file's order.
+    pub fn variants(&self) -> impl Iterator<Item = &str> {
+        self.file.variants()
+    }
+
+    /// Whether it is a puzzle without any variant. The shared rules of a level pack may not be.
+    pub fn is_complete(&self) -> bool {
+        self.file.is_complete()
+    }
+
+    /// Compiles one case.
+    ///
+    /// # Errors
+    /// If the case names something that the file lacks, or the file has a slip.
+    pub fn puzzle(&self, case: &Case) -> Result<Puzzle, Error> {
+        self.compile(&fewest_puzzle::Case {
+            variant: case.variant.clone(),
+            params: case.params.clone().into_iter().collect(),
+            metric: case.metric.clone(),
+            from: case.from.clone(),
+        })
+    }
+
+    pub(crate) fn compile(&self, case: &fewest_puzzle::Case) -> Result<Puzzle, Error> {
+        Ok(Puzzle::new(&self.name, self.file.compile(case)?))
+    }
+
+    /// `None` for the file itself where it is complete, then each variant.
+    #[cfg(feature = "cli")]
+    pub(crate) fn every_variant(&self) -> impl Iterator<Item = Option<String>> {
+        let bare = self.is_complete().then_some(None);
+        bare.into_iter()
+            .chain(self.variants().map(|name| Some(name.to_owned())))
+    }
+}
+
+/// The bytes of the file at `path`, or else of the built-in puzzle of that name.
+pub(crate) fn find(path: &Path) -> Result<Vec<u8>, Error> {
+    let name = path.to_string_lossy();
+    if let Some(entry) = catalog::find(&name).filter(|_| !path.exists() || path.is_dir()) {
+        return Ok(entry.text().into());
+    }
+    File::open(path).and_then(read_puzzle).map_err(|cause| {
+        if cause.kind() != ErrorKind::NotFound {
+            return unreadable(path, &cause);
+        }
+        let missing = Error::new(words!(
+            "there is no file or built-in puzzle `{name}`",
+            "找不到名为 `{name}` 的文件或内置谜题"
+        ));
+        missing.hint(match path.with_added_extension("toml").is_file() {
+            true => words!("did you mean `{name}.toml`?", "是不是想写 `{name}.toml`？"),
+            false => catalog::advice(&name),
+        })
+    })
+}
+
+/// Reads no more than shows a puzzle file to be too large.
+pub(crate) fn read_puzzle(reader: impl Read) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    reader
+        .take(MAX_FILE_BYTES as u64 + 1)
+        .read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+/// The error for a file that cannot be read.
+pub(crate) fn unreadable(path: &Path, cause: &io::Error) -> Error {
+    let name = path.display();
+    let reason = match cause.kind() {
+        ErrorKind::NotFound => words!("there is no such file", "没有这个文件"),
+        ErrorKind::IsADirectory => words!("it is a folder", "这是一个文件夹"),
+        ErrorKind::PermissionDenied => words!("permission is denied", "没有权限"),
+        _ => Words::new(cause.to_string(), cause.to_string()),
+    };
+    let cause = phrase!(
+        "cannot read `{name}`: {reason}",
+        "无法读取 `{name}`：{reason}",
+        reason
+    );
+    Error::new(cause).hint(words!("check the path", "请检查路径"))
+}
