@@ -78,3 +78,27 @@ impl Turning {
         })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::samples::dials;
+    use crate::{Scope, list};
+
+    #[test]
+    fn lists_what_the_graph_lists() {
+        let (model, budget) = (dials(3, &[2, 1, 1, 0]), Budget::default());
+        let listed = list(&model, Scope::default(), &budget).unwrap();
+        let (listed, _) = listed.solved::<()>().unwrap();
+        let mut expected: Vec<_> = listed.map(|solution| solution.unwrap().path).collect();
+        let mut found = vec![expected[0].clone()];
+        let mut asker = Asker::new(&model, &found[0], &budget).unwrap();
+        while let Some(solution) = asker.next(&model, &budget).unwrap() {
+            found.push(solution.path);
+        }
+        expected.sort();
+        found.sort();
+        assert!(found.len() > 10);
+        assert_eq!(found, expected);
+    }
+}

@@ -97,8 +97,8 @@ impl Iterator for Solutions {
 
 impl Solutions {
     fn find(&mut self) -> Result<Option<Solution>, Halt> {
-        self.budget.check()?;
         while let Some(stage) = self.stages.last_mut() {
+            self.budget.check()?;
             let (model, budget, guide) = (&self.model, &self.budget, self.given.as_deref());
             let found = match stage {
                 Stage::Cheapest(longest) => {

@@ -1,0 +1,29 @@
+//! Seeded property tests: every engine against the reference solver, and every other question
+//! against brute force. A failure names its family and seed.
+//!
+//! `FEWEST_SEEDS=5000` tries that many models of each family in place of the usual few.
+
+mod analysis;
+mod brute_force;
+mod engines;
+mod known_faults;
+mod models;
+mod ranges;
+
+use fewest_model::Model;
+use fewest_search::{Budget, Engine, Solution};
+
+fn budget(engine: Engine, threads: usize) -> Budget {
+    let mut budget = Budget::new(threads, 1 << 30);
+    budget.engine = engine;
+    budget
+}
+
+/// Holds `solution` to the plain interpreter.
+#[track_caller]
+fn assert_replays(model: &Model, solution: &Solution, case: &str) {
+    let steps = model.replay(&model.start, &solution.path).unwrap();
+    let steps = steps.unwrap_or_else(|| panic!("{case}: does not replay: {solution:?}"));
+    let cost: u64 = steps.iter().map(|step| step.cost).sum();
+    assert_eq!(cost, solution.cost, "{case}: the cost of {solution:?}");
+}
