@@ -5,13 +5,11 @@ use crate::expr::Compiler;
 use crate::file::shape::Key;
 use crate::file::{Table, Text};
 use crate::{Error, State, Words};
-use fewest_model::{Model, Proof, Step, Value, VarId};
+use fewest_model::{Model, Proof, Step, Value, VarId, Weights};
 use fewest_scene::{Motion, Scene};
 
 /// Every kind.
-pub(crate) const FORMATS: &[&Format] = &[
-    // One line for each kind.
-];
+pub(crate) const FORMATS: &[&Format] = &[&crate::board::FORMAT];
 
 /// How one kind is read.
 pub(crate) struct Format {
@@ -34,6 +32,7 @@ pub(crate) struct Compiled {
 
 /// One case of a file.
 pub(crate) struct Context {
+    pub file: crate::PuzzleFile,
     /// The file with the variant laid over it.
     pub table: Table,
     pub params: Vec<Param>,
@@ -99,6 +98,21 @@ pub(crate) trait Kind: Send + Sync {
 
     /// Better words for a proof than the general ones made from `fact_words`.
     fn proof_words(&self, _start: &State, _proof: &Proof) -> Option<Words> {
+        None
+    }
+
+    /// A better way to say what scores what than a list of `fact_words`.
+    fn scoring_words(&self, _weights: &Weights) -> Option<Words> {
+        None
+    }
+
+    /// The moves in a text, where white space is not all that separates them.
+    fn split_moves(&self, _text: &str) -> Option<Vec<String>> {
+        None
+    }
+
+    /// These steps, each with the position before it, in a notation that the file asks for.
+    fn notation_text(&self, _steps: &mut dyn Iterator<Item = (State, &Step)>) -> Option<String> {
         None
     }
 

@@ -6,10 +6,12 @@
 // Until the kinds that use the reader are in.
 #![allow(dead_code, unused_imports)]
 
+mod board;
 mod context;
 mod error;
 mod expr;
 mod file;
+mod import;
 mod kind;
 mod proof;
 mod puzzle;

@@ -69,37 +69,27 @@ impl Puzzle {
     /// "1 for each of a, b; 2 for c".
     fn scoring(&self, weights: &Weights) -> Words {
         const MOST_LISTED: usize = 40;
+        if let Some(words) = self.kind().scoring_words(weights) {
+            return words;
+        }
         let mut by_weight: BTreeMap<i64, Vec<Words>> = BTreeMap::new();
         for weight in weights.weights.iter().take(MOST_LISTED) {
             let fact = self.kind().fact_words(weight.var, Some(weight.value));
             by_weight.entry(weight.weight).or_default().push(fact);
         }
+        let groups = by_weight.into_iter().map(|(weight, facts)| {
+            let facts = Words::list(facts);
+            let (en, zh) = (facts.get(Lang::En), facts.get(Lang::Zh));
+            words!("{weight} for {en}", "{zh}记 {weight} 分")
+        });
         let more = weights.weights.len().saturating_sub(MOST_LISTED);
-        Words::build(|lang| {
-            let (comma, semicolon) = if lang == Lang::Zh {
-                ("、", "；")
-            } else {
-                (", ", "; ")
-            };
-            let groups = by_weight.iter().map(|(weight, facts)| {
-                let facts: Vec<&str> = facts.iter().map(|fact| fact.get(lang)).collect();
-                let facts = facts.join(comma);
-                words!("{weight} for {facts}", "{facts}记 {weight} 分")
-            });
-            let rest =
-                (more > 0).then(|| words!("and so on for {more} more", "另有 {more} 项从略"));
-            let groups: Vec<String> = groups
-                .chain(rest)
-                .map(|group| group.get(lang).into())
-                .collect();
-            let all = groups.join(semicolon);
-            Words::new(all.clone(), all)
-        })
+        let rest = (more > 0).then(|| words!("and so on for {more} more", "另有 {more} 项从略"));
+        Words::join(groups.chain(rest), "; ", "；")
     }
 }
 
 /// The argument from a score that no move changes. `scoring` says how the score is made.
-pub(crate) fn invariant_words(scoring: &Words, weights: &Weights) -> Words {
+fn invariant_words(scoring: &Words, weights: &Weights) -> Words {
     let (start, goal) = (weights.start_total, weights.goal_total);
     Words::build(|lang| {
         let scoring = scoring.get(lang);

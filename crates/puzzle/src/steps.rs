@@ -73,7 +73,17 @@ impl Puzzle {
 
     /// The moves in a text, which white space separates.
     pub fn split_moves(&self, text: &str) -> Vec<String> {
-        text.split_whitespace().map(str::to_owned).collect()
+        let words = || text.split_whitespace().map(str::to_owned).collect();
+        self.kind().split_moves(text).unwrap_or_else(words)
+    }
+
+    /// Steps from the start in the file's `notation`, if it has one.
+    pub fn notation_text(&self, steps: &[Step]) -> Option<String> {
+        let mut steps = steps.iter().scan(self.start().clone(), |state, step| {
+            let after = self.after(state, step);
+            Some((std::mem::replace(state, after), step))
+        });
+        self.kind().notation_text(&mut steps)
     }
 
     /// Plays written moves from the start, up to the first that is illegal or comes after a goal.

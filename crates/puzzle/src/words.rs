@@ -32,6 +32,27 @@ impl Words {
         }
     }
 
+    /// These words with more after them.
+    #[must_use]
+    pub fn then(mut self, more: Self) -> Self {
+        self.en += &more.en;
+        self.zh += &more.zh;
+        self
+    }
+
+    /// The parts with a separator, in each language, between them.
+    pub fn join(parts: impl IntoIterator<Item = Self>, en: &str, zh: &str) -> Self {
+        let joined = parts
+            .into_iter()
+            .reduce(|all, part| all.then(Self::new(en, zh)).then(part));
+        joined.unwrap_or_default()
+    }
+
+    /// "a, b, c".
+    pub fn list(parts: impl IntoIterator<Item = Self>) -> Self {
+        Self::join(parts, ", ", "、")
+    }
+
     pub fn get(&self, lang: Lang) -> &str {
         match lang {
             Lang::En => &self.en,

@@ -6,6 +6,7 @@ use super::shape::{Key, key};
 pub(crate) const KINDS: &[&str] = &["river", "board", "stacks", "jugs", "rules"];
 pub(crate) const METRICS: &[&str] = &["move", "line", "piece"];
 pub(crate) const GRIDS: &[&str] = &["square", "ring", "hex", "graph"];
+pub(crate) const NOTATIONS: &[&str] = &["rush", "lurd"];
 pub(crate) const HOWS: &[&str] = &["step", "jump", "slide", "glide", "leap"];
 pub(crate) const DIRECTIONS: &[&str] = &[
     "up",
@@ -91,6 +92,7 @@ pub(crate) const BOARD: &[Key] = &[
     key("moves", Either(&[List(&Either(&[Word(HOWS), Keys(BOARD_MOVE)])), Word(HOWS)]), "How pieces move."),
     key("metric", Word(METRICS), "What counts as one move."),
     key("turns", List(&TEXTS), "Groups of pieces that move in rotation."),
+    key("notation", Word(NOTATIONS), "A second way to write and read moves: A+3, or LURD."),
     key("blocks", Flag, "Whether touching cells of one name are a rigid block."),
 ];
 

@@ -104,6 +104,7 @@ impl PuzzleFile {
             };
             let params = params(&table, &case.params)?;
             let context = Context {
+                file: self.clone(),
                 compiler: Compiler::new(params.iter().map(Param::to_pair)),
                 params,
                 metric: metric(&table, case.metric.as_deref())?,
@@ -113,6 +114,12 @@ impl PuzzleFile {
             Puzzle::compile(self, case, format, context)
         };
         compile().map_err(|error| error.within(&self.source))
+    }
+
+    /// The file without a variant, then each variant as written.
+    pub(crate) fn tables(&self) -> impl Iterator<Item = &Table> {
+        let variants = self.variants.iter().map(|(_, table)| table);
+        [&self.base].into_iter().chain(variants)
     }
 
     pub(crate) fn source(&self) -> &Arc<Source> {

@@ -1,0 +1,192 @@
+//! Which pieces a board has, and which of them are identical.
+
+use super::cast::{Cast, Shape, piece_name};
+use super::direction::Directions;
+use super::geometry::{CellId, Geometry};
+use super::pattern::Pattern;
+use super::picture::{ANY, EMPTY, Mark, Picture, UNNAMED};
+use super::rules::move_tables;
+use crate::error::Result;
+use crate::file::{Data, Item, Table, plain_form};
+use crate::kind::Context;
+use crate::words;
+use std::collections::{HashMap, HashSet};
+
+pub(super) fn cast(
+    context: &Context,
+    geometry: &Geometry,
+    start: &[&Mark],
+    goals: &[Vec<&Mark>],
+) -> Result<Cast> {
+    let table = &context.table;
+    if let Some(mark) = start.iter().find(|mark| mark.name == ANY) {
+        let cause = words!("`?` can stand only in a goal", "`?` 只能用在目标里");
+        let hint = words!(
+            "write a piece, or `.` for an empty cell",
+            "请写一个棋子，空格写 `.`"
+        );
+        return Err(mark.error(cause).hint(hint));
+    }
+    let mut named = listed_names(table, "pieces");
+    named.extend(quoted_names(table)?);
+    let mut mentioned: Vec<String> = named
+        .iter()
+        .cloned()
+        .chain(listed_names(table, "over"))
+        .collect();
+    let groups = table.get("turns").map_or(&[][..], Item::one_or_more);
+    let groups: Vec<HashSet<String>> = groups
+        .iter()
+        .map(|group| names_in(group).collect())
+        .collect();
+    mentioned.extend(groups.iter().flatten().cloned());
+
+    let mut cast = Cast::default();
+    if geometry.layout.blocks {
+        named.extend(goals.iter().flatten().map(|mark| mark.name.to_string()));
+        let mut unnamed = HashMap::new();
+        for (name, cells) in blocks_in(start) {
+            let shape = block_shape(geometry, start, &cells)?;
+            let class = if named.contains(name) {
+                cast.add_class(shape, true)
+            } else {
+                let turns: Vec<bool> = groups.iter().map(|group| group.contains(name)).collect();
+                let class = unnamed.entry((shape.clone(), turns));
+                *class.or_insert_with(|| cast.add_class(shape, false))
+            };
+            cast.add_member(class, name);
+        }
+    } else {
+        let pieces = start.iter().filter(|mark| mark.name != EMPTY);
+        pieces.for_each(|mark| cast.add_piece(&mark.name));
+        for item in move_tables(table).filter_map(|rule| rule.get("pattern")) {
+            let pattern = Pattern::parse(item.text()?)?;
+            pattern.made_names().for_each(|name| cast.add_piece(name));
+            mentioned.extend(pattern.needed_names().map(str::to_owned));
+        }
+    }
+    mentioned.retain(|name| cast.id(name).is_none() && !matches!(&**name, "." | "#" | "*"));
+    if !mentioned.is_empty() {
+        let elsewhere = names_in_any_start(context);
+        cast.absent = mentioned
+            .into_iter()
+            .filter(|name| elsewhere.contains(name))
+            .collect();
+    }
+    Ok(cast)
+}
+
+fn names_in(list: &Item) -> impl Iterator<Item = String> {
+    list.one_or_more()
+        .iter()
+        .filter_map(|item| piece_name(item).ok())
+}
+
+/// The names under one key of all the tables of `moves`.
+fn listed_names(table: &Table, key: &str) -> HashSet<String> {
+    let lists = move_tables(table).filter_map(|rule| rule.get(key));
+    let is_keyword = |list: &&Item| key == "over" && matches!(list.data, Data::Text(_));
+    lists
+        .filter(|list| !is_keyword(list))
+        .flat_map(names_in)
+        .collect()
+}
+
+/// Every string inside the conditions.
+fn quoted_names(table: &Table) -> Result<Vec<String>> {
+    let mut names = Vec::new();
+    for text in [table.texts("never")?, table.texts("goal_when")?].concat() {
+        let mut chars = text.chars();
+        while let Some(quote) = chars
+            .by_ref()
+            .map(plain_form)
+            .find(|c| matches!(c, '\'' | '"'))
+        {
+            names.push(
+                chars
+                    .by_ref()
+                    .take_while(|&c| plain_form(c) != quote)
+                    .collect(),
+            );
+        }
+    }
+    Ok(names)
+}
+
+fn names_in_any_start(context: &Context) -> HashSet<String> {
+    let starts = context
+        .file
+        .tables()
+        .filter_map(|table| table.get("start")?.text().ok());
+    let pictures = starts.filter_map(|text| Picture::drawn(text, false).ok());
+    let marks = pictures.flat_map(|picture| picture.rows.into_iter().flatten());
+    marks.map(|mark| mark.name.into_owned()).collect()
+}
+
+/// Each name with its cells, in the order of their first cells.
+pub(super) fn blocks_in<'m>(marks: &[&'m Mark]) -> Vec<(&'m str, Vec<CellId>)> {
+    let mut blocks: Vec<(&str, Vec<CellId>)> = Vec::new();
+    let mut index_of = HashMap::new();
+    for (cell, mark) in marks
+        .iter()
+        .enumerate()
+        .filter(|(_, mark)| mark.name != EMPTY)
+    {
+        let index = *index_of.entry(&*mark.name).or_insert(blocks.len());
+        if index == blocks.len() {
+            blocks.push((&mark.name, Vec::new()));
+        }
+        blocks[index].1.push(cell);
+    }
+    blocks
+}
+
+/// The shape of the block on `cells`, which must be in one piece with no wall through it.
+pub(super) fn block_shape(geometry: &Geometry, marks: &[&Mark], cells: &[CellId]) -> Result<Shape> {
+    let name = &marks[cells[0]].name;
+    if name == UNNAMED {
+        let cause = words!("a block cannot be called `*`", "滑块不能叫 `*`");
+        return Err(marks[cells[0]].error(cause).hint(words!(
+            "rename it: expressions use `*` for any block that they do not name",
+            "请换个名字：表达式用 `*` 表示没有点名的滑块"
+        )));
+    }
+    let mut joined = vec![false; cells.len()];
+    joined[0] = true;
+    let mut pending = vec![cells[0]];
+    while let Some(cell) = pending.pop() {
+        for direction in Directions::ORTHOGONAL.iter() {
+            let next = geometry.offset(cell, (direction.down, direction.right));
+            let Some(index) = next.and_then(|next| cells.binary_search(&next).ok()) else {
+                continue;
+            };
+            if geometry.has_wall(cell, cells[index]) {
+                let cause = words!(
+                    "a wall runs through block `{name}`",
+                    "有一堵墙穿过了滑块 `{name}`"
+                );
+                return Err(marks[cell]
+                    .error(cause)
+                    .hint(words!("move the block or the wall", "请挪开滑块或墙")));
+            }
+            if !std::mem::replace(&mut joined[index], true) {
+                pending.push(cells[index]);
+            }
+        }
+    }
+    if let Some(apart) = joined.iter().position(|&joined| !joined) {
+        let (first, other) = (geometry.name(cells[0]), geometry.name(cells[apart]));
+        let cause = words!(
+            "two blocks are called `{name}`: on {first} and on {other}",
+            "有两个滑块都叫 `{name}`：分别在 {first} 和 {other}"
+        );
+        return Err(marks[cells[apart]].error(cause).hint(words!(
+            "give each block its own name; those of one shape still count as identical",
+            "请给每个滑块起不同的名字；形状相同的滑块仍然视为相同"
+        )));
+    }
+    Ok(cells
+        .iter()
+        .map(|&cell| geometry.displacement(cells[0], cell))
+        .collect())
+}

@@ -1,0 +1,65 @@
+//! Keys of a board that do nothing where they stand.
+
+use super::rules::move_tables;
+use crate::file::{Item, Table};
+use crate::{Error, words};
+
+pub(super) fn idle_keys(table: &Table) -> Vec<Error> {
+    let mut idle = Vec::new();
+    if let Ok(grid) = table.word("grid", crate::file::keys::GRIDS) {
+        for (key, needs) in [("lines", "graph"), ("walls", "square")] {
+            if let Some(item) = table
+                .get(key)
+                .filter(|item| grid != needs && !item.one_or_more().is_empty())
+            {
+                idle.push(item.no_effect(words!(
+                    "it needs grid = \"{needs}\"",
+                    "它只能和 grid = \"{needs}\" 一起用"
+                )));
+            }
+        }
+    }
+    let no_runs = || words!("patterns do not join runs", "模式不参与连走");
+    for rule in move_tables(table) {
+        let hows = rule.get("how").map_or(&[][..], Item::one_or_more);
+        // A missing or misspelt `how` is the real mistake, and is reported later.
+        let is_known = |how: &Item| how.word(crate::file::keys::HOWS).is_ok();
+        if !hows.iter().all(is_known) || hows.is_empty() == rule.get("pattern").is_none() {
+            continue;
+        }
+        let owners = [
+            ("span", "jump"),
+            ("over", "jump"),
+            ("capture", "jump"),
+            ("stop", "glide"),
+            ("by", "leap"),
+        ];
+        for (key, owner) in owners {
+            if let Some(item) = rule
+                .get(key)
+                .filter(|_| !hows.iter().any(|how| how.is_word(owner)))
+            {
+                idle.push(item.no_effect(words!(
+                    "it belongs with how = \"{owner}\"",
+                    "它只能和 how = \"{owner}\" 一起用"
+                )));
+            }
+        }
+        if let Some(chain) = rule.get("chain").filter(|_| hows.is_empty()) {
+            idle.push(chain.no_effect(no_runs()));
+        }
+    }
+    let entries = table
+        .get("moves")
+        .map_or(0, |moves| moves.one_or_more().len());
+    let patterns = move_tables(table)
+        .filter(|rule| rule.get("pattern").is_some())
+        .count();
+    if let Some(metric) = table.get("metric").filter(|metric| !metric.is_word("move"))
+        && patterns == entries
+        && entries > 0
+    {
+        idle.push(metric.no_effect(no_runs()));
+    }
+    idle
+}

@@ -1,0 +1,179 @@
+//! Kind `board`: pieces or blocks on a grid.
+//!
+//! The model has one variable for each cell, in reading order, then one for the turn where groups
+//! take turns. Every cell numbers its values alike (see [`cast`]), so a mirror image of the board
+//! is a plain permutation of variables and values.
+
+mod blocks;
+mod cast;
+mod casting;
+mod census;
+mod compile;
+mod direction;
+mod geometry;
+mod goal;
+mod ground;
+mod idle;
+mod moves;
+mod narrate;
+mod notation;
+mod outline;
+mod pattern;
+mod picture;
+mod position;
+mod referee;
+mod rules;
+
+pub(crate) use picture::MAX_CELLS;
+
+use crate::error::Result;
+use crate::file::{Text, keys};
+use crate::kind::{Format, Kind};
+use crate::{State, Words, words};
+use fewest_model::{Condition, Model, Proof, Step, Value, ValueSet, VarId, Weights};
+use fewest_scene::{Content, Layout, Motion, Scene};
+use std::sync::Arc;
+
+pub(crate) const FORMAT: Format = Format {
+    name: "board",
+    keys: keys::BOARD,
+    needs: &[&["start"], &["moves"], &["goal", "goal_when"]],
+    idle: idle::idle_keys,
+    compile: compile::compile,
+};
+
+struct Board {
+    geometry: geometry::Geometry,
+    layout: Arc<Layout>,
+    cast: cast::Cast,
+    rules: Vec<rules::Rule>,
+    /// The first values of each group's pieces.
+    turns: Vec<ValueSet>,
+    trends: Vec<census::Trend>,
+    goals: Vec<goal::Goal>,
+    /// The goal pictures with whatever `goal_when` says about single cells.
+    shown_goals: Vec<Condition>,
+    never: Vec<Text>,
+    /// Only with blocks.
+    ranges: Option<blocks::Ranges>,
+    /// One for each of the model's moves.
+    acts: Vec<moves::Act>,
+    has_straight_runs: bool,
+    notation: Option<notation::Notation>,
+}
+
+impl Kind for Board {
+    fn write_position(&self, state: &State) -> String {
+        self.write_state(state)
+    }
+
+    fn read_position(&self, text: &Text) -> Result<State> {
+        self.read_state(text)
+    }
+
+    fn write_step(&self, _: &State, step: &Step) -> String {
+        self.route_text(&self.route(step))
+    }
+
+    /// Otherwise the cells visited decide where a step ends.
+    fn steps_can_share_text(&self) -> bool {
+        self.rules
+            .iter()
+            .any(|rule| rule.captures() || rule.pattern().is_some())
+    }
+
+    fn read_step(&self, before: &State, written: &str) -> Result<Vec<String>, Words> {
+        self.legs(before, written)
+    }
+
+    fn refusal(&self, model: &Model, before: &State, written: &str) -> Words {
+        self.why_not(model, before, written)
+    }
+
+    fn broken_rule(&self, _: &State, rule: usize) -> Words {
+        let text = &self.never[rule];
+        words!(
+            "makes a forbidden position: never = \"{text}\"",
+            "形成了不允许的局面：never = \"{text}\""
+        )
+    }
+
+    fn step_words(&self, before: &State, step: &Step) -> Words {
+        self.narrate(before, step)
+    }
+
+    fn scene(&self, state: &State) -> Scene {
+        let pieces = self.pieces(state).into_iter();
+        self.scene_of(
+            pieces
+                .map(|piece| piece.map_or(Content::Empty, Content::Piece))
+                .collect(),
+        )
+    }
+
+    fn motion(&self, before: &State, step: &Step) -> Motion {
+        self.motion_of(before, step)
+    }
+
+    fn goal_scenes(&self) -> Vec<Scene> {
+        let contents = |goal: &Condition| -> Vec<Content> {
+            (0..self.geometry.len())
+                .map(|cell| self.goal_content(goal.values_of(cell)))
+                .collect()
+        };
+        let pictures = self.shown_goals.iter().map(contents);
+        let telling = pictures.filter(|cells| cells.iter().any(|&cell| cell != Content::Any));
+        telling.map(|cells| self.scene_of(cells)).collect()
+    }
+
+    fn fact_words(&self, var: VarId, value: Option<Value>) -> Words {
+        match (var < self.geometry.len(), value) {
+            (true, Some(value)) => self.fact(var, value),
+            (true, None) => words!(
+                "cell {cell}",
+                "{cell} 这一格",
+                cell = self.geometry.name(var)
+            ),
+            (false, Some(turn)) => words!("group {n} to move", "轮到第 {n} 组走", n = turn + 1),
+            (false, None) => words!("the turn", "轮次"),
+        }
+    }
+
+    fn scoring_words(&self, weights: &Weights) -> Option<Words> {
+        self.scoring(weights)
+    }
+
+    fn proof_words(&self, _: &State, proof: &Proof) -> Option<Words> {
+        match *proof {
+            Proof::Parity { blank } => Some(self.parity_words(blank)),
+            _ => None,
+        }
+    }
+
+    fn names_for(&self, values: &[Value]) -> Vec<u32> {
+        self.name_blocks(values)
+    }
+
+    fn names_after(&self, before: &State, step: &Step) -> Vec<u32> {
+        let route = self.route(step);
+        let (from, to) = (route[0] as u32, route[route.len() - 1] as u32);
+        let moved = |&anchor: &u32| if anchor == from { to } else { anchor };
+        before.names.iter().map(moved).collect()
+    }
+
+    fn split_moves(&self, text: &str) -> Option<Vec<String>> {
+        Some(self.notation?.split(text))
+    }
+
+    fn notation_text(&self, steps: &mut dyn Iterator<Item = (State, &Step)>) -> Option<String> {
+        let notation = self.notation?;
+        let each: Vec<String> = steps
+            .map(|(before, step)| notation.write(self, &before, step))
+            .collect();
+        Some(each.join(if notation == notation::Notation::Rush {
+            " "
+        } else {
+            ""
+        }))
+    }
+}

@@ -1,0 +1,277 @@
+//! Steps and proofs of a board in words, and steps as motions.
+
+use super::Board;
+use super::cast::VACANT;
+use super::geometry::CellId;
+use super::moves::Act;
+use super::rules::How;
+use crate::{Lang, State, Words, words};
+use fewest_model::{Step, Value, Weights};
+use fewest_scene::Motion;
+use std::collections::BTreeMap;
+
+impl How {
+    /// The keyword, and the Chinese verb.
+    pub fn verb(&self) -> (&'static str, &'static str) {
+        match self {
+            Self::Step => ("step", "走"),
+            Self::Jump(_) => ("jump", "跳"),
+            Self::Slide => ("slide", "滑"),
+            Self::Glide { .. } => ("glide", "滑到底"),
+            Self::Leap(..) => ("leap", "跃"),
+            Self::Pattern(_) => ("move", "走"),
+        }
+    }
+}
+
+impl Board {
+    /// The cells that a step's piece visits; for a pattern, its first and last.
+    pub fn route(&self, step: &Step) -> Vec<CellId> {
+        let first = step.moves.first().map(|&id| self.acts[id].from);
+        first
+            .into_iter()
+            .chain(step.moves.iter().map(|&id| self.acts[id].to))
+            .collect()
+    }
+
+    /// The cells of a pattern that changed, in the order of the pattern.
+    fn rewritten(&self, before: &State, step: &Step, act: &Act) -> Vec<CellId> {
+        let differs = |&cell: &CellId| before.values[cell] != step.to[cell];
+        let mut cells: Vec<CellId> = (0..self.geometry.len()).filter(differs).collect();
+        let length = self.rules[act.rule]
+            .pattern()
+            .map_or(0, |pattern| pattern.before.len() - 1);
+        let rays = self
+            .geometry
+            .rays(act.from, self.rules[act.rule].directions, length);
+        if let Some(ray) = rays.iter().find(|ray| ray.course == act.course) {
+            cells.sort_by_key(|cell| ray.cells.iter().position(|other| other == cell));
+        }
+        cells
+    }
+
+    /// The route of each piece that moves, and the other cells that change.
+    fn changes(&self, before: &State, step: &Step) -> (Vec<Vec<CellId>>, Vec<CellId>) {
+        let act = &self.acts[step.moves[0]];
+        if self.rules[act.rule].pattern().is_none() {
+            let route = self.route(step);
+            let (from, to) = (route[0], route[route.len() - 1]);
+            let is_taken = |&cell: &CellId| {
+                cell != from
+                    && before.values[cell] != VACANT
+                    && (step.to[cell] == VACANT || cell == to)
+            };
+            let cells = if self.layout.blocks {
+                0
+            } else {
+                self.geometry.len()
+            };
+            return (vec![route], (0..cells).filter(is_taken).collect());
+        }
+        let cells = self.rewritten(before, step, act);
+        let mut routes: Vec<Vec<CellId>> = Vec::new();
+        let mut changed = Vec::new();
+        for &from in cells.iter().filter(|&&cell| before.values[cell] != VACANT) {
+            let is_free = |cell: CellId| routes.iter().all(|route| route[1] != cell);
+            match cells
+                .iter()
+                .find(|&&to| step.to[to] == before.values[from] && is_free(to))
+            {
+                Some(&to) => routes.push(vec![from, to]),
+                None => changed.push(from),
+            }
+        }
+        let has_appeared =
+            |&cell: &CellId| step.to[cell] != VACANT && routes.iter().all(|route| route[1] != cell);
+        changed.extend(cells.iter().copied().filter(has_appeared));
+        changed.sort_unstable();
+        changed.dedup();
+        (routes, changed)
+    }
+
+    pub fn motion_of(&self, before: &State, step: &Step) -> Motion {
+        let (routes, changed) = self.changes(before, step);
+        Motion::Board { routes, changed }
+    }
+
+    pub fn narrate(&self, before: &State, step: &Step) -> Words {
+        let act = &self.acts[step.moves[0]];
+        let (routes, changed) = self.changes(before, step);
+        let is_pattern = self.rules[act.rule].pattern().is_some();
+        if is_pattern && !changed.is_empty() {
+            return self.rewrite_words(before, step, act);
+        }
+        let pieces = self.pieces(before);
+        let ends = |route: &[CellId]| {
+            let name = self.piece_name(pieces[route[0]]);
+            (
+                name,
+                self.geometry.name(route[0]),
+                self.geometry.name(route[route.len() - 1]),
+            )
+        };
+        let (name, from, to) = ends(&routes[0]);
+        let mut said = if is_pattern {
+            // The first piece to move may go against the pattern's own direction.
+            let cells = self.rewritten(before, step, act);
+            let place = |cell| cells.iter().position(|&other| other == cell);
+            let is_forward = place(routes[0][0]) < place(routes[0][1]);
+            let direction = act
+                .direction
+                .map(|way| if is_forward { way } else { way.reversed() });
+            self.leg_words(&Act { direction, ..*act }, 1)
+        } else {
+            self.run_words(step)
+        };
+        said = said.then(words!(", {from} to {to}", "，{from} 到 {to}"));
+        for route in &routes[1..] {
+            let (other, from, to) = ends(route);
+            said = said.then(words!(
+                ", and {other} {from} to {to}",
+                "，{other} 从 {from} 到 {to}"
+            ));
+        }
+        if !changed.is_empty() {
+            let taken = Words::list(
+                changed
+                    .iter()
+                    .map(|&cell| self.fact(cell, before.values[cell])),
+            );
+            said = said.then(words!(", taking ", "，吃掉 ")).then(taken);
+        }
+        words!("{name} ", "{name} ").then(said)
+    }
+
+    /// "steps right twice, then down".
+    fn run_words(&self, step: &Step) -> Words {
+        let manner = |&id: &usize| {
+            (
+                self.rules[self.acts[id].rule].how.verb(),
+                self.acts[id].direction,
+            )
+        };
+        let mut said = Words::default();
+        for (index, legs) in step
+            .moves
+            .chunk_by(|a, b| manner(a) == manner(b))
+            .enumerate()
+        {
+            if index > 0 {
+                said = said.then(words!(", then ", "，再"));
+            }
+            said = said.then(self.leg_words(&self.acts[legs[0]], legs.len()));
+        }
+        said
+    }
+
+    fn leg_words(&self, act: &Act, times: usize) -> Words {
+        let how = &self.rules[act.rule].how;
+        let (en, zh) = how.verb();
+        let way = act
+            .direction
+            .map(|direction| direction.words())
+            .unwrap_or_default();
+        let (way_en, way_zh) = (way.get(Lang::En), way.get(Lang::Zh));
+        let unit = if matches!(how, How::Step) {
+            "格"
+        } else {
+            "次"
+        };
+        words!("{en}s {way_en}", "往{way_zh}{zh}").then(match times {
+            1 => Words::default(),
+            2 => words!(" twice", " 2 {unit}"),
+            _ => words!(" {times} times", " {times} {unit}"),
+        })
+    }
+
+    /// "a1 becomes B, b1 is emptied".
+    fn rewrite_words(&self, before: &State, step: &Step, act: &Act) -> Words {
+        let cells = self.rewritten(before, step, act).into_iter();
+        let each = cells.map(|cell| {
+            let (old, new) = (before.values[cell], step.to[cell]);
+            let (cell, was, is) = (
+                self.geometry.name(cell),
+                self.cast.seen_as(old),
+                self.cast.seen_as(new),
+            );
+            match (old, new) {
+                (VACANT, _) => words!("{is} appears on {cell}", "{cell} 放上 {is}"),
+                (_, VACANT) => words!("{was} leaves {cell}", "{cell} 的 {was} 拿走"),
+                _ => words!("{was} on {cell} becomes {is}", "{cell} 的 {was} 变成 {is}"),
+            }
+        });
+        Words::join(each, ", ", "，")
+    }
+
+    /// "o on c3".
+    pub fn fact(&self, cell: CellId, value: Value) -> Words {
+        let (cell, name) = (self.geometry.name(cell), self.value_words(value));
+        let (en, zh) = (name.get(Lang::En), name.get(Lang::Zh));
+        words!("{en} on {cell}", "{cell} 的 {zh}")
+    }
+
+    fn value_words(&self, value: Value) -> Words {
+        if value == VACANT {
+            return words!("a gap", "空位");
+        }
+        let class = self.cast.class_of_value(value);
+        let names: Vec<&str> = class
+            .members
+            .iter()
+            .map(|&piece| &*self.cast.names[piece])
+            .collect();
+        let (names, part) = (names.join("/"), value - class.first + 1);
+        match class.shape.len() {
+            1 => words!("{names}", "{names}"),
+            _ => words!("cell {part} of {names}", "{names} 的第 {part} 格"),
+        }
+    }
+
+    /// "1 for each o on a1, b2; 2 for each x on c3".
+    pub fn scoring(&self, weights: &Weights) -> Option<Words> {
+        let mut groups: BTreeMap<(Value, i64), Vec<CellId>> = BTreeMap::new();
+        for weight in &weights.weights {
+            if weight.var >= self.geometry.len() {
+                return None;
+            }
+            groups
+                .entry((weight.value, weight.weight))
+                .or_default()
+                .push(weight.var);
+        }
+        let each = groups.into_iter().map(|((value, weight), cells)| {
+            let name = self.value_words(value);
+            let (en, zh) = (name.get(Lang::En), name.get(Lang::Zh));
+            let names: Vec<&str> = cells.iter().map(|&cell| self.geometry.name(cell)).collect();
+            let names = names.join(" ");
+            if cells.len() == self.geometry.len() {
+                words!("{weight} for {en} anywhere", "每个 {zh} 记 {weight} 分")
+            } else {
+                words!(
+                    "{weight} for {en} on each of {names}",
+                    "{names} 上的每个 {zh} 记 {weight} 分"
+                )
+            }
+        });
+        Some(Words::join(each, "; ", "；"))
+    }
+
+    pub fn parity_words(&self, blank: Option<Value>) -> Words {
+        let Some(blank) = blank else {
+            return words!(
+                "every move rearranges the pieces by an even number of swaps, but it takes an odd number to turn the start into the goal",
+                "每一步都相当于把棋子对换偶数次，而把起始局面变成目标需要对换奇数次"
+            );
+        };
+        let name = if blank == VACANT {
+            words!("the gap", "空位")
+        } else {
+            self.value_words(blank)
+        };
+        let (en, zh) = (name.get(Lang::En), name.get(Lang::Zh));
+        words!(
+            "colour the cells like a chessboard. A move amounts to an odd number of swaps exactly when it takes {en} to the other colour, and so does any series of moves. The goal breaks this parity rule: it is one swap of two pieces away from keeping it",
+            "把格子像国际象棋棋盘那样染成两色。一步棋相当于奇数次对换，当且仅当它把{zh}移到另一种颜色上，连走多步也是如此。目标不符合这条奇偶规律：要再对换两个棋子才符合"
+        )
+    }
+}

@@ -1,0 +1,344 @@
+//! The `moves` and `turns` of a board, read and checked but not yet laid on its cells.
+
+use super::cast::{Cast, Class};
+use super::direction::Directions;
+use super::pattern::{Pattern, Token};
+use super::picture::MAX_CELLS;
+use crate::error::{Result, Span};
+use crate::expr::{Datum, Scope};
+use crate::file::{Data, Item, Table, keys};
+use crate::kind::Context;
+use crate::{Error, words};
+use fewest_model::{MAX_STEP_COST, ValueSet};
+use fewest_scene::{Grid, Layout};
+use unicode_segmentation::UnicodeSegmentation;
+
+/// One way of moving. A table with several `how`s gives several.
+pub(super) struct Rule {
+    pub how: How,
+    /// The first values of the pieces that move so.
+    pub pieces: ValueSet,
+    pub directions: Directions,
+    /// Whether a block also moves along its longer side.
+    pub along: bool,
+    pub cost: i64,
+    pub chain: bool,
+    pub span: Span,
+}
+
+pub(super) enum How {
+    Step,
+    Jump(Jump),
+    Slide,
+    Glide { needs_piece: bool },
+    Leap(isize, isize),
+    Pattern(Pattern),
+}
+
+pub(super) struct Jump {
+    /// Rising.
+    pub spans: Vec<usize>,
+    pub over: Over,
+    pub capture: bool,
+}
+
+pub(super) enum Over {
+    Other,
+    Own,
+    These(ValueSet),
+}
+
+impl Rule {
+    pub fn directions_for(&self, class: &Class) -> Directions {
+        let extent = |pick: fn(&(isize, isize)) -> isize| {
+            let along = || class.shape.iter().map(pick);
+            along().max().unwrap_or(0) - along().min().unwrap_or(0)
+        };
+        match extent(|part| part.0).cmp(&extent(|part| part.1)) {
+            std::cmp::Ordering::Greater if self.along => self.directions.or(Directions::VERTICAL),
+            std::cmp::Ordering::Less if self.along => self.directions.or(Directions::HORIZONTAL),
+            _ => self.directions,
+        }
+    }
+
+    pub fn pattern(&self) -> Option<&Pattern> {
+        match &self.how {
+            How::Pattern(pattern) => Some(pattern),
+            _ => None,
+        }
+    }
+
+    pub fn captures(&self) -> bool {
+        matches!(self.how, How::Jump(Jump { capture: true, .. }))
+    }
+}
+
+/// The entries of `moves` that are tables.
+pub(super) fn move_tables(table: &Table) -> impl Iterator<Item = &Table> {
+    let entries = table.get("moves").map_or(&[][..], Item::one_or_more);
+    entries.iter().filter_map(|entry| entry.table().ok())
+}
+
+pub(super) struct Reader<'a> {
+    pub context: &'a Context,
+    pub layout: &'a Layout,
+    pub cast: &'a Cast,
+}
+
+impl Reader<'_> {
+    pub fn rules(&self) -> Result<Vec<Rule>> {
+        let moves = self
+            .context
+            .table
+            .require("moves", "moves = [\"step\", \"jump\"]")?;
+        let mut rules = Vec::new();
+        for entry in moves.one_or_more() {
+            let Data::Table(table) = &entry.data else {
+                let bare = Table {
+                    items: [].into(),
+                    span: entry.span,
+                };
+                rules.push(self.rule(self.how(entry, &bare)?, &bare)?);
+                continue;
+            };
+            if let (None, Some(pattern)) = (table.get("how"), table.get("pattern")) {
+                rules.push(self.rule(self.pattern(pattern)?, table)?);
+                continue;
+            }
+            let hows = table.require("how", "how = \"step\"")?;
+            if let Some(pattern) = table.get("pattern") {
+                let cause = words!(
+                    "a move has `how` or `pattern`, not both",
+                    "一种走法不能同时有 `how` 和 `pattern`"
+                );
+                return Err(pattern
+                    .key
+                    .error(cause)
+                    .hint(words!("give each a table of its own", "请分成两个表来写")));
+            }
+            for how in at_least_one(hows)? {
+                rules.push(self.rule(self.how(how, table)?, table)?);
+            }
+        }
+        at_least_one(moves)?;
+        Ok(rules)
+    }
+
+    /// The first values of each group's pieces. Empty where there are no turns.
+    pub fn turns(&self) -> Result<Vec<ValueSet>> {
+        let Some(turns) = self.context.table.get("turns") else {
+            return Ok(Vec::new());
+        };
+        turns.list()?;
+        at_least_one(turns)?
+            .iter()
+            .map(|group| self.cast.listed(group))
+            .collect()
+    }
+
+    fn rule(&self, how: How, table: &Table) -> Result<Rule> {
+        let pieces = match table.get("pieces") {
+            Some(list) => self.cast.listed(list)?,
+            None => self.cast.classes.iter().map(|class| class.first).collect(),
+        };
+        let cost = |item| self.context.integer_within(item, 1..=MAX_STEP_COST as i64);
+        let cost = table.get("cost").map_or(Ok(1), cost)?;
+        let is_plain = self.layout.grid == Grid::Square && !matches!(how, How::Leap(..));
+        let mut rule = Rule {
+            how,
+            pieces,
+            directions: if is_plain {
+                Directions::ORTHOGONAL
+            } else {
+                Directions::of(self.layout.grid)
+            },
+            along: false,
+            cost,
+            chain: table.flag("chain")?,
+            span: table.span,
+        };
+        if let Some(list) = table.get("directions") {
+            self.direct(&mut rule, list)?;
+        }
+        if let (Some(pattern), Some(list)) = (rule.pattern(), table.get("pieces"))
+            && let (Token::Piece(name), span) = pattern.mover()
+            && self
+                .cast
+                .first_value(name, *span)?
+                .is_some_and(|value| !rule.pieces.contains(value))
+        {
+            let cause = words!(
+                "this pattern is a move of `{name}`, which `pieces` leaves out",
+                "这个模式是 `{name}` 的走法，但 `pieces` 里没有它"
+            );
+            return Err(list.error(cause).hint(words!(
+                "`pieces` limits the first piece of a pattern; name the others in the pattern itself",
+                "`pieces` 只限制模式里的第一个棋子；其他棋子请直接写在模式里"
+            )));
+        }
+        Ok(rule)
+    }
+
+    fn direct(&self, rule: &mut Rule, list: &Item) -> Result<()> {
+        let possible = Directions::of(self.layout.grid);
+        rule.directions = Directions::default();
+        for item in at_least_one(list)? {
+            let word = item.word(keys::DIRECTIONS)?;
+            let directions = Directions::named(word).and(possible);
+            rule.directions = rule.directions.or(directions);
+            rule.along |= word == "along";
+            if word == "along" && !self.layout.blocks {
+                let cause = words!(
+                    "only a block has a longer side to move along",
+                    "只有滑块才能沿长边移动"
+                );
+                return Err(item
+                    .error(cause)
+                    .hint(words!("add `blocks = true`", "请加上 `blocks = true`")));
+            }
+            if word != "along" && directions.is_empty() {
+                let cause = words!(
+                    "this grid has no direction `{word}`",
+                    "这种棋盘没有 `{word}` 方向"
+                );
+                return Err(item
+                    .error(cause)
+                    .suggest("", possible.iter().map(|way| way.name())));
+            }
+        }
+        Ok(())
+    }
+
+    fn how(&self, word: &Item, table: &Table) -> Result<How> {
+        if word.text()?.contains("->") {
+            let cause = words!("a pattern needs a table", "模式要写在表里");
+            let text = word.text()?;
+            return Err(word.error(cause).hint(words!(
+                "write {{ pattern = \"{text}\" }}",
+                "请写成 {{ pattern = \"{text}\" }}"
+            )));
+        }
+        Ok(match word.word(keys::HOWS)? {
+            "step" => How::Step,
+            "slide" => How::Slide,
+            "glide" => How::Glide {
+                needs_piece: table.word("stop", &["any", "piece"])? == "piece",
+            },
+            _ if self.layout.blocks => return Err(not_for_blocks(word)),
+            "jump" => How::Jump(self.jump(table)?),
+            _ => self.leap(word, table)?,
+        })
+    }
+
+    fn jump(&self, table: &Table) -> Result<Jump> {
+        let mut spans = vec![1];
+        if let Some(item) = table.get("span") {
+            let given = match self.context.constant(item, &Scope::default())? {
+                Datum::List(_) => self.context.integers(item)?,
+                _ => vec![self.context.integer(item)?],
+            };
+            if given.is_empty() || given.iter().any(|&span| span < 1) {
+                let cause = words!(
+                    "a jump passes over at least one piece",
+                    "跳跃至少要越过一个棋子"
+                );
+                return Err(item
+                    .error(cause)
+                    .hint(words!("give numbers from 1", "请写不小于 1 的数")));
+            }
+            spans = given
+                .iter()
+                .map(|&span| span.min(MAX_CELLS as i64) as usize)
+                .collect();
+            spans.sort_unstable();
+            spans.dedup();
+        }
+        let is_name = |text: &str| self.cast.id(text).is_some();
+        let over = match table.get("over") {
+            Some(item) if item.is_word("other") => Over::Other,
+            Some(item) if item.is_word("own") => Over::Own,
+            Some(item) if !item.is_word("any") => {
+                if item.text().is_ok_and(|text| !is_name(text)) {
+                    item.word(&["any", "other", "own"])?;
+                }
+                Over::These(self.cast.listed(item)?)
+            }
+            _ => Over::These(self.cast.occupied()),
+        };
+        let capture = table.flag("capture")?;
+        Ok(Jump {
+            spans,
+            over,
+            capture,
+        })
+    }
+
+    fn leap(&self, word: &Item, table: &Table) -> Result<How> {
+        if !matches!(self.layout.grid, Grid::Square | Grid::Ring) {
+            let cause = words!(
+                "a leap needs rows and columns",
+                "`leap` 只能用在有行有列的棋盘上"
+            );
+            let hint = words!(
+                "on this grid use `jump` or a `pattern`",
+                "这种棋盘请改用 `jump` 或 `pattern`"
+            );
+            return Err(word.error(cause).hint(hint));
+        }
+        let item = table.require("by", "{ how = \"leap\", by = [1, 2] }")?;
+        let side = |length: i64| length.unsigned_abs().min(1 << 30) as isize;
+        match self.context.integers(item)?[..] {
+            [a, b] if (a, b) != (0, 0) => Ok(How::Leap(side(a), side(b))),
+            _ => Err(item
+                .error(words!(
+                    "`by` needs two numbers, not both 0",
+                    "`by` 需要两个数，且不能都是 0"
+                ))
+                .hint(words!("a knight leaps by [1, 2]", "例如马走日是 [1, 2]"))),
+        }
+    }
+
+    fn pattern(&self, item: &Item) -> Result<How> {
+        if self.layout.blocks {
+            return Err(not_for_blocks(item));
+        }
+        let pattern = Pattern::parse(item.text()?)?;
+        for (token, span) in &pattern.before {
+            let Token::Piece(name) = token else { continue };
+            let is_cell = |part: &str| ".?{}".contains(part) || self.cast.id(part).is_some();
+            self.cast.first_value(name, *span).map_err(|error| {
+                if !name.graphemes(true).all(is_cell) && !name.contains('{') {
+                    return error;
+                }
+                Error::new(words!(
+                    "this pattern is written without spaces",
+                    "这个模式没有用空格隔开"
+                ))
+                .at(*span)
+                .hint(words!(
+                    "put a space between its cells",
+                    "请在各格之间加上空格"
+                ))
+            })?;
+        }
+        Ok(How::Pattern(pattern))
+    }
+}
+
+fn at_least_one(list: &Item) -> Result<&[Item]> {
+    let key = &list.key;
+    match list.one_or_more() {
+        [] => Err(list
+            .error(words!("`{key}` is empty", "`{key}` 是空的"))
+            .hint(words!("it needs at least one entry", "至少需要一项"))),
+        entries => Ok(entries),
+    }
+}
+
+fn not_for_blocks(item: &Item) -> Error {
+    item.error(words!("blocks cannot move this way", "滑块不能这样移动"))
+        .hint(words!(
+            "with `blocks = true`, use `step`, `slide` or `glide`",
+            "`blocks = true` 时只能用 `step`、`slide` 或 `glide`"
+        ))
+}

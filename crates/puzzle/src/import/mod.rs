@@ -1,0 +1,5 @@
+//! Files in other communities' formats, rewritten as puzzle files.
+
+mod run_length;
+
+pub(crate) use run_length::expand_runs;
