@@ -107,3 +107,25 @@ impl Exploration {
         self.layers.iter().sum()
     }
 }
+
+/// What an engine that can answer either question was asked for.
+pub(crate) enum Found {
+    Solution(Solution),
+    Counts(Counts),
+}
+
+impl Found {
+    pub fn into_solution(self) -> Solution {
+        match self {
+            Self::Solution(solution) => solution,
+            Self::Counts(_) => unreachable!("a solution was asked for"),
+        }
+    }
+
+    pub fn into_counts(self) -> Counts {
+        match self {
+            Self::Counts(counts) => counts,
+            Self::Solution(_) => unreachable!("counts were asked for"),
+        }
+    }
+}

@@ -124,6 +124,9 @@ impl Host for Quiet {
 pub struct Budget {
     pub engine: Engine,
     pub host: Arc<dyn Host>,
+    /// Takes the paths meant for large searches on small ones too, so that tests can reach them.
+    #[doc(hidden)]
+    pub eager: bool,
     shared: Arc<Shared>,
     account: Arc<Account>,
 }
@@ -154,6 +157,7 @@ impl Budget {
         Self {
             engine: Engine::Auto,
             host: Arc::new(()),
+            eager: false,
             shared: Arc::new(Shared {
                 threads: threads.max(1),
                 pool: OnceLock::new(),

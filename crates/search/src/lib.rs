@@ -3,6 +3,8 @@
 mod analysis;
 mod answer;
 mod any_solution;
+mod bits;
+mod bounded;
 mod budget;
 mod cpu;
 mod diagram;
@@ -11,15 +13,21 @@ mod engine;
 mod graph;
 mod invariants;
 mod key;
+mod key_set;
+mod layers;
 mod machine;
 mod partition;
 mod planner;
 mod ranges;
+mod ranking;
 mod reference;
 mod rewrite;
 #[cfg(test)]
 mod samples;
+mod space;
 mod symmetry;
+mod tables;
+mod weighted;
 
 pub use analysis::{Analysis, Fraction, Hardest, Survey, analyze};
 pub use answer::{Counts, Exploration, Solution, Stop, Verdict};

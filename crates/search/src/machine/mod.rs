@@ -15,15 +15,17 @@ mod rule;
 mod select;
 mod traits;
 
+pub(crate) use compiled::Patch;
 pub use expand::{Batch, Expander, Successors};
 pub(crate) use layout::{Field, Layout};
 pub(crate) use rows::Rows;
-pub(crate) use rule::{Rule, Write};
+pub(crate) use rule::{Action, Rule, Write};
+pub(crate) use select::{BLOCK, Block, blocks};
+pub(crate) use traits::Census;
 
-use compiled::{Compiled, Patch};
+use compiled::Compiled;
 use fewest_model::{Condition, Expr, Fault, Model, Position, RunKey, Value, ValueSet, VarId};
 use program::Program;
-use select::Block;
 use std::sync::{Arc, OnceLock};
 
 pub struct Machine {
@@ -61,6 +63,16 @@ impl Machine {
     /// A machine for the positions that the start reaches, often with shorter keys.
     pub fn from_start(model: &Model) -> Self {
         Self::build(Arc::new(model.clone()), true, None)
+    }
+
+    /// The same as [`Self::from_start`] gives, with the variables laid out in another order.
+    pub(crate) fn reordered(&self, order: &[VarId]) -> Self {
+        Self::build(Arc::clone(&self.model), true, Some(order))
+    }
+
+    /// A patch for each word of each rule, if that is all there is to the rules.
+    pub(crate) fn plain_patches(&self) -> Option<&[Patch]> {
+        (!self.patches.is_empty()).then_some(&self.patches)
     }
 
     fn build(model: Arc<Model>, from_start: bool, order: Option<&[VarId]>) -> Self {
@@ -108,7 +120,7 @@ impl Machine {
             }
         }
         let mut machine = Self {
-            blocks: select::blocks(&layout, &rules, |var| layout.is_small(var)),
+            blocks: blocks(&layout, &rules, |var| layout.is_small(var)),
             joints: rules
                 .iter()
                 .map(|rule| (rule.closes, rule.ends.filter(followed)))

@@ -1,0 +1,157 @@
+//! Breadth-first layers of a dense space as bit arrays: three bits for each possible position.
+
+mod wordwise;
+
+use crate::cpu::accelerated;
+use crate::ranking::Ranking;
+use crate::{Batch, Budget, Halt, Machine};
+use num_bigint::BigUint;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use wordwise::Wordwise;
+
+/// Words that one job scans.
+const SLICE: usize = 1 << 13;
+
+/// How positions are numbered, and so how a word of them is expanded.
+pub(crate) enum Numbering<'a> {
+    /// By their keys, 64 at a time.
+    Keys(Wordwise),
+    /// By a perfect ranking, one at a time.
+    Ranks(&'a Machine, Ranking),
+}
+
+impl<'a> Numbering<'a> {
+    pub fn by_keys(machine: &Machine) -> Option<Self> {
+        Wordwise::new(machine).map(Self::Keys)
+    }
+
+    pub fn by_ranks(machine: &'a Machine) -> Option<Self> {
+        let vars: Vec<_> = (0..machine.model().domains.len()).collect();
+        Some(Self::Ranks(
+            machine,
+            Ranking::new(machine, &vars, &machine.census())?,
+        ))
+    }
+
+    pub fn size(&self) -> u64 {
+        match self {
+            Self::Keys(wordwise) => wordwise.size(),
+            Self::Ranks(_, ranking) => ranking.size(),
+        }
+    }
+
+    pub fn bytes(&self) -> usize {
+        usize::try_from(self.size().div_ceil(64) * 8 * 3).unwrap_or(usize::MAX)
+    }
+
+    /// Appends the size of each layer to `layers`, from the start's on.
+    pub fn explore(&self, layers: &mut Vec<BigUint>, budget: &Budget) -> Result<(), Halt> {
+        let _booked = budget.reserve(self.bytes())?;
+        let array = || {
+            (0..self.size().div_ceil(64))
+                .map(|_| AtomicU64::new(0))
+                .collect::<Vec<_>>()
+        };
+        let (seen, mut arriving, mut next) = (array(), array(), array());
+        match self {
+            Self::Keys(wordwise) => mark(&arriving, wordwise.start()),
+            Self::Ranks(machine, ranking) => mark(&arriving, rank_of(ranking, machine.start())),
+        }
+        let mut positions = 0;
+        loop {
+            let job = |job: usize| {
+                budget.check()?;
+                let (first, end) = (job * SLICE, seen.len().min((job + 1) * SLICE));
+                self.expand(&arriving[first..end], &seen[first..end], first, &next)
+            };
+            let found = budget
+                .run_jobs(seen.len().div_ceil(SLICE), job)
+                .into_iter()
+                .sum::<Result<u64, Halt>>()?;
+            if found == 0 {
+                return Ok(());
+            }
+            positions += found;
+            budget.report(layers.len() as u64, positions, None);
+            layers.push(found.into());
+            std::mem::swap(&mut arriving, &mut next);
+        }
+    }
+
+    /// Moves the unseen of `arriving`, which begins at word `first`, into `seen`, marks their
+    /// successors in `next`, and counts them.
+    fn expand(
+        &self,
+        arriving: &[AtomicU64],
+        seen: &[AtomicU64],
+        first: usize,
+        next: &[AtomicU64],
+    ) -> Result<u64, Halt> {
+        let mut fresh = Vec::new();
+        for ((arrived, seen), index) in arriving.iter().zip(seen).zip(first as u64..) {
+            let bits = arrived.load(Relaxed);
+            if bits != 0 {
+                arrived.store(0, Relaxed);
+                let old = seen.load(Relaxed);
+                if bits & !old != 0 {
+                    seen.store(old | bits, Relaxed);
+                    fresh.push((index, bits & !old));
+                }
+            }
+        }
+        match self {
+            Self::Keys(wordwise) => accelerated(
+                #[inline(always)]
+                || wordwise.expand(&fresh, next),
+            ),
+            Self::Ranks(machine, ranking) => expand_each(machine, ranking, &fresh, next)?,
+        }
+        Ok(fresh
+            .iter()
+            .map(|word| u64::from(word.1.count_ones()))
+            .sum())
+    }
+}
+
+fn rank_of(ranking: &Ranking, key: &[u64]) -> u64 {
+    ranking.rank(key).expect("no step changes the census")
+}
+
+fn mark(array: &[AtomicU64], number: u64) {
+    array[(number / 64) as usize].fetch_or(1 << (number % 64), Relaxed);
+}
+
+fn expand_each(
+    machine: &Machine,
+    ranking: &Ranking,
+    fresh: &[(u64, u64)],
+    next: &[AtomicU64],
+) -> Result<(), Halt> {
+    let words = machine.words();
+    let (mut expander, mut batch, mut keys) = (machine.expander(), Batch::default(), Vec::new());
+    for some in fresh.chunks(16) {
+        keys.clear();
+        for &(index, mut bits) in some {
+            while bits != 0 {
+                let end = keys.len();
+                keys.resize(end + words, 0);
+                ranking.unrank(
+                    index * 64 + u64::from(bits.trailing_zeros()),
+                    &mut keys[end..],
+                );
+                bits &= bits - 1;
+            }
+        }
+        expander.expand(&keys, false, &mut batch)?;
+        let ranks: Vec<u64> = batch
+            .keys
+            .chunks_exact(words)
+            .map(|key| rank_of(ranking, key))
+            .collect();
+        ranks
+            .iter()
+            .for_each(|&rank| crate::cpu::prefetch(&next[(rank / 64) as usize]));
+        ranks.iter().for_each(|&rank| mark(next, rank));
+    }
+    Ok(())
+}

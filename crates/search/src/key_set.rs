@@ -1,0 +1,166 @@
+//! A set of keys that numbers them in the order they came.
+//!
+//! Keys lie in one flat list, and an open-addressed index of 32-bit numbers finds them:
+//! 8 bytes a word, and 8 to 16 more, for each key.
+
+use crate::cpu::prefetch;
+use crate::key::{by_width, hash, nth, same, width};
+use crate::{Budget, Limit, Reservation};
+
+/// An index with fewer slots than this stays in the cache, so it is kept emptier and not prefetched.
+const SMALL_INDEX: usize = 1 << 15;
+const PREFETCH_AHEAD: usize = 24;
+
+/// Makes room in `list` for `more` items, booking the memory first.
+pub(crate) fn grow<T>(
+    list: &mut Vec<T>,
+    more: usize,
+    booked: &mut Reservation,
+) -> Result<(), Limit> {
+    let needed = list.len() + more;
+    if needed <= list.capacity() {
+        return Ok(());
+    }
+    let others = booked.bytes() - list.capacity() * size_of::<T>();
+    let spare = if needed < 1 << 14 { needed } else { needed / 8 };
+    booked.resize(others + (needed + spare) * size_of::<T>())?;
+    list.try_reserve_exact(more + spare)
+        .map_err(|_| Limit::Memory)
+}
+
+pub(crate) struct KeySet {
+    words: usize,
+    keys: Vec<u64>,
+    /// One more than a key's number, or 0 where empty. The length is a power of two.
+    slots: Vec<u32>,
+    booked: Reservation,
+}
+
+#[inline(always)]
+fn home(key: &[u64]) -> usize {
+    // The highest bits choose a shard.
+    (hash(key) >> 24) as usize
+}
+
+impl KeySet {
+    pub fn new(words: usize, budget: &Budget) -> Result<Self, Limit> {
+        Ok(Self {
+            words,
+            keys: Vec::new(),
+            slots: vec![0],
+            booked: budget.reserve(size_of::<u32>())?,
+        })
+    }
+
+    pub fn len(&self) -> usize {
+        self.keys.len() / self.words
+    }
+
+    pub fn keys(&self) -> &[u64] {
+        &self.keys
+    }
+
+    pub fn key(&self, number: usize) -> &[u64] {
+        nth(&self.keys, self.words, number)
+    }
+
+    #[inline(always)]
+    pub fn find(&self, key: &[u64]) -> Option<usize> {
+        let mut place = home(key);
+        loop {
+            place &= self.slots.len() - 1;
+            let number = (self.slots[place] as usize).checked_sub(1)?;
+            if same(nth(&self.keys, key.len(), number), key) {
+                return Some(number);
+            }
+            place += 1;
+        }
+    }
+
+    #[inline(always)]
+    pub fn prefetch(&self, key: &[u64]) {
+        prefetch(&self.slots[home(key) & (self.slots.len() - 1)]);
+    }
+
+    /// Adds those of `keys` that are new, and appends the number of each of them to `numbers`.
+    pub fn insert_all(&mut self, keys: &[u64], numbers: &mut Vec<u32>) -> Result<(), Limit> {
+        let count = keys.len() / self.words;
+        grow(&mut self.keys, keys.len(), &mut self.booked)?;
+        let wanted = Self::slots_for(self.len() + count);
+        if wanted > self.slots.len() {
+            self.reindex(wanted)?;
+        }
+        let first = numbers.len();
+        numbers.resize(first + count, 0);
+        by_width!(self.words, N => self.insert_with_room::<N>(keys, &mut numbers[first..]));
+        Ok(())
+    }
+
+    fn slots_for(keys: usize) -> usize {
+        (keys * if keys * 4 <= SMALL_INDEX { 4 } else { 2 }).next_power_of_two()
+    }
+
+    /// Writes each key at the end of the list before looking for it, so that "new" and "seen" take
+    /// the same path and only a collision costs a mispredicted branch.
+    fn insert_with_room<const N: usize>(&mut self, incoming: &[u64], numbers: &mut [u32]) {
+        let words = width::<N>(self.words);
+        let mut len = self.len();
+        self.keys.resize(self.keys.len() + incoming.len(), 0);
+        let (keys, slots) = (&mut self.keys[..], &mut self.slots[..]);
+        let mask = slots.len() - 1;
+        let far = slots.len() > SMALL_INDEX;
+        for (index, (key, number)) in incoming.chunks_exact(words).zip(numbers).enumerate() {
+            if far && (index + PREFETCH_AHEAD + 1) * words <= incoming.len() {
+                prefetch(&slots[home(nth(incoming, words, index + PREFETCH_AHEAD)) & mask]);
+                let nearer = slots[home(nth(incoming, words, index + PREFETCH_AHEAD / 2)) & mask];
+                prefetch(&keys[nearer.saturating_sub(1) as usize * words]);
+            }
+            keys[len * words..][..words].copy_from_slice(key);
+            let mut place = home(key) & mask;
+            *number = loop {
+                let found = slots[place].wrapping_sub(1).min(len as u32);
+                if same(nth(keys, words, found as usize), key) {
+                    break found;
+                }
+                place = (place + 1) & mask;
+            };
+            slots[place] = *number + 1;
+            len += usize::from(*number as usize == len);
+        }
+        self.keys.truncate(len * words);
+    }
+
+    /// Forgets the `count` oldest keys; the others are numbered from 0 again.
+    pub fn forget(&mut self, count: usize) -> Result<(), Limit> {
+        let slots = Self::slots_for(self.len()).min(self.slots.len());
+        self.keys.drain(..count * self.words);
+        self.reindex(slots)
+    }
+
+    fn reindex(&mut self, slots: usize) -> Result<(), Limit> {
+        if slots > u32::MAX as usize {
+            return Err(Limit::Memory);
+        }
+        self.booked
+            .resize(self.keys.capacity() * size_of::<u64>() + slots * size_of::<u32>())?;
+        self.slots.clear();
+        self.slots.shrink_to(slots);
+        self.slots
+            .try_reserve_exact(slots)
+            .map_err(|_| Limit::Memory)?;
+        self.slots.resize(slots, 0);
+        by_width!(self.words, N => self.place_all::<N>());
+        Ok(())
+    }
+
+    fn place_all<const N: usize>(&mut self) {
+        let mask = self.slots.len() - 1;
+        for (key, number) in self.keys.chunks_exact(width::<N>(self.words)).zip(1..) {
+            let mut place = home(key) & mask;
+            while self.slots[place] != 0 {
+                place = (place + 1) & mask;
+            }
+            self.slots[place] = number;
+        }
+    }
+}

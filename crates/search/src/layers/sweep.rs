@@ -1,0 +1,387 @@
+//! Breadth-first layers in one direction.
+//!
+//! Small layers are filled as they are expanded. Large ones alternate two parallel phases: jobs
+//! expand slices of the frontier into a bin for each shard, then each shard takes in its bins in
+//! job order. The layers' order therefore never depends on the threads.
+
+use super::history::History;
+use super::shard::{SHARDS, Shard, shard_of};
+use super::tally::Tally;
+use crate::key::{by_width, width};
+use crate::tables::Tables;
+use crate::{Batch, Budget, Expander, Fold, Halt, Limit, Machine, Reservation};
+use fewest_model::Cost;
+use std::sync::{Arc, Mutex, MutexGuard};
+
+/// Successors in one batch, in one job, and in one round of jobs.
+const BATCH: usize = 2048;
+const JOB: usize = 1 << 16;
+const ROUND: usize = 1 << 22;
+/// Layers are shared among threads from this many successors on.
+const LARGE_LAYER: usize = 1 << 16;
+/// Below this many keys, forgetting old layers costs more than it saves.
+const FEW_KEYS: usize = 6000;
+
+/// What the layers are for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Aim {
+    /// One solution: all layers are kept.
+    Path,
+    /// The number of shortest ways to each class.
+    Count,
+    Sizes,
+}
+
+/// Which earlier layers a successor can lie in.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Recurrence {
+    None,
+    LastTwo,
+    Any,
+}
+
+/// Leaves out positions that cannot lie on a solution of at most `bound` steps.
+#[derive(Clone)]
+pub(crate) struct Pruning {
+    pub tables: Arc<Tables>,
+    pub bound: Cost,
+}
+
+/// What expanding some positions came to, besides their successors.
+#[derive(Clone, Copy, Default)]
+struct Yield {
+    generated: usize,
+    /// Whether the bound, and not only a dead end, cut something off.
+    cut: bool,
+}
+
+pub(crate) struct Sweep<'a> {
+    machine: &'a Machine,
+    opposite: Option<&'a Machine>,
+    fold: &'a Fold,
+    budget: &'a Budget,
+    recurrence: Recurrence,
+    pruning: Option<Pruning>,
+    shards: Vec<Shard>,
+    history: History,
+    /// The counts of the newest layer, in the history's order.
+    ways: Option<Tally>,
+    scratch: (Expander<'a>, Batch),
+    bins: Vec<Bins>,
+    bins_booked: Reservation,
+    /// Successors for each position, as last seen.
+    branching: usize,
+    pub depth: usize,
+    /// Classes stored, and successors generated, so far.
+    pub searched: u64,
+    pub work: u64,
+    /// Whether the bound has cut anything off.
+    pub cut: bool,
+}
+
+/// One job's successors, by shard.
+type Bins = Vec<Batch>;
+
+fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex
+        .lock()
+        .unwrap_or_else(std::sync::PoisonError::into_inner)
+}
+
+impl<'a> Sweep<'a> {
+    /// Layer 0 is `seeds`: distinct keys that the fold's symmetries take to one another.
+    /// `opposite` undoes the steps of `machine`.
+    pub fn new(
+        (machine, opposite): (&'a Machine, Option<&'a Machine>),
+        fold: &'a Fold,
+        seeds: &[u64],
+        aim: Aim,
+        pruning: Option<Pruning>,
+        budget: &'a Budget,
+    ) -> Result<Self, Limit> {
+        let recurrence = match opposite {
+            Some(opposite) if std::ptr::eq(opposite, machine) => Recurrence::LastTwo,
+            // Seeds may differ in grade, which only delays a repeat of what was already found.
+            _ if machine.is_graded() => Recurrence::None,
+            _ => Recurrence::Any,
+        };
+        let mut shard = Shard::new(machine.words(), aim == Aim::Count, budget)?;
+        let mut seeds = seeds.to_vec();
+        fold.canonicalize(&mut seeds);
+        shard.absorb(&seeds, |_| &[1])?;
+        let mut sweep = Self {
+            machine,
+            opposite,
+            fold,
+            budget,
+            recurrence,
+            pruning,
+            shards: vec![shard],
+            history: History::new(machine.words(), aim == Aim::Path, budget)?,
+            ways: (aim == Aim::Count)
+                .then(|| Tally::new(budget))
+                .transpose()?,
+            scratch: (machine.expander(), Batch::default()),
+            bins: Vec::new(),
+            bins_booked: budget.reserve(0)?,
+            branching: machine.rules.len().max(1),
+            depth: 0,
+            searched: 0,
+            work: 0,
+            cut: false,
+        };
+        sweep.finish_layer()?;
+        Ok(sweep)
+    }
+
+    /// The newest layer.
+    pub fn frontier(&self) -> &[u64] {
+        self.history.newest()
+    }
+
+    pub fn width(&self) -> usize {
+        self.frontier().len() / self.machine.words()
+    }
+
+    /// About how many successors the next layer will take.
+    pub fn next_work(&self) -> usize {
+        self.width() * self.branching
+    }
+
+    /// The number of shortest ways into the frontier's class at `index`; empty unless counting.
+    pub fn ways(&self, index: usize) -> &[u64] {
+        self.ways.as_ref().map_or(&[], |ways| ways.get(index))
+    }
+
+    fn shard(&self, key: &[u64]) -> &Shard {
+        &self.shards[if self.shards.len() == 1 {
+            0
+        } else {
+            shard_of(key)
+        }]
+    }
+
+    #[inline(always)]
+    pub fn prefetch(&self, key: &[u64]) {
+        self.shard(key).set.prefetch(key);
+    }
+
+    /// The depth of `key` and its ways, if it lies in the newest layer or the one before.
+    #[inline(always)]
+    pub fn look_up(&self, key: &[u64]) -> Option<(usize, &[u64])> {
+        let shard = self.shard(key);
+        let number = shard
+            .set
+            .find(key)
+            .filter(|&number| number >= shard.previous)?;
+        let ways = shard.ways.as_ref().map_or(&[][..], |ways| ways.get(number));
+        Some((self.depth - usize::from(number < shard.newest), ways))
+    }
+
+    /// Classes from `end`, which lies at `depth`, back to a seed.
+    pub fn trace(&self, end: &[u64], depth: usize) -> Result<Vec<u64>, Halt> {
+        self.history
+            .trace((self.machine, self.opposite), self.fold, end, depth)
+    }
+
+    /// Drops positions from the frontier, as a beam does. Nothing is proven afterwards.
+    pub fn thin(&mut self, keep: impl FnMut(usize) -> bool) {
+        self.history.thin(keep);
+    }
+
+    /// Makes the next layer. After an error the sweep is of no further use.
+    pub fn advance(&mut self) -> Result<(), Halt> {
+        let expanded = self.width();
+        if self.shards.len() == 1 && self.depth > 0 && self.next_work() >= self.large_layer() {
+            self.shards = self.shards[0].split(self.budget)?;
+        }
+        let made = match self.shards.len() {
+            1 => self.fill_directly()?,
+            _ => self.fill_in_rounds()?,
+        };
+        self.branching = made.generated / expanded.max(1) + 1;
+        self.work += (made.generated + expanded) as u64;
+        self.cut |= made.cut;
+        self.depth += 1;
+        Ok(self.finish_layer()?)
+    }
+
+    fn finish_layer(&mut self) -> Result<(), Limit> {
+        self.history
+            .push(self.shards.iter().map(Shard::newest_keys))?;
+        if let Some(ways) = &mut self.ways {
+            ways.resize(0)?;
+            for shard in &self.shards {
+                shard
+                    .ways
+                    .iter()
+                    .try_for_each(|own| ways.extend(own, shard.newest))?;
+            }
+        }
+        self.searched += self.width() as u64;
+        Ok(())
+    }
+
+    /// How many of a shard's oldest keys to forget before the next layer.
+    fn stale(&self, shard: &Shard) -> usize {
+        let len = shard.set.len();
+        let few = if self.shards.len() == 1 && !self.budget.eager {
+            FEW_KEYS
+        } else {
+            0
+        };
+        match self.recurrence {
+            Recurrence::None => len,
+            Recurrence::LastTwo if len > few && shard.previous * 3 > len => shard.previous,
+            Recurrence::LastTwo | Recurrence::Any => 0,
+        }
+    }
+
+    fn large_layer(&self) -> usize {
+        if self.budget.eager { 64 } else { LARGE_LAYER }
+    }
+
+    fn batch_size(&self) -> usize {
+        (BATCH / self.branching).clamp(1, 256)
+    }
+
+    /// Fills `batch` with the classes of those successors of `keys` that survive pruning.
+    fn expand(
+        &self,
+        keys: &[u64],
+        (expander, batch): &mut (Expander, Batch),
+        made: &mut Yield,
+    ) -> Result<(), Halt> {
+        expander.expand(keys, self.ways.is_some(), batch)?;
+        made.generated += batch.sources.len();
+        if let Some(Pruning { tables, bound }) = &self.pruning {
+            made.cut |= tables.prune(batch, bound.checked_sub(self.depth as Cost + 1));
+        }
+        self.fold.canonicalize(&mut batch.keys);
+        Ok(())
+    }
+
+    fn fill_directly(&mut self) -> Result<Yield, Halt> {
+        let stale = self.stale(&self.shards[0]);
+        self.shards[0].begin_layer(stale)?;
+        let mut scratch = std::mem::replace(
+            &mut self.scratch,
+            (self.machine.expander(), Batch::default()),
+        );
+        let (words, size) = (self.machine.words(), self.batch_size());
+        let mut made = Yield::default();
+        for (index, keys) in self.history.newest().chunks(size * words).enumerate() {
+            if (index + self.depth).is_multiple_of(8) {
+                self.budget.check()?;
+            }
+            self.expand(keys, &mut scratch, &mut made)?;
+            let (batch, ways) = (&scratch.1, self.ways.as_ref());
+            let source = |at: usize| index * size + batch.sources[at] as usize;
+            self.shards[0].absorb(&batch.keys, |at| {
+                ways.map_or(&[], |ways| ways.get(source(at)))
+            })?;
+        }
+        self.scratch = scratch;
+        Ok(made)
+    }
+
+    fn fill_in_rounds(&mut self) -> Result<Yield, Halt> {
+        let words = self.machine.words();
+        let bytes_each = 2 * (words * size_of::<u64>() + size_of::<u32>());
+        let round = ROUND.min(self.budget.memory() / 8 / bytes_each);
+        let size = self.batch_size();
+        let per_job = (JOB.min(round / 4).min(self.next_work() / 8) / self.branching)
+            .max(1)
+            .next_multiple_of(size);
+        let all_jobs = self.width().div_ceil(per_job);
+        let jobs = (round / (per_job * self.branching)).clamp(1, all_jobs.max(1));
+        let needed = jobs * per_job * self.branching * bytes_each;
+        self.bins_booked
+            .resize(needed.max(self.bins_booked.bytes()))?;
+        let mut bins = std::mem::take(&mut self.bins);
+        bins.resize_with(jobs, || (0..SHARDS).map(|_| Batch::default()).collect());
+        let shards: Vec<Mutex<Shard>> = std::mem::take(&mut self.shards)
+            .into_iter()
+            .map(Mutex::new)
+            .collect();
+        let mut made = Yield::default();
+        for first_job in (0..all_jobs.max(1)).step_by(jobs) {
+            let first = |job: usize| ((first_job + job) * per_job).min(self.width());
+            let slots: Vec<Mutex<&mut Bins>> = bins.iter_mut().map(Mutex::new).collect();
+            let expand = |job| {
+                self.expand_into(
+                    &self.frontier()[first(job) * words..first(job + 1) * words],
+                    &mut locked(&slots[job]),
+                )
+            };
+            for result in self.share(jobs, expand) {
+                let Yield { generated, cut } = result?;
+                made = Yield {
+                    generated: made.generated + generated,
+                    cut: made.cut || cut,
+                };
+            }
+            drop(slots);
+            let absorb = |index: usize| {
+                let shard = &mut *locked(&shards[index]);
+                if first_job == 0 {
+                    shard.begin_layer(self.stale(shard))?;
+                }
+                bins.iter().enumerate().try_for_each(|(job, bins)| {
+                    let (bin, first) = (&bins[index], first(job));
+                    shard.absorb(&bin.keys, |at| self.ways(first + bin.sources[at] as usize))
+                })
+            };
+            self.share(SHARDS, absorb)
+                .into_iter()
+                .try_for_each(|result| result)?;
+        }
+        self.shards = shards
+            .into_iter()
+            .filter_map(|shard| shard.into_inner().ok())
+            .collect();
+        self.bins = bins;
+        Ok(made)
+    }
+
+    /// Runs jobs on all threads, unless the layer has become too small for that to pay.
+    fn share<T: Send>(&self, jobs: usize, job: impl Fn(usize) -> T + Sync) -> Vec<T> {
+        if self.next_work() < self.large_layer() / 4 {
+            return (0..jobs).map(job).collect();
+        }
+        self.budget.run_jobs(jobs, job)
+    }
+
+    fn expand_into(&self, keys: &[u64], bins: &mut Bins) -> Result<Yield, Halt> {
+        for bin in bins.iter_mut() {
+            bin.keys.clear();
+            bin.sources.clear();
+        }
+        let (words, size) = (self.machine.words(), self.batch_size());
+        let mut scratch = (self.machine.expander(), Batch::default());
+        let mut made = Yield::default();
+        self.budget.check()?;
+        for (index, keys) in keys.chunks(size * words).enumerate() {
+            self.expand(keys, &mut scratch, &mut made)?;
+            let first = self.ways.is_some().then_some((index * size) as u32);
+            by_width!(words, N => scatter::<N>(&scratch.1, words, first, bins));
+        }
+        Ok(made)
+    }
+}
+
+/// Sources are passed on, counted from `first`, only if that is given.
+fn scatter<const N: usize>(batch: &Batch, words: usize, first: Option<u32>, bins: &mut [Batch]) {
+    let bins = &mut bins[..SHARDS];
+    for (key, source) in batch
+        .keys
+        .chunks_exact(width::<N>(words))
+        .zip(&batch.sources)
+    {
+        let bin = &mut bins[shard_of(key)];
+        bin.keys.extend_from_slice(key);
+        if let Some(first) = first {
+            bin.sources.push(first + source);
+        }
+    }
+}

@@ -1,0 +1,217 @@
+//! The engines behind one interface, so that they can take turns.
+
+use crate::answer::Found;
+use crate::bounded::Bounded;
+use crate::layers::{Aim, Meeting, Outcome};
+use crate::space::Space;
+use crate::weighted::Weighted;
+use crate::{
+    Budget, Engine, Halt, Limit, Machine, Note, Solution, Verdict, any_solution, invariants, note,
+};
+use fewest_model::{Cost, Proof, Weights};
+
+pub(super) enum Turn {
+    Decided(Verdict<Found>),
+    Paused,
+    /// It has nothing more to offer.
+    Withdrawn,
+}
+
+pub(super) trait Contender {
+    /// What it is and why it applies.
+    fn introduction(&self) -> Note;
+
+    /// Goes on until it has done about `work` in all.
+    fn run(&mut self, work: u64) -> Result<Turn, Halt>;
+
+    /// No solution costs less.
+    fn lower_bound(&self) -> Cost;
+
+    /// A solution that it has not proven shortest.
+    fn best(&self) -> Option<&Solution> {
+        None
+    }
+}
+
+pub(super) type Entry<'a> = Box<dyn Contender + 'a>;
+
+/// The search that applies to every puzzle, and always ends.
+pub(super) fn blind<'a>(
+    space: &'a Space<'a>,
+    aim: Aim,
+    budget: &'a Budget,
+) -> Result<Entry<'a>, Limit> {
+    Ok(match space.machine.model().has_unit_costs() {
+        true => Box::new(Layers(
+            Meeting::new(space, aim, [None, None], 0, budget)?,
+            budget,
+        )),
+        false => Box::new(Weighted::new(space, aim, budget)?),
+    })
+}
+
+/// The other engines that apply, of those that the budget allows.
+pub(super) fn informed<'a>(space: &'a Space<'a>, aim: Aim, budget: &'a Budget) -> Vec<Entry<'a>> {
+    let allows = |engine| budget.engine == engine || budget.engine == Engine::Auto;
+    let machine = space.machine;
+    let mut entries: Vec<Entry> = Vec::new();
+    if allows(Engine::Beam)
+        && aim == Aim::Path
+        && let Some(weights) = invariants::equal_lengths(machine.model())
+    {
+        entries.push(Box::new(AnySolution::new(machine, weights, budget)));
+    } else if allows(Engine::Bounded)
+        && let Some(bounded) = Bounded::new(space, aim, budget)
+    {
+        entries.push(Box::new(bounded));
+    }
+    entries
+}
+
+fn turn(outcome: Outcome, proof: Proof) -> Turn {
+    match outcome {
+        Outcome::Found(found) => Turn::Decided(Verdict::Solved(found, proof)),
+        Outcome::Exhausted => Turn::Decided(Verdict::Unsolvable(proof)),
+        Outcome::Paused => Turn::Paused,
+    }
+}
+
+struct Layers<'a>(Meeting<'a>, &'a Budget);
+
+impl Contender for Layers<'_> {
+    fn introduction(&self) -> Note {
+        self.0.introduction()
+    }
+
+    fn run(&mut self, work: u64) -> Result<Turn, Halt> {
+        let report = |meeting: &Meeting| {
+            self.1.report(
+                meeting.span() as u64,
+                meeting.searched(),
+                Some(meeting.lower_bound()),
+            )
+        };
+        let outcome = self.0.run(work, &report)?;
+        Ok(turn(
+            outcome,
+            Proof::Exhausted {
+                searched: self.0.searched(),
+            },
+        ))
+    }
+
+    fn lower_bound(&self) -> Cost {
+        self.0.lower_bound()
+    }
+}
+
+impl Contender for Weighted<'_> {
+    fn introduction(&self) -> Note {
+        match self.is_two_ended() {
+            true => note!(
+                "two-ended: moves differ in cost, so the cheapest positions come first, from the start and from the goal",
+                "two-ended：各步代价不同，从起点和目标两端按代价从低到高搜索",
+            ),
+            false => note!(
+                "forward: moves differ in cost, so the cheapest positions come first",
+                "forward：各步代价不同，按代价从低到高搜索",
+            ),
+        }
+    }
+
+    fn run(&mut self, work: u64) -> Result<Turn, Halt> {
+        let outcome = Weighted::run(self, work)?;
+        Ok(turn(
+            outcome,
+            Proof::Exhausted {
+                searched: self.searched(),
+            },
+        ))
+    }
+
+    fn lower_bound(&self) -> Cost {
+        self.lower_bound
+    }
+}
+
+impl Contender for Bounded<'_> {
+    fn introduction(&self) -> Note {
+        note!(
+            "bounded: moves can be run backward, so distance tables of the puzzle's parts may prune the layers",
+            "bounded：走法可以倒推，可用谜题各部分的距离表来剪枝",
+        )
+    }
+
+    fn run(&mut self, work: u64) -> Result<Turn, Halt> {
+        let outcome = Bounded::run(self, work)?;
+        Ok(outcome.map_or(Turn::Withdrawn, |outcome| {
+            turn(
+                outcome,
+                Proof::Bound {
+                    searched: self.searched(),
+                },
+            )
+        }))
+    }
+
+    fn lower_bound(&self) -> Cost {
+        self.lower_bound
+    }
+
+    fn best(&self) -> Option<&Solution> {
+        self.best.as_ref()
+    }
+}
+
+struct AnySolution<'a> {
+    machine: &'a Machine,
+    weights: Weights,
+    /// What every solution costs.
+    cost: Cost,
+    budget: &'a Budget,
+}
+
+impl<'a> AnySolution<'a> {
+    fn new(machine: &'a Machine, weights: Weights, budget: &'a Budget) -> Self {
+        let mut expander = machine.expander();
+        // Any one step shows at what rate the total falls.
+        let step = expander
+            .successors(machine.start())
+            .ok()
+            .and_then(|steps| steps.iter().next());
+        let cost = step.and_then(|(next, cost)| {
+            let fall = weights.start_total - weights.total(&machine.unpack(next));
+            let whole = i128::from(weights.start_total - weights.goal_total) * i128::from(cost);
+            Cost::try_from(whole.checked_div(fall.into())?).ok()
+        });
+        Self {
+            machine,
+            weights,
+            cost: cost.unwrap_or(0),
+            budget,
+        }
+    }
+}
+
+impl Contender for AnySolution<'_> {
+    fn introduction(&self) -> Note {
+        note!(
+            "beam: all solutions are proven equally long, so any one will do",
+            "beam：已证明所有解一样长，找到任何一个即可",
+        )
+    }
+
+    fn run(&mut self, work: u64) -> Result<Turn, Halt> {
+        Ok(
+            match any_solution::solve(self.machine, &self.weights, work / 2, self.budget)? {
+                Some(verdict) => Turn::Decided(verdict.map(Found::Solution)),
+                None if work > self.budget.memory() as u64 => Turn::Withdrawn,
+                None => Turn::Paused,
+            },
+        )
+    }
+
+    fn lower_bound(&self) -> Cost {
+        self.cost
+    }
+}

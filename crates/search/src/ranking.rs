@@ -1,0 +1,179 @@
+//! Perfect ranking: numbers the assignments to some variables from 0 without gaps, leaving out
+//! those that have too many or too few of a value whose count never changes.
+//!
+//! An automaton reads the variables in order and remembers the counts so far; a rank is the sum
+//! of one table entry for each chunk of bits.
+
+use crate::machine::{Census, Field, Machine};
+use fewest_model::VarId;
+use foldhash::{HashMap, HashMapExt};
+
+/// The automaton's state takes the low bits of a table entry, and the rank the rest.
+const STATE_BITS: u32 = 20;
+const STATE_MASK: u64 = (1 << STATE_BITS) - 1;
+const MAX_RANKS: u64 = 1 << (64 - STATE_BITS);
+const MAX_TRANSITIONS: usize = 1 << 20;
+
+/// One variable's transitions, `codes` for each state. State 0 is dead on every level.
+struct Level {
+    field: Field,
+    codes: usize,
+    /// The ranks that lower codes take, and the next state.
+    transitions: Vec<(u64, u32)>,
+}
+
+pub(crate) struct Ranking {
+    levels: Vec<Level>,
+    lookups: Vec<(Field, Box<[u64]>)>,
+    size: u64,
+}
+
+impl Ranking {
+    /// `None` if a variable is large, or there are too many assignments or states.
+    pub fn new(machine: &Machine, vars: &[VarId], census: &Census) -> Option<Self> {
+        let layout = &machine.layout;
+        let order: Vec<VarId> = layout
+            .chunks(vars.iter().copied(), 0)
+            .iter()
+            .map(|chunk| chunk.vars[0])
+            .collect();
+        if !order.iter().all(|&var| layout.is_small(var)) {
+            return None;
+        }
+        let (mut levels, mut ways) = automaton(machine, &order, census)?;
+        for level in levels.iter_mut().rev() {
+            let total = |row: &mut [(u64, u32)]| {
+                row.iter_mut().try_fold(0, |sum, entry| {
+                    entry.0 = sum;
+                    Some(sum + ways[entry.1 as usize]).filter(|&sum| sum < MAX_RANKS)
+                })
+            };
+            ways = level
+                .transitions
+                .chunks_exact_mut(level.codes)
+                .map(total)
+                .collect::<Option<_>>()?;
+        }
+        let widest = levels
+            .iter()
+            .map(|level| level.transitions.len() / level.codes)
+            .max()
+            .unwrap_or(0);
+        let mut rest = &levels[..];
+        let chunks = layout.chunks(order, if widest <= 40 { 8 } else { 0 });
+        let lookups = chunks.iter().map(|chunk| {
+            let own = rest.split_off(..chunk.vars.len())?;
+            let states = own[0].transitions.len() / own[0].codes;
+            let entry = |state: usize, bits: u32| {
+                let step = |(rank, state): (u64, u32), (level, &var): (&Level, &VarId)| {
+                    let (more, next) = level.transitions
+                        [state as usize * level.codes + layout.code_in(chunk, bits, var) as usize];
+                    (rank + more, next)
+                };
+                let (rank, state) = own.iter().zip(&chunk.vars).fold((0, state as u32), step);
+                rank << STATE_BITS | u64::from(state)
+            };
+            let table = (0..states)
+                .flat_map(|state| (0..=chunk.field.mask).map(move |bits| entry(state, bits)));
+            Some((chunk.field, table.collect()))
+        });
+        let lookups = lookups.collect::<Option<_>>()?;
+        Some(Self {
+            levels,
+            lookups,
+            size: ways[1],
+        })
+    }
+
+    pub fn size(&self) -> u64 {
+        self.size
+    }
+
+    /// `None` if the key breaks the census. Other variables' bits are ignored.
+    #[inline(always)]
+    pub fn rank(&self, key: &[u64]) -> Option<u64> {
+        let (mut rank, mut state) = (0, 1);
+        for (field, table) in &self.lookups {
+            let entry = table[state * (field.mask as usize + 1) + field.get(key) as usize];
+            rank += entry >> STATE_BITS;
+            state = (entry & STATE_MASK) as usize;
+        }
+        (state == 1).then_some(rank)
+    }
+
+    /// Writes the assignment with this rank into `key`.
+    pub fn unrank(&self, mut rank: u64, key: &mut [u64]) {
+        let mut state = 1;
+        for level in &self.levels {
+            let row = &level.transitions[state * level.codes..][..level.codes];
+            let code = row.iter().filter(|entry| entry.0 <= rank).count() - 1;
+            level.field.set(key, code as u32);
+            (rank, state) = (rank - row[code].0, row[code].1 as usize);
+        }
+    }
+}
+
+/// The transitions, with no ranks yet, and how many ways each final state has to end. The last
+/// level leads to state 1 where the variables left out can make up the census, and else to 0.
+fn automaton(
+    machine: &Machine,
+    order: &[VarId],
+    census: &Census,
+) -> Option<(Vec<Level>, Vec<u64>)> {
+    let layout = &machine.layout;
+    let counted: Vec<_> = census.keys().copied().collect();
+    let mut missing: Vec<usize> = census.values().copied().collect();
+    let mut free = 0;
+    for var in (0..layout.fields.len()).filter(|var| !order.contains(var)) {
+        match machine
+            .possible(var)
+            .single()
+            .and_then(|value| counted.binary_search(&value).ok())
+        {
+            Some(index) => missing[index] = missing[index].checked_sub(1)?,
+            None => free += 1,
+        }
+    }
+    let mut states = vec![Vec::new(), missing];
+    let (mut levels, mut all_transitions) = (Vec::new(), 0);
+    for (depth, &var) in order.iter().enumerate() {
+        let (field, possible) = (layout.fields[var], machine.possible(var));
+        let codes = field.mask as usize + 1;
+        all_transitions += states.len() * codes;
+        if all_transitions > MAX_TRANSITIONS {
+            return None;
+        }
+        let later = order.len() - depth - 1;
+        let mut transitions = vec![(0, 0); states.len() * codes];
+        let (mut next_states, mut numbers) = (vec![Vec::new()], HashMap::new());
+        for (state, missing) in states.iter().enumerate().skip(1) {
+            for value in possible.iter() {
+                let mut missing = missing.clone();
+                match counted
+                    .binary_search(&value)
+                    .map(|index| &mut missing[index])
+                {
+                    Ok(0) => continue,
+                    Ok(count) => *count -= 1,
+                    Err(_) => {}
+                }
+                if missing.iter().sum::<usize>() > free + later {
+                    continue;
+                }
+                missing.truncate(if later == 0 { 0 } else { missing.len() });
+                let next = numbers.entry(missing).or_insert_with_key(|missing| {
+                    next_states.push(missing.clone());
+                    next_states.len() as u32 - 1
+                });
+                transitions[state * codes + layout.code(var, value)? as usize].1 = *next;
+            }
+        }
+        levels.push(Level {
+            field,
+            codes,
+            transitions,
+        });
+        states = next_states;
+    }
+    Some((levels, vec![0, 1]))
+}

@@ -1,0 +1,67 @@
+//! A machine with what has been derived about it: its symmetry, its reverse and its goals.
+
+use crate::{Fold, Halt, Keep, Machine, Solution};
+
+pub(crate) struct Space<'a> {
+    pub machine: &'a Machine,
+    pub backward: Option<&'a Machine>,
+    /// Every goal, if a search can start from them.
+    pub goals: Option<Vec<u64>>,
+    /// Keeps the start and the goal.
+    pub fold: Fold,
+}
+
+impl<'a> Space<'a> {
+    /// Derives nothing, and so costs nothing.
+    pub fn plain(machine: &'a Machine) -> Self {
+        Self {
+            machine,
+            backward: None,
+            goals: None,
+            fold: Fold::none(machine),
+        }
+    }
+
+    /// Derives all it can, listing the goals if there are at most `max_goals`.
+    pub fn studied(machine: &'a Machine, max_goals: usize) -> Self {
+        let backward = machine.backward();
+        let goals = backward
+            .filter(|_| max_goals > 0)
+            .and_then(|_| machine.goal_keys(max_goals));
+        let fold = match &goals {
+            Some(goal) if goal.len() == machine.words() && machine.is_reversible() => {
+                Fold::find_with_mirror(machine, goal)
+            }
+            _ => Fold::find(machine, Keep::StartAndGoal),
+        };
+        Self {
+            machine,
+            backward,
+            goals,
+            fold,
+        }
+    }
+
+    /// Real positions from the start that pass through `classes`, the first of which is the start's.
+    pub fn solution<'k>(&self, classes: impl Iterator<Item = &'k [u64]>) -> Result<Solution, Halt> {
+        let mut expander = self.machine.expander();
+        let mut here = self.machine.start().to_vec();
+        let mut solution = Solution {
+            path: vec![self.machine.unpack(&here)],
+            cost: 0,
+        };
+        for class in classes.skip(1) {
+            let steps = expander
+                .successors(&here)?
+                .iter()
+                .filter(|(next, _)| self.fold.is_in_class(next, class));
+            let (next, cost) = steps
+                .min_by_key(|step| step.1)
+                .expect("each member of a class has the same steps");
+            here.copy_from_slice(next);
+            solution.path.push(self.machine.unpack(next));
+            solution.cost += cost;
+        }
+        Ok(solution)
+    }
+}

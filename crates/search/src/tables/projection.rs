@@ -1,0 +1,242 @@
+//! The distance table of one pattern: the puzzle as seen through some of its variables.
+
+use super::{DEAD_END, SHARES};
+use crate::key_set::grow;
+use crate::machine::{Action, Rule, Write};
+use crate::ranking::Ranking;
+use crate::{Batch, Budget, Halt, Machine, Reservation};
+use fewest_model::{Condition, Expr, Model, VarId};
+use foldhash::HashSet;
+use std::sync::Arc;
+
+/// A rule that reads a variable outside the pattern becomes one for each value, up to this many.
+const MAX_CASES: usize = 256;
+
+pub(super) struct Table {
+    pub ranking: Ranking,
+    /// In shares of a step; the greatest stands for that or more.
+    pub distances: Vec<u8>,
+    _booked: Reservation,
+}
+
+/// How many shares of a step's cost pattern `index` may count. Those that see all of the change
+/// divide them; if none does, those that see part of it.
+fn shares(action: &Action, patterns: &[Vec<VarId>], index: usize) -> usize {
+    let seen = |pattern: &Vec<VarId>| {
+        action
+            .writes
+            .iter()
+            .filter(|write| pattern.contains(&write.0))
+            .count()
+    };
+    let least = if patterns
+        .iter()
+        .any(|pattern| seen(pattern) == action.writes.len())
+    {
+        action.writes.len()
+    } else {
+        1
+    };
+    let takers = (0..patterns.len()).filter(|&other| seen(&patterns[other]) >= least);
+    takers
+        .cycle()
+        .take(SHARES)
+        .filter(|&taker| taker == index)
+        .count()
+}
+
+/// What `action` can do to `pattern`, whatever the other variables hold.
+fn project(machine: &Machine, action: &Action, pattern: &[VarId]) -> Option<Vec<Action>> {
+    let mut condition = Condition::default();
+    for test in action
+        .condition
+        .tests()
+        .iter()
+        .filter(|test| pattern.contains(&test.var))
+    {
+        condition.require_in(test.var, test.values.clone());
+    }
+    let mut cases = vec![Action {
+        condition,
+        after: Vec::new(),
+        writes: Vec::new(),
+        cost: Expr::constant(1),
+    }];
+    for (target, write) in action
+        .writes
+        .iter()
+        .filter(|write| pattern.contains(&write.0))
+    {
+        let options: Vec<Write> = match (write, write.source(*target)) {
+            (Write::Compute(_), _) => return None,
+            (_, Some(source)) if !pattern.contains(&source) => {
+                let values = machine.allowed(&action.condition, source);
+                values
+                    .iter()
+                    .take(MAX_CASES + 1)
+                    .map(|value| Write::Const(write.image(value)))
+                    .collect()
+            }
+            _ => vec![write.clone()],
+        };
+        if cases.len() * options.len() > MAX_CASES {
+            return None;
+        }
+        let with = |case: &Action, option: &Write| {
+            let mut case = case.clone();
+            case.writes.push((*target, option.clone()));
+            case
+        };
+        cases = cases
+            .iter()
+            .flat_map(|case| options.iter().map(|option| with(case, option)))
+            .collect();
+    }
+    cases.iter_mut().for_each(Action::simplify);
+    cases.retain(|case| !case.writes.is_empty());
+    Some(cases)
+}
+
+/// The rules of `machine` within pattern `index`, as a machine for each number of shares.
+pub(super) fn machines(
+    machine: &Machine,
+    patterns: &[Vec<VarId>],
+    index: usize,
+) -> Option<Vec<Machine>> {
+    let mut rules: [Vec<Rule>; SHARES + 1] = Default::default();
+    let mut known = HashSet::default();
+    for rule in &machine.rules {
+        let shares = shares(&rule.action, patterns, index);
+        for action in project(machine, &rule.action, &patterns[index])? {
+            if known.insert((shares, action.clone())) {
+                rules[shares].push(Rule {
+                    action,
+                    opens: true,
+                    closes: true,
+                    continues: Vec::new(),
+                    ends: None,
+                });
+            }
+        }
+    }
+    let Model { domains, start, .. } = machine.model();
+    let model = Arc::new(Model {
+        domains: domains.clone(),
+        start: start.clone(),
+        ..Model::default()
+    });
+    let build = |rules| Machine::with_rules(Arc::clone(&model), Arc::clone(&machine.layout), rules);
+    Some(rules.into_iter().map(build).collect())
+}
+
+/// Where distances are measured to.
+#[derive(Clone, Copy)]
+pub(crate) enum Target<'a> {
+    Keys(&'a [u64]),
+    /// Whatever passes the tests of one of these.
+    Tests(&'a [Condition]),
+}
+
+impl Table {
+    /// Searches out from `target` with `machines`, cheapest first.
+    pub fn build(
+        machines: &[Machine],
+        pattern: &[VarId],
+        ranking: Ranking,
+        target: Target,
+        budget: &Budget,
+    ) -> Result<Self, Halt> {
+        let size = ranking.size() as usize;
+        let mut table = Self {
+            _booked: budget.reserve(size)?,
+            distances: vec![DEAD_END; size],
+            ranking,
+        };
+        let (layout, words) = (&machines[0].layout, machines[0].words());
+        let mut booked = budget.reserve(0)?;
+        // Keys waiting at the present distance and at each of the next few.
+        let mut waiting: [Vec<u64>; SHARES + 1] = Default::default();
+        match target {
+            Target::Keys(keys) => table.offer(keys, words, 0, &mut waiting[0], &mut booked)?,
+            Target::Tests(goals) => {
+                let mut key = vec![0; words];
+                for rank in 0..size as u64 {
+                    table.ranking.unrank(rank, &mut key);
+                    let passes = |goal: &Condition| {
+                        let mut tests = goal
+                            .tests()
+                            .iter()
+                            .filter(|test| pattern.contains(&test.var));
+                        tests.all(|test| test.values.contains(layout.read(&key, test.var)))
+                    };
+                    if goals.iter().any(passes) {
+                        table.offer(&key, words, 0, &mut waiting[0], &mut booked)?;
+                    }
+                    if rank.is_multiple_of(1 << 16) {
+                        budget.check()?;
+                    }
+                }
+            }
+        }
+        let mut expanders: Vec<_> = machines.iter().map(Machine::expander).collect();
+        let (mut keys, mut batch, mut distance) = (Vec::new(), Batch::default(), 0u8);
+        while waiting.iter().any(|keys| !keys.is_empty()) {
+            while !waiting[0].is_empty() {
+                budget.check()?;
+                let first = waiting[0].len().saturating_sub(256 * words);
+                keys.clear();
+                for key in waiting[0][first..]
+                    .chunks_exact(words)
+                    .filter(|key| table.distance(key) == distance)
+                {
+                    keys.extend_from_slice(key);
+                }
+                waiting[0].truncate(first);
+                for (shares, expander) in expanders.iter_mut().enumerate() {
+                    expander.expand(&keys, false, &mut batch)?;
+                    let further = distance.saturating_add(shares as u8).min(DEAD_END - 1);
+                    let queue = &mut waiting[usize::from(further - distance)];
+                    table.offer(&batch.keys, words, further, queue, &mut booked)?;
+                }
+            }
+            waiting.rotate_left(1);
+            distance += 1;
+        }
+        Ok(table)
+    }
+
+    fn offer(
+        &mut self,
+        keys: &[u64],
+        words: usize,
+        distance: u8,
+        queue: &mut Vec<u64>,
+        booked: &mut Reservation,
+    ) -> Result<(), Halt> {
+        grow(queue, keys.len(), booked)?;
+        let ranks: Vec<Option<u64>> = keys
+            .chunks_exact(words)
+            .map(|key| self.ranking.rank(key))
+            .collect();
+        ranks
+            .iter()
+            .flatten()
+            .for_each(|&rank| crate::cpu::prefetch(&self.distances[rank as usize]));
+        for (key, rank) in keys.chunks_exact(words).zip(ranks) {
+            if let Some(known) = rank.map(|rank| &mut self.distances[rank as usize])
+                && *known > distance
+            {
+                *known = distance;
+                queue.extend_from_slice(key);
+            }
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    pub fn distance(&self, key: &[u64]) -> u8 {
+        self.ranking
+            .rank(key)
+            .map_or(DEAD_END, |rank| self.distances[rank as usize])
+    }
+}
