@@ -101,6 +101,15 @@ pub trait Host: Send + Sync {
 
 impl Host for () {}
 
+/// Passes on limits, and nothing else.
+struct LimitsOnly(Arc<dyn Host>);
+
+impl Host for LimitsOnly {
+    fn should_stop(&self) -> Option<Limit> {
+        self.0.should_stop()
+    }
+}
+
 /// Passes on limits and tables, but says nothing.
 struct Quiet(Arc<dyn Host>);
 
@@ -174,6 +183,14 @@ impl Budget {
     pub(crate) fn quiet(&self) -> Self {
         Self {
             host: Arc::new(Quiet(Arc::clone(&self.host))),
+            ..self.clone()
+        }
+    }
+
+    /// As [`Self::quiet`], and without stored tables, so that a second run finds what the first did.
+    pub(crate) fn repeatable(&self) -> Self {
+        Self {
+            host: Arc::new(LimitsOnly(Arc::clone(&self.host))),
             ..self.clone()
         }
     }

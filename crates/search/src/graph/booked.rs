@@ -40,6 +40,10 @@ impl<T: Clone> Booked<T> {
         self.items.pop()
     }
 
+    pub fn retain(&mut self, keep: impl FnMut(&T) -> bool) {
+        self.items.retain(keep);
+    }
+
     pub fn clear(&mut self) {
         self.items.clear();
     }

@@ -7,6 +7,7 @@ mod analysis;
 mod brute_force;
 mod engines;
 mod known_faults;
+mod levels;
 mod models;
 mod ranges;
 
