@@ -26,6 +26,29 @@ impl Context {
         item.map(|item| self.formula(item.text()?)).transpose()
     }
 
+    /// An integer or an expression, as an expression.
+    pub fn expression(&self, item: &Item) -> Result<Formula> {
+        match &item.data {
+            Data::Text(text) => self.formula(text),
+            _ => self.formula(&Text::derived(
+                &item.plain_integer()?.to_string(),
+                item.span,
+            )),
+        }
+    }
+
+    pub fn conditions(&self, formulas: &[Formula], scope: &Scope) -> Result<Vec<Expr>> {
+        let condition = |formula| Ok(self.compiler.condition(formula, scope)?);
+        formulas.iter().map(condition).collect()
+    }
+
+    /// A condition that is tested only where a move is otherwise possible, so even a fault that
+    /// is certain counts only there.
+    pub fn guard(&self, formula: &Formula, scope: &Scope) -> Result<Expr> {
+        let holds = self.compiler.condition(formula, scope);
+        Ok(holds.or_else(|slip| self.compiler.at(formula).deferred(slip))?)
+    }
+
     /// `goal_when` as a condition; true where it is missing.
     pub fn goal_when(&self, scope: &Scope) -> Result<Expr> {
         match self.optional_formula("goal_when")? {
@@ -76,6 +99,60 @@ impl Context {
             }
             _ => item.plain_integer().map(Datum::Int),
         }
+    }
+
+    /// A list of integers and names, or one expression that gives a list.
+    ///
+    /// The strings of a written list are names, unless all of them are expressions over known
+    /// names and some can be nothing else: `["red", "1"]`, but `["n", "n - 1"]`.
+    pub fn values(&self, item: &Item, scope: &Scope) -> Result<Vec<Datum>> {
+        if let Data::Text(_) = item.data {
+            return match self.constant(item, scope)? {
+                Datum::List(values) => Ok(values),
+                _ => Err(item.wrong_type(words!("a list", "列表")).hint(words!(
+                    "write a list, or an expression that gives one, such as \"range(n)\"",
+                    "请写一个列表，或者结果是列表的表达式，例如 \"range(n)\""
+                ))),
+            };
+        }
+        let entries = item.list()?;
+        let is_known = |name: &str| scope.has(name) || self.compiler.param(name).is_some();
+        let mut computes = false;
+        for text in entries.iter().filter_map(|entry| entry.text().ok()) {
+            self.spend(4 * text.len(), text.span())?;
+            let formula = Formula::parse(text).ok();
+            if !formula.is_some_and(|formula| formula.names().all(is_known)) {
+                computes = false;
+                break;
+            }
+            computes |= is_known(text) || !text.chars().all(char::is_alphanumeric);
+        }
+        let value = |entry: &Item| match &entry.data {
+            Data::Text(name) if !computes => Ok(Datum::Text(name.to_string())),
+            Data::List(_) => self.values(entry, scope).map(Datum::List),
+            _ => self.constant(entry, scope),
+        };
+        entries.iter().map(value).collect()
+    }
+
+    /// One value for each stack or jug with its place in the file, from a list whose entries
+    /// `read` understands or from one expression. `None` stands for a "?".
+    pub fn entries(
+        &self,
+        item: &Item,
+        read: impl Fn(&Item) -> Result<Datum>,
+    ) -> Result<Vec<(Option<Datum>, Span)>> {
+        if let Data::Text(_) = item.data {
+            let open = Datum::Text("?".to_owned());
+            let values = self.values(item, &Scope::default())?.into_iter();
+            let entry = |value| ((value != open).then_some(value), item.span);
+            return Ok(values.map(entry).collect());
+        }
+        let entry = |entry: &Item| {
+            let value = (!entry.is_word("?")).then(|| read(entry));
+            Ok((value.transpose()?, entry.span))
+        };
+        item.list()?.iter().map(entry).collect()
     }
 
     pub fn check_params(&self, on_board: bool) -> Result<()> {

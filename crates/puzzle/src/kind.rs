@@ -9,7 +9,13 @@ use fewest_model::{Model, Proof, Step, Value, VarId, Weights};
 use fewest_scene::{Motion, Scene};
 
 /// Every kind.
-pub(crate) const FORMATS: &[&Format] = &[&crate::board::FORMAT];
+pub(crate) const FORMATS: &[&Format] = &[
+    &crate::river::FORMAT,
+    &crate::board::FORMAT,
+    &crate::stacks::FORMAT,
+    &crate::jugs::FORMAT,
+    &crate::rules::FORMAT,
+];
 
 /// How one kind is read.
 pub(crate) struct Format {

@@ -3,18 +3,21 @@
 //! [`PuzzleFile::parse`] reads bytes, [`PuzzleFile::compile`] turns one [`Case`] of the file into
 //! a [`Puzzle`], and the puzzle puts what a search finds in its model into the file's own terms.
 
-// Until the kinds that use the reader are in.
-#![allow(dead_code, unused_imports)]
-
 mod board;
 mod context;
 mod error;
 mod expr;
 mod file;
+mod ground;
 mod import;
+mod jugs;
 mod kind;
+mod names;
 mod proof;
 mod puzzle;
+mod river;
+mod rules;
+mod stacks;
 mod steps;
 mod words;
 

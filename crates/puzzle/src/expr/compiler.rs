@@ -126,8 +126,8 @@ impl Compiler {
         let cost = self.number(formula, scope)?;
         let here = self.at(formula);
         let valid = super::compare::between(&cost, 1, MAX_STEP_COST as i64);
-        let fault = here.blame(Expr::fail(FaultKind::BadCost));
-        Ok(Expr::if_else(valid, cost, fault))
+        let valid = here.assert(valid, || here.fault(FaultKind::BadCost))?;
+        Ok(Expr::if_else(valid, cost, Expr::constant(1)))
     }
 
     pub fn constant(&self, formula: &Formula, scope: &Scope) -> Result<Datum, Slip> {
@@ -297,6 +297,15 @@ impl Here<'_> {
         match slip.timing() {
             Timing::WhereReached(_) => self.raising(slip),
             _ => Err(slip),
+        }
+    }
+
+    /// An expression that is 1 where `holds` is, and raises `slip` elsewhere.
+    pub fn assert(self, holds: Expr, slip: impl Fn() -> Slip) -> Result<Expr, Slip> {
+        match holds.as_const() {
+            Some(0) => Err(slip()),
+            Some(_) => Ok(holds),
+            None => self.kept(Expr::any([holds, self.deferred(slip())?])),
         }
     }
 

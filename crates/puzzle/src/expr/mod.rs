@@ -20,14 +20,16 @@ mod slip;
 mod syntax;
 mod value;
 
-pub use compiler::{Compiler, Here, Sites, TooMuchWork};
+pub use choice::equals;
+pub use compare::{at_most, between, less};
+pub use compiler::{Compiler, Sites};
 pub use lex::is_name;
 pub use scope::{Cells, Scope};
 pub use slip::Slip;
 pub use value::{Datum, Item, List, Packing, Val};
 
 use crate::file::Text;
-use syntax::{Function, Node, Span};
+use syntax::{Form, Function, Node, Span};
 
 /// A parsed expression that remembers where in the file it stands.
 #[derive(Clone, Debug)]
@@ -52,9 +54,36 @@ impl Formula {
         &self.text
     }
 
-    /// Whether it reads `name` from outside.
+    /// The names that it reads from outside.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.free_names.iter().map(|(name, _)| name.as_str())
+    }
+
     pub fn uses(&self, name: &str) -> bool {
-        self.free_names.iter().any(|(used, _)| used == name)
+        self.place_of(name).is_some()
+    }
+
+    /// Where in the file it first reads `name`.
+    pub fn place_of(&self, name: &str) -> Option<Span> {
+        let (_, span) = self.free_names.iter().find(|(used, _)| used == name)?;
+        Some(self.text.span_of(span.start..span.end))
+    }
+
+    /// The name and any index, if it is something to assign to: `x` or `p[i + 1]`.
+    pub fn as_target(&self) -> Option<(&str, Option<Self>)> {
+        let (whole, index) = match &self.root.form {
+            Form::Index(parts) => (&parts[0], Some(&parts[1])),
+            _ => (&self.root, None),
+        };
+        let part = |root: &Node| Self {
+            text: self.text.clone(),
+            root: root.clone(),
+            free_names: root.free_names(),
+        };
+        match &whole.form {
+            Form::Name(name) => Some((name, index.map(part))),
+            _ => None,
+        }
     }
 }
 

@@ -30,6 +30,14 @@ impl<'a> Scope<'a> {
         }
     }
 
+    pub fn has(&self, name: &str) -> bool {
+        self.names.contains_key(name)
+    }
+
+    pub fn unbind(&mut self, name: &str) {
+        self.names.remove(name);
+    }
+
     /// Gives `name` a value, in place of any it had.
     pub fn bind(&mut self, name: &str, value: Val) {
         match self.names.get_mut(name) {

@@ -1,0 +1,132 @@
+//! Splits a move that computes into several that only test, copy and set.
+//!
+//! A search runs those from tables, can undo them, and can see their symmetries. The split is
+//! only ever a gain in speed, so it has its own small budget and gives up without an error.
+
+use fewest_model::{Condition, Expr, Move, Op, Value, ValueSet, VarId};
+
+/// The most moves that splitting may leave in a model.
+const MOST_MOVES: usize = 16_384;
+/// The most that one move may become.
+const MOST_CASES: usize = 512;
+/// Nodes of expressions rebuilt, in all.
+const MOST_WORK: u64 = 1_500_000;
+
+/// The move with what its tests fix put into its expressions, and without effects that change nothing.
+pub(crate) fn simplified(rule: &Move) -> Move {
+    let known = |condition: &Condition, var| condition.values_of(var)?.single();
+    let mut condition = tests_of(&rule.condition);
+    for when in rule.condition.when() {
+        condition.require(when.assuming(&|var| known(&rule.condition, var)));
+    }
+    let known = |var| known(&condition, var);
+    let mut effects = rule.effects.clone();
+    effects.retain_mut(|effect| {
+        effect.value = effect.value.assuming(&known);
+        match effect.value.op() {
+            Op::Var(source) => *source != effect.var,
+            Op::Const(value) => known(effect.var).map(i64::from) != Some(*value),
+            _ => true,
+        }
+    });
+    Move {
+        cost: rule.cost.assuming(&known),
+        run: rule.run.clone(),
+        condition,
+        effects,
+    }
+}
+
+fn tests_of(condition: &Condition) -> Condition {
+    let mut tests = Condition::default();
+    for test in condition.tests() {
+        tests.require_in(test.var, test.values.clone());
+    }
+    tests
+}
+
+/// The same moves, as plain as they can cheaply be made. Each part keeps its move's label.
+pub(crate) fn split_all<L: Clone>(moves: Vec<(L, Move)>, domains: &[u32]) -> Vec<(L, Move)> {
+    let mut splitter = Splitter { domains, work: 0 };
+    let mut split = Vec::new();
+    for (label, rule) in &moves {
+        let mut cases = Vec::new();
+        if splitter.split(rule.clone(), &mut cases).is_none() {
+            cases = vec![rule.clone()];
+        }
+        split.extend(cases.into_iter().map(|case| (label.clone(), case)));
+        // All or none, so that moves which the rules treat alike stay alike.
+        if split.len() > MOST_MOVES || splitter.work > MOST_WORK {
+            return moves;
+        }
+    }
+    split
+}
+
+struct Splitter<'a> {
+    domains: &'a [u32],
+    work: u64,
+}
+
+impl Splitter<'_> {
+    fn split(&mut self, rule: Move, cases: &mut Vec<Move>) -> Option<()> {
+        let mut tried = 0;
+        let mut pending = vec![rule];
+        while let Some(rule) = pending.pop() {
+            let size: u64 = computed_parts(&rule).map(Expr::size).sum();
+            self.work += size;
+            let Some(var) = pivot(&rule) else {
+                cases.push(rule);
+                continue;
+            };
+            let all = ValueSet::range(0..self.domains[var]);
+            let values = rule.condition.values_of(var).unwrap_or(&all);
+            tried += values.len() as usize;
+            if tried > MOST_CASES || self.work > MOST_WORK {
+                return None;
+            }
+            let values: Vec<Value> = values.iter().collect();
+            for &value in values.iter().rev() {
+                self.work += size + rule.effects.len() as u64;
+                if self.work > MOST_WORK {
+                    return None;
+                }
+                let mut case = rule.clone();
+                case.condition.require_value(var, value);
+                let case = simplified(&case);
+                pending.extend((!case.condition.is_impossible()).then_some(case));
+            }
+        }
+        Some(())
+    }
+}
+
+/// The expressions of a move that a table cannot stand in for.
+fn computed_parts(rule: &Move) -> impl Iterator<Item = &Expr> {
+    let values = rule.effects.iter().map(|effect| &effect.value);
+    let values = values.filter(|value| value.only_var().is_none() || value.can_fail());
+    let parts = rule
+        .condition
+        .when()
+        .iter()
+        .chain(values)
+        .chain([&rule.cost]);
+    parts.filter(|part| part.as_const().is_none())
+}
+
+/// The variable whose value would settle most: the first that picks among others, or else the
+/// first of all. Going by place, not by number, treats like moves alike.
+fn pivot(rule: &Move) -> Option<VarId> {
+    fn first_read(expr: &Expr) -> Option<VarId> {
+        let own = expr.only_var().map(|(var, _)| var);
+        own.or_else(|| expr.op().operands().iter().find_map(first_read))
+    }
+    fn first_deciding(expr: &Expr) -> Option<VarId> {
+        let parts = expr.op().operands();
+        let decides = matches!(expr.op(), Op::If(_) | Op::Select(_)) && expr.only_var().is_none();
+        let own = decides.then(|| first_read(&parts[0])).flatten();
+        own.or_else(|| parts.iter().find_map(first_deciding))
+    }
+    let deciding = computed_parts(rule).find_map(first_deciding);
+    deciding.or_else(|| computed_parts(rule).find_map(first_read))
+}

@@ -1,0 +1,123 @@
+//! Stacks: pieces that move from the top of one stack to the top of another.
+//!
+//! Where the rules fix the order of the pieces within any stack, a position is just each piece's
+//! stack ([`sorted`]). Otherwise it is the content of each place in each stack ([`slots`]).
+
+mod setup;
+mod slots;
+mod sorted;
+mod text;
+
+use crate::error::Result;
+use crate::expr::{List, Scope, Val};
+use crate::file::keys;
+use crate::kind::{Compiled, Context, Format};
+use fewest_model::{Condition, Expr, Model, Move, Position, Value, VarId};
+use setup::{Contents, Setup};
+
+pub(crate) const FORMAT: Format = Format {
+    name: "stacks",
+    keys: keys::STACKS,
+    needs: &[&["start"], &["goal", "goal_when"]],
+    idle: |_| Vec::new(),
+    compile,
+};
+
+/// From one stack to another.
+type Route = (usize, usize);
+
+/// One way to keep stacks in a model's variables.
+trait Encoding: Send + Sync {
+    /// A model with the variables and what is well formed, and nothing else.
+    fn variables(&self, setup: &Setup) -> Model;
+
+    /// `None` if the pieces lie in an order that it cannot express.
+    fn encode(&self, contents: &Contents) -> Option<Position>;
+
+    fn decode(&self, position: &[Value]) -> Contents;
+
+    /// A stack from bottom to top, as expressions see it.
+    fn list(&self, stack: usize, pieces: &[Val]) -> List;
+
+    /// 1 where a stack holds exactly `pieces`.
+    fn holds(&self, stack: usize, pieces: &[usize]) -> Expr;
+
+    /// `scope` has `stacks`.
+    fn moves(&self, context: &Context, setup: &Setup, scope: Scope) -> Result<Vec<(Route, Move)>>;
+
+    fn meaning(&self, var: VarId, value: Value) -> Fact;
+}
+
+/// What one variable says.
+struct Fact {
+    stack: usize,
+    piece: Option<usize>,
+    /// How many pieces lie above, where the variable is about one place of a stack.
+    depth: Option<usize>,
+}
+
+struct Stacks {
+    setup: Setup,
+    encoding: Box<dyn Encoding>,
+    /// One for each of the model's moves.
+    routes: Vec<Route>,
+}
+
+fn compile(context: &Context) -> Result<Compiled> {
+    context.check_built_in_names(&["stacks", "piece", "source", "target", "height", "top"])?;
+    let setup = Setup::read(context)?;
+    let encoding: Box<dyn Encoding> = match sorted::Sorted::find(context, &setup)? {
+        Some(sorted) => Box::new(sorted),
+        None => Box::new(slots::Slots::new(context, &setup)?),
+    };
+    let mut model = encoding.variables(&setup);
+    model.start = (encoding.encode(&setup.start)).expect("the encoding was chosen for this start");
+
+    let pieces: Vec<Val> = setup.pieces.iter().map(Val::from).collect();
+    let lists = (0..setup.names.len()).map(|stack| encoding.list(stack, &pieces).into());
+    let mut scope = Scope::default();
+    scope.bind(
+        "stacks",
+        List::fixed(lists).unordered(setup.any_order).into(),
+    );
+    model.never = context.conditions(&setup.never, &scope)?;
+    let mut goal = Condition::from(picture(&setup, &*encoding));
+    goal.require(context.goal_when(&scope)?);
+    model.goals.push(goal);
+    let routes;
+    (routes, model.moves) = encoding.moves(context, &setup, scope)?.into_iter().unzip();
+    let kind = Box::new(Stacks {
+        setup,
+        encoding,
+        routes,
+    });
+    Ok(Compiled { model, kind })
+}
+
+/// 1 where the stacks are as `goal` shows them; under `any_order`, in any order.
+fn picture(setup: &Setup, encoding: &dyn Encoding) -> Expr {
+    let goal = setup.goal.iter().flatten().enumerate();
+    let wanted = goal.filter_map(|(stack, pieces)| Some((stack, pieces.as_deref()?)));
+    if !setup.any_order {
+        return Expr::all(wanted.map(|(stack, pieces)| encoding.holds(stack, pieces)));
+    }
+    let mut copies = std::collections::BTreeMap::new();
+    for (stack, pieces) in wanted {
+        *copies.entry((pieces, setup.capacity(stack))).or_insert(0) += 1;
+    }
+    // Empty stacks come first in the map, and tell least.
+    Expr::all(
+        copies
+            .into_iter()
+            .rev()
+            .map(|((pieces, capacity), copies)| {
+                let alike =
+                    (0..setup.names.len()).filter(|&stack| setup.capacity(stack) == capacity);
+                let matches = alike.map(|stack| encoding.holds(stack, pieces));
+                match copies {
+                    1 => Expr::any(matches),
+                    _ => crate::expr::at_most(&Expr::constant(copies), &Expr::sum(matches)),
+                }
+            }),
+    )
+}
