@@ -45,6 +45,11 @@ pub(crate) fn stopped(limit: Limit) -> Words {
         Limit::Memory => words!("Stopped at the memory limit.", "内存达到上限，已停止。"),
         Limit::Time => words!("Stopped at the time limit.", "时间已到，已停止。"),
         Limit::Interrupt => words!("Stopped on request.", "已按要求中断。"),
+        Limit::Disk => words!("Stopped: the disk is full.", "磁盘已满，已停止。"),
+        Limit::Host => words!(
+            "Stopped: another host dropped out.",
+            "有主机中途退出，已停止。"
+        ),
         _ => words!("Stopped early.", "已提前停止。"),
     }
 }

@@ -13,6 +13,7 @@ mod console;
 mod input;
 mod report;
 mod show;
+mod site;
 mod table;
 mod usage;
 mod watch;

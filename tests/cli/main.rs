@@ -5,6 +5,8 @@ mod check;
 #[cfg(unix)]
 mod docs;
 mod founding;
+#[cfg(unix)]
+mod large;
 mod limits;
 mod support;
 mod sweeps;

@@ -13,6 +13,10 @@ pub enum Limit {
     Memory,
     Time,
     Interrupt,
+    /// The disk is full.
+    Disk,
+    /// Another host of the same search stopped or was lost.
+    Host,
 }
 
 impl Limit {
@@ -22,6 +26,8 @@ impl Limit {
             Self::Memory => "memory",
             Self::Time => "time",
             Self::Interrupt => "interrupt",
+            Self::Disk => "disk",
+            Self::Host => "host",
         }
     }
 }

@@ -36,6 +36,7 @@ pub use budget::{Budget, Halt, Host, Limit, Note, Progress, Reservation};
 pub use diagram::{Arrow, Diagram, Place, diagram};
 pub use distances::{Distances, Hint};
 pub use engine::Engine;
+pub use invariants::disprove;
 pub use levels::{Levels, Wanted, generate};
 pub use machine::{Batch, Expander, Machine, Successors};
 pub use num_bigint::BigUint;

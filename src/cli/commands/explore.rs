@@ -3,10 +3,11 @@
 use crate::cli::args::{OutputArgs, ResourceArgs};
 use crate::cli::cases::PuzzleArgs;
 use crate::cli::console::{Console, Style};
-use crate::cli::report::{Column, Report, answer_each};
+use crate::cli::report::{Column, Report};
+use crate::cli::site::{SiteArgs, Stoppable};
 use crate::cli::table::Table;
 use crate::cli::{Ending, show};
-use crate::{Exploration, Outcome, Puzzle, Solver, phrases};
+use crate::{Exploration, Limit, Outcome, Puzzle, Solver, phrases};
 use fewest_puzzle::words;
 
 #[derive(clap::Args)]
@@ -16,18 +17,26 @@ pub struct Args {
     #[command(flatten)]
     resources: ResourceArgs,
     #[command(flatten)]
+    site: SiteArgs,
+    #[command(flatten)]
     output: OutputArgs,
 }
 
 pub fn run(args: &Args, console: &mut Console) -> Ending {
     let cases = args.puzzle.cases(console)?;
-    answer_each(
+    args.site.answer_each(
         &cases,
         &args.resources,
         &args.output,
         console,
-        Solver::explore,
+        Solver::explore_at,
     )
+}
+
+impl Stoppable for Exploration {
+    fn limit(&self) -> Option<Limit> {
+        self.limit
+    }
 }
 
 impl Report for Exploration {

@@ -4,9 +4,10 @@ use crate::cli::args::{OutputArgs, ResourceArgs, ScopeArgs};
 use crate::cli::cases::{Cases, Job, Layout, PuzzleArgs};
 use crate::cli::console::{Console, Style};
 use crate::cli::report::{Column, Report, answer_each};
+use crate::cli::site::{SiteArgs, Stoppable};
 use crate::cli::usage::text;
 use crate::cli::{Ending, Status, input, show};
-use crate::{Answer, Error, Outcome, Puzzle, Solution, Verdict};
+use crate::{Answer, Error, Limit, Moves, Outcome, Puzzle, Solution, Solver, Verdict};
 use fewest_draw::text::plain;
 use fewest_puzzle::words;
 use std::path::{Path, PathBuf};
@@ -26,6 +27,8 @@ pub struct Args {
     #[command(flatten)]
     resources: ResourceArgs,
     #[command(flatten)]
+    site: SiteArgs,
+    #[command(flatten)]
     output: OutputArgs,
 }
 
@@ -36,6 +39,16 @@ pub fn run(args: &Args, console: &mut Console) -> Ending {
         cases = from_each_start(&cases, path)?;
     }
     let scope = args.scope.scope();
+    if scope.moves == Moves::Shortest {
+        return args.site.answer_each(
+            &cases,
+            &args.resources,
+            &args.output,
+            console,
+            Solver::solve_at,
+        );
+    }
+    args.site.refuse()?;
     answer_each(
         &cases,
         &args.resources,
@@ -71,6 +84,15 @@ fn from_each_start(cases: &Cases, path: &Path) -> Result<Cases, Error> {
     }
     let layout = Layout::Many;
     Ok(Cases { jobs, layout })
+}
+
+impl Stoppable for Answer<Solution> {
+    fn limit(&self) -> Option<Limit> {
+        match self.verdict {
+            Verdict::Limit { limit, .. } => Some(limit),
+            _ => None,
+        }
+    }
 }
 
 impl Report for Answer<Solution> {

@@ -1,0 +1,148 @@
+//! Hashes of what a model means and of how its positions are packed.
+//!
+//! Work folders record both, so a change to either shuts out the folders that users already have.
+//! A test resumes a folder from the first release to catch that.
+
+use fewest_model::{Arithmetic, Comparison, Condition, Expr, Model, Move, Op, ValueSet};
+use fewest_search::{Fold, Machine};
+use std::collections::HashMap;
+use std::hash::{Hash, Hasher};
+use xxhash_rust::xxh3::Xxh3Default;
+
+/// The goal is left out unless it is `sought`.
+pub(crate) fn of_model(model: &Model, sought: bool) -> u128 {
+    let known = &mut HashMap::new();
+    let mut digest = Digest::new(known);
+    digest.numbers(&model.domains);
+    digest.numbers(&model.start);
+    digest.list(&model.moves, Digest::rule);
+    digest.list(&model.never, Digest::expr);
+    digest.list(&model.interchangeable, |digest, group| {
+        digest.list(&group.rows, |digest, row| {
+            digest.list(row, |digest, &var| digest.number(var as u64));
+        });
+    });
+    if sought {
+        digest.list(&model.goals, Digest::condition);
+    }
+    digest.hasher.digest128()
+}
+
+pub(crate) fn of_encoding(machine: &Machine, fold: &Fold) -> u128 {
+    let mut hasher = Stable(Xxh3Default::new());
+    (machine, fold).hash(&mut hasher);
+    hasher.0.digest128()
+}
+
+/// Unlike the standard hasher, the same in every process.
+struct Stable(Xxh3Default);
+
+impl Hasher for Stable {
+    fn write(&mut self, bytes: &[u8]) {
+        self.0.update(bytes);
+    }
+
+    fn finish(&self) -> u64 {
+        self.0.digest()
+    }
+}
+
+struct Digest<'k> {
+    hasher: Xxh3Default,
+    /// Expressions are shared, and each is walked once.
+    known: &'k mut HashMap<*const Op, u128>,
+}
+
+impl<'k> Digest<'k> {
+    fn new(known: &'k mut HashMap<*const Op, u128>) -> Self {
+        let hasher = Xxh3Default::new();
+        Self { hasher, known }
+    }
+
+    fn number(&mut self, number: u64) {
+        self.hasher.update(&number.to_le_bytes());
+    }
+
+    fn list<T>(&mut self, items: &[T], mut each: impl FnMut(&mut Self, &T)) {
+        self.number(items.len() as u64);
+        items.iter().for_each(|item| each(self, item));
+    }
+
+    fn numbers(&mut self, numbers: &[u32]) {
+        self.list(numbers, |digest, &number| digest.number(number.into()));
+    }
+
+    fn test(&mut self, var: usize, values: &ValueSet) {
+        let ends = values.ranges().flat_map(|range| [range.start, range.end]);
+        self.number(var as u64);
+        self.numbers(&ends.collect::<Vec<_>>());
+    }
+
+    fn condition(&mut self, condition: &Condition) {
+        self.list(condition.tests(), |digest, test| {
+            digest.test(test.var, &test.values)
+        });
+        self.list(condition.when(), Self::expr);
+    }
+
+    fn rule(&mut self, rule: &Move) {
+        self.condition(&rule.condition);
+        self.list(&rule.effects, |digest, effect| {
+            digest.number(effect.var as u64);
+            digest.expr(&effect.value);
+        });
+        self.expr(&rule.cost);
+        self.number(rule.run.opens.into());
+        self.numbers(&rule.run.continues);
+        self.numbers(rule.run.ends.as_slice());
+    }
+
+    fn expr(&mut self, expr: &Expr) {
+        let op = expr.op();
+        // A site is a place in the file, which a new comment may move.
+        if let Op::At(_, inner) = op {
+            return self.expr(inner);
+        }
+        let address = std::ptr::from_ref(op);
+        if !self.known.contains_key(&address) {
+            let mut digest = Digest::new(self.known);
+            digest.number(code(op));
+            match op {
+                Op::Const(value) => digest.number(value.cast_unsigned()),
+                Op::Var(var) => digest.number(*var as u64),
+                Op::In(var, values) => digest.test(*var, values),
+                _ => digest.list(op.operands(), Digest::expr),
+            }
+            let hash = digest.hasher.digest128();
+            self.known.insert(address, hash);
+        }
+        self.hasher.update(&self.known[&address].to_le_bytes());
+    }
+}
+
+/// A new operation takes a new number.
+fn code(op: &Op) -> u64 {
+    match op {
+        Op::Const(_) => 0,
+        Op::Var(_) => 1,
+        Op::In(..) => 2,
+        Op::Sum(_) => 3,
+        Op::Arithmetic(Arithmetic::Sub, _) => 4,
+        Op::Arithmetic(Arithmetic::Mul, _) => 5,
+        Op::Arithmetic(Arithmetic::Div, _) => 6,
+        Op::Arithmetic(Arithmetic::Mod, _) => 7,
+        Op::Min(_) => 8,
+        Op::Max(_) => 9,
+        Op::Compare(Comparison::Eq, _) => 10,
+        Op::Compare(Comparison::Ne, _) => 11,
+        Op::Compare(Comparison::Lt, _) => 12,
+        Op::Compare(Comparison::Le, _) => 13,
+        Op::Not(_) => 14,
+        Op::All(_) => 15,
+        Op::Any(_) => 16,
+        Op::If(_) => 17,
+        Op::Select(_) => 18,
+        Op::Fail(_) => 19,
+        Op::At(..) => 20,
+    }
+}

@@ -1,0 +1,105 @@
+//! Breadth-first search beyond one machine's memory.
+//!
+//! A layer is a few sorted, compressed runs of keys. The next is made in three steps: successors are
+//! filtered, sorted and spilled as runs (`collect`); each run goes to the host that owns its keys
+//! (`peers`); and the runs are merged, less the earlier layers (`merge`). Runs lie in a work folder,
+//! where every layer is a checkpoint, or else in memory. A stored position takes one or two bytes
+//! where the space is dense.
+
+mod block;
+mod collect;
+mod crew;
+mod cursor;
+mod failure;
+mod fingerprint;
+mod folder;
+mod journal;
+mod keys;
+mod layers;
+mod merge;
+mod peers;
+mod plan;
+mod run;
+mod search;
+mod sort;
+mod space;
+mod trace;
+
+pub use failure::{Error, Failure};
+pub use peers::{Alone, Peers};
+
+use fewest_model::{Model, Proof};
+use fewest_search::{Budget, Exploration, Limit, Solution, Stop, Verdict, disprove};
+use search::{Record, Search};
+use space::{Question, Space};
+use std::path::Path;
+
+/// Where a search runs.
+#[derive(Clone, Copy)]
+pub struct Site<'a> {
+    /// `None` keeps the layers in memory.
+    pub work_dir: Option<&'a Path>,
+    pub peers: &'a dyn Peers,
+}
+
+/// How many positions lie at each number of moves from the start. Every host gets the answer.
+pub fn explore(model: &Model, site: Site, budget: &Budget) -> Result<Exploration, Error> {
+    let space = Space::new(model, Question::Explore);
+    let mut record = Record::default();
+    let ended = space.agree(site.peers).and_then(|()| {
+        let mut search = Search::open(&space, site, budget, &mut record)?;
+        while search.advance()? {}
+        search.conclude()
+    });
+    Ok(Exploration {
+        stopped: ended
+            .err()
+            .map(|why| limit(why, site, budget))
+            .transpose()?,
+        layers: record.positions,
+    })
+}
+
+/// A cheapest solution, the same for any number of threads and hosts. Every host gets the answer.
+pub fn solve(model: &Model, site: Site, budget: &Budget) -> Result<Verdict<Solution>, Error> {
+    let space = Space::new(model, Question::Solve);
+    let mut record = Record::default();
+    let ended = space.agree(site.peers).and_then(|()| {
+        if let Some(proof) = disprove(model) {
+            return Ok(Verdict::Unsolvable(proof));
+        }
+        let mut search = Search::open(&space, site, budget, &mut record)?;
+        let solution = loop {
+            if let Some(goal) = search.find_goal()? {
+                break Some(search.trace(goal)?);
+            } else if !search.advance()? {
+                break None;
+            }
+        };
+        let searched = search.conclude()?;
+        let proof = Proof::Exhausted { searched };
+        Ok(match solution {
+            Some(solution) => Verdict::Solved(solution, proof),
+            None => Verdict::Unsolvable(proof),
+        })
+    });
+    ended.or_else(|why| {
+        Ok(Verdict::Stopped(Stop {
+            limit: limit(why, site, budget)?,
+            lower_bound: record.lower_bound,
+            best: None,
+        }))
+    })
+}
+
+/// Tells the other hosts and the user of a failure, and gives its limit if it is one.
+fn limit(failure: Failure, site: Site, budget: &Budget) -> Result<Limit, Error> {
+    site.peers.abandon(failure.reason());
+    match failure {
+        Failure::Error(error) => Err(error),
+        Failure::Stopped(limit, detail) => {
+            detail.into_iter().for_each(|note| budget.host.warn(note));
+            Ok(limit)
+        }
+    }
+}

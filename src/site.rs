@@ -1,0 +1,146 @@
+//! Searches that outgrow one machine's memory: a folder for their layers, and hosts to share them.
+
+use crate::{Answer, Error, Exploration, Limit, Puzzle, Scope, Solution, Solver, Words};
+use fewest_disk::{Alone, Peers};
+use fewest_search::{Budget, Note, Stop, Verdict};
+use std::path::PathBuf;
+
+/// Where [`Solver::explore_at`] and [`Solver::solve_at`] keep their layers. The default is this
+/// process's memory, as for [`Solver::explore`] and [`Solver::solve`].
+///
+/// ```
+/// use fewest::{Puzzle, Site, Solver};
+///
+/// let folder = tempfile::tempdir()?;
+/// let site = Site::new().work_dir(folder.path());
+/// let found = Solver::new().explore_at(&Puzzle::load("hanoi")?, &site)?;
+/// assert_eq!(found.positions, 6561u32.into());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Site {
+    work_dir: Option<PathBuf>,
+    #[cfg(feature = "cluster")]
+    hosts: Option<fewest_cluster::Hosts>,
+}
+
+impl Site {
+    /// This process's memory.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Keeps the layers in a folder, which is made if need be. A search that is stopped in any way
+    /// goes on from its last finished layer when it is given the same folder again.
+    #[must_use]
+    pub fn work_dir(mut self, folder: impl Into<PathBuf>) -> Self {
+        self.work_dir = Some(folder.into());
+        self
+    }
+
+    /// Shares the positions between processes. `list` has one `address:port` a line, and this
+    /// process is number `index` there, from 0. Each must ask the same question, and each gets the
+    /// answer. Their traffic is neither authenticated nor encrypted.
+    ///
+    /// # Errors
+    /// If a line is no address, or there is no such index.
+    #[cfg(feature = "cluster")]
+    pub fn hosts(mut self, list: &str, index: usize) -> Result<Self, Error> {
+        self.hosts = Some(fewest_cluster::Hosts::parse(list, index).map_err(error)?);
+        Ok(self)
+    }
+
+    pub(crate) fn is_in_memory(&self) -> bool {
+        #[cfg(feature = "cluster")]
+        if self.hosts.is_some() {
+            return false;
+        }
+        self.work_dir.is_none()
+    }
+
+    /// Runs `search` once the hosts have met, unless a limit comes first.
+    fn run<T>(
+        &self,
+        puzzle: &Puzzle,
+        budget: &Budget,
+        search: impl FnOnce(fewest_disk::Site) -> Result<T, fewest_disk::Error>,
+    ) -> Result<Result<T, Limit>, Error> {
+        let work_dir = self.work_dir.as_deref();
+        let found = match self.peers(budget) {
+            Ok(peers) => search(fewest_disk::Site {
+                work_dir,
+                peers: &*peers,
+            })
+            .map(Ok),
+            Err(fewest_disk::Failure::Stopped(limit, _)) => Ok(Err(limit)),
+            Err(fewest_disk::Failure::Error(error)) => Err(error),
+        };
+        found.map_err(|failure| match failure {
+            fewest_disk::Error::Fault(fault) => puzzle.fault(fault),
+            fewest_disk::Error::Refused(why) => error(why),
+        })
+    }
+
+    #[cfg_attr(not(feature = "cluster"), expect(unused_variables))]
+    fn peers(&self, budget: &Budget) -> Result<Box<dyn Peers>, fewest_disk::Failure> {
+        #[cfg(feature = "cluster")]
+        if let Some(hosts) = &self.hosts {
+            return Ok(Box::new(fewest_cluster::Cluster::join(hosts, budget)?));
+        }
+        Ok(Box::new(Alone))
+    }
+}
+
+/// These notes give a cause and then, after a semicolon, what to do.
+fn error(Note { en, zh }: Note) -> Error {
+    match (en.rsplit_once("; "), zh.rsplit_once('；')) {
+        (Some(en), Some(zh)) => Error::new(Words::new(en.0, zh.0)).hint(Words::new(en.1, zh.1)),
+        _ => Error::new(Words::new(en, zh)),
+    }
+}
+
+impl Solver {
+    /// As [`Self::explore`], with the layers kept at `site`.
+    ///
+    /// # Errors
+    /// Also if the folder is damaged, in use or another search's, or if a host is absent or has
+    /// another puzzle or version. A full disk and a lost host are limits, not errors.
+    pub fn explore_at(&self, puzzle: &Puzzle, site: &Site) -> Result<Exploration, Error> {
+        if site.is_in_memory() {
+            return self.explore(puzzle);
+        }
+        let budget = &self.budget();
+        let found = site.run(puzzle, budget, |at| {
+            fewest_disk::explore(puzzle.model(), at, budget)
+        })?;
+        let found = found.unwrap_or_else(|limit| fewest_search::Exploration {
+            layers: Vec::new(),
+            stopped: Some(limit),
+        });
+        Ok(Exploration::new(puzzle, found))
+    }
+
+    /// As [`Self::solve`]. With a folder or hosts, the search is breadth-first from the start.
+    ///
+    /// # Errors
+    /// As for [`Self::explore_at`].
+    pub fn solve_at(&self, puzzle: &Puzzle, site: &Site) -> Result<Answer<Solution>, Error> {
+        if site.is_in_memory() {
+            return self.solve(puzzle);
+        }
+        let budget = &self.budget();
+        let found = site.run(puzzle, budget, |at| {
+            fewest_disk::solve(puzzle.model(), at, budget)
+        })?;
+        let found = found.unwrap_or_else(|limit| {
+            Verdict::Stopped(Stop {
+                limit,
+                lower_bound: 0,
+                best: None,
+            })
+        });
+        self.answer(puzzle, Scope::default(), Ok(found), |solution| {
+            puzzle.checked(&solution)
+        })
+    }
+}
