@@ -6,7 +6,7 @@ pub use shortest::Fraction;
 
 use crate::graph::{FAR, Graph, Node, Rules, check_now_and_then};
 use crate::{Budget, Engine, Exploration, Fold, Halt, Keep, Limit, note};
-use fewest_model::{Cost, Fault, Model, Position};
+use fewest_model::{Cost, Fault, Model, Position, Step};
 use num_bigint::BigUint;
 use shortest::ShortestSolutions;
 use std::collections::BTreeMap;
@@ -33,9 +33,9 @@ pub struct Survey {
     pub hardest: Option<Hardest>,
     /// The least cost of a solution.
     pub cost: Option<Cost>,
-    /// For each of [`Model::steps`] from the start, the least cost of a solution that begins with it.
+    /// Each step from the start, and the least cost of a solution that begins with it.
     /// Empty if the start is a goal.
-    pub first_moves: Vec<Option<Cost>>,
+    pub first_moves: Vec<(Step, Option<Cost>)>,
     /// How many shortest solutions there are.
     pub solutions: BigUint,
     /// The positions between the start and the end that every shortest solution passes through,
@@ -79,11 +79,11 @@ fn build<'a>(
     let mut rules = Rules::from_start(model, budget);
     rules.past_goals = true;
     let machine = Arc::clone(&rules.machine);
-    // Where memory is short the fold may be what makes it fit. A forced engine folds at once.
+    // Where memory is short the fold may be what makes it fit.
     let most_unfolded = match budget.engine {
         Engine::Reference => usize::MAX,
-        Engine::Auto => MOST_UNFOLDED.min(budget.memory() / 256),
-        _ => 0,
+        _ if budget.eager => 0,
+        _ => MOST_UNFOLDED.min(budget.memory() / 256),
     };
     let mut graph = Graph::new(rules.clone(), machine.start(), budget)?;
     let mut grown = graph.grow(u64::MAX, most_unfolded, budget);
@@ -124,7 +124,8 @@ fn survey(graph: &Graph, budget: &Budget) -> Result<Survey, Halt> {
     if cost != Some(0) {
         for step in model.steps(&model.start)? {
             let rest = graph.find(&step.to).and_then(finite);
-            first_moves.push(rest.map(|rest| step.cost + rest));
+            let total = rest.map(|rest| step.cost + rest);
+            first_moves.push((step, total));
         }
     }
     let shortest = ShortestSolutions::new(graph, &to_goal);

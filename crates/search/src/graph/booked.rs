@@ -1,5 +1,6 @@
 //! A vector whose capacity is booked against the budget before it is allocated.
 
+use crate::key_set::grow;
 use crate::{Budget, Limit, Reservation};
 use std::ops::{Deref, DerefMut};
 
@@ -24,14 +25,15 @@ impl<T: Clone> Booked<T> {
 
     #[inline]
     pub fn push(&mut self, item: T) -> Result<(), Limit> {
-        self.make_room(1)?;
+        if self.items.len() == self.items.capacity() {
+            grow(&mut self.items, 1, &mut self.memory)?;
+        }
         self.items.push(item);
         Ok(())
     }
 
-    #[inline]
     pub fn extend(&mut self, items: &[T]) -> Result<(), Limit> {
-        self.make_room(items.len())?;
+        grow(&mut self.items, items.len(), &mut self.memory)?;
         self.items.extend_from_slice(items);
         Ok(())
     }
@@ -46,18 +48,6 @@ impl<T: Clone> Booked<T> {
 
     pub fn clear(&mut self) {
         self.items.clear();
-    }
-
-    /// Grows by a quarter: doubling would book up to twice what is ever used.
-    #[inline]
-    fn make_room(&mut self, more: usize) -> Result<(), Limit> {
-        let len = self.items.len();
-        if len + more > self.items.capacity() {
-            let more = more.max(len / 4).max(16);
-            self.memory.resize((len + more) * size_of::<T>())?;
-            self.items.reserve_exact(more);
-        }
-        Ok(())
     }
 }
 

@@ -1,21 +1,20 @@
 //! An explicit graph of positions, for questions that need more than the last layers of a search.
 //!
 //! It grows breadth first from some seeds. Nodes are numbered in the order they are met, whatever
-//! the number of threads. A node costs its key and about 14 bytes, an edge 4.
+//! the number of threads. A node costs its key and about 17 bytes, an edge 4.
 
 mod booked;
 mod edges;
-mod numbering;
 mod rules;
 
 pub(crate) use booked::Booked;
 pub(crate) use edges::{Edges, FAR, check_now_and_then};
 pub(crate) use rules::Rules;
 
+use crate::key_set::KeySet;
 use crate::{Budget, Halt, Limit, Solution};
 use fewest_model::{Cost, Model, Position, Proof, Value};
 use num_bigint::BigUint;
-use numbering::Numbering;
 use rules::Expansion;
 use std::ops::Range;
 
@@ -30,7 +29,7 @@ const JOB_WORDS: usize = 1 << 13;
 
 pub(crate) struct Graph {
     rules: Rules,
-    numbering: Numbering,
+    keys: KeySet,
     is_goal: Booked<bool>,
     /// Those of the nodes expanded so far. Under a fold, one for each position of a next class.
     edges: Edges,
@@ -43,15 +42,15 @@ impl Graph {
     pub fn new(rules: Rules, seeds: &[u64], budget: &Budget) -> Result<Self, Halt> {
         let words = rules.machine.words();
         let mut graph = Self {
-            numbering: Numbering::new(words, budget)?,
+            keys: KeySet::new(words, budget)?,
             is_goal: Booked::new(budget)?,
             edges: Edges::new(rules.machine.model().has_unit_costs(), budget)?,
             layer_ends: Booked::new(budget)?,
             rules,
         };
-        for (turn, seed) in seeds.chunks_exact(words).enumerate() {
-            check_now_and_then(turn, budget)?;
-            graph.number(seed)?;
+        for seeds in seeds.chunks(words * JOB_WORDS) {
+            budget.check()?;
+            graph.number(seeds)?;
         }
         graph.layer_ends.push(graph.len() as Node)?;
         Ok(graph)
@@ -92,25 +91,18 @@ impl Graph {
             let first = nodes.start + index * job;
             let nodes = first..nodes.end.min(first + job);
             let sources = nodes.map(|node| (self.key(node as Node), self.is_goal[node]));
-            self.rules.expand(sources).map(|expansion| {
-                let keys = expansion.keys.chunks_exact(self.rules.machine.words());
-                let known: Vec<_> = keys.map(|key| self.numbering.find(key)).collect();
-                (expansion, known)
-            })
+            self.rules.expand(sources)
         });
-        for expansion in expansions {
-            let (expansion, known) = expansion?;
-            self.add(&expansion, &known)?;
-        }
-        Ok(())
+        expansions
+            .into_iter()
+            .try_for_each(|found| self.add(&found?))
     }
 
-    fn add(&mut self, expansion: &Expansion, known: &[Option<Node>]) -> Result<(), Halt> {
-        let keys = expansion.keys.chunks_exact(self.rules.machine.words());
-        let mut steps = keys.zip(known).zip(&expansion.costs);
+    fn add(&mut self, expansion: &Expansion) -> Result<(), Halt> {
+        let targets = self.number(&expansion.keys)?;
+        let mut steps = targets.iter().zip(&expansion.costs);
         for &degree in &expansion.degrees {
-            for ((key, known), &cost) in steps.by_ref().take(degree) {
-                let target = known.map_or_else(|| self.number(key), Ok)?;
+            for (&target, &cost) in steps.by_ref().take(degree) {
                 self.edges.add(target, cost)?;
             }
             self.edges.close_node()?;
@@ -118,12 +110,14 @@ impl Graph {
         Ok(())
     }
 
-    fn number(&mut self, key: &[u64]) -> Result<Node, Halt> {
-        let node = self.numbering.number(key)?;
-        if node as usize == self.is_goal.len() {
-            self.is_goal.push(self.rules.is_goal(key)?)?;
+    /// The node of each of `keys`, made if it is new.
+    fn number(&mut self, keys: &[u64]) -> Result<Vec<Node>, Halt> {
+        let mut nodes = Vec::new();
+        self.keys.insert_all(keys, &mut nodes)?;
+        for new in self.is_goal.len()..self.keys.len() {
+            self.is_goal.push(self.rules.is_goal(self.keys.key(new))?)?;
         }
-        Ok(node)
+        Ok(nodes)
     }
 
     pub fn len(&self) -> usize {
@@ -158,7 +152,7 @@ impl Graph {
     }
 
     pub fn key(&self, node: Node) -> &[u64] {
-        self.numbering.key(node)
+        self.keys.key(node as usize)
     }
 
     /// In canonical form.
@@ -170,7 +164,7 @@ impl Graph {
     pub fn find(&self, position: &[Value]) -> Option<Node> {
         let mut key = self.rules.machine.try_pack(position)?;
         self.rules.fold.canonicalize(&mut key);
-        self.numbering.find(&key)
+        self.keys.find(&key).map(|node| node as Node)
     }
 
     /// How many positions `nodes` stand for.

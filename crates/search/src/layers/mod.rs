@@ -7,7 +7,7 @@ mod history;
 mod meeting;
 mod shard;
 mod sweep;
-mod tally;
+pub(crate) mod tally;
 
 pub(crate) use meeting::{Meeting, Outcome};
 pub(crate) use sweep::{Aim, Pruning, Sweep};

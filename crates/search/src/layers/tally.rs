@@ -4,14 +4,14 @@ use crate::key_set::grow;
 use crate::{Budget, Limit, Reservation};
 use num_bigint::BigUint;
 
-pub(super) struct Tally {
+pub(crate) struct Tally {
     limbs: usize,
     /// Least significant first.
     words: Vec<u64>,
     booked: Reservation,
 }
 
-pub(super) fn big(limbs: &[u64]) -> BigUint {
+pub(crate) fn big(limbs: &[u64]) -> BigUint {
     BigUint::new(
         limbs
             .iter()
@@ -36,6 +36,11 @@ impl Tally {
     #[inline(always)]
     pub fn get(&self, index: usize) -> &[u64] {
         &self.words[index * self.limbs..][..self.limbs]
+    }
+
+    #[inline(always)]
+    pub fn zero(&mut self, index: usize) {
+        self.words[index * self.limbs..][..self.limbs].fill(0);
     }
 
     /// New counts are zero.

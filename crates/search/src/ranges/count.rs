@@ -3,8 +3,8 @@
 use super::outlook::{Outlook, has_equal_costs, with_outlook};
 use super::routes::Routes;
 use super::solve::{FIRST_SURROUNDINGS, improve};
-use super::tally::tally;
 use super::walker::Walker;
+use super::ways::ways_by_length;
 use super::{Revisit, Scope};
 use crate::graph::{FAR, Graph, START};
 use crate::{Budget, Counts, Halt, Limit, Verdict, note, planner};
@@ -72,7 +72,7 @@ fn count_in_range(
         "逐步累计解的个数，不必逐个列举。",
     ));
     let no_undo = revisit == Revisit::NoUndo && routes.can_recur;
-    let by_length = tally(&routes, lengths, no_undo, budget)?;
+    let by_length = ways_by_length(&routes, lengths, no_undo, budget)?;
     let cost = match by_length.keys().next() {
         None => 0,
         Some(&length) if length == outlook.cheapest.length() => outlook.cheapest.cost,

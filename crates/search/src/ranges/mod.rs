@@ -11,8 +11,8 @@ mod outlook;
 mod probe;
 mod routes;
 mod solve;
-mod tally;
 mod walker;
+mod ways;
 
 pub use count::count_within;
 pub use list::{Solutions, list};

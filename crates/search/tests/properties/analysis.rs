@@ -4,7 +4,7 @@ use crate::brute_force::Space;
 use crate::engines::answer;
 use crate::known_faults::switches;
 use crate::{budget, models};
-use fewest_model::{Cost, Model, Position};
+use fewest_model::{Cost, Model, Position, Step};
 use fewest_search::{
     BigUint, Budget, Distances, Engine, Fraction, Limit, Solution, Survey, analyze, diagram,
     explore,
@@ -35,7 +35,8 @@ fn assert_distances(model: &Model, space: &Space, survey: &Survey, case: &str) {
     let mut first_steps = model.steps(&model.start).unwrap();
     first_steps.retain(|_| survey.cost != Some(0));
     let rest = |to: &Position| space.to_goal.get(&model.canonical(to));
-    let first_moves = first_steps.iter().map(|it| Some(it.cost + rest(&it.to)?));
+    let rated = |step: &Step| (step.clone(), rest(&step.to).map(|rest| step.cost + rest));
+    let first_moves = first_steps.iter().map(rated);
     assert_eq!(survey.first_moves, Vec::from_iter(first_moves), "{case}");
 }
 

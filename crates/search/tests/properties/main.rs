@@ -14,9 +14,10 @@ mod ranges;
 use fewest_model::Model;
 use fewest_search::{Budget, Engine, Solution};
 
+/// A budget under which small models take the paths meant for large ones.
 fn budget(engine: Engine, threads: usize) -> Budget {
     let mut budget = Budget::new(threads, 1 << 30);
-    budget.engine = engine;
+    (budget.engine, budget.eager) = (engine, true);
     budget
 }
 

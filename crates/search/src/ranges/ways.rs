@@ -5,13 +5,14 @@
 
 use super::routes::Routes;
 use crate::graph::{Booked, Node, START, check_now_and_then};
+use crate::layers::tally::{Tally, big};
 use crate::{Budget, Limit};
 use num_bigint::BigUint;
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
 /// How many solutions have each of `lengths`, where positions may recur.
-pub(super) fn tally(
+pub(super) fn ways_by_length(
     routes: &Routes,
     lengths: &RangeInclusive<u64>,
     no_undo: bool,
@@ -31,17 +32,13 @@ pub(super) fn tally(
     while !now.nodes.is_empty() {
         budget.check()?;
         budget.report(made, expanded as u64, None);
-        if now.is_nearly_full() {
-            now.widen(budget)?;
-            next.widen(budget)?;
-        }
         let mut finished = BigUint::ZERO;
         for &node in now.nodes.iter() {
             expanded += 1;
             check_now_and_then(expanded, budget)?;
             let arrivals = now.at_node.get(node as usize);
             if routes.is_goal(node) {
-                finished += to_big(arrivals);
+                finished += big(arrivals);
             }
             for edge in edges.leaving(node) {
                 if !routes.may_finish(edges.target(edge), made + 1, lengths) {
@@ -55,9 +52,9 @@ pub(super) fn tally(
                 if let Some(opposite) = opposites[edge] {
                     subtract(&mut ways, now.along_edge.get(opposite as usize));
                 }
-                if ways.iter().any(|&limb| limb != 0) {
+                if !is_zero(&ways) {
                     next.arrive(edges.target(edge), &ways)?;
-                    next.along_edge.get_mut(edge).copy_from_slice(&ways);
+                    next.along_edge.add(edge, &ways)?;
                     next.edges.push(edge as u32)?;
                 }
             }
@@ -88,8 +85,8 @@ fn opposites(routes: &Routes, budget: &Budget) -> Result<Booked<Option<u32>>, Li
 
 /// The ways to make some number of moves, by where they end and by their last edge.
 struct Layer {
-    at_node: Numbers,
-    along_edge: Numbers,
+    at_node: Tally,
+    along_edge: Tally,
     /// Those whose numbers are not zero.
     nodes: Booked<Node>,
     edges: Booked<u32>,
@@ -97,94 +94,45 @@ struct Layer {
 
 impl Layer {
     fn new(nodes: usize, edges: usize, budget: &Budget) -> Result<Self, Limit> {
-        Ok(Self {
-            at_node: Numbers::zeros(nodes, 1, budget)?,
-            along_edge: Numbers::zeros(edges, 1, budget)?,
+        let mut layer = Self {
+            at_node: Tally::new(budget)?,
+            along_edge: Tally::new(budget)?,
             nodes: Booked::new(budget)?,
             edges: Booked::new(budget)?,
-        })
+        };
+        layer.at_node.resize(nodes)?;
+        layer.along_edge.resize(edges)?;
+        Ok(layer)
     }
 
     #[inline]
     fn arrive(&mut self, node: Node, ways: &[u64]) -> Result<(), Limit> {
-        let total = self.at_node.get_mut(node as usize);
-        if total.iter().all(|&limb| limb == 0) {
+        if is_zero(self.at_node.get(node as usize)) {
             self.nodes.push(node)?;
         }
-        add(total, ways);
-        Ok(())
-    }
-
-    /// Fewer than 2³² edges enter a node, so one move cannot overflow numbers with 32 bits to spare.
-    fn is_nearly_full(&self) -> bool {
-        let top = |&node: &Node| self.at_node.get(node as usize)[self.at_node.width - 1];
-        self.nodes.iter().any(|node| top(node) >> 32 != 0)
-    }
-
-    fn widen(&mut self, budget: &Budget) -> Result<(), Limit> {
-        self.at_node = self.at_node.wider(budget)?;
-        self.along_edge = self.along_edge.wider(budget)?;
-        Ok(())
+        self.at_node.add(node as usize, ways)
     }
 
     fn clear(&mut self) {
         while let Some(node) = self.nodes.pop() {
-            self.at_node.get_mut(node as usize).fill(0);
+            self.at_node.zero(node as usize);
         }
         while let Some(edge) = self.edges.pop() {
-            self.along_edge.get_mut(edge as usize).fill(0);
+            self.along_edge.zero(edge as usize);
         }
-    }
-}
-
-/// Big numbers of one width, low limb first, in one block: millions of `BigUint`s would each allocate.
-struct Numbers {
-    width: usize,
-    limbs: Booked<u64>,
-}
-
-impl Numbers {
-    fn zeros(len: usize, width: usize, budget: &Budget) -> Result<Self, Limit> {
-        let limbs = Booked::filled(len * width, 0, budget)?;
-        Ok(Self { width, limbs })
-    }
-
-    fn wider(&self, budget: &Budget) -> Result<Self, Limit> {
-        let mut wider = Self::zeros(self.limbs.len() / self.width, self.width + 1, budget)?;
-        for (index, number) in self.limbs.chunks(self.width).enumerate() {
-            wider.get_mut(index)[..self.width].copy_from_slice(number);
-        }
-        Ok(wider)
-    }
-
-    #[inline]
-    fn get(&self, index: usize) -> &[u64] {
-        &self.limbs[index * self.width..][..self.width]
-    }
-
-    #[inline]
-    fn get_mut(&mut self, index: usize) -> &mut [u64] {
-        &mut self.limbs[index * self.width..][..self.width]
     }
 }
 
 #[inline]
-fn add(total: &mut [u64], more: &[u64]) {
-    let mut carry = false;
-    for (limb, &more) in total.iter_mut().zip(more) {
-        (*limb, carry) = limb.carrying_add(more, carry);
-    }
+fn is_zero(limbs: &[u64]) -> bool {
+    limbs.iter().all(|&limb| limb == 0)
 }
 
+/// `less` must be no greater than `total`, but may have more limbs or fewer.
 #[inline]
 fn subtract(total: &mut [u64], less: &[u64]) {
     let mut borrow = false;
-    for (limb, &less) in total.iter_mut().zip(less) {
-        (*limb, borrow) = limb.borrowing_sub(less, borrow);
+    for (index, limb) in total.iter_mut().enumerate() {
+        (*limb, borrow) = limb.borrowing_sub(less.get(index).copied().unwrap_or(0), borrow);
     }
-}
-
-fn to_big(limbs: &[u64]) -> BigUint {
-    let halves = |&limb: &u64| [limb as u32, (limb >> 32) as u32];
-    BigUint::new(limbs.iter().flat_map(halves).collect())
 }
