@@ -20,6 +20,7 @@
 #[macro_use]
 mod phrases;
 
+mod analyze;
 mod answer;
 pub mod catalog;
 mod check;
@@ -27,7 +28,9 @@ mod check;
 #[doc(hidden)]
 pub mod cli;
 mod count;
+mod dot;
 mod explore;
+mod generate;
 mod list;
 mod machine;
 mod puzzle;
@@ -38,12 +41,14 @@ mod solver;
 mod source;
 mod verify;
 
+pub use analyze::{Analysis, Bottleneck, Chance, Distance, FirstMove, Hardest, Rating, Survey};
 pub use answer::{Answer, Label, Outcome, Verdict};
 pub use check::{Check, Figure};
 pub use count::Counts;
 pub use explore::Exploration;
 pub use fewest_puzzle::{Error, Lang, Words};
 pub use fewest_search::{BigUint, Engine, Limit, Moves, Progress, Revisit, Scope};
+pub use generate::{Level, LevelPack, LevelSpec};
 pub use list::Solutions;
 pub use puzzle::Puzzle;
 pub use site::Site;

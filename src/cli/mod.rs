@@ -8,6 +8,7 @@
 mod args;
 mod batch;
 mod cases;
+mod chart;
 mod commands;
 mod console;
 mod input;

@@ -61,6 +61,11 @@ pub fn solution(puzzle: &Puzzle, solution: &Solution, style: Style) -> String {
     let panels = [(style.say(words!("Start", "起始")), start)]
         .into_iter()
         .chain(panels);
+    self::panels(panels, style)
+}
+
+/// Captioned pictures, flowed across the width.
+pub fn panels(panels: impl IntoIterator<Item = (String, Picture)>, style: Style) -> String {
     let mut text = Vec::new();
     flow(&mut text, panels, style.width, style.colour).expect("a vector takes any write");
     String::from_utf8_lossy(&text).into_owned()

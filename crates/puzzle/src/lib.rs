@@ -22,7 +22,7 @@ mod steps;
 mod words;
 
 pub use error::{Error, nearest};
-pub use file::{Case, Claim, MAX_FILE_BYTES, PuzzleFile, Shortest, decode};
+pub use file::{Case, Claim, MAX_FILE_BYTES, PackLevel, PuzzleFile, Shortest, decode};
 pub use puzzle::{Puzzle, State};
 pub use steps::{Failure, Followed};
 pub use words::{Lang, Words};

@@ -1,10 +1,12 @@
 //! The commands, one file each.
 
+mod analyze;
 mod catalog;
 mod check;
 mod completions;
 mod count;
 mod explore;
+mod generate;
 mod list;
 mod solve;
 mod verify;
@@ -29,6 +31,11 @@ pub enum Command {
         "按离起点的步数统计局面",
     ))]
     Explore(explore::Args),
+    #[command(alias = "analyse", about = text(
+        "Report dead ends, the hardest positions, and good and losing first moves",
+        "分析死局、最难的局面，以及第一步的好坏",
+    ))]
+    Analyze(analyze::Args),
     #[command(about = text(
         "Say whether a solution is legal, finished and shortest",
         "检验一个解是否合法、是否走完、是否最短",
@@ -39,6 +46,8 @@ pub enum Command {
         "检验谜题文件和文件夹中的每条 `expect` 断言",
     ))]
     Check(check::Args),
+    #[command(about = text("Make new levels under the same rules", "按同样的规则生成新关卡"))]
+    Generate(generate::Args),
     #[command(alias = "catalogue", about = text(
         "List the built-in puzzles, or print the file of one",
         "列出内置谜题，或输出其中一个的文件",
@@ -55,6 +64,8 @@ impl Command {
             Self::Count(args) => count::run(&args, console),
             Self::List(args) => list::run(&args, console),
             Self::Explore(args) => explore::run(&args, console),
+            Self::Analyze(args) => analyze::run(&args, console),
+            Self::Generate(args) => generate::run(&args, console),
             Self::Verify(args) => verify::run(&args, console),
             Self::Check(args) => check::run(&args, console),
             Self::Catalog(args) => catalog::run(&args, console),

@@ -12,8 +12,7 @@ impl PuzzleFile {
         let base = self.is_complete().then(|| self.base.clone());
         let mut layers = Vec::new();
         for table in base.into_iter().chain(variants) {
-            let mut idle = (format_of(&table)?.idle)(&table);
-            idle.extend(unused_params(&table));
+            let idle = idle_keys(&table)?;
             layers.push((table, idle));
         }
         let has_effect = |key: Span| {
@@ -29,6 +28,13 @@ impl PuzzleFile {
             None => Ok(()),
         }
     }
+}
+
+/// An error at each key that does nothing in this one layer.
+pub(super) fn idle_keys(table: &Table) -> Result<Vec<Error>> {
+    let mut idle = (format_of(table)?.idle)(table);
+    idle.extend(unused_params(table));
+    Ok(idle)
 }
 
 fn unused_params(table: &Table) -> Vec<Error> {

@@ -4,6 +4,7 @@ mod claims;
 mod idle;
 mod item;
 pub(crate) mod keys;
+mod pack;
 pub(crate) mod shape;
 mod source;
 mod syntax;
@@ -11,6 +12,7 @@ mod text;
 
 pub use claims::{Claim, Shortest};
 pub(crate) use item::{Data, Item, Table, keyword};
+pub use pack::PackLevel;
 pub use source::{MAX_FILE_BYTES, decode};
 pub(crate) use source::{Source, normalized, plain_form};
 pub(crate) use text::Text;

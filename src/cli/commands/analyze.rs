@@ -1,0 +1,315 @@
+//! `fewest analyze PUZZLE`
+
+use crate::cli::args::{OutputArgs, ResourceArgs};
+use crate::cli::cases::PuzzleArgs;
+use crate::cli::chart::chart;
+use crate::cli::console::{Console, Style};
+use crate::cli::report::{Column, Report, answer_each};
+use crate::cli::table::Table;
+use crate::cli::{Ending, show};
+use crate::{Analysis, BigUint, Chance, Outcome, Puzzle, Rating, Solver, Survey, Words, phrases};
+use fewest_draw::text::{Picture, plain, width};
+use fewest_puzzle::words;
+use std::collections::BTreeMap;
+
+/// What would push the report past one screen is left to the JSON.
+const MOST_BOTTLENECKS: usize = 4;
+const MOST_DIGITS: u64 = 150;
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    puzzle: PuzzleArgs,
+    #[command(flatten)]
+    resources: ResourceArgs,
+    #[command(flatten)]
+    output: OutputArgs,
+}
+
+pub fn run(args: &Args, console: &mut Console) -> Ending {
+    let cases = args.puzzle.cases(console)?;
+    answer_each(
+        &cases,
+        &args.resources,
+        &args.output,
+        console,
+        Solver::analyze,
+    )
+}
+
+impl Report for Analysis {
+    const COLUMNS: &[Column] = &[
+        Column("positions", "positions", "局面数"),
+        Column("goals", "goals", "目标局面"),
+        Column("dead_ends", "dead ends", "死局"),
+        Column("cost", "shortest", "最短"),
+        Column("solutions", "solutions", "最短解数"),
+        Column("hardest", "hardest", "最难"),
+    ];
+
+    fn outcome(&self) -> Outcome {
+        self.exploration.outcome
+    }
+
+    fn cells(&self, _: &Puzzle) -> Vec<String> {
+        let mut cells = vec![self.exploration.positions.to_string()];
+        if let Some(survey) = &self.survey {
+            let optional = |cost: Option<u64>| cost.map(|it| it.to_string()).unwrap_or_default();
+            cells.extend([
+                survey.goals.to_string(),
+                survey.dead_ends.to_string(),
+                optional(survey.cost),
+                survey.solutions.to_string(),
+                optional(survey.hardest.as_ref().map(|hardest| hardest.cost)),
+            ]);
+        }
+        cells
+    }
+
+    fn text(&self, puzzle: &Puzzle, style: Style) -> String {
+        let Some(survey) = &self.survey else {
+            let brief = true;
+            return self.exploration.text(puzzle, Style { brief, ..style });
+        };
+        let page = Page {
+            survey,
+            puzzle,
+            style,
+            unit_costs: puzzle.model().has_unit_costs(),
+        };
+        let sections = [
+            page.overview(&self.exploration.positions),
+            page.distances(),
+            page.first_moves(),
+            page.bottlenecks(),
+            page.hardest(),
+        ];
+        let sections = sections.iter().filter(|section| !section.is_empty());
+        show::title(puzzle, style) + &Vec::from_iter(sections.cloned()).join("\n")
+    }
+
+    fn details(&self) -> Option<Table> {
+        let layers = (0..).zip(&self.exploration.layers);
+        let mut rows: BTreeMap<u64, [String; 2]> = BTreeMap::new();
+        for (moves, positions) in layers {
+            rows.entry(moves).or_default()[0] = positions.to_string();
+        }
+        for distance in self.survey.iter().flat_map(|survey| &survey.distances) {
+            rows.entry(distance.cost).or_default()[1] = distance.positions.to_string();
+        }
+        // An empty cell is a proven 0, unless the search was stopped.
+        let filled = |cell: String| match cell.is_empty() && self.survey.is_some() {
+            true => "0".to_owned(),
+            false => cell,
+        };
+        let mut table = Table::new(["distance", "from_start", "to_goal"]);
+        for (distance, [from_start, to_goal]) in rows {
+            table.push(vec![
+                distance.to_string(),
+                filled(from_start),
+                filled(to_goal),
+            ]);
+        }
+        Some(table)
+    }
+}
+
+/// The sections of the report. One with nothing to say is empty.
+struct Page<'a> {
+    survey: &'a Survey,
+    puzzle: &'a Puzzle,
+    style: Style,
+    unit_costs: bool,
+}
+
+impl Page<'_> {
+    fn line(&self, words: Words) -> String {
+        self.style.say(words) + "\n"
+    }
+
+    fn heading(&self, words: Words) -> String {
+        self.style.bold(&self.style.say(words)) + "\n"
+    }
+
+    fn overview(&self, positions: &BigUint) -> String {
+        let survey = self.survey;
+        let positions = counted(positions, "position", "局面");
+        let goals = counted(&survey.goals, "goal", "目标局面");
+        let dead_ends = counted(&survey.dead_ends, "dead end", "死局");
+        let overview = self.line(phrase!(
+            "{positions}, with {goals} and {dead_ends}.",
+            "共 {positions}，其中有 {goals}、{dead_ends}。",
+            positions,
+            goals,
+            dead_ends
+        ));
+        let Some(cost) = survey.cost else {
+            let unsolvable = words!(
+                "Unsolvable: no goal can be reached.",
+                "无解：走不到任何目标。"
+            );
+            return overview + &self.line(unsolvable);
+        };
+        let cost = phrases::cost(cost, self.unit_costs);
+        let solutions = counted(&survey.solutions, "shortest solution", "最短解");
+        let solutions = phrase!(
+            "{solutions}, of {cost}.",
+            "有 {solutions}，需要 {cost}。",
+            solutions,
+            cost
+        );
+        overview + &self.line(solutions) + &self.chance(&survey.chance)
+    }
+
+    fn chance(&self, chance: &Chance) -> String {
+        let (above, below) = (&chance.numerator, &chance.denominator);
+        if below.bits() <= 20 {
+            return self.line(words!(
+                "Random play finds one with a chance of exactly {above}/{below}.",
+                "随机乱走恰好走出最短解的概率是 {above}/{below}。"
+            ));
+        }
+        let odds = one_in(chance);
+        let rough = self.line(words!(
+            "Random play finds one about once in {odds} tries; the exact chance is",
+            "随机乱走大约 {odds} 次才有一次走出最短解，精确的概率"
+        ));
+        // Each decimal digit takes more than three bits.
+        rough
+            + &self.line(match above.bits() + below.bits() <= 3 * MOST_DIGITS {
+                true => words!("  {above}/{below}", "  是 {above}/{below}"),
+                false => words!("  given by --json.", "  见 --json 的输出。"),
+            })
+    }
+
+    fn distances(&self) -> String {
+        if self.survey.distances.len() < 2 {
+            return String::new();
+        }
+        let chart = chart(&self.survey.distances, self.style.width);
+        let title = match self.unit_costs {
+            true => words!("Positions by moves to the goal", "各局面离目标的步数"),
+            false => words!("Positions by cost to the goal", "各局面到目标的代价"),
+        };
+        self.heading(title.then(match chart.per_column {
+            1 => Words::default(),
+            each => words!(", {each} to a column", "（每柱合计 {each} 档）"),
+        })) + &chart.text
+    }
+
+    fn first_moves(&self) -> String {
+        let survey = self.survey;
+        let mut text = String::new();
+        for alike in survey.first_moves.chunk_by(|a, b| a.rating == b.rating) {
+            let rating = self.style.say(match alike[0].rating {
+                Rating::Best => words!("best  ", "最佳"),
+                Rating::Slower => words!("slower", "绕远"),
+                Rating::Fatal => words!("fatal ", "必败"),
+            });
+            let moves = alike.iter().map(|first| match (first.cost, survey.cost) {
+                (Some(cost), Some(least)) if cost > least => {
+                    format!("{} (+{})", plain(&first.text), cost - least)
+                }
+                _ => plain(&first.text).into_owned(),
+            });
+            text += &self.as_many_as_fit(format!("  {rating}"), moves.collect());
+        }
+        match text.is_empty() {
+            true => text,
+            false => self.heading(words!("First moves", "第一步")) + &text,
+        }
+    }
+
+    /// One line of `items` after `line`, which ends with the number left out.
+    fn as_many_as_fit(&self, mut line: String, items: Vec<String>) -> String {
+        for (index, item) in items.iter().enumerate() {
+            let left = items.len() - index;
+            let more = self
+                .style
+                .say(words!("  and {left} more", "  另有 {left} 个"));
+            let reserved = if left > 1 { width(&more) } else { 0 };
+            if index > 0 && width(&line) + 2 + width(item) + reserved > self.style.width {
+                return line + &more + "\n";
+            }
+            line = line + "  " + item;
+        }
+        line + "\n"
+    }
+
+    fn bottlenecks(&self) -> String {
+        let survey = self.survey;
+        if survey.cost.is_none_or(|cost| cost < 2) {
+            return String::new();
+        }
+        if survey.bottlenecks.is_empty() {
+            return self.line(words!(
+                "No position on the way lies on every shortest solution.",
+                "途中没有哪个局面是所有最短解的必经之处。"
+            ));
+        }
+        let positions = counted(&survey.bottlenecks.len().into(), "position", "局面");
+        let mut text = self.heading(phrase!(
+            "Every shortest solution passes through {positions}",
+            "所有最短解都经过这 {positions}",
+            positions
+        ));
+        for bottleneck in survey.bottlenecks.iter().take(MOST_BOTTLENECKS) {
+            let (cost, position) = (
+                phrases::cost(bottleneck.cost, self.unit_costs),
+                &bottleneck.position,
+            );
+            text += &self.line(phrase!(
+                "  after {cost}: {position}",
+                "  {cost}之后：{position}",
+                cost
+            ));
+        }
+        if let Some(left @ 1..) = survey.bottlenecks.len().checked_sub(MOST_BOTTLENECKS) {
+            text += &self.line(words!(
+                "  and {left} more, which --json lists",
+                "  另有 {left} 个，见 --json 的输出"
+            ));
+        }
+        text
+    }
+
+    fn hardest(&self) -> String {
+        let Some(hardest) = self.survey.hardest.as_ref().filter(|it| it.cost > 0) else {
+            return String::new();
+        };
+        let positions = counted(&hardest.count, "position", "局面");
+        let cost = phrases::cost(hardest.cost, self.unit_costs);
+        let heading = self.heading(phrase!(
+            "Hardest: {positions} at {cost} from the goal",
+            "最难：{positions}，到目标需要 {cost}",
+            positions,
+            cost
+        ));
+        if self.style.brief {
+            let lines = hardest.examples.iter();
+            return lines.fold(heading, |text, line| text + "  " + &plain(line) + "\n");
+        }
+        let rules = self.puzzle.inner();
+        let pictures = hardest.values.iter();
+        let pictures =
+            pictures.map(|values| Picture::new(&rules.scene(&rules.state(values)), None));
+        let panels = (1..).map(|number| format!("{number}.")).zip(pictures);
+        heading + &show::panels(panels, self.style)
+    }
+}
+
+/// "1 goal", "3 goals".
+fn counted(count: &BigUint, en: &str, zh: &str) -> Words {
+    let plural = if *count == 1u8.into() { "" } else { "s" };
+    words!("{count} {en}{plural}", "{count} 个{zh}")
+}
+
+/// The reciprocal of a chance that is not zero, to three figures or so.
+fn one_in(chance: &Chance) -> String {
+    let (mantissa, exponent) = chance.binary();
+    let log = -(mantissa.log10() + exponent * 2f64.log10());
+    match log < 6.0 {
+        true => format!("{:.1$}", 10f64.powf(log), usize::from(log < 2.0)),
+        false => format!("{:.2}×10^{}", 10f64.powf(log.fract()), log.trunc()),
+    }
+}

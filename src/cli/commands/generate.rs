@@ -1,0 +1,106 @@
+//! `fewest generate PUZZLE`
+
+use crate::LevelSpec;
+use crate::cli::args::ResourceArgs;
+use crate::cli::cases::PuzzleArgs;
+use crate::cli::console::Console;
+use crate::cli::usage::text;
+use crate::cli::{Ending, Status, show};
+use std::num::NonZeroUsize;
+use std::ops::RangeInclusive;
+
+const USUAL_COUNT: usize = 10;
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    puzzle: PuzzleArgs,
+    #[command(flatten)]
+    levels: LevelArgs,
+    #[command(flatten)]
+    resources: ResourceArgs,
+    #[arg(long, help_heading = text("Output", "输出"))]
+    #[arg(help = text(
+        "One JSON object for each level, with a solution, in place of a level pack",
+        "不输出关卡包，而是每个关卡一行 JSON，附带解法",
+    ))]
+    json: bool,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = text("Which levels", "选择关卡"))]
+struct LevelArgs {
+    #[arg(long, value_name = "A..B", value_parser = parse_range, allow_hyphen_values = true)]
+    #[arg(help = text(
+        "The moves of a shortest solution (with costs, its cost): 20..25, 20.. or 20",
+        "最短解的步数（有代价时为总代价）：如 20..25、20.. 或 20",
+    ))]
+    moves: Option<RangeInclusive<u64>>,
+    #[arg(long, value_name = "N", value_parser = parse_count, allow_negative_numbers = true)]
+    #[arg(help = text(
+        "How many levels (default: 10, or 1 with --hardest)",
+        "关卡的个数（默认 10 个，用 --hardest 时默认 1 个）",
+    ))]
+    count: Option<usize>,
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    #[arg(help = text("The same seed gives the same levels (default: 0)", "随机种子，种子相同则关卡相同（默认 0）"))]
+    seed: Option<u64>,
+    #[arg(long, help = text("Only levels with one shortest solution", "只要最短解唯一的关卡"))]
+    unique: bool,
+    #[arg(long, help = text(
+        "The hardest levels, and whether that is proven",
+        "找最难的关卡，并说明是否已证明最难",
+    ))]
+    hardest: bool,
+}
+
+pub fn run(args: &Args, console: &mut Console) -> Ending {
+    let puzzle = args.puzzle.only(console)?.compile()?;
+    let asked = &args.levels;
+    let usual_count = if asked.hardest { 1 } else { USUAL_COUNT };
+    let count = asked.count.unwrap_or(usual_count);
+    let mut spec = (LevelSpec::default().count(count))
+        .seed(asked.seed.unwrap_or(0))
+        .unique(asked.unique)
+        .hardest(asked.hardest);
+    if let Some(moves) = &asked.moves {
+        spec = spec.moves(moves.clone());
+    }
+    let resources = args.resources.start(console.style);
+    let pack = resources.solver().generate(&puzzle, &spec);
+    resources.watch.clear();
+    let pack = pack?;
+    if args.json {
+        (pack.levels.iter()).try_for_each(|level| console.print_json(level))?;
+    } else if !pack.levels.is_empty() {
+        console.print(&pack.toml)?;
+    }
+    let status = match (pack.limit, pack.levels.len() < count) {
+        (None, false) => Status::Answered,
+        (None, true) if pack.exhaustive => Status::ProvenNo,
+        _ => Status::Stopped,
+    };
+    if status != Status::Answered || asked.hardest {
+        let advice = show::advice(pack.limit, console.style);
+        console.print_aside(&format!("{}\n{advice}", pack.summary))?;
+    }
+    Ok(status)
+}
+
+fn parse_range(given: &str) -> Result<RangeInclusive<u64>, &'static str> {
+    let (least, most) = given.split_once("..").unwrap_or((given, given));
+    let end = |text: &str, open: u64| match text.trim() {
+        "" if given.contains("..") => Some(open),
+        text => text.parse().ok(),
+    };
+    let ends = end(least, 1).zip(end(most.trim_start_matches('='), u64::MAX));
+    ends.map(|(least, most)| least..=most).ok_or(text(
+        "write a number of moves, or a range such as 20..25",
+        "请写一个步数，或 20..25 这样的范围",
+    ))
+}
+
+fn parse_count(given: &str) -> Result<usize, &'static str> {
+    let count = given.parse().map(NonZeroUsize::get);
+    count.map_err(|_| text("write a whole number from 1", "请写不小于 1 的整数"))
+}
