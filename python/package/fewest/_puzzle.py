@@ -1,0 +1,217 @@
+"""Loading a puzzle, and the questions that can be asked of it."""
+
+from __future__ import annotations
+
+import json
+import os
+from collections.abc import Iterable, Iterator, Mapping
+from typing import TYPE_CHECKING, Any, Literal, TypedDict
+
+from . import _native, _toml
+from ._answers import Exploration, Solution, Verification, read
+from ._errors import LimitError
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+Lang = Literal["en", "zh"]
+Revisit = Literal["never", "no-undo", "any"]
+
+
+class Resources(TypedDict, total=False):
+    """What a search may spend. None of these changes a length or a count."""
+
+    threads: int | None
+    memory: int | str | None
+    timeout: float | None
+    engine: str | None
+
+
+def load(
+    name_or_path: str | os.PathLike[str],
+    /,
+    *,
+    variant: str | None = None,
+    metric: str | None = None,
+    start: str | None = None,
+    params: Mapping[str, int] | None = None,
+    lang: Lang = "en",
+    **settings: int,
+) -> Puzzle:
+    """Load a puzzle file or, if there is none at that path, the built-in puzzle of that name.
+
+    `start` is a position to start from. Other keywords set parameters, as in `n=5`; a parameter
+    that is named like one of the keywords here goes in `params`. Bad input raises `PuzzleError`.
+    """
+    source = _native.Source.open(name_or_path, lang)
+    return Puzzle(source, variant, {**(params or {}), **settings}, metric, start, lang)
+
+
+def loads(
+    text: str | bytes | Mapping[str, Any],
+    /,
+    *,
+    variant: str | None = None,
+    metric: str | None = None,
+    start: str | None = None,
+    params: Mapping[str, int] | None = None,
+    lang: Lang = "en",
+    **settings: int,
+) -> Puzzle:
+    """As `load`, from the text of a puzzle file or a dict with the same keys."""
+    text = _toml.dumps(text) if isinstance(text, Mapping) else text
+    source = _native.Source.parse("<text>", text.encode() if isinstance(text, str) else text, lang)
+    return Puzzle(source, variant, {**(params or {}), **settings}, metric, start, lang)
+
+
+class Puzzle:
+    """One case of a puzzle file, made by `load` or `loads`.
+
+    Every search takes the keywords `threads`, `memory` (bytes, or a size such as `"2G"`),
+    `timeout` (seconds) and `engine`. It releases the GIL, and stops on Ctrl-C.
+    """
+
+    def __init__(
+        self,
+        source: _native.Source,
+        variant: str | None,
+        params: dict[str, int],
+        metric: str | None,
+        start: str | None,
+        lang: Lang,
+    ) -> None:
+        self._source = source
+        self._lang = lang
+        self._compiled = source.puzzle(variant, params, metric, start)
+        self._solvers: dict[int, _native.Solver] = {}
+        label = json.loads(self._compiled.label())
+        self.puzzle: str = label["puzzle"]
+        """The name or path that it was loaded by."""
+        self.variant: str | None = label["variant"]
+        self.params: dict[str, int] = label["params"]
+        self.metric: str | None = label.get("metric")
+        self.name: str = self._compiled.title()
+        self.about: str | None = self._compiled.about()
+        self.kind: str = self._compiled.kind()
+        self.start: str = self._compiled.start()
+        """The position that it starts from, as text."""
+
+    @property
+    def text(self) -> str:
+        """The puzzle's file."""
+        return self._source.text()
+
+    @property
+    def variants(self) -> list[str]:
+        """The names of the file's variants."""
+        return self._source.variants()
+
+    def starting_from(self, position: str) -> Puzzle:
+        """The same puzzle from another position, written as in a solution's `path`."""
+        other = Puzzle(self._source, self.variant, self.params, self.metric, position, self._lang)
+        other._solvers = self._solvers
+        return other
+
+    def solve(
+        self,
+        *,
+        exactly: int | None = None,
+        max_moves: int | None = None,
+        revisit: Revisit = "never",
+        **resources: Unpack[Resources],
+    ) -> Solution:
+        """Find a shortest solution, or a cheapest one of `exactly` or up to `max_moves` moves."""
+        record = self._solver(resources).solve(self._compiled, (exactly, max_moves, revisit))
+        return read(Solution, record)
+
+    def count(
+        self,
+        *,
+        exactly: int | None = None,
+        max_moves: int | None = None,
+        revisit: Revisit = "never",
+        **resources: Unpack[Resources],
+    ) -> int:
+        """Count those solutions. 0 is a proof that there are none; a limit raises `LimitError`."""
+        counts = self.count_by_length(
+            exactly=exactly, max_moves=max_moves, revisit=revisit, **resources
+        )
+        return sum(counts.values())
+
+    def count_by_length(
+        self,
+        *,
+        exactly: int | None = None,
+        max_moves: int | None = None,
+        revisit: Revisit = "never",
+        **resources: Unpack[Resources],
+    ) -> dict[int, int]:
+        """As `count`, for each number of moves."""
+        solver = self._solver(resources)
+        record, by_length = solver.count(self._compiled, (exactly, max_moves, revisit))
+        _refuse_limit(read(Solution, record))
+        return by_length
+
+    def solutions(
+        self,
+        *,
+        exactly: int | None = None,
+        max_moves: int | None = None,
+        revisit: Revisit = "never",
+        **resources: Unpack[Resources],
+    ) -> Iterator[Solution]:
+        """Yield those solutions as they are found, fewest moves first, each once.
+
+        A limit raises `LimitError`, so an iterator that ends has given them all.
+        """
+        found = self._solver(resources).list(self._compiled, (exactly, max_moves, revisit))
+        while record := found.next():
+            solution = read(Solution, record)
+            _refuse_limit(solution)
+            if solution.outcome == "solved":
+                yield solution
+
+    def explore(self, **resources: Unpack[Resources]) -> Exploration:
+        """Count the positions at each number of moves from the start."""
+        return read(Exploration, self._solver(resources).explore(self._compiled))
+
+    def verify(
+        self, moves: str | Iterable[str] | Solution | None, **resources: Unpack[Resources]
+    ) -> Verification:
+        """Score moves: a list of them, or one text with white space between.
+
+        The optimum is searched for once, and kept. Text that is no move is only `"illegal"`.
+        """
+        moves = moves.moves if isinstance(moves, Solution) else moves
+        if moves is None:
+            raise ValueError("there are no moves to verify: the outcome was not 'solved'")
+        written = [moves] if isinstance(moves, str) else list(moves)
+        return read(Verification, self._solver(resources).verify(self._compiled, written))
+
+    def _solver(self, resources: Resources) -> _native.Solver:
+        # A solver keeps its tables and its threads, and threads do not survive a fork.
+        process = os.getpid()
+        if process not in self._solvers:
+            self._solvers[process] = _native.Solver(self._lang)
+        solver = self._solvers[process]
+        return solver.limited(**resources) if resources else solver
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        case = (self.variant, self.params, self.metric, self.start)
+        return _restore, (self.puzzle, self.text, self._lang, case)
+
+    def __repr__(self) -> str:
+        variant = [f"variant={self.variant!r}"] if self.variant else []
+        params = [f"{name}={value}" for name, value in self.params.items()]
+        return f"<fewest.Puzzle {' '.join([repr(self.puzzle), *variant, *params])}>"
+
+
+def _restore(
+    name: str, text: str, lang: Lang, case: tuple[str | None, dict[str, int], str | None, str]
+) -> Puzzle:
+    return Puzzle(_native.Source.parse(name, text.encode(), lang), *case, lang)
+
+
+def _refuse_limit(answer: Solution) -> None:
+    if answer.limit:
+        raise LimitError(answer.proof, answer.limit, answer.lower_bound or 0)

@@ -1,0 +1,38 @@
+//! Errors and answers on their way to Python, and names on their way from it.
+
+use fewest::{Error, Lang};
+use pyo3::exceptions::PyValueError;
+use pyo3::prelude::*;
+use serde::Serialize;
+
+pyo3::import_exception!(fewest._errors, PuzzleError);
+
+/// Turns bad input into a `PuzzleError` that reads as the command line's message.
+pub fn raise(lang: Lang) -> impl Fn(Error) -> PyErr {
+    move |error| {
+        PuzzleError::new_err((
+            error.render(lang, false),
+            error.cause().get(lang).to_owned(),
+            error.advice().map(|hint| hint.get(lang).to_owned()),
+            error.line(),
+            error.column(),
+        ))
+    }
+}
+
+pub fn json(answer: &impl Serialize) -> String {
+    serde_json::to_string(answer).expect("answers hold only text, numbers and lists")
+}
+
+/// The one of `all` that `given` names, for the argument `what`.
+pub fn named<T: Copy>(what: &str, given: &str, all: &[T], name: fn(T) -> &'static str) -> PyResult<T> {
+    all.iter().copied().find(|&value| name(value) == given).ok_or_else(|| {
+        let names = Vec::from_iter(all.iter().copied().map(name));
+        PyValueError::new_err(format!("{what} must be one of {names:?}, not {given:?}"))
+    })
+}
+
+pub fn lang(given: &str) -> PyResult<Lang> {
+    let name = |lang| if lang == Lang::Zh { "zh" } else { "en" };
+    named("lang", given, &[Lang::En, Lang::Zh], name)
+}

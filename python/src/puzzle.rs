@@ -1,0 +1,83 @@
+//! Puzzle files and compiled puzzles.
+
+use crate::convert::{self, json, raise};
+use fewest::{Case, Lang};
+use pyo3::prelude::*;
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+#[pyclass(frozen, module = "fewest._native")]
+pub struct Source {
+    source: fewest::Source,
+    lang: Lang,
+}
+
+#[pymethods]
+impl Source {
+    #[staticmethod]
+    fn open(py: Python<'_>, path: PathBuf, lang: &str) -> PyResult<Self> {
+        let lang = convert::lang(lang)?;
+        let source = py.detach(|| fewest::Source::open(path)).map_err(raise(lang))?;
+        Ok(Self { source, lang })
+    }
+
+    #[staticmethod]
+    fn parse(py: Python<'_>, name: &str, content: &[u8], lang: &str) -> PyResult<Self> {
+        let lang = convert::lang(lang)?;
+        let source = py.detach(|| fewest::Source::from_bytes(name, content));
+        let source = source.map_err(raise(lang))?;
+        Ok(Self { source, lang })
+    }
+
+    fn text(&self) -> &str {
+        self.source.text()
+    }
+
+    fn variants(&self) -> Vec<&str> {
+        self.source.variants().collect()
+    }
+
+    fn puzzle(
+        &self,
+        py: Python<'_>,
+        variant: Option<String>,
+        params: BTreeMap<String, i64>,
+        metric: Option<String>,
+        start: Option<String>,
+    ) -> PyResult<Puzzle> {
+        let mut case = Case::default();
+        (case.variant, case.params, case.metric, case.from) = (variant, params, metric, start);
+        let lang = self.lang;
+        let puzzle = py.detach(|| self.source.puzzle(&case)).map_err(raise(lang))?;
+        Ok(Puzzle { puzzle, lang })
+    }
+}
+
+#[pyclass(frozen, module = "fewest._native")]
+pub struct Puzzle {
+    pub puzzle: fewest::Puzzle,
+    pub lang: Lang,
+}
+
+#[pymethods]
+impl Puzzle {
+    fn label(&self) -> String {
+        json(self.puzzle.label())
+    }
+
+    fn title(&self) -> &str {
+        self.puzzle.title()
+    }
+
+    fn about(&self) -> Option<&str> {
+        self.puzzle.about()
+    }
+
+    fn kind(&self) -> &str {
+        self.puzzle.kind()
+    }
+
+    fn start(&self) -> String {
+        self.puzzle.start()
+    }
+}

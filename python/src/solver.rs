@@ -1,0 +1,140 @@
+//! The questions.
+
+use crate::convert::{self, json, named, raise};
+use crate::puzzle::Puzzle;
+use crate::waiting::{Waiter, ask, ask_briefly};
+use fewest::{BigUint, Engine, Lang, Moves, Revisit, Scope};
+use pyo3::exceptions::PyValueError;
+use pyo3::prelude::*;
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
+
+#[pyclass(frozen, module = "fewest._native")]
+pub struct Solver(pub fewest::Solver);
+
+/// A number of bytes, or a size such as "2G".
+#[derive(FromPyObject)]
+enum Size {
+    Bytes(usize),
+    Text(String),
+}
+
+/// `(exactly, max_moves, revisit)`
+#[derive(FromPyObject)]
+struct Range(Option<i64>, Option<i64>, String);
+
+impl Range {
+    fn scope(self) -> PyResult<Scope> {
+        let count = |moves: i64| {
+            u64::try_from(moves).map_err(|_| invalid("a number of moves cannot be negative"))
+        };
+        let moves = match (self.0, self.1) {
+            (None, None) => Moves::Shortest,
+            (Some(exactly), None) => Moves::Exactly(count(exactly)?),
+            (None, Some(most)) => Moves::AtMost(count(most)?),
+            _ => return Err(invalid("give exactly or max_moves, not both")),
+        };
+        let revisit = named("revisit", &self.2, Revisit::ALL, Revisit::name)?;
+        Ok(Scope { moves, revisit })
+    }
+}
+
+fn invalid(message: &'static str) -> PyErr {
+    PyValueError::new_err(message)
+}
+
+#[pymethods]
+impl Solver {
+    #[new]
+    fn new(lang: &str) -> PyResult<Self> {
+        Ok(Self(fewest::Solver::new().lang(convert::lang(lang)?)))
+    }
+
+    #[pyo3(signature = (*, threads=None, memory=None, timeout=None, engine=None))]
+    fn limited(
+        &self,
+        threads: Option<i64>,
+        memory: Option<Size>,
+        timeout: Option<f64>,
+        engine: Option<&str>,
+    ) -> PyResult<Self> {
+        let mut solver = self.0.clone();
+        if let Some(threads) = threads {
+            let threads = usize::try_from(threads).ok().filter(|&threads| threads > 0);
+            solver = solver.threads(threads.ok_or_else(|| invalid("threads must be at least 1"))?);
+        }
+        if let Some(size) = memory {
+            let bytes = match size {
+                Size::Bytes(bytes) => Some(bytes),
+                Size::Text(text) => fewest::parse_size(&text),
+            };
+            solver = solver.memory(bytes.ok_or_else(|| invalid("memory must be a size such as '2G'"))?);
+        }
+        if let Some(seconds) = timeout {
+            let time = Duration::try_from_secs_f64(seconds);
+            solver = solver.timeout(time.map_err(|_| invalid("timeout must be seconds, from 0"))?);
+        }
+        if let Some(name) = engine {
+            solver = solver.engine(named("engine", name, Engine::ALL, Engine::name)?);
+        }
+        Ok(Self(solver))
+    }
+
+    fn solve(&self, py: Python<'_>, of: &Puzzle, range: Range) -> PyResult<String> {
+        let scope = range.scope()?;
+        let answer = ask(py, &self.0, |solver| solver.solve_within(&of.puzzle, scope))?;
+        Ok(json(&answer.map_err(raise(of.lang))?))
+    }
+
+    /// The counts also come as integers, since Python refuses to read very long ones from text.
+    fn count(
+        &self,
+        py: Python<'_>,
+        of: &Puzzle,
+        range: Range,
+    ) -> PyResult<(String, BTreeMap<u64, BigUint>)> {
+        let scope = range.scope()?;
+        let answer = ask(py, &self.0, |solver| solver.count_within(&of.puzzle, scope))?;
+        let answer = answer.map_err(raise(of.lang))?;
+        let by_length = answer.found().map(|counts| counts.by_length.clone());
+        Ok((json(&answer), by_length.unwrap_or_default()))
+    }
+
+    fn list(&self, py: Python<'_>, of: &Puzzle, range: Range) -> PyResult<Solutions> {
+        let (scope, waiter) = (range.scope()?, Arc::new(Waiter::default()));
+        let solver = self.0.clone().observer(waiter.clone());
+        let solutions = waiter.wait(py, || solver.list(&of.puzzle, scope))?;
+        Ok(Solutions {
+            solutions: Mutex::new(solutions.map_err(raise(of.lang))?),
+            waiter,
+            lang: of.lang,
+        })
+    }
+
+    fn explore(&self, py: Python<'_>, of: &Puzzle) -> PyResult<String> {
+        let answer = ask(py, &self.0, |solver| solver.explore(&of.puzzle))?;
+        Ok(json(&answer.map_err(raise(of.lang))?))
+    }
+
+    fn verify(&self, py: Python<'_>, of: &Puzzle, moves: Vec<String>) -> PyResult<String> {
+        let answer = ask_briefly(py, &self.0, |solver| solver.verify(&of.puzzle, &moves))?;
+        Ok(json(&answer.map_err(raise(of.lang))?))
+    }
+}
+
+#[pyclass(frozen, module = "fewest._native")]
+pub struct Solutions {
+    solutions: Mutex<fewest::Solutions>,
+    waiter: Arc<Waiter>,
+    lang: Lang,
+}
+
+#[pymethods]
+impl Solutions {
+    fn next(&self, py: Python<'_>) -> PyResult<Option<String>> {
+        let next = || self.solutions.lock().unwrap_or_else(PoisonError::into_inner).next();
+        let answer = self.waiter.wait(py, next)?.transpose();
+        Ok(answer.map_err(raise(self.lang))?.as_ref().map(json))
+    }
+}
