@@ -56,3 +56,8 @@ pub use solution::Solution;
 pub use solver::{Observer, Solver, parse_size};
 pub use source::{Case, Source};
 pub use verify::Verification;
+
+/// Makes the manual's examples run as tests.
+#[cfg(doctest)]
+#[doc = include_str!("../docs/library.md")]
+struct Manual;

@@ -6,6 +6,9 @@ use std::fmt;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+/// More threads than any machine has cores.
+pub(crate) const MOST_THREADS: usize = 4096;
+
 /// Answers questions about puzzles, within limits of memory and time.
 ///
 /// A solver keeps the distance tables that it builds, so ask one solver about many positions.
@@ -69,7 +72,7 @@ impl Solver {
     #[must_use]
     pub fn threads(self, threads: usize) -> Self {
         let memory = self.budget.memory();
-        self.resized(threads, memory)
+        self.resized(threads.min(MOST_THREADS), memory)
     }
 
     /// Sets how many bytes searches may hold at one time. Kept tables are dropped.

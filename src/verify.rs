@@ -79,7 +79,7 @@ impl Solver {
         let reason = if let Some(failure) = followed.failure {
             score.failed_at = Some(failure.index + 1);
             let why = failure.reason;
-            phrase!("Illegal: {why}.", "违规：{why}。", why)
+            phrase!("Not a solution: {why}.", "不是有效的解：{why}。", why)
         } else if puzzle
             .model()
             .is_goal(end)

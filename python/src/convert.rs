@@ -25,11 +25,19 @@ pub fn json(answer: &impl Serialize) -> String {
 }
 
 /// The one of `all` that `given` names, for the argument `what`.
-pub fn named<T: Copy>(what: &str, given: &str, all: &[T], name: fn(T) -> &'static str) -> PyResult<T> {
-    all.iter().copied().find(|&value| name(value) == given).ok_or_else(|| {
-        let names = Vec::from_iter(all.iter().copied().map(name));
-        PyValueError::new_err(format!("{what} must be one of {names:?}, not {given:?}"))
-    })
+pub fn named<T: Copy>(
+    what: &str,
+    given: &str,
+    all: &[T],
+    name: fn(T) -> &'static str,
+) -> PyResult<T> {
+    all.iter()
+        .copied()
+        .find(|&value| name(value) == given)
+        .ok_or_else(|| {
+            let names = Vec::from_iter(all.iter().copied().map(name));
+            PyValueError::new_err(format!("{what} must be one of {names:?}, not {given:?}"))
+        })
 }
 
 pub fn lang(given: &str) -> PyResult<Lang> {

@@ -26,7 +26,9 @@ mod _native {
     /// The names of the built-in puzzles.
     #[pyfunction]
     fn catalog() -> Vec<&'static str> {
-        fewest::catalog::entries().map(|entry| entry.name()).collect()
+        fewest::catalog::entries()
+            .map(|entry| entry.name())
+            .collect()
     }
 
     /// Runs the command line and gives its exit status.

@@ -17,7 +17,9 @@ impl Source {
     #[staticmethod]
     fn open(py: Python<'_>, path: PathBuf, lang: &str) -> PyResult<Self> {
         let lang = convert::lang(lang)?;
-        let source = py.detach(|| fewest::Source::open(path)).map_err(raise(lang))?;
+        let source = py
+            .detach(|| fewest::Source::open(path))
+            .map_err(raise(lang))?;
         Ok(Self { source, lang })
     }
 
@@ -48,7 +50,9 @@ impl Source {
         let mut case = Case::default();
         (case.variant, case.params, case.metric, case.from) = (variant, params, metric, start);
         let lang = self.lang;
-        let puzzle = py.detach(|| self.source.puzzle(&case)).map_err(raise(lang))?;
+        let puzzle = py
+            .detach(|| self.source.puzzle(&case))
+            .map_err(raise(lang))?;
         Ok(Puzzle { puzzle, lang })
     }
 }

@@ -69,7 +69,8 @@ impl Solver {
                 Size::Bytes(bytes) => Some(bytes),
                 Size::Text(text) => fewest::parse_size(&text),
             };
-            solver = solver.memory(bytes.ok_or_else(|| invalid("memory must be a size such as '2G'"))?);
+            solver =
+                solver.memory(bytes.ok_or_else(|| invalid("memory must be a size such as '2G'"))?);
         }
         if let Some(seconds) = timeout {
             let time = Duration::try_from_secs_f64(seconds);
@@ -133,7 +134,12 @@ pub struct Solutions {
 #[pymethods]
 impl Solutions {
     fn next(&self, py: Python<'_>) -> PyResult<Option<String>> {
-        let next = || self.solutions.lock().unwrap_or_else(PoisonError::into_inner).next();
+        let next = || {
+            self.solutions
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner)
+                .next()
+        };
         let answer = self.waiter.wait(py, next)?.transpose();
         Ok(answer.map_err(raise(self.lang))?.as_ref().map(json))
     }

@@ -57,7 +57,10 @@ impl Waiter {
     /// Runs Python's signal handlers, and passes on the search's warnings.
     fn attend(&self, py: Python<'_>) -> PyResult<()> {
         py.check_signals()?;
-        let warnings = self.warnings.lock().map(|mut all| std::mem::take(&mut *all));
+        let warnings = self
+            .warnings
+            .lock()
+            .map(|mut all| std::mem::take(&mut *all));
         for warning in warnings.unwrap_or_default() {
             py.import("warnings")?.call_method1("warn", (warning,))?;
         }

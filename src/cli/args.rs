@@ -3,13 +3,12 @@
 use super::console::Style;
 use super::usage::text;
 use super::watch::Watch;
+use crate::solver::MOST_THREADS;
 use crate::{Engine, Moves, Revisit, Scope, Solver, machine};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-/// More threads than any machine has cores.
-const MOST_THREADS: usize = 4096;
 /// What a process comes to hold beside its searches: stacks, code paged in later, output.
 const OVERHEAD: usize = 2 << 20;
 

@@ -81,7 +81,13 @@ pub fn explain(error: &clap::Error, console: &mut Console) -> Ending {
             console.print_aside(&help(false))?;
             Ok(Status::BadInput)
         }
-        _ => Err(Error::new(cause(error)).hint(hint(error)).into()),
+        _ => {
+            let value = context(error, ContextKind::InvalidValue);
+            let choices = context(error, ContextKind::ValidValue);
+            let choices = choices.split(", ").filter(|choice| !choice.is_empty());
+            let error = Error::new(cause(error)).hint(hint(error));
+            Err(error.suggest(&value, choices).into())
+        }
     }
 }
 
@@ -142,18 +148,11 @@ fn hint(error: &clap::Error) -> Words {
             false => Words::new(reason.to_string(), reason.to_string()),
         };
     }
-    let suggestions = [
-        ContextKind::SuggestedSubcommand,
-        ContextKind::SuggestedArg,
-        ContextKind::SuggestedValue,
-    ];
+    let suggestions = [ContextKind::SuggestedSubcommand, ContextKind::SuggestedArg];
     let nearest = suggestions.map(|kind| context(error, kind)).concat();
-    let values = context(error, ContextKind::ValidValue);
     // The parser lists its best guess last.
     if let Some(nearest) = nearest.rsplit(", ").find(|name| !name.is_empty()) {
         words!("did you mean `{nearest}`?", "是不是想写 `{nearest}`？")
-    } else if !values.is_empty() {
-        words!("write one of: {values}", "可以写：{values}")
     } else {
         words!(
             "add --help to see what can be given",

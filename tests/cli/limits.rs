@@ -39,10 +39,10 @@ fn a_timeout_says_what_is_proven() {
 #[test]
 fn too_little_memory_is_a_limit() {
     assert_stopped(
-        fewest(&format!("explore {HUGE} --memory 8M --json")),
+        fewest(&format!("explore {HUGE} --memory 32M --json")),
         "memory",
     );
-    fewest(&format!("explore {HUGE} --memory 8M"))
+    fewest(&format!("explore {HUGE} --memory 32M"))
         .exits(3)
         .prints("Proven so far")
         .prints("--memory");
