@@ -26,7 +26,7 @@ pub(crate) fn moves(count: u64) -> Words {
 pub(crate) fn cost(cost: u64, unit_costs: bool) -> Words {
     match unit_costs {
         true => moves(cost),
-        false => words!("a cost of {cost}", "代价 {cost}"),
+        false => words!("a cost of {cost}", "{cost} 点代价"),
     }
 }
 

@@ -2,7 +2,7 @@
 
 use crate::{Error, Puzzle};
 use fewest_model::{Position, Step};
-use fewest_puzzle::{State, Words, words};
+use fewest_puzzle::{Followed, State, Words, words};
 use serde::Serialize;
 
 /// A legal way from the start to a goal.
@@ -66,6 +66,39 @@ impl Solution {
 }
 
 impl Puzzle {
+    /// The solution that written moves make, such as one to draw.
+    ///
+    /// # Errors
+    /// If a move is illegal, or they do not end at a goal.
+    pub fn read_solution(&self, moves: &[impl AsRef<str>]) -> Result<Solution, Error> {
+        let followed = self.follow(moves)?;
+        let finished = self.model().is_goal(followed.end.values());
+        let cause = match followed.failure {
+            Some(failure) => failure.reason,
+            None if finished.map_err(|fault| self.fault(fault))? => {
+                let ends = followed.steps.iter().map(|step| step.to.clone());
+                return self.checked(&fewest_search::Solution {
+                    path: [self.model().start.clone()]
+                        .into_iter()
+                        .chain(ends)
+                        .collect(),
+                    cost: followed.steps.iter().map(|step| step.cost).sum(),
+                });
+            }
+            None => words!("these moves do not reach the goal", "这些走法没有到达目标"),
+        };
+        Err(Error::new(cause).hint(words!("`verify` tells more", "可以用 `verify` 查看详情")))
+    }
+
+    /// Plays written moves from the start. An item may hold several.
+    pub(crate) fn follow(&self, moves: &[impl AsRef<str>]) -> Result<Followed, Error> {
+        let rules = self.inner();
+        let written = moves
+            .iter()
+            .flat_map(|text| rules.split_moves(text.as_ref()));
+        rules.follow(&Vec::from_iter(written))
+    }
+
     /// Replays what a search found, and names its moves and positions.
     pub(crate) fn checked(&self, found: &fewest_search::Solution) -> Result<Solution, Error> {
         let mut solution = Solution::default();

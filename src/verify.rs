@@ -59,11 +59,7 @@ impl Solver {
         puzzle: &Puzzle,
         moves: &[impl AsRef<str>],
     ) -> Result<Verification, Error> {
-        let rules = puzzle.inner();
-        let written = moves
-            .iter()
-            .flat_map(|text| rules.split_moves(text.as_ref()));
-        let followed = rules.follow(&Vec::from_iter(written))?;
+        let followed = puzzle.follow(moves)?;
         let mut score = Verification {
             label: puzzle.label().clone(),
             outcome: Outcome::Illegal,
@@ -164,12 +160,12 @@ impl Solver {
             Verdict::Solved(hint, _) => {
                 score.remaining = Some(hint.cost);
                 let far = phrases::cost(hint.cost, unit_costs);
-                phrase!("the goal is {far} away", "离目标还差 {far}", far)
+                phrase!("the goal still needs {far}", "离目标还差 {far}", far)
             }
             Verdict::Stopped(stop) => {
                 let far = phrases::cost(stop.lower_bound.max(1), unit_costs);
                 phrase!(
-                    "the goal is at least {far} away",
+                    "the goal still needs at least {far}",
                     "离目标至少还差 {far}",
                     far
                 )

@@ -6,6 +6,7 @@
 
 mod convert;
 mod puzzle;
+mod session;
 mod solver;
 mod waiting;
 
@@ -15,6 +16,8 @@ use pyo3::prelude::*;
 mod _native {
     #[pymodule_export]
     use crate::puzzle::{Puzzle, Source};
+    #[pymodule_export]
+    use crate::session::Session;
     #[pymodule_export]
     use crate::solver::{Solutions, Solver};
     use pyo3::prelude::*;

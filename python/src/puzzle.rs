@@ -84,4 +84,19 @@ impl Puzzle {
     fn start(&self) -> String {
         self.puzzle.start()
     }
+
+    fn svg(&self) -> String {
+        self.puzzle.svg(self.lang)
+    }
+
+    fn solution_svg(&self, moves: Vec<String>, animated: bool) -> PyResult<String> {
+        let draw = |solution| match animated {
+            true => self.puzzle.animation_svg(&solution, self.lang),
+            false => self.puzzle.solution_svg(&solution, self.lang),
+        };
+        self.puzzle
+            .read_solution(&moves)
+            .and_then(draw)
+            .map_err(raise(self.lang))
+    }
 }

@@ -2,11 +2,11 @@
 
 use crate::convert::{self, json, named, raise};
 use crate::puzzle::Puzzle;
+use crate::session::Session;
 use crate::waiting::{Waiter, ask, ask_briefly};
-use fewest::{BigUint, Engine, Lang, Moves, Revisit, Scope};
+use fewest::{Engine, Lang, LevelSpec, Limit, Moves, Revisit, Scope};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
@@ -23,6 +23,16 @@ enum Size {
 /// `(exactly, max_moves, revisit)`
 #[derive(FromPyObject)]
 struct Range(Option<i64>, Option<i64>, String);
+
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+struct Wanted {
+    moves: Option<(u64, u64)>,
+    count: usize,
+    seed: u64,
+    unique: bool,
+    hardest: bool,
+}
 
 impl Range {
     fn scope(self) -> PyResult<Scope> {
@@ -88,18 +98,10 @@ impl Solver {
         Ok(json(&answer.map_err(raise(of.lang))?))
     }
 
-    /// The counts also come as integers, since Python refuses to read very long ones from text.
-    fn count(
-        &self,
-        py: Python<'_>,
-        of: &Puzzle,
-        range: Range,
-    ) -> PyResult<(String, BTreeMap<u64, BigUint>)> {
+    fn count(&self, py: Python<'_>, of: &Puzzle, range: Range) -> PyResult<String> {
         let scope = range.scope()?;
         let answer = ask(py, &self.0, |solver| solver.count_within(&of.puzzle, scope))?;
-        let answer = answer.map_err(raise(of.lang))?;
-        let by_length = answer.found().map(|counts| counts.by_length.clone());
-        Ok((json(&answer), by_length.unwrap_or_default()))
+        Ok(json(&answer.map_err(raise(of.lang))?))
     }
 
     fn list(&self, py: Python<'_>, of: &Puzzle, range: Range) -> PyResult<Solutions> {
@@ -116,6 +118,36 @@ impl Solver {
     fn explore(&self, py: Python<'_>, of: &Puzzle) -> PyResult<String> {
         let answer = ask(py, &self.0, |solver| solver.explore(&of.puzzle))?;
         Ok(json(&answer.map_err(raise(of.lang))?))
+    }
+
+    fn analyze(&self, py: Python<'_>, of: &Puzzle) -> PyResult<String> {
+        let answer = ask(py, &self.0, |solver| solver.analyze(&of.puzzle))?;
+        Ok(json(&answer.map_err(raise(of.lang))?))
+    }
+
+    fn generate(&self, py: Python<'_>, of: &Puzzle, wanted: Wanted) -> PyResult<String> {
+        let mut spec = (LevelSpec::default().count(wanted.count))
+            .seed(wanted.seed)
+            .unique(wanted.unique)
+            .hardest(wanted.hardest);
+        if let Some((least, most)) = wanted.moves {
+            spec = spec.moves(least..=most);
+        }
+        let pack = ask(py, &self.0, |solver| solver.generate(&of.puzzle, &spec))?;
+        let pack = pack.map_err(raise(of.lang))?;
+        Ok(json(&serde_json::json!({
+            "levels": pack.levels,
+            "exhaustive": pack.exhaustive,
+            "limit": pack.limit.map(Limit::name),
+            "summary": pack.summary,
+            "toml": pack.toml,
+        })))
+    }
+
+    fn hint(&self, py: Python<'_>, game: &Session) -> PyResult<String> {
+        let session = game.lock().clone();
+        let answer = ask_briefly(py, &self.0, |solver| solver.hint(&session))?;
+        Ok(json(&answer.map_err(raise(game.lang))?))
     }
 
     fn verify(&self, py: Python<'_>, of: &Puzzle, moves: Vec<String>) -> PyResult<String> {

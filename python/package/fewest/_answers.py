@@ -2,10 +2,15 @@
 
 from __future__ import annotations
 
-import json
 from dataclasses import dataclass, field, fields
+from decimal import Decimal
 from functools import cache
-from typing import Any, Literal, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, TypeVar
+
+from ._errors import LimitError, PuzzleError
+
+if TYPE_CHECKING:
+    from ._puzzle import Puzzle
 
 Limit = Literal["time", "memory"]
 A = TypeVar("A", bound="Answer")
@@ -19,6 +24,8 @@ class Answer:
     variant: str | None
     params: dict[str, int]
     metric: str | None = None
+    # Set on each instance by `read`. As a field it would end up in `dataclasses.asdict`.
+    _subject: ClassVar[Puzzle]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -43,6 +50,47 @@ class Solution(Answer):
     best: dict[str, Any] | None = field(default=None, repr=False)
     """At a limit: a solution that is not proven shortest, if one was found."""
 
+    def svg(self, *, animate: bool = False) -> str:
+        """Draw the moves as a numbered sheet, or as an animation."""
+        if self.moves is None or self.path is None:
+            raise ValueError(f"there are no moves to draw: the outcome is {self.outcome!r}")
+        puzzle = self._subject
+        if self.path[0] != puzzle.start:
+            puzzle = puzzle.starting_from(self.path[0])
+        return puzzle._compiled.solution_svg(self.moves, animate)
+
+    def _repr_svg_(self) -> str | None:
+        # A notebook shows the fields where there are no moves, or too many for a picture.
+        try:
+            return None if self.moves is None else self.svg()
+        except PuzzleError:
+            return None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Level(Solution):
+    """A new start, with a shortest solution."""
+
+    proven_hardest: bool | None = None
+    """If the hardest were asked for: whether that is proven, or these are the best found."""
+
+    @property
+    def start(self) -> str:
+        """The position to give to `Puzzle.starting_from`."""
+        assert self.path is not None
+        return self.path[0]
+
+
+class Levels(list[Level]):
+    """New levels, and what is known of them as a whole."""
+
+    exhaustive: bool
+    """Whether every start was considered, so that if there are too few, no more exist."""
+    limit: Limit | None
+    summary: str
+    toml: str
+    """The levels as a puzzle file, with a variant and a claim for each."""
+
 
 @dataclass(frozen=True, kw_only=True)
 class Exploration(Answer):
@@ -53,6 +101,28 @@ class Exploration(Answer):
     layers: list[int]
     """How many positions lie at each number of moves from the start, from 0."""
     limit: Limit | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Analysis(Exploration):
+    """The positions, and their distances to the goal. At a limit, these fields are `None`."""
+
+    goals: int | None = None
+    dead_ends: int | None = None
+    """How many positions cannot reach a goal."""
+    cost: int | None = None
+    """That of a shortest solution, if there is one."""
+    solutions: int | None = None
+    hardest: dict[str, Any] | None = None
+    """The `cost`, `count` and `examples` of the positions farthest from a goal."""
+    first_moves: list[dict[str, Any]] | None = None
+    """Each `move` from the start, its `rating`, and the `cost` of the best solution with it."""
+    distances: list[dict[str, int]] | None = field(default=None, repr=False)
+    """How many `positions` lie at each `cost` from a goal."""
+    bottlenecks: list[dict[str, Any]] | None = field(default=None, repr=False)
+    """Each `position` that every shortest solution passes through, and the `cost` to reach it."""
+    chance: dict[str, Any] | None = field(default=None, repr=False)
+    """That random play is a shortest solution: `numerator`, `denominator` and `approximate`."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -78,11 +148,29 @@ def _names(kind: type[Answer]) -> frozenset[str]:
     return frozenset(each.name for each in fields(kind))
 
 
-def read(kind: type[A], record: str) -> A:
-    """The answer in a line of JSON."""
-    values = json.loads(record)
-    if "layers" in values:
-        # JSON gives these as strings once they pass 128 bits.
-        values["positions"] = int(values["positions"])
-        values["layers"] = [int(count) for count in values["layers"]]
-    return kind(**{name: values[name] for name in values.keys() & _names(kind)})
+def read(kind: type[A], values: dict[str, Any], subject: Puzzle) -> A:
+    """The answer about `subject` in a JSON object."""
+    answer = kind(**{name: values[name] for name in values.keys() & _names(kind)})
+    object.__setattr__(answer, "_subject", subject)
+    return answer
+
+
+def with_integers(values: dict[str, Any]) -> dict[str, Any]:
+    """A JSON answer, with integers for the counts that it holds as strings for their size."""
+    for name in values.keys() & {"positions", "goals", "dead_ends", "solutions"}:
+        values[name] = integer(values[name])
+    values["layers"] = [integer(count) for count in values["layers"]]
+    for name in ("numerator", "denominator") if "chance" in values else ():
+        values["chance"][name] = integer(values["chance"][name])
+    return values
+
+
+def integer(digits: int | str) -> int:
+    """Unlike `int`, this reads any number of digits."""
+    return int(Decimal(digits))
+
+
+def refuse_limit(values: dict[str, Any]) -> None:
+    """Raise `LimitError` for a JSON answer that a limit cut short."""
+    if values["outcome"] == "limit":
+        raise LimitError(values["proof"], values["limit"], values["lower_bound"])

@@ -4,12 +4,24 @@ from __future__ import annotations
 
 import json
 import os
+import warnings
 from collections.abc import Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any, Literal, TypedDict
 
 from . import _native, _toml
-from ._answers import Exploration, Solution, Verification, read
-from ._errors import LimitError
+from ._answers import (
+    Analysis,
+    Exploration,
+    Level,
+    Levels,
+    Solution,
+    Verification,
+    integer,
+    read,
+    refuse_limit,
+    with_integers,
+)
+from ._session import Session
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -122,7 +134,7 @@ class Puzzle:
     ) -> Solution:
         """Find a shortest solution, or a cheapest one of `exactly` or up to `max_moves` moves."""
         record = self._solver(resources).solve(self._compiled, (exactly, max_moves, revisit))
-        return read(Solution, record)
+        return read(Solution, json.loads(record), self)
 
     def count(
         self,
@@ -148,9 +160,9 @@ class Puzzle:
     ) -> dict[int, int]:
         """As `count`, for each number of moves."""
         solver = self._solver(resources)
-        record, by_length = solver.count(self._compiled, (exactly, max_moves, revisit))
-        _refuse_limit(read(Solution, record))
-        return by_length
+        values = json.loads(solver.count(self._compiled, (exactly, max_moves, revisit)))
+        refuse_limit(values)
+        return {int(length): integer(count) for length, count in values["by_length"].items()}
 
     def solutions(
         self,
@@ -166,14 +178,60 @@ class Puzzle:
         """
         found = self._solver(resources).list(self._compiled, (exactly, max_moves, revisit))
         while record := found.next():
-            solution = read(Solution, record)
-            _refuse_limit(solution)
-            if solution.outcome == "solved":
-                yield solution
+            values = json.loads(record)
+            refuse_limit(values)
+            if values["outcome"] == "solved":
+                yield read(Solution, values, self)
 
     def explore(self, **resources: Unpack[Resources]) -> Exploration:
         """Count the positions at each number of moves from the start."""
-        return read(Exploration, self._solver(resources).explore(self._compiled))
+        values = json.loads(self._solver(resources).explore(self._compiled))
+        return read(Exploration, with_integers(values), self)
+
+    def analyze(self, **resources: Unpack[Resources]) -> Analysis:
+        """As `explore`, with dead ends, the hardest positions and a rating for each first move."""
+        values = json.loads(self._solver(resources).analyze(self._compiled))
+        return read(Analysis, with_integers(values), self)
+
+    def generate(
+        self,
+        moves: int | tuple[int, int] | range | None = None,
+        *,
+        count: int | None = None,
+        seed: int = 0,
+        unique: bool = False,
+        hardest: bool = False,
+        **resources: Unpack[Resources],
+    ) -> Levels:
+        """Make new starts whose shortest solution has `moves`: a number, a range, or both ends.
+
+        The default `count` is 10, or 1 of the hardest. If fewer are found, a warning says why.
+        """
+        if isinstance(moves, range):
+            if not moves or moves.step != 1:
+                raise ValueError("a range of moves must not be empty, and its step must be 1")
+            moves = (moves[0], moves[-1])
+        if count is None:
+            count = 1 if hardest else 10
+        ends = (moves, moves) if isinstance(moves, int) else moves and tuple(moves)
+        wanted = {"moves": ends, "count": count, "seed": seed, "unique": unique, "hardest": hardest}
+        pack = json.loads(self._solver(resources).generate(self._compiled, wanted))
+        levels = Levels(read(Level, values, self) for values in pack.pop("levels"))
+        vars(levels).update(pack)
+        if len(levels) < count or levels.limit:
+            warnings.warn(levels.summary, stacklevel=2)
+        return levels
+
+    def play(self) -> Session:
+        """Begin a game at the start."""
+        return Session(self, _native.Session(self._compiled))
+
+    def svg(self) -> str:
+        """Draw the start and the goal."""
+        return self._compiled.svg()
+
+    def _repr_svg_(self) -> str:
+        return self.svg()
 
     def verify(
         self, moves: str | Iterable[str] | Solution | None, **resources: Unpack[Resources]
@@ -186,7 +244,8 @@ class Puzzle:
         if moves is None:
             raise ValueError("there are no moves to verify: the outcome was not 'solved'")
         written = [moves] if isinstance(moves, str) else list(moves)
-        return read(Verification, self._solver(resources).verify(self._compiled, written))
+        record = self._solver(resources).verify(self._compiled, written)
+        return read(Verification, json.loads(record), self)
 
     def _solver(self, resources: Resources) -> _native.Solver:
         # A solver keeps its tables and its threads, and threads do not survive a fork.
@@ -210,8 +269,3 @@ def _restore(
     name: str, text: str, lang: Lang, case: tuple[str | None, dict[str, int], str | None, str]
 ) -> Puzzle:
     return Puzzle(_native.Source.parse(name, text.encode(), lang), *case, lang)
-
-
-def _refuse_limit(answer: Solution) -> None:
-    if answer.limit:
-        raise LimitError(answer.proof, answer.limit, answer.lower_bound or 0)

@@ -1,0 +1,35 @@
+"""Shortest solutions, with proof, and exact counts for move puzzles.
+
+>>> import fewest
+>>> puzzle = fewest.load("jealous-couples", n=5, seats=3)
+>>> puzzle.solve().length, puzzle.count()
+(11, 711480)
+"""
+
+from . import _native
+from ._answers import Analysis, Exploration, Level, Levels, Solution, Verification
+from ._errors import LimitError, PuzzleError
+from ._puzzle import Puzzle, load, loads
+from ._session import Session
+
+__all__ = [
+    "Analysis",
+    "Exploration",
+    "Level",
+    "Levels",
+    "LimitError",
+    "Puzzle",
+    "PuzzleError",
+    "Session",
+    "Solution",
+    "Verification",
+    "catalog",
+    "load",
+    "loads",
+]
+__version__ = _native.VERSION
+
+
+def catalog() -> list[str]:
+    """The names of the built-in puzzles."""
+    return _native.catalog()
