@@ -29,6 +29,8 @@ pub(crate) struct Bounded<'a> {
     spent: u64,
     searched: u64,
     pub lower_bound: Cost,
+    /// What other engines have proven.
+    pub rival_bound: Cost,
     /// The shortest solution that a beam has found.
     pub best: Option<Solution>,
 }
@@ -52,6 +54,7 @@ impl<'a> Bounded<'a> {
             spent: 0,
             searched: 0,
             lower_bound: 0,
+            rival_bound: 0,
             best: None,
         })
     }
@@ -61,6 +64,7 @@ impl<'a> Bounded<'a> {
     }
 
     /// Goes on until about `work` has been done in all. `None` if it has no tables to work with.
+    /// While its tables say less than other engines have proven, it only improves them.
     pub fn run(&mut self, work: u64) -> Result<Option<Outcome>, Halt> {
         self.improve_tables(work)?;
         let Some(tables) = self.tables[0].clone() else {
@@ -70,7 +74,7 @@ impl<'a> Bounded<'a> {
             return Ok(Some(Outcome::Exhausted));
         };
         self.lower_bound = self.lower_bound.max(estimate);
-        while self.spent < work {
+        while self.spent < work && self.lower_bound >= self.rival_bound {
             if let Some(best) = self.best.take_if(|best| best.cost <= self.lower_bound) {
                 return Ok(Some(Outcome::Found(Found::Solution(best))));
             }

@@ -7,9 +7,10 @@ use crate::cpu::prefetch;
 use crate::key::{by_width, hash, nth, same, width};
 use crate::{Budget, Limit, Reservation};
 
-/// An index with fewer slots than this stays in the cache, so it is kept emptier and not prefetched.
-const SMALL_INDEX: usize = 1 << 15;
-const PREFETCH_AHEAD: usize = 24;
+/// An index of up to this many slots stays in the cache, so it can be kept emptier.
+const SMALL_INDEX: usize = 1 << 17;
+/// Keys looked up together: one for each bit of a word.
+const GROUP: usize = 64;
 
 /// Makes room in `list` for `more` items, booking the memory first.
 pub(crate) fn grow<T>(
@@ -100,32 +101,45 @@ impl KeySet {
         (keys * if keys * 4 <= SMALL_INDEX { 4 } else { 2 }).next_power_of_two()
     }
 
-    /// Writes each key at the end of the list before looking for it, so that "new" and "seen" take
-    /// the same path and only a collision costs a mispredicted branch.
+    /// Most keys are repeats that sit in their first slot. Two passes without branches settle those
+    /// (and fetch the memory for the others, many at a time), so few branches are mispredicted.
     fn insert_with_room<const N: usize>(&mut self, incoming: &[u64], numbers: &mut [u32]) {
         let words = width::<N>(self.words);
         let mut len = self.len();
         self.keys.resize(self.keys.len() + incoming.len(), 0);
         let (keys, slots) = (&mut self.keys[..], &mut self.slots[..]);
         let mask = slots.len() - 1;
-        let far = slots.len() > SMALL_INDEX;
-        for (index, (key, number)) in incoming.chunks_exact(words).zip(numbers).enumerate() {
-            if far && (index + PREFETCH_AHEAD + 1) * words <= incoming.len() {
-                prefetch(&slots[home(nth(incoming, words, index + PREFETCH_AHEAD)) & mask]);
-                let nearer = slots[home(nth(incoming, words, index + PREFETCH_AHEAD / 2)) & mask];
-                prefetch(&keys[nearer.saturating_sub(1) as usize * words]);
+        let mut places = [0; GROUP];
+        for (incoming, numbers) in incoming
+            .chunks(GROUP * words)
+            .zip(numbers.chunks_mut(GROUP))
+        {
+            for (index, number) in numbers.iter_mut().enumerate() {
+                places[index % GROUP] = home(nth(incoming, words, index)) & mask;
+                *number = slots[places[index % GROUP]].saturating_sub(1);
             }
-            keys[len * words..][..words].copy_from_slice(key);
-            let mut place = home(key) & mask;
-            *number = loop {
-                let found = slots[place].wrapping_sub(1).min(len as u32);
-                if same(nth(keys, words, found as usize), key) {
-                    break found;
+            let mut unsettled = 0u64;
+            for (index, &number) in numbers.iter().enumerate() {
+                let settled = same(
+                    nth(keys, words, number as usize),
+                    nth(incoming, words, index),
+                );
+                unsettled |= u64::from(!settled | (len == 0)) << index;
+            }
+            while unsettled != 0 {
+                let index = unsettled.trailing_zeros() as usize;
+                unsettled &= unsettled - 1;
+                let (key, mut place) = (nth(incoming, words, index), places[index]);
+                while slots[place] != 0 && !same(nth(keys, words, slots[place] as usize - 1), key) {
+                    place = (place + 1) & mask;
                 }
-                place = (place + 1) & mask;
-            };
-            slots[place] = *number + 1;
-            len += usize::from(*number as usize == len);
+                if slots[place] == 0 {
+                    keys[len * words..][..words].copy_from_slice(key);
+                    len += 1;
+                    slots[place] = len as u32;
+                }
+                numbers[index] = slots[place] - 1;
+            }
         }
         self.keys.truncate(len * words);
     }

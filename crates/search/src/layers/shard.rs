@@ -6,14 +6,13 @@ use crate::key::hash;
 use crate::key_set::KeySet;
 use crate::{Budget, Limit};
 
-/// The same whatever the number of threads, so that results are too.
-pub(super) const SHARDS: usize = 64;
 /// Keys inserted between checks for room.
 const PIECE: usize = 1024;
 
+/// `shards` is a power of two, at most 256.
 #[inline(always)]
-pub(super) fn shard_of(key: &[u64]) -> usize {
-    (hash(key) >> (64 - SHARDS.ilog2())) as usize
+pub(super) fn shard_of(key: &[u64], shards: usize) -> usize {
+    (hash(key) >> 56) as usize & (shards - 1)
 }
 
 pub(super) struct Shard {
@@ -77,22 +76,33 @@ impl Shard {
         Ok(())
     }
 
-    /// The same contents as [`SHARDS`] shards.
-    pub fn split(&self, budget: &Budget) -> Result<Vec<Self>, Limit> {
-        let fresh = |_| Self::new(self.words, self.ways.is_some(), budget);
-        let mut shards: Vec<Self> = (0..SHARDS).map(fresh).collect::<Result<_, _>>()?;
-        for numbers in [
-            0..self.previous,
-            self.previous..self.newest,
-            self.newest..self.set.len(),
-        ] {
+    /// The contents of `old` as `count` shards.
+    pub fn redivide(old: Vec<Self>, count: usize, budget: &Budget) -> Result<Vec<Self>, Limit> {
+        let (words, counting) = (old[0].words, old[0].ways.is_some());
+        let mut shards: Vec<Self> = (0..count)
+            .map(|_| Self::new(words, counting, budget))
+            .collect::<Result<_, _>>()?;
+        let mut bins = vec![(Vec::new(), Vec::new()); count];
+        for age in 0..3 {
             shards
                 .iter_mut()
                 .try_for_each(|shard| shard.begin_layer(0))?;
-            for number in numbers {
-                let key = self.set.key(number);
-                let ways = self.ways.as_ref().map_or(&[][..], |ways| ways.get(number));
-                shards[shard_of(key)].absorb(key, |_| ways)?;
+            for from in &old {
+                let bounds = [0, from.previous, from.newest, from.set.len()];
+                for first in (bounds[age]..bounds[age + 1]).step_by(16 * PIECE) {
+                    for number in first..bounds[age + 1].min(first + 16 * PIECE) {
+                        let (keys, numbers) = &mut bins[shard_of(from.set.key(number), count)];
+                        keys.extend_from_slice(from.set.key(number));
+                        numbers.push(number);
+                    }
+                    for (shard, (keys, numbers)) in shards.iter_mut().zip(&mut bins) {
+                        shard.absorb(keys, |at| {
+                            from.ways.as_ref().map_or(&[], |ways| ways.get(numbers[at]))
+                        })?;
+                        keys.clear();
+                        numbers.clear();
+                    }
+                }
             }
         }
         Ok(shards)

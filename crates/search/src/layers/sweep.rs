@@ -5,9 +5,9 @@
 //! job order. The layers' order therefore never depends on the threads.
 
 use super::history::History;
-use super::shard::{SHARDS, Shard, shard_of};
+use super::shard::{Shard, shard_of};
 use super::tally::Tally;
-use crate::key::{by_width, width};
+use crate::key::{by_width, nth, width};
 use crate::tables::Tables;
 use crate::{Batch, Budget, Expander, Fold, Halt, Limit, Machine, Reservation};
 use fewest_model::Cost;
@@ -17,8 +17,10 @@ use std::sync::{Arc, Mutex, MutexGuard};
 const BATCH: usize = 2048;
 const JOB: usize = 1 << 16;
 const ROUND: usize = 1 << 22;
-/// Layers are shared among threads from this many successors on.
-const LARGE_LAYER: usize = 1 << 16;
+/// How many shards a layer of at least so many successors gets. This must not depend on the
+/// number of threads, or the results would.
+const SHARDS: [(usize, usize); 3] = [(0, 1), (1 << 16, 8), (1 << 21, 256)];
+const EAGER_SHARDS: [(usize, usize); 3] = [(0, 1), (32, 2), (256, 8)];
 /// Below this many keys, forgetting old layers costs more than it saves.
 const FEW_KEYS: usize = 6000;
 
@@ -154,11 +156,7 @@ impl<'a> Sweep<'a> {
     }
 
     fn shard(&self, key: &[u64]) -> &Shard {
-        &self.shards[if self.shards.len() == 1 {
-            0
-        } else {
-            shard_of(key)
-        }]
+        &self.shards[shard_of(key, self.shards.len())]
     }
 
     #[inline(always)]
@@ -192,9 +190,7 @@ impl<'a> Sweep<'a> {
     /// Makes the next layer. After an error the sweep is of no further use.
     pub fn advance(&mut self) -> Result<(), Halt> {
         let expanded = self.width();
-        if self.shards.len() == 1 && self.depth > 0 && self.next_work() >= self.large_layer() {
-            self.shards = self.shards[0].split(self.budget)?;
-        }
+        self.fit_shards()?;
         let made = match self.shards.len() {
             1 => self.fill_directly()?,
             _ => self.fill_in_rounds()?,
@@ -237,8 +233,34 @@ impl<'a> Sweep<'a> {
         }
     }
 
-    fn large_layer(&self) -> usize {
-        if self.budget.eager { 64 } else { LARGE_LAYER }
+    /// Has more shards as soon as the layer calls for them, and fewer once it has shrunk well below.
+    fn fit_shards(&mut self) -> Result<(), Limit> {
+        let steps = if self.budget.eager {
+            EAGER_SHARDS
+        } else {
+            SHARDS
+        };
+        let suited = |work: usize| {
+            steps
+                .iter()
+                .rfind(|step| work >= step.0)
+                .map_or(1, |step| step.1)
+        };
+        let count = self
+            .shards
+            .len()
+            .clamp(suited(self.next_work()), suited(8 * self.next_work()));
+        if count == self.shards.len() || self.depth == 0 {
+            return Ok(());
+        }
+        let held: usize = self.shards.iter().map(|shard| shard.set.len()).sum();
+        // The contents exist twice while they move, and moving many for a thin layer does not pay.
+        let affordable = held * 16 * (self.machine.words() + 3) < self.budget.memory_left();
+        if affordable && (count > self.shards.len() || held < 1 << 20) {
+            self.bins.clear();
+            self.shards = Shard::redivide(std::mem::take(&mut self.shards), count, self.budget)?;
+        }
+        Ok(())
     }
 
     fn batch_size(&self) -> usize {
@@ -299,7 +321,9 @@ impl<'a> Sweep<'a> {
         self.bins_booked
             .resize(needed.max(self.bins_booked.bytes()))?;
         let mut bins = std::mem::take(&mut self.bins);
-        bins.resize_with(jobs, || (0..SHARDS).map(|_| Batch::default()).collect());
+        bins.resize_with(jobs, || {
+            self.shards.iter().map(|_| Batch::default()).collect()
+        });
         let shards: Vec<Mutex<Shard>> = std::mem::take(&mut self.shards)
             .into_iter()
             .map(Mutex::new)
@@ -332,7 +356,7 @@ impl<'a> Sweep<'a> {
                     shard.absorb(&bin.keys, |at| self.ways(first + bin.sources[at] as usize))
                 })
             };
-            self.share(SHARDS, absorb)
+            self.share(shards.len(), absorb)
                 .into_iter()
                 .try_for_each(|result| result)?;
         }
@@ -346,7 +370,7 @@ impl<'a> Sweep<'a> {
 
     /// Runs jobs on all threads, unless the layer has become too small for that to pay.
     fn share<T: Send>(&self, jobs: usize, job: impl Fn(usize) -> T + Sync) -> Vec<T> {
-        if self.next_work() < self.large_layer() / 4 {
+        if self.next_work() < SHARDS[1].0 / 4 && !self.budget.eager {
             return (0..jobs).map(job).collect();
         }
         self.budget.run_jobs(jobs, job)
@@ -372,14 +396,11 @@ impl<'a> Sweep<'a> {
 
 /// Sources are passed on, counted from `first`, only if that is given.
 fn scatter<const N: usize>(batch: &Batch, words: usize, first: Option<u32>, bins: &mut [Batch]) {
-    let bins = &mut bins[..SHARDS];
-    for (key, source) in batch
-        .keys
-        .chunks_exact(width::<N>(words))
-        .zip(&batch.sources)
-    {
-        let bin = &mut bins[shard_of(key)];
-        bin.keys.extend_from_slice(key);
+    let words = width::<N>(words);
+    for (index, source) in batch.sources.iter().enumerate() {
+        let key = nth(&batch.keys, words, index);
+        let bin = &mut bins[shard_of(key, bins.len())];
+        key.iter().for_each(|&word| bin.keys.push(word));
         if let Some(first) = first {
             bin.sources.push(first + source);
         }

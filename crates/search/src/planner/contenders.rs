@@ -27,6 +27,14 @@ pub(super) trait Contender {
     /// No solution costs less.
     fn lower_bound(&self) -> Cost;
 
+    /// The part of the leader's allowance that it gets while it trails is one in this many.
+    fn trailing_share(&self) -> u64 {
+        16
+    }
+
+    /// Tells it what all engines together have proven.
+    fn learn(&mut self, _lower_bound: Cost) {}
+
     /// A solution that it has not proven shortest.
     fn best(&self) -> Option<&Solution> {
         None
@@ -156,6 +164,15 @@ impl Contender for Bounded<'_> {
 
     fn lower_bound(&self) -> Cost {
         self.lower_bound
+    }
+
+    /// Trailing, it builds tables and leaves most of its allowance unspent.
+    fn trailing_share(&self) -> u64 {
+        2
+    }
+
+    fn learn(&mut self, lower_bound: Cost) {
+        self.rival_bound = lower_bound;
     }
 
     fn best(&self) -> Option<&Solution> {

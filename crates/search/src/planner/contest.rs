@@ -9,9 +9,7 @@ use crate::{Budget, Engine, Halt, Limit, Solution, Stop, Verdict, note};
 use fewest_model::{Cost, Fault};
 
 const FIRST_TURN: u64 = 1 << 20;
-const GROWTH: u64 = 4;
-/// An engine that trails gets this fraction of the leader's work.
-const TRAILING_SHARE: u64 = 16;
+const GROWTH: u64 = 2;
 
 /// Runs the blind search alone for `work`, and gives its lower bound too.
 pub(super) fn single(
@@ -96,10 +94,13 @@ pub(super) fn run(
                 leader == Some(index)
             };
             let entry = &mut entries[index];
+            if !favoured {
+                entry.learn(standing.lower_bound);
+            }
             let turn = entry.run(if leads {
                 allowance
             } else {
-                allowance / TRAILING_SHARE
+                allowance / entry.trailing_share()
             });
             standing.note(entry);
             match turn {
