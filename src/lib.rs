@@ -33,7 +33,9 @@ mod explore;
 mod generate;
 mod list;
 mod machine;
+mod pictures;
 mod puzzle;
+mod session;
 mod site;
 mod solution;
 mod solve;
@@ -51,6 +53,7 @@ pub use fewest_search::{BigUint, Engine, Limit, Moves, Progress, Revisit, Scope}
 pub use generate::{Level, LevelPack, LevelSpec};
 pub use list::Solutions;
 pub use puzzle::Puzzle;
+pub use session::{Hint, Session};
 pub use site::Site;
 pub use solution::Solution;
 pub use solver::{Observer, Solver, parse_size};

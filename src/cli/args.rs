@@ -140,7 +140,7 @@ fn parse_threads(given: &str) -> Result<usize, &'static str> {
     ))
 }
 
-fn parse_seconds(given: &str) -> Result<Duration, &'static str> {
+pub fn parse_seconds(given: &str) -> Result<Duration, &'static str> {
     let seconds = given.strip_suffix('s').unwrap_or(given).parse().ok();
     let time = seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
     time.ok_or(text(
@@ -149,7 +149,7 @@ fn parse_seconds(given: &str) -> Result<Duration, &'static str> {
     ))
 }
 
-fn parse_size(given: &str) -> Result<usize, &'static str> {
+pub fn parse_size(given: &str) -> Result<usize, &'static str> {
     crate::parse_size(given).ok_or(text(
         "write a size such as 500M or 2G",
         "请写内存大小，如 500M 或 2G",

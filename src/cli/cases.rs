@@ -111,10 +111,7 @@ impl PuzzleArgs {
                 "这个命令一次只处理一个谜题，而这些参数给出了 {count} 个",
                 count = jobs.len(),
             ))
-            .hint(words!(
-                "give one puzzle, one variant, and one value for each parameter",
-                "请只给一个谜题、一个变体，每个参数也只给一个值"
-            ))),
+            .hint(one_case())),
         }
     }
 
@@ -126,7 +123,24 @@ impl PuzzleArgs {
 }
 
 impl Choice {
-    fn cases(&self, source: &Source) -> Result<Vec<Case>, Error> {
+    /// The one case that these flags choose, whatever the file.
+    #[cfg(feature = "serve")]
+    pub fn single(&self) -> Result<Case, Error> {
+        match <[Case; 1]>::try_from(self.settings()?) {
+            Ok([case]) if !self.all_variants => Ok(Case {
+                variant: self.variant.clone(),
+                ..case
+            }),
+            _ => Err(Error::new(words!(
+                "this command takes one case",
+                "这个命令一次只处理一种情形"
+            ))
+            .hint(one_case())),
+        }
+    }
+
+    /// Every combination of the parameters' values.
+    fn settings(&self) -> Result<Vec<Case>, Error> {
         let mut cases = vec![Case {
             metric: self.metric.clone(),
             from: self.from.clone(),
@@ -142,15 +156,25 @@ impl Choice {
             }
             cases = multiply(&cases, values.clone(), |case, value| case.set(name, value))?;
         }
+        Ok(cases)
+    }
+
+    fn cases(&self, source: &Source) -> Result<Vec<Case>, Error> {
         let variants = match self.all_variants {
             true => source.every_variant().collect(),
             false => vec![self.variant.clone()],
         };
-        multiply(&cases, variants.into_iter(), |case, variant| Case {
-            variant,
-            ..case
+        multiply(&self.settings()?, variants.into_iter(), |case, variant| {
+            Case { variant, ..case }
         })
     }
+}
+
+fn one_case() -> crate::Words {
+    words!(
+        "give one puzzle, one variant, and one value for each parameter",
+        "请只给一个谜题、一个变体，每个参数也只给一个值"
+    )
 }
 
 /// Each case with each option.

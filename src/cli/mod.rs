@@ -5,6 +5,8 @@
 //! `report::Report` for its answer and calls `report::answer_each`, which brings sweeps, tables,
 //! JSON, CSV, errors and the exit status.
 
+#[cfg(any(feature = "play", feature = "serve"))]
+mod allowance;
 mod args;
 mod batch;
 mod cases;
@@ -12,10 +14,17 @@ mod chart;
 mod commands;
 mod console;
 mod input;
+mod picture;
+#[cfg(any(feature = "play", feature = "serve"))]
+mod player;
 mod report;
 mod show;
 mod site;
+#[cfg(feature = "serve")]
+mod studio;
 mod table;
+#[cfg(feature = "play")]
+mod terminal;
 mod usage;
 mod watch;
 

@@ -47,7 +47,7 @@ impl Colour {
     }
 
     /// Whether letters of this colour show on both light and dark terminals.
-    pub(crate) fn suits_letters(self) -> bool {
+    pub fn suits_letters(self) -> bool {
         self != WHITE && self != BLACK
     }
 

@@ -5,9 +5,14 @@ mod catalog;
 mod check;
 mod completions;
 mod count;
+mod draw;
 mod explore;
 mod generate;
 mod list;
+#[cfg(feature = "play")]
+mod play;
+#[cfg(feature = "serve")]
+mod serve;
 mod solve;
 mod verify;
 
@@ -48,6 +53,17 @@ pub enum Command {
     Check(check::Args),
     #[command(about = text("Make new levels under the same rules", "按同样的规则生成新关卡"))]
     Generate(generate::Args),
+    #[command(about = text(
+        "Draw a puzzle, a solution or a graph as SVG, PNG or GIF",
+        "把谜题、解法或局面图画成 SVG、PNG 或 GIF",
+    ))]
+    Draw(draw::Args),
+    #[cfg(feature = "play")]
+    #[command(about = text("Play in the terminal", "在终端里玩"))]
+    Play(play::Args),
+    #[cfg(feature = "serve")]
+    #[command(about = text("Play and edit in a browser", "在浏览器里玩和编辑"))]
+    Serve(serve::Args),
     #[command(alias = "catalogue", about = text(
         "List the built-in puzzles, or print the file of one",
         "列出内置谜题，或输出其中一个的文件",
@@ -68,6 +84,11 @@ impl Command {
             Self::Generate(args) => generate::run(&args, console),
             Self::Verify(args) => verify::run(&args, console),
             Self::Check(args) => check::run(&args, console),
+            Self::Draw(args) => draw::run(&args, console),
+            #[cfg(feature = "play")]
+            Self::Play(args) => play::run(&args, console),
+            #[cfg(feature = "serve")]
+            Self::Serve(args) => serve::run(&args, console),
             Self::Catalog(args) => catalog::run(&args, console),
             Self::Completions(args) => completions::run(&args, console),
         }

@@ -15,7 +15,14 @@ impl Picture {
         let margin = widest(river.banks.iter().map(|bank| &bank.name));
         for (index, bank) in river.banks.iter().enumerate() {
             if index > 0 {
-                self.fill('~', margin + BOAT.len() + 8, Ink::piece(SKY, false));
+                self.fill(
+                    '~',
+                    margin + BOAT.len() + 8,
+                    Ink {
+                        colour: Some(SKY),
+                        ..Ink::NONE
+                    },
+                );
                 self.end_line();
             }
             let shore = Ink::NONE.at(Spot::Place(index));

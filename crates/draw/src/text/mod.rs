@@ -40,6 +40,8 @@ pub fn width(text: &str) -> usize {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Ink {
     pub colour: Option<Colour>,
+    /// Whether the colour may fill the ground behind the letters.
+    pub solid: bool,
     /// For the board itself, which should not compete with the pieces.
     pub faint: bool,
     pub moved: bool,
@@ -49,6 +51,7 @@ pub struct Ink {
 impl Ink {
     const NONE: Self = Self {
         colour: None,
+        solid: false,
         faint: false,
         moved: false,
         spot: None,
@@ -61,6 +64,7 @@ impl Ink {
     fn piece(colour: Colour, moved: bool) -> Self {
         Self {
             colour: Some(colour),
+            solid: colour.suits_letters(),
             moved,
             ..Self::NONE
         }

@@ -1,0 +1,141 @@
+//! `fewest draw PUZZLE -o FILE`
+
+use crate::cli::args::{ResourceArgs, ScopeArgs};
+use crate::cli::cases::PuzzleArgs;
+use crate::cli::console::Console;
+use crate::cli::picture::{self, Blank, Format, Subject};
+use crate::cli::usage::text;
+use crate::cli::{Ending, Status, show};
+use crate::pictures::Artist;
+use crate::{Error, Moves, phrases};
+use fewest_draw::Theme;
+use fewest_puzzle::words;
+use std::path::{Path, PathBuf};
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[arg(short, long, value_name = "FILE")]
+    #[arg(help = text(
+        "The file to write: .svg, .png or .gif (default: SVG on standard output)",
+        "要写入的文件：.svg、.png 或 .gif（默认把 SVG 写到标准输出）",
+    ))]
+    output: Option<PathBuf>,
+    #[arg(long, help = text("A numbered sheet of a solution's moves", "把一个解逐步画成带编号的图解"))]
+    solution: bool,
+    #[arg(long, help = text("A solution that plays itself (.svg or .gif)", "把一个解画成动画（.svg 或 .gif）"))]
+    animate: bool,
+    #[arg(long, conflicts_with_all = ["solution", "animate", "range"])]
+    #[arg(help = text(
+        "Every position of a small puzzle, with the shortest solutions marked",
+        "画出小谜题的全部局面，并标出最短解",
+    ))]
+    graph: bool,
+    #[arg(long, value_name = "auto|light|dark", value_parser = parse_theme)]
+    #[arg(help = text(
+        "The page's colours (default: an SVG follows its reader's setting)",
+        "页面配色（默认：SVG 跟随读者的设置）",
+    ))]
+    theme: Option<Theme>,
+    #[command(flatten)]
+    puzzle: PuzzleArgs,
+    #[command(flatten)]
+    scope: ScopeArgs,
+    #[command(flatten)]
+    resources: ResourceArgs,
+}
+
+pub fn run(args: &Args, console: &mut Console) -> Ending {
+    let path = args
+        .output
+        .as_deref()
+        .filter(|path| *path != Path::new("-"));
+    let format = path.map_or(Ok(Format::Svg), format_of)?;
+    let (puzzle, style) = (args.puzzle.only(console)?.compile()?, console.style);
+    let scope = args.scope.scope();
+    let subject = match args {
+        Args { graph: true, .. } => Subject::Graph,
+        Args { animate: true, .. } => Subject::Animation,
+        _ if args.solution || scope.moves != Moves::Shortest => Subject::Sheet,
+        _ => Subject::Ends,
+    };
+    let artist = Artist {
+        theme: args.theme.unwrap_or_default(),
+        ..Artist::new(&puzzle, style.lang)
+    };
+    let resources = args.resources.start(style);
+    let solver = resources.solver();
+    let made = picture::make(&artist, (subject, format), solver, || {
+        solver.solve_within(&puzzle, scope)
+    });
+    resources.watch.clear();
+    let file = match made {
+        Ok(file) => file,
+        Err(Blank::Input(error)) => return Err(error.into()),
+        Err(Blank::NoSolution(answer)) => {
+            console.print_aside(&show::verdict(&answer, style))?;
+            return Ok(answer.outcome().into());
+        }
+        Err(Blank::Stopped(limit)) => {
+            let stopped = style.say(phrases::stopped(limit));
+            console.print_aside(&format!("{stopped}\n{}", show::advice(Some(limit), style)))?;
+            return Ok(Status::Stopped);
+        }
+    };
+    match path {
+        Some(path) => std::fs::write(path, &file.bytes).map_err(|cause| {
+            let name = path.display();
+            Error::new(words!(
+                "cannot write `{name}`: {cause}",
+                "无法写入 `{name}`：{cause}"
+            ))
+            .hint(words!(
+                "check that its folder exists",
+                "请检查它所在的文件夹是否存在"
+            ))
+        })?,
+        None => console.print(&String::from_utf8_lossy(&file.bytes))?,
+    }
+    if !file.missing.is_empty() {
+        let warning = style.say(words!(
+            "warning: no installed font has {missing}. Install one, such as Noto Sans CJK or Noto Color Emoji, or draw an .svg.",
+            "警告：已安装的字体里没有 {missing}。请安装 Noto Sans CJK、Noto Color Emoji 等字体，或改画 .svg。",
+            missing = file.missing,
+        ));
+        console.print_aside(&(warning + "\n"))?;
+    }
+    Ok(Status::Answered)
+}
+
+fn format_of(path: &Path) -> Result<Format, Error> {
+    match path
+        .extension()
+        .unwrap_or_default()
+        .to_ascii_lowercase()
+        .to_str()
+    {
+        Some("svg") => Ok(Format::Svg),
+        Some("png") => Ok(Format::Png),
+        Some("gif") => Ok(Format::Gif),
+        _ => Err(Error::new(words!(
+            "cannot tell what kind of picture `{name}` should be",
+            "无法判断 `{name}` 应当是哪种图片",
+            name = path.display(),
+        ))
+        .hint(words!(
+            "end the name in .svg, .png or .gif",
+            "请让文件名以 .svg、.png 或 .gif 结尾"
+        ))),
+    }
+}
+
+fn parse_theme(given: &str) -> Result<Theme, &'static str> {
+    match given {
+        "auto" => Ok(Theme::Auto),
+        "light" => Ok(Theme::Light),
+        "dark" => Ok(Theme::Dark),
+        _ => Err(text(
+            "write auto, light or dark",
+            "请写 auto、light 或 dark",
+        )),
+    }
+}

@@ -1,0 +1,38 @@
+//! `fewest play PUZZLE`
+
+use crate::cli::allowance::Allowance;
+use crate::cli::cases::PuzzleArgs;
+use crate::cli::console::Console;
+use crate::cli::player::Player;
+use crate::cli::{Ending, Status, terminal};
+use crate::{Error, Session};
+use fewest_draw::text::plain;
+use fewest_puzzle::words;
+use std::io::{IsTerminal, stdout};
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    puzzle: PuzzleArgs,
+    #[command(flatten)]
+    allowance: Allowance,
+}
+
+pub fn run(args: &Args, console: &mut Console) -> Ending {
+    let puzzle = args.puzzle.only(console)?.compile()?;
+    if !stdout().is_terminal() {
+        let cause = words!("`play` needs a terminal", "`play` 需要在终端里运行");
+        let hint = words!(
+            "run it without a pipe, or play in a browser with `fewest serve`",
+            "请不要使用管道，或者用 `fewest serve` 在浏览器里玩"
+        );
+        return Err(Error::new(cause).hint(hint).into());
+    }
+    let player = Player::new(Session::new(&puzzle))?;
+    let moves = terminal::play(player, args.allowance, console.style)?.moves();
+    // The screen is gone, so leave the moves behind, as `verify` reads them.
+    if !moves.is_empty() {
+        console.print(&format!("{}\n", plain(&moves.join(" "))))?;
+    }
+    Ok(Status::Answered)
+}

@@ -1,0 +1,88 @@
+//! `fewest serve [PUZZLE]`
+
+use crate::Error;
+use crate::cli::allowance::Allowance;
+use crate::cli::cases::Choice;
+use crate::cli::console::Console;
+use crate::cli::studio::{self, Given};
+use crate::cli::usage::text;
+use crate::cli::{Ending, Status};
+use fewest_puzzle::words;
+use std::io;
+use std::net::{IpAddr, Ipv4Addr, SocketAddr, TcpListener};
+use std::path::PathBuf;
+
+/// A browser keeps edits by address, so the port should be the same each time.
+const USUAL_PORT: u16 = 8046;
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[arg(help = text(
+        "A puzzle to open: a file, - for standard input, or a name from `fewest catalog`",
+        "要打开的谜题：文件；- 表示标准输入；或 `fewest catalog` 里的名字",
+    ))]
+    puzzle: Option<PathBuf>,
+    #[arg(long, value_name = "N")]
+    #[arg(help = text(
+        "The port; 0 for any free one (default: 8046, or the next that is free)",
+        "端口；0 表示任选一个空闲端口（默认 8046，被占用则顺延）",
+    ))]
+    port: Option<u16>,
+    #[arg(long, value_name = "ADDRESS")]
+    #[arg(help = text(
+        "The IP address to listen on (default: 127.0.0.1, this machine only)",
+        "监听的 IP 地址（默认 127.0.0.1，仅限本机）",
+    ))]
+    host: Option<IpAddr>,
+    #[command(flatten, next_help_heading = text("Which puzzle", "选择谜题"))]
+    choice: Choice,
+    #[command(flatten)]
+    allowance: Allowance,
+}
+
+pub fn run(args: &Args, console: &mut Console) -> Ending {
+    let case = args.choice.single()?;
+    let given = match &args.puzzle {
+        Some(path) => Some(Given::read(path, case)?),
+        None if case == crate::Case::default() => None,
+        None => {
+            let cause = words!("these flags need a puzzle", "这些选项需要指定一个谜题");
+            let hint = words!(
+                "name one: `fewest serve hanoi --set n=4`",
+                "请写出谜题，如 `fewest serve hanoi --set n=4`"
+            );
+            return Err(Error::new(cause).hint(hint).into());
+        }
+    };
+    let host = args.host.unwrap_or(Ipv4Addr::LOCALHOST.into());
+    let first = SocketAddr::new(host, args.port.unwrap_or(USUAL_PORT));
+    let failed = |cause: io::Error| {
+        Error::new(words!(
+            "cannot listen on {first}: {cause}",
+            "无法监听 {first}：{cause}"
+        ))
+        .hint(words!(
+            "try another --port or --host",
+            "请换一个 --port 或 --host"
+        ))
+    };
+    let spares = if args.port.is_some() { 0 } else { 20 };
+    let addresses: Vec<_> = (0..=spares)
+        .map(|next| SocketAddr::new(host, first.port() + next))
+        .collect();
+    let listener = TcpListener::bind(&addresses[..]).map_err(failed)?;
+    let address = listener.local_addr().map_err(failed)?;
+    console.say(words!(
+        "The studio is at http://{address}/ (Ctrl-C stops it)",
+        "工作室已启动：http://{address}/ （按 Ctrl-C 停止）"
+    ))?;
+    if !host.is_loopback() {
+        console.say(words!(
+            "There is no password: anyone who can reach this address can read the puzzle and run searches.",
+            "没有密码保护：能访问这个地址的人都可以读取谜题并运行搜索。"
+        ))?;
+    }
+    console.flush()?;
+    studio::serve(listener, given, args.allowance, console.style.lang).map_err(failed)?;
+    Ok(Status::Answered)
+}

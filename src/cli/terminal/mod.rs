@@ -1,0 +1,85 @@
+//! Playing in the terminal: taking the screen, the loop of events, and giving the screen back.
+
+mod adviser;
+mod game;
+mod screen;
+
+use super::Failure;
+use super::allowance::Allowance;
+use super::console::Style;
+use super::player::Player;
+use crate::Session;
+use game::Game;
+use ratatui::backend::CrosstermBackend;
+use ratatui::crossterm::event::{self, DisableMouseCapture, EnableMouseCapture};
+use ratatui::crossterm::terminal::{self, EnterAlternateScreen, LeaveAlternateScreen};
+use ratatui::crossterm::{cursor, execute};
+use signal_hook::consts::TERM_SIGNALS;
+use std::io::{self, stdout};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::Duration;
+
+/// How soon a signal or a finished search is noticed.
+const TICK: Duration = Duration::from_millis(25);
+
+/// Plays until the user or a signal ends the game.
+pub fn play(player: Player, allowance: Allowance, style: Style) -> Result<Session, Failure> {
+    let mut game = Game::new(player, allowance, style);
+    let ended = Arc::new(AtomicBool::new(false));
+    for &signal in TERM_SIGNALS {
+        signal_hook::flag::register(signal, Arc::clone(&ended)).map_err(Failure::Output)?;
+    }
+    let _taken = Taken::take().map_err(Failure::Output)?;
+    let backend = CrosstermBackend::new(stdout());
+    let mut terminal = ratatui::Terminal::new(backend).map_err(Failure::Output)?;
+    let mut stale = true;
+    while !game.over && !ended.load(Relaxed) {
+        stale |= game.adviser.listen()?;
+        if std::mem::take(&mut stale) {
+            let drawn = terminal.draw(|frame| game.targets = screen::draw(frame, &game));
+            drawn.map_err(Failure::Output)?;
+        }
+        if event::poll(TICK).map_err(Failure::Output)? {
+            stale = game.handle(&event::read().map_err(Failure::Output)?)?;
+        }
+    }
+    Ok(game.player.session().clone())
+}
+
+/// The terminal in raw mode, on its alternate screen and reporting the mouse, until this is dropped.
+struct Taken;
+
+impl Taken {
+    fn take() -> io::Result<Self> {
+        terminal::enable_raw_mode()?;
+        let taken = Self;
+        // Without this, a panic's message would vanish with the alternate screen.
+        let report = std::panic::take_hook();
+        std::panic::set_hook(Box::new(move |panic| {
+            give_back();
+            report(panic);
+        }));
+        execute!(stdout(), EnterAlternateScreen, EnableMouseCapture)?;
+        Ok(taken)
+    }
+}
+
+impl Drop for Taken {
+    fn drop(&mut self) {
+        give_back();
+    }
+}
+
+/// A terminal that has gone away needs no restoring, so failures are ignored.
+fn give_back() {
+    if terminal::is_raw_mode_enabled().unwrap_or(true) {
+        let _ = execute!(
+            stdout(),
+            DisableMouseCapture,
+            LeaveAlternateScreen,
+            cursor::Show
+        );
+        let _ = terminal::disable_raw_mode();
+    }
+}

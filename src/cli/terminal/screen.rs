@@ -1,0 +1,316 @@
+//! The game's screen: board, goal, moves, standing and keys.
+
+use super::game::{Game, Target};
+use crate::{Verdict, Words, phrases};
+use fewest_draw::Colour;
+use fewest_draw::text::{Ink, Picture, plain, width};
+use fewest_puzzle::words;
+use ratatui::Frame;
+use ratatui::layout::{Constraint, Layout, Margin, Rect};
+use ratatui::style::{Color, Style, Stylize};
+use ratatui::text::{Line, Span};
+use ratatui::widgets::{Paragraph, Wrap};
+
+const GUTTER: u16 = 4;
+/// The list of moves goes beneath the board where less than this is left beside it.
+const NARROWEST_LIST: u16 = 30;
+
+struct Screen<'a, 'f> {
+    frame: &'a mut Frame<'f>,
+    game: &'a Game,
+    targets: Vec<(Rect, Target)>,
+}
+
+/// Draws the game, and gives what can be clicked.
+pub fn draw(frame: &mut Frame, game: &Game) -> Vec<(Rect, Target)> {
+    let whole = frame.area().inner(Margin::new(1, 0));
+    let puzzle = game.player.session().puzzle();
+    let about = plain(&puzzle.about().unwrap_or("").replace('\n', " ")).into_owned();
+    let about_rows = width(&about).div_ceil(usize::from(whole.width.saturating_sub(8).max(1)));
+    let about_rows = about_rows.min(usize::from(whole.height / 6)) as u16;
+    let heights = [1, about_rows, 1, 2].map(Constraint::Length);
+    let [title, rules, standing, message, table, keys] =
+        Layout::vertical([&heights[..], &[Constraint::Fill(1), Constraint::Length(2)]].concat())
+            .areas(whole);
+    frame.render_widget(plain(puzzle.title()).as_ref().bold(), title);
+    frame.render_widget(Paragraph::new(about).wrap(Wrap::default()).dim(), rules);
+    let targets = Vec::new();
+    let mut screen = Screen {
+        frame,
+        game,
+        targets,
+    };
+    screen.standing(standing);
+    screen.message(message);
+    screen.table(table);
+    screen.keys(keys);
+    screen.targets
+}
+
+fn columns(count: usize) -> u16 {
+    count.try_into().unwrap_or(u16::MAX)
+}
+
+/// What is left of `area` without its first `left` columns and `top` rows.
+fn beyond(area: Rect, left: u16, top: u16) -> Rect {
+    let (left, top) = (left.min(area.width), top.min(area.height));
+    Rect::new(
+        area.x + left,
+        area.y + top,
+        area.width - left,
+        area.height - top,
+    )
+}
+
+impl Screen<'_, '_> {
+    fn say(&self, words: Words) -> String {
+        self.game.style.say(words)
+    }
+
+    fn tint(&self, colour: Color) -> Style {
+        match self.game.style.colour {
+            true => Style::new().fg(colour),
+            false => Style::new(),
+        }
+    }
+
+    /// Writes at the start of `area`, and gives the rest of it.
+    fn put(&mut self, area: Rect, text: &str, style: Style, target: Option<Target>) -> Rect {
+        let span = Span::styled(text, style);
+        let used = Rect::new(area.x, area.y, columns(span.width()), 1).intersection(area);
+        self.frame.render_widget(span, used);
+        self.targets.extend(target.map(|target| (used, target)));
+        beyond(area, used.width, 0)
+    }
+
+    fn standing(&mut self, area: Rect) {
+        let (session, adviser) = (self.game.player.session(), &self.game.adviser);
+        let unit_costs = session.puzzle().model().has_unit_costs();
+        let (used, best) = (
+            session.cost(),
+            adviser.best.map_or("?".into(), |best| best.to_string()),
+        );
+        let score = match unit_costs {
+            true => words!(
+                "Moves: {used}   Best: {best}   ",
+                "已走：{used}   最少：{best}   "
+            ),
+            false => words!(
+                "Cost: {used}   Best: {best}   ",
+                "代价：{used}   最少：{best}   "
+            ),
+        };
+        let (outlook, colour) = match adviser.advice.as_ref().map(|answer| &answer.verdict) {
+            _ if session.is_solved() && adviser.best == Some(used) => (
+                words!(
+                    "Solved, and it cannot be done better!",
+                    "完成，而且是最优解！"
+                ),
+                Color::Green,
+            ),
+            _ if session.is_solved() => (words!("Solved!", "完成！"), Color::Green),
+            None => (words!("Thinking...", "思考中……"), Color::Reset),
+            Some(Verdict::Solved(hint)) => {
+                let left = phrases::cost(hint.cost, unit_costs);
+                (phrase!("{left} to go", "还需 {left}", left), Color::Reset)
+            }
+            Some(Verdict::Unsolvable) => (
+                words!(
+                    "The goal is out of reach from here",
+                    "从这里已经无法达到目标"
+                ),
+                Color::Red,
+            ),
+            Some(_) => (
+                words!(
+                    "Distance unknown: a limit was met",
+                    "距离未知：搜索达到了限制"
+                ),
+                Color::Yellow,
+            ),
+        };
+        let line = Line::from(vec![
+            self.say(score).into(),
+            Span::styled(self.say(outlook), self.tint(colour).bold()),
+        ]);
+        self.frame.render_widget(line, area);
+    }
+
+    fn message(&mut self, area: Rect) {
+        let (player, lang) = (&self.game.player, self.game.style.lang);
+        let made = player.session().turns().len();
+        let (text, colour) = if let Some(refusal) = &player.refusal {
+            (self.say(refusal.clone()), Color::Red)
+        } else if let Some(step) = self.game.hinted() {
+            let step = player.words(step, lang);
+            let hint = words!(
+                "Hint: {step} (Enter makes it)",
+                "提示：{step}（按 Enter 走这一步）"
+            );
+            (self.say(hint), Color::Yellow)
+        } else if made > 0 {
+            (
+                format!("{made}. {}", plain(&player.turn_words(made - 1, lang))),
+                Color::Reset,
+            )
+        } else {
+            return;
+        };
+        let paragraph = Paragraph::new(text)
+            .wrap(Wrap::default())
+            .style(self.tint(colour));
+        self.frame.render_widget(paragraph, area);
+    }
+
+    /// The board with the goal beneath it, and the moves beside them if there is room.
+    fn table(&mut self, area: Rect) {
+        let session = self.game.player.session();
+        let rules = session.puzzle().inner();
+        let board = Picture::roomy(&self.game.player.scene(), session.arrival().as_ref());
+        self.picture(area, &board, true);
+        let goal = rules
+            .goal_scenes()
+            .first()
+            .map(|goal| Picture::new(goal, None));
+        let widest = board.width().max(goal.as_ref().map_or(0, Picture::width));
+        // Rounded up, so that the list stays put while a river's lines change length.
+        let beside = beyond(
+            area,
+            columns(widest.next_multiple_of(12)).saturating_add(GUTTER),
+            0,
+        );
+        let mut below = beyond(area, 0, columns(board.height() + 1));
+        if beside.width >= NARROWEST_LIST {
+            self.list(beside);
+            below.width -= beside.width;
+        } else {
+            let rows = columns(self.game.listed().len() + 1).min(below.height);
+            self.list(Rect {
+                height: rows,
+                ..below
+            });
+            below = beyond(below, 0, rows + 1);
+        }
+        self.put(
+            below,
+            &self.say(words!("Goal", "目标")),
+            Style::new().dim(),
+            None,
+        );
+        below = beyond(below, 0, 1);
+        if let Some(goal) = goal {
+            self.picture(below, &goal, false);
+            below = beyond(below, 0, columns(goal.height()));
+        }
+        let condition = plain(rules.goal_when().unwrap_or(""));
+        self.frame
+            .render_widget(Paragraph::new(condition).wrap(Wrap::default()), below);
+    }
+
+    fn picture(&mut self, area: Rect, picture: &Picture, live: bool) {
+        let (game, player) = (self.game, &self.game.player);
+        let (held, targets) = (player.held(), player.targets());
+        let chosen = game.chosen().filter(|_| held.is_empty());
+        let chosen = chosen.map_or(Vec::new(), |step| player.spots_of(step));
+        for line in 0..picture.height().min(area.height.into()) {
+            let mut rest = beyond(area, 0, line as u16);
+            for (text, ink) in picture.line(line) {
+                let spot = ink.spot.filter(|_| live);
+                let mut style = self.look(ink, live);
+                let mut text = text.to_owned();
+                match spot {
+                    Some(spot) if held.contains(&spot) => style = Style::new().reversed().bold(),
+                    Some(spot) if targets.contains(&spot) => {
+                        style = self.tint(Color::Green).reversed()
+                    }
+                    Some(spot) if chosen.contains(&spot) => {
+                        style = style.not_dim().bold().underlined()
+                    }
+                    _ => {}
+                }
+                if game.on_board && spot.is_some() && spot == game.cursor {
+                    text = pointed_at(&text);
+                    style = style.not_dim().bold().underlined();
+                }
+                rest = self.put(rest, &text, style, spot.map(Target::Spot));
+            }
+        }
+    }
+
+    fn look(&self, ink: Ink, live: bool) -> Style {
+        let indexed = |colour: Colour| Color::Indexed(colour.terminal_index());
+        let style = match ink.colour.filter(|_| self.game.style.colour) {
+            Some(colour) if live && ink.solid => Style::new()
+                .bg(indexed(colour))
+                .fg(indexed(colour.lettering())),
+            Some(colour) if colour.suits_letters() => Style::new().fg(indexed(colour)),
+            _ if ink.faint => Style::new().dim(),
+            _ => Style::new(),
+        };
+        if ink.moved { style.bold() } else { style }
+    }
+
+    fn list(&mut self, area: Rect) {
+        let (game, listed) = (self.game, self.game.listed());
+        let heading = match game.player.choices[..] {
+            [] if listed.is_empty() => words!("No moves", "无步可走"),
+            [] => words!("Legal moves", "可走的步"),
+            _ => words!("Which move?", "走哪一步？"),
+        };
+        self.put(area, &self.say(heading), Style::new().dim(), None);
+        let (rows, chosen) = (usize::from(area.height.saturating_sub(1)), game.chosen());
+        let place = listed.iter().position(|&step| Some(step) == chosen);
+        let first = (place.unwrap_or(0) + 1).saturating_sub(rows);
+        for (index, &step) in listed.iter().enumerate().skip(first).take(rows) {
+            let key = if index < 9 {
+                (index + 1).to_string()
+            } else {
+                " ".into()
+            };
+            let (mark, style) = match place == Some(index) {
+                true => ('>', Style::new().bold()),
+                false => (' ', Style::new()),
+            };
+            let text = format!(
+                "{mark} {key}  {}",
+                plain(&game.player.words(step, game.style.lang))
+            );
+            let row = beyond(area, 0, columns(index - first + 1));
+            self.put(row, &text, style, Some(Target::Step(step)));
+        }
+    }
+
+    fn keys(&mut self, area: Rect) {
+        let help = words!(
+            "Click or drag, or use the arrows and Enter. Tab: between list and board.",
+            "可以点击、拖动，或用方向键加 Enter。Tab：在列表和棋盘之间切换。"
+        );
+        self.put(area, &self.say(help), Style::new().dim(), None);
+        let keys = [
+            ('h', words!("hint", "提示")),
+            ('u', words!("undo", "撤销")),
+            ('r', words!("redo", "重做")),
+            ('n', words!("restart", "重来")),
+            ('q', words!("quit", "退出")),
+        ];
+        let mut rest = beyond(area, 0, 1);
+        for (key, name) in keys {
+            let target = Some(Target::Key(key));
+            rest = self.put(rest, &format!(" {key} "), Style::new().reversed(), target);
+            rest = self.put(
+                rest,
+                &format!(" {}  ", self.say(name)),
+                Style::new(),
+                target,
+            );
+        }
+    }
+}
+
+/// A cell with the cursor in its margins, where it has them.
+fn pointed_at(text: &str) -> String {
+    let inside = text
+        .strip_prefix([' ', '['])
+        .and_then(|rest| rest.strip_suffix([' ', ']']));
+    inside.map_or(text.into(), |inside| format!(">{inside}<"))
+}

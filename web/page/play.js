@@ -1,0 +1,204 @@
+// The game panel: the board, the moves made and to make, and how far the goal is.
+
+/** @import { Action, Answer, Game, Move, View } from "./types" */
+
+import { call } from "./api.js";
+import { Board } from "./board.js";
+import { button, find, make, part } from "./dom.js";
+import { say } from "./words.js";
+
+/** Milliseconds between the moves of a line that plays itself. */
+const BEAT = 200;
+
+/**
+ * @typedef {object} Studio
+ * @property {(action: Action) => Promise<void>} act Sends an action, then shows the new view.
+ * @property {(error: unknown) => void} report
+ */
+
+export class Play {
+  #studio;
+  #board;
+  /** @type {Game | null} */
+  #game = null;
+  /** @type {Answer | null} What is known of the way on from here. */
+  #advice = null;
+  /** @type {number | undefined} */
+  #best;
+  #wantsHint = false;
+  #autoplaying = false;
+  #timer = 0;
+  #forGame = new AbortController();
+  #forPosition = new AbortController();
+
+  /** @param {Studio} studio */
+  constructor(studio) {
+    this.#studio = studio;
+    this.#board = new Board((action) => this.#act(action));
+    for (const name of /** @type {const} */ (["undo", "redo", "restart"])) {
+      button(name).onclick = () => this.#act({ do: name });
+    }
+    button("hint").onclick = () => this.#hint();
+    button("autoplay").onclick = () => this.#autoplay(!this.#autoplaying);
+    const seek = find("seek", HTMLInputElement);
+    seek.oninput = () => this.#act({ do: "seek", at: seek.valueAsNumber });
+    addEventListener("keydown", (event) => {
+      const typing = event.target instanceof Element && event.target.closest("textarea, select, dialog");
+      const name = { h: "hint", u: "undo", r: "redo" }[event.key];
+      if (name && !typing && !event.ctrlKey && !event.metaKey && !event.altKey) button(name).click();
+    });
+  }
+
+  /** @param {Action} action */
+  #act(action) {
+    this.#autoplay(false);
+    this.#studio.act(action);
+  }
+
+  /** @param {number} cost */
+  amount(cost) {
+    return this.#game?.unitCosts ? say().moves(cost) : say().cost(cost);
+  }
+
+  /** @param {Game} game */
+  begin(game) {
+    this.#game = game;
+    this.#best = undefined;
+    this.#autoplay(false);
+    document.title = `${game.title} · Fewest`;
+    part("title").textContent = game.title;
+    part("about").textContent = game.about;
+    part("goal-when").textContent = game.goalWhen;
+    const goals = game.goals.map((svg) => `data:image/svg+xml,${encodeURIComponent(svg)}`);
+    part("goal-pictures").replaceChildren(...goals.map((src) => make("img", { src, alt: say().goal })));
+    if (game.kind === "rules") find("legal-box", HTMLDetailsElement).open = true;
+    this.show(game.view);
+    this.#forGame.abort();
+    this.#forGame = new AbortController();
+    this.#ask("best", this.#forGame.signal, (answer) => {
+      this.#best = answer.cost;
+    });
+  }
+
+  /** @param {View} view */
+  show(view) {
+    if (!this.#game) return;
+    this.#game.view = view;
+    this.#board.show(view);
+    if (view.svg) {
+      this.#advice = null;
+      this.#wantsHint = false;
+      this.#showMoves(view);
+      this.#forPosition.abort();
+      this.#forPosition = new AbortController();
+      this.#ask("hint", this.#forPosition.signal, (answer) => {
+        this.#advice = answer;
+      });
+    }
+    this.#showStatus();
+  }
+
+  /**
+   * @param {string} question
+   * @param {AbortSignal} signal
+   * @param {(answer: Answer) => void} keep
+   */
+  async #ask(question, signal, keep) {
+    try {
+      const answer = await call("ask", { table: this.#game?.table, question }, signal);
+      if (signal.aborted) return;
+      keep(answer);
+      this.#showStatus();
+    } catch (error) {
+      if (!signal.aborted) this.#studio.report(error);
+    }
+  }
+
+  /** @param {Move} move */
+  #moveButton({ text, words }) {
+    const onclick = () => this.#act({ do: "play", text });
+    return make("button", { type: "button", value: text, title: text, onclick }, words);
+  }
+
+  /** @param {View} view */
+  #showMoves({ at, length, line, legal, legalCount }) {
+    button("undo").disabled = at === 0;
+    button("redo").disabled = at === length;
+    button("restart").disabled = length === 0;
+    part("legal-count").textContent = say().legal(legalCount);
+    const hadFocus = part("legal").contains(document.activeElement);
+    part("legal").replaceChildren(...legal.map((move) => this.#moveButton(move)));
+    if (hadFocus) part("legal").querySelector("button")?.focus({ preventScroll: true });
+    part("line-box").hidden = length === 0;
+    Object.assign(find("seek", HTMLInputElement), { max: length, value: at });
+    const items = line.map(({ text, words }, index) => {
+      const onclick = () => this.#act({ do: "seek", at: index + 1 });
+      const ariaCurrent = index + 1 === at ? "step" : null;
+      return make("li", {}, make("button", { type: "button", title: words, ariaCurrent, onclick }, `${index + 1}. ${text}`));
+    });
+    part("line").replaceChildren(...items);
+    part("line").scrollTop = (items[at - 1]?.offsetTop ?? 0) - part("line").clientHeight / 2;
+  }
+
+  #showStatus() {
+    if (!this.#game) return;
+    const { view } = this.#game;
+    const [className, textContent] = this.#outlook(view);
+    Object.assign(part("outlook"), { className, textContent });
+    part("used").textContent = say().used(this.amount(view.cost));
+    part("best").textContent = this.#best === undefined ? "" : say().best(this.amount(this.#best));
+    button("hint").disabled = view.solved || (this.#advice !== null && !this.#advice.next);
+    const hint = this.#wantsHint ? this.#advice : null;
+    this.#board.mark("hinted", hint?.spots ?? []);
+    part("message").replaceChildren(...this.#message(view, hint?.next));
+  }
+
+  /** @param {View} view */
+  #outlook({ solved, cost }) {
+    if (solved) return ["good", cost === this.#best ? say().perfect : say().solved];
+    if (!this.#advice) return ["quiet", say().thinking];
+    if (this.#advice.outcome === "unsolvable") return ["bad", say().lost];
+    if (this.#advice.cost === undefined) return ["quiet", say().unknown];
+    return ["", say().toGo(this.amount(this.#advice.cost))];
+  }
+
+  /**
+   * @param {View} view
+   * @param {Move | null | undefined} hinted
+   */
+  #message({ refusal, choices, held, line, at }, hinted) {
+    if (refusal) return [make("span", { className: "bad" }, refusal)];
+    if (choices.length > 0) return [say().which, ...choices.map((move) => this.#moveButton(move))];
+    if (hinted) return [say().tryThis, this.#moveButton(hinted)];
+    if (this.#game?.kind === "river" && held.length > 0) return [say().aboard(held.length)];
+    const last = line[at - 1];
+    return last ? [make("span", { className: "quiet" }, `${at}. ${last.words}`)] : [];
+  }
+
+  /** Shows the hint; asked again, makes it. */
+  #hint() {
+    const shown = this.#wantsHint && this.#advice?.next;
+    this.#wantsHint = !shown;
+    if (shown) this.#act({ do: "play", text: shown.text });
+    else this.#showStatus();
+  }
+
+  /** @param {boolean} on */
+  #autoplay(on) {
+    clearTimeout(this.#timer);
+    this.#autoplaying = on;
+    button("autoplay").textContent = on ? say().pause : say().autoplay;
+    if (on) this.#advance(button("redo").disabled ? { do: "seek", at: 0 } : { do: "redo" });
+  }
+
+  /** @param {Action} action */
+  async #advance(action) {
+    const before = this.#game?.view;
+    await this.#studio.act(action);
+    clearTimeout(this.#timer);
+    if (!this.#autoplaying) return;
+    if (button("redo").disabled || this.#game?.view === before) return this.#autoplay(false);
+    const wait = Math.max(0, this.#board.restsAt - performance.now()) + BEAT;
+    this.#timer = window.setTimeout(() => this.#advance({ do: "redo" }), wait);
+  }
+}
