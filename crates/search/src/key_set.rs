@@ -9,6 +9,7 @@ use crate::{Budget, Limit, Reservation};
 
 /// An index of up to this many slots stays in the cache, so it can be kept emptier.
 const SMALL_INDEX: usize = 1 << 17;
+const MAX_WARM_BYTES: usize = 4 << 20;
 /// Keys looked up together: one for each bit of a word.
 const GROUP: usize = 64;
 
@@ -81,6 +82,14 @@ impl KeySet {
     #[inline(always)]
     pub fn prefetch(&self, key: &[u64]) {
         prefetch(&self.slots[home(key) & (self.slots.len() - 1)]);
+    }
+
+    /// Streams the whole set into the cache if `lookups` are about to fetch much of it anyway.
+    pub fn warm(&self, lookups: usize) {
+        if self.booked.bytes() < MAX_WARM_BYTES.min(lookups * 64) {
+            self.slots.iter().step_by(16).for_each(prefetch);
+            self.keys.iter().step_by(8).for_each(prefetch);
+        }
     }
 
     /// Adds those of `keys` that are new, and appends the number of each of them to `numbers`.

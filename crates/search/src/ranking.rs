@@ -4,6 +4,7 @@
 //! An automaton reads the variables in order and remembers the counts so far; a rank is the sum
 //! of one table entry for each chunk of bits.
 
+use crate::key::{by_width, nth, width};
 use crate::machine::{Census, Field, Machine};
 use fewest_model::VarId;
 use foldhash::{HashMap, HashMapExt};
@@ -23,6 +24,7 @@ struct Level {
 }
 
 pub(crate) struct Ranking {
+    words: usize,
     levels: Vec<Level>,
     lookups: Vec<(Field, Box<[u64]>)>,
     size: u64,
@@ -79,6 +81,7 @@ impl Ranking {
         });
         let lookups = lookups.collect::<Option<_>>()?;
         Some(Self {
+            words: layout.words,
             levels,
             lookups,
             size: ways[1],
@@ -89,16 +92,28 @@ impl Ranking {
         self.size
     }
 
-    /// `None` if the key breaks the census. Other variables' bits are ignored.
-    #[inline(always)]
-    pub fn rank(&self, key: &[u64]) -> Option<u64> {
-        let (mut rank, mut state) = (0, 1);
+    /// Fills `ranks` with the rank of each of `keys`, or [`Self::size`] for one that breaks the
+    /// census. Other variables' bits are ignored.
+    pub fn rank_all(&self, keys: &[u64], ranks: &mut Vec<u64>) {
+        ranks.clear();
+        ranks.resize(keys.len() / self.words, 1);
+        // Chunk by chunk, so that the lookups of different keys overlap.
         for (field, table) in &self.lookups {
-            let entry = table[state * (field.mask as usize + 1) + field.get(key) as usize];
-            rank += entry >> STATE_BITS;
-            state = (entry & STATE_MASK) as usize;
+            by_width!(self.words, N => {
+                let (words, stride) = (width::<N>(self.words), u64::from(field.mask) + 1);
+                for (index, sum) in ranks.iter_mut().enumerate() {
+                    let entry = (*sum & STATE_MASK) * stride + u64::from(field.get(nth(keys, words, index)));
+                    *sum = (*sum & !STATE_MASK) + table[entry as usize];
+                }
+            });
         }
-        (state == 1).then_some(rank)
+        for sum in ranks {
+            *sum = if *sum & STATE_MASK == 1 {
+                *sum >> STATE_BITS
+            } else {
+                self.size
+            };
+        }
     }
 
     /// Writes the assignment with this rank into `key`.

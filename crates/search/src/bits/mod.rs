@@ -55,7 +55,7 @@ impl<'a> Numbering<'a> {
         let (seen, mut arriving, mut next) = (array(), array(), array());
         match self {
             Self::Keys(wordwise) => mark(&arriving, wordwise.start()),
-            Self::Ranks(machine, ranking) => mark(&arriving, rank_of(ranking, machine.start())),
+            Self::Ranks(machine, ranking) => mark_ranks(&arriving, ranking, machine.start()),
         }
         let mut positions = 0;
         loop {
@@ -113,10 +113,6 @@ impl<'a> Numbering<'a> {
     }
 }
 
-fn rank_of(ranking: &Ranking, key: &[u64]) -> u64 {
-    ranking.rank(key).expect("no step changes the census")
-}
-
 fn mark(array: &[AtomicU64], number: u64) {
     array[(number / 64) as usize].fetch_or(1 << (number % 64), Relaxed);
 }
@@ -143,15 +139,16 @@ fn expand_each(
             }
         }
         expander.expand(&keys, false, &mut batch)?;
-        let ranks: Vec<u64> = batch
-            .keys
-            .chunks_exact(words)
-            .map(|key| rank_of(ranking, key))
-            .collect();
-        ranks
-            .iter()
-            .for_each(|&rank| crate::cpu::prefetch(&next[(rank / 64) as usize]));
-        ranks.iter().for_each(|&rank| mark(next, rank));
+        mark_ranks(next, ranking, &batch.keys);
     }
     Ok(())
+}
+
+fn mark_ranks(array: &[AtomicU64], ranking: &Ranking, keys: &[u64]) {
+    let mut ranks = Vec::new();
+    ranking.rank_all(keys, &mut ranks);
+    ranks
+        .iter()
+        .for_each(|&rank| crate::cpu::prefetch(&array[(rank / 64) as usize]));
+    ranks.iter().for_each(|&rank| mark(array, rank));
 }

@@ -7,6 +7,7 @@
 use super::history::History;
 use super::shard::{Shard, shard_of};
 use super::tally::Tally;
+use crate::cpu::prefetch;
 use crate::key::{by_width, nth, width};
 use crate::tables::Tables;
 use crate::{Batch, Budget, Expander, Fold, Halt, Limit, Machine, Reservation};
@@ -351,8 +352,19 @@ impl<'a> Sweep<'a> {
                 if first_job == 0 {
                     shard.begin_layer(self.stale(shard))?;
                 }
-                bins.iter().enumerate().try_for_each(|(job, bins)| {
-                    let (bin, first) = (&bins[index], first(job));
+                shard
+                    .set
+                    .warm(bins.iter().map(|bins| bins[index].keys.len()).sum());
+                bins.iter().enumerate().try_for_each(|(job, own)| {
+                    if let Some(later) = bins.get(job + 1) {
+                        later[index]
+                            .keys
+                            .iter()
+                            .step_by(8)
+                            .take(64)
+                            .for_each(prefetch);
+                    }
+                    let (bin, first) = (&own[index], first(job));
                     shard.absorb(&bin.keys, |at| self.ways(first + bin.sources[at] as usize))
                 })
             };

@@ -92,8 +92,11 @@ impl Tables {
     /// The distance of each of `keys` at least, in shares of a step.
     pub fn shares(&self, keys: &[u64]) -> Vec<u32> {
         let mut sums = vec![0; keys.len() / self.words];
+        let mut ranks = Vec::new();
         for table in &self.tables {
-            by_width!(self.words, N => add_distances::<N>(table, keys, self.words, &mut sums));
+            for (sum, distance) in sums.iter_mut().zip(table.distances(keys, &mut ranks)) {
+                *sum += u32::from(distance) + u32::from(distance == DEAD_END) * HOPELESS;
+            }
         }
         sums
     }
@@ -113,18 +116,9 @@ impl Tables {
         });
         by_width!(self.words, N => keep_below::<N>(batch, self.words, &sums, too_far));
         sums.iter()
-            .fold(false, |cut, sum| cut | (too_far..HOPELESS).contains(sum))
-    }
-}
-
-fn add_distances<const N: usize>(table: &Table, keys: &[u64], words: usize, sums: &mut [u32]) {
-    for (key, sum) in keys.chunks_exact(width::<N>(words)).zip(sums) {
-        let distance = table.distance(key);
-        *sum += if distance == DEAD_END {
-            HOPELESS
-        } else {
-            distance.into()
-        };
+            .filter(|&&sum| (sum >= too_far) & (sum < HOPELESS))
+            .count()
+            > 0
     }
 }
 

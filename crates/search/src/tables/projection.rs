@@ -1,6 +1,7 @@
 //! The distance table of one pattern: the puzzle as seen through some of its variables.
 
 use super::{DEAD_END, SHARES};
+use crate::key::nth;
 use crate::key_set::grow;
 use crate::machine::{Action, Rule, Write};
 use crate::ranking::Ranking;
@@ -13,9 +14,10 @@ use std::sync::Arc;
 const MAX_CASES: usize = 256;
 
 pub(super) struct Table {
-    pub ranking: Ranking,
-    /// In shares of a step; the greatest stands for that or more.
-    pub distances: Vec<u8>,
+    ranking: Ranking,
+    /// In shares of a step; the greatest stands for that or more. The last entry is for keys
+    /// that break the census.
+    distances: Vec<u8>,
     _booked: Reservation,
 }
 
@@ -149,7 +151,7 @@ impl Table {
         let size = ranking.size() as usize;
         let mut table = Self {
             _booked: budget.reserve(size)?,
-            distances: vec![DEAD_END; size],
+            distances: vec![DEAD_END; size + 1],
             ranking,
         };
         let (layout, words) = (&machines[0].layout, machines[0].words());
@@ -180,16 +182,20 @@ impl Table {
         }
         let mut expanders: Vec<_> = machines.iter().map(Machine::expander).collect();
         let (mut keys, mut batch, mut distance) = (Vec::new(), Batch::default(), 0u8);
+        let mut ranks = Vec::new();
         while waiting.iter().any(|keys| !keys.is_empty()) {
             while !waiting[0].is_empty() {
                 budget.check()?;
                 let first = waiting[0].len().saturating_sub(256 * words);
                 keys.clear();
-                for key in waiting[0][first..]
+                let due = &waiting[0][first..];
+                for (key, known) in due
                     .chunks_exact(words)
-                    .filter(|key| table.distance(key) == distance)
+                    .zip(table.distances(due, &mut ranks))
                 {
-                    keys.extend_from_slice(key);
+                    if known == distance {
+                        key.iter().for_each(|&word| keys.push(word));
+                    }
                 }
                 waiting[0].truncate(first);
                 for (shares, expander) in expanders.iter_mut().enumerate() {
@@ -214,29 +220,26 @@ impl Table {
         booked: &mut Reservation,
     ) -> Result<(), Halt> {
         grow(queue, keys.len(), booked)?;
-        let ranks: Vec<Option<u64>> = keys
-            .chunks_exact(words)
-            .map(|key| self.ranking.rank(key))
-            .collect();
+        let mut ranks = Vec::new();
+        self.ranking.rank_all(keys, &mut ranks);
         ranks
             .iter()
-            .flatten()
             .for_each(|&rank| crate::cpu::prefetch(&self.distances[rank as usize]));
-        for (key, rank) in keys.chunks_exact(words).zip(ranks) {
-            if let Some(known) = rank.map(|rank| &mut self.distances[rank as usize])
-                && *known > distance
-            {
-                *known = distance;
-                queue.extend_from_slice(key);
+        for (index, rank) in ranks.into_iter().enumerate() {
+            if self.distances[rank as usize] > distance && rank < self.ranking.size() {
+                self.distances[rank as usize] = distance;
+                nth(keys, words, index)
+                    .iter()
+                    .for_each(|&word| queue.push(word));
             }
         }
         Ok(())
     }
 
+    /// The distance of each of `keys`. `ranks` is scratch space.
     #[inline(always)]
-    pub fn distance(&self, key: &[u64]) -> u8 {
-        self.ranking
-            .rank(key)
-            .map_or(DEAD_END, |rank| self.distances[rank as usize])
+    pub fn distances(&self, keys: &[u64], ranks: &mut Vec<u64>) -> impl Iterator<Item = u8> {
+        self.ranking.rank_all(keys, ranks);
+        ranks.iter().map(|&rank| self.distances[rank as usize])
     }
 }
