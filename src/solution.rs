@@ -17,6 +17,9 @@ pub struct Solution {
     pub moves: Vec<String>,
     /// The text of each position, the start included.
     pub path: Vec<String>,
+    /// The moves in the puzzle's second notation, if it has one: `A+3 B-1`, or LURD.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub notation: Option<String>,
     #[serde(skip)]
     pub(crate) steps: Vec<Step>,
     /// One for each of `path`.
@@ -55,6 +58,7 @@ impl Solution {
             self.states.push(after);
             self.steps.push(step);
         }
+        self.notation = rules.notation_text(&self.steps);
         self.length = self.steps.len() as u64;
         self.cost = self.steps.iter().map(|step| step.cost).sum();
         if self.cost == found.cost {

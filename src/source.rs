@@ -1,6 +1,6 @@
 //! Puzzle files: finding them, reading them, and choosing one of their cases.
 
-use crate::{Error, Puzzle, catalog};
+use crate::{Error, Import, Puzzle, catalog};
 use fewest_puzzle::{MAX_FILE_BYTES, PuzzleFile, Words, words};
 use std::collections::BTreeMap;
 use std::fs::File;
@@ -86,12 +86,32 @@ impl Source {
         Self::from_bytes(name, text.as_bytes())
     }
 
-    /// Reads a puzzle file in UTF-8, UTF-16 or GBK.
+    /// Reads a puzzle file in UTF-8, UTF-16 or GBK, or a file whose format [`Self::import`] can guess.
     ///
     /// # Errors
     /// If it is not TOML, or has a key that is unknown or has no effect.
     pub fn from_bytes(name: &str, bytes: &[u8]) -> Result<Self, Error> {
         Ok(Self::new(name, PuzzleFile::parse(name, bytes)?))
+    }
+
+    /// Reads Rush Hour boards, sliding tiles or Sokoban levels. Several puzzles in one file become
+    /// the variants `1`, `2` and so on, and [`Self::text`] gives them as a puzzle file.
+    ///
+    /// ```
+    /// use fewest::{Case, Import, Source};
+    ///
+    /// let mut import = Import::default();
+    /// import.size = Some((2, 3));
+    /// let puzzle = Source::import("tiles", b"1 2 3 4 0 5", &import)?.puzzle(&Case::default())?;
+    /// assert_eq!(fewest::Solver::default().solve(&puzzle)?.found().unwrap().length, 1);
+    /// # Ok::<(), fewest::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the format cannot be told, or the file's only puzzle is malformed. One malformed puzzle
+    /// among several is an error of its own variant.
+    pub fn import(name: &str, bytes: &[u8], import: &Import) -> Result<Self, Error> {
+        Ok(Self::new(name, PuzzleFile::import(name, bytes, import)?))
     }
 
     pub(crate) fn new(name: &str, file: PuzzleFile) -> Self {

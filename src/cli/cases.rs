@@ -1,6 +1,7 @@
 //! The flags that choose a puzzle, and the cases that they make of it.
 
 use super::console::{Console, Style};
+use super::import::ImportArgs;
 use super::usage::text;
 use super::{Failure, input};
 use crate::{Case, Error, Label, Puzzle, Source};
@@ -20,6 +21,8 @@ pub struct PuzzleArgs {
     pub puzzle: PathBuf,
     #[command(flatten, next_help_heading = text("Which puzzle", "选择谜题"))]
     pub choice: Choice,
+    #[command(flatten, next_help_heading = text("Other formats", "其他格式"))]
+    pub import: ImportArgs,
 }
 
 #[derive(clap::Args)]
@@ -81,21 +84,25 @@ impl PuzzleArgs {
     pub fn cases(&self, console: &mut Console) -> Result<Cases, Error> {
         console.subject.puzzle = self.puzzle.to_string_lossy().into_owned();
         console.subject.variant = self.choice.variant.clone();
-        let sources = self.sources()?;
+        let source = self.source()?;
+        // A collection in another format is a level pack whose every level is meant.
+        let is_collection =
+            source.file().is_imported() && !source.is_complete() && self.choice.variant.is_none();
         let swept = self.choice.all_variants || self.choice.set.iter().any(|set| set.is_range);
-        let layout = match sources.len() {
-            1 if swept => Layout::Sweep,
-            1 => Layout::One,
-            _ => Layout::Many,
+        let layout = match (swept, is_collection) {
+            (true, _) => Layout::Sweep,
+            (false, true) => Layout::Many,
+            (false, false) => Layout::One,
         };
-        let mut jobs = Vec::new();
-        for (title, source) in sources {
-            jobs.extend(self.choice.cases(&source)?.into_iter().map(|case| Job {
-                source: source.clone(),
-                case,
-                title: title.clone(),
-            }));
-        }
+        let cases = self
+            .choice
+            .cases(&source, self.choice.all_variants || is_collection)?;
+        let job = |case| Job {
+            source: source.clone(),
+            case,
+            title: None,
+        };
+        let jobs = cases.into_iter().map(job).collect();
         Ok(Cases { jobs, layout })
     }
 
@@ -115,10 +122,10 @@ impl PuzzleArgs {
         }
     }
 
-    /// The puzzles in PUZZLE, each with a title where there are several.
-    fn sources(&self) -> Result<Vec<(Option<String>, Source)>, Error> {
+    /// Reads PUZZLE.
+    pub fn source(&self) -> Result<Source, Error> {
         let (name, bytes) = (self.puzzle.to_string_lossy(), input::puzzle(&self.puzzle)?);
-        Ok(vec![(None, Source::from_bytes(&name, &bytes)?)])
+        Source::import(&name, &bytes, &self.import.import())
     }
 }
 
@@ -159,8 +166,8 @@ impl Choice {
         Ok(cases)
     }
 
-    fn cases(&self, source: &Source) -> Result<Vec<Case>, Error> {
-        let variants = match self.all_variants {
+    fn cases(&self, source: &Source, all_variants: bool) -> Result<Vec<Case>, Error> {
+        let variants = match all_variants {
             true => source.every_variant().collect(),
             false => vec![self.variant.clone()],
         };

@@ -13,6 +13,7 @@ mod cases;
 mod chart;
 mod commands;
 mod console;
+mod import;
 mod input;
 mod picture;
 #[cfg(any(feature = "play", feature = "serve"))]

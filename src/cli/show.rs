@@ -44,8 +44,17 @@ pub fn size(puzzle: &Puzzle, solution: &Solution) -> Words {
     )
 }
 
-/// Every move in words, with the position after it unless the style is brief.
+/// Every move in words, then all of them in the puzzle's second notation if it has one.
 pub fn solution(puzzle: &Puzzle, solution: &Solution, style: Style) -> String {
+    let mut text = steps(puzzle, solution, style);
+    if solution.notation.is_some() && !solution.steps.is_empty() {
+        text += &format!("\n{}\n", move_line(solution));
+    }
+    text
+}
+
+/// Every move in words, with the position after it unless the style is brief.
+fn steps(puzzle: &Puzzle, solution: &Solution, style: Style) -> String {
     if style.brief || solution.steps.len() > MOST_PICTURES {
         return moves(puzzle, solution, style);
     }
@@ -92,7 +101,8 @@ fn moves(puzzle: &Puzzle, solution: &Solution, style: Style) -> String {
 
 /// The moves on one line, as `verify` reads them.
 pub fn move_line(solution: &Solution) -> String {
-    plain(&solution.moves.join(" ")).into_owned()
+    let usual = || solution.moves.join(" ");
+    plain(&solution.notation.clone().unwrap_or_else(usual)).into_owned()
 }
 
 /// The last lines of an answer that found nothing: the proof, or the limit and what to do about it.

@@ -84,6 +84,15 @@ impl Error {
         self
     }
 
+    /// Points at `span` instead, if it points into a text that it has not yet named.
+    #[must_use]
+    pub(crate) fn moved_to(mut self, span: Span) -> Self {
+        if self.0.span != Span::NOWHERE && self.0.source.is_none() {
+            self.0.span = span;
+        }
+        self
+    }
+
     pub(crate) fn span(&self) -> Span {
         self.0.span
     }

@@ -17,12 +17,15 @@ mod proof;
 mod puzzle;
 mod river;
 mod rules;
+mod schema;
 mod stacks;
 mod steps;
 mod words;
 
 pub use error::{Error, nearest};
 pub use file::{Case, Claim, MAX_FILE_BYTES, PackLevel, PuzzleFile, Shortest, decode};
+pub use import::{Blank, FileFormat, Import};
 pub use puzzle::{Puzzle, State};
+pub use schema::schema;
 pub use steps::{Failure, Followed};
 pub use words::{Lang, Words};

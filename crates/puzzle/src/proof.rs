@@ -7,6 +7,17 @@ use std::collections::BTreeMap;
 impl Puzzle {
     /// Why a solution is shortest if `solved`, or else why there is none. A clause with no full stop.
     pub fn proof_words(&self, proof: &Proof, solved: bool) -> Words {
+        let argument = self.argument(proof, solved);
+        let level = self.file().level(self.case().variant.as_deref());
+        match level.and_then(|(level, _)| level.remark.clone()) {
+            Some(remark) if !solved && self.has_usual_start() => {
+                argument.then(words!(". ", "。")).then(remark)
+            }
+            _ => argument,
+        }
+    }
+
+    fn argument(&self, proof: &Proof, solved: bool) -> Words {
         if let Some(words) = self.kind().proof_words(self.start(), proof) {
             return words;
         }

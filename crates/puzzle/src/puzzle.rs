@@ -39,6 +39,8 @@ pub struct Puzzle {
 
 /// What does not depend on the start.
 struct Rules {
+    /// Where the file starts without `from`.
+    usual_start: Position,
     file: PuzzleFile,
     case: Case,
     kind_name: &'static str,
@@ -71,8 +73,9 @@ impl Puzzle {
                 (State { values, names }, item.map_or(table.span, |i| i.span))
             }
         };
-        model.start.clone_from(&start.values);
+        let usual_start = std::mem::replace(&mut model.start, start.values.clone());
         let rules = Rules {
+            usual_start,
             file: file.clone(),
             case: case.clone(),
             kind_name: format.name,
@@ -122,6 +125,10 @@ impl Puzzle {
 
     pub fn start(&self) -> &State {
         &self.start
+    }
+
+    pub(crate) fn has_usual_start(&self) -> bool {
+        self.start.values == self.rules.usual_start
     }
 
     pub fn file(&self) -> &PuzzleFile {

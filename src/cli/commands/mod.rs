@@ -7,10 +7,12 @@ mod completions;
 mod count;
 mod draw;
 mod explore;
+mod export;
 mod generate;
 mod list;
 #[cfg(feature = "play")]
 mod play;
+mod schema;
 #[cfg(feature = "serve")]
 mod serve;
 mod solve;
@@ -64,11 +66,15 @@ pub enum Command {
     #[cfg(feature = "serve")]
     #[command(about = text("Play and edit in a browser", "在浏览器里玩和编辑"))]
     Serve(serve::Args),
+    #[command(about = text("Write the puzzle in another format", "把谜题导出为其他格式"))]
+    Export(export::Args),
     #[command(alias = "catalogue", about = text(
         "List the built-in puzzles, or print the file of one",
         "列出内置谜题，或输出其中一个的文件",
     ))]
     Catalog(catalog::Args),
+    #[command(about = text("Print a JSON Schema of puzzle files, for editors", "输出谜题文件的 JSON Schema，供编辑器使用"))]
+    Schema,
     #[command(about = text("Print completions for a shell", "输出 shell 的自动补全脚本"))]
     Completions(completions::Args),
 }
@@ -89,7 +95,9 @@ impl Command {
             Self::Play(args) => play::run(&args, console),
             #[cfg(feature = "serve")]
             Self::Serve(args) => serve::run(&args, console),
+            Self::Export(args) => export::run(&args, console),
             Self::Catalog(args) => catalog::run(&args, console),
+            Self::Schema => schema::run(console),
             Self::Completions(args) => completions::run(&args, console),
         }
     }

@@ -37,7 +37,7 @@ pub struct Args {
 #[serde(default)]
 struct Candidate {
     moves: Option<Vec<String>>,
-    puzzle: Option<String>,
+
     variant: Option<String>,
     params: BTreeMap<String, i64>,
     metric: Option<String>,
@@ -184,7 +184,7 @@ impl Candidate {
     /// The cases to score it in: of a file with many puzzles, the one it names. What a flag sets
     /// stands, and the rest comes from the JSON.
     fn jobs(&self, cases: &Cases, title: Option<String>) -> impl Iterator<Item = Job> {
-        let is_named = |job: &&Job| self.puzzle.as_deref() == Some(job.source.name());
+        let is_named = |job: &&Job| self.variant.is_some() && self.variant == job.case.variant;
         let names_one = cases.jobs.iter().any(|job| is_named(&job));
         let chosen = cases
             .jobs

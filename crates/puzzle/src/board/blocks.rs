@@ -56,7 +56,7 @@ impl Ranges {
         starts: &[(PieceId, CellId)],
     ) -> Result<Self> {
         let span = context.table.span;
-        context.spend(cast.names.len() * geometry.len() / 16, span)?;
+        context.spend(cast.names.len() * (geometry.len() + rules.len()), span)?;
         let mut ranges = vec![vec![false; geometry.len()]; cast.names.len()];
         for &(piece, anchor) in starts {
             let class = cast.class_of_piece(piece);
@@ -104,7 +104,7 @@ impl Moves<'_> {
     pub fn lay_on_blocks(&mut self, number: usize, rule: &Rule, ranges: &Ranges) -> Result<()> {
         for (turn, pieces) in self.sides(&rule.pieces) {
             for class in pieces.iter().map(|value| self.cast.class_of_value(value)) {
-                self.spend(self.geometry.len())?;
+                self.spend(self.geometry.len() * (class.members.len() + class.shape.len()))?;
                 for origin in ranges.places(self.geometry, class) {
                     for direction in rule.directions_for(class).iter() {
                         let (from, course) = (origin[0], direction.index());

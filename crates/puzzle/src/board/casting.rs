@@ -41,6 +41,8 @@ pub(super) fn cast(
         .collect();
     mentioned.extend(groups.iter().flatten().cloned());
 
+    context.spend(groups.len() * start.len(), table.span)?;
+
     let mut cast = Cast::default();
     if geometry.layout.blocks {
         named.extend(goals.iter().flatten().map(|mark| mark.name.to_string()));
@@ -61,6 +63,7 @@ pub(super) fn cast(
         pieces.for_each(|mark| cast.add_piece(&mark.name));
         for item in move_tables(table).filter_map(|rule| rule.get("pattern")) {
             let pattern = Pattern::parse(item.text()?)?;
+            context.spend(pattern.before.len().pow(2), item.span)?;
             pattern.made_names().for_each(|name| cast.add_piece(name));
             mentioned.extend(pattern.needed_names().map(str::to_owned));
         }

@@ -96,7 +96,7 @@ impl Board {
             .iter()
             .filter(|class| class.is_named)
             .map(|class| class.values());
-        for values in kinds.chain([VACANT..VACANT + 1]) {
+        for values in kinds.chain(std::iter::once(VACANT..VACANT + 1)) {
             let sum = |counts: &[usize]| {
                 values
                     .clone()

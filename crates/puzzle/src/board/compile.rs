@@ -15,7 +15,8 @@ use crate::error::Result;
 use crate::expr::{Cells, Scope};
 use crate::file::{Item, Table, keys};
 use crate::kind::{Compiled, Context};
-use crate::{Error, State, words};
+use crate::names::no_goal;
+use crate::{State, words};
 use fewest_model::{Condition, Expr, Model, Move};
 use fewest_scene::{Grid, Layout};
 use std::sync::Arc;
@@ -50,8 +51,8 @@ pub(super) fn compile(context: &Context) -> Result<Compiled> {
     let mut domains = vec![board.cast.size(); board.geometry.len()];
     domains.extend((board.turns.len() > 1).then_some(board.turns.len() as u32));
     let scope = Scope::on_board(&board);
-    let never = context.formulas("never")?;
-    let never = never
+    let never = board
+        .never
         .iter()
         .map(|rule| context.compiler.condition(rule, &scope));
     let never = never.collect::<Result<_, _>>()?;
@@ -112,6 +113,8 @@ fn read(context: &Context) -> Result<(Board, State)> {
         cast: &cast,
     };
     let (rules, turns) = (reader.rules()?, reader.turns()?);
+    let fitting = cast.classes.iter().map(|class| class.shape.len().pow(2));
+    context.spend(fitting.sum::<usize>() * pictures.len(), table.span)?;
     let goals = marks
         .iter()
         .zip(&pictures)
@@ -125,7 +128,7 @@ fn read(context: &Context) -> Result<(Board, State)> {
         }),
         trends: trends(&cast, &rules),
         has_straight_runs: context.metric != Some("move"),
-        never: table.texts("never")?.into_iter().cloned().collect(),
+        never: context.formulas("never")?,
         geometry,
         cast,
         rules,
@@ -158,12 +161,7 @@ fn has_blocks(table: &Table, grid: Grid) -> Result<bool> {
 fn goal_items(table: &Table) -> Result<&[Item]> {
     let goals = table.get("goal").map_or(&[][..], Item::one_or_more);
     if goals.is_empty() && table.get("goal_when").is_none() {
-        return Err(Error::new(words!("the puzzle has no goal", "谜题没有目标"))
-            .at(table.span)
-            .hint(words!(
-                "add a picture as `goal`, or a condition as `goal_when`",
-                "请用 `goal` 给出目标图案，或用 `goal_when` 给出条件"
-            )));
+        return Err(no_goal(table.span, "goal = \".BA/AB.\""));
     }
     Ok(goals)
 }

@@ -7,6 +7,7 @@ use crate::error::Result;
 use crate::file::{Item, Table, Text, plain_form};
 use crate::{Error, words};
 use fewest_scene::{Cell, Grid, Layout};
+use std::collections::HashSet;
 
 /// An index into the cells on the board, in reading order. It is also the cell's variable.
 pub(super) type CellId = usize;
@@ -130,10 +131,12 @@ impl Geometry {
         self.crossings = vec![Vec::new(); self.len()];
         for text in lines.texts()? {
             let line = self.cells_named(text)?;
-            if line.len() < 2 || line.windows(2).any(|pair| pair[0] == pair[1]) {
+            let is_closed = line.len() > 3 && line.first() == line.last();
+            let distinct = HashSet::<&CellId>::from_iter(&line).len();
+            if distinct < 2 || distinct + usize::from(is_closed) < line.len() {
                 let cause = words!(
-                    "a line needs two or more cells, each unlike the one before",
-                    "一条线至少要有两格，且相邻的两格不能相同"
+                    "a line needs two or more cells, and only its last may repeat its first",
+                    "一条线至少要有两格，且除首尾相接外不能重复"
                 );
                 return Err(text.error(cause).hint(words!(
                     "write its cells in order in one text, as in \"a1 b2 c3\"",
@@ -205,6 +208,11 @@ impl Geometry {
         }
     }
 
+    /// How many lines of a graph pass through a cell.
+    pub fn lines_through(&self, cell: CellId) -> usize {
+        self.crossings.get(cell).map_or(0, Vec::len)
+    }
+
     pub fn has_wall(&self, a: CellId, b: CellId) -> bool {
         self.layout
             .walls
@@ -236,7 +244,7 @@ impl Geometry {
             };
             for cell in onward.take(longest) {
                 ray.is_loop = cell == from;
-                if ray.is_loop || (self.layout.grid == Grid::Graph && ray.cells.contains(&cell)) {
+                if ray.is_loop {
                     break;
                 }
                 ray.cells.push(cell);

@@ -46,7 +46,7 @@ impl Moves<'_> {
                     course: 0,
                     turn,
                 };
-                self.spend(1)?;
+                self.spend(4 + self.geometry.lines_through(from))?;
                 if let How::Leap(a, b) = rule.how {
                     self.leaps(act, rule, &movers, (a, b))?;
                 } else if let (Some(pattern), 0) = (rule.pattern(), longest) {

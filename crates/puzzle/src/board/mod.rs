@@ -31,7 +31,7 @@ use crate::file::{Text, keys};
 use crate::kind::{Format, Kind};
 use crate::{State, Words, words};
 use fewest_model::{Condition, Model, Proof, Step, Value, ValueSet, VarId, Weights};
-use fewest_scene::{Content, Layout, Motion, Scene};
+use fewest_scene::{Content, Grid, Layout, Motion, Scene};
 use std::sync::Arc;
 
 pub(crate) const FORMAT: Format = Format {
@@ -53,7 +53,7 @@ struct Board {
     goals: Vec<goal::Goal>,
     /// The goal pictures with whatever `goal_when` says about single cells.
     shown_goals: Vec<Condition>,
-    never: Vec<Text>,
+    never: Vec<crate::expr::Formula>,
     /// Only with blocks.
     ranges: Option<blocks::Ranges>,
     /// One for each of the model's moves.
@@ -75,11 +75,13 @@ impl Kind for Board {
         self.route_text(&self.route(step))
     }
 
-    /// Otherwise the cells visited decide where a step ends.
+    /// The cells visited decide a step, unless there are two ways between them and one captures.
     fn steps_can_share_text(&self) -> bool {
-        self.rules
-            .iter()
-            .any(|rule| rule.captures() || rule.pattern().is_some())
+        let has_one_way =
+            self.rules.len() == 1 && matches!(self.layout.grid, Grid::Square | Grid::Hex);
+        let is_open =
+            |rule: &rules::Rule| rule.pattern().is_some() || rule.captures() && !has_one_way;
+        self.rules.iter().any(is_open)
     }
 
     fn read_step(&self, before: &State, written: &str) -> Result<Vec<String>, Words> {
@@ -91,11 +93,7 @@ impl Kind for Board {
     }
 
     fn broken_rule(&self, _: &State, rule: usize) -> Words {
-        let text = &self.never[rule];
-        words!(
-            "makes a forbidden position: never = \"{text}\"",
-            "形成了不允许的局面：never = \"{text}\""
-        )
+        crate::names::forbidden(&self.never[rule])
     }
 
     fn step_words(&self, before: &State, step: &Step) -> Words {

@@ -269,9 +269,22 @@ impl Board {
             self.value_words(blank)
         };
         let (en, zh) = (name.get(Lang::En), name.get(Lang::Zh));
-        words!(
-            "colour the cells like a chessboard. A move amounts to an odd number of swaps exactly when it takes {en} to the other colour, and so does any series of moves. The goal breaks this parity rule: it is one swap of two pieces away from keeping it",
-            "把格子像国际象棋棋盘那样染成两色。一步棋相当于奇数次对换，当且仅当它把{zh}移到另一种颜色上，连走多步也是如此。目标不符合这条奇偶规律：要再对换两个棋子才符合"
-        )
+        let premise = if self.rules.iter().all(|rule| matches!(rule.how, How::Step))
+            && blank == VACANT
+        {
+            words!(
+                "every move swaps {en} with a piece and takes it to the other colour",
+                "每一步都是{zh}与一个棋子对换，同时{zh}换到另一种颜色上"
+            )
+        } else {
+            words!(
+                "a move amounts to an odd number of swaps just when it takes {en} to the other colour",
+                "一步棋相当于奇数次对换，当且仅当它把{zh}换到另一种颜色上"
+            )
+        };
+        words!("colour the cells like a chessboard; ", "把格子像国际象棋棋盘那样染成两色，").then(premise).then(words!(
+            ". So after an odd number of swaps {en} has changed colour, and after an even number it has not. The goal breaks this parity rule",
+            "。所以对换奇数次之后{zh}必定换了颜色，偶数次之后必定没换。目标不符合这条奇偶规律"
+        ))
     }
 }

@@ -138,8 +138,8 @@ fn check_hex_outline(start: &Picture) -> Result<()> {
                 continue;
             };
             return Err(mark.error(cause).hint(words!(
-                "put one space between cells, and indent each row one space more or less than the last",
-                "各格之间隔一个空格，每一行比上一行多缩进或少缩进一个空格"
+                "put one space between cells, and indent each row one space (not a tab) more or less than the last",
+                "各格之间隔一个空格，每一行比上一行多缩进或少缩进一个空格（不要用制表符）"
             )));
         }
     }

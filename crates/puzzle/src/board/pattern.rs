@@ -5,6 +5,9 @@ use crate::error::{Result, Span};
 use crate::file::{Text, plain_form};
 use crate::{Error, Words, words};
 
+/// The most cells in a pattern.
+const LONGEST: usize = 256;
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Token {
     Empty,
@@ -53,6 +56,15 @@ impl Pattern {
                 "the sides of a pattern must be equally long: the left has {left} and the right {right}",
                 "模式两边的长度必须相同：左边有 {left} 格，右边有 {right} 格"
             ));
+        }
+        if left > LONGEST {
+            let cause = words!(
+                "this pattern has more than {LONGEST} cells",
+                "这个模式超过了 {LONGEST} 格"
+            );
+            return Err(text
+                .error(cause)
+                .hint(words!("use shorter patterns", "请改用较短的模式")));
         }
         let side = |words: &[&str]| {
             words

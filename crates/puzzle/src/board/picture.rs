@@ -128,10 +128,6 @@ impl<'a> Picture<'a> {
         Ok(Self { rows, span })
     }
 
-    pub fn marks(&self) -> impl Iterator<Item = &Mark<'a>> {
-        self.rows.iter().flatten()
-    }
-
     pub fn row_span(&self, row: usize) -> Span {
         let marks = &self.rows[row];
         let (start, end) = (marks[0].span.start, marks[marks.len() - 1].span.end);
@@ -163,15 +159,9 @@ fn split_row(row: &str, in_words: bool) -> impl Iterator<Item = (usize, &str)> {
         let cells = rest.trim_start_matches(is_blank);
         let gap = &rest[..rest.len() - cells.len()];
         column += gap.matches(char::is_whitespace).count() + 1;
-        let word = cells
-            .split(is_blank)
-            .next()
-            .filter(|word| !word.is_empty())?;
-        let cell = if in_words {
-            word
-        } else {
-            word.graphemes(true).next()?
-        };
+        let first = cells.graphemes(true).next()?;
+        let unit = if in_words { cells } else { first };
+        let cell = unit.split(is_blank).next()?;
         rest = &cells[cell.len()..];
         Some((column - 1, cell))
     })

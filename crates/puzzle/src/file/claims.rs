@@ -28,14 +28,21 @@ pub enum Shortest {
 impl PuzzleFile {
     /// The file's own claims, then those of each variant.
     pub fn claims(&self) -> Result<Vec<Claim>> {
-        let newlines = self.source.text.match_indices('\n');
-        let newlines: Vec<usize> = newlines.map(|(at, _)| at).collect();
+        let shown = self
+            .original
+            .as_ref()
+            .map_or(&self.source, |original| &original.source);
+        let newlines: Vec<usize> = shown.text.match_indices('\n').map(|(at, _)| at).collect();
         let variants = self.variants.iter();
         let variants = variants.map(|(name, table)| (Some(name.as_str()), table));
+        self.check_levels()?;
         let mut claims = Vec::new();
         for (variant, table) in [(None, &self.base)].into_iter().chain(variants) {
             for item in table.get("expect").map_or(&[][..], Item::one_or_more) {
-                let line = newlines.partition_point(|&at| at < item.span.start) + 1;
+                let span = self
+                    .level(variant)
+                    .map_or(item.span, |(level, _)| level.span);
+                let line = newlines.partition_point(|&at| at < span.start) + 1;
                 let claim = self.claim(item, variant, line);
                 claims.push(claim.map_err(|error| error.within(&self.source))?);
             }

@@ -4,6 +4,7 @@ mod claims;
 mod idle;
 mod item;
 pub(crate) mod keys;
+mod layers;
 mod pack;
 pub(crate) mod shape;
 mod source;
@@ -19,8 +20,11 @@ pub(crate) use text::Text;
 
 use crate::error::Result;
 use crate::expr::Compiler;
-use crate::kind::{Context, FORMATS, Format, Param};
+use crate::import::{Import, Level, Original, convert};
+use crate::kind::{Context, Param};
 use crate::{Error, Puzzle, words};
+use layers::{format_of, layers, metric, overlay, params};
+use std::collections::HashMap;
 use std::sync::Arc;
 
 /// Which of a file's puzzles is meant.
@@ -40,23 +44,30 @@ pub struct PuzzleFile {
     source: Arc<Source>,
     base: Table,
     variants: Arc<[(Text, Table)]>,
+    variant_index: Arc<HashMap<String, usize>>,
+    original: Option<Arc<Original>>,
 }
 
 impl PuzzleFile {
+    /// Reads a puzzle file, or a file in another format that can be told from its text.
     /// `name` is what errors call the file.
     pub fn parse(name: &str, bytes: &[u8]) -> Result<Self> {
-        Self::from_source(Source::decode(name, bytes)?)
+        Self::import(name, bytes, &Import::default())
     }
 
-    pub(crate) fn from_source(source: Arc<Source>) -> Result<Self> {
+    /// Reads a file in any format. Several puzzles become the variants `1`, `2` and so on.
+    pub fn import(name: &str, bytes: &[u8], import: &Import) -> Result<Self> {
+        let (source, original) = convert(Source::decode(name, bytes)?, import)?;
         let read = || {
             let root = syntax::parse(&source.text)?;
             let (base, variants) = layers(&root)?;
-            let (source, variants) = (source.clone(), variants.into());
+            let names = variants.iter().map(|(name, _)| name.to_string());
             let file = Self {
-                source,
+                source: source.clone(),
                 base,
-                variants,
+                variant_index: Arc::new(names.zip(0..).collect()),
+                variants: variants.into(),
+                original: original.map(Arc::new),
             };
             file.check_for_idle_keys()?;
             Ok(file)
@@ -64,7 +75,47 @@ impl PuzzleFile {
         read().map_err(|error: Error| error.within(&source))
     }
 
-    /// The file as decoded.
+    /// Whether it was converted from another format.
+    pub fn is_imported(&self) -> bool {
+        self.original.is_some()
+    }
+
+    /// [`Self::text`], provided that it holds every puzzle of the original and can be read back;
+    /// or one puzzle of an imported collection as a file of its own.
+    pub fn export(&self, variant: Option<&str>) -> Result<String> {
+        self.layer(variant)?;
+        if let (Some(original), Some((level, source))) = (&self.original, self.level(variant)) {
+            let keys = level
+                .keys
+                .as_ref()
+                .map_err(|error| error.clone().within(source))?;
+            return Ok([original.rules, keys].concat());
+        }
+        self.check_levels()?;
+        source::check_size(self.text().len())?;
+        Ok(self.text().to_owned())
+    }
+
+    /// The first puzzle of an imported file that could not be converted.
+    fn check_levels(&self) -> Result<()> {
+        if let Some(original) = &self.original
+            && let Some(error) = original
+                .levels
+                .iter()
+                .find_map(|level| level.keys.as_ref().err())
+        {
+            return Err(error.clone().within(&original.source));
+        }
+        Ok(())
+    }
+
+    /// The puzzle of an imported file that a variant stands for, and that file.
+    pub(crate) fn level(&self, variant: Option<&str>) -> Option<(&Level, &Arc<Source>)> {
+        let original = self.original.as_ref()?;
+        Some((original.level(variant)?, &original.source))
+    }
+
+    /// The file as decoded, or as converted from another format.
     pub fn text(&self) -> &str {
         &self.source.text
     }
@@ -94,7 +145,17 @@ impl PuzzleFile {
     }
 
     pub fn compile(&self, case: &Case) -> Result<Puzzle> {
+        let level = self.level(case.variant.as_deref());
         let compile = || {
+            if let Some((
+                Level {
+                    keys: Err(error), ..
+                },
+                source,
+            )) = level
+            {
+                return Err(error.clone().within(source));
+            }
             if case.variant.is_none() && !self.is_complete() {
                 return Err(self.needs_a_variant());
             }
@@ -115,7 +176,10 @@ impl PuzzleFile {
             };
             Puzzle::compile(self, case, format, context)
         };
-        compile().map_err(|error| error.within(&self.source))
+        compile().map_err(|error| match level {
+            Some((level, source)) => error.moved_to(level.span).within(source),
+            None => error.within(&self.source),
+        })
     }
 
     /// The file without a variant, then each variant as written.
@@ -134,7 +198,6 @@ impl PuzzleFile {
             "this file is a puzzle only with one of its variants",
             "这个文件要选定一个变体才是完整的谜题"
         ))
-        .at(self.base.span)
         .hint(words!(
             "add `--variant {first}`, or `--all-variants` for each in turn",
             "请加上 `--variant {first}`，或用 `--all-variants` 逐个运行"
@@ -146,8 +209,8 @@ impl PuzzleFile {
         let Some(wanted) = variant.map(normalized) else {
             return Ok(self.base.clone());
         };
-        match self.variants.iter().find(|(name, _)| **name == wanted) {
-            Some((_, variant)) => Ok(overlay(&self.base, variant, true)),
+        match self.variant_index.get(&wanted) {
+            Some(&index) => Ok(overlay(&self.base, &self.variants[index].1, true)),
             None => Err(Error::new(words!(
                 "the file has no variant `{wanted}`",
                 "文件里没有变体 `{wanted}`"
@@ -155,161 +218,5 @@ impl PuzzleFile {
             .hint(words!("it has no variants at all", "这个文件没有任何变体"))
             .suggest(&wanted, self.variants())),
         }
-    }
-}
-
-/// The file without its variants, and each variant, with their keys checked.
-fn layers(root: &Table) -> Result<(Table, Vec<(Text, Table)>)> {
-    let is_variants = |item: &&Item| keyword(&item.key, ["variants"]).is_some();
-    let items = root.items.iter().filter(|item| !is_variants(item));
-    let base = Table {
-        items: items.cloned().collect(),
-        span: root.span,
-    };
-    let mut written = Vec::new();
-    for item in root.items.iter().filter(is_variants) {
-        for variant in item.table()?.items.iter() {
-            written.push((&variant.key, variant.table()?));
-        }
-    }
-    let tables = written.iter().map(|&(_, table)| table);
-    let with_kind = [&base]
-        .into_iter()
-        .chain(tables)
-        .find(|t| kind(t).is_some());
-    let format = format_of(with_kind.unwrap_or(&base))?;
-    let checked_base = check_keys(&base, format)?;
-    let mut variants = Vec::new();
-    for (name, table) in written {
-        let own = kind(table).map_or(Ok(format), |_| format_of(table))?;
-        if own.name != format.name {
-            check_keys(&base, own)?;
-        }
-        variants.push((name.clone(), check_keys(table, own)?));
-    }
-    Ok((checked_base, variants))
-}
-
-fn kind(table: &Table) -> Option<&Item> {
-    let is_kind = |item: &&Item| keyword(&item.key, ["kind"]).is_some();
-    table.items.iter().find(is_kind)
-}
-
-fn format_of(table: &Table) -> Result<&'static Format> {
-    let Some(item) = kind(table) else {
-        let misspelt = |item: &&Item| crate::nearest(&item.key, ["kind"]).is_some();
-        if let Some(item) = table.items.iter().find(misspelt) {
-            return Err(shape::unknown(item, keys::COMMON));
-        }
-        let kinds = keys::KINDS.join(", ");
-        let error = Error::new(words!("`kind` is missing", "缺少 `kind`")).at(table.span);
-        return Err(error.hint(words!(
-            "begin with a line such as kind = \"board\"; the kinds are {kinds}",
-            "请在开头写一行，例如 kind = \"board\"；可选的种类有 {kinds}"
-        )));
-    };
-    let names: Vec<&str> = FORMATS.iter().map(|format| format.name).collect();
-    let name = item.word(&names)?;
-    Ok(FORMATS[names.iter().take_while(|&&other| other != name).count()])
-}
-
-fn check_keys(table: &Table, format: &Format) -> Result<Table> {
-    let known = [keys::COMMON, format.keys].concat();
-    shape::conform(table, &known, |item| {
-        let name = &item.key;
-        let has_it = |other: &&&Format| other.keys.iter().any(|key| key.name == name.as_str());
-        let near = crate::nearest(name, known.iter().map(|key| key.name).chain(["variants"]));
-        Err(match FORMATS.iter().find(has_it) {
-            Some(other) => item.no_effect(words!(
-                "it is a key of kind `{other}`, and this puzzle's kind is `{own}`",
-                "它是 `{other}` 类谜题的键，而这个谜题是 `{own}` 类",
-                other = other.name,
-                own = format.name,
-            )),
-            None if name.as_str() == "variants" => item.no_effect(words!(
-                "a variant cannot have variants of its own",
-                "变体里不能再有变体"
-            )),
-            None if near == Some("variants") => shape::unknown(item, &[]).suggest(name, near),
-            None => shape::unknown(item, &known),
-        })
-    })
-}
-
-/// `over` in place of the same keys of `under`. At the top, three tables merge by key instead.
-fn overlay(under: &Table, over: &Table, is_top: bool) -> Table {
-    let mut items = under.items.to_vec();
-    for item in over.items.iter() {
-        let key = item.key.as_str();
-        let Some(old) = items.iter_mut().find(|old| old.key.as_str() == key) else {
-            items.push(item.clone());
-            continue;
-        };
-        match (&old.data, &item.data) {
-            (Data::Table(below), Data::Table(above))
-                if is_top && matches!(key, "params" | "boat" | "state") =>
-            {
-                old.data = Data::Table(overlay(below, above, false));
-            }
-            _ => *old = item.clone(),
-        }
-    }
-    Table {
-        items: items.into(),
-        span: over.span,
-    }
-}
-
-fn params(table: &Table, changes: &[(String, i64)]) -> Result<Vec<Param>> {
-    let mut params = Vec::new();
-    if let Some(item) = table.get("params") {
-        for param in item.table()?.items.iter() {
-            let (name, value) = (param.key.clone(), param.plain_integer()?);
-            params.push(Param { name, value });
-        }
-    }
-    for (name, value) in changes {
-        let name = normalized(name);
-        match params.iter_mut().find(|param| *param.name == name) {
-            Some(param) => param.value = *value,
-            None => {
-                let cause = words!(
-                    "the puzzle has no parameter `{name}`",
-                    "谜题没有参数 `{name}`"
-                );
-                return Err(Error::new(cause)
-                    .hint(words!("it has no `params` at all", "这个谜题没有 `params`"))
-                    .suggest(&name, params.iter().map(|param| &param.name)));
-            }
-        }
-    }
-    Ok(params)
-}
-
-/// The metric in force, for a kind that has one.
-fn metric(table: &Table, asked: Option<&str>) -> Result<Option<&'static str>> {
-    let format = format_of(table)?;
-    let has_metrics = format.keys.iter().any(|key| key.name == "metric");
-    let own = table.word("metric", keys::METRICS)?;
-    match asked {
-        None => Ok(has_metrics.then_some(own)),
-        Some(asked) if has_metrics => keyword(asked, keys::METRICS.iter().copied())
-            .map(Some)
-            .ok_or_else(|| {
-                let cause = words!(
-                    "there is no metric `{asked}`",
-                    "没有 `{asked}` 这种计步方式"
-                );
-                Error::new(cause).suggest(asked, keys::METRICS)
-            }),
-        Some(_) => Err(Error::new(words!(
-            "a puzzle of kind `{kind}` has no metric",
-            "`{kind}` 类谜题没有计步方式可选",
-            kind = format.name,
-        ))
-        .hint(words!(
-            "only boards have one: leave it out",
-            "只有棋盘类谜题才有，请去掉这一项"
-        ))),
     }
 }

@@ -27,14 +27,7 @@ impl Source {
 
 /// Reads UTF-8, UTF-16 or GB18030 into composed characters with `\n` at the ends of lines.
 pub fn decode(bytes: &[u8]) -> Result<String> {
-    if bytes.len() > MAX_FILE_BYTES {
-        let most = MAX_FILE_BYTES >> 20;
-        let cause = words!("the file is larger than {most} MB", "文件超过了 {most} MB");
-        return Err(Error::new(cause).hint(words!(
-            "split it, or compute a large picture from `params`",
-            "请拆分文件，或用 `params` 算出大的图案"
-        )));
-    }
+    check_size(bytes.len())?;
     let text = characters(bytes).ok_or_else(|| {
         Error::new(words!(
             "the file is not text in UTF-8, UTF-16 or GBK",
@@ -45,6 +38,18 @@ pub fn decode(bytes: &[u8]) -> Result<String> {
     // Old DOS editors end a file with Ctrl-Z.
     let text = text.trim_start_matches('\u{feff}').trim_end_matches('\x1a');
     Ok(normalized(text))
+}
+
+pub(super) fn check_size(bytes: usize) -> Result<()> {
+    if bytes > MAX_FILE_BYTES {
+        let most = MAX_FILE_BYTES >> 20;
+        let cause = words!("the file is larger than {most} MB", "文件超过了 {most} MB");
+        return Err(Error::new(cause).hint(words!(
+            "split it, or compute a large picture from `params`",
+            "请拆分文件，或用 `params` 算出大的图案"
+        )));
+    }
+    Ok(())
 }
 
 /// Text from outside the file in the form that the file's own text has.

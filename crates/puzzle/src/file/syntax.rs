@@ -1,5 +1,6 @@
 //! TOML to items, and its syntax errors to words that a non-programmer can act on.
 
+use super::text::QUOTES;
 use super::{Data, Item, Table, Text, plain_form};
 use crate::error::{Result, Span};
 use crate::{Error, Words, words};
@@ -7,7 +8,14 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 pub(super) fn parse(file: &str) -> Result<Table> {
-    let root = DeTable::parse(file).map_err(|error| explain(&error, file))?;
+    let mended;
+    let root = match DeTable::parse(file) {
+        Ok(root) => root,
+        Err(_) => {
+            mended = mend(file);
+            DeTable::parse(&mended).map_err(|error| explain(&error, &mended))?
+        }
+    };
     let first_line = file.find('\n').unwrap_or(file.len());
     table(root.get_ref(), (0..first_line).into(), file)
 }
@@ -57,12 +65,14 @@ fn explain(error: &toml::de::Error, file: &str) -> Error {
     let range = error.span().unwrap_or(0..0);
     let start = file.floor_char_boundary(range.start);
     let line_start = file[..start].rfind('\n').map_or(0, |newline| newline + 1);
-    let line = file[line_start..].lines().next().unwrap_or_default();
+    let line_end = file[start..]
+        .find('\n')
+        .map_or(file.len(), |rest| start + rest);
     let message = error.message();
 
-    let mut marks = unquoted(line).filter(|&(_, c)| !c.is_ascii() && plain_form(c) != c);
-    if let Some((at, mark)) = marks.next() {
-        let at = line_start + at;
+    let on_line = unquoted(file).skip_while(|&(at, _)| at < line_start);
+    let mut on_line = on_line.take_while(|&(at, _)| at < line_end);
+    if let Some((at, mark)) = on_line.find(|&(_, c)| !c.is_ascii() && plain_form(c) != c) {
         return wrong_mark(mark).at((at..at + mark.len_utf8()).into());
     }
     let is_word = |c: char| c.is_alphanumeric() || "_-".contains(c) || !c.is_ascii();
@@ -83,42 +93,60 @@ fn explain(error: &toml::de::Error, file: &str) -> Error {
             ),
         );
     }
-    if let Some(flag) = super::keyword(word, ["true", "false"]).filter(|&flag| flag != word) {
-        return at_word(
-            words!("`{word}` must be in small letters", "`{word}` 必须小写"),
-            words!("write `{flag}`", "请写 `{flag}`"),
-        );
-    }
     let (cause, hint) = meaning(message);
     Error::new(cause).at(range.into()).hint(hint)
 }
 
-/// The characters of a line that are outside its strings and its comment.
-fn unquoted(line: &str) -> impl Iterator<Item = (usize, char)> {
-    let mut quote = None;
-    let mut escaped = false;
-    let outside = line.char_indices().filter(move |&(_, c)| {
-        let was_outside = quote.is_none();
-        match quote {
-            None if c == '"' || c == '\'' => quote = Some(c),
-            Some(open) if c == open && !escaped => quote = None,
-            _ => {}
+/// The file with plain spaces for special ones and `true` for `True`, outside its strings.
+/// Every byte keeps its place, so spans hold for the file as written.
+fn mend(file: &str) -> String {
+    let mut mended = file.to_owned();
+    let mut follows_equals = false;
+    for (at, c) in unquoted(file) {
+        let is_space = c.is_whitespace() || matches!(c, '\u{200b}' | '\u{feff}');
+        if is_space && !c.is_ascii() {
+            mended.replace_range(at..at + c.len_utf8(), &" ".repeat(c.len_utf8()));
         }
-        escaped = quote == Some('"') && c == '\\' && !escaped;
-        was_outside
-    });
-    outside.take_while(|&(_, c)| c != '#')
+        for flag in ["true", "false"].into_iter().filter(|_| follows_equals) {
+            let place = at..at + flag.len();
+            if file
+                .get(place.clone())
+                .is_some_and(|word| word.eq_ignore_ascii_case(flag))
+            {
+                mended.replace_range(place, flag);
+            }
+        }
+        follows_equals = c == '=' || follows_equals && is_space;
+    }
+    mended
+}
+
+/// The characters of a file that are outside its strings and comments, with their offsets.
+fn unquoted(file: &str) -> impl Iterator<Item = (usize, char)> {
+    // What ends the string or comment that is open.
+    let mut closing: Option<&str> = None;
+    let mut resume = 0;
+    file.char_indices().filter(move |&(at, c)| {
+        let rest = &file[at..];
+        match closing {
+            _ if at < resume => {}
+            Some(end) if rest.starts_with(end) => (closing, resume) = (None, at + end.len()),
+            Some(end) if c == '\n' && end.len() == 1 => closing = None,
+            Some(end) if c == '\\' && end.starts_with('"') => resume = at + 2,
+            Some(_) => {}
+            None if c == '#' => closing = Some("\n"),
+            None => {
+                closing = QUOTES.into_iter().find(|quote| rest.starts_with(quote));
+                resume = at + closing.map_or(0, str::len);
+                return closing.is_none();
+            }
+        }
+        false
+    })
 }
 
 fn wrong_mark(mark: char) -> Error {
-    let (plain, code) = (plain_form(mark), u32::from(mark));
-    if plain == ' ' {
-        return Error::new(words!(
-            "this is a special space (U+{code:04X})",
-            "这是一个特殊空格（U+{code:04X}）"
-        ))
-        .hint(words!("type an ordinary space", "请改用普通的半角空格"));
-    }
+    let plain = plain_form(mark);
     Error::new(words!(
         "`{mark}` is full-width or curly punctuation",
         "`{mark}` 是全角或中文标点"

@@ -5,6 +5,9 @@ use crate::{Error, Words};
 use std::ops::Range;
 use std::sync::Arc;
 
+/// TOML's quotes, the longer first.
+pub(super) const QUOTES: [&str; 4] = ["\"\"\"", "'''", "\"", "'"];
+
 #[derive(Clone, Debug)]
 pub(crate) struct Text {
     content: Arc<str>,
@@ -17,8 +20,7 @@ impl Text {
     /// `content` as it is written at `span` of `file`, in any of TOML's quotes or none.
     pub fn in_file(content: &str, span: Span, file: &str) -> Self {
         let written = &file[span.start..span.end];
-        let quotes = ["\"\"\"", "'''", "\"", "'"];
-        let quote = quotes.iter().find(|quote| written.starts_with(**quote));
+        let quote = QUOTES.iter().find(|quote| written.starts_with(**quote));
         let mut at = quote.map_or(0, |quote| quote.len());
         if at == 3 && written[at..].starts_with('\n') {
             at += 1;

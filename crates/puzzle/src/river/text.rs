@@ -196,7 +196,9 @@ impl River {
                 facts.extend(group.fact(bank, count));
             }
         }
-        let miscounted = groups.iter().find(|g| totals[g.index] != g.count.into());
+        let miscounted = groups
+            .iter()
+            .find(|g| totals[g.index] != u64::from(g.count));
         if let Some(group) = miscounted {
             let name = self.travellers.names.written(group.index);
             let (found, count) = (totals[group.index], group.count);

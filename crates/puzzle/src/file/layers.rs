@@ -1,0 +1,162 @@
+//! The file and its variants as layers: their keys checked, and one laid over another.
+
+use super::{Data, Item, Table, Text, keys, keyword, normalized, shape};
+use crate::error::Result;
+use crate::kind::{FORMATS, Format, Param};
+use crate::{Error, words};
+
+/// The file without its variants, and each variant, with their keys checked.
+pub(super) fn layers(root: &Table) -> Result<(Table, Vec<(Text, Table)>)> {
+    let is_variants = |item: &&Item| keyword(&item.key, ["variants"]).is_some();
+    let items = root.items.iter().filter(|item| !is_variants(item));
+    let base = Table {
+        items: items.cloned().collect(),
+        span: root.span,
+    };
+    let mut written = Vec::new();
+    for item in root.items.iter().filter(is_variants) {
+        for variant in item.table()?.items.iter() {
+            written.push((&variant.key, variant.table()?));
+        }
+    }
+    let tables = written.iter().map(|&(_, table)| table);
+    let with_kind = [&base]
+        .into_iter()
+        .chain(tables)
+        .find(|t| kind(t).is_some());
+    let format = format_of(with_kind.unwrap_or(&base))?;
+    let checked_base = check_keys(&base, format)?;
+    let mut variants = Vec::new();
+    for (name, table) in written {
+        let own = kind(table).map_or(Ok(format), |_| format_of(table))?;
+        if own.name != format.name {
+            check_keys(&base, own)?;
+        }
+        variants.push((name.clone(), check_keys(table, own)?));
+    }
+    Ok((checked_base, variants))
+}
+
+fn kind(table: &Table) -> Option<&Item> {
+    let is_kind = |item: &&Item| keyword(&item.key, ["kind"]).is_some();
+    table.items.iter().find(is_kind)
+}
+
+pub(super) fn format_of(table: &Table) -> Result<&'static Format> {
+    let Some(item) = kind(table) else {
+        let misspelt = |item: &&Item| crate::nearest(&item.key, ["kind"]).is_some();
+        if let Some(item) = table.items.iter().find(misspelt) {
+            return Err(shape::unknown(item, keys::COMMON));
+        }
+        let kinds = keys::KINDS.join(", ");
+        let error = Error::new(words!("`kind` is missing", "缺少 `kind`")).at(table.span);
+        return Err(error.hint(words!(
+            "begin with a line such as kind = \"board\"; the kinds are {kinds}",
+            "请在开头写一行，例如 kind = \"board\"；可选的种类有 {kinds}"
+        )));
+    };
+    let names: Vec<&str> = FORMATS.iter().map(|format| format.name).collect();
+    let name = item.word(&names)?;
+    Ok(FORMATS[names.iter().take_while(|&&other| other != name).count()])
+}
+
+fn check_keys(table: &Table, format: &Format) -> Result<Table> {
+    let known = [keys::COMMON, format.keys].concat();
+    shape::conform(table, &known, |item| {
+        let name = &item.key;
+        let has_it = |other: &&&Format| other.keys.iter().any(|key| key.name == name.as_str());
+        let near = crate::nearest(name, known.iter().map(|key| key.name).chain(["variants"]));
+        Err(match FORMATS.iter().find(has_it) {
+            Some(other) => item.no_effect(words!(
+                "it is a key of kind `{other}`, and this puzzle's kind is `{own}`",
+                "它是 `{other}` 类谜题的键，而这个谜题是 `{own}` 类",
+                other = other.name,
+                own = format.name,
+            )),
+            None if name.as_str() == "variants" => item.no_effect(words!(
+                "a variant cannot have variants of its own",
+                "变体里不能再有变体"
+            )),
+            None if near == Some("variants") => shape::unknown(item, &[]).suggest(name, near),
+            None => shape::unknown(item, &known),
+        })
+    })
+}
+
+/// `over` in place of the same keys of `under`. At the top, three tables merge by key instead.
+pub(super) fn overlay(under: &Table, over: &Table, is_top: bool) -> Table {
+    let mut items = under.items.to_vec();
+    for item in over.items.iter() {
+        let key = item.key.as_str();
+        let Some(old) = items.iter_mut().find(|old| old.key.as_str() == key) else {
+            items.push(item.clone());
+            continue;
+        };
+        match (&old.data, &item.data) {
+            (Data::Table(below), Data::Table(above))
+                if is_top && matches!(key, "params" | "boat" | "state") =>
+            {
+                old.data = Data::Table(overlay(below, above, false));
+            }
+            _ => *old = item.clone(),
+        }
+    }
+    Table {
+        items: items.into(),
+        span: over.span,
+    }
+}
+
+pub(super) fn params(table: &Table, changes: &[(String, i64)]) -> Result<Vec<Param>> {
+    let mut params = Vec::new();
+    if let Some(item) = table.get("params") {
+        for param in item.table()?.items.iter() {
+            let (name, value) = (param.key.clone(), param.plain_integer()?);
+            params.push(Param { name, value });
+        }
+    }
+    for (name, value) in changes {
+        let name = normalized(name);
+        match params.iter_mut().find(|param| *param.name == name) {
+            Some(param) => param.value = *value,
+            None => {
+                let cause = words!(
+                    "the puzzle has no parameter `{name}`",
+                    "谜题没有参数 `{name}`"
+                );
+                return Err(Error::new(cause)
+                    .hint(words!("it has no `params` at all", "这个谜题没有 `params`"))
+                    .suggest(&name, params.iter().map(|param| &param.name)));
+            }
+        }
+    }
+    Ok(params)
+}
+
+/// The metric in force, for a kind that has one.
+pub(super) fn metric(table: &Table, asked: Option<&str>) -> Result<Option<&'static str>> {
+    let format = format_of(table)?;
+    let has_metrics = format.keys.iter().any(|key| key.name == "metric");
+    let own = table.word("metric", keys::METRICS)?;
+    match asked {
+        None => Ok(has_metrics.then_some(own)),
+        Some(asked) if has_metrics => keyword(asked, keys::METRICS.iter().copied())
+            .map(Some)
+            .ok_or_else(|| {
+                let cause = words!(
+                    "there is no metric `{asked}`",
+                    "没有 `{asked}` 这种计步方式"
+                );
+                Error::new(cause).suggest(asked, keys::METRICS)
+            }),
+        Some(_) => Err(Error::new(words!(
+            "a puzzle of kind `{kind}` has no metric",
+            "`{kind}` 类谜题没有计步方式可选",
+            kind = format.name,
+        ))
+        .hint(words!(
+            "only boards have one: leave it out",
+            "只有棋盘类谜题才有，请去掉这一项"
+        ))),
+    }
+}

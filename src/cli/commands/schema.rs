@@ -1,0 +1,9 @@
+//! `fewest schema`
+
+use crate::cli::console::Console;
+use crate::cli::{Ending, Status};
+
+pub fn run(console: &mut Console) -> Ending {
+    console.print(&format!("{:#}\n", fewest_puzzle::schema()))?;
+    Ok(Status::Answered)
+}

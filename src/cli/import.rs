@@ -1,0 +1,61 @@
+//! The flags for files in other formats.
+
+use super::usage::text;
+use crate::{Blank, FileFormat, Import};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+
+const FORMATS: &[(&str, FileFormat)] = &[
+    ("toml", FileFormat::Toml),
+    ("rush", FileFormat::Rush),
+    ("tiles", FileFormat::Tiles),
+    ("xsb", FileFormat::Xsb),
+];
+const BLANKS: &[(&str, Blank)] = &[("first", Blank::First), ("last", Blank::Last)];
+
+#[derive(clap::Args)]
+pub struct ImportArgs {
+    #[arg(long, ignore_case = true, value_parser = one_of(FORMATS))]
+    #[arg(help = text(
+        "Read a puzzle file, Rush Hour boards, sliding tiles or Sokoban levels; guessed by default",
+        "按谜题文件、塞车时间、数字滑块或推箱子的格式读取；默认自动识别",
+    ))]
+    format: Option<FileFormat>,
+    #[arg(long, value_name = "ROWSxCOLUMNS", value_parser = parse_size)]
+    #[arg(help = text("The shape of sliding tiles that are not square", "数字滑块不是正方形时的行数和列数"))]
+    size: Option<(usize, usize)>,
+    #[arg(long, ignore_case = true, value_parser = one_of(BLANKS))]
+    #[arg(help = text(
+        "Where the goal of sliding tiles has its gap; last by default",
+        "数字滑块的目标里空位在最前还是最后；默认在最后",
+    ))]
+    blank: Option<Blank>,
+}
+
+impl ImportArgs {
+    pub fn import(&self) -> Import {
+        let mut import = Import::default();
+        (import.format, import.size, import.blank) = (self.format, self.size, self.blank);
+        import
+    }
+}
+
+fn one_of<T: Copy + Send + Sync>(
+    choices: &'static [(&str, T)],
+) -> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(choices.iter().map(|&(name, _)| name)).try_map(|given| {
+        let chosen = choices
+            .iter()
+            .find(|(name, _)| name.eq_ignore_ascii_case(&given));
+        chosen.map(|&(_, value)| value).ok_or(given)
+    })
+}
+
+fn parse_size(given: &str) -> Result<(usize, usize), &'static str> {
+    let side = |digits: &str| digits.trim().parse().ok().filter(|&side| side > 0);
+    let sides = given.split_once(['x', 'X', '×', '*']);
+    let size = sides.and_then(|(rows, columns)| side(rows).zip(side(columns)));
+    size.ok_or(text(
+        "write rows, then columns, such as 3x4",
+        "请先写行数，再写列数，如 3x4",
+    ))
+}
