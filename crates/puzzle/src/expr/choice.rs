@@ -86,9 +86,14 @@ impl Here<'_> {
         if options.iter().all(failed) {
             return options.swap_remove(0).raised();
         }
+        for option in &mut options {
+            if let Val::Failed(slip) = option {
+                *slip = slip.clone().conditional();
+            }
+        }
         let is_number = |option: &Val| failed(option) || option.as_number().is_some();
         if options.iter().all(is_number) {
-            let lowered = |option: &Val| self.number(option).or_else(|slip| self.raising(slip));
+            let lowered = |option: &Val| self.number(option).or_else(|slip| self.deferred(slip));
             let numbers = options.iter().map(lowered).collect::<Result<_, _>>()?;
             return self.built(selector.select(numbers)).map(Val::from);
         }

@@ -294,10 +294,13 @@ impl Here<'_> {
     /// An expression that raises `slip` in the positions that reach it; or `slip` at once, if it
     /// is not a mistake of that sort.
     pub fn deferred(self, slip: Slip) -> Result<Expr, Slip> {
-        match slip.timing() {
-            Timing::WhereReached(_) => self.raising(slip),
-            _ => Err(slip),
-        }
+        let Timing::WhereReached(kind) = slip.timing() else {
+            return Err(slip);
+        };
+        self.spend(50)?;
+        let (span, cause) = slip.identity();
+        let site = self.compiler.site((span, Some(cause)), Blame::Slip(slip));
+        Ok(Expr::fail(kind).at(site))
     }
 
     /// An expression that is 1 where `holds` is, and raises `slip` elsewhere.
@@ -307,18 +310,5 @@ impl Here<'_> {
             Some(_) => Ok(holds),
             None => self.kept(Expr::any([holds, self.deferred(slip())?])),
         }
-    }
-
-    /// As [`Self::deferred`], where the position decides the types too.
-    pub(super) fn raising(self, slip: Slip) -> Result<Expr, Slip> {
-        let kind = match slip.timing() {
-            Timing::Always => return Err(slip),
-            Timing::WhereTypeIsWrong => FaultKind::Other,
-            Timing::WhereReached(kind) => kind,
-        };
-        self.spend(50)?;
-        let (span, cause) = slip.identity();
-        let key = (span, Some(cause));
-        Ok(Expr::fail(kind).at(self.compiler.site(key, Blame::Slip(slip))))
     }
 }

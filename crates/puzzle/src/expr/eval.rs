@@ -222,7 +222,11 @@ impl<'a> Evaluator<'a> {
             unordered: false,
         };
         let packing = self.clauses(comprehension, 0, None, &mut sink)?;
-        sink.finish(packing)
+        let filters = |clause: &Clause| matches!(clause, Clause::If(_));
+        match comprehension.clauses.iter().any(filters) {
+            true => sink.finish(Packing::Scattered),
+            false => sink.finish(packing),
+        }
     }
 
     /// Runs the clauses from the `next` on, for the positions where `present` holds, and tells how

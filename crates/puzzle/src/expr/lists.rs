@@ -84,7 +84,10 @@ impl Here<'_> {
             match list {
                 Ok(list) => (list.items.iter())
                     .try_for_each(|item| push(item.presence(), item.value.clone()))?,
-                Err(slip) => push(self.raising(slip.clone())?, Val::Failed(slip))?,
+                Err(slip) => {
+                    let slip = slip.conditional();
+                    push(self.deferred(slip.clone())?, Val::Failed(slip))?;
+                }
             }
         }
         Ok(List::new(items, Packing::Scattered).unordered(unordered))

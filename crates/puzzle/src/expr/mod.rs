@@ -18,6 +18,8 @@ mod parse;
 mod scope;
 mod slip;
 mod syntax;
+#[cfg(test)]
+mod tests;
 mod value;
 
 pub use choice::equals;

@@ -98,6 +98,14 @@ impl Slip {
         self
     }
 
+    /// The same, now that the position is known to decide whether it is reached.
+    pub(super) fn conditional(mut self) -> Self {
+        if self.timing() == Timing::WhereTypeIsWrong {
+            Arc::make_mut(&mut self.0).timing = Timing::WhereReached(FaultKind::Other);
+        }
+        self
+    }
+
     pub(super) fn timing(&self) -> Timing {
         self.0.timing
     }
