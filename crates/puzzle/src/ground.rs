@@ -116,7 +116,7 @@ fn computed_parts(rule: &Move) -> impl Iterator<Item = &Expr> {
 
 /// The variable whose value would settle most: the first that picks among others, or else the
 /// first of all. Going by place, not by number, treats like moves alike.
-fn pivot(rule: &Move) -> Option<VarId> {
+pub(crate) fn pivot(rule: &Move) -> Option<VarId> {
     fn first_read(expr: &Expr) -> Option<VarId> {
         let own = expr.only_var().map(|(var, _)| var);
         own.or_else(|| expr.op().operands().iter().find_map(first_read))
