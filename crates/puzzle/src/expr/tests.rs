@@ -136,3 +136,35 @@ fn errors_are_errors_even_in_constants() {
         assert!(error.contains(cause), "{text}: {error}");
     }
 }
+
+/// Operands of any type and size in any place: an error or a value, but never a panic.
+#[test]
+fn scrambled_expressions_never_panic() {
+    const OPERANDS: &str = "x p s t q w [] '' [[1],s] (-9223372036854775807-1) 9223372036854775807 \
+        (x*4611686018427387903) (p,w)[y] (1//y) -4 鸡 ） ] , 'é'";
+    let seeds = std::env::var("FEWEST_SEEDS").map_or(2000, |seeds| seeds.parse().unwrap());
+    let operands: Vec<&str> = OPERANDS.split_whitespace().collect();
+    let cases = include_str!("python_cases.txt").lines();
+    let cases: Vec<_> = cases.filter_map(|line| line.split_once('\t')).collect();
+    let unknown = scope(|var| Expr::var(var, SIZES[var]));
+    let (mut accepted, mut panicked) = (0, Vec::new());
+    for seed in 0..seeds {
+        let mut rng = fastrand::Rng::with_seed(seed);
+        let original = cases[rng.usize(..cases.len())].0;
+        let mut text = String::new();
+        for part in original.split_inclusive(|c: char| !c.is_alphanumeric()) {
+            let (word, sign) = part.split_at(part.len() - 1);
+            let is_swapped = word.len() == 1 && rng.usize(..original.len()) < 20;
+            text += if is_swapped { operands[rng.usize(..operands.len())] } else { word };
+            text += sign;
+        }
+        let position = SIZES.map(|size| rng.u32(..size));
+        let run = || compiled(&text, &unknown).is_ok_and(|expr| expr.eval(&position).is_ok());
+        match std::panic::catch_unwind(std::panic::AssertUnwindSafe(run)) {
+            Ok(has_value) => accepted += u64::from(has_value),
+            Err(_) => panicked.push(text),
+        }
+    }
+    assert!(panicked.is_empty(), "{}", panicked.join("\n"));
+    assert!(accepted * 5 > seeds, "only {accepted} had a value");
+}
