@@ -67,6 +67,10 @@ impl Names {
         &self.written[index]
     }
 
+    pub fn has(&self, name: &str) -> bool {
+        self.index.contains_key(&written(name))
+    }
+
     /// Letter case is ignored where that leaves no doubt.
     pub fn find(&self, name: &str) -> Option<usize> {
         let name = written(name);
@@ -80,7 +84,7 @@ impl Names {
     /// As [`Self::find`]; `what` is such as "traveller".
     pub fn require(&self, name: &str, what: impl Fn() -> Words) -> Result<usize> {
         self.find(name).ok_or_else(|| {
-            let cause = with(&what(), |what| {
+            let cause = sentence([&what()], |[what]| {
                 words!("there is no {what} `{name}`", "没有叫 `{name}` 的{what}")
             });
             Error::new(cause).suggest(name, &self.written)
@@ -166,9 +170,24 @@ pub(crate) fn reason(error: Error) -> Words {
     })
 }
 
-/// A sentence with `part` inside it.
-pub(crate) fn with(part: &Words, sentence: impl Fn(&str) -> Words) -> Words {
-    Words::build(|lang| sentence(part.get(lang)))
+/// A sentence around some parts. In Chinese, a Latin name gets a space where it meets Chinese text.
+pub(crate) fn sentence<const N: usize>(
+    parts: [&Words; N],
+    say: impl Fn([&str; N]) -> Words,
+) -> Words {
+    const EDGE: char = '\u{FFFF}';
+    let marked = parts.map(|part| format!("{EDGE}{}{EDGE}", part.get(Lang::Zh)));
+    let marked = say(marked.each_ref().map(String::as_str));
+    let mut zh = String::new();
+    for piece in marked.get(Lang::Zh).split(EDGE) {
+        let differ = |a: char, b: char| {
+            a.is_alphanumeric() && b.is_alphanumeric() && a.is_ascii() != b.is_ascii()
+        };
+        let ends = zh.chars().last().zip(piece.chars().next());
+        zh.extend(ends.is_some_and(|(a, b)| differ(a, b)).then_some(' '));
+        zh += piece;
+    }
+    Words::new(say(parts.map(|part| part.get(Lang::En))).get(Lang::En), zh)
 }
 
 /// Text that is the same in every language.
@@ -178,23 +197,14 @@ pub(crate) fn verbatim(text: &str) -> Words {
 
 /// "a, b and c".
 pub(crate) fn listed(parts: &[Words]) -> Words {
-    let join = |lang, comma: &str, and: &str| {
-        let parts: Vec<&str> = parts.iter().map(|part| part.get(lang)).collect();
-        match parts.split_last() {
-            Some((last, rest @ [_, ..])) => {
-                let rest = rest.join(comma);
-                // Chinese sets a space between its own characters and Latin ones.
-                let gap = |c: Option<char>| match c {
-                    Some(c) if lang == Lang::En || c.is_ascii() => " ",
-                    _ => "",
-                };
-                let (before, after) = (gap(rest.chars().last()), gap(last.chars().next()));
-                format!("{rest}{before}{and}{after}{last}")
-            }
-            _ => parts.concat(),
+    match parts.split_last() {
+        Some((last, rest @ [_, ..])) => {
+            sentence([&Words::list(rest.to_vec()), last], |[rest, last]| {
+                words!("{rest} and {last}", "{rest}和{last}")
+            })
         }
-    };
-    Words::new(join(Lang::En, ", ", "and"), join(Lang::Zh, "、", "和"))
+        _ => parts.first().cloned().unwrap_or_default(),
+    }
 }
 
 /// A rule as the file gives it: `never = "x > 3"`.

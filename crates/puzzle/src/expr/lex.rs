@@ -115,7 +115,10 @@ fn string(rest: &str, opening: char, start: usize) -> Result<(Token, usize), Sli
     Err(Slip::syntax(
         Span::from(start..start + rest.len()),
         words!("this string has no closing quote", "字符串缺少结尾的引号"),
-        words!("end it with {opening}", "请在末尾加上 {opening}"),
+        words!(
+            "put it between straight quotes, as in 'red'",
+            "请在两端都加上英文引号，例如 'red'"
+        ),
     ))
 }
 

@@ -154,8 +154,12 @@ fn scrambled_expressions_never_panic() {
         let mut text = String::new();
         for part in original.split_inclusive(|c: char| !c.is_alphanumeric()) {
             let (word, sign) = part.split_at(part.len() - 1);
-            let is_swapped = word.len() == 1 && rng.usize(..original.len()) < 20;
-            text += if is_swapped { operands[rng.usize(..operands.len())] } else { word };
+            let is_swapped = word.len() == 1 && rng.usize(..original.len()) < 8;
+            text += if is_swapped {
+                operands[rng.usize(..operands.len())]
+            } else {
+                word
+            };
             text += sign;
         }
         let position = SIZES.map(|size| rng.u32(..size));

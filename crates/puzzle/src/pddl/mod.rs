@@ -88,7 +88,10 @@ fn comment(text: &str) -> String {
 fn identifier(text: &str) -> String {
     let parts = text.split(|c: char| !c.is_ascii_alphanumeric());
     let parts = parts.filter(|part| !part.is_empty()).take(12);
-    parts.flat_map(|part| ["-", part]).collect::<String>().to_ascii_lowercase()
+    parts
+        .flat_map(|part| ["-", part])
+        .collect::<String>()
+        .to_ascii_lowercase()
 }
 
 impl Writer<'_> {
@@ -140,7 +143,11 @@ impl Writer<'_> {
         Ok(text)
     }
 
-    fn action(&mut self, number: usize, Action { purpose, rule }: &Action) -> Result<String, TooLarge> {
+    fn action(
+        &mut self,
+        number: usize,
+        Action { purpose, rule }: &Action,
+    ) -> Result<String, TooLarge> {
         let (verb, text) = match *purpose {
             Purpose::Move(id) => ("move", self.puzzle.move_text(id)),
             Purpose::Continue(id) => ("go-on", self.puzzle.move_text(id)),
@@ -157,7 +164,11 @@ impl Writer<'_> {
         }
         Ok(format!(
             "{}(:action {verb}{}-{number} :parameters ()\n :precondition {}\n :effect (and{effects}))\n",
-            if text.is_empty() { text.clone() } else { comment(&text) },
+            if text.is_empty() {
+                text.clone()
+            } else {
+                comment(&text)
+            },
             identifier(&text),
             self.condition(&rule.condition)?,
         ))
@@ -182,7 +193,10 @@ impl Writer<'_> {
         let most_values = task.domains.iter().copied().max().unwrap_or(0);
         self.facts_left = (self.facts_left.checked_sub(most_values as usize)).ok_or(TooLarge)?;
         let mut text = comment(self.puzzle.name().unwrap_or("A move puzzle"));
-        text += &format!("(define (domain puzzle)\n(:requirements {})\n", self.requirements());
+        text += &format!(
+            "(define (domain puzzle)\n(:requirements {})\n",
+            self.requirements()
+        );
         text += "(:constants";
         text.extend((0..most_values).map(|value| format!(" n{value}")));
         text += ")\n(:predicates\n";

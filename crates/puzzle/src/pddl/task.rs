@@ -95,7 +95,9 @@ impl Task {
 
     fn add(&mut self, purpose: Purpose, rule: Move) -> Result<(), TooLarge> {
         self.actions.push(Action { purpose, rule });
-        (self.actions.len() <= MAX_ACTIONS).then_some(()).ok_or(TooLarge)
+        (self.actions.len() <= MAX_ACTIONS)
+            .then_some(())
+            .ok_or(TooLarge)
     }
 
     fn add_moves(&mut self, model: &Model, after_move: Value) -> Result<(), TooLarge> {
@@ -161,7 +163,12 @@ impl Task {
     fn keep_in_range(&mut self, rule: &mut Move) -> Result<bool, TooLarge> {
         for effect in rule.effects.clone() {
             let domain = 0..i64::from(self.domains[effect.var]);
-            let fits = |held| effect.value.eval_with(&|_| held).is_ok_and(|new| domain.contains(&new));
+            let fits = |held| {
+                effect
+                    .value
+                    .eval_with(&|_| held)
+                    .is_ok_and(|new| domain.contains(&new))
+            };
             match effect.value.only_var() {
                 None if fits(0) => {}
                 None => return Ok(false),
@@ -178,12 +185,18 @@ impl Task {
 
     /// A variable that an effect reads, if all those have few combinations.
     fn few_sources(&self, rule: &Move) -> Option<VarId> {
-        let sources = rule.effects.iter().filter_map(|effect| effect.value.only_var());
+        let sources = rule
+            .effects
+            .iter()
+            .filter_map(|effect| effect.value.only_var());
         let sizes: BTreeMap<VarId, u64> = sources
             .map(|(var, _)| (var, self.possible(rule, var).len().into()))
             .collect();
         let combinations = sizes.values().copied().fold(1, u64::saturating_mul);
-        sizes.into_keys().next().filter(|_| combinations <= MOST_COMBINATIONS)
+        sizes
+            .into_keys()
+            .next()
+            .filter(|_| combinations <= MOST_COMBINATIONS)
     }
 
     fn add_goal(&mut self, model: &Model) -> Result<(), TooLarge> {
@@ -202,7 +215,8 @@ impl Task {
         self.goal.require_value(self.phase, done);
         for goal in &model.goals {
             let tests = goal.tests().iter();
-            let tests = tests.map(|test| Expr::is_in(test.var, model.domains[test.var], test.values.clone()));
+            let tests = tests
+                .map(|test| Expr::is_in(test.var, model.domains[test.var], test.values.clone()));
             let holds = Expr::all(tests.chain(goal.when().iter().cloned()));
             self.check(holds, (READY, done), Purpose::CheckGoal)?;
         }
@@ -210,7 +224,12 @@ impl Task {
     }
 
     /// Adds free actions that lead from one phase to another exactly where `test` holds.
-    fn check(&mut self, test: Expr, (from, to): (Value, Value), purpose: Purpose) -> Result<(), TooLarge> {
+    fn check(
+        &mut self,
+        test: Expr,
+        (from, to): (Value, Value),
+        purpose: Purpose,
+    ) -> Result<(), TooLarge> {
         let mut phases = HashMap::from([(Expr::constant(1), to)]);
         if test.as_const() == Some(1) {
             let mut pass = free_move();

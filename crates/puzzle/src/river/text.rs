@@ -6,8 +6,10 @@ use super::{BOAT, River};
 use crate::error::Result;
 use crate::file::{Text, plain_form};
 use crate::kind::Kind;
-use crate::names::{check_count, listed, quoted, reason, split_at_sign, verbatim, with, with_bars};
-use crate::{Error, Lang, State, Words, words};
+use crate::names::{
+    check_count, listed, quoted, reason, sentence, split_at_sign, verbatim, with_bars,
+};
+use crate::{Error, State, Words, words};
 use fewest_model::{Model, Step, Value, VarId};
 use fewest_scene::{Bank, Motion, Scene};
 use std::collections::BTreeMap;
@@ -87,8 +89,9 @@ impl River {
     fn party_words(&self, party: &Load) -> Vec<Words> {
         let say = |&(group, count): &(usize, Value)| match self.travellers.names.shown(group) {
             name if count == 1 => verbatim(name),
-            name if name.is_ascii() => words!("{count} × {name}", "{count} 个 {name}"),
-            name => words!("{count} × {name}", "{count} 个{name}"),
+            name => sentence([&verbatim(name)], |[name]| {
+                words!("{count} × {name}", "{count} 个{name}")
+            }),
         };
         party.iter().map(say).collect()
     }
@@ -104,12 +107,6 @@ impl River {
         }
     }
 
-    /// A sentence about some travellers and a bank.
-    fn about(&self, who: &Words, bank: usize, sentence: impl Fn(&str, &str) -> Words) -> Words {
-        let bank = self.bank_words(bank);
-        Words::build(|lang| sentence(who.get(lang), bank.get(lang)))
-    }
-
     fn trip_refusal(&self, before: &State, Trip { from, to, load }: &Trip) -> Words {
         let (boat, groups) = (&self.boat, &self.travellers.groups);
         let here = |group: usize| groups[group].found_on(*from, &before.values);
@@ -117,24 +114,30 @@ impl River {
         let who = listed(&self.party_words(load));
         if let Some(&(group, _)) = load.iter().find(|&&(group, count)| count > here(group)) {
             let (name, found) = (verbatim(self.travellers.names.shown(group)), here(group));
-            return self.about(&name, *from, |name, bank| match found {
-                0 => words!(
-                    "{name} is not on {bank}, where the boat is",
-                    "船在{bank}，而{name}不在那里"
-                ),
-                _ => words!(
-                    "the boat is at {bank}, which has only {found} × {name}",
-                    "船在{bank}，那里只有 {found} 个{name}"
-                ),
-            });
+            return sentence(
+                [&name, &self.bank_words(*from)],
+                |[name, bank]| match found {
+                    0 => words!(
+                        "{name} is not on {bank}, where the boat is",
+                        "船在{bank}，而{name}不在那里"
+                    ),
+                    _ => words!(
+                        "the boat is at {bank}, which has only {found} × {name}",
+                        "船在{bank}，那里只有 {found} 个{name}"
+                    ),
+                },
+            );
         }
         if !boat.routes.contains(&(*from, *to)) {
-            return self.about(&self.bank_words(*from), *to, |from, to| {
-                words!(
-                    "the boat has no route from {from} to {to}",
-                    "从{from}到{to}没有航线"
-                )
-            });
+            return sentence(
+                [&self.bank_words(*from), &self.bank_words(*to)],
+                |[from, to]| {
+                    words!(
+                        "the boat has no route from {from} to {to}",
+                        "从{from}到{to}没有航线"
+                    )
+                },
+            );
         }
         if aboard > boat.seats {
             let seats = boat.seats;
@@ -145,16 +148,16 @@ impl River {
         }
         if let (true, Ok(Some(ban))) = (boat.has_rower(load), boat.ban_on(load)) {
             let rule = quoted(ban.key, ban.formula.text());
-            return with(&who, |who| {
+            return sentence([&who], |[who]| {
                 words!(
                     "the boat may not carry {who}: {rule}",
-                    "船上不能只载着{who}：{rule}"
+                    "船上不能载着{who}：{rule}"
                 )
             });
         }
         let rowers = (0..groups.len()).filter(|&group| boat.rowers[group]);
         let rowers: Vec<_> = rowers.map(|group| (group, 1)).collect();
-        with(&listed(&self.party_words(&rowers)), |rowers| {
+        sentence([&listed(&self.party_words(&rowers))], |[rowers]| {
             words!(
                 "nobody aboard can row (rowers: {rowers})",
                 "船上没有会划船的（会划船的是{rowers}）"
@@ -261,23 +264,20 @@ impl Kind for River {
         if party.iter().any(is_named) && !attributes().any(|name| ban.formula.uses(name)) {
             party.retain(is_named);
         }
-        let party = self.party_words(&party);
-        let who = match &party[..] {
-            [] => words!("nobody", ""),
-            [first, rest @ ..] if !rest.is_empty() => {
-                let (first, rest) = (first.get(Lang::En), listed(rest));
-                let together = format!("{first} with {}", rest.get(Lang::En));
-                Words::new(together, listed(&party).get(Lang::Zh))
-            }
-            _ => listed(&party),
-        };
+        let (party, bank) = (self.party_words(&party), self.bank_words(bank));
         let rule = quoted(ban.key, ban.formula.text());
-        self.about(&who, bank, |who, bank| match who {
-            "" => words!("leaves {bank} empty: {rule}", "使{bank}空无一人：{rule}"),
-            _ => words!(
-                "leaves {who} on {bank}: {rule}",
-                "把{who}留在了{bank}：{rule}"
-            ),
+        let Some((first, rest)) = party.split_first() else {
+            return sentence([&bank], |[bank]| {
+                words!("leaves {bank} empty: {rule}", "使{bank}空无一人：{rule}")
+            });
+        };
+        let with = if rest.is_empty() { "" } else { " with " };
+        let parts = [first, &listed(rest), &listed(&party), &bank];
+        sentence(parts, |[first, rest, all, bank]| {
+            words!(
+                "leaves {first}{with}{rest} on {bank}: {rule}",
+                "把{all}留在了{bank}：{rule}"
+            )
         })
     }
 
@@ -286,12 +286,14 @@ impl Kind for River {
         let who = listed(&self.party_words(&load));
         let alone = matches!(load[..], [(_, 1)]);
         let (s, es) = if alone { ("s", "es") } else { ("", "") };
-        let origin = self.bank_words(from);
-        let (en, zh) = (origin.get(Lang::En), origin.get(Lang::Zh));
-        self.about(&who, to, |who, bank| match (self.banks.len(), to) {
+        let parts = [&who, &self.bank_words(from), &self.bank_words(to)];
+        sentence(parts, |[who, here, there]| match (self.banks.len(), to) {
             (2, 1) => words!("{who} cross{es}", "去: {who}"),
             (2, _) => words!("{who} return{s}", "回: {who}"),
-            _ => words!("{who} go{es} from {en} to {bank}", "从{zh}到{bank}: {who}"),
+            _ => words!(
+                "{who} go{es} from {here} to {there}",
+                "从{here}到{there}: {who}"
+            ),
         })
     }
 
@@ -328,7 +330,7 @@ impl Kind for River {
             }
             None => (words!("the boat", "船"), held as usize),
         };
-        self.about(&who, bank, |who, bank| match value {
+        sentence([&who, &self.bank_words(bank)], |[who, bank]| match value {
             Some(_) => words!("{who} on {bank}", "{who}在{bank}"),
             None => words!("the place of {who}", "{who}的位置"),
         })

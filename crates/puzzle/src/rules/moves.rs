@@ -108,12 +108,7 @@ impl<'a> Schema<'a> {
         }
         for Item { key, .. } in loops {
             context.check_free(key, key.span())?;
-            if variables
-                .names
-                .all()
-                .iter()
-                .any(|name| written(name) == **key)
-            {
+            if variables.names.has(key) {
                 return Err(name_taken(key, key.span()));
             }
         }
@@ -157,7 +152,7 @@ fn name_parts<'a>(context: &Context, name: &'a Text) -> Result<Vec<NamePart<'a>>
 impl Assignment {
     fn read(context: &Context, variables: &Variables, item: &Item) -> Result<Self> {
         let key = &item.key;
-        let target = match variables.names.all().iter().any(|name| **name == **key) {
+        let target = match variables.names.has(key) {
             true => context.formula(&Text::derived(&written(key), key.span()))?,
             false => context.formula(key)?,
         };

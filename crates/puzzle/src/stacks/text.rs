@@ -2,6 +2,7 @@
 
 use super::{Fact, Route, Stacks};
 use crate::error::Result;
+use crate::expr::Datum;
 use crate::file::Text;
 use crate::kind::Kind;
 use crate::names::{forbidden, quoted, reason, two_sides, with_bars};
@@ -114,6 +115,11 @@ impl Kind for Stacks {
         let carried = self.carried(before, step);
         let piece = self.setup.piece_names.shown(carried[0]);
         match carried.len() {
+            // A bare number would read as a count.
+            1 if matches!(self.setup.pieces[carried[0]], Datum::Int(_)) => words!(
+                "move piece {piece} from {from} to {to}",
+                "把 {piece} 号从 {from} 移到 {to}"
+            ),
             1 => words!(
                 "move {piece} from {from} to {to}",
                 "把 {piece} 从 {from} 移到 {to}"

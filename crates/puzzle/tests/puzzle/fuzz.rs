@@ -21,7 +21,9 @@ fn tokens(text: &str) -> Vec<&str> {
     let mut tokens = Vec::new();
     let mut rest = text;
     while let Some(first) = rest.chars().next() {
-        let word = rest.find(|c: char| !c.is_alphanumeric()).unwrap_or(rest.len());
+        let word = rest
+            .find(|c: char| !c.is_alphanumeric())
+            .unwrap_or(rest.len());
         let token;
         (token, rest) = rest.split_at(word.max(first.len_utf8()));
         tokens.push(token);
@@ -42,7 +44,8 @@ fn damaged(text: &str, other: &str, rng: &mut Rng) -> String {
         match (rng.u8(..20), word) {
             (8..14, _) if let Some(ahead) = number => parts[at + ahead] = FRAGMENTS[rng.usize(..8)],
             (8.., Some(word)) => {
-                let is_alike = |other: &&str| is_word(other) && other.len().abs_diff(parts[word].len()) < 3;
+                let is_alike =
+                    |other: &&str| is_word(other) && other.len().abs_diff(parts[word].len()) < 3;
                 let alike: Vec<&str> = parts.iter().copied().filter(is_alike).collect();
                 parts[word] = alike[rng.usize(..alike.len())];
             }

@@ -78,10 +78,22 @@ fn moves_and_refusals_are_told_in_the_puzzles_own_words() {
         never = ["x == 2"]
         goal_when = "x == 2""#;
     let scripts: &[(&str, &[&str])] = &[
-        ("ferry", &["farmer+chicken farmer chicken+farmer", "farmer+dog", "dog"]),
-        ("ferry", &["farmer+dog+rice", "farmer+chiken", "farmer>near"]),
+        (
+            "ferry",
+            &["farmer+chicken farmer chicken+farmer", "farmer+dog", "dog"],
+        ),
+        (
+            "ferry",
+            &["farmer+dog+rice", "farmer+chiken", "farmer>near"],
+        ),
         ("ferry-zh", &["人＋鸡 人 人+米 人", "鸡"]),
-        ("missionaries", &["2xcannibal cannibal missionary+cannibal", "2xcannibal 3xcannibal"]),
+        (
+            "missionaries",
+            &[
+                "2xcannibal cannibal missionary+cannibal",
+                "2xcannibal 3xcannibal",
+            ],
+        ),
         ("crossing-the-stream", &["parent+boy"]),
         ("hanoi", &["A>C a>b B>C", "B>C", "A>D", "A>A", "AC"]),
         ("water-sort", &["A>D B>E B>D A>C"]),
@@ -125,7 +137,10 @@ fn names_with_spaces_are_written_with_underscores() {
 #[test]
 fn moves_are_tests_with_constants_copies_and_effects_of_one_variable() {
     let names = ["ferry", "hanoi", "missionaries", "decanting", "pancakes"];
-    for name in names.iter().chain(&["lights-out", "water-sort", "ball-sort"]) {
+    for name in names
+        .iter()
+        .chain(&["lights-out", "water-sort", "ball-sort"])
+    {
         for rule in &compile(&built_in(name)).model().moves {
             assert!(rule.condition.when().is_empty(), "{name}: {rule:?}");
             let mut values = rule.effects.iter().map(|effect| &effect.value);

@@ -16,8 +16,17 @@ fn with_goal(goal: &str) -> String {
 #[test]
 fn expressions_that_would_grow_without_end_are_refused() {
     let doubling = |twice: &str, first: &str| {
-        let clauses = (0..40).map(|i| format!("for a{} in [{}]", i + 1, twice.replace('a', &format!("a{i}"))));
-        format!("any(a40 for a0 in [{first}] {})", clauses.collect::<Vec<_>>().join(" "))
+        let clauses = (0..40).map(|i| {
+            format!(
+                "for a{} in [{}]",
+                i + 1,
+                twice.replace('a', &format!("a{i}"))
+            )
+        });
+        format!(
+            "any(a40 for a0 in [{first}] {})",
+            clauses.collect::<Vec<_>>().join(" ")
+        )
     };
     for goal in [
         "1 in range(1000000000)",
@@ -43,7 +52,10 @@ fn expressions_that_would_grow_without_end_are_refused() {
 fn long_and_deep_expressions_within_the_limits_compile() {
     let terms = vec!["(jugs[0] == 3)"; 300].join(" + ");
     let nested = format!("{}jugs[0]{}", "(1 - ".repeat(60), ")".repeat(60));
-    for (goal, level) in [(format!("{terms} == 300"), 3), (format!("{nested} == 9"), 9)] {
+    for (goal, level) in [
+        (format!("{terms} == 300"), 3),
+        (format!("{nested} == 9"), 9),
+    ] {
         let puzzle = compile(&with_goal(&goal));
         assert_eq!(puzzle.model().is_goal(&[level, 0]), Ok(true));
         assert_eq!(puzzle.model().is_goal(&[0, 0]), Ok(false));

@@ -52,7 +52,10 @@ struct Facts<'a>(HashMap<(&'a str, &'a str), usize>);
 impl<'a> Facts<'a> {
     fn number(&mut self, fact: &Form<'a>) -> usize {
         let next = self.0.len();
-        *self.0.entry((fact.word(), fact.rest()[0].word())).or_insert(next)
+        *self
+            .0
+            .entry((fact.word(), fact.rest()[0].word()))
+            .or_insert(next)
     }
 
     fn literals(&mut self, conjunction: &Form<'a>) -> Literals {
@@ -103,7 +106,10 @@ fn cheapest_plan(puzzle: &Puzzle) -> Option<u64> {
             let mut next = state.clone();
             next.retain(|fact| !effect.negative.contains(fact));
             next.extend(&effect.positive);
-            let fired = effect.conditional.iter().filter(|&&(cause, _)| is_true[cause]);
+            let fired = effect
+                .conditional
+                .iter()
+                .filter(|&&(cause, _)| is_true[cause]);
             next.extend(fired.map(|&(_, result)| result));
             frontier.insert((cost + effect.cost, next));
         }
@@ -118,7 +124,13 @@ fn the_cheapest_plan_costs_what_the_shortest_solution_does() {
         ..Case::default()
     };
     let mut puzzles = vec![try_case(&built_in("guarini"), &case(Some("piece"))).unwrap()];
-    for name in ["ferry-zh", "missionaries", "pancakes", "star-coins", "water-sort"] {
+    for name in [
+        "ferry-zh",
+        "missionaries",
+        "pancakes",
+        "star-coins",
+        "water-sort",
+    ] {
         puzzles.push(compile(&built_in(name)));
     }
     puzzles.push(compile(
@@ -155,5 +167,10 @@ fn the_authors_text_stays_text() {
 fn too_many_actions_are_refused() {
     let text = "kind = 'jugs'\ncapacity = [900, 800, 700]\ntap = true\ngoal = [1, 0, 0]";
     let error = compile(text).to_pddl().unwrap_err();
-    assert!(error.cause().get(Lang::En).contains("100000 ground actions"));
+    assert!(
+        error
+            .cause()
+            .get(Lang::En)
+            .contains("100000 ground actions")
+    );
 }

@@ -9,7 +9,12 @@ use fewest_puzzle::Lang;
 fn errors(cases: &str) -> String {
     let (base, changes) = cases.split_once("\n\n").unwrap();
     survey(&compile(base)).unwrap();
-    let key = |line: &str| line.trim_start_matches('-').split(' ').next().map(str::to_owned);
+    let key = |line: &str| {
+        line.trim_start_matches('-')
+            .split(' ')
+            .next()
+            .map(str::to_owned)
+    };
     let mut shown = String::new();
     for change in changes.split("\n\n") {
         let is_kept = |line: &&str| change.lines().all(|changed| key(changed) != key(line));

@@ -19,7 +19,10 @@ pub fn compile(text: &str) -> Puzzle {
 
 fn texts_in(folder: &str) -> Vec<String> {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join(folder);
-    let paths = folder.read_dir().unwrap().map(|entry| entry.unwrap().path());
+    let paths = folder
+        .read_dir()
+        .unwrap()
+        .map(|entry| entry.unwrap().path());
     let paths: BTreeSet<_> = paths.filter(|path| path.is_file()).collect();
     let read = |path| std::fs::read_to_string(path).unwrap();
     paths.into_iter().map(read).collect()
