@@ -41,6 +41,7 @@ mod solution;
 mod solve;
 mod solver;
 mod source;
+mod trodden;
 mod verify;
 
 pub use analyze::{Analysis, Bottleneck, Chance, Distance, FirstMove, Hardest, Rating, Survey};

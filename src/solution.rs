@@ -2,7 +2,7 @@
 
 use crate::{Error, Puzzle};
 use fewest_model::{Position, Step};
-use fewest_puzzle::{Followed, State, Words, words};
+use fewest_puzzle::{State, Words, words};
 use serde::Serialize;
 
 /// A legal way from the start to a goal.
@@ -75,7 +75,7 @@ impl Puzzle {
     /// # Errors
     /// If a move is illegal, or they do not end at a goal.
     pub fn read_solution(&self, moves: &[impl AsRef<str>]) -> Result<Solution, Error> {
-        let followed = self.follow(moves)?;
+        let followed = self.inner().follow(&self.split(moves))?;
         let finished = self.model().is_goal(followed.end.values());
         let cause = match followed.failure {
             Some(failure) => failure.reason,
@@ -94,13 +94,13 @@ impl Puzzle {
         Err(Error::new(cause).hint(words!("`verify` tells more", "可以用 `verify` 查看详情")))
     }
 
-    /// Plays written moves from the start. An item may hold several.
-    pub(crate) fn follow(&self, moves: &[impl AsRef<str>]) -> Result<Followed, Error> {
+    /// Written moves, one an item, from items that may hold several.
+    pub(crate) fn split(&self, moves: &[impl AsRef<str>]) -> Vec<String> {
         let rules = self.inner();
         let written = moves
             .iter()
             .flat_map(|text| rules.split_moves(text.as_ref()));
-        rules.follow(&Vec::from_iter(written))
+        written.collect()
     }
 
     /// Replays what a search found, and names its moves and positions.

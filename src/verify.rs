@@ -1,11 +1,12 @@
 //! Scores a solution that a person or a program wrote.
 
+use crate::trodden::Trodden;
 use crate::{Error, Label, Outcome, Puzzle, Solver, Words, phrases};
 use fewest_model::Value;
 use fewest_puzzle::words;
 use fewest_search::{Distances, Verdict};
 use serde::Serialize;
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
 /// What written moves come to.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -37,7 +38,20 @@ pub struct Verification {
 #[derive(Default)]
 pub(crate) struct Proven {
     optimum: OnceLock<u64>,
+    trodden: Mutex<Trodden>,
     distances: OnceLock<Mutex<Distances>>,
+}
+
+impl Puzzle {
+    /// What is known so far of how far its positions are from a goal.
+    pub(crate) fn distances(&self) -> MutexGuard<'_, Distances> {
+        let unknown = || Mutex::new(Distances::new(self.model()));
+        lock(self.proven().distances.get_or_init(unknown))
+    }
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Solver {
@@ -59,20 +73,20 @@ impl Solver {
         puzzle: &Puzzle,
         moves: &[impl AsRef<str>],
     ) -> Result<Verification, Error> {
-        let followed = puzzle.follow(moves)?;
+        let walk = lock(&puzzle.proven().trodden).walk(puzzle, &puzzle.split(moves))?;
         let mut score = Verification {
             label: puzzle.label().clone(),
             outcome: Outcome::Illegal,
-            length: followed.steps.len() as u64,
-            cost: followed.steps.iter().map(|step| step.cost).sum(),
+            length: walk.length,
+            cost: walk.cost,
             shortest: Some(false),
             optimum: None,
             remaining: None,
             failed_at: None,
             reason: String::new(),
         };
-        let end = followed.end.values();
-        let reason = if let Some(failure) = followed.failure {
+        let end = walk.end.values();
+        let reason = if let Some(failure) = walk.failure {
             score.failed_at = Some(failure.index + 1);
             let why = failure.reason;
             phrase!("Not a solution: {why}.", "不是有效的解：{why}。", why)
@@ -151,10 +165,7 @@ impl Solver {
         score: &mut Verification,
     ) -> Result<Words, Error> {
         score.outcome = Outcome::Unfinished;
-        let distances = &puzzle.proven().distances;
-        let distances = distances.get_or_init(|| Mutex::new(Distances::new(puzzle.model())));
-        let mut distances = distances.lock().unwrap_or_else(PoisonError::into_inner);
-        let hint = distances.hint(end, &self.budget());
+        let hint = puzzle.distances().hint(end, &self.budget());
         let unit_costs = puzzle.model().has_unit_costs();
         let rest = match hint.map_err(|fault| puzzle.fault(fault))? {
             Verdict::Solved(hint, _) => {

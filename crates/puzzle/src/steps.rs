@@ -88,11 +88,24 @@ impl Puzzle {
 
     /// Plays written moves from the start, up to the first that is illegal or comes after a goal.
     pub fn follow<S: AsRef<str>>(&self, written: &[S]) -> Result<Followed> {
+        self.follow_from(self.start(), 0, written)
+    }
+
+    /// As [`Self::follow`], from a position that `made` written moves have led to.
+    pub fn follow_from<S: AsRef<str>>(
+        &self,
+        start: &State,
+        made: usize,
+        written: &[S],
+    ) -> Result<Followed> {
         let mut reader = Reader {
             puzzle: self,
+            start,
             trails: Vec::new(),
         };
-        reader.follow(written).map_err(|fault| self.fault(fault))
+        reader
+            .follow(made, written)
+            .map_err(|fault| self.fault(fault))
     }
 }
 
@@ -100,22 +113,23 @@ impl Puzzle {
 /// is kept, the cheapest for each position and state of a run.
 struct Reader<'a> {
     puzzle: &'a Puzzle,
+    start: &'a State,
     trails: Vec<Trail>,
 }
 
 impl Reader<'_> {
     fn state(&self, end: Option<usize>) -> &State {
-        end.map_or(self.puzzle.start(), |end| &self.trails[end].state)
+        end.map_or(self.start, |end| &self.trails[end].state)
     }
 
     fn total(&self, end: Option<usize>) -> Cost {
         end.map_or(0, |end| self.trails[end].total)
     }
 
-    fn follow<S: AsRef<str>>(&mut self, written: &[S]) -> Result<Followed, Fault> {
+    fn follow<S: AsRef<str>>(&mut self, made: usize, written: &[S]) -> Result<Followed, Fault> {
         let mut ends = vec![None];
         let mut failure = None;
-        for (index, text) in written.iter().enumerate() {
+        for (index, text) in (made..).zip(written) {
             match self.read(&ends, index, &normalized(text.as_ref()))? {
                 Ok(next) => ends = next,
                 Err(reason) => {
@@ -127,13 +141,14 @@ impl Reader<'_> {
         let best = ends.into_iter().min_by_key(|&end| self.total(end));
         let (puzzle, model) = (self.puzzle, self.puzzle.model());
         let mut steps = Vec::new();
-        let mut end = puzzle.start().clone();
+        let mut end = self.start.clone();
+        let unit_costs = model.has_unit_costs();
         let mut runs = self.runs(best.flatten()).into_iter();
         while !model.is_goal(&end.values)?
             && let Some((_, mut step)) = runs.next()
         {
             step.cost = model.cost(&end.values, step.moves[0])?;
-            if !model.has_unit_costs() {
+            if !unit_costs {
                 // Two moves to one position are one move, the cheaper.
                 let to = model.canonical(&step.to);
                 let others = model.steps(&end.values)?.into_iter();
@@ -168,7 +183,7 @@ impl Reader<'_> {
         let trails: Vec<&Trail> = back.map(|at| &self.trails[at]).collect();
         let mut runs: Vec<(usize, Step)> = Vec::new();
         let mut trails = trails.into_iter().rev().peekable();
-        let mut began = self.puzzle.start();
+        let mut began = self.start;
         while let Some(trail) = trails.next() {
             let to = trail.state.values.clone();
             // A run that ends where it began is no move, so its last part counts on its own.
