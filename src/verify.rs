@@ -44,7 +44,7 @@ pub(crate) struct Proven {
 
 impl Puzzle {
     /// What is known so far of how far its positions are from a goal.
-    pub(crate) fn distances(&self) -> MutexGuard<'_, Distances> {
+    fn distances(&self) -> MutexGuard<'_, Distances> {
         let unknown = || Mutex::new(Distances::new(self.model()));
         lock(self.proven().distances.get_or_init(unknown))
     }

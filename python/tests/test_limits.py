@@ -26,7 +26,7 @@ def test_a_search_lets_other_threads_run_and_stops_on_ctrl_c(question: str) -> N
     # The timer is Python code, so it fires only if the search has released the GIL.
     threading.Timer(0.2, signal.raise_signal, [signal.SIGINT]).start()
     with pytest.raises(KeyboardInterrupt):
-        getattr(HUGE, question)(*([""] if question == "verify" else []))
+        getattr(HUGE, question)(*([""] if question == "verify" else []), timeout=60)
     assert fewest.load("ferry").solve().length == 7
 
 

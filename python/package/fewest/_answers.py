@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
 from decimal import Decimal
-from functools import cache
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, TypeVar
 
 from ._errors import LimitError, PuzzleError
@@ -143,14 +142,11 @@ class Verification(Answer):
     reason: str
 
 
-@cache
-def _names(kind: type[Answer]) -> frozenset[str]:
-    return frozenset(each.name for each in fields(kind))
-
-
 def read(kind: type[A], values: dict[str, Any], subject: Puzzle) -> A:
     """The answer about `subject` in a JSON object."""
-    answer = kind(**{name: values[name] for name in values.keys() & _names(kind)})
+    answer = kind(
+        **{name: values[name] for name in values.keys() & kind.__dataclass_fields__.keys()}
+    )
     object.__setattr__(answer, "_subject", subject)
     return answer
 
