@@ -59,6 +59,10 @@ impl<'a> Bounded<'a> {
         })
     }
 
+    pub fn has_tables(&self) -> bool {
+        self.plan.is_some()
+    }
+
     pub fn searched(&self) -> u64 {
         self.searched + self.round.as_ref().map_or(0, |round| round.0.searched())
     }
@@ -155,7 +159,8 @@ impl<'a> Bounded<'a> {
             .as_deref()
             .map_or(Target::Tests(&machine.model().goals), Target::Keys);
         self.tables[0] = Tables::build(&plan, backward, target, self.budget)?.map(Arc::new);
-        if goals.is_some() && !fold.has_mirror() {
+        // A class has one distance from the start only if the symmetries leave the start alone.
+        if goals.is_some() && !fold.has_mirror() && fold.class_size(machine.start()) == 1u8.into() {
             self.tables[1] =
                 Tables::build(&plan, machine, Target::Keys(machine.start()), self.budget)?
                     .map(Arc::new);

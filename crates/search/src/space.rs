@@ -2,12 +2,15 @@
 
 use crate::{Fold, Halt, Keep, Machine, Solution};
 
+/// Symmetries times the square of the key's width, which is what finding a class costs.
+const MAX_LOOSE_LOOKUP: usize = 16;
+
 pub(crate) struct Space<'a> {
     pub machine: &'a Machine,
     pub backward: Option<&'a Machine>,
     /// Every goal, if a search can start from them.
     pub goals: Option<Vec<u64>>,
-    /// Keeps the start and the goal.
+    /// Keeps the goal.
     pub fold: Fold,
 }
 
@@ -28,12 +31,18 @@ impl<'a> Space<'a> {
         let goals = backward
             .filter(|_| max_goals > 0)
             .and_then(|_| machine.goal_keys(max_goals));
-        let fold = match &goals {
+        let mirrored = match &goals {
             Some(goal) if goal.len() == machine.words() && machine.is_reversible() => {
-                Fold::find_with_mirror(machine, goal)
+                Some(Fold::find_with_mirror(machine, goal)).filter(Fold::has_mirror)
             }
-            _ => Fold::find(machine, Keep::StartAndGoal),
+            _ => None,
         };
+        // Symmetries that move the start lose no shortest solution either, but gain only where its
+        // images meet: too little to pay for a long list of them.
+        let fold = mirrored.unwrap_or_else(|| match Fold::find(machine, Keep::Goal) {
+            fold if fold.listed() * machine.words().pow(2) <= MAX_LOOSE_LOOKUP => fold,
+            _ => Fold::find(machine, Keep::StartAndGoal),
+        });
         Self {
             machine,
             backward,

@@ -136,7 +136,7 @@ impl<'a> Side<'a> {
             }
             cheaper
         });
-        Ok(costs.len() as u64 + 1)
+        Ok(self.expander.take_effort() + 1)
     }
 
     /// Classes from `number` back to a seed.
@@ -208,7 +208,7 @@ impl<'a> Weighted<'a> {
         (self.near.reached.len() + self.far.as_ref().map_or(0, |far| far.reached.len())) as u64
     }
 
-    /// Goes on until `work` successors have been generated in all.
+    /// Goes on until `work` has been done in all.
     pub fn run(&mut self, work: u64) -> Result<Outcome, Halt> {
         let mut next_check = self.work;
         while self.work < work {

@@ -93,7 +93,7 @@ impl Wordwise {
             start: machine.start()[0],
             bits: machine.bits(),
             within: within.into_iter().map(|(by, mask)| (mask, by)).collect(),
-            blocks: blocks(layout, &rules, |var| !is_low(var)),
+            blocks: blocks(layout, &rules, machine.start(), |var| !is_low(var)),
             across,
         })
     }

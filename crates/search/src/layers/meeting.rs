@@ -156,7 +156,7 @@ impl<'a> Meeting<'a> {
         }
     }
 
-    /// Goes on until [`Self::work`] passes `work`, calling `report` after each layer.
+    /// Goes on while [`Self::work`] stays within about `work`, calling `report` after each layer.
     pub fn run(&mut self, work: u64, report: &dyn Fn(&Self)) -> Result<Outcome, Halt> {
         loop {
             if self.span() as Cost >= self.lower_bound {
@@ -170,11 +170,12 @@ impl<'a> Meeting<'a> {
             if past_bound || self.sweeps().any(|sweep| sweep.width() == 0) {
                 return Ok(Outcome::Exhausted);
             }
-            if self.work() >= work {
+            let next_layer = self.sweeps().map(Sweep::work_ahead).min().unwrap_or(0);
+            if self.work() + next_layer > work {
                 return Ok(Outcome::Paused);
             }
             match &mut self.far {
-                FarEnd::Sweep(far) if far.next_work() < self.near.next_work() => far.advance()?,
+                FarEnd::Sweep(far) if far.work_ahead() < self.near.work_ahead() => far.advance()?,
                 _ => self.near.advance()?,
             }
         }

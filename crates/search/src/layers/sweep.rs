@@ -54,6 +54,7 @@ pub(crate) struct Pruning {
 #[derive(Clone, Copy, Default)]
 struct Yield {
     generated: usize,
+    effort: u64,
     /// Whether the bound, and not only a dead end, cut something off.
     cut: bool,
 }
@@ -72,10 +73,11 @@ pub(crate) struct Sweep<'a> {
     scratch: (Expander<'a>, Batch),
     bins: Vec<Bins>,
     bins_booked: Reservation,
-    /// Successors for each position, as last seen.
+    /// Successors and work for each position, as last seen.
     branching: usize,
+    effort_each: u64,
     pub depth: usize,
-    /// Classes stored, and successors generated, so far.
+    /// Classes stored, and work done, so far.
     pub searched: u64,
     pub work: u64,
     /// Whether the bound has cut anything off.
@@ -92,7 +94,7 @@ fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 impl<'a> Sweep<'a> {
-    /// Layer 0 is `seeds`: distinct keys that the fold's symmetries take to one another.
+    /// Layer 0 is `seeds`: each of these distinct keys has one way into it.
     /// `opposite` undoes the steps of `machine`.
     pub fn new(
         (machine, opposite): (&'a Machine, Option<&'a Machine>),
@@ -128,6 +130,7 @@ impl<'a> Sweep<'a> {
             bins: Vec::new(),
             bins_booked: budget.reserve(0)?,
             branching: machine.rules.len().max(1),
+            effort_each: 1,
             depth: 0,
             searched: 0,
             work: 0,
@@ -146,8 +149,13 @@ impl<'a> Sweep<'a> {
         self.frontier().len() / self.machine.words()
     }
 
+    /// About how much work the next layer will take.
+    pub fn work_ahead(&self) -> u64 {
+        self.width() as u64 * self.effort_each
+    }
+
     /// About how many successors the next layer will take.
-    pub fn next_work(&self) -> usize {
+    fn successors_ahead(&self) -> usize {
         self.width() * self.branching
     }
 
@@ -197,7 +205,8 @@ impl<'a> Sweep<'a> {
             _ => self.fill_in_rounds()?,
         };
         self.branching = made.generated / expanded.max(1) + 1;
-        self.work += (made.generated + expanded) as u64;
+        self.effort_each = made.effort / expanded.max(1) as u64 + 1;
+        self.work += made.effort + 1;
         self.cut |= made.cut;
         self.depth += 1;
         Ok(self.finish_layer()?)
@@ -247,10 +256,10 @@ impl<'a> Sweep<'a> {
                 .rfind(|step| work >= step.0)
                 .map_or(1, |step| step.1)
         };
-        let count = self
-            .shards
-            .len()
-            .clamp(suited(self.next_work()), suited(8 * self.next_work()));
+        let count = self.shards.len().clamp(
+            suited(self.successors_ahead()),
+            suited(8 * self.successors_ahead()),
+        );
         if count == self.shards.len() || self.depth == 0 {
             return Ok(());
         }
@@ -277,6 +286,7 @@ impl<'a> Sweep<'a> {
     ) -> Result<(), Halt> {
         expander.expand(keys, self.ways.is_some(), batch)?;
         made.generated += batch.sources.len();
+        made.effort += expander.take_effort();
         if let Some(Pruning { tables, bound }) = &self.pruning {
             made.cut |= tables.prune(batch, bound.checked_sub(self.depth as Cost + 1));
         }
@@ -313,7 +323,7 @@ impl<'a> Sweep<'a> {
         let bytes_each = 2 * (words * size_of::<u64>() + size_of::<u32>());
         let round = ROUND.min(self.budget.memory() / 8 / bytes_each);
         let size = self.batch_size();
-        let per_job = (JOB.min(round / 4).min(self.next_work() / 8) / self.branching)
+        let per_job = (JOB.min(round / 4).min(self.successors_ahead() / 8) / self.branching)
             .max(1)
             .next_multiple_of(size);
         let all_jobs = self.width().div_ceil(per_job);
@@ -340,11 +350,14 @@ impl<'a> Sweep<'a> {
                 )
             };
             for result in self.share(jobs, expand) {
-                let Yield { generated, cut } = result?;
-                made = Yield {
-                    generated: made.generated + generated,
-                    cut: made.cut || cut,
-                };
+                let Yield {
+                    generated,
+                    effort,
+                    cut,
+                } = result?;
+                made.generated += generated;
+                made.effort += effort;
+                made.cut |= cut;
             }
             drop(slots);
             let absorb = |index: usize| {
@@ -382,7 +395,7 @@ impl<'a> Sweep<'a> {
 
     /// Runs jobs on all threads, unless the layer has become too small for that to pay.
     fn share<T: Send>(&self, jobs: usize, job: impl Fn(usize) -> T + Sync) -> Vec<T> {
-        if self.next_work() < SHARDS[1].0 / 4 && !self.budget.eager {
+        if self.successors_ahead() < SHARDS[1].0 / 4 && !self.budget.eager {
             return (0..jobs).map(job).collect();
         }
         self.budget.run_jobs(jobs, job)

@@ -3,6 +3,7 @@
 use super::layout::{Field, Layout};
 use super::program::{Program, test_as_expr};
 use super::rule::{Action, Rule, Write};
+use super::select::indexed_pair;
 use fewest_model::{Cost, Expr, Fault, FaultKind, MAX_STEP_COST, Test, VarId};
 use smallvec::SmallVec;
 
@@ -76,7 +77,8 @@ impl Compiled {
                 sets.push(test_as_expr(domains, test));
             }
         }
-        before.extend_from_slice(action.condition.when());
+        let unindexed = |when: &&Expr| indexed_pair(layout, rule, when).is_none();
+        before.extend(action.condition.when().iter().filter(unindexed).cloned());
         let cost = action.cost.as_const().and_then(valid_cost);
         let mut compiled = Self {
             matches,
@@ -214,9 +216,10 @@ impl Compiled {
         if !self.extras.is_empty() && !self.apply_extras(layout, key, next)? {
             return Ok(false);
         }
-        self.after
-            .as_ref()
-            .map_or(Ok(true), |after| after.holds(layout, next))
+        match &self.after {
+            Some(after) => after.holds(layout, next),
+            None => Ok(true),
+        }
     }
 
     fn apply_extras(&self, layout: &Layout, key: &[u64], next: &mut [u64]) -> Result<bool, Fault> {

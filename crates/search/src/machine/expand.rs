@@ -114,6 +114,7 @@ pub struct Expander<'a> {
     run_repeats: Repeats,
     wide: Vec<u64>,
     candidates: Vec<Candidates>,
+    effort: u64,
 }
 
 impl<'a> Expander<'a> {
@@ -129,7 +130,13 @@ impl<'a> Expander<'a> {
             run_repeats: Repeats::default(),
             wide: Vec::new(),
             candidates: Vec::new(),
+            effort: 0,
         }
+    }
+
+    /// The rules tried and the blocks consulted since it was last asked: a measure of time taken.
+    pub fn take_effort(&mut self) -> u64 {
+        std::mem::take(&mut self.effort)
     }
 
     pub fn successors(&mut self, key: &[u64]) -> Result<&Successors, Fault> {
@@ -166,6 +173,7 @@ impl<'a> Expander<'a> {
         self.repeats.clear();
         self.runs.clear();
         self.run_repeats.clear();
+        self.effort += machine.blocks.len() as u64;
         let (mut narrow, mut wide) = ([0; 4], std::mem::take(&mut self.wide));
         wide.resize(if N == 0 { 2 * words } else { 0 }, 0);
         let (here, next) = if N == 0 {
@@ -179,6 +187,7 @@ impl<'a> Expander<'a> {
                 while rules != 0 {
                     let rule = index * BLOCK + part * 64 + rules.trailing_zeros() as usize;
                     rules &= rules - 1;
+                    self.effort += 1;
                     if machine.make(rule, start, next)? {
                         let cost = machine.compiled[rule].cost(&machine.layout, start)?;
                         self.arrive(start, next, rule, cost);
@@ -189,6 +198,7 @@ impl<'a> Expander<'a> {
         let mut done = 0;
         while let Some(run) = self.runs.get(done..done + words + 1) {
             done += words + 1;
+            self.effort += 1;
             here.copy_from_slice(&run[..words]);
             let (run_key, cost) = (run[words] as RunKey, run[words] >> RunKey::BITS);
             for &rule in &machine.followers[run_key as usize] {
@@ -268,6 +278,7 @@ impl<'a> Expander<'a> {
                 }
             }
         }
+        self.effort += (total + machine.blocks.len() * keys.len() / words) as u64;
         batch.keys.resize(total * words, 0);
         batch.sources.resize(total, 0);
         let (out, sources) = (&mut batch.keys[..], &mut batch.sources[..]);

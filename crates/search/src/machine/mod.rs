@@ -70,9 +70,13 @@ impl Machine {
         Self::build(Arc::clone(&self.model), true, Some(order))
     }
 
-    /// A patch for each word of each rule, if that is all there is to the rules.
+    /// A patch for each word of each rule, if tests and patches are all there is to the rules.
     pub(crate) fn plain_patches(&self) -> Option<&[Patch]> {
-        (!self.patches.is_empty()).then_some(&self.patches)
+        let only_tests = self
+            .rules
+            .iter()
+            .all(|rule| rule.action.condition.when().is_empty());
+        (only_tests && !self.patches.is_empty()).then_some(&self.patches)
     }
 
     fn build(model: Arc<Model>, from_start: bool, order: Option<&[VarId]>) -> Self {
@@ -119,8 +123,11 @@ impl Machine {
                     .for_each(|&(word, patch)| dense[word as usize] = patch);
             }
         }
+        let sample = layout
+            .pack(&model.start)
+            .unwrap_or_else(|| vec![0; layout.words]);
         let mut machine = Self {
-            blocks: blocks(&layout, &rules, |var| layout.is_small(var)),
+            blocks: blocks(&layout, &rules, &sample, |var| layout.is_small(var)),
             joints: rules
                 .iter()
                 .map(|rule| (rule.closes, rule.ends.filter(followed)))
@@ -192,9 +199,10 @@ impl Machine {
     /// Whether no rule of `never` holds.
     #[inline(always)]
     pub fn is_legal(&self, key: &[u64]) -> Result<bool, Fault> {
-        self.never
-            .as_ref()
-            .map_or(Ok(true), |never| Ok(!never.holds(&self.layout, key)?))
+        match &self.never {
+            Some(never) => Ok(!never.holds(&self.layout, key)?),
+            None => Ok(true),
+        }
     }
 
     pub fn expander(&self) -> Expander<'_> {

@@ -166,9 +166,13 @@ impl Contender for Bounded<'_> {
         self.lower_bound
     }
 
-    /// Trailing, it builds tables and leaves most of its allowance unspent.
+    /// Trailing, it only builds tables: readily, unless they have shown next to nothing.
     fn trailing_share(&self) -> u64 {
-        2
+        if self.has_tables() && self.lower_bound * 3 < self.rival_bound {
+            32
+        } else {
+            2
+        }
     }
 
     fn learn(&mut self, lower_bound: Cost) {

@@ -58,7 +58,10 @@ impl Explorer<'_> {
             return self.bit_arrays(&numbering);
         }
         let allowance = first_allowance(machine, budget);
-        if self.sweep(None, &Fold::none(machine), |sweep| sweep.work >= allowance) == Ok(true) {
+        if self.sweep(None, &Fold::none(machine), |sweep| {
+            sweep.work + sweep.work_ahead() > allowance
+        }) == Ok(true)
+        {
             budget.host.explain(note!(
                 "forward: plain layers from the start ended before anything else was worth deriving",
                 "forward：从起点逐层搜索很快就结束了，无需其他推导",
@@ -66,6 +69,7 @@ impl Explorer<'_> {
             return Ok(());
         }
         let fold = Fold::find(machine, Keep::Start);
+        let _fold_booked = budget.reserve(fold.bytes())?;
         explain_symmetry(&fold, budget);
         budget.host.explain(note!(
             "forward: hashed layers from the start, keeping only those that can recur",

@@ -1,7 +1,7 @@
 //! Chooses how to answer each question.
 //!
 //! It starts with the cheapest search, and spends on invariants, symmetry and tables only in
-//! proportion to the work already done. Work is counted in successors, never by the clock, so the
+//! proportion to the work already done. Work is counted in rules tried, never by the clock, so the
 //! same input always takes the same course.
 
 mod contenders;
@@ -14,7 +14,7 @@ use crate::answer::Found;
 use crate::layers::Aim;
 use crate::space::Space;
 use crate::{
-    Budget, Counts, Engine, Machine, Solution, Stop, Verdict, invariants, note, reference,
+    Budget, Counts, Engine, Limit, Machine, Solution, Stop, Verdict, invariants, note, reference,
 };
 use contenders::Turn;
 use fewest_model::{Fault, Model, Proof};
@@ -41,7 +41,7 @@ pub fn count(model: &Model, budget: &Budget) -> Result<Verdict<Counts>, Fault> {
 /// The work that a plain search gets before anything is derived: about what deriving costs.
 fn first_allowance(machine: &Machine, budget: &Budget) -> u64 {
     if budget.engine == Engine::Auto && !budget.eager {
-        60_000 + 400 * machine.rules.len() as u64
+        100_000 + 100 * machine.rules.len() as u64
     } else {
         0
     }
@@ -84,8 +84,15 @@ fn shortest(model: &Model, aim: Aim, budget: &Budget) -> Result<Verdict<Found>, 
             MAX_GOALS
         },
     );
+    let Ok(_fold_booked) = budget.reserve(space.fold.bytes()) else {
+        return Stop::verdict(Limit::Memory.into(), lower_bound);
+    };
     explain_symmetry(&space.fold, budget);
-    contest::run(&space, aim, lower_bound, budget)
+    match contest::run(&space, aim, lower_bound, budget) {
+        // The fault may lie in an image that play never reaches.
+        Err(_) if !space.fold.is_trivial() => contest::run(&plain, aim, lower_bound, budget),
+        verdict => verdict,
+    }
 }
 
 /// Why no goal can be reached, if the rules alone show it.

@@ -31,6 +31,8 @@ pub(super) enum Label {
     },
     Condition,
     Position,
+    /// So many of these facts always hold; with a value, it may not stand in for another.
+    Census(usize, Option<Value>),
     Never,
     Sum,
     Arithmetic(Arithmetic),
@@ -106,6 +108,10 @@ impl Graph {
         }
         if keep != Keep::Goal {
             top.push(builder.position(machine.start())?);
+        } else {
+            for value in machine.census().into_keys() {
+                top.push(builder.census(value)?);
+            }
         }
         if let Some(end) = other_end {
             top.push(builder.position(end)?);
@@ -241,6 +247,18 @@ impl Builder<'_> {
         self.node(Label::Position, facts)
     }
 
+    /// Keeps a symmetry that moves the start from changing how many there are of `value`.
+    fn census(&mut self, value: Value) -> Option<Vertex> {
+        let (machine, mut facts, mut count) = (self.machine, Vec::new(), 0);
+        let start = &machine.model().start;
+        for var in (0..start.len()).filter(|&var| has_facts(machine, var)) {
+            facts.extend(self.facts_in(var, &ValueSet::one(value)));
+            count += usize::from(start[var] == value);
+        }
+        let has_numbers = !(0..start.len()).all(|var| machine.layout.is_small(var));
+        self.node(Label::Census(count, has_numbers.then_some(value)), facts)
+    }
+
     fn parts_of(&mut self, condition: &Condition) -> Option<Vec<Edge>> {
         let mut parts = Vec::new();
         for test in condition.tests() {
@@ -310,7 +328,7 @@ impl Builder<'_> {
                 builder.node(result.map_or(Label::Fail, Label::Integer), Vec::new())
             });
         }
-        // Order matters to "all" and "any" only where it decides whether a fault is met.
+        // The order of "all" and "any" can decide whether a fault is met, but never a value.
         let (label, ordered) = match expr.op() {
             Op::Const(value) => (Label::Integer(*value), false),
             Op::Var(var) | Op::In(var, _) => (Label::Number(*var), false),
@@ -319,8 +337,8 @@ impl Builder<'_> {
             Op::Sum(_) => (Label::Sum, false),
             Op::Min(_) => (Label::Min, false),
             Op::Max(_) => (Label::Max, false),
-            Op::All(_) => (Label::All, expr.can_fail()),
-            Op::Any(_) => (Label::Any, expr.can_fail()),
+            Op::All(_) => (Label::All, false),
+            Op::Any(_) => (Label::Any, false),
             Op::Not(_) => (Label::Not, false),
             Op::Arithmetic(op, _) => (Label::Arithmetic(*op), *op != Arithmetic::Mul),
             Op::Compare(op, _) => (

@@ -17,7 +17,9 @@ pub(super) struct Images {
     lanes: usize,
     /// The bits that no symmetry moves.
     fixed: Vec<u64>,
-    /// For each value of each chunk, its part of every image.
+    /// The images of the key that is all zeros.
+    base: Vec<u64>,
+    /// For each value of each chunk, how its part of every image differs from that of zero.
     lookups: Vec<(Field, Box<[u64]>)>,
 }
 
@@ -57,7 +59,7 @@ impl Images {
             return None;
         }
         let mut fixed = vec![u64::MAX; words];
-        let mut lookups = Vec::new();
+        let (mut base, mut lookups) = (vec![0; stride], Vec::new());
         for chunk in chunks {
             let mut table = vec![0; (chunk.field.mask as usize + 1) * stride];
             for &var in &chunk.vars {
@@ -82,6 +84,13 @@ impl Images {
                         .for_each(|(part, own)| *part |= own);
                 }
             }
+            let zero = table[..stride].to_vec();
+            for parts in table.chunks_exact_mut(stride).chain([&mut base[..]]) {
+                parts
+                    .iter_mut()
+                    .zip(&zero)
+                    .for_each(|(part, zero)| *part ^= zero);
+            }
             lookups.push((chunk.field, table.into()));
         }
         Some(Self {
@@ -89,19 +98,30 @@ impl Images {
             count,
             lanes,
             fixed,
+            base,
             lookups,
         })
     }
 
+    pub fn bytes(&self) -> usize {
+        self.lookups
+            .iter()
+            .map(|(_, table)| size_of_val(&table[..]))
+            .sum()
+    }
+
     #[inline(always)]
     fn of<const N: usize, const L: usize>(&self, key: &[u64; N]) -> [[u64; L]; N] {
-        let mut images: [[u64; L]; N] =
-            std::array::from_fn(|word| [key[word] & self.fixed[word]; L]);
+        let base = &self.base[..N * L];
+        let start = |word: usize| {
+            std::array::from_fn(|lane| key[word] & self.fixed[word] | base[word * L + lane])
+        };
+        let mut images: [[u64; L]; N] = std::array::from_fn(start);
         for (field, table) in &self.lookups {
             let parts = &table[field.get(key) as usize * N * L..][..N * L];
             for word in 0..N {
                 for lane in 0..L {
-                    images[word][lane] |= parts[word * L + lane];
+                    images[word][lane] ^= parts[word * L + lane];
                 }
             }
         }
@@ -112,15 +132,21 @@ impl Images {
     fn of_any_width(&self, key: &[u64], lanes: &mut Vec<u64>, images: &mut Vec<u64>) {
         let stride = self.words * self.lanes;
         lanes.clear();
-        for (word, fixed) in key.iter().zip(&self.fixed) {
-            lanes.resize(lanes.len() + self.lanes, word & fixed);
+        lanes.extend_from_slice(&self.base);
+        for ((word, fixed), lanes) in key
+            .iter()
+            .zip(&self.fixed)
+            .zip(lanes.chunks_exact_mut(self.lanes))
+        {
+            lanes.iter_mut().for_each(|lane| *lane |= word & fixed);
         }
-        for (field, table) in &self.lookups {
+        // Wide keys are mostly zeros.
+        for (field, table) in self.lookups.iter().filter(|(field, _)| field.get(key) != 0) {
             let parts = &table[field.get(key) as usize * stride..];
             lanes
                 .iter_mut()
                 .zip(parts)
-                .for_each(|(lane, part)| *lane |= part);
+                .for_each(|(lane, part)| *lane ^= part);
         }
         images.clear();
         for lane in 0..self.count {

@@ -114,6 +114,28 @@ impl Fold {
         }
     }
 
+    /// How many images are looked up for each key.
+    pub(crate) fn listed(&self) -> usize {
+        match &self.group {
+            Group::Listed(images) => images.count,
+            Group::Trivial | Group::Sorted(_) => 0,
+        }
+    }
+
+    /// Roughly the memory that it holds.
+    pub fn bytes(&self) -> usize {
+        let listed = if let Group::Listed(images) = &self.group {
+            Some(images)
+        } else {
+            None
+        };
+        listed
+            .into_iter()
+            .chain(&self.mirror)
+            .map(Images::bytes)
+            .sum()
+    }
+
     pub fn is_trivial(&self) -> bool {
         matches!(self.group, Group::Trivial)
     }
