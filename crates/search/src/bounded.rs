@@ -205,13 +205,10 @@ impl<'a> Bounded<'a> {
         )?;
         while sweep.width() > 0 && bound >= self.lower_bound {
             sweep.advance()?;
-            let shares = tables.shares(sweep.frontier());
-            for (key, _) in sweep
-                .frontier()
-                .chunks_exact(machine.words())
-                .zip(&shares)
-                .filter(|entry| *entry.1 == 0)
-            {
+            let frontier = sweep.frontier(0..sweep.width());
+            let shares = tables.shares(&frontier);
+            let keys = frontier.chunks_exact(machine.words()).zip(&shares);
+            for (key, _) in keys.filter(|entry| *entry.1 == 0) {
                 if machine.is_goal(key)? {
                     let classes = sweep.trace(key, sweep.depth)?;
                     self.best = Some(

@@ -7,6 +7,8 @@ mod bits;
 mod bounded;
 mod budget;
 mod cpu;
+#[cfg(test)]
+mod derivations;
 mod diagram;
 mod distances;
 mod engine;

@@ -1,10 +1,11 @@
 //! Shortest solutions where every step costs 1: a sweep from the start, until it meets the goal,
 //! a sweep from the goal, or its own mirror image.
 
-use super::sweep::{Aim, Pruning, Sweep};
+use super::stepper::Pruning;
+use super::sweep::{Aim, Sweep};
 use super::tally::big;
 use crate::answer::Found;
-use crate::key::{by_width, nth, width};
+use crate::key::nth;
 use crate::space::Space;
 use crate::{Budget, Counts, Halt, Limit, Note, note};
 use fewest_model::Cost;
@@ -50,6 +51,14 @@ struct Met {
 }
 
 impl Met {
+    fn new(length: usize, index: usize, ways: BigUint) -> Self {
+        Self {
+            length,
+            index,
+            ways,
+        }
+    }
+
     fn join(shortest: &mut Option<Self>, next: Self) {
         match shortest {
             Some(met) if met.length == next.length => met.ways += next.ways,
@@ -189,7 +198,7 @@ impl<'a> Meeting<'a> {
             FarEnd::Test | FarEnd::Mirror => (&self.near, &self.near),
         };
         let words = self.space.machine.words();
-        let job = |job: usize| by_width!(words, N => self.meet_in_slice::<N>(probing, other, job * SLICE));
+        let job = |job: usize| self.meet_in_slice(probing, other, job * SLICE);
         let mut shortest = None;
         for met in self.budget.run_jobs(probing.width().div_ceil(SLICE), job) {
             met?.into_iter()
@@ -212,7 +221,7 @@ impl<'a> Meeting<'a> {
                 by_length,
             })));
         }
-        let middle = nth(probing.frontier(), words, index);
+        let middle = &*probing.frontier(index..index + 1);
         let toward_start = self.near.trace(middle, self.near.depth)?;
         let toward_goal = match &self.far {
             FarEnd::Test => middle.to_vec(),
@@ -231,54 +240,36 @@ impl<'a> Meeting<'a> {
         Ok(Some(Found::Solution(self.space.solution(classes)?)))
     }
 
-    fn meet_in_slice<const N: usize>(
+    fn meet_in_slice(
         &self,
         probing: &Sweep,
         other: &Sweep,
         first: usize,
     ) -> Result<Option<Met>, Halt> {
         let Space { machine, fold, .. } = self.space;
-        let words = width::<N>(machine.words());
-        let keys = &probing.frontier()[first * words..(first + SLICE).min(probing.width()) * words];
+        let keys = probing.frontier(first..first + SLICE);
         let mut shortest = None;
         if matches!(self.far, FarEnd::Test) {
-            for (key, index) in keys.chunks_exact(words).zip(first..) {
+            for (key, index) in keys.chunks_exact(machine.words()).zip(first..) {
                 if machine.is_goal(key)? {
-                    Met::join(
-                        &mut shortest,
-                        Met {
-                            length: probing.depth,
-                            index,
-                            ways: big(probing.ways(index)),
-                        },
-                    );
+                    let met = Met::new(probing.depth, index, big(probing.ways(index)));
+                    Met::join(&mut shortest, met);
                 }
             }
             return Ok(shortest);
         }
         let mut wanted = keys.to_vec();
         fold.reflect(&mut wanted);
-        for (offset, key) in wanted.chunks_exact(words).enumerate() {
-            if let Some(later) = wanted.get((offset + 16) * words..(offset + 17) * words) {
-                other.prefetch(later);
-            }
-            if let Some((depth, theirs)) = other.look_up(key) {
-                let index = first + offset;
+        other.look_up(wanted, |offset, depth, theirs| {
+            let index = first + offset;
+            let mut ways = BigUint::ZERO;
+            if self.aim == Aim::Count {
                 // Both counts are for the whole class, and a way in must leave from the same member.
-                let ways = match self.aim {
-                    Aim::Count => big(probing.ways(index)) * big(theirs) / fold.class_size(key),
-                    _ => BigUint::ZERO,
-                };
-                Met::join(
-                    &mut shortest,
-                    Met {
-                        length: probing.depth + depth,
-                        index,
-                        ways,
-                    },
-                );
+                let members = fold.class_size(nth(&keys, machine.words(), offset));
+                ways = big(probing.ways(index)) * big(theirs) / members;
             }
-        }
+            Met::join(&mut shortest, Met::new(probing.depth + depth, index, ways));
+        });
         Ok(shortest)
     }
 }

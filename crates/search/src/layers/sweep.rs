@@ -4,15 +4,17 @@
 //! expand slices of the frontier into a bin for each shard, then each shard takes in its bins in
 //! job order. The layers' order therefore never depends on the threads.
 
+use super::codec::Codec;
 use super::history::History;
 use super::shard::{Shard, shard_of};
+use super::stepper::{Pruning, Stepper, Yield};
 use super::tally::Tally;
 use crate::cpu::prefetch;
 use crate::key::{by_width, nth, width};
-use crate::tables::Tables;
 use crate::{Batch, Budget, Expander, Fold, Halt, Limit, Machine, Reservation};
-use fewest_model::Cost;
-use std::sync::{Arc, Mutex, MutexGuard};
+use std::borrow::Cow;
+use std::ops::Range;
+use std::sync::{Mutex, MutexGuard};
 
 /// Successors in one batch, in one job, and in one round of jobs.
 const BATCH: usize = 2048;
@@ -43,29 +45,10 @@ enum Recurrence {
     Any,
 }
 
-/// Leaves out positions that cannot lie on a solution of at most `bound` steps.
-#[derive(Clone)]
-pub(crate) struct Pruning {
-    pub tables: Arc<Tables>,
-    pub bound: Cost,
-}
-
-/// What expanding some positions came to, besides their successors.
-#[derive(Clone, Copy, Default)]
-struct Yield {
-    generated: usize,
-    effort: u64,
-    /// Whether the bound, and not only a dead end, cut something off.
-    cut: bool,
-}
-
 pub(crate) struct Sweep<'a> {
-    machine: &'a Machine,
-    opposite: Option<&'a Machine>,
-    fold: &'a Fold,
+    stepper: Stepper<'a>,
     budget: &'a Budget,
     recurrence: Recurrence,
-    pruning: Option<Pruning>,
     shards: Vec<Shard>,
     history: History,
     /// The counts of the newest layer, in the history's order.
@@ -110,22 +93,27 @@ impl<'a> Sweep<'a> {
             _ if machine.is_graded() => Recurrence::None,
             _ => Recurrence::Any,
         };
-        let mut shard = Shard::new(machine.words(), aim == Aim::Count, budget)?;
-        let mut seeds = seeds.to_vec();
-        fold.canonicalize(&mut seeds);
-        shard.absorb(&seeds, |_| &[1])?;
-        let mut sweep = Self {
+        let (codec, counting) = (Codec::new(machine), aim == Aim::Count);
+        let words = codec.words;
+        let stepper = Stepper {
             machine,
             opposite,
             fold,
+            codec,
+            pruning,
+            counting,
+        };
+        let mut shard = Shard::new(words, counting, budget)?;
+        let mut seeds = seeds.to_vec();
+        stepper.store(&mut seeds);
+        shard.absorb(&seeds, |_| &[1])?;
+        let mut sweep = Self {
+            stepper,
             budget,
             recurrence,
-            pruning,
             shards: vec![shard],
-            history: History::new(machine.words(), aim == Aim::Path, budget)?,
-            ways: (aim == Aim::Count)
-                .then(|| Tally::new(budget))
-                .transpose()?,
+            history: History::new(words, aim == Aim::Path, budget)?,
+            ways: counting.then(|| Tally::new(budget)).transpose()?,
             scratch: (machine.expander(), Batch::default()),
             bins: Vec::new(),
             bins_booked: budget.reserve(0)?,
@@ -140,13 +128,22 @@ impl<'a> Sweep<'a> {
         Ok(sweep)
     }
 
-    /// The newest layer.
-    pub fn frontier(&self) -> &[u64] {
-        self.history.newest()
+    /// Some classes of the newest layer.
+    pub fn frontier(&self, indices: Range<usize>) -> Cow<'_, [u64]> {
+        self.stepper.codec.restore(self.stored(indices))
+    }
+
+    fn stored(&self, indices: Range<usize>) -> &[u64] {
+        let place = |index: usize| index.min(self.width()) * self.words();
+        &self.history.newest()[place(indices.start)..place(indices.end)]
+    }
+
+    fn words(&self) -> usize {
+        self.stepper.codec.words
     }
 
     pub fn width(&self) -> usize {
-        self.frontier().len() / self.machine.words()
+        self.history.newest().len() / self.words()
     }
 
     /// About how much work the next layer will take.
@@ -164,31 +161,29 @@ impl<'a> Sweep<'a> {
         self.ways.as_ref().map_or(&[], |ways| ways.get(index))
     }
 
-    fn shard(&self, key: &[u64]) -> &Shard {
-        &self.shards[shard_of(key, self.shards.len())]
-    }
-
-    #[inline(always)]
-    pub fn prefetch(&self, key: &[u64]) {
-        self.shard(key).set.prefetch(key);
-    }
-
-    /// The depth of `key` and its ways, if it lies in the newest layer or the one before.
-    #[inline(always)]
-    pub fn look_up(&self, key: &[u64]) -> Option<(usize, &[u64])> {
-        let shard = self.shard(key);
-        let number = shard
-            .set
-            .find(key)
-            .filter(|&number| number >= shard.previous)?;
-        let ways = shard.ways.as_ref().map_or(&[][..], |ways| ways.get(number));
-        Some((self.depth - usize::from(number < shard.newest), ways))
+    /// Calls `found` for those of `classes` that lie in the newest layer or the one before,
+    /// with their index, depth and ways.
+    pub fn look_up(&self, mut classes: Vec<u64>, mut found: impl FnMut(usize, usize, &[u64])) {
+        self.stepper.codec.shorten(&mut classes);
+        by_width!(self.words(), N => {
+            let words = width::<N>(self.words());
+            let shard = |key| &self.shards[shard_of(key, self.shards.len())];
+            for (index, key) in classes.chunks_exact(words).enumerate() {
+                if let Some(later) = classes.get((index + 16) * words..(index + 17) * words) {
+                    shard(later).set.prefetch(later);
+                }
+                let shard = shard(key);
+                if let Some(number) = shard.set.find(key).filter(|&number| number >= shard.previous) {
+                    let ways = shard.ways.as_ref().map_or(&[][..], |ways| ways.get(number));
+                    found(index, self.depth - usize::from(number < shard.newest), ways);
+                }
+            }
+        });
     }
 
     /// Classes from `end`, which lies at `depth`, back to a seed.
     pub fn trace(&self, end: &[u64], depth: usize) -> Result<Vec<u64>, Halt> {
-        self.history
-            .trace((self.machine, self.opposite), self.fold, end, depth)
+        self.stepper.trace(end, self.history.below(depth))
     }
 
     /// Drops positions from the frontier, as a beam does. Nothing is proven afterwards.
@@ -265,7 +260,7 @@ impl<'a> Sweep<'a> {
         }
         let held: usize = self.shards.iter().map(|shard| shard.set.len()).sum();
         // The contents exist twice while they move, and moving many for a thin layer does not pay.
-        let affordable = held * 16 * (self.machine.words() + 3) < self.budget.memory_left();
+        let affordable = held * 16 * (self.words() + 3) < self.budget.memory_left();
         if affordable && (count > self.shards.len() || held < 1 << 20) {
             self.bins.clear();
             self.shards = Shard::redivide(std::mem::take(&mut self.shards), count, self.budget)?;
@@ -277,37 +272,20 @@ impl<'a> Sweep<'a> {
         (BATCH / self.branching).clamp(1, 256)
     }
 
-    /// Fills `batch` with the classes of those successors of `keys` that survive pruning.
-    fn expand(
-        &self,
-        keys: &[u64],
-        (expander, batch): &mut (Expander, Batch),
-        made: &mut Yield,
-    ) -> Result<(), Halt> {
-        expander.expand(keys, self.ways.is_some(), batch)?;
-        made.generated += batch.sources.len();
-        made.effort += expander.take_effort();
-        if let Some(Pruning { tables, bound }) = &self.pruning {
-            made.cut |= tables.prune(batch, bound.checked_sub(self.depth as Cost + 1));
-        }
-        self.fold.canonicalize(&mut batch.keys);
-        Ok(())
-    }
-
     fn fill_directly(&mut self) -> Result<Yield, Halt> {
         let stale = self.stale(&self.shards[0]);
         self.shards[0].begin_layer(stale)?;
         let mut scratch = std::mem::replace(
             &mut self.scratch,
-            (self.machine.expander(), Batch::default()),
+            (self.stepper.machine.expander(), Batch::default()),
         );
-        let (words, size) = (self.machine.words(), self.batch_size());
+        let (words, size) = (self.words(), self.batch_size());
         let mut made = Yield::default();
         for (index, keys) in self.history.newest().chunks(size * words).enumerate() {
             if (index + self.depth).is_multiple_of(8) {
                 self.budget.check()?;
             }
-            self.expand(keys, &mut scratch, &mut made)?;
+            made += self.stepper.expand(keys, self.depth, &mut scratch)?;
             let (batch, ways) = (&scratch.1, self.ways.as_ref());
             let source = |at: usize| index * size + batch.sources[at] as usize;
             self.shards[0].absorb(&batch.keys, |at| {
@@ -319,7 +297,7 @@ impl<'a> Sweep<'a> {
     }
 
     fn fill_in_rounds(&mut self) -> Result<Yield, Halt> {
-        let words = self.machine.words();
+        let words = self.words();
         let bytes_each = 2 * (words * size_of::<u64>() + size_of::<u32>());
         let round = ROUND.min(self.budget.memory() / 8 / bytes_each);
         let size = self.batch_size();
@@ -345,19 +323,12 @@ impl<'a> Sweep<'a> {
             let slots: Vec<Mutex<&mut Bins>> = bins.iter_mut().map(Mutex::new).collect();
             let expand = |job| {
                 self.expand_into(
-                    &self.frontier()[first(job) * words..first(job + 1) * words],
+                    self.stored(first(job)..first(job + 1)),
                     &mut locked(&slots[job]),
                 )
             };
             for result in self.share(jobs, expand) {
-                let Yield {
-                    generated,
-                    effort,
-                    cut,
-                } = result?;
-                made.generated += generated;
-                made.effort += effort;
-                made.cut |= cut;
+                made += result?;
             }
             drop(slots);
             let absorb = |index: usize| {
@@ -406,12 +377,12 @@ impl<'a> Sweep<'a> {
             bin.keys.clear();
             bin.sources.clear();
         }
-        let (words, size) = (self.machine.words(), self.batch_size());
-        let mut scratch = (self.machine.expander(), Batch::default());
+        let (words, size) = (self.words(), self.batch_size());
+        let mut scratch = (self.stepper.machine.expander(), Batch::default());
         let mut made = Yield::default();
         self.budget.check()?;
         for (index, keys) in keys.chunks(size * words).enumerate() {
-            self.expand(keys, &mut scratch, &mut made)?;
+            made += self.stepper.expand(keys, self.depth, &mut scratch)?;
             let first = self.ways.is_some().then_some((index * size) as u32);
             by_width!(words, N => scatter::<N>(&scratch.1, words, first, bins));
         }

@@ -111,9 +111,9 @@ impl Explorer<'_> {
         )?;
         while sweep.width() > 0 {
             if sweep.depth == self.layers.len() {
-                let slices: Vec<&[u64]> =
-                    sweep.frontier().chunks(SLICE * machine.words()).collect();
-                let sizes = budget.run_jobs(slices.len(), |job| fold.total_size(slices[job]));
+                let size =
+                    |job: usize| fold.total_size(&sweep.frontier(job * SLICE..(job + 1) * SLICE));
+                let sizes = budget.run_jobs(sweep.width().div_ceil(SLICE), size);
                 self.layers.push(sizes.into_iter().sum());
             }
             budget.report(sweep.depth as u64, sweep.searched, None);

@@ -1,0 +1,130 @@
+//! One step of a sweep: stored keys in, the stored classes of their successors out.
+
+use super::codec::Codec;
+use crate::key::{by_width, nth, same, width};
+use crate::tables::Tables;
+use crate::{Batch, Expander, Fold, Halt, Machine};
+use fewest_model::Cost;
+use foldhash::HashSet;
+use std::sync::Arc;
+
+/// Leaves out positions that cannot lie on a solution of at most `bound` steps.
+#[derive(Clone)]
+pub(crate) struct Pruning {
+    pub tables: Arc<Tables>,
+    pub bound: Cost,
+}
+
+/// What expanding some positions came to, besides their successors.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Yield {
+    pub generated: usize,
+    pub effort: u64,
+    /// Whether the bound, and not only a dead end, cut something off.
+    pub cut: bool,
+}
+
+impl std::ops::AddAssign for Yield {
+    fn add_assign(&mut self, other: Self) {
+        self.generated += other.generated;
+        self.effort += other.effort;
+        self.cut |= other.cut;
+    }
+}
+
+pub(super) struct Stepper<'a> {
+    pub machine: &'a Machine,
+    /// Undoes the steps of `machine`.
+    pub opposite: Option<&'a Machine>,
+    pub fold: &'a Fold,
+    pub codec: Codec,
+    pub pruning: Option<Pruning>,
+    /// Whether each step must appear exactly once.
+    pub counting: bool,
+}
+
+impl Stepper<'_> {
+    /// Turns full keys into their stored classes.
+    pub fn store(&self, keys: &mut Vec<u64>) {
+        self.fold.canonicalize(keys);
+        self.codec.shorten(keys);
+    }
+
+    /// Fills `batch` with the successors of `stored`, which lie at `depth`, that survive pruning.
+    pub fn expand(
+        &self,
+        stored: &[u64],
+        depth: usize,
+        (expander, batch): &mut (Expander, Batch),
+    ) -> Result<Yield, Halt> {
+        expander.expand(&self.codec.restore(stored), self.counting, batch)?;
+        let generated = batch.sources.len();
+        let prune = |pruning: &Pruning| {
+            pruning
+                .tables
+                .prune(batch, pruning.bound.checked_sub(depth as Cost + 1))
+        };
+        let cut = self.pruning.as_ref().is_some_and(prune);
+        self.store(&mut batch.keys);
+        Ok(Yield {
+            generated,
+            effort: expander.take_effort(),
+            cut,
+        })
+    }
+
+    /// Classes, as full keys, from `end` back through `layers`. No parent is stored: each layer
+    /// is searched for one.
+    pub fn trace<'k>(
+        &self,
+        end: &[u64],
+        layers: impl Iterator<Item = &'k [u64]>,
+    ) -> Result<Vec<u64>, Halt> {
+        let words = self.codec.words;
+        let mut chain = end.to_vec();
+        self.codec.shorten(&mut chain);
+        let mut expander = self.opposite.unwrap_or(self.machine).expander();
+        let mut batch = Batch::default();
+        let mut expand = |stored: &[u64], batch: &mut Batch| {
+            let expanded = expander.expand(&self.codec.restore(stored), false, batch);
+            expanded.map(|()| self.store(&mut batch.keys))
+        };
+        for layer in layers {
+            let here = &chain[chain.len() - words..];
+            let mut parent = None;
+            if self.opposite.is_some() {
+                expand(here, &mut batch)?;
+                parent = by_width!(words, N => first_among::<N>(layer, &batch.keys, words));
+            } else {
+                for keys in layer.chunks(64 * words) {
+                    expand(keys, &mut batch)?;
+                    if let Some(found) = batch
+                        .keys
+                        .chunks_exact(words)
+                        .position(|key| same(key, here))
+                    {
+                        parent = Some(nth(keys, words, batch.sources[found] as usize));
+                        break;
+                    }
+                }
+            }
+            chain
+                .extend_from_slice(parent.expect("each position has a parent in the layer before"));
+        }
+        Ok(self.codec.restore(&chain).into_owned())
+    }
+}
+
+fn first_among<'a, const N: usize>(
+    layer: &'a [u64],
+    wanted: &[u64],
+    words: usize,
+) -> Option<&'a [u64]> {
+    let words = width::<N>(words);
+    let (mut keys, wanted) = (layer.chunks_exact(words), wanted.chunks_exact(words));
+    if wanted.len() <= 4 {
+        return keys.find(|key| wanted.clone().any(|other| same(key, other)));
+    }
+    let wanted: HashSet<&[u64]> = wanted.collect();
+    keys.find(|key| wanted.contains(key))
+}
