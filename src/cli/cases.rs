@@ -1,9 +1,9 @@
 //! The flags that choose a puzzle, and the cases that they make of it.
 
+use super::Failure;
 use super::console::{Console, Style};
 use super::import::ImportArgs;
 use super::usage::text;
-use super::{Failure, input};
 use crate::{Case, Error, Label, Puzzle, Source};
 use fewest_puzzle::words;
 use std::ops::RangeInclusive;
@@ -21,7 +21,7 @@ pub struct PuzzleArgs {
     pub puzzle: PathBuf,
     #[command(flatten, next_help_heading = text("Which puzzle", "选择谜题"))]
     pub choice: Choice,
-    #[command(flatten, next_help_heading = text("Other formats", "其他格式"))]
+    #[command(flatten)]
     pub import: ImportArgs,
 }
 
@@ -84,7 +84,7 @@ impl PuzzleArgs {
     pub fn cases(&self, console: &mut Console) -> Result<Cases, Error> {
         console.subject.puzzle = self.puzzle.to_string_lossy().into_owned();
         console.subject.variant = self.choice.variant.clone();
-        let source = self.source()?;
+        let source = self.import.read(&self.puzzle)?;
         // A collection in another format is a level pack whose every level is meant.
         let is_collection =
             source.file().is_imported() && !source.is_complete() && self.choice.variant.is_none();
@@ -120,12 +120,6 @@ impl PuzzleArgs {
             ))
             .hint(one_case())),
         }
-    }
-
-    /// Reads PUZZLE.
-    pub fn source(&self) -> Result<Source, Error> {
-        let (name, bytes) = (self.puzzle.to_string_lossy(), input::puzzle(&self.puzzle)?);
-        Source::import(&name, &bytes, &self.import.import())
     }
 }
 

@@ -1,8 +1,10 @@
 //! The flags for files in other formats.
 
+use super::input;
 use super::usage::text;
-use crate::{Blank, FileFormat, Import};
+use crate::{Blank, Error, FileFormat, Import, Source};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use std::path::Path;
 
 const FORMATS: &[(&str, FileFormat)] = &[
     ("toml", FileFormat::Toml),
@@ -12,7 +14,8 @@ const FORMATS: &[(&str, FileFormat)] = &[
 ];
 const BLANKS: &[(&str, Blank)] = &[("first", Blank::First), ("last", Blank::Last)];
 
-#[derive(clap::Args)]
+#[derive(Clone, Copy, clap::Args)]
+#[command(next_help_heading = text("Other formats", "其他格式"))]
 pub struct ImportArgs {
     #[arg(long, ignore_case = true, value_parser = one_of(FORMATS))]
     #[arg(help = text(
@@ -32,10 +35,15 @@ pub struct ImportArgs {
 }
 
 impl ImportArgs {
-    pub fn import(&self) -> Import {
+    /// Reads a PUZZLE argument.
+    pub fn read(&self, path: &Path) -> Result<Source, Error> {
+        self.convert(path, &input::puzzle(path)?)
+    }
+
+    pub fn convert(&self, path: &Path, bytes: &[u8]) -> Result<Source, Error> {
         let mut import = Import::default();
         (import.format, import.size, import.blank) = (self.format, self.size, self.blank);
-        import
+        Source::import(&path.to_string_lossy(), bytes, &import)
     }
 }
 

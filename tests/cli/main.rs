@@ -5,6 +5,7 @@ mod check;
 #[cfg(unix)]
 mod docs;
 mod founding;
+mod imports;
 #[cfg(unix)]
 mod large;
 mod limits;

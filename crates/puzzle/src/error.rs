@@ -135,7 +135,7 @@ impl Error {
             Lang::En => ("error", "hint"),
             Lang::Zh => ("错误", "提示"),
         };
-        let cause = defuse(self.0.cause.get(lang));
+        let cause = defuse(&abridged(self.0.cause.get(lang)));
         let mut group = Group::with_title(Level::ERROR.with_name(error).primary_title(cause));
         if let (Some(source), Some(before)) = (&self.0.source, self.before()) {
             // Only the first lines of a long span are shown: the rest would bury the message.
@@ -153,7 +153,7 @@ impl Error {
             group = group.element(snippet);
         }
         if let Some(advice) = &self.0.hint {
-            let advice = defuse(advice.get(lang));
+            let advice = defuse(&abridged(advice.get(lang)));
             group = group.element(Level::HELP.with_name(hint).message(advice));
         }
         let renderer = if colour {
@@ -172,6 +172,19 @@ impl std::fmt::Display for Error {
 }
 
 impl std::error::Error for Error {}
+
+/// The two ends of a message that quotes something very long.
+fn abridged(text: &str) -> String {
+    const KEPT: usize = 500;
+    if text.len() <= 3 * KEPT {
+        return text.to_owned();
+    }
+    let (head, tail) = (
+        text.floor_char_boundary(KEPT),
+        text.floor_char_boundary(text.len() - KEPT),
+    );
+    format!("{}...{}", &text[..head], &text[tail..])
+}
 
 /// The text with a visible stand-in for each character that could steer a terminal.
 fn defuse(text: &str) -> String {

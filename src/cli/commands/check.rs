@@ -3,8 +3,9 @@
 use crate::cli::args::ResourceArgs;
 use crate::cli::batch::{self, Task};
 use crate::cli::console::{Console, Style};
+use crate::cli::import::ImportArgs;
 use crate::cli::usage::text;
-use crate::cli::{Ending, Failure, Status, input, show};
+use crate::cli::{Ending, Failure, Status, show};
 use crate::{Check, Error, Figure, Label, Puzzle, Solver, Source, source};
 use fewest_draw::text::plain;
 use fewest_puzzle::{Case, Claim, words};
@@ -18,6 +19,8 @@ pub struct Args {
         "谜题文件、存放谜题的文件夹，或内置谜题的名字",
     ))]
     paths: Vec<PathBuf>,
+    #[command(flatten)]
+    import: ImportArgs,
     #[command(flatten)]
     resources: ResourceArgs,
     #[arg(long, help_heading = text("Output", "输出"))]
@@ -73,7 +76,7 @@ pub fn run(args: &Args, console: &mut Console) -> Ending {
     let tests: Vec<Test> = args
         .paths
         .iter()
-        .flat_map(|path| tests_under(path))
+        .flat_map(|path| tests_under(path, &args.import))
         .collect();
     let resources = args.resources.start(console.style);
     // How many tests ended with each status.
@@ -95,7 +98,7 @@ pub fn run(args: &Args, console: &mut Console) -> Ending {
     Ok(status)
 }
 
-fn tests_under(path: &Path) -> Vec<Test> {
+fn tests_under(path: &Path, import: &ImportArgs) -> Vec<Test> {
     let broken = |path: &Path, error| Test {
         label: label(&path.to_string_lossy(), &Case::default()),
         subject: Err(error),
@@ -114,7 +117,8 @@ fn tests_under(path: &Path) -> Vec<Test> {
         );
         return vec![broken(path, Error::new(cause).hint(hint))];
     }
-    let tests = |file: &PathBuf| tests_in(file).unwrap_or_else(|error| vec![broken(file, error)]);
+    let tests =
+        |file: &PathBuf| tests_in(file, import).unwrap_or_else(|error| vec![broken(file, error)]);
     files.iter().flat_map(tests).collect()
 }
 
@@ -141,8 +145,8 @@ fn find_files(folder: &Path, files: &mut Vec<PathBuf>) -> Result<(), Error> {
     Ok(())
 }
 
-fn tests_in(file: &Path) -> Result<Vec<Test>, Error> {
-    let source = Source::from_bytes(&file.to_string_lossy(), &input::puzzle(file)?)?;
+fn tests_in(file: &Path, import: &ImportArgs) -> Result<Vec<Test>, Error> {
+    let source = import.read(file)?;
     let test = |case: Case, claim| Test {
         label: label(source.name(), &case),
         subject: Ok(Subject {

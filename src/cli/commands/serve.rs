@@ -4,6 +4,7 @@ use crate::Error;
 use crate::cli::allowance::Allowance;
 use crate::cli::cases::Choice;
 use crate::cli::console::Console;
+use crate::cli::import::ImportArgs;
 use crate::cli::studio::{self, Given};
 use crate::cli::usage::text;
 use crate::cli::{Ending, Status};
@@ -37,13 +38,15 @@ pub struct Args {
     #[command(flatten, next_help_heading = text("Which puzzle", "选择谜题"))]
     choice: Choice,
     #[command(flatten)]
+    import: ImportArgs,
+    #[command(flatten)]
     allowance: Allowance,
 }
 
 pub fn run(args: &Args, console: &mut Console) -> Ending {
     let case = args.choice.single()?;
     let given = match &args.puzzle {
-        Some(path) => Some(Given::read(path, case)?),
+        Some(path) => Some(Given::read(path, args.import, case)?),
         None if case == crate::Case::default() => None,
         None => {
             let cause = words!("these flags need a puzzle", "这些选项需要指定一个谜题");

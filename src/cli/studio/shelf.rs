@@ -2,6 +2,7 @@
 
 use super::tables::Choice;
 use super::{Language, Refusal, Reply, Shared, aside};
+use crate::cli::import::ImportArgs;
 use crate::cli::input;
 use crate::pictures::Artist;
 use crate::{Case, Error, Source, catalog};
@@ -19,14 +20,21 @@ use std::path::{Path, PathBuf};
 pub struct Given {
     path: PathBuf,
     text: String,
+    import: ImportArgs,
     case: Case,
 }
 
 impl Given {
-    pub fn read(path: &Path, case: Case) -> Result<Self, Error> {
+    /// The editor gets another format converted, and a file with a slip as it is, to be mended there.
+    pub fn read(path: &Path, import: ImportArgs, case: Case) -> Result<Self, Error> {
+        let bytes = input::puzzle(path)?;
+        let converted = import
+            .convert(path, &bytes)
+            .and_then(|source| source.file().export(None));
         Ok(Self {
             path: path.to_owned(),
-            text: decode(&input::puzzle(path)?)?,
+            text: converted.or_else(|_| decode(&bytes))?,
+            import,
             case,
         })
     }
@@ -34,7 +42,7 @@ impl Given {
     /// As the file now is, so that a reload shows what another editor saved.
     fn describe(&self) -> Value {
         let on_disk = self.path.is_file() && !input::is_stdin(&self.path);
-        let fresh = on_disk.then(|| Self::read(&self.path, Case::default()).ok());
+        let fresh = on_disk.then(|| Self::read(&self.path, self.import, Case::default()).ok());
         let place = std::path::absolute(&self.path).unwrap_or_else(|_| self.path.clone());
         json!({
             "key": format!("file:{}", place.display()),

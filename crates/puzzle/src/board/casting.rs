@@ -79,7 +79,7 @@ pub(super) fn cast(
     Ok(cast)
 }
 
-fn names_in(list: &Item) -> impl Iterator<Item = String> {
+pub(super) fn names_in(list: &Item) -> impl Iterator<Item = String> {
     list.one_or_more()
         .iter()
         .filter_map(|item| piece_name(item).ok())

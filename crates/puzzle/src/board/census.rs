@@ -3,7 +3,7 @@
 use super::Board;
 use super::cast::{Cast, VACANT};
 use super::pattern::Token;
-use super::picture::EMPTY;
+
 use super::rules::{How, Jump, Over, Rule};
 use crate::error::Result;
 use crate::kind::Context;
@@ -122,7 +122,7 @@ impl Board {
             } else {
                 continue;
             };
-            let hint = if wanted[VACANT as usize] > tally[VACANT as usize] || name == EMPTY {
+            let hint = if !is_midgame && wanted[VACANT as usize] > tally[VACANT as usize] {
                 words!(
                     "`.` means that a cell must be empty; write `?` where anything will do",
                     "`.` 表示这一格必须是空的；放什么都行的格子请写 `?`"

@@ -1,8 +1,10 @@
 //! Keys of a board that do nothing where they stand.
 
+use super::casting::names_in;
 use super::rules::move_tables;
 use crate::file::{Item, Table};
 use crate::{Error, words};
+use std::collections::HashSet;
 
 pub(super) fn idle_keys(table: &Table) -> Vec<Error> {
     let mut idle = Vec::new();
@@ -19,6 +21,7 @@ pub(super) fn idle_keys(table: &Table) -> Vec<Error> {
             }
         }
     }
+    idle.extend(pieces_without_a_turn(table));
     let no_runs = || words!("patterns do not join runs", "模式不参与连走");
     for rule in move_tables(table) {
         let hows = rule.get("how").map_or(&[][..], Item::one_or_more);
@@ -62,4 +65,26 @@ pub(super) fn idle_keys(table: &Table) -> Vec<Error> {
         idle.push(metric.no_effect(no_runs()));
     }
     idle
+}
+
+fn pieces_without_a_turn(table: &Table) -> Vec<Error> {
+    let Some(Ok(groups @ [_, ..])) = table.get("turns").map(Item::list) else {
+        return Vec::new();
+    };
+    let playing: HashSet<String> = groups.iter().flat_map(names_in).collect();
+    let benched = |list: &Item| {
+        let name = names_in(list).find(|name| !playing.contains(name))?;
+        let cause = words!(
+            "`{name}` has a move but never a turn",
+            "`{name}` 有走法，却永远轮不到它"
+        );
+        let hint = words!(
+            "add it to a group of `turns`",
+            "请把它加进 `turns` 的某一组"
+        );
+        Some(list.key.error(cause).hint(hint))
+    };
+    move_tables(table)
+        .filter_map(|rule| benched(rule.get("pieces")?))
+        .collect()
 }

@@ -4,6 +4,7 @@
 //! take turns. Every cell numbers its values alike (see [`cast`]), so a mirror image of the board
 //! is a plain permutation of variables and values.
 
+mod argue;
 mod blocks;
 mod cast;
 mod casting;
@@ -142,10 +143,7 @@ impl Kind for Board {
     }
 
     fn proof_words(&self, _: &State, proof: &Proof) -> Option<Words> {
-        match *proof {
-            Proof::Parity { blank } => Some(self.parity_words(blank)),
-            _ => None,
-        }
+        self.argue(proof)
     }
 
     fn names_for(&self, values: &[Value]) -> Vec<u32> {

@@ -1,4 +1,4 @@
-//! Steps and proofs of a board in words, and steps as motions.
+//! Steps of a board in words and as motions.
 
 use super::Board;
 use super::cast::VACANT;
@@ -6,9 +6,8 @@ use super::geometry::CellId;
 use super::moves::Act;
 use super::rules::How;
 use crate::{Lang, State, Words, words};
-use fewest_model::{Step, Value, Weights};
+use fewest_model::{Step, Value};
 use fewest_scene::Motion;
-use std::collections::BTreeMap;
 
 impl How {
     /// The keyword, and the Chinese verb.
@@ -210,7 +209,7 @@ impl Board {
         words!("{en} on {cell}", "{cell} 的 {zh}")
     }
 
-    fn value_words(&self, value: Value) -> Words {
+    pub fn value_words(&self, value: Value) -> Words {
         if value == VACANT {
             return words!("a gap", "空位");
         }
@@ -225,66 +224,5 @@ impl Board {
             1 => words!("{names}", "{names}"),
             _ => words!("cell {part} of {names}", "{names} 的第 {part} 格"),
         }
-    }
-
-    /// "1 for each o on a1, b2; 2 for each x on c3".
-    pub fn scoring(&self, weights: &Weights) -> Option<Words> {
-        let mut groups: BTreeMap<(Value, i64), Vec<CellId>> = BTreeMap::new();
-        for weight in &weights.weights {
-            if weight.var >= self.geometry.len() {
-                return None;
-            }
-            groups
-                .entry((weight.value, weight.weight))
-                .or_default()
-                .push(weight.var);
-        }
-        let each = groups.into_iter().map(|((value, weight), cells)| {
-            let name = self.value_words(value);
-            let (en, zh) = (name.get(Lang::En), name.get(Lang::Zh));
-            let names: Vec<&str> = cells.iter().map(|&cell| self.geometry.name(cell)).collect();
-            let names = names.join(" ");
-            if cells.len() == self.geometry.len() {
-                words!("{weight} for {en} anywhere", "每个 {zh} 记 {weight} 分")
-            } else {
-                words!(
-                    "{weight} for {en} on each of {names}",
-                    "{names} 上的每个 {zh} 记 {weight} 分"
-                )
-            }
-        });
-        Some(Words::join(each, "; ", "；"))
-    }
-
-    pub fn parity_words(&self, blank: Option<Value>) -> Words {
-        let Some(blank) = blank else {
-            return words!(
-                "every move rearranges the pieces by an even number of swaps, but it takes an odd number to turn the start into the goal",
-                "每一步都相当于把棋子对换偶数次，而把起始局面变成目标需要对换奇数次"
-            );
-        };
-        let name = if blank == VACANT {
-            words!("the gap", "空位")
-        } else {
-            self.value_words(blank)
-        };
-        let (en, zh) = (name.get(Lang::En), name.get(Lang::Zh));
-        let premise = if self.rules.iter().all(|rule| matches!(rule.how, How::Step))
-            && blank == VACANT
-        {
-            words!(
-                "every move swaps {en} with a piece and takes it to the other colour",
-                "每一步都是{zh}与一个棋子对换，同时{zh}换到另一种颜色上"
-            )
-        } else {
-            words!(
-                "a move amounts to an odd number of swaps just when it takes {en} to the other colour",
-                "一步棋相当于奇数次对换，当且仅当它把{zh}换到另一种颜色上"
-            )
-        };
-        words!("colour the cells like a chessboard; ", "把格子像国际象棋棋盘那样染成两色，").then(premise).then(words!(
-            ". So after an odd number of swaps {en} has changed colour, and after an even number it has not. The goal breaks this parity rule",
-            "。所以对换奇数次之后{zh}必定换了颜色，偶数次之后必定没换。目标不符合这条奇偶规律"
-        ))
     }
 }

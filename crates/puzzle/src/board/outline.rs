@@ -22,7 +22,7 @@ impl Geometry {
         let (found, wanted) = (picture.rows.len(), self.rows.len());
         if found != wanted {
             let cause = words!(
-                "{en} has another shape than the start: rows number {found}, not {wanted}",
+                "{en} has another shape than the start: the number of rows is {found}, not {wanted}",
                 "{zh}的形状与起始图案不同：它有 {found} 行，而不是 {wanted} 行"
             );
             return Err(Error::new(cause).at(picture.span).hint(same_shape));

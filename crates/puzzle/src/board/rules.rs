@@ -1,6 +1,6 @@
 //! The `moves` and `turns` of a board, read and checked but not yet laid on its cells.
 
-use super::cast::{Cast, Class, piece_name};
+use super::cast::{Cast, Class};
 use super::direction::Directions;
 use super::pattern::{Pattern, Token};
 use super::picture::MAX_CELLS;
@@ -130,31 +130,8 @@ impl Reader<'_> {
             return Ok(Vec::new());
         };
         turns.list()?;
-        let groups = at_least_one(turns)?
-            .iter()
-            .map(|group| self.cast.listed(group));
-        let groups: Vec<ValueSet> = groups.collect::<Result<_>>()?;
-        let playing: ValueSet = groups.iter().flat_map(ValueSet::iter).collect();
-        let lists = move_tables(&self.context.table).filter_map(|rule| rule.get("pieces"));
-        for item in lists.flat_map(Item::one_or_more) {
-            if !self
-                .cast
-                .listed(item)?
-                .iter()
-                .all(|value| playing.contains(value))
-            {
-                let name = piece_name(item)?;
-                let cause = words!(
-                    "`{name}` has a move but never a turn",
-                    "`{name}` 有走法，却永远轮不到它"
-                );
-                return Err(item.error(cause).hint(words!(
-                    "add it to a group of `turns`",
-                    "请把它加进 `turns` 的某一组"
-                )));
-            }
-        }
-        Ok(groups)
+        let groups = at_least_one(turns)?.iter();
+        groups.map(|group| self.cast.listed(group)).collect()
     }
 
     fn rule(&self, how: How, table: &Table) -> Result<Rule> {

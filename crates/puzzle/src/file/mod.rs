@@ -14,6 +14,7 @@ mod text;
 pub use claims::{Claim, Shortest};
 pub(crate) use item::{Data, Item, Table, keyword};
 pub use pack::PackLevel;
+pub(crate) use pack::string as toml_string;
 pub use source::{MAX_FILE_BYTES, decode};
 pub(crate) use source::{Source, normalized, plain_form};
 pub(crate) use text::Text;

@@ -132,7 +132,7 @@ fn key(name: &str) -> String {
     }
 }
 
-fn string(text: &str) -> String {
+pub(crate) fn string(text: &str) -> String {
     format!("\"{}\"", escaped(text))
 }
 

@@ -8,14 +8,11 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 pub(super) fn parse(file: &str) -> Result<Table> {
-    let mended;
-    let root = match DeTable::parse(file) {
-        Ok(root) => root,
-        Err(_) => {
-            mended = mend(file);
-            DeTable::parse(&mended).map_err(|error| explain(&error, &mended))?
-        }
-    };
+    read(file).or_else(|_| read(&mend(file)))
+}
+
+fn read(file: &str) -> Result<Table> {
+    let root = DeTable::parse(file).map_err(|error| explain(&error, file))?;
     let first_line = file.find('\n').unwrap_or(file.len());
     table(root.get_ref(), (0..first_line).into(), file)
 }
@@ -97,10 +94,18 @@ fn explain(error: &toml::de::Error, file: &str) -> Error {
     Error::new(cause).at(range.into()).hint(hint)
 }
 
-/// The file with plain spaces for special ones and `true` for `True`, outside its strings.
+/// The file with plain spaces at the ends of lines and outside strings, and `true` for `True`.
 /// Every byte keeps its place, so spans hold for the file as written.
 fn mend(file: &str) -> String {
-    let mut mended = file.to_owned();
+    let mut mended = String::with_capacity(file.len());
+    for line in file.split_inclusive('\n') {
+        let (text, end) = line.split_at(line.trim_end().len());
+        mended += text;
+        mended.extend(
+            end.bytes()
+                .map(|byte| if byte == b'\n' { '\n' } else { ' ' }),
+        );
+    }
     let mut follows_equals = false;
     for (at, c) in unquoted(file) {
         let is_space = c.is_whitespace() || matches!(c, '\u{200b}' | '\u{feff}');

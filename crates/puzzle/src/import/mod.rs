@@ -101,7 +101,14 @@ impl<'a> Line<'a> {
     /// The lines without their comments, in runs that blank lines and comments keep apart.
     fn paragraphs(lines: &[Self]) -> Vec<Vec<Self>> {
         let bare = lines.iter().map(|&line| {
-            let text = line.text.split('#').next().unwrap_or_default();
+            let opens_word =
+                |&at: &usize| at == 0 || line.text[..at].ends_with(char::is_whitespace);
+            let remark = line
+                .text
+                .match_indices('#')
+                .map(|(at, _)| at)
+                .find(opens_word);
+            let text = &line.text[..remark.unwrap_or(line.text.len())];
             let is_comment = [";", "//", "%"]
                 .iter()
                 .any(|sign| text.trim_start().starts_with(sign));

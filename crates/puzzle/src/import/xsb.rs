@@ -3,7 +3,7 @@
 use super::{Level, Line, check_cells, expand_runs, picture};
 use crate::board::MAX_CELLS;
 use crate::error::Result;
-use crate::file::plain_form;
+use crate::file::{plain_form, toml_string};
 use crate::{Error, Words, words};
 
 pub(super) const RULES: &str = r#"kind = "board"
@@ -101,7 +101,7 @@ pub(super) fn read(lines: &[Line]) -> Vec<Level> {
         );
         let keys = grid(&lines[rows.clone()]).and_then(|grid| pictures(&grid));
         let name = title
-            .map(|title| format!("name = {}\n", quoted(title)))
+            .map(|title| format!("name = {}\n", toml_string(title)))
             .unwrap_or_default();
         Level::new(
             Line::span(&lines[rows.clone()]),
@@ -140,10 +140,6 @@ fn title<'a>(above: &[Line<'a>], follows_level: bool, below: &[Line<'a>]) -> Opt
         .or_else(|| plain(before?))
         .or_else(|| plain(own.next()?));
     title.filter(|title| !title.is_empty())
-}
-
-fn quoted(text: &str) -> String {
-    toml_writer::ToTomlValue::to_toml_value(&toml_writer::TomlStringBuilder::new(text).as_basic())
 }
 
 /// The level's signs, in rows of one length.
@@ -212,7 +208,7 @@ fn pictures(grid: &[Vec<u8>]) -> Result<String> {
     if boxes != goals || boxes == 0 {
         return fail(
             words!(
-                "boxes number {boxes} and goals {goals} in this level",
+                "the count of boxes is {boxes} and that of goals {goals}",
                 "这一关有 {boxes} 个箱子、{goals} 个目标点"
             ),
             words!(

@@ -1,8 +1,8 @@
 //! River, stacks, jugs and rules: their answers, their text, their words and their models' shapes.
 
-use crate::support::{built_in, compile, packs, survey, try_case};
+use crate::support::{built_in, compile, packs, story, survey, try_case};
 use fewest_model::Op;
-use fewest_puzzle::{Case, Lang, Puzzle, Shortest};
+use fewest_puzzle::{Case, Lang, Shortest};
 
 #[test]
 fn answers_agree_with_an_independent_solver() {
@@ -50,21 +50,6 @@ fn positions_and_moves_read_back_and_are_well_formed() {
             }
         }
     }
-}
-
-/// Each move in words with the position after it, then why the last is illegal.
-fn story(puzzle: &Puzzle, moves: &str) -> String {
-    let followed = puzzle.follow(&puzzle.split_moves(moves)).unwrap();
-    let mut state = puzzle.start().clone();
-    let mut told = format!("> {moves}\n");
-    for step in &followed.steps {
-        let words = puzzle.step_words(&state, step);
-        state = puzzle.after(&state, step);
-        let (en, zh) = (words.get(Lang::En), words.get(Lang::Zh));
-        told += &format!("{en}  /  {zh}  /  {}\n", puzzle.position_text(&state));
-    }
-    let reason = followed.failure.expect("the last move is illegal").reason;
-    told + &format!("{}\n{}\n\n", reason.get(Lang::En), reason.get(Lang::Zh))
 }
 
 #[test]

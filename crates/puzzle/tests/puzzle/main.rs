@@ -1,8 +1,12 @@
 //! Puzzle files through the crate's public interface, searched with the plain interpreter.
 
+mod boards;
+mod files;
 mod fuzz;
+mod imports;
 mod kinds;
 mod limits;
 mod pddl;
+mod schema;
 mod slips;
 mod support;

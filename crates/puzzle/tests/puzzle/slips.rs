@@ -56,3 +56,13 @@ fn jugs() {
 fn rules() {
     insta::assert_snapshot!(errors(include_str!("slips/rules.txt")));
 }
+
+#[test]
+fn board() {
+    insta::assert_snapshot!(errors(include_str!("slips/board.txt")));
+}
+
+#[test]
+fn file() {
+    insta::assert_snapshot!(errors(include_str!("slips/file.txt")));
+}

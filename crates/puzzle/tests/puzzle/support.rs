@@ -1,7 +1,7 @@
 //! Compiling a file's text, and a search that is plain enough to trust.
 
 use fewest_model::{Cost, Position};
-use fewest_puzzle::{Case, Error, Puzzle, PuzzleFile};
+use fewest_puzzle::{Case, Error, Lang, Puzzle, PuzzleFile};
 use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
 
@@ -83,4 +83,19 @@ pub fn survey(puzzle: &Puzzle) -> Result<Survey, Error> {
         solutions,
         positions,
     })
+}
+
+/// Each move in words with the position after it, then why the last is illegal.
+pub fn story(puzzle: &Puzzle, moves: &str) -> String {
+    let followed = puzzle.follow(&puzzle.split_moves(moves)).unwrap();
+    let mut state = puzzle.start().clone();
+    let mut told = format!("> {moves}\n");
+    for step in &followed.steps {
+        let words = puzzle.step_words(&state, step);
+        state = puzzle.after(&state, step);
+        let (en, zh) = (words.get(Lang::En), words.get(Lang::Zh));
+        told += &format!("{en}  /  {zh}  /  {}\n", puzzle.position_text(&state));
+    }
+    let reason = followed.failure.expect("the last move is illegal").reason;
+    told + &format!("{}\n{}\n\n", reason.get(Lang::En), reason.get(Lang::Zh))
 }

@@ -1,0 +1,122 @@
+//! Proofs about a board, as arguments that can be checked with a pencil.
+
+use super::Board;
+use super::cast::VACANT;
+use super::geometry::CellId;
+use super::rules::How;
+use crate::names::with;
+use crate::{Lang, Words, words};
+use fewest_model::{Proof, Value, Weights};
+use std::collections::BTreeMap;
+
+impl Board {
+    /// `None` where the general words are as good.
+    pub fn argue(&self, proof: &Proof) -> Option<Words> {
+        match proof {
+            Proof::Parity { blank } => Some(self.parity_words(*blank)),
+            Proof::Invariant(weights) => {
+                let (en, zh) = odd_or_even(weights.goal_total);
+                let goal = words!(", but at the goal it is {en}", "，而目标里是{zh}");
+                Some(self.colouring(weights)?.then(goal))
+            }
+            Proof::Invariants(all) => {
+                let numbered = |(weights, n)| {
+                    Some(words!(" ({n}) ", "（{n}）").then(self.colouring(weights)?))
+                };
+                let each: Vec<Words> = all.iter().zip(1..).map(numbered).collect::<Option<_>>()?;
+                let lead = words!(
+                    "every goal goes against one of these colourings:",
+                    "每个目标都至少与下列一种染色矛盾："
+                );
+                Some(lead.then(Words::join(each, ";", "；")))
+            }
+            _ => None,
+        }
+    }
+
+    /// The argument for weights that only count one piece on some cells, modulo 2.
+    fn colouring(&self, weights: &Weights) -> Option<Words> {
+        let value = weights.weights.first()?.value;
+        let cells = weights.weights.iter().map(|weight| {
+            let is_plain = weight.value == value && weight.weight % 2 != 0;
+            (is_plain && weight.var < self.geometry.len()).then(|| self.geometry.name(weight.var))
+        });
+        let cells = cells.collect::<Option<Vec<_>>>()?.join(" ");
+        let (en, zh) = odd_or_even(weights.start_total);
+        (weights.modulus == Some(2)).then(|| {
+            with(&self.value_words(value), |name| words!(
+                "colour the cells {cells}. Every move changes the number of {name} on them by an even amount, so it stays {en}",
+                "把 {cells} 这些格子染色。每走一步，染色格上 {name} 的个数只会增减偶数个，所以它始终是{zh}"
+            ))
+        })
+    }
+
+    /// "1 for o on each of a1 b2; 2 for x on each of c3".
+    pub fn scoring(&self, weights: &Weights) -> Option<Words> {
+        let mut groups: BTreeMap<(Value, i64), Vec<CellId>> = BTreeMap::new();
+        for weight in &weights.weights {
+            if weight.var >= self.geometry.len() {
+                return None;
+            }
+            groups
+                .entry((weight.value, weight.weight))
+                .or_default()
+                .push(weight.var);
+        }
+        let each = groups.into_iter().map(|((value, weight), cells)| {
+            let name = self.value_words(value);
+            let (en, zh) = (name.get(Lang::En), name.get(Lang::Zh));
+            let names: Vec<&str> = cells.iter().map(|&cell| self.geometry.name(cell)).collect();
+            let names = names.join(" ");
+            if cells.len() == self.geometry.len() {
+                words!("{weight} for {en} anywhere", "每个 {zh} 记 {weight} 分")
+            } else {
+                words!(
+                    "{weight} for {en} on each of {names}",
+                    "{names} 上的每个 {zh} 记 {weight} 分"
+                )
+            }
+        });
+        Some(Words::join(each, "; ", "；"))
+    }
+
+    fn parity_words(&self, blank: Option<Value>) -> Words {
+        let Some(blank) = blank else {
+            return words!(
+                "every move rearranges the pieces by an even number of swaps, but it takes an odd number to turn the start into the goal",
+                "每一步都相当于把棋子对换偶数次，而把起始局面变成目标需要对换奇数次"
+            );
+        };
+        let name = if blank == VACANT {
+            words!("the gap", "空位")
+        } else {
+            self.value_words(blank)
+        };
+        let (en, zh) = (name.get(Lang::En), name.get(Lang::Zh));
+        let premise = if self.rules.iter().all(|rule| matches!(rule.how, How::Step))
+            && blank == VACANT
+        {
+            words!(
+                "every move swaps {en} with a piece and takes it to the other colour",
+                "每一步都是{zh}与一个棋子对换，同时{zh}换到另一种颜色上"
+            )
+        } else {
+            words!(
+                "a move amounts to an odd number of swaps just when it takes {en} to the other colour",
+                "一步棋相当于奇数次对换，当且仅当它把{zh}换到另一种颜色上"
+            )
+        };
+        words!("colour the cells like a chessboard; ", "把格子像国际象棋棋盘那样染成两色，").then(premise).then(words!(
+            ". So after an odd number of swaps {en} has changed colour, and after an even number it has not. The goal breaks this parity rule",
+            "。所以对换奇数次之后{zh}必定换了颜色，偶数次之后必定没换。目标不符合这条奇偶规律"
+        ))
+    }
+}
+
+fn odd_or_even(total: i64) -> (&'static str, &'static str) {
+    if total % 2 == 0 {
+        ("even", "偶数")
+    } else {
+        ("odd", "奇数")
+    }
+}

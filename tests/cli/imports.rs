@@ -1,0 +1,90 @@
+//! Files in other formats, wherever a puzzle goes.
+
+use crate::support::{Folder, fewest};
+use serde_json::json;
+
+const CARS: &str = "2 ooBoooooBoooAABooooooooooooooooooooo 14\n1 oooAAoooo 2\n";
+const CRATES: &str = "; Easy\n#####\n#@$.#\n#####\n\n; Round\n######\n#  $.#\n#@   #\n######\n";
+
+#[test]
+fn each_puzzle_of_a_file_gets_an_answer_in_its_usual_notation() {
+    let folder = Folder::new().with("cars.txt", CARS).with("crates", CRATES);
+    folder
+        .run("solve cars.txt")
+        .exits(0)
+        .prints("1: 2 moves  B+3 A+4")
+        .prints("2: 1 move  A+1");
+    folder
+        .run("solve crates --variant 2")
+        .exits(0)
+        .prints("Round")
+        .prints("\nurR\n");
+    let solved = folder.run("solve crates --json").exits(0);
+    assert_eq!(solved.column("notation"), json!(["R", "urR"]));
+    let verified = folder.feed("verify crates - --json", &solved.out).exits(0);
+    assert_eq!(verified.column("shortest"), json!([true, true]));
+    folder.run("verify crates --variant 2 ruR").exits(0);
+    folder.run("verify crates --variant 2 rr").exits(1);
+    folder.run("verify cars.txt --variant 1 B+3 A+4").exits(0);
+    folder.run("check cars.txt").exits(0).prints("2 passed");
+}
+
+#[test]
+fn a_malformed_line_is_reported_and_the_rest_are_solved() {
+    let run = Folder::new()
+        .feed(
+            "solve - --json --format TILES",
+            "1 2 0 3\n1 1 0 3\n2 1 3 0\n",
+        )
+        .exits(2);
+    assert_eq!(
+        run.column("outcome"),
+        json!(["solved", "error", "unsolvable"])
+    );
+    assert_eq!(run.records()[1]["line"], 2);
+}
+
+#[test]
+fn size_and_blank_choose_the_tray_and_the_goal() {
+    let folder = Folder::new().with("tiles", "1 0 2 3 4 5 6 7");
+    folder.run("solve tiles").exits(2).complains("--size");
+    folder
+        .run("solve tiles --size 2x")
+        .exits(2)
+        .complains("3x4");
+    folder
+        .run("solve tiles --size 2x4")
+        .exits(1)
+        .prints("--blank first");
+    assert_eq!(
+        folder
+            .run("solve tiles --size 2x4 --blank first --json")
+            .json()["length"],
+        1
+    );
+    fewest("solve klotski --size 2x4")
+        .exits(2)
+        .complains("sliding tiles");
+}
+
+#[test]
+fn an_exported_collection_is_a_level_pack() {
+    let folder = Folder::new().with("crates.xsb", CRATES);
+    let pack = folder.run("export crates.xsb --to toml").exits(0).out;
+    let solved = folder.feed("solve - --all-variants --json", &pack).exits(0);
+    assert_eq!(solved.column("length"), json!([1, 3]));
+    let one = folder
+        .run("export crates.xsb --variant 2 --to toml")
+        .exits(0)
+        .out;
+    assert_eq!(folder.feed("solve - --json", &one).json()["length"], 3);
+    folder
+        .run("export crates.xsb --metric line --to toml")
+        .exits(2);
+}
+
+#[test]
+fn the_schema_is_json() {
+    let schema: serde_json::Value = serde_json::from_str(&fewest("schema").exits(0).out).unwrap();
+    assert_eq!(schema["required"], json!(["kind"]));
+}
