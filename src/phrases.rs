@@ -1,6 +1,6 @@
 //! Phrases that the library's answers and the command line share.
 
-use crate::{Limit, Moves, Revisit, Scope};
+use crate::{Lang, Limit, Moves, Revisit, Scope};
 use fewest_puzzle::{Words, words};
 
 /// As `words!`, for a sentence with other [`Words`] in it, which are named after the two texts:
@@ -12,6 +12,14 @@ macro_rules! phrase {
             format!($zh $(, $part = $part.get($crate::Lang::Zh))+),
         )
     };
+}
+
+/// A clause with a full stop, unless it ends in a question.
+pub(crate) fn sentence(clause: &Words) -> Words {
+    match clause.get(Lang::En).ends_with('?') {
+        true => clause.clone(),
+        false => phrase!("{clause}.", "{clause}。", clause),
+    }
 }
 
 /// "1 move", "46 moves".
@@ -104,19 +112,23 @@ pub(crate) fn as_asked(scope: Scope) -> Words {
 }
 
 /// Why no solution has the moves asked for.
-pub(crate) fn none_in_range(asked: Moves, shortest: Option<u64>, longest: Option<u64>) -> Words {
-    let limit = match asked {
+pub(crate) fn none_in_range(scope: Scope, shortest: Option<u64>, longest: Option<u64>) -> Words {
+    let limit = match scope.moves {
         Moves::Exactly(n) | Moves::AtMost(n) => n,
         Moves::Shortest => 0,
     };
-    let range = range(asked);
+    let (range, rule) = (range(scope.moves), revisit(scope.revisit));
     let rest = match (shortest, longest) {
         (Some(1), _) if limit == 0 => words!(": 1 is needed", "：至少需要 1 步"),
         (Some(least), _) if least > limit => {
             words!(": {least} are needed", "：至少需要 {least} 步")
         }
         (_, Some(most)) if most < limit => {
-            words!(": the longest has {most}", "：最长的解是 {most} 步")
+            phrase!(
+                ": the longest is {most}, {rule}",
+                "：{rule}时，最长的解是 {most} 步",
+                rule
+            )
         }
         (Some(least), Some(most)) => words!(
             ", though the shortest has {least} and the longest {most}",

@@ -44,7 +44,7 @@ impl Solver {
             }
             Found::NoneInRange { shortest, longest } => (
                 Verdict::NoneInRange { shortest, longest },
-                phrases::none_in_range(scope.moves, shortest, longest),
+                phrases::none_in_range(scope, shortest, longest),
             ),
             Found::Stopped(stop) => stopped(puzzle, stop)?,
         };

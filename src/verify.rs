@@ -89,7 +89,11 @@ impl Solver {
         let reason = if let Some(failure) = walk.failure {
             score.failed_at = Some(failure.index + 1);
             let why = failure.reason;
-            phrase!("Not a solution: {why}.", "不是有效的解：{why}。", why)
+            phrases::sentence(&phrase!(
+                "Not a solution: {why}",
+                "不是有效的解：{why}",
+                why
+            ))
         } else if puzzle
             .model()
             .is_goal(end)

@@ -55,6 +55,8 @@ pub struct Console {
     pub json: bool,
     /// What an error that ends the run is about.
     pub subject: Label,
+    /// The highest status of the cases so far, which stands if the output is closed early.
+    pub status: Status,
     out: BufWriter<Stdout>,
 }
 
@@ -72,6 +74,7 @@ impl Console {
             },
             json,
             subject: Label::default(),
+            status: Status::Answered,
             out: BufWriter::with_capacity(1 << 16, stdout()),
         }
     }
@@ -140,7 +143,7 @@ impl Console {
                 let subject = self.subject.clone();
                 (Status::BadInput, self.print_error(&subject, &error))
             }
-            Err(unwritten) => (Status::Answered, Err(unwritten)),
+            Err(unwritten) => (self.status, Err(unwritten)),
         };
         match written.and_then(|()| self.flush()) {
             Err(Failure::Output(cause)) if cause.kind() != ErrorKind::BrokenPipe => {

@@ -58,6 +58,11 @@ struct Cli {
         "消息的语言（默认跟随系统区域设置）",
     ))]
     lang: Option<Lang>,
+    // A script may give these to any command. Those that they change declare them again, with help.
+    #[arg(long, global = true, hide = true)]
+    json: bool,
+    #[arg(long, global = true, hide = true)]
+    brief: bool,
 }
 
 /// How a run ends. A run of several cases takes the highest.

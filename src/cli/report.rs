@@ -65,9 +65,13 @@ pub fn answer_each<R: Report>(
         style: console.style,
     };
     let resources = resources.start(console.style);
-    let (mut status, mut rows) = (Status::Answered, Vec::new());
+    let mut rows = Vec::new();
     let cut_short = batch::run(&asking, &cases.jobs, &resources, |job, result| {
-        status = status.max(deliver(job, result, &asking, &mut rows, console)?);
+        let status = result
+            .as_ref()
+            .map_or(Status::BadInput, |(outcome, _)| Status::from(*outcome));
+        console.status = console.status.max(status);
+        deliver(job, result, &asking, &mut rows, console)?;
         console.flush()
     })?;
     if !rows.is_empty() {
@@ -82,7 +86,11 @@ pub fn answer_each<R: Report>(
             table.text()
         })?;
     }
-    Ok(if cut_short { Status::Stopped } else { status })
+    Ok(if cut_short {
+        Status::Stopped
+    } else {
+        console.status
+    })
 }
 
 /// Prints one case's result, or keeps it for the table.
@@ -92,7 +100,7 @@ fn deliver<Q>(
     asking: &Asking<Q>,
     rows: &mut Vec<Row>,
     console: &mut Console,
-) -> Result<Status, Failure> {
+) -> Result<(), Failure> {
     let (outcome, shown) = match result {
         Ok(answered) => answered,
         Err(error) => {
@@ -101,14 +109,21 @@ fn deliver<Q>(
             if tabular && !asking.output.json {
                 rows.push(Row::new(job, job.label(), None, Vec::new()));
             }
-            return Ok(Status::BadInput);
+            return Ok(());
         }
     };
     match shown {
         Shown::Text(text) => console.print(&text)?,
         Shown::Row(row) => rows.push(row),
     }
-    Ok(outcome.into())
+    if asking.output.csv && asking.layout == Layout::One && outcome == Outcome::Limit {
+        let partial = words!(
+            "Stopped at a limit: the table holds only what is proven.",
+            "因达到限制而停止：表中只有已证明的部分。"
+        );
+        console.print_aside(&(console.style.say(partial) + "\n"))?;
+    }
+    Ok(())
 }
 
 struct Asking<'a, Q> {

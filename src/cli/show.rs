@@ -94,7 +94,11 @@ fn moves(puzzle: &Puzzle, solution: &Solution, style: Style) -> String {
     for (index, (text, step)) in solution.moves.iter().zip(&solution.steps).enumerate() {
         let words = style.say(puzzle.inner().step_words(&solution.states[index], step));
         let (number, gap) = (index + 1, widest - width(text));
-        lines += &format!("{number:digits$}. {}{:gap$}  {words}\n", plain(text), "");
+        // The words for a move of a `rules` puzzle are only its name.
+        lines += &match words.replace(' ', "_") == *text {
+            true => format!("{number:digits$}. {}\n", plain(text)),
+            false => format!("{number:digits$}. {}{:gap$}  {words}\n", plain(text), ""),
+        };
     }
     lines
 }

@@ -131,7 +131,7 @@ fn a_solution_of_an_exact_length_repeats_no_position() {
         assert_eq!(answer["length"], length);
     }
     let run = fewest("solve english-sixteen --variant forward --exactly 70 --json");
-    let answer = run.exits(1).prints("the longest has 58").json();
+    let answer = run.exits(1).prints("the longest is 58").json();
     assert_eq!(
         (&answer["outcome"], &answer["longest"]),
         (&json!("none_in_range"), &json!(58))

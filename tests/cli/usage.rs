@@ -166,6 +166,23 @@ fn a_full_disk_is_an_error() {
 }
 
 #[test]
+fn json_may_come_first_and_any_command_takes_it() {
+    assert_eq!(fewest("--json solve ferry").exits(0).json()["length"], 7);
+    fewest("schema --json --brief").exits(0).prints("$schema");
+}
+
+#[test]
+fn a_closed_pipe_does_not_turn_a_no_into_a_yes() {
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let output = Folder::new()
+        .command("solve missionaries --set n=4")
+        .stdout(writer)
+        .output();
+    assert_eq!(Run::from(output.unwrap()).exits(1).err, "");
+}
+
+#[test]
 fn completions_know_the_commands_and_flags() {
     for shell in ["bash", "zsh", "fish", "powershell"] {
         fewest(&format!("completions {shell}"))

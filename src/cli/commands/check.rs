@@ -80,17 +80,19 @@ pub fn run(args: &Args, console: &mut Console) -> Ending {
         .collect();
     let resources = args.resources.start(console.style);
     // How many tests ended with each status.
-    let (mut tally, mut status) = ([0usize; 4], Status::Answered);
+    let mut tally = [0usize; 4];
     let cut_short = batch::run(&Checking, &tests, &resources, |test, result| {
         if let Some(ending) = print(test, result, console)? {
             tally[ending as usize] += 1;
-            status = status.max(ending);
+            console.status = console.status.max(ending);
         }
         console.flush()
     })?;
-    if cut_short {
-        status = Status::Stopped;
-    }
+    let status = if cut_short {
+        Status::Stopped
+    } else {
+        console.status
+    };
     if !args.json {
         let summary = summary(tally, cut_short, console.style);
         console.print(&format!("\n{}\n", console.style.tinted(status, &summary)))?;

@@ -27,9 +27,6 @@ pub struct Args {
     #[arg(long, help_heading = text("Output", "输出"))]
     #[arg(help = text("One JSON object for each solution", "每个解输出一行 JSON"))]
     json: bool,
-    // There are no pictures to leave out, but scripts pass it to every command.
-    #[arg(long, hide = true)]
-    brief: bool,
 }
 
 /// A solution to score, with what `solve --json` says of its case.
@@ -58,6 +55,8 @@ pub fn run(args: &Args, console: &mut Console) -> Ending {
     let mut jobs = Vec::new();
     for (candidate, number) in candidates.iter().zip(1..) {
         let title = (candidates.len() > 1).then(|| u64::to_string(&number));
+        // The levels of an imported file are variants that are already named by number.
+        let title = title.filter(|title| candidate.variant.as_ref() != Some(title));
         jobs.extend(candidate.jobs(&cases, title).map(|job| (candidate, job)));
     }
     let layout = if jobs.len() > 1 {
