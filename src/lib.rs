@@ -22,6 +22,7 @@ mod phrases;
 
 mod analyze;
 mod answer;
+mod cache;
 pub mod catalog;
 mod check;
 #[cfg(feature = "cli")]

@@ -1,8 +1,10 @@
 //! What searches may spend, and how a caller watches and stops them.
 
+use crate::cache::Cache;
 use crate::{Engine, Lang, Limit, Progress, machine};
-use fewest_search::{Budget, Host, Note};
+use fewest_search::{Budget, Host, Note, note};
 use std::fmt;
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -27,6 +29,7 @@ pub(crate) const MOST_THREADS: usize = 4096;
 pub struct Solver {
     budget: Budget,
     timeout: Option<Duration>,
+    cache: Option<Cache>,
     observer: Arc<dyn Observer>,
     pub(crate) lang: Lang,
 }
@@ -63,6 +66,7 @@ impl Solver {
         Self {
             budget: Budget::new(cores, machine::free_memory() / 4 * 3),
             timeout: None,
+            cache: None,
             observer: Arc::new(()),
             lang: Lang::En,
         }
@@ -86,6 +90,14 @@ impl Solver {
     #[must_use]
     pub fn timeout(mut self, timeout: Duration) -> Self {
         self.timeout = Some(timeout);
+        self
+    }
+
+    /// Sets a folder in which large distance tables are kept for later runs, up to 2 GiB of them.
+    /// By default there is none, and a solver writes no tables to disk.
+    #[must_use]
+    pub fn cache(mut self, folder: Option<PathBuf>) -> Self {
+        self.cache = folder.map(Cache::new);
         self
     }
 
@@ -123,6 +135,7 @@ impl Solver {
             deadline: self
                 .timeout
                 .and_then(|time| Instant::now().checked_add(time)),
+            cache: self.cache.clone(),
             observer: Arc::clone(&self.observer),
             lang: self.lang,
         });
@@ -145,6 +158,7 @@ impl fmt::Debug for Solver {
 /// The world as one question's search sees it.
 struct Surroundings {
     deadline: Option<Instant>,
+    cache: Option<Cache>,
     observer: Arc<dyn Observer>,
     lang: Lang,
 }
@@ -175,6 +189,25 @@ impl Host for Surroundings {
 
     fn warn(&self, note: Note) {
         self.observer.warn(&self.sentence(note));
+    }
+
+    fn load_table(&self, key: &[u8]) -> Option<Vec<u8>> {
+        let table = self.cache.as_ref()?.load(key)?;
+        let bytes = table.len();
+        self.explain(note!(
+            "cache: read a table of {bytes} bytes",
+            "缓存：读入一张 {bytes} 字节的距离表",
+        ));
+        Some(table)
+    }
+
+    fn store_table(&self, key: &[u8], table: &[u8]) {
+        if let Some(Err(error)) = self.cache.as_ref().map(|cache| cache.store(key, table)) {
+            self.explain(note!(
+                "cache: a table could not be stored ({error})",
+                "缓存：距离表未能保存（{error}）",
+            ));
+        }
     }
 }
 

@@ -75,6 +75,12 @@ pub struct ResourceArgs {
     engine: Option<Engine>,
     #[arg(long, help = text("Say how the search is chosen, and why", "说明选用了哪种搜索方法及其原因"))]
     explain: bool,
+    #[arg(long)]
+    #[arg(help = text(
+        "Neither read nor write distance tables on disk (FEWEST_CACHE_DIR says where they are)",
+        "不读写磁盘上缓存的距离表（缓存位置由 FEWEST_CACHE_DIR 指定）",
+    ))]
+    no_cache: bool,
 }
 
 impl ResourceArgs {
@@ -105,6 +111,7 @@ impl Resources<'_> {
             let mut solver = Solver::new()
                 .lang(self.style.lang)
                 .engine(self.flags.engine.unwrap_or_default())
+                .cache(crate::cache::usual_folder().filter(|_| !self.flags.no_cache))
                 .observer(self.watch.clone());
             if let Some(threads) = self.flags.threads {
                 solver = solver.threads(threads);

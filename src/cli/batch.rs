@@ -86,6 +86,7 @@ fn try_all<C: Sync, T: Task<C>>(
         let small = solver
             .clone()
             .threads(1)
+            .cache(None)
             .memory(memory)
             .observer(trial.clone());
         let result = (task.compile(case)).and_then(|puzzle| task.ask(&small, case, &puzzle));

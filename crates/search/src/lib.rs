@@ -20,6 +20,7 @@ mod layers;
 mod levels;
 mod machine;
 mod partition;
+mod pieces;
 mod planner;
 mod ranges;
 mod ranking;

@@ -1,10 +1,11 @@
 //! Moves in a form that can be reasoned about: tests, and where each new value comes from.
 
 use fewest_model::{Condition, Cost, Expr, MAX_STEP_COST, Model, Move, Op};
-use fewest_model::{Value, ValueSet, VarId};
+use fewest_model::{Run, Value, ValueSet, VarId};
 
 /// An effect that reads one variable is tabulated when that takes at most this many steps.
 const TABULATION_WORK: u64 = 1 << 14;
+const MAX_ALTERNATIVES: usize = 4;
 
 /// Where an effect takes its value from.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -45,6 +46,7 @@ pub(crate) struct Rewrite {
     pub effects: Vec<(VarId, Source)>,
     /// `None` when it depends on the position.
     pub cost: Option<Cost>,
+    pub run: Run,
 }
 
 impl Rewrite {
@@ -55,18 +57,16 @@ impl Rewrite {
         if goals.chain(&model.never).any(Expr::can_fail) || model.moves.iter().any(can_fail) {
             return None;
         }
-        Some(
-            model
-                .moves
-                .iter()
-                .filter_map(|rule| Self::new(model, rule))
-                .collect(),
-        )
+        let cases = |rule| {
+            let conditions = alternatives(rule).into_iter();
+            conditions.filter_map(move |condition| Self::new(model, rule, &condition))
+        };
+        Some(model.moves.iter().flat_map(cases).collect())
     }
 
-    fn new(model: &Model, rule: &Move) -> Option<Self> {
-        let mut condition = rule.condition.clone();
-        for test in rule.condition.tests() {
+    fn new(model: &Model, rule: &Move, given: &Condition) -> Option<Self> {
+        let mut condition = given.clone();
+        for test in given.tests() {
             if test
                 .values
                 .ranges()
@@ -78,7 +78,7 @@ impl Rewrite {
         if condition.is_impossible() {
             return None;
         }
-        let known = |var| rule.condition.values_of(var)?.single();
+        let known = |var| given.values_of(var)?.single();
         let mut effects = Vec::new();
         for effect in &rule.effects {
             let size = model.domains[effect.var];
@@ -96,6 +96,7 @@ impl Rewrite {
             condition,
             effects,
             cost: rule.cost.as_const().map(|cost| cost as Cost),
+            run: rule.run.clone(),
         })
     }
 
@@ -129,6 +130,27 @@ pub(crate) fn allowed(model: &Model, condition: &Condition, var: VarId) -> Value
         Some(values) if values.ranges().all(|range| range.end <= size) => values.clone(),
         Some(values) => values.intersection(&ValueSet::range(0..size)),
         None => ValueSet::range(0..size),
+    }
+}
+
+/// Conditions of which one holds just where the move's does: "this or that" becomes two sets of tests.
+fn alternatives(rule: &Move) -> Vec<Condition> {
+    let parts = match rule.condition.when() {
+        [only] if matches!(only.op(), Op::Any(_)) => only.op().operands(),
+        _ => &[],
+    };
+    let with = |part: &Expr| {
+        let mut condition = Condition::from(part.clone());
+        for test in rule.condition.tests() {
+            condition.require_in(test.var, test.values.clone());
+        }
+        condition
+    };
+    let cases = Vec::from_iter(parts.iter().take(MAX_ALTERNATIVES).map(with));
+    let are_tests = cases.iter().all(|case| case.when().is_empty());
+    match are_tests && !parts.is_empty() && cases.len() == parts.len() {
+        true => cases,
+        false => vec![rule.condition.clone()],
     }
 }
 

@@ -3,12 +3,16 @@
 use crate::answer::Found;
 use crate::bounded::Bounded;
 use crate::layers::{Aim, Meeting, Outcome};
+use crate::pieces::Pieces;
 use crate::space::Space;
 use crate::weighted::Weighted;
 use crate::{
     Budget, Engine, Halt, Limit, Machine, Note, Solution, Verdict, any_solution, invariants, note,
 };
 use fewest_model::{Cost, Proof, Weights};
+
+/// Enough work for the smallest tables over groups of pieces.
+const HEAD_START: u64 = 1 << 16;
 
 pub(super) enum Turn {
     Decided(Verdict<Found>),
@@ -67,7 +71,16 @@ pub(super) fn informed<'a>(space: &'a Space<'a>, aim: Aim, budget: &'a Budget) -
         && aim == Aim::Path
         && let Some(weights) = invariants::equal_lengths(machine.model())
     {
-        entries.push(Box::new(AnySolution::new(machine, weights, budget)));
+        return vec![Box::new(AnySolution::new(machine, weights, budget))];
+    }
+    if allows(Engine::IdaStar)
+        && let Some(pieces) = Pieces::new(machine.model())
+        && (budget.engine == Engine::IdaStar || pieces.are_mostly_distinct())
+    {
+        let mut entry = Deepening(pieces, aim, budget);
+        // A short run gives it a bound to compete with. What it finds or meets, it will again.
+        let _ = entry.run(if budget.eager { 0 } else { HEAD_START });
+        entries.push(Box::new(entry));
     } else if allows(Engine::Bounded)
         && let Some(bounded) = Bounded::new(space, aim, budget)
     {
@@ -181,6 +194,34 @@ impl Contender for Bounded<'_> {
 
     fn best(&self) -> Option<&Solution> {
         self.best.as_ref()
+    }
+}
+
+struct Deepening<'a>(Pieces, Aim, &'a Budget);
+
+impl Contender for Deepening<'_> {
+    fn introduction(&self) -> Note {
+        note!(
+            "ida-star: moves only rearrange pieces, so distance tables of groups of them can guide a depth-first search",
+            "ida-star：走法只是重排棋子，可用各组棋子的距离表引导深度优先搜索",
+        )
+    }
+
+    fn run(&mut self, work: u64) -> Result<Turn, Halt> {
+        let Self(pieces, aim, budget) = self;
+        let verdict = match aim {
+            Aim::Path => (pieces.solve(work, budget)?).map(|v| v.map(Found::Solution)),
+            _ => (pieces.count(work, budget)?).map(|v| v.map(Found::Counts)),
+        };
+        Ok(match verdict {
+            Some(verdict) => Turn::Decided(verdict),
+            None if pieces.has_given_up() => Turn::Withdrawn,
+            None => Turn::Paused,
+        })
+    }
+
+    fn lower_bound(&self) -> Cost {
+        self.0.lower_bound()
     }
 }
 
