@@ -91,7 +91,7 @@ impl Site {
     }
 }
 
-/// These notes give a cause and then, after a semicolon, what to do.
+/// What follows a note's last semicolon says what to do, and becomes the hint.
 fn error(Note { en, zh }: Note) -> Error {
     match (en.rsplit_once("; "), zh.rsplit_once('；')) {
         (Some(en), Some(zh)) => Error::new(Words::new(en.0, zh.0)).hint(Words::new(en.1, zh.1)),

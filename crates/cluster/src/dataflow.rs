@@ -6,9 +6,9 @@
 use crate::Hosts;
 use crate::connect::connect;
 use crate::link::Link;
-use crate::status::Status;
+use crate::status::{Farewell, Status};
 use fewest_disk::{Failure, Peers};
-use fewest_search::{Budget, Note, note};
+use fewest_search::{Budget, note};
 use serde::{Deserialize, Serialize};
 use std::cell::RefCell;
 use std::collections::BTreeMap;
@@ -48,13 +48,12 @@ struct Letter {
 enum Content {
     Parcel(#[serde(with = "serde_bytes")] Vec<u8>),
     Heartbeat,
-    /// Why the search is over, in English and in Chinese.
-    Farewell(String, String),
+    Farewell(Farewell),
 }
 
 enum Order {
     Exchange(Parcels, Sender<Parcels>),
-    Abandon(Note),
+    Abandon(Failure),
     Close,
 }
 
@@ -153,8 +152,8 @@ impl Peers for Cluster {
             .map_or(Ok(()), |_| Err(self.status.failure()))
     }
 
-    fn abandon(&self, reason: Note) {
-        self.order(Order::Abandon(reason));
+    fn abandon(&self, failure: &Failure) {
+        self.order(Order::Abandon(failure.clone()));
     }
 }
 
@@ -210,7 +209,7 @@ impl<'w> Post<'w> {
                     self.input.advance_to(self.input.time() + 1);
                     waiting = Some(reply);
                 }
-                Ok(Order::Abandon(reason)) => self.status.stopped(self.worker.index(), &reason),
+                Ok(Order::Abandon(failure)) => self.status.abandon(&failure),
                 Ok(Order::Close) | Err(TryRecvError::Disconnected) => return self.close(),
                 Err(TryRecvError::Empty) => {}
             }
@@ -226,10 +225,9 @@ impl<'w> Post<'w> {
                 let _ = reply.send(parcels);
                 waiting = None;
             }
-            if let Some(Note { en, zh }) = self.status.broken().cloned() {
+            if let Some(farewell) = self.status.broken().cloned() {
                 // Passed on, so that every host names the first cause.
-                self.send(std::iter::repeat(Content::Farewell(en, zh)));
-                self.worker.step();
+                self.send(std::iter::repeat(Content::Farewell(farewell)));
                 return;
             }
         }
@@ -247,7 +245,7 @@ impl<'w> Post<'w> {
             });
         }
         self.input.flush();
-        // Only a new timestamp wakes the input by itself.
+        // Now, since a host that says farewell takes no further step.
         self.worker.step();
     }
 
@@ -265,7 +263,7 @@ impl<'w> Post<'w> {
                     self.parcels.entry(round).or_default().insert(from, parcel);
                 }
                 Content::Heartbeat => {}
-                Content::Farewell(en, zh) => self.status.break_off(Note { en, zh }),
+                Content::Farewell(farewell) => self.status.break_off(farewell),
             }
         }
         if let Some(host) = first_lost(&self.lost) {
@@ -292,7 +290,7 @@ impl<'w> Post<'w> {
             ..
         } = self;
         drop(input);
-        let is_farewell = |letter: Letter| matches!(letter.content, Content::Farewell(..));
+        let is_farewell = |letter: Letter| matches!(letter.content, Content::Farewell(_));
         while worker.step_or_park(Some(TICK))
             && first_lost(&lost).is_none()
             && !arrived.take().into_iter().any(is_farewell)

@@ -45,10 +45,6 @@ impl Hosts {
         }
     }
 
-    pub fn index(&self) -> usize {
-        self.index
-    }
-
     pub(crate) fn count(&self) -> usize {
         self.addresses.len()
     }

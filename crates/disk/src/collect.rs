@@ -7,11 +7,15 @@ use crate::failure::Fallible;
 use crate::keys::{dedup, place_of, specialised};
 use crate::run::{Run, Store};
 use crate::sort::sort;
-use fewest_search::Limit;
+use fewest_search::{Limit, prefetch};
 use memmap2::MmapMut;
 use std::sync::Arc;
 
-const MOST_FILTER_BYTES: usize = 8 << 20;
+const MOST_FILTER_BYTES: usize = 4 << 20;
+/// Short runs sort within the cache. They lengthen as a search proves large, so as to stay few.
+const FIRST_RUN_WORDS: usize = 1 << 19;
+/// How many keys' slots are fetched together.
+const GROUP: usize = 128;
 
 pub(crate) struct Collector {
     /// The filter, the pending keys, and as much again to sort them in. It is mapped, so only
@@ -19,6 +23,8 @@ pub(crate) struct Collector {
     area: MmapMut,
     filter_words: usize,
     capacity: usize,
+    /// How many words may be pending, for now.
+    run_words: usize,
     pending: usize,
     /// The filter holds keys xor the start, so its zeros stand for a position already stored.
     /// It is never cleared, since all that has passed it is stored, or soon will be.
@@ -34,10 +40,12 @@ impl Collector {
         let area = MmapMut::map_anon(bytes / key_bytes * key_bytes).map_err(|_| Limit::Memory)?;
         #[cfg(target_os = "linux")]
         let _ = area.advise(memmap2::Advice::HugePage);
+        let capacity = (bytes - filter_bytes) / 2 / key_bytes * start.len();
         Ok(Self {
             area,
             filter_words: (filter_bytes / key_bytes).max(1) * start.len(),
-            capacity: (bytes - filter_bytes) / 2 / key_bytes * start.len(),
+            capacity,
+            run_words: FIRST_RUN_WORDS.min(capacity),
             pending: 0,
             start: start.to_vec(),
             runs: vec![Vec::new(); hosts],
@@ -46,8 +54,9 @@ impl Collector {
 
     pub(crate) fn add(&mut self, store: &Store, mut keys: &[u64]) -> Fallible<()> {
         while !keys.is_empty() {
-            if keys.len() > self.capacity - self.pending {
+            if self.pending + keys.len() > self.run_words {
                 self.spill(store)?;
+                self.run_words = self.capacity.min(self.run_words + self.run_words / 32);
             }
             let (now, later) = keys.split_at(keys.len().min(self.capacity));
             self.sift(now);
@@ -66,17 +75,23 @@ impl Collector {
         let area: &mut [u64] = bytemuck::cast_slice_mut(&mut self.area);
         let (filter, buffer) = area.split_at_mut(self.filter_words);
         let (words, mut pending) = (self.start.len(), self.pending);
-        let slots = filter.len() / words;
-        let start = self.start.as_slice();
-        specialised!(words => for key in keys.chunks_exact(words) {
-            let recent = &mut filter[place_of(key, slots) * words..][..words];
-            let mut differs = 0;
-            for word in 0..words {
-                let marked = key[word] ^ start[word];
-                differs |= std::mem::replace(&mut recent[word], marked) ^ marked;
+        let (slots, start) = (filter.len() / words, self.start.as_slice());
+        specialised!(words => for group in keys.chunks(GROUP * words) {
+            let mut places = [0; GROUP];
+            for (place, key) in places.iter_mut().zip(group.chunks_exact(words)) {
+                *place = place_of(key, slots) * words;
+                prefetch(&filter[*place]);
             }
-            buffer[pending..pending + words].copy_from_slice(key);
-            pending += words * usize::from(differs != 0);
+            for (&place, key) in places.iter().zip(group.chunks_exact(words)) {
+                let recent = &mut filter[place..place + words];
+                let mut differs = 0;
+                for word in 0..words {
+                    let marked = key[word] ^ start[word];
+                    differs |= std::mem::replace(&mut recent[word], marked) ^ marked;
+                }
+                buffer[pending..pending + words].copy_from_slice(key);
+                pending += words * usize::from(differs != 0);
+            }
         });
         self.pending = pending;
     }

@@ -10,6 +10,7 @@ use std::path::Path;
 pub enum Error {
     Fault(Fault),
     /// The folder or the hosts cannot be used for this search.
+    /// The note gives the cause and then, after a semicolon, what to do.
     Refused(Note),
 }
 
@@ -82,7 +83,7 @@ impl Failure {
     }
 
     /// What the other hosts are told.
-    pub(crate) fn reason(&self) -> Note {
+    pub fn reason(&self) -> Note {
         match self {
             Self::Stopped(_, Some(why)) | Self::Error(Error::Refused(why)) => why.clone(),
             Self::Stopped(Limit::Memory, _) => note!("it ran out of memory", "内存不足"),

@@ -94,7 +94,7 @@ pub fn solve(model: &Model, site: Site, budget: &Budget) -> Result<Verdict<Solut
 
 /// Tells the other hosts and the user of a failure, and gives its limit if it is one.
 fn limit(failure: Failure, site: Site, budget: &Budget) -> Result<Limit, Error> {
-    site.peers.abandon(failure.reason());
+    site.peers.abandon(&failure);
     match failure {
         Failure::Error(error) => Err(error),
         Failure::Stopped(limit, detail) => {

@@ -2,7 +2,6 @@
 
 use crate::failure::{Failure, Fallible};
 use crate::run::{BlockReader, BlockWriter, Run, Store};
-use fewest_search::Note;
 use std::sync::Arc;
 
 /// How much one host sends to one other before all wait, which bounds the memory in transit.
@@ -22,7 +21,7 @@ pub trait Peers: Sync {
     fn check(&self) -> Result<(), Failure>;
 
     /// Tells the others why this host is stopping early.
-    fn abandon(&self, reason: Note);
+    fn abandon(&self, failure: &Failure);
 }
 
 /// A search on one machine.
@@ -45,7 +44,7 @@ impl Peers for Alone {
         Ok(())
     }
 
-    fn abandon(&self, _reason: Note) {}
+    fn abandon(&self, _failure: &Failure) {}
 }
 
 impl dyn Peers + '_ {

@@ -65,6 +65,7 @@ impl Space {
     /// Fails, on every host, unless all have the same space.
     pub(crate) fn agree(&self, peers: &dyn Peers) -> Fallible<()> {
         let mine = [self.puzzle, self.encoding].map(u128::to_le_bytes).concat();
+        let this = peers.index();
         match peers
             .gather(mine.clone())?
             .iter()
@@ -72,9 +73,9 @@ impl Space {
         {
             None => Ok(()),
             Some(host) => Err(Failure::refused(note!(
-                "host {host} has a different puzzle or command from this one; \
+                "hosts {this} and {host} have different puzzles or commands; \
                  run the same command, on the same puzzle, on every host",
-                "第 {host} 号主机的谜题或命令与本机不同；请在每台主机上对同一个谜题运行同一条命令"
+                "第 {this} 号和第 {host} 号主机的谜题或命令不同；请在每台主机上对同一个谜题运行同一条命令"
             ))),
         }
     }

@@ -1,8 +1,10 @@
 use super::{ENDLESS, LONG, LONG_LAYERS, Running, layers};
 use crate::support::{Folder, Run, fewest};
+use ::fewest::{Observer, Puzzle, Site, Solver};
 use std::fs;
 use std::io::Write;
 use std::net::{TcpListener, TcpStream};
+use std::sync::{Arc, Once};
 use std::time::Duration;
 
 /// A folder whose file `hosts` names free ports on this machine.
@@ -170,20 +172,38 @@ fn a_host_that_is_interrupted_tells_the_others() {
     assert_eq!(first.json()["limit"], "host");
 }
 
-/// Both wait out a real deadline, so they wait side by side.
+/// Keeps its search from going on for longer than a host may be silent.
+struct Slow(Once);
+
+impl Observer for Slow {
+    fn explain(&self, _: &str) {
+        self.0
+            .call_once(|| std::thread::sleep(Duration::from_secs(18)));
+    }
+}
+
+/// Each case waits out a real deadline, so they wait side by side.
 #[test]
-fn an_absent_host_and_a_silent_one_stop_the_others() {
-    let (lonely, frozen) = (with_hosts(2), with_hosts(2));
+fn an_absent_or_silent_host_stops_the_others_and_a_slow_one_does_not() {
+    let [lonely, frozen, patient] = [2; 3].map(with_hosts);
+    let first = start(&patient, "explore ferry --json", 0);
+    let list = fs::read_to_string(patient.path("hosts")).unwrap();
+    let slow = std::thread::spawn(move || {
+        let solver = Solver::new().observer(Arc::new(Slow(Once::new())));
+        solver.explore_at(&Puzzle::load("ferry")?, &Site::new().hosts(&list, 1)?)
+    });
     let waiting = start(&lonely, "explore ferry", 0);
     let mut hosts = start_all(&frozen, &format!("{ENDLESS} --work-dir work"), 2);
     hosts[1].await_layers(frozen.path("work/host-1"), 1);
     hosts[1].signal("STOP");
-    let first = hosts
+    let abandoned = hosts
         .remove(0)
         .finish()
         .exits(3)
         .complains("lost the connection to host 1");
-    assert_eq!(first.json()["outcome"], "limit");
+    assert_eq!(abandoned.json()["outcome"], "limit");
+    assert_eq!(first.finish().exits(0).json()["positions"], 10);
+    assert_eq!(slow.join().unwrap().unwrap().positions, 10u8.into());
     assert_eq!(waiting.finish().exits(2).complains("did not join").out, "");
 }
 

@@ -1,7 +1,7 @@
 //! Hosts as threads of one process, joined by channels.
 
 use fewest_disk::{Failure, Peers, Site};
-use fewest_search::{Limit, Note};
+use fewest_search::Limit;
 use std::path::Path;
 use std::sync::Mutex;
 use std::sync::mpsc::{Receiver, Sender, channel};
@@ -33,7 +33,7 @@ impl Peers for Threads {
         Ok(())
     }
 
-    fn abandon(&self, _reason: Note) {}
+    fn abandon(&self, _failure: &Failure) {}
 }
 
 /// What `search` gives on each of `count` hosts.
