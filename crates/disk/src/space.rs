@@ -85,7 +85,7 @@ impl Space {
     }
 
     pub(crate) fn bytes(&self) -> usize {
-        self.machine.bytes()
+        self.machine.bytes() + self.fold.bytes()
     }
 
     /// How many of the latest layers must be kept. A solution is traced through them all.

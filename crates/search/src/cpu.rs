@@ -39,7 +39,7 @@ thread_local! {
 
 /// Asks for the memory of `item` ahead of its use.
 #[inline(always)]
-pub(crate) fn prefetch<T>(item: &T) {
+pub fn prefetch<T>(item: &T) {
     #[cfg(target_arch = "x86_64")]
     // SAFETY: a prefetch reads and writes nothing, and every x86-64 processor has it.
     unsafe {

@@ -36,6 +36,7 @@ mod weighted;
 pub use analysis::{Analysis, Fraction, Hardest, Survey, analyze};
 pub use answer::{Counts, Exploration, Solution, Stop, Verdict};
 pub use budget::{Budget, Halt, Host, Limit, Note, Progress, Reservation};
+pub use cpu::prefetch;
 pub use diagram::{Arrow, Diagram, Place, diagram};
 pub use distances::{Distances, Hint};
 pub use engine::Engine;
