@@ -1,7 +1,7 @@
 //! A compiled puzzle.
 
 use crate::verify::Proven;
-use crate::{Case, Error, Label, Source};
+use crate::{Case, Error, Label, Pddl, Source};
 use fewest_model::{Fault, Model};
 use std::path::Path;
 use std::sync::Arc;
@@ -80,6 +80,14 @@ impl Puzzle {
             &self.label.puzzle,
             self.inner.starting_from(position)?,
         ))
+    }
+
+    /// The puzzle as a planning task, whose cheapest plan costs what its shortest solution does.
+    ///
+    /// # Errors
+    /// If it needs more than 100,000 ground actions.
+    pub fn pddl(&self) -> Result<Pddl, Error> {
+        self.inner.to_pddl()
     }
 
     pub(crate) fn inner(&self) -> &fewest_puzzle::Puzzle {

@@ -8,6 +8,7 @@ use crate::{Case, Error};
 use fewest_draw::text::plain;
 use fewest_puzzle::words;
 use std::io::{IsTerminal, stdout};
+use std::path::PathBuf;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -16,16 +17,24 @@ pub struct Args {
     #[arg(long, value_name = "FORMAT", ignore_case = true, help_heading = text("Output", "输出"))]
     #[arg(help = text("What to write", "导出的格式"))]
     to: Target,
+    #[arg(long, value_name = "DIR", required_if_eq("to", "pddl"), help_heading = text("Output", "输出"))]
+    #[arg(help = text(
+        "For PDDL, the folder to write domain.pddl and problem.pddl in",
+        "导出 PDDL 时，存放 domain.pddl 和 problem.pddl 的文件夹"
+    ))]
+    out: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Target {
     Toml,
+    Pddl,
 }
 
 pub fn run(args: &Args, console: &mut Console) -> Ending {
     match args.to {
         Target::Toml => toml(args, console),
+        Target::Pddl => pddl(args, console),
     }
 }
 
@@ -57,6 +66,29 @@ fn toml(args: &Args, console: &mut Console) -> Ending {
             .try_for_each(|line| console.print(&format!("{}\n", plain(line))))?;
     } else {
         console.print(&text)?;
+    }
+    Ok(Status::Answered)
+}
+
+/// A planning task, as two files in a folder.
+fn pddl(args: &Args, console: &mut Console) -> Ending {
+    let task = args.puzzle.only(console)?.compile()?.pddl()?;
+    let folder = args.out.clone().unwrap_or_default();
+    for (name, text) in [("domain.pddl", task.domain), ("problem.pddl", task.problem)] {
+        let path = folder.join(name);
+        let name = path.display();
+        let written = std::fs::create_dir_all(&folder).and_then(|()| std::fs::write(&path, text));
+        written.map_err(|cause| {
+            let cause = words!(
+                "cannot write `{name}`: {cause}",
+                "无法写入 `{name}`：{cause}"
+            );
+            Error::new(cause).hint(words!(
+                "give `--out` a folder that you may write in",
+                "请让 `--out` 指向一个可以写入的文件夹"
+            ))
+        })?;
+        console.say(words!("Wrote {name}", "已写入 {name}"))?;
     }
     Ok(Status::Answered)
 }

@@ -19,7 +19,9 @@ const MAX_FACTS: usize = 10_000_000;
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Pddl {
+    /// The actions.
     pub domain: String,
+    /// The start and the goal.
     pub problem: String,
 }
 
