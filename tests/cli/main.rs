@@ -4,11 +4,17 @@ mod catalog;
 mod check;
 #[cfg(unix)]
 mod docs;
+mod draw;
 mod founding;
 mod imports;
 #[cfg(unix)]
 mod large;
 mod limits;
+#[cfg(all(unix, feature = "play"))]
+mod play;
+#[cfg(feature = "serve")]
+mod serve;
+mod session;
 mod support;
 mod sweeps;
 mod usage;

@@ -78,7 +78,8 @@ export class Board {
    * @param {string[]} names
    */
   mark(mark, names) {
-    for (const spot of this.#all("[data-spot]")) spot.classList.toggle(mark, names.includes(nameOf(spot)));
+    for (const spot of this.#all("[data-spot]"))
+      spot.classList.toggle(mark, names.includes(nameOf(spot)));
   }
 
   /** Identical travellers share a name: only as many are marked as are held, those clicked first. */
@@ -152,7 +153,8 @@ export class Board {
     const over = spotAt(document.elementFromPoint(event.clientX, event.clientY));
     if (!press.dragging) this.#click(press.spot);
     else if (!over) this.#act({ do: "release" });
-    else if (over !== press.spot) this.#act({ do: "drop", from: nameOf(press.spot), to: nameOf(over) });
+    else if (over !== press.spot)
+      this.#act({ do: "drop", from: nameOf(press.spot), to: nameOf(over) });
   }
 
   #letGo() {

@@ -29,7 +29,12 @@ export function browse({ given, families }, onChoose) {
   };
   const own = given ? [{ title: say().yourFile, entries: [given] }] : [];
   const sections = [...own, ...families].map(({ title, entries }) =>
-    make("section", {}, make("h3", {}, title), make("div", { className: "shelf" }, ...entries.map(card))),
+    make(
+      "section",
+      {},
+      make("h3", {}, title),
+      make("div", { className: "shelf" }, ...entries.map(card)),
+    ),
   );
   part("families").replaceChildren(...sections);
   dialog.showModal();

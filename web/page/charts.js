@@ -8,7 +8,9 @@ const MOST_BARS = 120;
 
 /** @param {string[][]} pairs Each a name and its value. */
 export function facts(pairs) {
-  const items = pairs.map(([name = "", value = ""]) => make("div", {}, make("dt", {}, name), make("dd", {}, value)));
+  const items = pairs.map(([name = "", value = ""]) =>
+    make("div", {}, make("dt", {}, name), make("dd", {}, value)),
+  );
   return make("dl", { className: "facts" }, ...items);
 }
 

@@ -43,9 +43,11 @@ export class Play {
     const seek = find("seek", HTMLInputElement);
     seek.oninput = () => this.#act({ do: "seek", at: seek.valueAsNumber });
     addEventListener("keydown", (event) => {
-      const typing = event.target instanceof Element && event.target.closest("textarea, select, dialog");
+      const typing =
+        event.target instanceof Element && event.target.closest("textarea, select, dialog");
       const name = { h: "hint", u: "undo", r: "redo" }[event.key];
-      if (name && !typing && !event.ctrlKey && !event.metaKey && !event.altKey) button(name).click();
+      if (name && !typing && !event.ctrlKey && !event.metaKey && !event.altKey)
+        button(name).click();
     });
   }
 
@@ -70,7 +72,9 @@ export class Play {
     part("about").textContent = game.about;
     part("goal-when").textContent = game.goalWhen;
     const goals = game.goals.map((svg) => `data:image/svg+xml,${encodeURIComponent(svg)}`);
-    part("goal-pictures").replaceChildren(...goals.map((src) => make("img", { src, alt: say().goal })));
+    part("goal-pictures").replaceChildren(
+      ...goals.map((src) => make("img", { src, alt: say().goal })),
+    );
     if (game.kind === "rules") find("legal-box", HTMLDetailsElement).open = true;
     this.show(game.view);
     this.#forGame.abort();
@@ -134,7 +138,15 @@ export class Play {
     const items = line.map(({ text, words }, index) => {
       const onclick = () => this.#act({ do: "seek", at: index + 1 });
       const ariaCurrent = index + 1 === at ? "step" : null;
-      return make("li", {}, make("button", { type: "button", title: words, ariaCurrent, onclick }, `${index + 1}. ${text}`));
+      return make(
+        "li",
+        {},
+        make(
+          "button",
+          { type: "button", title: words, ariaCurrent, onclick },
+          `${index + 1}. ${text}`,
+        ),
+      );
     });
     part("line").replaceChildren(...items);
     part("line").scrollTop = (items[at - 1]?.offsetTop ?? 0) - part("line").clientHeight / 2;

@@ -43,7 +43,8 @@ export class Questions {
     button("count").onclick = () => this.#run((send) => this.#count(send));
     button("analyze").onclick = () => this.#run((send) => this.#analyze(send));
     button("svg").onclick = () => this.#run((send) => this.#picture(send, subject.value, "svg"));
-    button("pixels").onclick = () => this.#run((send) => this.#picture(send, subject.value, pixels()));
+    button("pixels").onclick = () =>
+      this.#run((send) => this.#picture(send, subject.value, pixels()));
   }
 
   /**
@@ -70,7 +71,8 @@ export class Questions {
     const shown = await ask((path, details) =>
       post(path, { table: this.#studio.table(), ticket, ...details }, signal),
     ).catch(async (error) => {
-      if (error instanceof Refusal && error.status === GONE) await this.#studio.reopen().then(() => this.#run(ask));
+      if (error instanceof Refusal && error.status === GONE)
+        await this.#studio.reopen().then(() => this.#run(ask));
       return [make("p", { className: "bad" }, error.message)];
     });
     clearInterval(watching);
@@ -84,7 +86,9 @@ export class Questions {
     /** @type {Progress | null} */
     const progress = await call("progress", { ticket }).catch(() => null);
     if (!progress) return;
-    const bound = progress.lowerBound ? ` · ${say().atLeast(this.#studio.amount(progress.lowerBound))}` : "";
+    const bound = progress.lowerBound
+      ? ` · ${say().atLeast(this.#studio.amount(progress.lowerBound))}`
+      : "";
     part("progress").textContent = say().searched(progress.positions) + bound;
   }
 
@@ -115,8 +119,13 @@ export class Questions {
     /** @type {Analysis} */
     const analysis = await (await send("ask", { question: "analyze" })).json();
     const { amount } = this.#studio;
-    const charts = make("div", { className: "charts" }, barChart(say().fromStart, [...analysis.layers.entries()]));
-    if (analysis.outcome !== "complete") return [make("p", { className: "bad" }, say().partial), charts];
+    const charts = make(
+      "div",
+      { className: "charts" },
+      barChart(say().fromStart, [...analysis.layers.entries()]),
+    );
+    if (analysis.outcome !== "complete")
+      return [make("p", { className: "bad" }, say().partial), charts];
     const figures = [
       [say().positions, digits(analysis.positions)],
       [say().goals, digits(analysis.goals)],
@@ -124,12 +133,27 @@ export class Questions {
     ];
     if (analysis.hardest) {
       figures.push([say().hardest, amount(analysis.hardest.cost)]);
-      charts.append(barChart(say().toGoal, analysis.distances.map(({ cost, positions }) => [cost, positions])));
+      charts.append(
+        barChart(
+          say().toGoal,
+          analysis.distances.map(({ cost, positions }) => [cost, positions]),
+        ),
+      );
     }
     const firstMoves = analysis.first_moves.map(({ move, rating, cost }) =>
-      make("span", { className: { best: "good", slower: "", fatal: "bad" }[rating] }, make("code", {}, move), ` ${cost === null ? say().loses : amount(cost)}`),
+      make(
+        "span",
+        { className: { best: "good", slower: "", fatal: "bad" }[rating] },
+        make("code", {}, move),
+        ` ${cost === null ? say().loses : amount(cost)}`,
+      ),
     );
-    return [facts(figures), charts, make("h3", {}, say().firstMoves), make("div", { className: "row first-moves" }, ...firstMoves)];
+    return [
+      facts(figures),
+      charts,
+      make("h3", {}, say().firstMoves),
+      make("div", { className: "row first-moves" }, ...firstMoves),
+    ];
   }
 
   /**
@@ -140,7 +164,9 @@ export class Questions {
   async #picture(send, subject, format) {
     const response = await send("picture", { subject, format });
     download(`${this.#studio.name()}-${subject}.${format}`, await response.blob());
-    const missing = String.fromCodePoint(...JSON.parse(response.headers.get("missing-glyphs") ?? "[]"));
+    const missing = String.fromCodePoint(
+      ...JSON.parse(response.headers.get("missing-glyphs") ?? "[]"),
+    );
     return missing ? [make("p", { className: "bad" }, say().noFont(missing))] : [];
   }
 }

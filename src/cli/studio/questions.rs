@@ -156,7 +156,7 @@ fn answer(
             })
         }
         Question::Count => json!(solver.count(&puzzle)?),
-        Question::Analyze => json!(solver.explore(&puzzle)?),
+        Question::Analyze => json!(solver.analyze(&puzzle)?),
     })
 }
 

@@ -27,7 +27,10 @@ const TICK: Duration = Duration::from_millis(25);
 pub fn play(player: Player, allowance: Allowance, style: Style) -> Result<Session, Failure> {
     let mut game = Game::new(player, allowance, style);
     let ended = Arc::new(AtomicBool::new(false));
-    for &signal in TERM_SIGNALS {
+    let mut signals = TERM_SIGNALS.to_vec();
+    #[cfg(unix)]
+    signals.push(signal_hook::consts::SIGHUP);
+    for signal in signals {
         signal_hook::flag::register(signal, Arc::clone(&ended)).map_err(Failure::Output)?;
     }
     let _taken = Taken::take().map_err(Failure::Output)?;

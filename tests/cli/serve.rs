@@ -1,0 +1,224 @@
+//! `fewest serve`, over HTTP. The page itself is tested in a browser, under `web/`.
+
+use crate::support::{Folder, fewest};
+use serde_json::{Value, json};
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::TcpStream;
+use std::process::Child;
+
+struct Server {
+    child: Child,
+    address: String,
+}
+
+impl Server {
+    fn start(folder: &Folder, arguments: &str) -> Self {
+        let mut child = folder
+            .command(&format!("serve --port 0 {arguments}"))
+            .spawn()
+            .unwrap();
+        let mut line = String::new();
+        BufReader::new(child.stdout.take().unwrap())
+            .read_line(&mut line)
+            .unwrap();
+        let address = line.split('/').nth(2).expect(&line).to_owned();
+        Self { child, address }
+    }
+
+    /// The status and the body of the reply.
+    fn send(&self, request: &str, headers: &str, body: &str) -> (u16, String) {
+        let mut stream = TcpStream::connect(&self.address).unwrap();
+        let request = format!("{request} HTTP/1.1\r\n{headers}Connection: close\r\n\r\n{body}");
+        stream.write_all(request.as_bytes()).unwrap();
+        let mut reply = String::new();
+        stream.read_to_string(&mut reply).unwrap();
+        let (head, body) = reply.split_once("\r\n\r\n").unwrap();
+        (head[9..12].parse().unwrap(), body.to_owned())
+    }
+
+    fn host(&self) -> String {
+        format!("Host: {}\r\n", self.address)
+    }
+
+    fn post(&self, name: &str, body: Value) -> (u16, String) {
+        let body = body.to_string();
+        let headers = format!(
+            "{}Content-Type: application/json\r\nContent-Length: {}\r\n",
+            self.host(),
+            body.len()
+        );
+        self.send(&format!("POST /api/{name}"), &headers, &body)
+    }
+
+    #[track_caller]
+    fn call(&self, name: &str, body: Value) -> Value {
+        let (status, body) = self.post(name, body);
+        assert_eq!(status, 200, "{body}");
+        serde_json::from_str(&body).unwrap()
+    }
+
+    /// Gives the table of a new game of a built-in puzzle.
+    fn open(&self, name: &str) -> Value {
+        let text = fewest::catalog::find(name).unwrap().text();
+        self.call("open", json!({ "text": text }))["game"]["table"].take()
+    }
+}
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
+}
+
+#[test]
+fn it_listens_on_loopback_and_answers_only_its_own_page() {
+    let server = Server::start(&Folder::new(), "");
+    assert!(server.address.starts_with("127.0.0.1:"));
+    let (host, address) = (server.host(), &server.address);
+    for (headers, status) in [
+        (host.clone(), 200),
+        (host.replace("127.0.0.1", "localhost"), 200),
+        (format!("{host}Origin: http://{address}\r\n"), 200),
+        (host.replace("127.0.0.1", "example.test"), 403),
+        (format!("{host}Origin: http://example.test\r\n"), 403),
+        (format!("{host}Origin: null\r\n"), 403),
+        (format!("{host}Content-Length: 2000000\r\n"), 413),
+    ] {
+        assert_eq!(server.send("GET /", &headers, "").0, status, "{headers}");
+    }
+    let port = address.rsplit(':').next().unwrap();
+    fewest(&format!("serve --port {port}"))
+        .exits(2)
+        .complains("cannot listen");
+}
+
+#[test]
+fn it_reads_no_file_but_the_one_it_was_given() {
+    let folder = Folder::new()
+        .with("given.toml", "broken")
+        .with("other.toml", "kind = 'jugs'");
+    let server = Server::start(&folder, "given.toml");
+    for path in [
+        "/other.toml",
+        "/../other.toml",
+        "/thumbnails/other.toml",
+        "/thumbnails/..%2Fother.toml",
+    ] {
+        assert_eq!(
+            server.send(&format!("GET {path}"), &server.host(), "").0,
+            404,
+            "{path}"
+        );
+    }
+    std::fs::write(folder.path("given.toml"), "saved again").unwrap();
+    assert_eq!(
+        server.call("shelf", json!({}))["given"]["text"],
+        "saved again"
+    );
+}
+
+#[test]
+fn bad_requests_are_refused_and_the_game_goes_on() {
+    let server = Server::start(&Folder::new(), "");
+    let table = server.open("klotski");
+    let act = |action: Value| {
+        server
+            .post("act", json!({ "table": table, "action": action }))
+            .0
+    };
+    assert_eq!(act(json!({ "do": "click", "spot": "nowhere" })), 422);
+    for spot in ["p999", "t5.5", "tap", "p0"] {
+        assert_eq!(act(json!({ "do": "click", "spot": spot })), 200);
+        assert_eq!(act(json!({ "do": "grab", "spot": spot })), 200);
+        assert_eq!(
+            act(json!({ "do": "drop", "from": spot, "to": "p998" })),
+            200
+        );
+    }
+    assert_eq!(act(json!({ "do": "seek", "at": 99 })), 200);
+    assert_eq!(
+        server
+            .post("act", json!({ "table": "old", "action": { "do": "undo" } }))
+            .0,
+        410
+    );
+    let broken = server.call(
+        "open",
+        json!({ "text": "kind = 'jugs'\ncapacty = [1]", "lang": "zh" }),
+    );
+    assert_eq!(broken["error"]["line"], 2);
+    assert!(!broken["error"]["message"].as_str().unwrap().is_ascii());
+}
+
+#[test]
+fn a_huge_search_holds_nothing_up_and_can_be_cancelled() {
+    let server = Server::start(&Folder::new(), "--timeout 600");
+    let huge = server.open("fifteen");
+    std::thread::scope(|scope| {
+        let question = json!({ "table": huge, "question": "analyze", "ticket": "t" });
+        let search = scope.spawn(|| server.call("ask", question));
+        while server.call("progress", json!({ "ticket": "t" })).is_null() {
+            assert!(!search.is_finished());
+        }
+        let small = server.open("ferry");
+        assert_eq!(
+            server.call("ask", json!({ "table": small, "question": "hint" }))["cost"],
+            7
+        );
+        server.call(
+            "act",
+            json!({ "table": huge, "action": { "do": "restart" } }),
+        );
+        assert_eq!(server.call("cancel", json!({ "ticket": "t" })), true);
+        assert_eq!(search.join().unwrap()["limit"], "interrupt");
+    });
+}
+
+#[test]
+fn each_search_has_a_budget() {
+    for (flag, limit) in [("--memory 2M", "memory"), ("--timeout 0", "time")] {
+        let server = Server::start(&Folder::new(), flag);
+        let table = server.open("fifteen");
+        let answer = server.call("ask", json!({ "table": table, "question": "analyze" }));
+        assert_eq!(answer["limit"], limit);
+    }
+}
+
+/// Whatever the kind, a hinted move can be made by clicking the spots that it marks.
+#[test]
+fn clicks_make_the_hinted_move() {
+    let server = Server::start(&Folder::new(), "");
+    for name in [
+        "missionaries",
+        "triangle-solitaire",
+        "halma-corner",
+        "crates",
+        "water-sort",
+        "four-from-the-tap",
+    ] {
+        let table = server.open(name);
+        let hint = || server.call("ask", json!({ "table": table, "question": "hint" }));
+        for left in (1..=hint()["cost"].as_u64().unwrap()).rev() {
+            let hint = hint();
+            assert_eq!(hint["cost"], left, "{name}");
+            let click = |spot| {
+                server.call(
+                    "act",
+                    json!({ "table": table, "action": { "do": "click", "spot": spot } }),
+                )
+            };
+            let view = hint["spots"]
+                .as_array()
+                .unwrap()
+                .iter()
+                .map(click)
+                .fold(Value::Null, |_, last| last);
+            assert_eq!(
+                view["line"].as_array().unwrap().last().unwrap()["text"],
+                hint["next"]["text"],
+                "{name}"
+            );
+        }
+    }
+}
