@@ -26,7 +26,7 @@ export function barChart(title, counts) {
     const label = [...new Set([members[0]?.[0], members.at(-1)?.[0]])].join("–");
     groups.push({ label, total: members.reduce((sum, [, count]) => sum + BigInt(count), 0n) });
   }
-  const peak = groups.reduce((most, { total }) => (total > most ? total : most), 1n);
+  const peak = groups.toSorted((a, b) => Number(b.total - a.total))[0]?.total ?? 0n;
   const bars = groups.map(({ label, total }) => {
     const bar = make("div", { title: `${label}: ${digits(total)}` });
     bar.style.height = `max(1px, ${(100 * Number(total)) / Number(peak)}%)`;
