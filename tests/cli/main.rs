@@ -2,6 +2,7 @@
 
 mod catalog;
 mod check;
+mod design;
 #[cfg(unix)]
 mod docs;
 mod draw;
@@ -12,6 +13,7 @@ mod large;
 mod limits;
 #[cfg(all(unix, feature = "play"))]
 mod play;
+mod random_files;
 #[cfg(feature = "serve")]
 mod serve;
 mod session;
