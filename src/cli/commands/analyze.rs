@@ -300,8 +300,11 @@ impl Page<'_> {
 
 /// "1 goal", "3 goals".
 fn counted(count: &BigUint, en: &str, zh: &str) -> Words {
-    let plural = if *count == 1u8.into() { "" } else { "s" };
-    words!("{count} {en}{plural}", "{count} 个{zh}")
+    match u8::try_from(count) {
+        Ok(0) => words!("no {en}s", "0 个{zh}"),
+        Ok(1) => words!("1 {en}", "1 个{zh}"),
+        _ => words!("{count} {en}s", "{count} 个{zh}"),
+    }
 }
 
 /// The reciprocal of a chance that is not zero, to three figures or so.

@@ -21,7 +21,7 @@ pub fn count_within(
     let Some(lengths) = scope.moves.lengths() else {
         return planner::count(model, budget);
     };
-    with_outlook(model, &lengths, budget, |outlook| {
+    with_outlook(model, &lengths, scope.revisit, budget, |outlook| {
         if outlook.only_shortest {
             return Ok(planner::count(model, budget)?);
         }

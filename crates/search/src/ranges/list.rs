@@ -59,7 +59,7 @@ pub fn list(model: &Model, scope: Scope, budget: &Budget) -> Result<Verdict<Solu
         });
     };
     let (most, revisit) = (*lengths.end(), scope.revisit);
-    with_outlook(model, &lengths, budget, |outlook| {
+    with_outlook(model, &lengths, scope.revisit, budget, |outlook| {
         let exact = matches!(scope.moves, Moves::Exactly(_));
         if exact && !outlook.only_shortest {
             let found = solve_in_range(model, &outlook, &lengths, revisit, budget)?;

@@ -4,8 +4,8 @@ use super::Revisit;
 use super::routes::Routes;
 use super::walker::Walker;
 use crate::graph::{Graph, START};
-use crate::{Budget, Halt, Limit, Solution, Stop, Verdict, planner};
-use fewest_model::{Expr, Fault, Model, Proof};
+use crate::{Budget, Halt, Limit, Solution, Stop, Verdict, invariants, planner};
+use fewest_model::{Expr, Fault, Model, Move, Proof, Value};
 use std::ops::RangeInclusive;
 
 /// Work spent on learning the longest solution, which only adds a detail to a proven "no".
@@ -26,6 +26,7 @@ pub(super) struct Outlook {
 pub(super) fn with_outlook<T>(
     model: &Model,
     lengths: &RangeInclusive<u64>,
+    revisit: Revisit,
     budget: &Budget,
     answer: impl FnOnce(Outlook) -> Result<Verdict<T>, Halt>,
 ) -> Result<Verdict<T>, Fault> {
@@ -59,6 +60,14 @@ pub(super) fn with_outlook<T>(
         proof,
         fewest,
     };
+    let exact = lengths.start() == lengths.end();
+    let answer = |outlook: Outlook| {
+        if exact && (lengths.end() - fewest) % 2 == 1 && has_wrong_parity(model, *lengths.end()) {
+            let graph = Graph::until_goals(model, &outlook.cheapest.path[..1], budget)?;
+            return Ok(outlook.none_in_range(graph, revisit, budget));
+        }
+        answer(outlook)
+    };
     answer(outlook).or_else(|halt| Stop::verdict(halt, lower_bound))
 }
 
@@ -67,6 +76,28 @@ pub(super) fn has_equal_costs(model: &Model) -> bool {
     let mut costs = model.moves.iter().map(|rule| rule.cost.as_const());
     let first = costs.next().unwrap_or(Some(1));
     first.is_some() && costs.all(|cost| cost == first)
+}
+
+/// Whether the rules alone show that no solution is odd or even as `length` is: they do if an
+/// invariant rules out the same puzzle with a switch that every move flips.
+fn has_wrong_parity(model: &Model, length: u64) -> bool {
+    if model.has_runs() {
+        return false;
+    }
+    let mut switched = model.clone();
+    let switch = switched.add_var(2, 0);
+    let flipping = |rule: &Move| {
+        [0, 1].map(|before| {
+            let mut rule = rule.clone();
+            rule.change(switch, before, 1 - before);
+            rule
+        })
+    };
+    switched.moves = model.moves.iter().flat_map(flipping).collect();
+    for goal in &mut switched.goals {
+        goal.require_value(switch, (length % 2) as Value);
+    }
+    invariants::disprove(&switched).is_some()
 }
 
 fn fewest_moves(model: &Model, budget: &Budget) -> Result<Option<u64>, Halt> {

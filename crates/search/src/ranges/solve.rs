@@ -22,7 +22,7 @@ pub fn solve_within(
     let Some(lengths) = scope.moves.lengths() else {
         return planner::solve(model, budget);
     };
-    with_outlook(model, &lengths, budget, |outlook| {
+    with_outlook(model, &lengths, scope.revisit, budget, |outlook| {
         solve_in_range(model, &outlook, &lengths, scope.revisit, budget)
     })
 }

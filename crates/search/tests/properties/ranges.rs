@@ -165,11 +165,24 @@ fn only_a_count_that_must_enumerate_warns() {
     assert_eq!(warnings(&one_way, Revisit::Never), 0);
 }
 
-#[test]
-fn a_long_exact_solution_is_found_without_the_whole_graph() {
+/// Ten trillion positions, and a start four moves from the goal.
+fn vast() -> Model {
     let goal: Vec<u32> = (1..16).chain([0]).collect();
     let start = [1, 2, 3, 4, 5, 0, 6, 8, 9, 10, 7, 11, 13, 14, 15, 12];
-    let model = sliding(4, &start, &goal);
+    sliding(4, &start, &goal)
+}
+
+#[test]
+fn parity_rules_out_a_length_without_the_whole_graph() {
+    let scope = scope(Moves::Exactly(61), Revisit::Any);
+    let verdict = solve_within(&vast(), scope, &Budget::new(1, 4 << 20));
+    let (shortest, longest) = (Some(4), None);
+    assert_eq!(verdict, Ok(Verdict::NoneInRange { shortest, longest }));
+}
+
+#[test]
+fn a_long_exact_solution_is_found_without_the_whole_graph() {
+    let model = vast();
     let scope = scope(Moves::Exactly(60), Revisit::Never);
     let solved = solve_within(&model, scope, &Budget::new(1, 64 << 20)).unwrap();
     let solution = answer(solved, "solve").unwrap();
