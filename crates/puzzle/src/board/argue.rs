@@ -4,7 +4,7 @@ use super::Board;
 use super::cast::VACANT;
 use super::geometry::CellId;
 use super::rules::How;
-use crate::names::with;
+use crate::names::sentence;
 use crate::{Lang, Words, words};
 use fewest_model::{Proof, Value, Weights};
 use std::collections::BTreeMap;
@@ -44,7 +44,7 @@ impl Board {
         let cells = cells.collect::<Option<Vec<_>>>()?.join(" ");
         let (en, zh) = odd_or_even(weights.start_total);
         (weights.modulus == Some(2)).then(|| {
-            with(&self.value_words(value), |name| words!(
+            sentence([&self.value_words(value)], |[name]| words!(
                 "colour the cells {cells}. Every move changes the number of {name} on them by an even amount, so it stays {en}",
                 "把 {cells} 这些格子染色。每走一步，染色格上 {name} 的个数只会增减偶数个，所以它始终是{zh}"
             ))
