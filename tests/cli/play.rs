@@ -1,8 +1,10 @@
 //! `fewest play`, in a real pseudo-terminal.
 
 use crate::support::{BINARY, Folder, fewest};
+use pty_process::Size;
 use pty_process::blocking::{Command, Pty, open};
 use std::io::{Read, Write};
+use std::num::NonZero;
 use std::process::{Child, ExitStatus};
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, channel};
@@ -10,6 +12,8 @@ use std::time::Duration;
 
 /// Only a failing test waits this long.
 const PATIENCE: Duration = Duration::from_secs(120);
+const ROWS: NonZero<u16> = NonZero::new(30).unwrap();
+const COLUMNS: NonZero<u16> = NonZero::new(100).unwrap();
 
 struct Terminal {
     pty: Arc<Pty>,
@@ -22,7 +26,7 @@ struct Terminal {
 impl Terminal {
     fn run(folder: Folder, arguments: &str) -> Self {
         let (pty, pts) = open().unwrap();
-        pty.resize(pty_process::Size::new(30, 100)).unwrap();
+        pty.resize(Size::new(ROWS.get(), COLUMNS.get())).unwrap();
         let command = Command::new(BINARY).args(arguments.split(' ')).env_clear();
         let command = command.env("FEWEST_CACHE_DIR", folder.path(".cache"));
         let child = command.current_dir(folder.path("")).spawn(pts).unwrap();
@@ -34,7 +38,7 @@ impl Terminal {
                 let _ = sender.send(bytes[..count].to_vec());
             }
         });
-        let screen = vt100::Parser::new(30, 100, 0);
+        let screen = vt100::Parser::new(ROWS, COLUMNS, 0);
         Self {
             pty,
             child,
@@ -68,9 +72,10 @@ impl Terminal {
     #[track_caller]
     fn mouse(&mut self, (line, text): (&str, &str), button: u8, ending: char) -> &mut Self {
         self.shows(&format!("\n {line}"));
-        let mut rows = self.screen.screen().rows(1, 99).enumerate();
-        let (row, content) = rows.find(|(_, content)| content.starts_with(line)).unwrap();
-        let column = content[..content.find(text).expect(&content)]
+        let rows: Vec<String> = self.screen.screen().rows(1, COLUMNS.get() - 1).collect();
+        let row = rows.iter().position(|row| row.starts_with(line)).unwrap();
+        let content = &rows[row];
+        let column = content[..content.find(text).expect(content)]
             .chars()
             .count();
         self.press(&format!(

@@ -77,7 +77,9 @@ impl Generator<'_> {
         while stalled < STALLED && *searches_left > 0 {
             let cost = level.0.cost;
             self.budget.report(cost, 0, None);
-            if (hardest || cost >= target) && self.shortlist.offer_level(&level)? && !hardest {
+            if hardest {
+                self.shortlist.offer_level(&level)?;
+            } else if cost >= target && self.shortlist.offer_level(&level)? {
                 return Ok(true);
             }
             *searches_left -= 1;

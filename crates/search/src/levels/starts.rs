@@ -71,7 +71,7 @@ impl<'a> Starts<'a> {
         for _ in 0..most * TRIES_PER_POSITION / TRIES_PER_CHECK {
             budget.check()?;
             search.tries_left = TRIES_PER_CHECK;
-            while let Some(position) = search.next() {
+            for position in search.by_ref() {
                 keys.extend(&machine.pack(&position))?;
             }
             if search.tried.is_empty() {
