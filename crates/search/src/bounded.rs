@@ -1,5 +1,5 @@
 //! Breadth-first search under a rising bound, pruned by distance tables that grow with the work.
-//! Between bounds, a beam looks for a solution that would end the search early.
+//! Beside it, ever wider beams look for a solution that would end the search early.
 
 use crate::answer::Found;
 use crate::layers::{Aim, Meeting, Outcome, Pruning, Sweep};
@@ -12,6 +12,8 @@ use std::sync::Arc;
 /// Building one table entry costs about as much as generating this many successors.
 const WORK_PER_ENTRY: u64 = 4;
 const MIN_ENTRIES: u64 = 1 << 10;
+/// Beams get one part in this many of the work.
+const BEAM_SHARE: u64 = 4;
 
 pub(crate) struct Bounded<'a> {
     space: &'a Space<'a>,
@@ -28,6 +30,9 @@ pub(crate) struct Bounded<'a> {
     /// Work and positions of finished rounds, beams and tables.
     spent: u64,
     searched: u64,
+    /// The width of the next beam, 0 once one did not fit, and the work of the last.
+    beam_width: usize,
+    last_beam: u64,
     pub lower_bound: Cost,
     /// What other engines have proven.
     pub rival_bound: Cost,
@@ -53,6 +58,8 @@ impl<'a> Bounded<'a> {
             last_round: 0,
             spent: 0,
             searched: 0,
+            beam_width: 1,
+            last_beam: 0,
             lower_bound: 0,
             rival_bound: 0,
             best: None,
@@ -78,6 +85,9 @@ impl<'a> Bounded<'a> {
             return Ok(Some(Outcome::Exhausted));
         };
         self.lower_bound = self.lower_bound.max(estimate);
+        if self.aim == Aim::Path && self.lower_bound >= self.rival_bound {
+            self.widen_beams(&tables, work / BEAM_SHARE)?;
+        }
         while self.spent < work && self.lower_bound >= self.rival_bound {
             if let Some(best) = self.best.take_if(|best| best.cost <= self.lower_bound) {
                 return Ok(Some(Outcome::Found(Found::Solution(best))));
@@ -107,10 +117,6 @@ impl<'a> Bounded<'a> {
             (self.last_round, self.lower_bound) = (done, bound + 1);
             self.spent += done;
             self.searched += meeting.searched();
-            drop(meeting);
-            if self.aim == Aim::Path {
-                self.beam(&tables, (done / (8 * self.lower_bound)) as usize + 1)?;
-            }
         }
         Ok(Some(Outcome::Paused))
     }
@@ -155,6 +161,7 @@ impl<'a> Bounded<'a> {
         self.spent +=
             self.round.take().map_or(0, |round| round.0.work()) + plan.entries * WORK_PER_ENTRY;
         (self.tables, self.stride, self.last_round) = ([None, None], 1, 0);
+        (self.beam_width, self.last_beam) = (1, 0);
         let target = goals
             .as_deref()
             .map_or(Target::Tests(&machine.model().goals), Target::Keys);
@@ -176,6 +183,26 @@ impl<'a> Bounded<'a> {
             ));
         }
         self.plan = Some(plan);
+        Ok(())
+    }
+
+    /// Runs beams, each twice as wide as the last, while one takes at most about half of `work`.
+    fn widen_beams(&mut self, tables: &Arc<Tables>, work: u64) -> Result<(), Halt> {
+        let is_settled = |this: &Self| {
+            this.best
+                .as_ref()
+                .is_some_and(|best| best.cost <= this.lower_bound)
+        };
+        while self.beam_width > 0 && 4 * self.last_beam <= work && !is_settled(self) {
+            let before = self.spent;
+            match self.beam(tables, self.beam_width) {
+                Err(Halt::Limit(Limit::Memory)) => self.beam_width = 0,
+                ended => ended?,
+            }
+            // A beam that dropped nothing gains no work from its width, and must still end.
+            self.last_beam = (self.spent - before).max(self.beam_width as u64);
+            self.beam_width *= 2;
+        }
         Ok(())
     }
 

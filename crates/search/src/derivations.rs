@@ -2,7 +2,7 @@
 //! answers are right; these show that the fast paths are taken at all.
 
 use crate::cpu::PORTABLE_ONLY;
-use crate::ranking::Ranking;
+use crate::ranking::{Ranking, Unranker};
 use crate::samples::{CROSS, Dice, cells, dials, exactly, pegs, shift, shuffles, sliding};
 use crate::space::Space;
 use crate::tables::{Plan, Tables, Target};
@@ -149,11 +149,32 @@ fn a_ranking_numbers_exactly_the_arrangements() {
     keys.chunks_mut(1)
         .zip(0..)
         .for_each(|(key, rank)| ranking.unrank(rank, key));
+    let unranker = Unranker::new(ranking);
+    let (mut listed, ranking) = (Vec::new(), &unranker.ranking);
+    unranker.unrank_all(0..420, &mut listed);
+    assert_eq!(listed, keys);
     // All zeros is no arrangement of these pieces.
     keys.push(0);
     let mut ranks = Vec::new();
     ranking.rank_all(&keys, &mut ranks);
     assert_eq!(ranks, Vec::from_iter(0..=420));
+}
+
+#[test]
+fn rising_ranks_give_the_same_keys_as_each_alone() {
+    let machine = Machine::from_start(&shuffles(
+        &Vec::from_iter(0..10),
+        [vec![1, 2, 3, 4, 5, 6, 7, 8, 9, 0]],
+    ));
+    let ranking = Ranking::new(&machine, &Vec::from_iter(0..10), &machine.census()).unwrap();
+    let (unranker, mut dice) = (Unranker::new(ranking), Dice(1));
+    let next = |rank: &u64| Some(rank + (1 << dice.below(16)));
+    let ranks = std::iter::successors(Some(0), next).take_while(|&rank| rank < 3_628_800);
+    let (ranks, mut keys) = (Vec::from_iter(ranks.chain([3_628_799])), Vec::new());
+    unranker.unrank_all(ranks.iter().copied(), &mut keys);
+    let mut again = Vec::new();
+    unranker.ranking.rank_all(&keys, &mut again);
+    assert_eq!(again, ranks);
 }
 
 #[test]

@@ -45,8 +45,9 @@ impl<'a> Side<'a> {
         aim: Aim,
         budget: &Budget,
     ) -> Result<Self, Limit> {
+        let twins = (aim != Aim::Count).then(|| space.fold.twins(machine));
         let mut side = Self {
-            expander: machine.expander(),
+            expander: machine.expander().skipping(twins.flatten()),
             reached: KeySet::new(machine.words(), budget)?,
             nodes: Vec::new(),
             ways: (aim == Aim::Count).then(|| vec![vec![(0, 1u8.into())]]),

@@ -7,6 +7,7 @@ use crate::file::Item;
 use crate::kind::Context;
 use crate::words;
 use fewest_model::{Expr, Fault, Move, Value};
+use std::cell::Cell;
 use std::collections::BTreeSet;
 
 /// Who is aboard: groups in rising order, each with how many of it.
@@ -58,8 +59,12 @@ impl Boat {
 
     /// The first rule that forbids `load`.
     pub fn ban_on(&self, load: &Load) -> Result<Option<&Ban>, Fault> {
+        self.first_ban(&|group| aboard(load, group))
+    }
+
+    fn first_ban(&self, aboard: &impl Fn(usize) -> Value) -> Result<Option<&Ban>, Fault> {
         for (ban, holds) in &self.bans {
-            if evaluate(holds, load)? != 0 {
+            if holds.eval_with(aboard)? != 0 {
                 return Ok(Some(ban));
             }
         }
@@ -76,21 +81,24 @@ impl Boat {
                 ))
             })
         };
-        let sizes = self.bans.iter().map(|(_, holds)| holds.size());
-        let judging = (self.cost.size() + sizes.sum::<u64>()) as usize / 8;
+        // Conditions stop at their first answer, so judging a load is paid for by what it reads.
+        let reads = Cell::new(0);
         let blame = |fault| context.compiler.explain(fault);
         let mut trips = Vec::new();
         let mut load = Vec::new();
         while next_load(&mut load, &counts, self.seats) {
-            spend(1 + load.len() / 4)?;
+            spend(1 + load.len() / 4 + reads.take() / 4)?;
             if !self.has_rower(&load) {
                 continue;
             }
-            spend(judging)?;
-            if self.ban_on(&load).map_err(blame)?.is_some() {
+            let read = |group| {
+                reads.set(reads.get() + 1);
+                aboard(&load, group)
+            };
+            if self.first_ban(&read).map_err(blame)?.is_some() {
                 continue;
             }
-            let cost = Expr::constant(evaluate(&self.cost, &load).map_err(blame)?);
+            let cost = Expr::constant(self.cost.eval_with(&read).map_err(blame)?);
             let weight = |&(group, _): &(usize, Value)| if counts[group] == 1 { 12 } else { 50 };
             spend(self.routes.len() * (24 + load.iter().map(weight).sum::<usize>()))?;
             for &(from, to) in &self.routes {
@@ -107,11 +115,9 @@ impl Boat {
     }
 }
 
-fn evaluate(expr: &Expr, load: &Load) -> Result<i64, Fault> {
-    expr.eval_with(&|group| {
-        let found = load.binary_search_by_key(&group, |&(group, _)| group);
-        found.map_or(0, |index| load[index].1)
-    })
+fn aboard(load: &Load, group: usize) -> Value {
+    let found = load.binary_search_by_key(&group, |&(group, _)| group);
+    found.map_or(0, |index| load[index].1)
 }
 
 /// Steps to the next load that fits, in dictionary order; false after the last.

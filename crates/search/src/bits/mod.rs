@@ -1,11 +1,12 @@
 //! Breadth-first layers of a dense space as bit arrays: three bits for each possible position.
 
+mod ranked;
 mod wordwise;
 
 use crate::cpu::accelerated;
-use crate::ranking::Ranking;
-use crate::{Batch, Budget, Halt, Machine};
+use crate::{Budget, Halt, Machine};
 use num_bigint::BigUint;
+use ranked::Ranked;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use wordwise::Wordwise;
 
@@ -17,7 +18,7 @@ pub(crate) enum Numbering<'a> {
     /// By their keys, 64 at a time.
     Keys(Wordwise),
     /// By a perfect ranking, one at a time.
-    Ranks(&'a Machine, Ranking),
+    Ranks(Ranked<'a>),
 }
 
 impl<'a> Numbering<'a> {
@@ -26,22 +27,28 @@ impl<'a> Numbering<'a> {
     }
 
     pub fn by_ranks(machine: &'a Machine) -> Option<Self> {
-        let vars: Vec<_> = (0..machine.model().domains.len()).collect();
-        Some(Self::Ranks(
-            machine,
-            Ranking::new(machine, &vars, &machine.census())?,
-        ))
+        Ranked::new(machine).map(Self::Ranks)
     }
 
     pub fn size(&self) -> u64 {
         match self {
             Self::Keys(wordwise) => wordwise.size(),
-            Self::Ranks(_, ranking) => ranking.size(),
+            Self::Ranks(ranked) => ranked.size(),
         }
     }
 
     pub fn bytes(&self) -> usize {
         usize::try_from(self.size().div_ceil(64) * 8 * 3).unwrap_or(usize::MAX)
+    }
+
+    /// Whether a search that has `found` positions, `width` of them in its last layer, should begin
+    /// again here: enough of the numbers are in use, and a layer pays for a scan of the arrays.
+    pub fn pays(&self, found: u64, width: u64) -> bool {
+        let (in_use, in_layer) = match self {
+            Self::Keys(_) => (512, 16_384),
+            Self::Ranks(_) => (256, 2048),
+        };
+        found >= self.size() / in_use && width >= self.size() / in_layer
     }
 
     /// Appends the size of each layer to `layers`, from the start's on.
@@ -55,7 +62,7 @@ impl<'a> Numbering<'a> {
         let (seen, mut arriving, mut next) = (array(), array(), array());
         match self {
             Self::Keys(wordwise) => mark(&arriving, wordwise.start()),
-            Self::Ranks(machine, ranking) => mark_ranks(&arriving, ranking, machine.start()),
+            Self::Ranks(ranked) => mark(&arriving, ranked.start()),
         }
         let mut positions = 0;
         loop {
@@ -104,7 +111,7 @@ impl<'a> Numbering<'a> {
                 #[inline(always)]
                 || wordwise.expand(&fresh, next),
             ),
-            Self::Ranks(machine, ranking) => expand_each(machine, ranking, &fresh, next)?,
+            Self::Ranks(ranked) => ranked.expand(&fresh, next)?,
         }
         Ok(fresh
             .iter()
@@ -113,42 +120,10 @@ impl<'a> Numbering<'a> {
     }
 }
 
+#[inline(always)]
 fn mark(array: &[AtomicU64], number: u64) {
-    array[(number / 64) as usize].fetch_or(1 << (number % 64), Relaxed);
-}
-
-fn expand_each(
-    machine: &Machine,
-    ranking: &Ranking,
-    fresh: &[(u64, u64)],
-    next: &[AtomicU64],
-) -> Result<(), Halt> {
-    let words = machine.words();
-    let (mut expander, mut batch, mut keys) = (machine.expander(), Batch::default(), Vec::new());
-    for some in fresh.chunks(16) {
-        keys.clear();
-        for &(index, mut bits) in some {
-            while bits != 0 {
-                let end = keys.len();
-                keys.resize(end + words, 0);
-                ranking.unrank(
-                    index * 64 + u64::from(bits.trailing_zeros()),
-                    &mut keys[end..],
-                );
-                bits &= bits - 1;
-            }
-        }
-        expander.expand(&keys, false, &mut batch)?;
-        mark_ranks(next, ranking, &batch.keys);
+    let (word, bit) = (&array[(number / 64) as usize], 1 << (number % 64));
+    if word.load(Relaxed) & bit == 0 {
+        word.fetch_or(bit, Relaxed);
     }
-    Ok(())
-}
-
-fn mark_ranks(array: &[AtomicU64], ranking: &Ranking, keys: &[u64]) {
-    let mut ranks = Vec::new();
-    ranking.rank_all(keys, &mut ranks);
-    ranks
-        .iter()
-        .for_each(|&rank| crate::cpu::prefetch(&array[(rank / 64) as usize]));
-    ranks.iter().for_each(|&rank| mark(array, rank));
 }

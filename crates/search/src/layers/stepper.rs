@@ -2,6 +2,7 @@
 
 use super::codec::Codec;
 use crate::key::{by_width, nth, same, width};
+use crate::machine::Twins;
 use crate::tables::Tables;
 use crate::{Batch, Expander, Fold, Halt, Machine};
 use fewest_model::Cost;
@@ -41,9 +42,16 @@ pub(super) struct Stepper<'a> {
     pub pruning: Option<Pruning>,
     /// Whether each step must appear exactly once.
     pub counting: bool,
+    pub twins: Option<Arc<Twins>>,
 }
 
-impl Stepper<'_> {
+impl<'a> Stepper<'a> {
+    /// What [`Self::expand`] works in.
+    pub fn scratch(&self) -> (Expander<'a>, Batch) {
+        let expander = self.machine.expander().skipping(self.twins.clone());
+        (expander, Batch::default())
+    }
+
     /// Turns full keys into their stored classes.
     pub fn store(&self, keys: &mut Vec<u64>) {
         self.fold.canonicalize(keys);

@@ -102,19 +102,20 @@ impl<'a> Sweep<'a> {
             codec,
             pruning,
             counting,
+            twins: if counting { None } else { fold.twins(machine) },
         };
         let mut shard = Shard::new(words, counting, budget)?;
         let mut seeds = seeds.to_vec();
         stepper.store(&mut seeds);
         shard.absorb(&seeds, |_| &[1])?;
         let mut sweep = Self {
+            scratch: stepper.scratch(),
             stepper,
             budget,
             recurrence,
             shards: vec![shard],
             history: History::new(words, aim == Aim::Path, budget)?,
             ways: counting.then(|| Tally::new(budget)).transpose()?,
-            scratch: (machine.expander(), Batch::default()),
             bins: Vec::new(),
             bins_booked: budget.reserve(0)?,
             branching: machine.rules.len().max(1),
@@ -275,10 +276,7 @@ impl<'a> Sweep<'a> {
     fn fill_directly(&mut self) -> Result<Yield, Halt> {
         let stale = self.stale(&self.shards[0]);
         self.shards[0].begin_layer(stale)?;
-        let mut scratch = std::mem::replace(
-            &mut self.scratch,
-            (self.stepper.machine.expander(), Batch::default()),
-        );
+        let mut scratch = std::mem::replace(&mut self.scratch, self.stepper.scratch());
         let (words, size) = (self.words(), self.batch_size());
         let mut made = Yield::default();
         for (index, keys) in self.history.newest().chunks(size * words).enumerate() {
@@ -378,7 +376,7 @@ impl<'a> Sweep<'a> {
             bin.sources.clear();
         }
         let (words, size) = (self.words(), self.batch_size());
-        let mut scratch = (self.stepper.machine.expander(), Batch::default());
+        let mut scratch = self.stepper.scratch();
         let mut made = Yield::default();
         self.budget.check()?;
         for (index, keys) in keys.chunks(size * words).enumerate() {

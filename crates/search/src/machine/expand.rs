@@ -1,10 +1,11 @@
 //! Successors of packed positions: one position at a time, or a batch at a time.
 
-use super::Machine;
-use super::select::BLOCK;
+use super::select::{BLOCK, Block, RuleSet};
+use super::{Machine, Twins};
 use crate::cpu::accelerated;
 use crate::key::{by_width, hash, nth, same, width};
 use fewest_model::{Cost, Fault, RunKey};
+use std::sync::Arc;
 
 /// The distinct positions that one step reaches, each with its least cost.
 #[derive(Default)]
@@ -104,6 +105,47 @@ struct Candidates {
     source: u32,
 }
 
+/// Leaves out the rules that [`Twins`] make needless, for each position of a batch.
+struct Skipper {
+    twins: Arc<Twins>,
+    equal: Vec<u32>,
+    /// Where each position's part of `equal` begins, and where the last ends.
+    bounds: Vec<usize>,
+}
+
+impl Skipper {
+    #[inline(always)]
+    fn study(&mut self, keys: &[u64], words: usize) {
+        self.equal.clear();
+        self.bounds.truncate(1);
+        for key in keys.chunks_exact(words) {
+            self.twins.find(key, &mut self.equal);
+            self.bounds.push(self.equal.len());
+        }
+    }
+}
+
+/// The rules of `block`, number `index`, to try at `key`, number `source` of those last studied.
+#[inline(always)]
+fn select(
+    block: &Block,
+    index: usize,
+    skipper: Option<&Skipper>,
+    key: &[u64],
+    source: u32,
+) -> RuleSet {
+    let Some(Skipper {
+        twins,
+        equal,
+        bounds,
+    }) = skipper
+    else {
+        return block.select(key);
+    };
+    let equal = &equal[bounds[source as usize]..bounds[source as usize + 1]];
+    block.select_among(key, twins.needed(index, equal))
+}
+
 /// Scratch space for finding successors. Each thread needs its own.
 pub struct Expander<'a> {
     machine: &'a Machine,
@@ -114,6 +156,7 @@ pub struct Expander<'a> {
     run_repeats: Repeats,
     wide: Vec<u64>,
     candidates: Vec<Candidates>,
+    skipper: Option<Skipper>,
     effort: u64,
 }
 
@@ -130,8 +173,19 @@ impl<'a> Expander<'a> {
             run_repeats: Repeats::default(),
             wide: Vec::new(),
             candidates: Vec::new(),
+            skipper: None,
             effort: 0,
         }
+    }
+
+    /// With `twins`, it gives a member of each class of successors, and no longer all of them.
+    pub(crate) fn skipping(mut self, twins: Option<Arc<Twins>>) -> Self {
+        self.skipper = twins.map(|twins| Skipper {
+            twins,
+            equal: Vec::new(),
+            bounds: vec![0],
+        });
+        self
     }
 
     /// The rules tried and the blocks consulted since it was last asked: a measure of time taken.
@@ -182,8 +236,12 @@ impl<'a> Expander<'a> {
             &mut narrow[..2 * N]
         }
         .split_at_mut(words);
+        if let Some(skipper) = &mut self.skipper {
+            skipper.study(start, words);
+        }
         for (index, block) in machine.blocks.iter().enumerate() {
-            for (part, mut rules) in block.select(start).0.into_iter().enumerate() {
+            let RuleSet(passing) = select(block, index, self.skipper.as_ref(), start, 0);
+            for (part, mut rules) in passing.into_iter().enumerate() {
                 while rules != 0 {
                     let rule = index * BLOCK + part * 64 + rules.trailing_zeros() as usize;
                     rules &= rules - 1;
@@ -255,6 +313,9 @@ impl<'a> Expander<'a> {
         let machine = self.machine;
         let words = width::<N>(machine.words());
         let (mut live, mut total) = (0, 0);
+        if let Some(skipper) = &mut self.skipper {
+            skipper.study(keys, words);
+        }
         for (index, block) in machine.blocks.iter().enumerate() {
             let needed = live + keys.len() / words * (BLOCK / 64) + 1;
             if self.candidates.len() < needed {
@@ -263,7 +324,7 @@ impl<'a> Expander<'a> {
             let candidates = &mut self.candidates[..];
             let parts = (machine.rules.len() - index * BLOCK).div_ceil(64);
             for (key, source) in keys.chunks_exact(words).zip(0..) {
-                let passing = block.select(key).0;
+                let RuleSet(passing) = select(block, index, self.skipper.as_ref(), key, source);
                 for (part, &rules) in passing.iter().enumerate() {
                     if part < parts {
                         let first_rule = (index * BLOCK + part * 64) as u32;

@@ -14,6 +14,7 @@ mod rows;
 mod rule;
 mod select;
 mod traits;
+mod twins;
 
 pub(crate) use compiled::Patch;
 pub use expand::{Batch, Expander, Successors};
@@ -22,6 +23,7 @@ pub(crate) use rows::Rows;
 pub(crate) use rule::{Action, Rule, Write};
 pub(crate) use select::{BLOCK, Block, blocks};
 pub(crate) use traits::Census;
+pub(crate) use twins::Twins;
 
 use compiled::Compiled;
 use fewest_model::{Condition, Expr, Fault, Model, Position, RunKey, Value, ValueSet, VarId};

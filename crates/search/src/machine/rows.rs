@@ -43,6 +43,12 @@ impl Rows {
         self.fields.chunks_exact(self.columns)
     }
 
+    /// Each row but the last with the next, field by field.
+    pub fn neighbours(&self) -> impl Iterator<Item = Vec<(Field, Field)>> {
+        let pairs = self.rows().zip(self.rows().skip(1));
+        pairs.map(|(row, next)| row.iter().copied().zip(next.iter().copied()).collect())
+    }
+
     fn contents(&self, key: &[u64]) -> Vec<Vec<u32>> {
         self.rows()
             .map(|row| row.iter().map(|field| field.get(key)).collect())

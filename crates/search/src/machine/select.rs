@@ -23,13 +23,13 @@ pub(crate) struct RuleSet(pub [u64; BLOCK / 64]);
 
 impl RuleSet {
     #[inline(always)]
-    fn and(self, other: &Self) -> Self {
+    pub fn and(self, other: &Self) -> Self {
         let (a, b) = (self.0, &other.0);
         Self([a[0] & b[0], a[1] & b[1], a[2] & b[2], a[3] & b[3]])
     }
 
     #[inline(always)]
-    fn is_empty(&self) -> bool {
+    pub fn is_empty(&self) -> bool {
         self.0[0] | self.0[1] | self.0[2] | self.0[3] == 0
     }
 
@@ -37,12 +37,16 @@ impl RuleSet {
         self.0.iter().map(|word| word.count_ones()).sum()
     }
 
+    pub fn remove(&mut self, rule: usize) {
+        self.0[rule / 64] &= !(1 << (rule % 64));
+    }
+
     fn flip(&mut self, rule: usize) {
         self.0[rule / 64] ^= 1 << (rule % 64);
     }
 }
 
-const ALL: RuleSet = RuleSet([u64::MAX; BLOCK / 64]);
+pub(super) const ALL: RuleSet = RuleSet([u64::MAX; BLOCK / 64]);
 
 pub(crate) struct Block {
     opening: RuleSet,
@@ -58,7 +62,12 @@ impl Block {
     /// The rules that may open a step and pass all that is indexed of their conditions.
     #[inline(always)]
     pub fn select(&self, key: &[u64]) -> RuleSet {
-        let mut passing = self.opening;
+        self.select_among(key, ALL)
+    }
+
+    #[inline(always)]
+    pub(super) fn select_among(&self, key: &[u64], rules: RuleSet) -> RuleSet {
+        let mut passing = self.opening.and(&rules);
         for (field, table) in &self.lookups {
             passing = passing.and(&table[field.get(key) as usize]);
             if self.often_empty && passing.is_empty() {
@@ -164,7 +173,7 @@ fn pairs(layout: &Layout, rules: &[Rule]) -> Vec<([Field; 2], Box<[RuleSet]>)> {
                     .or_default()
                     .entry(when)
                     .or_insert(ALL);
-                others.0[index / 64] &= !(1 << (index % 64));
+                others.remove(index);
             }
         }
     }

@@ -6,11 +6,12 @@ use crate::layers::{Aim, Sweep};
 use crate::{Budget, Engine, Exploration, Fold, Halt, Keep, Limit, Machine, note, reference};
 use fewest_model::{Fault, Model};
 use num_bigint::BigUint;
+use std::cell::LazyCell;
 
-/// Bit arrays take over once the classes found are this share of all keys...
-const DENSE_TOTAL: u64 = 512;
-/// ...and one layer is wide enough to pay for a scan of the arrays.
-const DENSE_LAYER: u64 = 16_384;
+/// Fewer classes than this lie in the cache, where hashing beats ranking.
+const WORTH_RANKING: u64 = 1 << 19;
+/// More symmetries than this, which bit arrays do not use, save more than ranking does.
+const MOST_SYMMETRIES_TO_RANK: u8 = 4;
 /// Classes that one job measures.
 const SLICE: usize = 1 << 14;
 
@@ -75,22 +76,33 @@ impl Explorer<'_> {
             "forward: hashed layers from the start, keeping only those that can recur",
             "forward：从起点逐层搜索，只保留可能再次遇到的层",
         ));
-        let dense = by_keys().filter(|_| budget.engine == Engine::Auto && !machine.is_graded());
+        let room = budget.memory_left();
+        let may_switch = budget.engine == Engine::Auto && !machine.is_graded();
+        let keys = by_keys().filter(|_| may_switch);
+        let ranks = LazyCell::new(|| Numbering::by_ranks(machine));
+        let may_rank = may_switch && fold.order() <= MOST_SYMMETRIES_TO_RANK.into();
         let is_dense = |sweep: &Sweep| {
-            let size = dense.as_ref().map(Numbering::size);
-            size.is_some_and(|size| {
-                sweep.searched >= size / DENSE_TOTAL && sweep.width() as u64 >= size / DENSE_LAYER
-            })
+            let numbering = match &keys {
+                None if may_rank && sweep.searched >= WORTH_RANKING => &*ranks,
+                keys => keys,
+            };
+            let suits = |numbering: &Numbering| {
+                numbering.bytes() <= room && numbering.pays(sweep.searched, sweep.width() as u64)
+            };
+            numbering.as_ref().is_some_and(suits)
         };
-        let instead = match self.sweep(machine.backward(), &fold, is_dense) {
+        match self.sweep(machine.backward(), &fold, is_dense) {
             Ok(true) => return Ok(()),
-            Ok(false) => dense,
-            Err(Halt::Limit(Limit::Memory)) if budget.engine == Engine::Auto => {
-                dense.or_else(by_ranks)
-            }
+            Ok(false) => {}
+            Err(Halt::Limit(Limit::Memory)) if budget.engine == Engine::Auto => {}
             Err(halt) => return Err(halt),
-        };
-        self.bit_arrays(&instead.ok_or(Limit::Memory)?)
+        }
+        let instead = keys.as_ref().or_else(|| ranks.as_ref());
+        self.bit_arrays(
+            instead
+                .filter(|numbering| fits(numbering))
+                .ok_or(Limit::Memory)?,
+        )
     }
 
     /// True if it ran to the end, and false if `enough` stopped it.
@@ -132,9 +144,9 @@ impl Explorer<'_> {
                 "bits: the space is dense, so each of its {size} keys gets a bit, and 64 positions move at once",
                 "bits：局面很稠密，{size} 个编码各占一位，一次处理 64 个局面",
             ),
-            Numbering::Ranks(..) => note!(
-                "bits: each of the {size} arrangements gets a bit, which takes the least memory",
-                "bits：{size} 种排列各占一位，这样最省内存",
+            Numbering::Ranks(_) => note!(
+                "bits: the space is dense, so each of its {size} arrangements gets a bit",
+                "bits：局面很稠密，{size} 种排列各占一位",
             ),
         });
         let mut layers = Vec::new();

@@ -6,11 +6,12 @@ mod group;
 mod images;
 
 use crate::key::same;
-use crate::machine::{Machine, Rows};
+use crate::machine::{Machine, Rows, Twins};
 use graph::Graph;
 use images::Images;
 use num_bigint::BigUint;
 use std::hash::{Hash, Hasher};
+use std::sync::Arc;
 
 /// Looking up more images than this for every successor costs more than it saves.
 const MAX_ELEMENTS: usize = 128;
@@ -134,6 +135,14 @@ impl Fold {
             .chain(&self.mirror)
             .map(Images::bytes)
             .sum()
+    }
+
+    /// What lets a search with `machine` skip steps that lead to the same class as others.
+    pub(crate) fn twins(&self, machine: &Machine) -> Option<Arc<Twins>> {
+        match &self.group {
+            Group::Sorted(groups) => Twins::new(machine, groups).map(Arc::new),
+            Group::Trivial | Group::Listed(_) => None,
+        }
     }
 
     pub fn is_trivial(&self) -> bool {

@@ -42,9 +42,7 @@ impl Plan {
         // Only scarce values, such as the one hole, rule out enough to be worth tracking.
         let mut census = machine.census();
         census.retain(|_, count| *count * 6 <= vars.len());
-        let size = |pattern: &[VarId]| {
-            Ranking::new(machine, pattern, &census).map(|ranking| ranking.size())
-        };
+        let size = |pattern: &[VarId]| Ranking::size_of(machine, pattern, &census);
         let fits = |pattern: &[VarId]| size(pattern).is_some_and(|size| size <= max_entries);
         let patterns = cut::Links::new(machine)?.patterns(&vars, &fits)?;
         let entries = patterns

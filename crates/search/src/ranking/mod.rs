@@ -4,6 +4,10 @@
 //! An automaton reads the variables in order and remembers the counts so far; a rank is the sum
 //! of one table entry for each chunk of bits.
 
+mod unranker;
+
+pub(crate) use unranker::Unranker;
+
 use crate::key::{by_width, nth, width};
 use crate::machine::{Census, Field, Machine};
 use fewest_model::VarId;
@@ -14,6 +18,8 @@ const STATE_BITS: u32 = 20;
 const STATE_MASK: u64 = (1 << STATE_BITS) - 1;
 const MAX_RANKS: u64 = 1 << (64 - STATE_BITS);
 const MAX_TRANSITIONS: usize = 1 << 20;
+/// With more states than this on a level, tables for a byte at a time would outgrow the cache.
+const MOST_STATES_FOR_BYTES: usize = 1024;
 
 /// One variable's transitions, `codes` for each state. State 0 is dead on every level.
 struct Level {
@@ -34,35 +40,16 @@ impl Ranking {
     /// `None` if a variable is large, or there are too many assignments or states.
     pub fn new(machine: &Machine, vars: &[VarId], census: &Census) -> Option<Self> {
         let layout = &machine.layout;
-        let order: Vec<VarId> = layout
-            .chunks(vars.iter().copied(), 0)
-            .iter()
-            .map(|chunk| chunk.vars[0])
-            .collect();
-        if !order.iter().all(|&var| layout.is_small(var)) {
-            return None;
-        }
-        let (mut levels, mut ways) = automaton(machine, &order, census)?;
-        for level in levels.iter_mut().rev() {
-            let total = |row: &mut [(u64, u32)]| {
-                row.iter_mut().try_fold(0, |sum, entry| {
-                    entry.0 = sum;
-                    Some(sum + ways[entry.1 as usize]).filter(|&sum| sum < MAX_RANKS)
-                })
-            };
-            ways = level
-                .transitions
-                .chunks_exact_mut(level.codes)
-                .map(total)
-                .collect::<Option<_>>()?;
-        }
+        let (levels, size) = ranked_levels(machine, vars, census)?;
         let widest = levels
             .iter()
             .map(|level| level.transitions.len() / level.codes)
             .max()
             .unwrap_or(0);
         let mut rest = &levels[..];
-        let chunks = layout.chunks(order, if widest <= 40 { 8 } else { 0 });
+        let by_bytes =
+            widest <= MOST_STATES_FOR_BYTES && (widest as u64) << 13 <= size.max(1 << 18);
+        let chunks = layout.chunks(vars.iter().copied(), if by_bytes { 8 } else { 0 });
         let lookups = chunks.iter().map(|chunk| {
             let own = rest.split_off(..chunk.vars.len())?;
             let states = own[0].transitions.len() / own[0].codes;
@@ -84,8 +71,13 @@ impl Ranking {
             words: layout.words,
             levels,
             lookups,
-            size: ways[1],
+            size,
         })
+    }
+
+    /// The size that [`Self::new`] would give, for less work.
+    pub fn size_of(machine: &Machine, vars: &[VarId], census: &Census) -> Option<u64> {
+        ranked_levels(machine, vars, census).map(|(_, size)| size)
     }
 
     pub fn size(&self) -> u64 {
@@ -120,12 +112,47 @@ impl Ranking {
     pub fn unrank(&self, mut rank: u64, key: &mut [u64]) {
         let mut state = 1;
         for level in &self.levels {
-            let row = &level.transitions[state * level.codes..][..level.codes];
-            let code = row.iter().filter(|entry| entry.0 <= rank).count() - 1;
-            level.field.set(key, code as u32);
-            (rank, state) = (rank - row[code].0, row[code].1 as usize);
+            let (code, lower, next) = level.step(state, rank);
+            level.field.set(key, code);
+            (rank, state) = (rank - lower, next);
         }
     }
+}
+
+impl Level {
+    fn row(&self, state: usize) -> &[(u64, u32)] {
+        &self.transitions[state * self.codes..][..self.codes]
+    }
+
+    /// The code that `rank` takes in `state`, the ranks below that code, and the next state.
+    #[inline(always)]
+    fn step(&self, state: usize, rank: u64) -> (u32, u64, usize) {
+        let row = self.row(state);
+        let code = row.iter().filter(|entry| entry.0 <= rank).count() - 1;
+        (code as u32, row[code].0, row[code].1 as usize)
+    }
+}
+
+/// A level for each of `vars`, in the order of their fields, and the number of assignments.
+fn ranked_levels(machine: &Machine, vars: &[VarId], census: &Census) -> Option<(Vec<Level>, u64)> {
+    let layout = &machine.layout;
+    let chunks = layout.chunks(vars.iter().copied(), 0);
+    let order: Vec<VarId> = chunks.iter().map(|chunk| chunk.vars[0]).collect();
+    if !order.iter().all(|&var| layout.is_small(var)) {
+        return None;
+    }
+    let (mut levels, mut ways) = automaton(machine, &order, census)?;
+    for level in levels.iter_mut().rev() {
+        let total = |row: &mut [(u64, u32)]| {
+            row.iter_mut().try_fold(0, |sum, entry| {
+                entry.0 = sum;
+                Some(sum + ways[entry.1 as usize]).filter(|&sum| sum < MAX_RANKS)
+            })
+        };
+        let rows = level.transitions.chunks_exact_mut(level.codes);
+        ways = rows.map(total).collect::<Option<_>>()?;
+    }
+    Some((levels, ways[1]))
 }
 
 /// The transitions, with no ranks yet, and how many ways each final state has to end. The last

@@ -1,0 +1,60 @@
+//! Expands positions that a perfect ranking numbers, a batch at a time.
+
+use super::mark;
+use crate::cpu::{accelerated, prefetch};
+use crate::ranking::{Ranking, Unranker};
+use crate::{Batch, Machine};
+use fewest_model::Fault;
+use std::sync::atomic::AtomicU64;
+
+const BATCH: usize = 256;
+
+pub(crate) struct Ranked<'a> {
+    machine: &'a Machine,
+    unranker: Unranker,
+}
+
+impl<'a> Ranked<'a> {
+    pub fn new(machine: &'a Machine) -> Option<Self> {
+        let vars: Vec<_> = (0..machine.model().domains.len()).collect();
+        let unranker = Unranker::new(Ranking::new(machine, &vars, &machine.census())?);
+        Some(Self { machine, unranker })
+    }
+
+    pub fn size(&self) -> u64 {
+        self.unranker.ranking.size()
+    }
+
+    pub fn start(&self) -> u64 {
+        let mut ranks = Vec::new();
+        (self.unranker.ranking).rank_all(self.machine.start(), &mut ranks);
+        ranks[0]
+    }
+
+    /// Marks in `next` the successors of `fresh`: words of bits, each after its index.
+    pub fn expand(&self, fresh: &[(u64, u64)], next: &[AtomicU64]) -> Result<(), Fault> {
+        let (mut expander, mut batch) = (self.machine.expander(), Batch::default());
+        let (mut keys, mut ranks) = (Vec::new(), Vec::new());
+        let mut words = fresh.iter().peekable();
+        while words.peek().is_some() {
+            ranks.clear();
+            while let Some(&(index, mut bits)) = words.next_if(|_| ranks.len() < BATCH) {
+                while bits != 0 {
+                    ranks.push(index * 64 + u64::from(bits.trailing_zeros()));
+                    bits &= bits - 1;
+                }
+            }
+            accelerated(
+                #[inline(always)]
+                || self.unranker.unrank_all(ranks.iter().copied(), &mut keys),
+            );
+            expander.expand(&keys, false, &mut batch)?;
+            self.unranker.ranking.rank_all(&batch.keys, &mut ranks);
+            for &rank in &ranks {
+                prefetch(&next[(rank / 64) as usize]);
+            }
+            ranks.iter().for_each(|&rank| mark(next, rank));
+        }
+        Ok(())
+    }
+}
