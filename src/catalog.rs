@@ -76,7 +76,7 @@ pub(crate) fn advice(typed: &str) -> Words {
     }
 }
 
-/// The built-in name that `typed` most likely stands for: a near spelling, or one that holds it.
+/// The built-in name that `typed` most likely stands for: one that holds it, or a near spelling.
 fn nearest(typed: &str) -> Option<&'static str> {
     let typed = typed.to_lowercase().replace(['_', ' '], "-");
     let typed = typed.strip_suffix(".toml").unwrap_or(&typed);
@@ -84,7 +84,7 @@ fn nearest(typed: &str) -> Option<&'static str> {
     let edits = |name: &&str| strsim::damerau_levenshtein(typed, name);
     let misspelt = names().filter(|name| edits(name) * 3 <= name.len().max(6));
     let partial = names().filter(|name| typed.len() >= 3 && name.contains(typed));
-    misspelt.min_by_key(edits).or(partial.min_by_key(edits))
+    partial.min_by_key(edits).or(misspelt.min_by_key(edits))
 }
 
 macro_rules! families {

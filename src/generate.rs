@@ -160,13 +160,21 @@ fn summary(wanted: &Wanted, found: &fewest_search::Levels, unit_costs: bool) -> 
                 ),
             }
         }
-        _ => words!("no level", "0 个关卡"),
+        _ => Words::default(),
     };
     let mut summary = found.stopped.map_or_else(Words::default, |limit| {
         phrases::stopped(limit).then(words!(" ", ""))
     });
     summary = summary.then(match (count < asked, found.exhaustive) {
         (false, _) => phrase!("Made {levels}.", "已生成 {levels}。", levels),
+        (true, true) if count == 0 => words!(
+            "The range holds no level.",
+            "这个范围内不存在任何关卡。"
+        ),
+        (true, false) if count == 0 => words!(
+            "Found no level, though some may exist.",
+            "一个关卡也没有找到，但不排除存在。"
+        ),
         (true, true) => phrase!(
             "The range holds too few: {levels}, not the {asked} asked for. No other exists, mirror images aside.",
             "范围内的关卡不够：要求 {asked} 个，只有 {levels}。除了对称的局面，不存在其他关卡。",
@@ -195,6 +203,6 @@ fn range(least: u64, most: u64, unit_costs: bool) -> Words {
     match unit_costs {
         _ if least == most => phrases::cost(least, unit_costs),
         true => words!("{least} to {most} moves", "{least} 到 {most} 步"),
-        false => words!("costs from {least} to {most}", "代价 {least} 到 {most}"),
+        false => words!("cost {least} to {most}", "代价 {least} 到 {most}"),
     }
 }

@@ -85,7 +85,7 @@ impl Puzzle {
     /// The puzzle as a planning task, whose cheapest plan costs what its shortest solution does.
     ///
     /// # Errors
-    /// If it needs more than 100,000 ground actions.
+    /// If it needs more than 100,000 ground actions, or has both turns and runs.
     pub fn pddl(&self) -> Result<Pddl, Error> {
         self.inner.to_pddl()
     }

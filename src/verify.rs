@@ -122,13 +122,13 @@ impl Solver {
                 size
             ),
             (_, Some(_)) => phrase!(
-                "Valid: {size}, which is {excess} more than the shortest, with {best}.",
+                "Valid: {size}, {excess} more than the shortest ({best}).",
                 "正确：{size}，比最短解多 {excess}（最短只需 {best}）。",
                 size,
                 best
             ),
             (Some(false), None) => phrase!(
-                "Valid: {size}, which is at least {excess} more than the shortest.",
+                "Valid: {size}, at least {excess} more than the shortest.",
                 "正确：{size}，比最短解至少多 {excess}。",
                 size
             ),

@@ -8,7 +8,7 @@ use super::Failure;
 use super::args::Resources;
 use super::watch::Watch;
 use crate::{Error, Limit, Observer, Puzzle, Solver};
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, OnceLock};
 
 const TRIAL_MEMORY: usize = 32 << 20;
@@ -39,6 +39,7 @@ pub fn run<C: Sync, T: Task<C>>(
 ) -> Result<bool, Failure> {
     let watch = &resources.watch;
     let (mut rest, mut size, mut trying) = (cases, FIRST_BATCH, cases.len() > 1);
+    let mut has_stopped = false;
     while !rest.is_empty() {
         let batch;
         (batch, rest) = rest.split_at(size.min(rest.len()));
@@ -55,10 +56,11 @@ pub fn run<C: Sync, T: Task<C>>(
                     trial.pass_on_notes();
                     result
                 }
-                None if watch.was_interrupted() && cases.len() > 1 => return Ok(true),
+                None if has_stopped && watch.was_interrupted() => return Ok(true),
                 None => (task.compile(case))
                     .and_then(|puzzle| task.ask(resources.solver(), case, &puzzle)),
             };
+            has_stopped |= result.as_ref().is_ok_and(T::was_stopped);
             watch.clear();
             deliver(case, result)?;
         }
@@ -66,7 +68,7 @@ pub fn run<C: Sync, T: Task<C>>(
     Ok(false)
 }
 
-/// A trial that came to an end; `None` if the case needs more.
+/// A trial whose result stands; `None` if the case needs more.
 type Tried<D> = Option<(Result<D, Error>, Arc<Trial>)>;
 
 fn try_all<C: Sync, T: Task<C>>(
@@ -81,6 +83,7 @@ fn try_all<C: Sync, T: Task<C>>(
         let trial = Arc::new(Trial {
             watch: Arc::clone(watch),
             work: AtomicUsize::new(0),
+            was_cut_short: AtomicBool::new(false),
             notes: Mutex::default(),
         });
         let small = solver
@@ -90,7 +93,10 @@ fn try_all<C: Sync, T: Task<C>>(
             .memory(memory)
             .observer(trial.clone());
         let result = (task.compile(case)).and_then(|puzzle| task.ask(&small, case, &puzzle));
-        (!result.as_ref().is_ok_and(T::was_stopped)).then_some((result, trial))
+        // What the run's own limit cut short will get no second try, so it stands.
+        let stands =
+            !result.as_ref().is_ok_and(T::was_stopped) || trial.was_cut_short.load(Relaxed);
+        stands.then_some((result, trial))
     };
     let results = Vec::from_iter(cases.iter().map(|_| OnceLock::new()));
     let next = AtomicUsize::new(0);
@@ -120,6 +126,7 @@ fn try_all<C: Sync, T: Task<C>>(
 struct Trial {
     watch: Arc<Watch>,
     work: AtomicUsize,
+    was_cut_short: AtomicBool,
     notes: Mutex<Vec<String>>,
 }
 
@@ -134,7 +141,9 @@ impl Trial {
 impl Observer for Trial {
     fn should_stop(&self) -> Option<Limit> {
         let spent = self.work.fetch_add(1, Relaxed) >= TRIAL_WORK;
-        self.watch.should_stop().or(spent.then_some(Limit::Time))
+        let outside = self.watch.should_stop();
+        self.was_cut_short.fetch_or(outside.is_some(), Relaxed);
+        outside.or(spent.then_some(Limit::Time))
     }
 
     fn explain(&self, sentence: &str) {

@@ -8,6 +8,7 @@ use crate::{Case, Error, Label, Puzzle, Source};
 use fewest_puzzle::words;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 /// The most cases in one sweep.
 const MOST_CASES: usize = 100_000;
@@ -77,6 +78,8 @@ pub struct Job {
     pub case: Case,
     /// What tells it from the others in a list, such as its line.
     pub title: Option<String>,
+    /// The file and the line that its start was read from.
+    pub start_line: Option<(Arc<str>, usize)>,
 }
 
 impl PuzzleArgs {
@@ -101,6 +104,7 @@ impl PuzzleArgs {
             source: source.clone(),
             case,
             title: None,
+            start_line: None,
         };
         let jobs = cases.into_iter().map(job).collect();
         Ok(Cases { jobs, layout })
@@ -202,7 +206,11 @@ fn multiply<T>(
 
 impl Job {
     pub fn compile(&self) -> Result<Puzzle, Error> {
-        self.source.puzzle(&self.case)
+        let puzzle = self.source.puzzle(&self.case);
+        puzzle.map_err(|error| match (&self.start_line, &self.case.from) {
+            (Some((name, number)), Some(line)) => error.on_line(name, *number, line),
+            _ => error,
+        })
     }
 
     /// What was asked for. A compiled puzzle's label also has what the file supplies.

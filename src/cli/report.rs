@@ -86,11 +86,15 @@ pub fn answer_each<R: Report>(
             table.text()
         })?;
     }
-    Ok(if cut_short {
-        Status::Stopped
-    } else {
-        console.status
-    })
+    if !cut_short {
+        return Ok(console.status);
+    }
+    let left_out = words!(
+        "Stopped on request: the other cases were not run.",
+        "已按要求中断：其余情形没有运行。"
+    );
+    console.print_aside(&(console.style.say(left_out) + "\n"))?;
+    Ok(Status::Stopped)
 }
 
 /// Prints one case's result, or keeps it for the table.

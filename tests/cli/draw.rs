@@ -50,7 +50,7 @@ fn sheets_and_animations_number_every_move_of_every_kind() {
                 has_move(&svg, length) && !has_move(&svg, length + 1),
                 "{puzzle} {flag}"
             );
-            assert_eq!(svg.contains("<animateTransform"), flag == "--animate");
+            assert_eq!(svg.contains("<animate"), flag == "--animate");
             assert!(!svg.contains("href") && !svg.contains("<script"));
         }
     }

@@ -18,12 +18,12 @@ fn each_puzzle_of_a_file_gets_an_answer_in_its_usual_notation() {
         .run("solve crates --variant 2")
         .exits(0)
         .prints("Round")
-        .prints("\nurR\n");
+        .prints("\nruR\n");
     let solved = folder.run("solve crates --json").exits(0);
-    assert_eq!(solved.column("notation"), json!(["R", "urR"]));
+    assert_eq!(solved.column("notation"), json!(["R", "ruR"]));
     let verified = folder.feed("verify crates - --json", &solved.out).exits(0);
     assert_eq!(verified.column("shortest"), json!([true, true]));
-    folder.run("verify crates --variant 2 ruR").exits(0);
+    folder.run("verify crates --variant 2 urR").exits(0);
     folder.run("verify crates --variant 2 rr").exits(1);
     folder.run("verify cars.txt --variant 1 B+3 A+4").exits(0);
     folder.run("check cars.txt").exits(0).prints("2 passed");

@@ -25,7 +25,7 @@ use timely::communication::allocator::ProcessBuilder;
 use timely::communication::allocator::zero_copy::initialize::initialize_networking_from_sockets;
 use timely::communication::{AllocatorBuilder, Hooks, WorkerGuards};
 use timely::container::CapacityContainerBuilder;
-use timely::dataflow::operators::{Exchange, Input, Inspect, Probe};
+use timely::dataflow::operators::{Exchange, Input, Inspect, Probe, vec::Map};
 use timely::dataflow::{InputHandle, ProbeHandle};
 use timely::execute::execute_from;
 use timely::worker::Worker;
@@ -183,6 +183,9 @@ impl<'w> Post<'w> {
         worker.dataflow(|scope| {
             scope
                 .input_from(&mut input)
+                // An input's letters wait in the exchange until its round ends, which would hold
+                // back heartbeats. An operator's go out each time it runs.
+                .map(std::convert::identity)
                 .exchange(|letter: &Letter| letter.to as u64)
                 .inspect(move |letter: &Letter| tray.borrow_mut().push(letter.clone()))
                 .probe_with(&probe);

@@ -22,6 +22,7 @@ pub(crate) fn of_model(model: &Model, sought: bool) -> u128 {
             digest.list(row, |digest, &var| digest.number(var as u64));
         });
     });
+    model.turn.inspect(|&var| digest.number(var as u64));
     if sought {
         digest.list(&model.goals, Digest::condition);
     }

@@ -50,7 +50,7 @@ impl Plan {
     fn new(card: Point, layers: usize, widest: usize, rightward: bool) -> Self {
         let between = 44.0 + 10.0 * (widest.min(12) as f64 - 1.0);
         let (onward, sideways) = match rightward {
-            true => (point(card.x + between, 0.0), point(0.0, card.y + 30.0)),
+            true => (point(card.x + between, 0.0), point(0.0, card.y + 20.0)),
             false => (point(0.0, card.y + between), point(card.x + 30.0, 0.0)),
         };
         let spread = onward * (layers as f64 - 1.0) + sideways * (widest as f64 - 1.0);

@@ -43,6 +43,12 @@ impl Model {
         sorted
     }
 
+    /// Whether a run between these positions would only pass the turn.
+    pub fn is_pass(&self, from: &[Value], to: &[Value]) -> bool {
+        let only = |turn| (0..from.len()).all(|var| var == turn || from[var] == to[var]);
+        self.turn.is_some_and(only)
+    }
+
     pub fn is_goal(&self, position: &[Value]) -> Result<bool, Fault> {
         for goal in &self.goals {
             if goal.holds(position)? {
@@ -116,7 +122,8 @@ impl Model {
         Ok(steps)
     }
 
-    /// Every step, before those that end alike are merged or those that change nothing dropped.
+    /// Every step but a pass, before those that end alike are merged or those that change nothing
+    /// dropped.
     pub fn all_runs(&self, position: &[Value]) -> Result<Vec<Step>, Fault> {
         let mut queue = VecDeque::new();
         for id in (0..self.moves.len()).filter(|&id| self.moves[id].run.opens) {
@@ -142,7 +149,7 @@ impl Model {
                     }
                 }
             }
-            runs.push(step);
+            runs.extend((!self.is_pass(position, &step.to)).then_some(step));
         }
         Ok(runs)
     }

@@ -16,6 +16,8 @@ pub struct Model {
     /// Rows whose order is no part of a position. Moves, `never` and `goals` must not depend on
     /// that order, and a model that has such rows has no runs.
     pub interchangeable: Vec<Interchangeable>,
+    /// A variable that only says whose turn it is. A run that changes nothing else is no step.
+    pub turn: Option<VarId>,
     /// What a position that no move led to must satisfy to be offered as a start.
     /// Searches from the start never read it.
     pub well_formed: Vec<Expr>,

@@ -104,6 +104,18 @@ impl Error {
         self
     }
 
+    /// Points at line `number`, from 1, of a text that is no puzzle file, unless it has a place.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn on_line(mut self, name: &str, number: usize, line: &str) -> Self {
+        if self.before().is_none() {
+            let (name, text) = (name.to_owned(), "\n".repeat(number - 1) + line);
+            self.0.span = (number - 1..text.len()).into();
+            self.0.source = Some(Arc::new(Source { name, text }));
+        }
+        self
+    }
+
     pub fn cause(&self) -> &Words {
         &self.0.cause
     }

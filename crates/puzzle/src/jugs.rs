@@ -364,6 +364,16 @@ impl Kind for Jugs {
         self.goal.iter().map(scene).collect()
     }
 
+    fn why_stuck(&self, start: &State) -> Option<Words> {
+        let is_dry = !self.tap && start.values.iter().all(|&level| level == 0);
+        is_dry.then(|| {
+            words!(
+                ", where every jug is empty (give a `start`, or add `tap = true`)",
+                "，因为所有的壶都是空的（请给出 `start`，或加上 `tap = true`）"
+            )
+        })
+    }
+
     fn fact_words(&self, jug: VarId, level: Option<Value>) -> Words {
         let name = self.names.shown(jug);
         match level {

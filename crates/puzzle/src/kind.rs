@@ -107,6 +107,11 @@ pub(crate) trait Kind: Send + Sync {
         None
     }
 
+    /// A likely slip behind a start that has no move, to follow "no move can be made".
+    fn why_stuck(&self, _start: &State) -> Option<Words> {
+        None
+    }
+
     /// A better way to say what scores what than a list of `fact_words`.
     fn scoring_words(&self, _weights: &Weights) -> Option<Words> {
         None

@@ -190,6 +190,17 @@ pub(crate) fn sentence<const N: usize>(
     Words::new(say(parts.map(|part| part.get(Lang::En))).get(Lang::En), zh)
 }
 
+/// What stands between quotes in an expression.
+pub(crate) fn strings_in(expression: &str) -> impl Iterator<Item = String> {
+    let mut chars = expression.chars();
+    std::iter::from_fn(move || {
+        let mut plain = chars.by_ref().map(plain_form);
+        let quote = plain.find(|c| matches!(c, '\'' | '"'))?;
+        let inside = chars.by_ref().take_while(|&c| plain_form(c) != quote);
+        Some(inside.collect())
+    })
+}
+
 /// Text that is the same in every language.
 pub(crate) fn verbatim(text: &str) -> Words {
     Words::new(text, text)

@@ -71,6 +71,12 @@ impl Puzzle {
         listed.map_or(plain, |(text, _)| text)
     }
 
+    /// Whether no move at all can be made from the start.
+    pub(crate) fn is_stuck(&self) -> bool {
+        let steps = self.model().steps(&self.start().values);
+        steps.is_ok_and(|steps| steps.is_empty())
+    }
+
     /// The moves in a text, which white space separates.
     pub fn split_moves(&self, text: &str) -> Vec<String> {
         let words = || text.split_whitespace().map(str::to_owned).collect();
@@ -145,8 +151,17 @@ impl Reader<'_> {
         let unit_costs = model.has_unit_costs();
         let mut runs = self.runs(best.flatten()).into_iter();
         while !model.is_goal(&end.values)?
-            && let Some((_, mut step)) = runs.next()
+            && let Some((index, mut step)) = runs.next()
         {
+            if model.is_pass(&end.values, &step.to) {
+                let reason = words!(
+                    "move {number} ends where it began, and a side may not pass",
+                    "第 {number} 步回到了原处，而轮到的一方不能不走",
+                    number = index + 1,
+                );
+                failure = Some(Failure { index, reason });
+                break;
+            }
             step.cost = model.cost(&end.values, step.moves[0])?;
             if !unit_costs {
                 // Two moves to one position are one move, the cheaper.

@@ -19,6 +19,7 @@ mod key_set;
 mod layers;
 mod levels;
 mod machine;
+mod partial;
 mod partition;
 mod pieces;
 mod planner;

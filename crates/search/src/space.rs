@@ -1,9 +1,12 @@
 //! A machine with what has been derived about it: its symmetry, its reverse and its goals.
 
 use crate::{Fold, Halt, Keep, Machine, Solution};
+use fewest_model::{Condition, Model};
+use std::borrow::Cow;
 
 /// Symmetries times the square of the key's width, which is what finding a class costs.
 const MAX_LOOSE_LOOKUP: usize = 16;
+const MAX_PLAIN_GOALS: usize = 64;
 
 pub(crate) struct Space<'a> {
     pub machine: &'a Machine,
@@ -49,6 +52,30 @@ impl<'a> Space<'a> {
             goals,
             fold,
         }
+    }
+
+    /// The model, with a goal that is a formula replaced by its positions where those are few:
+    /// distance tables can only aim at tests.
+    pub fn with_plain_goals(&self) -> Cow<'a, Model> {
+        let (model, words) = (self.machine.model(), self.machine.words());
+        let is_plain = model.goals.iter().all(|goal| goal.when().is_empty());
+        let keys = self
+            .goals
+            .as_ref()
+            .filter(|keys| keys.len() <= MAX_PLAIN_GOALS * words);
+        let Some(keys) = keys.filter(|_| !is_plain) else {
+            return Cow::Borrowed(model);
+        };
+        let plain = |key| {
+            let mut goal = Condition::default();
+            let values = self.machine.unpack(key).into_iter().enumerate();
+            values.for_each(|(var, value)| goal.require_value(var, value));
+            goal
+        };
+        Cow::Owned(Model {
+            goals: keys.chunks_exact(words).map(plain).collect(),
+            ..model.clone()
+        })
     }
 
     /// Real positions from the start that pass through `classes`, the first of which is the start's.

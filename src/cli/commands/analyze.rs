@@ -13,8 +13,8 @@ use fewest_puzzle::words;
 use std::collections::BTreeMap;
 
 /// What would push the report past one screen is left to the JSON.
-const MOST_BOTTLENECKS: usize = 4;
-const MOST_DIGITS: u64 = 150;
+const MOST_BOTTLENECKS: usize = 3;
+const MOST_DIGITS: u64 = 75;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -163,6 +163,12 @@ impl Page<'_> {
 
     fn chance(&self, chance: &Chance) -> String {
         let (above, below) = (&chance.numerator, &chance.denominator);
+        if above == below {
+            return self.line(words!(
+                "Random play cannot miss a shortest solution.",
+                "随机乱走也必定走出最短解。"
+            ));
+        }
         if below.bits() <= 20 {
             return self.line(words!(
                 "Random play finds one with a chance of exactly {above}/{below}.",
@@ -170,16 +176,18 @@ impl Page<'_> {
             ));
         }
         let odds = one_in(chance);
+        // Each decimal digit takes more than three bits.
+        if above.bits() + below.bits() > 3 * MOST_DIGITS {
+            return self.line(words!(
+                "Random play finds one about once in {odds} tries (--json is exact).",
+                "随机乱走大约 {odds} 次才有一次走出最短解（精确值见 --json）。"
+            ));
+        }
         let rough = self.line(words!(
             "Random play finds one about once in {odds} tries; the exact chance is",
-            "随机乱走大约 {odds} 次才有一次走出最短解，精确的概率"
+            "随机乱走大约 {odds} 次才有一次走出最短解，精确的概率是"
         ));
-        // Each decimal digit takes more than three bits.
-        rough
-            + &self.line(match above.bits() + below.bits() <= 3 * MOST_DIGITS {
-                true => words!("  {above}/{below}", "  是 {above}/{below}"),
-                false => words!("  given by --json.", "  见 --json 的输出。"),
-            })
+        format!("{rough}  {above}/{below}\n")
     }
 
     fn distances(&self) -> String {

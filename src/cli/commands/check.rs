@@ -229,7 +229,7 @@ fn line(
             let figures = check.figures.iter().map(|figure| describe(figure, style));
             (
                 format!(":{}", check.line),
-                Vec::from_iter(figures).join("; "),
+                Vec::from_iter(figures).join(&style.say(words!("; ", "；"))),
             )
         }
         Ok(None) => (String::new(), style.say(words!("no claims", "没有断言"))),

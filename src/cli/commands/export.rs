@@ -1,10 +1,11 @@
 //! `fewest export PUZZLE --to FORMAT`
 
+use crate::cli::args::ResourceArgs;
 use crate::cli::cases::PuzzleArgs;
 use crate::cli::console::Console;
 use crate::cli::usage::text;
 use crate::cli::{Ending, Status};
-use crate::{Case, Error};
+use crate::{Case, Error, phrases};
 use fewest_draw::text::plain;
 use fewest_puzzle::words;
 use std::io::{IsTerminal, stdout};
@@ -19,22 +20,48 @@ pub struct Args {
     to: Target,
     #[arg(long, value_name = "DIR", required_if_eq("to", "pddl"), help_heading = text("Output", "输出"))]
     #[arg(help = text(
-        "For PDDL, the folder to write domain.pddl and problem.pddl in",
-        "导出 PDDL 时，存放 domain.pddl 和 problem.pddl 的文件夹"
+        "The folder to write domain.pddl and problem.pddl in; other formats go to standard output",
+        "存放 domain.pddl 和 problem.pddl 的文件夹；其他格式写到标准输出"
     ))]
     out: Option<PathBuf>,
+    #[command(flatten)]
+    resources: ResourceArgs,
 }
 
-#[derive(Clone, Copy, clap::ValueEnum)]
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 enum Target {
     Toml,
     Pddl,
+    Dot,
 }
 
 pub fn run(args: &Args, console: &mut Console) -> Ending {
+    if args.out.is_some() && args.to != Target::Pddl {
+        let cause = words!("`--out` is only for PDDL", "`--out` 只用于 PDDL");
+        let hint = words!(
+            "this format goes to standard output: end the command with `> FILE`",
+            "这种格式写到标准输出：请在命令末尾加上 `> 文件名`"
+        );
+        return Err(Error::new(cause).hint(hint).into());
+    }
     match args.to {
         Target::Toml => toml(args, console),
         Target::Pddl => pddl(args, console),
+        Target::Dot => dot(args, console),
+    }
+}
+
+fn dot(args: &Args, console: &mut Console) -> Ending {
+    let puzzle = args.puzzle.only(console)?.compile()?;
+    let resources = args.resources.start(console.style);
+    let graph = resources.solver().dot(&puzzle);
+    resources.watch.clear();
+    match graph? {
+        Ok(text) => console.print(&text).map(|()| Status::Answered),
+        Err(limit) => {
+            let stopped = console.style.say(phrases::stopped(limit)) + "\n";
+            console.print_aside(&stopped).map(|()| Status::Stopped)
+        }
     }
 }
 

@@ -83,10 +83,7 @@ fn list(args: &Args, job: &Job, resources: &Resources, console: &mut Console) ->
                 "已按 --limit 列出 {listed} 个。"
             ),
             1 => words!("That is the only solution.", "只有这 1 个解。"),
-            _ => words!(
-                "That is all {listed} solutions.",
-                "以上是全部 {listed} 个解。"
-            ),
+            _ => words!("{listed} solutions in all.", "以上是全部 {listed} 个解。"),
         };
         console.print(if style.brief { "\n" } else { "" })?;
         console.say(closing)?;

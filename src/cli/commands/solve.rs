@@ -11,6 +11,7 @@ use crate::{Answer, Error, Limit, Moves, Outcome, Puzzle, Solution, Solver, Verd
 use fewest_draw::text::plain;
 use fewest_puzzle::words;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -58,24 +59,32 @@ pub fn run(args: &Args, console: &mut Console) -> Ending {
     )
 }
 
-/// Every case from each position in a file, titled by its line. Blank lines are skipped; a line
-/// that begins with `#` is a board, not a comment.
+/// Whether a line of starts is blank or a comment. A board's text may begin with `#` too, so a
+/// comment is a line that begins so, has words and is no position.
+fn is_remark(line: &str, job: &Job) -> bool {
+    let from_there = || job.source.puzzle(&job.case.clone().starting_from(line));
+    let is_prose = || {
+        line.split_whitespace()
+            .any(|word| !word.contains('/') && word.chars().count() > 2)
+    };
+    line.is_empty() || line.starts_with('#') && is_prose() && from_there().is_err()
+}
+
+/// Every case from each position in a file, titled by its line.
 fn from_each_start(cases: &Cases, path: &Path) -> Result<Cases, Error> {
     let text = input::text(path)?;
+    let name: Arc<str> = path.to_string_lossy().into();
     let mut jobs = Vec::new();
-    for (line, number) in text
-        .lines()
-        .zip(1..)
-        .filter(|(line, _)| !line.trim().is_empty())
-    {
+    let lines = text.lines().map(str::trim).zip(1..);
+    for (line, number) in lines.filter(|(line, _)| !is_remark(line, &cases.jobs[0])) {
         jobs.extend(cases.jobs.iter().map(|job| Job {
             source: job.source.clone(),
-            case: job.case.clone().starting_from(line.trim()),
-            title: Some(u64::to_string(&number)),
+            case: job.case.clone().starting_from(line),
+            title: Some(usize::to_string(&number)),
+            start_line: Some((Arc::clone(&name), number)),
         }));
     }
     if jobs.is_empty() {
-        let name = path.display();
         let cause = words!("`{name}` holds no position", "`{name}` 里没有任何局面");
         return Err(Error::new(cause).hint(words!(
             "write one a line, as for `--from`",

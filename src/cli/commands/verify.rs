@@ -34,7 +34,6 @@ pub struct Args {
 #[serde(default)]
 struct Candidate {
     moves: Option<Vec<String>>,
-
     variant: Option<String>,
     params: BTreeMap<String, i64>,
     metric: Option<String>,
@@ -194,9 +193,11 @@ impl Candidate {
                       source,
                       case,
                       title: own,
+                      ..
                   }| Job {
                 source: source.clone(),
                 title: own.clone().or(title.clone()),
+                start_line: None,
                 case: Case {
                     variant: case.variant.clone().or(self.variant.clone()),
                     params: self

@@ -2,7 +2,9 @@
 
 use fastrand::Rng;
 
-pub const KINDS: &[(&str, fn(&mut Rng) -> String)] = &[
+type Writer = fn(&mut Rng) -> String;
+
+pub const KINDS: &[(&str, Writer)] = &[
     ("river", river),
     ("pieces", pieces),
     ("captures", captures),

@@ -2,13 +2,14 @@
 
 use super::cast::{Cast, Shape, piece_name};
 use super::direction::Directions;
-use super::geometry::{CellId, Geometry};
+use super::geometry::{CellId, Geometry, parse_cell_name};
 use super::pattern::Pattern;
 use super::picture::{ANY, EMPTY, Mark, Picture, UNNAMED};
 use super::rules::move_tables;
 use crate::error::Result;
-use crate::file::{Data, Item, Table, plain_form};
+use crate::file::{Data, Item, Table};
 use crate::kind::Context;
+use crate::names::strings_in;
 use crate::words;
 use std::collections::{HashMap, HashSet};
 
@@ -28,7 +29,7 @@ pub(super) fn cast(
         return Err(mark.error(cause).hint(hint));
     }
     let mut named = listed_names(table, "pieces");
-    named.extend(quoted_names(table)?);
+    named.extend(quoted_names(table, start)?);
     let mut mentioned: Vec<String> = named
         .iter()
         .cloned()
@@ -95,23 +96,18 @@ fn listed_names(table: &Table, key: &str) -> HashSet<String> {
         .collect()
 }
 
-/// Every string inside the conditions.
-fn quoted_names(table: &Table) -> Result<Vec<String>> {
+/// The names in the conditions' strings. One that names no piece or cell, as in `at('a1') in 'AB'`,
+/// may be taken apart, so it names each of its words and characters.
+fn quoted_names(table: &Table, start: &[&Mark]) -> Result<Vec<String>> {
+    let pieces: HashSet<&str> = start.iter().map(|mark| &*mark.name).collect();
+    let conditions = [table.texts("never")?, table.texts("goal_when")?].concat();
     let mut names = Vec::new();
-    for text in [table.texts("never")?, table.texts("goal_when")?].concat() {
-        let mut chars = text.chars();
-        while let Some(quote) = chars
-            .by_ref()
-            .map(plain_form)
-            .find(|c| matches!(c, '\'' | '"'))
-        {
-            names.push(
-                chars
-                    .by_ref()
-                    .take_while(|&c| plain_form(c) != quote)
-                    .collect(),
-            );
+    for string in conditions.iter().flat_map(|text| strings_in(text)) {
+        if !pieces.contains(&*string) && parse_cell_name(&string).is_none() {
+            names.extend(string.split_whitespace().map(str::to_owned));
+            names.extend(string.chars().map(String::from));
         }
+        names.push(string);
     }
     Ok(names)
 }

@@ -65,15 +65,19 @@ pub(super) fn compile(context: &Context) -> Result<Compiled> {
         .iter_mut()
         .for_each(|goal| goal.require(goal_when.clone()));
     let well_formed = board.well_formed(&from.as_ref().unwrap_or(&start).values, context)?;
-    let model = Model {
+    let mut model = Model {
         domains,
         start: start.values,
         moves,
         never,
         goals,
         interchangeable: Vec::new(),
+        turn: None,
         well_formed,
     };
+    if board.turns.len() > 1 && model.has_runs() {
+        model.turn = Some(board.geometry.len());
+    }
     board.shown_goals = model.goals.clone();
     let kind = Box::new(board);
     Ok(Compiled { model, kind })

@@ -146,6 +146,16 @@ impl Kind for Board {
         self.argue(proof)
     }
 
+    fn why_stuck(&self, start: &State) -> Option<Words> {
+        let is_full = !start.values[..self.geometry.len()].contains(&cast::VACANT);
+        is_full.then(|| {
+            words!(
+                ", where every cell is taken (an empty one is written `.`)",
+                "，因为每一格都有棋子（空格要写成 `.`）"
+            )
+        })
+    }
+
     fn names_for(&self, values: &[Value]) -> Vec<u32> {
         self.name_blocks(values)
     }

@@ -1,6 +1,7 @@
 //! The ways that two communities write moves: `A+3` for sliding cars, and LURD for Sokoban.
 
 use super::Board;
+use super::blocks::placed;
 use super::direction::Direction;
 use super::geometry::CellId;
 use super::position::anchors;
@@ -132,18 +133,25 @@ impl Notation {
         written: &str,
     ) -> Option<Result<Vec<CellId>, Words>> {
         let (from, (down, right)) = match self {
-            Self::Rush => car_move(board, before, written)?,
+            Self::Rush => match car_move(board, before, written)? {
+                Ok(found) => found,
+                Err(why) => return Some(Err(why)),
+            },
             Self::Lurd => player_move(board, before, written)?,
         };
         let to = board.geometry.offset(from, (down, right));
-        Some(
-            to.map(|to| vec![from, to])
-                .ok_or_else(|| words!("a wall or the edge is in the way", "前面是墙或棋盘边缘")),
-        )
+        Some(to.map(|to| vec![from, to]).ok_or_else(in_the_way))
     }
 }
 
-fn car_move(board: &Board, before: &State, written: &str) -> Option<(CellId, (isize, isize))> {
+fn in_the_way() -> Words {
+    words!("a wall or the edge is in the way", "前面是墙或棋盘边缘")
+}
+
+/// A cell, and how far down and right its piece goes.
+type Shift = (CellId, (isize, isize));
+
+fn car_move(board: &Board, before: &State, written: &str) -> Option<Result<Shift, Words>> {
     let (name, distance) = written.split_at(written.rfind(|c| matches!(plain_form(c), '+' | '-'))?);
     let distance: i16 = distance
         .chars()
@@ -151,25 +159,24 @@ fn car_move(board: &Board, before: &State, written: &str) -> Option<(CellId, (is
         .collect::<String>()
         .parse()
         .ok()?;
-    let piece = board
-        .cast
-        .id(name)
-        .or_else(|| board.cast.id(&name.to_uppercase()))?;
+    let piece = board.cast.id(name);
+    let Some(piece) = piece.or_else(|| board.cast.id(&name.to_uppercase())) else {
+        return Some(Err(words!("there is no car {name}", "没有 {name} 这辆车")));
+    };
     let (_, from) = anchors(before).find(|&(other, _)| other == piece)?;
-    let directions = board.rules[0].directions_for(board.cast.class_of_piece(piece));
-    let is_upright = directions.contains(Direction::towards(1, 0));
-    Some((
-        from,
-        if is_upright {
-            (distance.into(), 0)
-        } else {
-            (0, distance.into())
-        },
-    ))
+    let class = board.cast.class_of_piece(piece);
+    let is_upright = (board.rules[0].directions_for(class)).contains(Direction::towards(1, 0));
+    let way = match is_upright {
+        true => (distance.into(), 0),
+        false => (0, distance.into()),
+    };
+    let to = board.geometry.offset(from, way);
+    let fits = to.is_some_and(|to| placed(&board.geometry, class, to).is_some());
+    Some(fits.then_some((from, way)).ok_or_else(in_the_way))
 }
 
 /// Whether it is a push follows from the position, since many programs write no capitals.
-fn player_move(board: &Board, before: &State, written: &str) -> Option<(CellId, (isize, isize))> {
+fn player_move(board: &Board, before: &State, written: &str) -> Option<Shift> {
     let letter = written.parse::<char>().ok()?.to_ascii_lowercase();
     let &(_, down, right) = LETTERS.iter().find(|entry| entry.0 == letter)?;
     let pieces = board.pieces(before);

@@ -10,6 +10,7 @@ use super::geometry::{CellId, Geometry};
 use super::picture::{EMPTY, Mark, OFF, Picture};
 use crate::error::Result;
 use crate::file::{Text, plain_form};
+use crate::import::as_position;
 use crate::{Error, State, words};
 use fewest_model::Value;
 use fewest_scene::{Content, Grid, Scene};
@@ -52,13 +53,23 @@ pub(super) fn state_of(
     Ok(state)
 }
 
-/// Reads the text of a position, whether or not the model has moves for it.
+/// Reads the text of a position, whether or not the model has moves for it. Numbered tiles may
+/// also be written as their own community does, in one line with 0 for the gap.
 pub(super) fn read_state(
     geometry: &Geometry,
     cast: &Cast,
     groups: usize,
     text: &Text,
 ) -> Result<State> {
+    read_rows(geometry, cast, groups, text).or_else(|error| {
+        let size = (geometry.rows.len(), geometry.rows[0].len());
+        let tiles = as_position(text, size).filter(|_| cast.id("0").is_none());
+        let state = tiles.map(|tiles| read_rows(geometry, cast, groups, &Text::outside(&tiles)));
+        state.and_then(Result::ok).ok_or(error)
+    })
+}
+
+fn read_rows(geometry: &Geometry, cast: &Cast, groups: usize, text: &Text) -> Result<State> {
     let (rows, turn) = match text.rsplit_once(|c| plain_form(c) == ';') {
         Some((rows, turn)) => (rows, Some(turn.trim())),
         None => (text.as_str(), None),

@@ -51,7 +51,7 @@ impl Here<'_> {
                 if a.packing == Packing::Fixed && b.packing == Packing::Fixed =>
             {
                 let (left, right) = (a.items.len(), b.items.len());
-                if left == right {
+                if left == right || a.is_window || b.is_window {
                     return Ok(());
                 }
                 Err(self.wrong_type(
@@ -141,8 +141,11 @@ impl Here<'_> {
     }
 
     fn lists_equal(self, a: &List, b: &List) -> Result<Expr, Slip> {
-        self.check_order(a)?;
-        self.check_order(b)?;
+        // No order can change whether a list equals one of a single entry.
+        if a.items.len().min(b.items.len()) > 1 {
+            self.check_order(a)?;
+            self.check_order(b)?;
+        }
         let mut all = Junction::new(self, Connective::And);
         let (a, b) = if a.is_full() { (b, a) } else { (a, b) };
         let b_length = self.length(b)?;

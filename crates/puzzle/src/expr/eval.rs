@@ -10,11 +10,14 @@ use super::syntax::{Clause, Comprehension, Connective, Form, Function, Node, Ope
 use super::{Item, List, Packing, Scope, Slip, Val};
 use crate::words;
 use fewest_model::Expr;
+use std::rc::Rc;
 
 pub struct Evaluator<'a> {
     here: Here<'a>,
     scope: &'a Scope<'a>,
     locals: Vec<(&'a str, Val)>,
+    /// How often a name that is no parameter has been read.
+    reads: usize,
 }
 
 /// Where the items of a comprehension go.
@@ -29,6 +32,7 @@ impl<'a> Evaluator<'a> {
             here,
             scope,
             locals: Vec::new(),
+            reads: 0,
         }
     }
 
@@ -82,13 +86,16 @@ impl<'a> Evaluator<'a> {
         nodes.iter().map(|node| self.value(node)).collect()
     }
 
-    fn lookup(&self, name: &str) -> Result<Val, Slip> {
+    fn lookup(&mut self, name: &str) -> Result<Val, Slip> {
         self.here.spend(self.locals.len() / 16 + name.len() / 64)?;
         let local = self.locals.iter().rev().find(|(local, _)| *local == name);
         let bound = local.map(|(_, value)| value);
         match bound.or_else(|| self.scope.names.get(name)) {
             Some(Val::Failed(slip)) => Err(slip.clone()),
-            Some(value) => Ok(value.clone()),
+            Some(value) => {
+                self.reads += 1;
+                Ok(value.clone())
+            }
             None => {
                 let param = self.here.compiler.param(name);
                 Ok(Val::Int(param.expect("free names were checked")))
@@ -191,13 +198,17 @@ impl<'a> Evaluator<'a> {
         bounds: &'a [Option<Node>; 3],
     ) -> Result<Val, Slip> {
         let list = self.value(list)?;
-        let mut numbers = [None, None, None];
+        let (mut numbers, reads) = ([None, None, None], self.reads);
         for (number, bound) in numbers.iter_mut().zip(bounds) {
             if let Some(bound) = bound {
                 *number = Some(here.on(bound.span).number(&self.value(bound)?)?);
             }
         }
-        here.slice(&list, &numbers)
+        let mut part = here.slice(&list, &numbers)?;
+        if let (Val::List(list), true) = (&mut part, self.reads > reads) {
+            Rc::make_mut(list).is_window = true;
+        }
+        Ok(part)
     }
 
     fn call(

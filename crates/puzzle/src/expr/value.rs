@@ -52,6 +52,8 @@ pub struct List {
     pub(super) packing: Packing,
     /// Its order is no part of a position, so nothing may depend on it.
     pub(super) unordered: bool,
+    /// It is a slice whose length may change from one turn of a loop to the next.
+    pub(super) is_window: bool,
     nesting: u32,
 }
 
@@ -124,6 +126,7 @@ impl List {
             items,
             packing,
             unordered: false,
+            is_window: false,
         }
     }
 

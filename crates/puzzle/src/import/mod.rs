@@ -9,6 +9,7 @@ mod tiles;
 mod xsb;
 
 pub(crate) use run_length::expand_runs;
+pub(crate) use tiles::as_position;
 
 use crate::error::{Result, Span};
 use crate::file::{Source, plain_form};

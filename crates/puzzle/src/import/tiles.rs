@@ -70,12 +70,26 @@ pub(super) fn resembles(lines: &[Line]) -> bool {
     2 * numeric.len() >= lines.len().max(1)
 }
 
+/// A sliding-tile line of this many rows and columns, as the text of a board's position.
+pub(crate) fn as_position(text: &str, size: (usize, usize)) -> Option<String> {
+    let tray = from_rows(&rows(Line { text, start: 0 }).ok()?, Some(size)).ok()?;
+    let rows = tray.rows(&tray.tiles).map(|row| row.join(" "));
+    Some(Vec::from_iter(rows).join("/"))
+}
+
+/// Whether the first line only gives the side of the square that the others draw.
+fn begins_with_side(lines: &[Line]) -> bool {
+    let side = lines.first().and_then(|line| line.text.trim().parse().ok());
+    side.is_some_and(|side: usize| side > 1 && side == lines.len() - 1)
+}
+
 pub(super) fn read(lines: &[Line], import: &Import) -> Vec<Level> {
     let mut levels = Vec::new();
     for paragraph in Line::paragraphs(lines) {
         // A line of nothing but brackets or rules is decoration.
         let is_drawn = |line: &Line| line.text.contains(char::is_alphanumeric);
         let lines: Vec<Line> = paragraph.into_iter().filter(is_drawn).collect();
+        let lines = &lines[usize::from(begins_with_side(&lines))..];
         let parsed: Vec<Result<Vec<Vec<usize>>>> = lines.iter().map(|&line| rows(line)).collect();
         let mut first = 0;
         while first < lines.len() {
@@ -119,6 +133,12 @@ fn next_tray(
     let is_row = size.map_or(width < 6 || width == lines.len(), |(rows, columns)| {
         width < rows * columns && width <= rows.max(columns)
     });
+    // Among whole puzzles, a bad line is one too.
+    let is_whole = |line: &Result<Vec<_>>| {
+        line.as_ref()
+            .is_ok_and(|rows| from_rows(rows, size).is_ok())
+    };
+    let is_row = is_row && !lines.iter().take(square).any(is_whole);
     let height = if !is_row {
         1
     } else if lines.len() < 2 * square {
@@ -242,24 +262,20 @@ impl Tray {
         (0..count).map(|cell| (cell + shift) % count).collect()
     }
 
+    /// The cells of `tiles` as a board's picture has them.
+    fn rows(&self, tiles: &[usize]) -> impl Iterator<Item = Vec<String>> {
+        let name = |&tile: &usize| match tile {
+            0 => ".".to_owned(),
+            _ => tile.to_string(),
+        };
+        let rows = tiles.chunks(self.columns);
+        rows.map(move |row| row.iter().map(name).collect())
+    }
+
     /// A stated length becomes a claim only where it is known which goal it is about.
     fn keys(&self, blank: Option<Blank>) -> String {
         let goal = self.goal(blank.unwrap_or(Blank::Last));
-        let name = |&tile: &usize| {
-            if tile == 0 {
-                ".".to_owned()
-            } else {
-                tile.to_string()
-            }
-        };
-        let draw = |key, tiles: &[usize]| {
-            picture(
-                key,
-                tiles
-                    .chunks(self.columns)
-                    .map(|row| row.iter().map(name).collect()),
-            )
-        };
+        let draw = |key, tiles| picture(key, self.rows(tiles));
         let claim = blank
             .and(self.stated)
             .and_then(|length| i64::try_from(length).ok());

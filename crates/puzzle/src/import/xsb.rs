@@ -208,7 +208,7 @@ fn pictures(grid: &[Vec<u8>]) -> Result<String> {
     if boxes != goals || boxes == 0 {
         return fail(
             words!(
-                "the count of boxes is {boxes} and that of goals {goals}",
+                "this level's boxes ({boxes}) and goals ({goals}) differ in number",
                 "这一关有 {boxes} 个箱子、{goals} 个目标点"
             ),
             words!(

@@ -43,8 +43,18 @@ impl From<TooLarge> for Error {
 
 impl Puzzle {
     /// # Errors
-    /// If it needs more than 100,000 ground actions.
+    /// If it needs more than 100,000 ground actions, or has both turns and runs.
     pub fn to_pddl(&self) -> Result<Pddl> {
+        if self.model().turn.is_some() {
+            let cause = words!(
+                "with both `turns` and runs, a planner could pass its turn by going out and back",
+                "同时有 `turns` 和连走时，规划器可以靠走出去再走回来而不走棋"
+            );
+            return Err(Error::new(cause).hint(words!(
+                "export it with `--metric move`, and without `chain`",
+                "请用 `--metric move` 导出，并去掉 `chain`"
+            )));
+        }
         let task = Task::new(self.model())?;
         let mut writer = Writer {
             puzzle: self,

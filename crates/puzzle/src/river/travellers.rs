@@ -220,6 +220,11 @@ pub fn counted(word: &str) -> Option<(&str, &str)> {
     (is_count && !name.is_empty()).then_some((count, name))
 }
 
+fn attributes(details: &Table) -> impl Iterator<Item = &Item> {
+    let items = details.items.iter();
+    items.filter(|item| !OWN_KEYS.contains(&item.key.as_str()))
+}
+
 struct Reader<'a> {
     context: &'a Context,
     banks: &'a Banks,
@@ -241,6 +246,13 @@ impl Reader<'_> {
     }
 
     fn entry(&mut self, name: &Text, details: &Table) -> Result<()> {
+        for item in attributes(details) {
+            let attribute = written(&item.key);
+            if !self.travellers.attributes.contains_key(&attribute) {
+                self.claim(&attribute, item.key.span())?;
+                self.travellers.attributes.entry(attribute).or_default();
+            }
+        }
         let Some(each) = details.get("each") else {
             let count = details.get("count");
             let count = count.map(|count| self.context.integer_within(count, 0..=MAX_COUNT));
@@ -309,12 +321,8 @@ impl Reader<'_> {
             self.model.start[var] = value;
         }
         self.travellers.groups.push(group);
-        let is_attribute = |item: &&Item| !OWN_KEYS.contains(&item.key.as_str());
-        for item in details.items.iter().filter(is_attribute) {
+        for item in attributes(details) {
             let attribute = written(&item.key);
-            if !self.travellers.attributes.contains_key(&attribute) {
-                self.claim(&attribute, item.key.span())?;
-            }
             let value = self.context.integer_in_scope(item, scope)?;
             let values = self.travellers.attributes.entry(attribute).or_default();
             values.insert(index, value);

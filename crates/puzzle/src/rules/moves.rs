@@ -287,6 +287,7 @@ impl Grounder<'_> {
                 }
             }
         }
+        let mut unchanged = Vec::new();
         for (var, writes) in by_var {
             let assignment = writes[0].assignment;
             let (variable, here) = (
@@ -305,12 +306,31 @@ impl Grounder<'_> {
                     value,
                 ))?;
             }
-            rule.assign(var, here.kept(variable.index(value))?);
+            let value = here.kept(variable.index(value))?;
+            let old = Expr::var(var, variable.one_of.len() as u32);
+            unchanged.push(Expr::compare(Comparison::Eq, value.clone(), old));
+            rule.assign(var, value);
         }
         if let Some(cost) = &schema.cost {
-            rule.cost = compiler.cost(cost, &self.scope)?;
+            rule.cost = self.cost(cost, rule, Expr::all(unchanged))?;
         }
         Ok(())
+    }
+
+    /// Where a move `is_idle` it is no move, so its cost there, often 0, is no mistake.
+    fn cost(&self, formula: &Formula, rule: &Move, is_idle: Expr) -> Result<Expr, Slip> {
+        let compiler = &self.context.compiler;
+        let is_idle = is_idle.assuming(&|var| rule.condition.values_of(var)?.single());
+        match compiler.cost(formula, &self.scope) {
+            Err(slip) if is_idle.as_const() == Some(1) => compiler
+                .at(formula)
+                .deferred(slip)
+                .map(|_| Expr::constant(1)),
+            Ok(cost) if cost.can_fail() => {
+                (compiler.at(formula)).kept(Expr::if_else(is_idle, Expr::constant(1), cost))
+            }
+            cost => cost,
+        }
     }
 
     fn writes<'s>(

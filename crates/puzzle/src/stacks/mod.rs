@@ -9,9 +9,11 @@ mod sorted;
 mod text;
 
 use crate::error::Result;
-use crate::expr::{List, Scope, Val};
+use crate::expr::{Datum, List, Scope, Val};
 use crate::file::keys;
 use crate::kind::{Compiled, Context, Format};
+use crate::names::strings_in;
+use crate::words;
 use fewest_model::{Condition, Expr, Model, Move, Position, Value, VarId};
 use setup::{Contents, Setup};
 
@@ -82,7 +84,11 @@ fn compile(context: &Context) -> Result<Compiled> {
     );
     model.never = context.conditions(&setup.never, &scope)?;
     let mut goal = Condition::from(picture(&setup, &*encoding));
-    goal.require(context.goal_when(&scope)?);
+    let goal_when = context.goal_when(&scope)?;
+    if goal_when.as_const() == Some(0) {
+        check_pieces_exist(context, &setup)?;
+    }
+    goal.require(goal_when);
     model.goals.push(goal);
     let routes;
     (routes, model.moves) = encoding.moves(context, &setup, scope)?.into_iter().unzip();
@@ -92,6 +98,26 @@ fn compile(context: &Context) -> Result<Compiled> {
         routes,
     });
     Ok(Compiled { model, kind })
+}
+
+/// A `goal_when` that can never hold is most likely about a mistyped piece.
+fn check_pieces_exist(context: &Context, setup: &Setup) -> Result<()> {
+    let Some(item) = context.table.get("goal_when") else {
+        return Ok(());
+    };
+    let is_piece = |name: &String| setup.pieces.contains(&Datum::Text(name.clone()));
+    let Some(name) = strings_in(item.text()?).find(|name| !is_piece(name)) else {
+        return Ok(());
+    };
+    let error = item.error(words!(
+        "no piece is called '{name}', so this can never hold",
+        "没有叫“{name}”的棋子，这个条件永远不会成立"
+    ));
+    let names = Vec::from_iter(setup.pieces.iter().map(Datum::to_string));
+    Err(match names.contains(&name) {
+        true => error.hint(words!("a number goes without quotes", "数字不要加引号")),
+        false => error.suggest(&name, &names),
+    })
 }
 
 /// 1 where the stacks are as `goal` shows them; under `any_order`, in any order.

@@ -18,7 +18,9 @@ use starts::Starts;
 use std::ops::RangeInclusive;
 use table::Table;
 
-/// The most positions in a table of every candidate. A proof of the hardest is worth more.
+/// The most positions in a table of every candidate: at first, and once that has not been enough.
+/// A proof of the hardest is worth more.
+const FIRST_TABLE: usize = 1 << 17;
 const WHOLE_TABLE: usize = 1 << 21;
 const WHOLE_TABLE_FOR_HARDEST: usize = 20 << 20;
 /// The most positions that one random start may reach, and that all may together.
@@ -88,12 +90,42 @@ struct Generator<'a> {
 impl Generator<'_> {
     /// Fills the shortlist, and says whether every candidate was considered.
     fn run(&mut self) -> Result<bool, Halt> {
-        let most_positions = match self.wanted.hardest {
-            true => WHOLE_TABLE_FOR_HARDEST,
-            false => WHOLE_TABLE,
-        };
-        let goals = self.rules.machine.goal_keys(most_positions / 8);
-        let table = match self.whole_table(goals.as_deref(), most_positions) {
+        let hardest = self.wanted.hardest;
+        let mut goals = self.rules.machine.goal_keys(FIRST_TABLE / 8);
+        let mut exhaustive = self.try_whole_table(goals.as_deref(), FIRST_TABLE)?;
+        // Few goals and moves that can be undone make a larger table the cheapest source of levels.
+        let samples_first =
+            !hardest && (goals.is_none() || self.rules.machine.backward().is_none());
+        if !exhaustive && samples_first {
+            self.sample_components()?;
+        }
+        let has_enough = samples_first && self.shortlist.is_settled();
+        if !exhaustive && !has_enough {
+            let most = if hardest {
+                WHOLE_TABLE_FOR_HARDEST
+            } else {
+                WHOLE_TABLE
+            };
+            goals = goals.or_else(|| self.rules.machine.goal_keys(most / 8));
+            self.reserves.retain(Table::is_exact);
+            exhaustive = self.try_whole_table(goals.as_deref(), most)?;
+        }
+        self.explain(exhaustive);
+        if !exhaustive {
+            if !samples_first {
+                self.sample_components()?;
+            }
+            self.climb(goals.as_deref())?;
+        }
+        for table in &mut self.reserves {
+            table.offer(usize::MAX, &mut self.shortlist)?;
+        }
+        Ok(exhaustive)
+    }
+
+    /// Adds a table of up to `most` positions, and says whether it holds every candidate.
+    fn try_whole_table(&mut self, goals: Option<&[u64]>, most: usize) -> Result<bool, Halt> {
+        let table = match self.whole_table(goals, most) {
             Err(Halt::Limit(Limit::Memory)) => None,
             table => table?,
         };
@@ -105,6 +137,10 @@ impl Generator<'_> {
             Some(mut table) => _ = table.offer(usize::MAX, &mut self.shortlist)?,
             None => {}
         }
+        Ok(exhaustive)
+    }
+
+    fn explain(&self, exhaustive: bool) {
         self.budget.host.explain(match exhaustive {
             true => note!(
                 "Every candidate fits in one table, and levels are drawn from it.",
@@ -115,14 +151,6 @@ impl Generator<'_> {
                 "候选局面太多，放不进一张表，因此从随机局面出发、或从目标倒着走来寻找关卡。",
             ),
         });
-        if !exhaustive {
-            self.sample_components()?;
-            self.climb(goals.as_deref())?;
-        }
-        for table in &mut self.reserves {
-            table.offer(usize::MAX, &mut self.shortlist)?;
-        }
-        Ok(exhaustive)
     }
 
     /// Backward from the goals as far as the range goes, or else forward from every start.

@@ -288,7 +288,7 @@ impl<'a> Expander<'a> {
                 self.runs.truncate(count * (words + 1));
             }
         }
-        if !closes || same(start, next) {
+        if !closes || same(start, next) || self.machine.is_pass(start, next) {
             return;
         }
         let Successors { keys, costs, .. } = &mut self.found;

@@ -2,10 +2,13 @@
 
 use super::Machine;
 use super::traits::Census;
-use fewest_model::{Condition, Value, VarId};
+use crate::partial::{is_ruled_out, watchers};
+use fewest_model::{Condition, Expr, Value, VarId};
 
 /// Values tried for each key that may be listed, before giving up.
 const WORK_PER_KEY: usize = 64;
+/// Larger conditions are not tried on positions that are only partly chosen.
+const MAX_WATCHED_SIZE: u64 = 4096;
 
 impl Machine {
     /// Keys that include every goal the start can reach, and only legal goals, each once;
@@ -51,6 +54,13 @@ impl Lister<'_> {
         }
         choices.sort_by_key(|(_, values)| values.len().min(2));
         let mut position = vec![0; choices.len()];
+        let mut known = vec![None; choices.len()];
+        // A condition that may fail is left to the whole position, where the fault shows.
+        let safe = goal.when().iter().take_while(|when| !when.can_fail());
+        let small = safe.filter(|when| when.size() <= MAX_WATCHED_SIZE);
+        let Some(watching) = watchers(small.cloned().collect(), choices.len()) else {
+            return Some(());
+        };
         // How many more of each counted value are needed, and the next choice at each depth.
         let mut missing = self.census.clone();
         let mut all_missing: usize = missing.values().sum();
@@ -67,6 +77,14 @@ impl Lister<'_> {
                 .and_then(|(var, values)| Some((*var, *values.get(choice)?)));
             if let Some((var, value)) = option.filter(|_| hopeful) {
                 next[depth] += 1;
+                known[var] = Some(value);
+                if missing.get(&value) != Some(&0) {
+                    let size: u64 = watching[var].iter().map(Expr::size).sum();
+                    self.work_left = self.work_left.checked_sub(size as usize / 8)?;
+                    if watching[var].iter().any(|when| is_ruled_out(when, &known)) {
+                        continue;
+                    }
+                }
                 match missing.get_mut(&value) {
                     Some(0) => continue,
                     Some(count) => (*count, all_missing) = (*count - 1, all_missing - 1),
@@ -76,6 +94,7 @@ impl Lister<'_> {
                 next.push(0);
             } else {
                 next.pop();
+                choices.get(depth).inspect(|(var, _)| known[*var] = None);
                 if let Some(count) = depth
                     .checked_sub(1)
                     .and_then(|up| missing.get_mut(&position[choices[up].0]))

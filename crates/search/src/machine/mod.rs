@@ -228,6 +228,17 @@ impl Machine {
         Ok(true)
     }
 
+    /// Whether two keys differ in nothing but whose turn it is.
+    #[inline(always)]
+    fn is_pass(&self, from: &[u64], to: &[u64]) -> bool {
+        self.model.turn.is_some_and(|turn| {
+            let field = self.layout.fields[turn];
+            let ignored = |word| field.in_place() * u64::from(word == field.word);
+            let mut words = from.iter().zip(to).zip(0..);
+            words.all(|((from, to), word)| (from ^ to) & !ignored(word) == 0)
+        })
+    }
+
     /// The values that `var` can hold.
     pub(crate) fn possible(&self, var: VarId) -> ValueSet {
         possible(&self.model, &self.layout, var)

@@ -112,9 +112,9 @@ impl Ladder {
                 let (estimates, searched) = (guide.estimates(), self.searched);
                 budget.host.explain(note!(
                     "tables: after {searched} positions, {count} distance tables over groups of pieces, \
-                     {entries} entries in all; the bound is the best of {estimates} estimates.",
+                     {entries} entries in all; estimates in use: {estimates}",
                     "距离表：已搜索 {searched} 个局面，按棋子分组的距离表共 {count} 张、{entries} 项；\
-                     下界取 {estimates} 个估计中最大的一个。",
+                     采用的估计有 {estimates} 个",
                 ));
                 self.guide = Arc::new(guide);
                 self.rungs.drain(..=height);

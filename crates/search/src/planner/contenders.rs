@@ -74,7 +74,7 @@ pub(super) fn informed<'a>(space: &'a Space<'a>, aim: Aim, budget: &'a Budget) -
         return vec![Box::new(AnySolution::new(machine, weights, budget))];
     }
     if allows(Engine::IdaStar)
-        && let Some(pieces) = Pieces::new(machine.model())
+        && let Some(pieces) = Pieces::new(&space.with_plain_goals())
         && (budget.engine == Engine::IdaStar || pieces.are_mostly_distinct())
     {
         let mut entry = Deepening(pieces, aim, budget);

@@ -69,6 +69,14 @@ pub(super) fn run(
     let mut entries = contenders::informed(space, aim, budget);
     // An engine that was asked for by name goes first, and the blind search only stands behind it.
     let favoured = budget.engine != Engine::Auto && !entries.is_empty();
+    if !favoured
+        && !matches!(
+            budget.engine,
+            Engine::Auto | Engine::Forward | Engine::TwoEnded
+        )
+    {
+        super::explain_passed_over(budget);
+    }
     if let Ok(blind) = contenders::blind(space, aim, budget) {
         entries.insert(if favoured { entries.len() } else { 0 }, blind);
     }

@@ -1,6 +1,6 @@
 //! Chooses how to count the positions at each distance.
 
-use super::{explain_symmetry, first_allowance};
+use super::{explain_passed_over, explain_symmetry, first_allowance, is_for_reference};
 use crate::bits::Numbering;
 use crate::layers::{Aim, Sweep};
 use crate::{Budget, Engine, Exploration, Fold, Halt, Keep, Limit, Machine, note, reference};
@@ -17,7 +17,7 @@ const SLICE: usize = 1 << 14;
 
 /// How many positions lie at each number of moves from the start.
 pub fn explore(model: &Model, budget: &Budget) -> Result<Exploration, Fault> {
-    if budget.engine == Engine::Reference {
+    if is_for_reference(budget) {
         return reference::explore(model, budget);
     }
     let machine = Machine::from_start(model);
@@ -57,6 +57,9 @@ impl Explorer<'_> {
                 .filter(|numbering| numbering.size() < 1 << 36)
         {
             return self.bit_arrays(&numbering);
+        }
+        if !matches!(budget.engine, Engine::Auto | Engine::Forward) {
+            explain_passed_over(budget);
         }
         let allowance = first_allowance(machine, budget);
         if self.sweep(None, &Fold::none(machine), |sweep| {

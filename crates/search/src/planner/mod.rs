@@ -24,7 +24,7 @@ const MAX_GOALS: usize = 4096;
 
 /// One cheapest solution.
 pub fn solve(model: &Model, budget: &Budget) -> Result<Verdict<Solution>, Fault> {
-    if budget.engine == Engine::Reference {
+    if is_for_reference(budget) {
         return reference::solve(model, budget);
     }
     Ok(shortest(model, Aim::Path, budget)?.map(Found::into_solution))
@@ -32,10 +32,29 @@ pub fn solve(model: &Model, budget: &Budget) -> Result<Verdict<Solution>, Fault>
 
 /// How many cheapest solutions there are.
 pub fn count(model: &Model, budget: &Budget) -> Result<Verdict<Counts>, Fault> {
-    if budget.engine == Engine::Reference {
+    if is_for_reference(budget) {
         return reference::count(model, budget);
     }
     Ok(shortest(model, Aim::Count, budget)?.map(Found::into_counts))
+}
+
+fn is_for_reference(budget: &Budget) -> bool {
+    let asked = budget.engine == Engine::Reference;
+    if asked {
+        budget.host.explain(note!(
+            "reference: a plain search on the interpreter, as asked",
+            "reference：按要求用解释器做最朴素的搜索",
+        ));
+    }
+    asked
+}
+
+fn explain_passed_over(budget: &Budget) {
+    let name = budget.engine.name();
+    budget.host.explain(note!(
+        "{name} does not apply to this puzzle and question",
+        "{name} 不适用于这个谜题或这个问题",
+    ));
 }
 
 /// The work that a plain search gets before anything is derived: about what deriving costs.

@@ -34,6 +34,7 @@ pub(super) enum Label {
     /// So many of these facts always hold; with a value, it may not stand in for another.
     Census(usize, Option<Value>),
     Never,
+    Turn,
     Sum,
     Arithmetic(Arithmetic),
     Min,
@@ -98,6 +99,10 @@ impl Graph {
         for var in (0..model.domains.len()).filter(|&var| has_facts(machine, var)) {
             let facts = builder.facts_in(var, &machine.possible(var));
             top.push(builder.node(Label::Variable, facts)?);
+        }
+        if let Some(var) = model.turn.filter(|&var| has_facts(machine, var)) {
+            let facts = builder.facts_in(var, &machine.possible(var));
+            top.push(builder.node(Label::Turn, facts)?);
         }
         for rule in &machine.rules {
             top.push(builder.rule(rule)?);
