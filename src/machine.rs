@@ -20,6 +20,21 @@ pub(crate) fn resident_memory() -> usize {
     usize::try_from(kilobytes.unwrap_or(0) * 1024).unwrap_or(0)
 }
 
+/// Makes the allocator hand back to the system whatever is freed in blocks of a thousandth of
+/// `limit` or more. Left to itself it keeps enough to take a process a third over a small limit.
+#[cfg(feature = "cli")]
+pub(crate) fn keep_within(limit: usize) {
+    let threshold = (limit >> 10).clamp(1 << 15, 1 << 25) as std::ffi::c_int;
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    // SAFETY: `mallopt` takes no pointers, and locks the settings that it changes.
+    unsafe {
+        libc::mallopt(libc::M_MMAP_THRESHOLD, threshold);
+        libc::mallopt(libc::M_TRIM_THRESHOLD, 2 * threshold);
+    }
+    #[cfg(not(all(target_os = "linux", target_env = "gnu")))]
+    let _ = threshold;
+}
+
 #[cfg(target_os = "linux")]
 fn system_free() -> Option<u64> {
     Some(field(Path::new("/proc/meminfo"), "MemAvailable:")? * 1024)

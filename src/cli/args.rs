@@ -117,6 +117,7 @@ impl Resources<'_> {
                 solver = solver.threads(threads);
             }
             if let Some(whole) = self.flags.memory {
+                machine::keep_within(whole);
                 let left = whole.saturating_sub(machine::resident_memory() + OVERHEAD);
                 // A limit that the bare process already exceeds still lets a tiny puzzle be solved.
                 solver = solver.memory(left.max(whole / 16));

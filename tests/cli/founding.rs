@@ -35,7 +35,7 @@ fn the_ferry_has_two_solutions_unless_positions_may_recur() {
     );
     fewest("list ferry")
         .prints("Solution 2, 7 moves")
-        .prints("all 2 solutions");
+        .prints("2 solutions in all");
 }
 
 #[test]

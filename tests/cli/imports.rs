@@ -88,3 +88,27 @@ fn the_schema_is_json() {
     let schema: serde_json::Value = serde_json::from_str(&fewest("schema").exits(0).out).unwrap();
     assert_eq!(schema["required"], json!(["kind"]));
 }
+
+#[test]
+fn a_line_that_gives_the_side_is_no_puzzle() {
+    let run = Folder::new().feed("solve - --json", "3\n1 2 3\n4 5 6\n7 0 8\n");
+    assert_eq!(run.exits(0).json()["length"], 1);
+}
+
+#[test]
+fn starts_may_be_written_as_tiles_and_a_bad_one_names_its_line() {
+    let starts = "# number, tiles, length\n1 2 3 4 5 6 7 0 8\n7 1 2 3 4 0 6 7 5 8 2\n1 2 3\n";
+    let run = Folder::new().feed("solve eight-puzzle --starts - --json", starts);
+    let run = run.exits(2);
+    assert_eq!(run.column("length"), json!([1, 2, null]));
+    assert_eq!(run.records()[2]["line"], 4);
+}
+
+#[test]
+fn a_car_that_is_missing_or_would_leave_the_board_is_named() {
+    let folder = Folder::new().with("cars.txt", CARS);
+    for (written, why) in [("Q+1", "there is no car Q"), ("B+4", "the edge")] {
+        let run = folder.run(&format!("verify cars.txt --variant 1 {written}"));
+        run.exits(1).prints(why);
+    }
+}

@@ -49,13 +49,30 @@ fn too_little_memory_is_a_limit() {
     fewest("solve ferry --memory 8M").exits(0);
 }
 
+#[test]
+fn a_start_without_a_move_says_why() {
+    let full = "kind = 'board'\nstart = 'AB0'\ngoal = 'A0B'\nmoves = ['step']";
+    let dry = "kind = 'jugs'\ncapacity = [5, 3]\ngoal_when = '4 in jugs'";
+    for (file, hint) in [(full, "written `.`"), (dry, "`tap = true`")] {
+        let run = Folder::new().feed("solve -", file).exits(1);
+        run.prints("no move can be made").prints(hint);
+    }
+}
+
 #[cfg(unix)]
 #[test]
 fn ctrl_c_says_what_is_proven() {
+    assert_stopped(interrupted(&format!("solve {HUGE} --json")), "interrupt");
+    let sweep = interrupted("solve twin-squares --set n=7..9").exits(3);
+    sweep.prints("stopped at a limit").complains("were not run");
+}
+
+#[cfg(unix)]
+fn interrupted(arguments: &str) -> Run {
     use std::io::{BufRead, BufReader};
     let folder = Folder::new();
     let mut child = folder
-        .command(&format!("solve {HUGE} --json --explain"))
+        .command(&format!("{arguments} --explain"))
         .spawn()
         .unwrap();
     // The plan is told once the search has begun.
@@ -70,7 +87,9 @@ fn ctrl_c_says_what_is_proven() {
             .unwrap()
             .success()
     );
-    assert_stopped(child.wait_with_output().unwrap().into(), "interrupt");
+    let err = plans.map(Result::unwrap).collect();
+    let run = Run::from(child.wait_with_output().unwrap());
+    Run { err, ..run }
 }
 
 #[test]

@@ -173,3 +173,21 @@ fn each_line_of_json_is_scored_and_a_limit_leaves_shortest_unknown() {
         (&json!("valid"), &json!(null))
     );
 }
+
+#[test]
+fn a_run_out_and_back_is_split_where_it_was_written() {
+    let file = "kind = 'board'\nstart = 'A..#B.'\ngoal = ['.A.#B.', 'A..#.B']
+        moves = ['step']\nmetric = 'piece'";
+    let folder = Folder::new().with("p.toml", file);
+    let run = folder.run("verify p.toml a1-b1-c1 c1-b1-a1 e1-f1 --json");
+    assert_eq!(run.exits(0).json()["cost"], 3);
+}
+
+#[test]
+fn a_side_may_not_pass_by_going_out_and_back() {
+    let file = "kind = 'board'\nstart = 'W.#B.'\ngoal = 'W.#.B'\nmoves = ['step']
+        turns = [['W'], ['B']]\nmetric = 'piece'";
+    let folder = Folder::new().with("p.toml", file);
+    let run = folder.run("verify p.toml a1-b1-a1 d1-e1");
+    run.exits(1).prints("move 1 ends where it began");
+}

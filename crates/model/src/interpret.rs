@@ -70,6 +70,17 @@ impl Model {
 
     /// Tries one move, whatever its place in a run.
     pub fn attempt(&self, position: &[Value], id: MoveId) -> Result<Attempt, Fault> {
+        Ok(match self.apply(position, id)? {
+            Attempt::Made(position) => match self.broken_rule(&position)? {
+                Some(rule) => Attempt::Forbidden { rule, position },
+                None => Attempt::Made(position),
+            },
+            failed => failed,
+        })
+    }
+
+    /// As [`Self::attempt`], without regard to `never`.
+    fn apply(&self, position: &[Value], id: MoveId) -> Result<Attempt, Fault> {
         let rule = &self.moves[id];
         if !rule.condition.holds(position)? {
             return Ok(Attempt::Refused);
@@ -81,13 +92,7 @@ impl Model {
                 _ => return Ok(Attempt::OutOfDomain(effect.var)),
             }
         }
-        Ok(match self.broken_rule(&next)? {
-            Some(rule) => Attempt::Forbidden {
-                rule,
-                position: next,
-            },
-            None => Attempt::Made(next),
-        })
+        Ok(Attempt::Made(next))
     }
 
     /// What a step that begins with move `id` costs.
@@ -154,6 +159,22 @@ impl Model {
         Ok(runs)
     }
 
+    /// The steps to a position whose canonical form is `wanted`, in a model without runs.
+    fn moves_to(&self, here: &[Value], wanted: &[Value]) -> Result<Vec<Step>, Fault> {
+        let mut steps = Vec::new();
+        for id in (0..self.moves.len()).filter(|&id| self.moves[id].run.opens) {
+            if let Attempt::Made(to) = self.apply(here, id)?
+                && self.canonical(&to) == wanted
+                && self.broken_rule(&to)?.is_none()
+                && !self.is_pass(here, &to)
+            {
+                let (moves, cost) = (vec![id], self.cost(here, id)?);
+                steps.push(Step { moves, to, cost });
+            }
+        }
+        Ok(steps)
+    }
+
     /// The steps that lead from `start` along `path`, which begins with `start` and may give
     /// interchangeable rows in any order. `None` unless it is legal and first meets a goal at its end.
     pub fn replay(&self, start: &[Value], path: &[Position]) -> Result<Option<Vec<Step>>, Fault> {
@@ -164,14 +185,20 @@ impl Model {
             return Ok(None);
         }
         let mut steps: Vec<Step> = Vec::with_capacity(rest.len());
+        let has_runs = self.has_runs();
         for next in rest {
             let here = steps.last().map_or(start, |step| &step.to);
             let wanted = self.canonical(next);
             if self.is_goal(here)? || wanted == self.canonical(here) {
                 return Ok(None);
             }
-            let runs = self.all_runs(here)?.into_iter();
-            let matching = runs.filter(|step| self.canonical(&step.to) == wanted);
+            let runs = match has_runs {
+                true => self.all_runs(here)?,
+                false => self.moves_to(here, &wanted)?,
+            };
+            let matching = runs
+                .into_iter()
+                .filter(|step| self.canonical(&step.to) == wanted);
             match matching.min_by_key(|step| step.cost) {
                 Some(step) => steps.push(step),
                 None => return Ok(None),

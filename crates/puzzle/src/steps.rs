@@ -195,24 +195,19 @@ impl Reader<'_> {
     /// The steps of one reading, each with the written move that it begins in. Costs are left at 0.
     fn runs(&self, end: Option<usize>) -> Vec<(usize, Step)> {
         let back = std::iter::successors(end, |&at| self.trails[at].previous);
-        let trails: Vec<&Trail> = back.map(|at| &self.trails[at]).collect();
-        let mut runs: Vec<(usize, Step)> = Vec::new();
-        let mut trails = trails.into_iter().rev().peekable();
-        let mut began = self.start;
-        while let Some(trail) = trails.next() {
-            let to = trail.state.values.clone();
-            // A run that ends where it began is no move, so its last part counts on its own.
-            let is_last = !trails.peek().is_some_and(|next| next.joined);
-            match runs.last_mut() {
-                Some((_, run)) if trail.joined && !(is_last && to == began.values) => {
-                    run.moves.push(trail.id);
-                    run.to = to;
-                }
-                _ => {
-                    began = self.state(trail.previous);
-                    let (moves, cost) = (vec![trail.id], 0);
-                    runs.push((trail.index, Step { moves, to, cost }));
-                }
+        let mut trails: Vec<&Trail> = back.map(|at| &self.trails[at]).collect();
+        trails.reverse();
+        let mut runs = Vec::new();
+        for run in trails.chunk_by(|_, next| next.joined) {
+            // A run that ends where it began is no move, so its last written part counts on its own.
+            let last = run[run.len() - 1];
+            let is_loop = last.state.values == self.state(run[0].previous).values;
+            let split = run.partition_point(|trail| is_loop && trail.index < last.index);
+            for part in <[_; 2]>::from(run.split_at(split)) {
+                let Some(end) = part.last() else { continue };
+                let moves = part.iter().map(|trail| trail.id).collect();
+                let (to, cost) = (end.state.values.clone(), 0);
+                runs.push((part[0].index, Step { moves, to, cost }));
             }
         }
         runs

@@ -144,6 +144,10 @@ fn the_cheapest_plan_costs_what_the_shortest_solution_does() {
         puzzles.extend(small.map(|claim| pack.compile(&claim.case).unwrap()));
     }
     for puzzle in puzzles {
+        if puzzle.model().turn.is_some() {
+            assert!(puzzle.to_pddl().unwrap_err().to_string().contains("`turns`"));
+            continue;
+        }
         let shortest = survey(&puzzle).unwrap().shortest;
         assert_eq!(cheapest_plan(&puzzle), shortest, "{puzzle:?}");
     }

@@ -26,8 +26,8 @@ impl<'a> Numbering<'a> {
         Wordwise::new(machine).map(Self::Keys)
     }
 
-    pub fn by_ranks(machine: &'a Machine) -> Option<Self> {
-        Ranked::new(machine).map(Self::Ranks)
+    pub fn by_ranks(machine: &'a Machine, room: usize) -> Option<Self> {
+        Ranked::new(machine, room).map(Self::Ranks)
     }
 
     pub fn size(&self) -> u64 {

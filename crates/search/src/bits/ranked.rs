@@ -8,6 +8,8 @@ use fewest_model::Fault;
 use std::sync::atomic::AtomicU64;
 
 const BATCH: usize = 256;
+/// For each combination of counts that the ranking remembers.
+const BYTES_PER_STATE: usize = 512;
 
 pub(crate) struct Ranked<'a> {
     machine: &'a Machine,
@@ -15,9 +17,16 @@ pub(crate) struct Ranked<'a> {
 }
 
 impl<'a> Ranked<'a> {
-    pub fn new(machine: &'a Machine) -> Option<Self> {
-        let vars: Vec<_> = (0..machine.model().domains.len()).collect();
-        let unranker = Unranker::new(Ranking::new(machine, &vars, &machine.census())?);
+    /// `None` if there is no ranking, or making it could take more than `room` bytes.
+    pub fn new(machine: &'a Machine, room: usize) -> Option<Self> {
+        let (vars, census) = (
+            Vec::from_iter(0..machine.model().domains.len()),
+            machine.census(),
+        );
+        let mut counts = census.values();
+        let bytes = counts.try_fold(BYTES_PER_STATE, |all, count| all.checked_mul(count + 1));
+        bytes.filter(|&bytes| bytes <= room)?;
+        let unranker = Unranker::new(Ranking::new(machine, &vars, &census)?);
         Some(Self { machine, unranker })
     }
 

@@ -12,7 +12,8 @@ use fewest_model::{Model, Value, ValueSet, VarId, Weights};
 const RATE: usize = 0;
 /// The integers come first, since a plain count is the easiest reason to follow.
 const PRIMES: [u32; 5] = [LARGE_PRIME, 2, 3, 5, 7];
-const MAX_UNKNOWNS: usize = 1 << 15;
+/// More would take tens of megabytes, which no budget books.
+const MAX_UNKNOWNS: usize = 1 << 13;
 /// Some tens of milliseconds.
 const MAX_WORK: usize = 6_000_000;
 /// How many solutions are compared to find a simple one.

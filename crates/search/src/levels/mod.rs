@@ -8,6 +8,7 @@ mod climb;
 mod shortlist;
 mod starts;
 mod table;
+mod totals;
 
 use crate::graph::Rules;
 use crate::{Budget, Halt, Limit, Machine, Solution, note};

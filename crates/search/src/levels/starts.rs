@@ -2,6 +2,7 @@
 //!
 //! A partial position is dropped as soon as the bounds on a condition's value show that it fails.
 
+use super::totals::{Slack, Totals};
 use crate::graph::Booked;
 use crate::partial::{is_ruled_out, watchers};
 use crate::{Budget, Limit, Machine};
@@ -25,6 +26,7 @@ pub(super) struct Starts<'a> {
     model: &'a Model,
     /// The conditions that read each variable; empty if there is no such position.
     watching: Vec<Vec<Expr>>,
+    totals: Totals,
 }
 
 /// A search in progress. Each variable's values are tried in a circle from its own first one.
@@ -35,15 +37,21 @@ struct Backtracker<'a> {
     /// How many values have been tried for each variable of `order` so far.
     tried: Vec<u32>,
     known: Vec<Option<Value>>,
+    slack: Vec<Slack>,
     tries_left: usize,
 }
 
 impl<'a> Starts<'a> {
     pub fn new(model: &'a Model, conditions: &[Expr]) -> Self {
         let legality = model.never.iter().map(|rule| rule.clone().negated());
-        let conditions = legality.chain(conditions.iter().cloned()).collect();
+        let mut conditions = legality.chain(conditions.iter().cloned()).collect();
+        let totals = Totals::take_from(model, &mut conditions);
         let watching = watchers(conditions, model.domains.len()).unwrap_or_default();
-        Self { model, watching }
+        Self {
+            model,
+            watching,
+            totals,
+        }
     }
 
     /// The keys of them all, unless there are more than `most` or they are too hard to find.
@@ -93,6 +101,7 @@ impl<'a> Starts<'a> {
             first: vec![0; vars],
             tried: vec![0; usize::from(!self.watching.is_empty())],
             known: vec![None; vars],
+            slack: self.totals.slack(),
             tries_left: 0,
         }
     }
@@ -107,8 +116,11 @@ impl Iterator for Backtracker<'_> {
             let depth = self.tried.len().checked_sub(1)?;
             let var = self.order[depth];
             let size = self.starts.model.domains[var];
+            let totals = &self.starts.totals;
+            if let Some(old) = self.known[var].take() {
+                totals.choose(var, old, -1, &mut self.slack);
+            }
             if self.tried[depth] == size {
-                self.known[var] = None;
                 self.tried.pop();
                 continue;
             }
@@ -118,7 +130,9 @@ impl Iterator for Backtracker<'_> {
             self.tried[depth] += 1;
             self.tries_left -= 1;
             let fails = |condition| is_ruled_out(condition, &self.known);
-            if self.starts.watching[var].iter().any(fails) {
+            if !totals.choose(var, value as Value, 1, &mut self.slack)
+                || self.starts.watching[var].iter().any(fails)
+            {
                 continue;
             }
             if depth + 1 == self.order.len() {

@@ -1,6 +1,8 @@
 //! Chooses how to count the positions at each distance.
 
-use super::{explain_passed_over, explain_symmetry, first_allowance, is_for_reference};
+use super::{
+    explain_passed_over, explain_symmetry, first_allowance, is_for_reference, study_bytes,
+};
 use crate::bits::Numbering;
 use crate::layers::{Aim, Sweep};
 use crate::{Budget, Engine, Exploration, Fold, Halt, Keep, Limit, Machine, note, reference};
@@ -50,10 +52,10 @@ impl Explorer<'_> {
         let _booked = budget.reserve(machine.bytes())?;
         let fits = |numbering: &Numbering| numbering.bytes() <= budget.memory_left();
         let by_keys = || Numbering::by_keys(machine).filter(fits);
-        let by_ranks = || Numbering::by_ranks(machine).filter(fits);
+        let by_ranks = || Numbering::by_ranks(machine, budget.memory_left());
         if budget.engine == Engine::Bits
             && let Some(numbering) = by_keys()
-                .or_else(by_ranks)
+                .or_else(|| by_ranks().filter(fits))
                 .filter(|numbering| numbering.size() < 1 << 36)
         {
             return self.bit_arrays(&numbering);
@@ -72,6 +74,7 @@ impl Explorer<'_> {
             ));
             return Ok(());
         }
+        let _studying = budget.reserve(study_bytes(machine))?;
         let fold = Fold::find(machine, Keep::Start);
         let _fold_booked = budget.reserve(fold.bytes())?;
         explain_symmetry(&fold, budget);
@@ -82,7 +85,7 @@ impl Explorer<'_> {
         let room = budget.memory_left();
         let may_switch = budget.engine == Engine::Auto && !machine.is_graded();
         let keys = by_keys().filter(|_| may_switch);
-        let ranks = LazyCell::new(|| Numbering::by_ranks(machine));
+        let ranks = LazyCell::new(by_ranks);
         let may_rank = may_switch && fold.order() <= MOST_SYMMETRIES_TO_RANK.into();
         let is_dense = |sweep: &Sweep| {
             let numbering = match &keys {

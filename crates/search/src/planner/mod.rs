@@ -66,6 +66,11 @@ fn first_allowance(machine: &Machine, budget: &Budget) -> u64 {
     }
 }
 
+/// About what the reversed machine and the search for symmetries take.
+fn study_bytes(machine: &Machine) -> usize {
+    2 * machine.bytes()
+}
+
 fn shortest(model: &Model, aim: Aim, budget: &Budget) -> Result<Verdict<Found>, Fault> {
     let machine = Machine::from_start(model);
     let _booked = match budget.reserve(machine.bytes()) {
@@ -95,6 +100,9 @@ fn shortest(model: &Model, aim: Aim, budget: &Budget) -> Result<Verdict<Found>, 
         ));
         return Ok(Verdict::Unsolvable(proof));
     }
+    let Ok(_studying) = budget.reserve(study_bytes(&machine)) else {
+        return contest::run(&plain, aim, lower_bound, budget);
+    };
     let space = Space::studied(
         &machine,
         if budget.engine == Engine::Forward {

@@ -87,7 +87,7 @@ mod tests {
 
     #[test]
     fn lists_what_the_graph_lists() {
-        let (model, budget) = (dials(3, &[1, 0, 0, 2]), Budget::default());
+        let (model, budget) = (dials(5, &[2, 2, 2, 2]), Budget::default());
         let listed = list(&model, Scope::default(), &budget).unwrap();
         let (listed, _) = listed.solved::<()>().unwrap();
         let mut expected: Vec<_> = listed.map(|solution| solution.unwrap().path).collect();
