@@ -217,14 +217,10 @@ visit(
   },
 );
 
-visit("a long search shows its progress and is cancelled", "ferry", async (page) => {
-  await toGo(page, 7);
-  await page.fill(
-    "#source",
-    'kind = "rules"\ngoal_when = "sum(x) == 300 and x[0] * x[1] == 31"\n' +
-      'state.x = { start = "[0] * 20", one_of = "range(30)" }\n' +
-      'moves = [{ name = "up {i}", for = { i = "range(20)" }, set = { "x[i]" = "x[i] + 1" } }]',
-  );
+visit("a long search shows its progress and is cancelled", "twin-squares", async (page) => {
+  await shows(page, "outlook", "to go");
+  const source = await page.inputValue("#source");
+  await page.fill("#source", source.replace(/params = \{ n = \d+ \}/, "params = { n = 7 }"));
   await shows(page, "outlook", "Thinking");
   await page.click("#solve");
   await shows(page, "progress", /[1-9][\d,]* positions searched/);

@@ -2,7 +2,7 @@
 //! answers are right; these show that the fast paths are taken at all.
 
 use crate::cpu::PORTABLE_ONLY;
-use crate::ranking::{Ranking, Unranker};
+use crate::ranking::{Permutations, Ranking, Unranker};
 use crate::samples::{CROSS, Dice, cells, dials, exactly, pegs, shift, shuffles, sliding};
 use crate::space::Space;
 use crate::tables::{Plan, Tables, Target};
@@ -174,6 +174,10 @@ fn rising_ranks_give_the_same_keys_as_each_alone() {
     unranker.unrank_all(ranks.iter().copied(), &mut keys);
     let mut again = Vec::new();
     unranker.ranking.rank_all(&keys, &mut again);
+    assert_eq!(again, ranks);
+    let by_arithmetic = Permutations::new(&machine, &unranker.ranking).unwrap();
+    again.clear();
+    by_arithmetic.rank_all(&keys, &mut again);
     assert_eq!(again, ranks);
 }
 

@@ -145,7 +145,13 @@ fn the_cheapest_plan_costs_what_the_shortest_solution_does() {
     }
     for puzzle in puzzles {
         if puzzle.model().turn.is_some() {
-            assert!(puzzle.to_pddl().unwrap_err().to_string().contains("`turns`"));
+            assert!(
+                puzzle
+                    .to_pddl()
+                    .unwrap_err()
+                    .to_string()
+                    .contains("`turns`")
+            );
             continue;
         }
         let shortest = survey(&puzzle).unwrap().shortest;

@@ -122,8 +122,5 @@ impl<'a> Numbering<'a> {
 
 #[inline(always)]
 fn mark(array: &[AtomicU64], number: u64) {
-    let (word, bit) = (&array[(number / 64) as usize], 1 << (number % 64));
-    if word.load(Relaxed) & bit == 0 {
-        word.fetch_or(bit, Relaxed);
-    }
+    array[(number / 64) as usize].fetch_or(1 << (number % 64), Relaxed);
 }

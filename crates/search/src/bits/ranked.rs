@@ -2,10 +2,10 @@
 
 use super::mark;
 use crate::cpu::{accelerated, prefetch};
-use crate::ranking::{Ranking, Unranker};
+use crate::ranking::{Permutations, Ranking, Unranker};
 use crate::{Batch, Machine};
 use fewest_model::Fault;
-use std::sync::atomic::AtomicU64;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 const BATCH: usize = 256;
 /// For each combination of counts that the ranking remembers.
@@ -14,6 +14,7 @@ const BYTES_PER_STATE: usize = 512;
 pub(crate) struct Ranked<'a> {
     machine: &'a Machine,
     unranker: Unranker,
+    permutations: Option<Permutations>,
 }
 
 impl<'a> Ranked<'a> {
@@ -27,7 +28,11 @@ impl<'a> Ranked<'a> {
         let bytes = counts.try_fold(BYTES_PER_STATE, |all, count| all.checked_mul(count + 1));
         bytes.filter(|&bytes| bytes <= room)?;
         let unranker = Unranker::new(Ranking::new(machine, &vars, &census)?);
-        Some(Self { machine, unranker })
+        Some(Self {
+            permutations: Permutations::new(machine, &unranker.ranking),
+            machine,
+            unranker,
+        })
     }
 
     pub fn size(&self) -> u64 {
@@ -58,11 +63,21 @@ impl<'a> Ranked<'a> {
                 || self.unranker.unrank_all(ranks.iter().copied(), &mut keys),
             );
             expander.expand(&keys, false, &mut batch)?;
-            self.unranker.ranking.rank_all(&batch.keys, &mut ranks);
+            match &self.permutations {
+                Some(permutations) => permutations.rank_all(&batch.keys, &mut ranks),
+                None => self.unranker.ranking.rank_all(&batch.keys, &mut ranks),
+            }
             for &rank in &ranks {
                 prefetch(&next[(rank / 64) as usize]);
             }
-            ranks.iter().for_each(|&rank| mark(next, rank));
+            // Most are marked already. Sifting those out takes no branch and no lock.
+            let mut unmarked = 0;
+            for index in 0..ranks.len() {
+                let rank = ranks[index];
+                ranks[unmarked] = rank;
+                unmarked += (!next[(rank / 64) as usize].load(Relaxed) >> (rank % 64) & 1) as usize;
+            }
+            ranks[..unmarked].iter().for_each(|&rank| mark(next, rank));
         }
         Ok(())
     }

@@ -56,8 +56,11 @@ pub(crate) struct Sweep<'a> {
     scratch: (Expander<'a>, Batch),
     bins: Vec<Bins>,
     bins_booked: Reservation,
-    /// Successors and work for each position, as last seen.
+    /// Successors for each position: the more of the last two layers', which may alternate, and
+    /// the last layer's.
     branching: usize,
+    last_branching: usize,
+    /// Work for each position, as last seen.
     effort_each: u64,
     pub depth: usize,
     /// Classes stored, and work done, so far.
@@ -119,6 +122,7 @@ impl<'a> Sweep<'a> {
             bins: Vec::new(),
             bins_booked: budget.reserve(0)?,
             branching: machine.rules.len().max(1),
+            last_branching: 0,
             effort_each: 1,
             depth: 0,
             searched: 0,
@@ -200,7 +204,8 @@ impl<'a> Sweep<'a> {
             1 => self.fill_directly()?,
             _ => self.fill_in_rounds()?,
         };
-        self.branching = made.generated / expanded.max(1) + 1;
+        let branching = made.generated / expanded.max(1) + 1;
+        self.branching = branching.max(std::mem::replace(&mut self.last_branching, branching));
         self.effort_each = made.effort / expanded.max(1) as u64 + 1;
         self.work += made.effort + 1;
         self.cut |= made.cut;
@@ -307,6 +312,8 @@ impl<'a> Sweep<'a> {
         let needed = jobs * per_job * self.branching * bytes_each;
         self.bins_booked
             .resize(needed.max(self.bins_booked.bytes()))?;
+        // A job may yield far more than the layers so far suggest.
+        let most = (self.bins_booked.bytes() + self.budget.memory_left()) / jobs / bytes_each;
         let mut bins = std::mem::take(&mut self.bins);
         bins.resize_with(jobs, || {
             self.shards.iter().map(|_| Batch::default()).collect()
@@ -317,18 +324,23 @@ impl<'a> Sweep<'a> {
             .collect();
         let mut made = Yield::default();
         for first_job in (0..all_jobs.max(1)).step_by(jobs) {
-            let first = |job: usize| ((first_job + job) * per_job).min(self.width());
+            let width = self.width();
+            let first = |job: usize| ((first_job + job) * per_job).min(width);
             let slots: Vec<Mutex<&mut Bins>> = bins.iter_mut().map(Mutex::new).collect();
             let expand = |job| {
                 self.expand_into(
                     self.stored(first(job)..first(job + 1)),
                     &mut locked(&slots[job]),
+                    most,
                 )
             };
+            let before = made.generated;
             for result in self.share(jobs, expand) {
                 made += result?;
             }
             drop(slots);
+            let filled = (made.generated - before) * bytes_each;
+            (self.bins_booked).resize(filled.max(self.bins_booked.bytes()))?;
             let absorb = |index: usize| {
                 let shard = &mut *locked(&shards[index]);
                 if first_job == 0 {
@@ -370,7 +382,8 @@ impl<'a> Sweep<'a> {
         self.budget.run_jobs(jobs, job)
     }
 
-    fn expand_into(&self, keys: &[u64], bins: &mut Bins) -> Result<Yield, Halt> {
+    /// Stops at the memory limit if there are more than `most` successors.
+    fn expand_into(&self, keys: &[u64], bins: &mut Bins, most: usize) -> Result<Yield, Halt> {
         for bin in bins.iter_mut() {
             bin.keys.clear();
             bin.sources.clear();
@@ -381,6 +394,9 @@ impl<'a> Sweep<'a> {
         self.budget.check()?;
         for (index, keys) in keys.chunks(size * words).enumerate() {
             made += self.stepper.expand(keys, self.depth, &mut scratch)?;
+            if made.generated > most {
+                return Err(Limit::Memory.into());
+            }
             let first = self.ways.is_some().then_some((index * size) as u32);
             by_width!(words, N => scatter::<N>(&scratch.1, words, first, bins));
         }

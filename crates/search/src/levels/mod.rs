@@ -92,7 +92,7 @@ impl Generator<'_> {
     /// Fills the shortlist, and says whether every candidate was considered.
     fn run(&mut self) -> Result<bool, Halt> {
         let hardest = self.wanted.hardest;
-        let mut goals = self.rules.machine.goal_keys(FIRST_TABLE / 8);
+        let mut goals = self.goals(FIRST_TABLE);
         let mut exhaustive = self.try_whole_table(goals.as_deref(), FIRST_TABLE)?;
         // Few goals and moves that can be undone make a larger table the cheapest source of levels.
         let samples_first =
@@ -107,7 +107,7 @@ impl Generator<'_> {
             } else {
                 WHOLE_TABLE
             };
-            goals = goals.or_else(|| self.rules.machine.goal_keys(most / 8));
+            goals = goals.or_else(|| self.goals(most));
             self.reserves.retain(Table::is_exact);
             exhaustive = self.try_whole_table(goals.as_deref(), most)?;
         }
@@ -122,6 +122,13 @@ impl Generator<'_> {
             table.offer(usize::MAX, &mut self.shortlist)?;
         }
         Ok(exhaustive)
+    }
+
+    /// The goals, if they are few enough to seed a table of `most` positions.
+    fn goals(&self, most: usize) -> Option<Vec<u64>> {
+        let machine = &self.rules.machine;
+        let room = self.budget.memory_left() / (64 + 16 * machine.words());
+        machine.goal_keys(room.min(most / 8))
     }
 
     /// Adds a table of up to `most` positions, and says whether it holds every candidate.

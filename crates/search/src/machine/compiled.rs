@@ -34,6 +34,13 @@ struct Shift {
     mask: u64,
 }
 
+impl Shift {
+    #[inline(always)]
+    fn apply(&self, word: u64) -> u64 {
+        word.rotate_left(self.rotation) & self.mask
+    }
+}
+
 enum Extra {
     Add {
         word: usize,
@@ -198,9 +205,31 @@ impl Compiled {
         for &(word, patch) in &self.patches {
             next[word as usize] = patch.apply(key[word as usize]);
         }
+        if let ([key], [next]) = (key, &mut *next) {
+            let moved = |all, shift: &Shift| all | shift.apply(*key);
+            *next = self.shifts.iter().fold(*next, moved);
+            return;
+        }
         for shift in &self.shifts {
-            next[shift.to as usize] |=
-                key[shift.from as usize].rotate_left(shift.rotation) & shift.mask;
+            next[shift.to as usize] |= shift.apply(key[shift.from as usize]);
+        }
+    }
+
+    /// As [`Self::rewrite`] for many keys, in loops that become vector code.
+    #[inline(always)]
+    pub fn rewrite_all(&self, keys: &[u64], words: usize, next: &mut [u64]) {
+        next.copy_from_slice(keys);
+        // A key of one word must be seen to have no other.
+        let place = |word: u32| if words == 1 { 0 } else { word as usize };
+        for &(word, patch) in &self.patches {
+            for next in next.chunks_exact_mut(words) {
+                next[place(word)] = patch.apply(next[place(word)]);
+            }
+        }
+        for shift in &self.shifts {
+            for (next, key) in next.chunks_exact_mut(words).zip(keys.chunks_exact(words)) {
+                next[place(shift.to)] |= shift.apply(key[place(shift.from)]);
+            }
         }
     }
 

@@ -194,7 +194,7 @@ impl<'a> Expander<'a> {
     }
 
     pub fn successors(&mut self, key: &[u64]) -> Result<&Successors, Fault> {
-        by_width!(key.len(), N => self.expand_one::<N>(key))?;
+        by_width!(key.len(), N => accelerated(#[inline(always)] || self.expand_one::<N>(key)))?;
         Ok(&self.found)
     }
 
@@ -218,6 +218,7 @@ impl<'a> Expander<'a> {
         Ok(())
     }
 
+    #[inline(always)]
     fn expand_one<const N: usize>(&mut self, key: &[u64]) -> Result<(), Fault> {
         let machine = self.machine;
         let words = width::<N>(key.len());
@@ -276,6 +277,11 @@ impl<'a> Expander<'a> {
     fn arrive(&mut self, start: &[u64], next: &[u64], rule: usize, cost: Cost) {
         let words = start.len();
         let (closes, ends) = self.machine.joints[rule];
+        // Where any rule can begin and end a step, coming to a place again leads nowhere new.
+        let is_plain = self.machine.has_plain_runs;
+        if is_plain && same(start, next) {
+            return;
+        }
         if let Some(run_key) = ends {
             let count = self.runs.len() / (words + 1);
             self.runs.extend_from_slice(&next[..words]);
@@ -286,6 +292,9 @@ impl<'a> Expander<'a> {
                 .is_some()
             {
                 self.runs.truncate(count * (words + 1));
+                if is_plain {
+                    return;
+                }
             }
         }
         if !closes || same(start, next) || self.machine.is_pass(start, next) {
@@ -302,6 +311,23 @@ impl<'a> Expander<'a> {
         }
     }
 
+    /// Applies each rule to the whole batch.
+    #[inline(always)]
+    fn apply_all(&mut self, keys: &[u64], words: usize, batch: &mut Batch) {
+        let (rules, count) = (&self.machine.compiled, keys.len() / words);
+        batch.keys.resize(rules.len() * keys.len(), 0);
+        batch.sources.clear();
+        for (index, rule) in rules.iter().enumerate() {
+            rule.rewrite_all(
+                keys,
+                words,
+                &mut batch.keys[index * keys.len()..][..keys.len()],
+            );
+            batch.sources.extend(0..count as u32);
+        }
+        self.effort += (batch.sources.len() + count) as u64;
+    }
+
     /// Selects for the whole batch, then applies one rule of each entry in rounds, so that no
     /// branch depends on how many moves a position has.
     #[inline(always)]
@@ -312,6 +338,10 @@ impl<'a> Expander<'a> {
     ) -> Result<(), Fault> {
         let machine = self.machine;
         let words = width::<N>(machine.words());
+        if machine.is_unconditional && self.skipper.is_none() {
+            self.apply_all(keys, words, batch);
+            return Ok(());
+        }
         let (mut live, mut total) = (0, 0);
         if let Some(skipper) = &mut self.skipper {
             skipper.study(keys, words);

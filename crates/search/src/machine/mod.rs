@@ -38,6 +38,10 @@ pub struct Machine {
     blocks: Vec<Block>,
     /// A patch for each word of each rule, where that is all that any rule does; else empty.
     patches: Vec<Patch>,
+    /// Whether every rule applies in every position, and cannot fail.
+    is_unconditional: bool,
+    /// Whether every rule may both begin and end a step.
+    has_plain_runs: bool,
     /// For each rule, whether it may end a step, and its run key if anything can follow it.
     joints: Vec<(bool, Option<RunKey>)>,
     /// The rules that continue each run key; empty without runs.
@@ -112,12 +116,15 @@ impl Machine {
             .iter()
             .map(|group| Rows::new(&layout, &group.rows))
             .collect();
+        let has_only_rules = never.is_none() && rows.is_empty();
+        let has_plain_runs = rules.iter().all(|rule| rule.opens && rule.closes);
+        let is_free = |rule: &Rule| rule.action.condition == Condition::default();
+        let is_unconditional = has_only_rules
+            && has_plain_runs
+            && rules.iter().all(is_free)
+            && compiled.iter().all(Compiled::is_unconditional);
         let mut patches = Vec::new();
-        if layout.words <= 4
-            && never.is_none()
-            && rows.is_empty()
-            && compiled.iter().all(Compiled::is_patch)
-        {
+        if layout.words <= 4 && has_only_rules && compiled.iter().all(Compiled::is_patch) {
             patches.resize(rules.len() * layout.words, Patch::NONE);
             for (rule, dense) in compiled.iter().zip(patches.chunks_exact_mut(layout.words)) {
                 rule.patches
@@ -143,6 +150,8 @@ impl Machine {
             rules,
             compiled,
             patches,
+            is_unconditional,
+            has_plain_runs,
             followers,
             never,
             rows,

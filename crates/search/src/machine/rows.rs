@@ -4,34 +4,109 @@ use super::layout::{Field, Layout};
 use fewest_model::VarId;
 use num_bigint::BigUint;
 use smallvec::SmallVec;
+use std::hash::{Hash, Hasher};
 
 /// Rows of fields, with the same codes column by column.
-#[derive(Clone, Debug, Hash)]
+#[derive(Clone, Debug)]
 pub(crate) struct Rows {
     fields: Vec<Field>,
     columns: usize,
-    /// Whether a row fits one word.
-    narrow: bool,
+    /// Where a row fits one word.
+    narrow: Option<Narrow>,
+}
+
+/// Each row as one number, with its first column in the lowest bits.
+#[derive(Clone, Debug)]
+struct Narrow {
+    stretches: Vec<Stretch>,
+    /// For each bit of such a number, all the bits of its column.
+    columns: Vec<u64>,
+}
+
+/// Bits that lie together both in a key and in a row's number.
+#[derive(Clone, Copy, Debug)]
+struct Stretch {
+    row: usize,
+    word: usize,
+    in_key: u32,
+    in_row: u32,
+    mask: u64,
+}
+
+impl Narrow {
+    fn new(fields: &[Field], columns: usize) -> Option<Self> {
+        let mut narrow = Self {
+            stretches: Vec::new(),
+            columns: Vec::new(),
+        };
+        for field in fields.iter().take(columns).filter(|field| field.mask != 0) {
+            let first = narrow.columns.len();
+            let end = Some(first + field.bits() as usize).filter(|&end| end <= 64)?;
+            narrow.columns.resize(end, u64::from(field.mask) << first);
+        }
+        for (row, fields) in fields.chunks_exact(columns).enumerate() {
+            let mut in_row = 0;
+            for field in fields.iter().filter(|field| field.mask != 0) {
+                let (word, mask) = (field.word as usize, u64::from(field.mask));
+                match narrow.stretches.last_mut() {
+                    Some(last)
+                        if (last.row, last.word) == (row, word)
+                            && last.in_key + last.mask.count_ones() == field.shift =>
+                    {
+                        last.mask |= mask << (field.shift - last.in_key);
+                    }
+                    _ => narrow.stretches.push(Stretch {
+                        row,
+                        word,
+                        in_key: field.shift,
+                        in_row,
+                        mask,
+                    }),
+                }
+                in_row += field.bits();
+            }
+        }
+        Some(narrow)
+    }
+
+    /// The first column in which two rows differ decides.
+    #[inline(always)]
+    fn precedes(&self, a: u64, b: u64) -> bool {
+        let column = self.columns.get((a ^ b).trailing_zeros() as usize);
+        column.is_some_and(|column| a & column < b & column)
+    }
+
+    fn sort(&self, key: &mut [u64], count: usize) {
+        let mut rows = SmallVec::<[u64; 32]>::from_elem(0, count);
+        let rows = &mut rows[..];
+        for part in &self.stretches {
+            rows[part.row] |= (key[part.word] >> part.in_key & part.mask) << part.in_row;
+        }
+        // By insertion, since a move puts only a row or two out of place.
+        let mut has_moved = false;
+        for next in 1..count {
+            let (row, mut place) = (rows[next], next);
+            while place > 0 && self.precedes(row, rows[place - 1]) {
+                rows[place] = rows[place - 1];
+                (place, has_moved) = (place - 1, true);
+            }
+            rows[place] = row;
+        }
+        for part in self.stretches.iter().filter(|_| has_moved) {
+            let bits = (rows[part.row] >> part.in_row & part.mask) << part.in_key;
+            key[part.word] = key[part.word] & !(part.mask << part.in_key) | bits;
+        }
+    }
 }
 
 impl Rows {
     pub fn new(layout: &Layout, rows: &[Vec<VarId>]) -> Self {
-        let fields: Vec<Field> = rows
-            .iter()
-            .flatten()
-            .map(|&var| layout.fields[var])
-            .collect();
+        let fields = Vec::from_iter(rows.iter().flatten().map(|&var| layout.fields[var]));
         let columns = rows.first().map_or(0, Vec::len).max(1);
-        let narrow = fields
-            .iter()
-            .take(columns)
-            .map(|field| field.bits())
-            .sum::<u32>()
-            <= 64;
         Self {
+            narrow: Narrow::new(&fields, columns),
             fields,
             columns,
-            narrow,
         }
     }
 
@@ -56,34 +131,13 @@ impl Rows {
     }
 
     pub fn sort(&self, key: &mut [u64]) {
-        if !self.narrow {
-            let mut contents = self.contents(key);
-            contents.sort_unstable();
-            let codes = contents.into_iter().flatten();
-            return self
-                .fields
-                .iter()
-                .zip(codes)
-                .for_each(|(field, code)| field.set(key, code));
+        if let Some(narrow) = &self.narrow {
+            return narrow.sort(key, self.len());
         }
-        let read = |row: &[Field]| {
-            row.iter()
-                .fold(0, |all, f| all << f.bits() | u64::from(f.get(key)))
-        };
-        let before: SmallVec<[u64; 32]> = self.rows().map(read).collect();
-        if before.is_sorted() {
-            return;
-        }
-        let mut sorted = before.clone();
-        sorted.sort_unstable();
-        for ((row, mut content), old) in self.rows().zip(sorted).zip(before) {
-            if content != old {
-                for field in row.iter().rev() {
-                    field.set(key, content as u32 & field.mask);
-                    content >>= field.bits();
-                }
-            }
-        }
+        let mut contents = self.contents(key);
+        contents.sort_unstable();
+        let codes = contents.into_iter().flatten();
+        (self.fields.iter().zip(codes)).for_each(|(field, code)| field.set(key, code));
     }
 
     /// In how many different orders the rows of a sorted position can stand.
@@ -97,5 +151,12 @@ impl Rows {
             }
         }
         count
+    }
+}
+
+impl Hash for Rows {
+    /// Covers what is sorted, and not how.
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (&self.fields, self.columns).hash(state);
     }
 }

@@ -4,8 +4,10 @@
 //! An automaton reads the variables in order and remembers the counts so far; a rank is the sum
 //! of one table entry for each chunk of bits.
 
+mod permutations;
 mod unranker;
 
+pub(crate) use permutations::Permutations;
 pub(crate) use unranker::Unranker;
 
 use crate::key::{by_width, nth, width};
