@@ -58,7 +58,7 @@ fn pages() -> Vec<PathBuf> {
 fn run_page(page: &str) -> Vec<String> {
     let (mut folder, mut faults) = (Folder::new(), Vec::new());
     for name in ["puzzles", "docs"] {
-        copy(&Path::new(ROOT).join(name), &folder.path(name));
+        folder = folder.with_copy(name, &Path::new(ROOT).join(name));
     }
     for block in format!("\n{page}").split("\n```").skip(1).step_by(2) {
         let (marks, body) = block.split_once('\n').unwrap_or((block, ""));
@@ -81,17 +81,6 @@ fn run_page(page: &str) -> Vec<String> {
         }
     }
     faults
-}
-
-fn copy(from: &Path, to: &Path) {
-    if from.is_file() {
-        fs::copy(from, to).unwrap();
-        return;
-    }
-    fs::create_dir(to).unwrap();
-    for entry in from.read_dir().unwrap().map(Result::unwrap) {
-        copy(&entry.path(), &to.join(entry.file_name()));
-    }
 }
 
 fn run_example(folder: &Folder, example: &str) -> Option<String> {

@@ -1,7 +1,7 @@
 use super::{ENDLESS, LONG, LONG_LAYERS, Running, layers};
 use crate::support::{BINARY, Folder, Run, fewest};
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 fn runs(folder: &Folder) -> Vec<PathBuf> {
     let paths = fs::read_dir(folder.path("work"))
@@ -204,4 +204,25 @@ fn what_the_flag_cannot_serve_is_bad_usage() {
         .run("explore ferry --work-dir file")
         .exits(2)
         .complains("cannot use file");
+}
+
+/// Users' folders must open in every later release. If this fails, keep the old packing for old
+/// folders or convert them; never make the samples again.
+#[test]
+fn unfinished_folders_of_format_1_resume() {
+    let samples = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cli/large/format-1");
+    for (sample, command, field, expected) in [
+        ("river", "solve", "cost", 15),
+        ("board", "solve", "cost", 16),
+        ("stacks", "solve", "cost", 8),
+        ("jugs", "solve", "cost", 7),
+        ("rules", "solve", "cost", 7),
+        ("explore", "explore", "positions", 4u32.pow(9)),
+    ] {
+        let folder = Folder::new().with_copy("old", &samples.join(sample));
+        let run = folder.run(&format!(
+            "{command} old/puzzle.toml --work-dir old/work --json --explain"
+        ));
+        assert_eq!(run.complains("resuming").exits(0).json()[field], expected);
+    }
 }
