@@ -8,7 +8,7 @@ use std::num::NonZero;
 use std::process::{Child, ExitStatus};
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, channel};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 /// Only a failing test waits this long.
 const PATIENCE: Duration = Duration::from_secs(120);
@@ -198,6 +198,39 @@ fn every_way_out_restores_the_terminal() {
     let mut terminal = Terminal::run(Folder::new().with("p.toml", faulty), "play p.toml");
     assert_eq!(terminal.ends_restored().code(), Some(2));
     terminal.shows("zero");
+}
+
+#[test]
+fn it_ends_when_its_terminal_is_closed() {
+    let (pty, pts) = open().unwrap();
+    pty.resize(Size::new(ROWS.get(), COLUMNS.get())).unwrap();
+    let command = Command::new(BINARY).args(["play", "ferry", "--lang", "en"]);
+    let mut child = command.spawn(pts).unwrap();
+    let mut screen = vt100::Parser::new(ROWS, COLUMNS, 0);
+    while !screen.screen().contents().contains("to go") {
+        let mut bytes = [0; 4096];
+        let count = (&pty).read(&mut bytes).unwrap();
+        screen.process(&bytes[..count]);
+    }
+    drop(pty);
+    let began = Instant::now();
+    while child.try_wait().unwrap().is_none() {
+        if began.elapsed() > PATIENCE {
+            child.kill().unwrap();
+            panic!("it is still running");
+        }
+        std::thread::sleep(Duration::from_millis(10));
+    }
+}
+
+#[test]
+fn a_large_puzzle_is_fitted_to_the_screen_or_says_that_it_is_cut() {
+    let mut river = Terminal::play("jealous-couples --set n=7 --set seats=4");
+    river.shows("wife7").shows("Legal moves");
+    let mut towers = Terminal::play("hanoi --set n=14");
+    towers.shows("> 1  move piece 1").shows("Goal");
+    assert!(!towers.screen.screen().contents().contains("Enlarge"));
+    Terminal::play("hanoi --set n=30").shows("Enlarge the terminal");
 }
 
 #[test]

@@ -67,7 +67,9 @@ export class Board {
     this.#held = view.held;
     this.mark("movable", view.movable);
     this.mark("target", view.targets);
-    this.#markHeld();
+    this.markSome("held", view.held);
+    for (const spot of this.#all("[data-spot]"))
+      spot.ariaPressed = String(spot.classList.contains("held"));
     if (!this.#box.querySelector("[tabindex='0']")) {
       this.#box.querySelector(".movable")?.setAttribute("tabindex", "0");
     }
@@ -79,19 +81,35 @@ export class Board {
    */
   mark(mark, names) {
     for (const spot of this.#all("[data-spot]"))
-      spot.classList.toggle(mark, names.includes(nameOf(spot)));
+      this.#toggle(spot, mark, names.includes(nameOf(spot)));
   }
 
-  /** Identical travellers share a name: only as many are marked as are held, those clicked first. */
-  #markHeld() {
-    const left = [...this.#held];
+  /**
+   * A block takes the marks of its first cell.
+   * @param {SVGElement} spot
+   * @param {string} mark
+   * @param {boolean} on
+   */
+  #toggle(spot, mark, on) {
+    spot.classList.toggle(mark, on);
+    if (!spot.classList.contains("part")) return;
+    for (const block of this.#all(`[data-piece="${nameOf(spot)}"]`))
+      block.classList.toggle(mark, on);
+  }
+
+  /**
+   * Identical travellers share a name: only as many are marked as are named, those clicked first.
+   * @param {string} mark
+   * @param {string[]} names
+   */
+  markSome(mark, names) {
+    const left = [...names];
     const rank = (/** @type {SVGElement} */ spot) =>
       spot.classList.contains("held") ? 0 : spot === this.#lastClicked ? 1 : 2;
     for (const spot of this.#all("[data-spot]").sort((a, b) => rank(a) - rank(b))) {
       const index = left.indexOf(nameOf(spot));
       if (index >= 0) left.splice(index, 1);
-      spot.classList.toggle("held", index >= 0);
-      spot.ariaPressed = String(index >= 0);
+      this.#toggle(spot, mark, index >= 0);
     }
   }
 

@@ -22,6 +22,9 @@ let shelf = { given: null, families: [] };
 let file = { key: "", name: "", text: "" };
 let draft = draftOf(file);
 let table = "";
+/** The key of the file whose game is on show, and whether its text has since got an error. */
+let shown = "";
+let stale = true;
 let typing = 0;
 /** Changes reach the server one at a time, in the order in which they were made. */
 let queue = Promise.resolve();
@@ -85,8 +88,11 @@ async function open() {
   table = game?.table ?? table;
   if (asked !== draft) return;
   editor.show(error);
-  part("game").classList.toggle("stale", !game);
-  part("table").inert = !game;
+  stale = !game;
+  if (game) shown = file.key;
+  part("playing").inert = stale;
+  part("playing").hidden = shown !== file.key;
+  if (shown !== file.key) play.clear(stem(file));
   questions.reset(Boolean(game));
   if (controls) {
     showControls(controls, (chosen) => {
@@ -106,6 +112,7 @@ function act(action) {
   const asked = draft;
   const send = () => call("act", { table, action });
   return inTurn(async () => {
+    if (stale || asked !== draft) return;
     /** @type {View} */
     const view = await send().catch(async (error) => {
       if (error.status !== GONE) throw error;

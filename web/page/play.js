@@ -84,6 +84,18 @@ export class Play {
     });
   }
 
+  /** @param {string} name Of a file that has no game. */
+  clear(name) {
+    this.#game = null;
+    this.#autoplay(false);
+    this.#forGame.abort();
+    this.#forPosition.abort();
+    document.title = `${name} · Fewest`;
+    part("title").textContent = name;
+    part("about").textContent = "";
+    part("controls").replaceChildren();
+  }
+
   /** @param {View} view */
   show(view) {
     if (!this.#game) return;
@@ -161,7 +173,7 @@ export class Play {
     part("best").textContent = this.#best === undefined ? "" : say().best(this.amount(this.#best));
     button("hint").disabled = view.solved || (this.#advice !== null && !this.#advice.next);
     const hint = this.#wantsHint ? this.#advice : null;
-    this.#board.mark("hinted", hint?.spots ?? []);
+    this.#board.markSome("hinted", hint?.spots ?? []);
     part("message").replaceChildren(...this.#message(view, hint?.next));
   }
 

@@ -228,6 +228,17 @@ visit("a long search shows its progress and is cancelled", "twin-squares", async
   await shows(page, "answer", "Stopped on request");
 });
 
+visit("a broken file never shows or takes another's game", "decanting", async (page) => {
+  await toGo(page, 7);
+  await page.fill("#source", "kind = 'jug'");
+  await page.locator("#playing[inert]").waitFor();
+  await page.evaluate(() => location.assign("#ferry"));
+  await shows(page, "title", "Farmer");
+  await page.evaluate(() => location.assign("#decanting"));
+  await shows(page, "title", /^decanting$/);
+  assert.ok(await page.locator("#board").isHidden());
+});
+
 visit("markup in names stays text", "ferry", async (page) => {
   await toGo(page, 7);
   const title = "<script>alert(1)</script><i>";

@@ -86,9 +86,18 @@ impl Page {
             .map(|node| Figure::narrow(&node.scene, self.goal.as_ref()))
             .collect();
         let stage = (figures.iter()).fold(Point::default(), |size, figure| size.max(figure.size));
-        let card = stage + point(2.0 * PADDING, 2.0 * PADDING + LEADING);
+        // An arrow back across whole layers would pass behind cards, so it is written instead.
+        let is_far =
+            |edge: &Edge| nodes[edge.from].depth > nodes[edge.to].depth + 1 && !edge.on_shortest;
+        let (far, edges): (Vec<Edge>, Vec<Edge>) = edges.iter().copied().partition(is_far);
+        let captions = if far.is_empty() {
+            LEADING
+        } else {
+            2.0 * LEADING
+        };
+        let card = stage + point(2.0 * PADDING, 2.0 * PADDING + captions);
         let layers = nodes.iter().map(|node| node.depth + 1).max().unwrap_or(1);
-        let ranks = ranks(nodes, edges, layers);
+        let ranks = ranks(nodes, &edges, layers);
         let widest = ranks.iter().fold(0.0, |most, &rank| rank.max(most)) as usize + 1;
         let [across, down] = [true, false].map(|way| Plan::new(card, layers, widest, way));
         let plan = if across.misfit() <= down.misfit() {
@@ -136,19 +145,33 @@ impl Page {
             };
             let centre = centre(index);
             pen.tile(centre, card, 10.0, frame);
-            pen.place(
-                &figure.still(),
-                centre - (figure.size + point(0.0, LEADING)) * 0.5,
-            );
-            let size = size_to_fit(&node.caption, CAPTION, card.x - 6.0);
-            pen.text(
-                centre + point(0.0, stage.y / 2.0 + 3.0),
-                &node.caption,
-                size,
-                Tone::Ink,
-            );
+            let corner = centre - (figure.size + point(0.0, captions)) * 0.5;
+            pen.place(&figure.still(), corner);
+            let mut write = |line: f64, text: &str, tone| {
+                let at = centre + point(0.0, (stage.y - captions) / 2.0 + LEADING * line + 3.0);
+                pen.text(at, text, size_to_fit(text, CAPTION, card.x - 6.0), tone);
+            };
+            write(0.5, &node.caption, Tone::Ink);
+            write(1.5, &returns(&far, index), Tone::Faint);
+            if far.iter().any(|edge| edge.to == index) {
+                let at = centre - card * 0.5 + point(22.0, 16.0);
+                pen.bold(at, &format!("#{}", index + 1), CAPTION, Tone::Faint);
+            }
         }
         self.around(&pen, plan.size)
+    }
+}
+
+/// "→ #1 #4": the cards that `far` edges lead to from node `from`, each with any cost.
+fn returns(far: &[Edge], from: usize) -> String {
+    let targets = far.iter().filter(|edge| edge.from == from);
+    let targets = Vec::from_iter(targets.map(|edge| match edge.cost {
+        1 => format!("#{}", edge.to + 1),
+        cost => format!("#{} ({cost})", edge.to + 1),
+    }));
+    match targets.is_empty() {
+        true => String::new(),
+        false => format!("→ {}", targets.join(" ")),
     }
 }
 

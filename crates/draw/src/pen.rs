@@ -4,6 +4,7 @@ use crate::Colour;
 use crate::text::{plain, width};
 use std::fmt::{self, Display, Write as _};
 use std::ops::{Add, Mul, Sub};
+use unicode_segmentation::UnicodeSegmentation;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Point {
@@ -234,18 +235,14 @@ fn escaped(text: &str) -> String {
     text.replace('<', "&lt;").replace('>', "&gt;")
 }
 
-/// Renderers that borrow missing glyphs one by one break an emoji made of several characters,
-/// unless its font is named.
-fn with_joined_emoji(text: &str) -> String {
-    const EMOJI: &str = "'Apple Color Emoji','Segoe UI Emoji','Noto Color Emoji',sans-serif";
-    let joins = |c| matches!(c, '\u{200d}' | '\u{fe0f}' | '\u{1f1e6}'..='\u{1f1ff}' | '\u{1f3fb}'..='\u{1f3ff}');
-    let word = |word: &str| match word.contains(joins) {
-        true => format!(r#"<tspan font-family="{EMOJI}">{word}</tspan>"#),
-        false => word.to_owned(),
-    };
-    text.split(' ').map(word).collect::<Vec<_>>().join(" ")
+/// Whether `grapheme` is an emoji made of several characters. Some renderers break one unless its
+/// font is named, and lose letters from a text that has two fonts, so it is written on its own.
+fn is_joined_emoji(grapheme: &str) -> bool {
+    grapheme.contains(|c| matches!(c, '\u{200d}' | '\u{fe0f}' | '\u{1f1e6}'..='\u{1f1ff}' | '\u{1f3fb}'..='\u{1f3ff}'))
 }
 
+const EMOJI_FONTS: &str =
+    r#" font-family="'Apple Color Emoji','Segoe UI Emoji','Noto Color Emoji',sans-serif""#;
 const FONTS: &str = "'Segoe UI','Helvetica Neue','Noto Sans','Liberation Sans',Arial,\
     'PingFang SC','Microsoft YaHei','Noto Sans CJK SC',sans-serif";
 
@@ -311,11 +308,23 @@ impl Pen {
     }
 
     fn lettering(&mut self, centre: Point, text: &str, size: f64, paint: Paint, weight: &str) {
-        let [x, y, size] = [centre.x, centre.y + 0.35 * size, size].map(short);
-        let (style, text) = (fill(paint), with_joined_emoji(&escaped(text)));
-        self.markup(format_args!(
-            r#"<text x="{x}" y="{y}" font-size="{size}"{weight}{style}>{text}</text>"#
-        ));
+        let graphemes = Vec::from_iter(text.graphemes(true));
+        let mut left = centre.x - text_width(text, size) / 2.0;
+        for part in graphemes.chunk_by(|a, b| is_joined_emoji(a) == is_joined_emoji(b)) {
+            let font = if is_joined_emoji(part[0]) {
+                EMOJI_FONTS
+            } else {
+                ""
+            };
+            let (part, style) = (part.concat(), fill(paint));
+            let width = text_width(&part, size);
+            let [x, y, size] = [left + width / 2.0, centre.y + 0.35 * size, size].map(short);
+            let text = escaped(&part);
+            self.markup(format_args!(
+                r#"<text x="{x}" y="{y}" font-size="{size}"{font}{weight}{style}>{text}</text>"#
+            ));
+            left += width;
+        }
     }
 
     /// Names the enclosing element, for tooltips and screen readers.

@@ -30,7 +30,8 @@ impl Page {
         stage.append(&timeline.played(seconds + 0.1, false));
         stage.append(&figure.front);
         for area in &figure.areas {
-            stage.markup(format_args!(r#"<g data-spot="{}">"#, area.spot));
+            let class = if area.is_part { r#" class="part""# } else { "" };
+            stage.markup(format_args!(r#"<g data-spot="{}"{class}>"#, area.spot));
             stage.title(&area.name);
             match area.round {
                 true => stage.circle(area.centre, area.size.x / 2.0 - 1.5, Style::default()),

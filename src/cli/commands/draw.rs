@@ -95,7 +95,13 @@ pub fn run(args: &Args, console: &mut Console) -> Ending {
         })?,
         None => console.print(&String::from_utf8_lossy(&file.bytes))?,
     }
-    if !file.missing.is_empty() {
+    if file.missing.contains(|c: char| c.is_ascii_alphanumeric()) {
+        let warning = words!(
+            "warning: no fonts are installed, so the picture has no text. Install one, or draw an .svg.",
+            "警告：没有安装任何字体，图中不会有文字。请安装字体，或改画 .svg。"
+        );
+        console.print_aside(&(style.say(warning) + "\n"))?;
+    } else if !file.missing.is_empty() {
         let warning = style.say(words!(
             "warning: no installed font has {missing}. Install one, such as Noto Sans CJK or Noto Color Emoji, or draw an .svg.",
             "警告：已安装的字体里没有 {missing}。请安装 Noto Sans CJK、Noto Color Emoji 等字体，或改画 .svg。",

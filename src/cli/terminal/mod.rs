@@ -3,6 +3,7 @@
 mod adviser;
 mod game;
 mod screen;
+mod table;
 
 use super::Failure;
 use super::allowance::Allowance;
@@ -18,6 +19,8 @@ use signal_hook::consts::TERM_SIGNALS;
 use std::io::{self, stdout};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::mpsc::channel;
+use std::thread::Builder;
 use std::time::Duration;
 
 /// How soon a signal or a finished search is noticed.
@@ -36,6 +39,21 @@ pub fn play(player: Player, allowance: Allowance, style: Style) -> Result<Sessio
     let _taken = Taken::take().map_err(Failure::Output)?;
     let backend = CrosstermBackend::new(stdout());
     let mut terminal = ratatui::Terminal::new(backend).map_err(Failure::Output)?;
+    let (sender, events) = channel();
+    // On a thread of its own, because reading never returns once the terminal has been closed.
+    let is_over = Arc::clone(&ended);
+    let listen = move || {
+        while !is_over.load(Relaxed) {
+            let event = event::poll(TICK).and_then(|ready| ready.then(event::read).transpose());
+            if event
+                .transpose()
+                .is_some_and(|event| sender.send(event).is_err())
+            {
+                return;
+            }
+        }
+    };
+    Builder::new().spawn(listen).map_err(Failure::Output)?;
     let mut stale = true;
     while !game.over && !ended.load(Relaxed) {
         stale |= game.adviser.listen()?;
@@ -43,10 +61,11 @@ pub fn play(player: Player, allowance: Allowance, style: Style) -> Result<Sessio
             let drawn = terminal.draw(|frame| game.targets = screen::draw(frame, &game));
             drawn.map_err(Failure::Output)?;
         }
-        if event::poll(TICK).map_err(Failure::Output)? {
-            stale = game.handle(&event::read().map_err(Failure::Output)?)?;
+        if let Ok(event) = events.recv_timeout(TICK) {
+            stale = game.handle(&event.map_err(Failure::Output)?)?;
         }
     }
+    ended.store(true, Relaxed);
     Ok(game.player.session().clone())
 }
 

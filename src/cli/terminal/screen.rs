@@ -1,6 +1,7 @@
 //! The game's screen: board, goal, moves, standing and keys.
 
 use super::game::{Game, Target};
+use super::table::{Table, beyond, columns};
 use crate::{Verdict, Words, phrases};
 use fewest_draw::Colour;
 use fewest_draw::text::{Ink, Picture, plain, width};
@@ -10,10 +11,6 @@ use ratatui::layout::{Constraint, Layout, Margin, Rect};
 use ratatui::style::{Color, Style, Stylize};
 use ratatui::text::{Line, Span};
 use ratatui::widgets::{Paragraph, Wrap};
-
-const GUTTER: u16 = 4;
-/// The list of moves goes beneath the board where less than this is left beside it.
-const NARROWEST_LIST: u16 = 30;
 
 struct Screen<'a, 'f> {
     frame: &'a mut Frame<'f>,
@@ -28,10 +25,15 @@ pub fn draw(frame: &mut Frame, game: &Game) -> Vec<(Rect, Target)> {
     let about = plain(&puzzle.about().unwrap_or("").replace('\n', " ")).into_owned();
     let about_rows = width(&about).div_ceil(usize::from(whole.width.saturating_sub(8).max(1)));
     let about_rows = about_rows.min(usize::from(whole.height / 6)) as u16;
-    let heights = [1, about_rows, 1, 2].map(Constraint::Length);
-    let [title, rules, standing, message, table, keys] =
-        Layout::vertical([&heights[..], &[Constraint::Fill(1), Constraint::Length(2)]].concat())
-            .areas(whole);
+    let lay_out = |about_rows| {
+        let heights = [1, about_rows, 1, 2].map(Constraint::Length);
+        let rest = [Constraint::Fill(1), Constraint::Length(2)];
+        let areas: [Rect; 6] = Layout::vertical([&heights[..], &rest].concat()).areas(whole);
+        (areas, Table::new(game, areas[4]))
+    };
+    let with_rules = Some(lay_out(about_rows)).filter(|(_, table)| table.fits);
+    let ([title, rules, standing, message, _, keys], table) =
+        with_rules.unwrap_or_else(|| lay_out(0));
     frame.render_widget(plain(puzzle.title()).as_ref().bold(), title);
     frame.render_widget(Paragraph::new(about).wrap(Wrap::default()).dim(), rules);
     let targets = Vec::new();
@@ -42,24 +44,9 @@ pub fn draw(frame: &mut Frame, game: &Game) -> Vec<(Rect, Target)> {
     };
     screen.standing(standing);
     screen.message(message);
-    screen.table(table);
-    screen.keys(keys);
+    screen.table(&table);
+    screen.keys(keys, table.fits);
     screen.targets
-}
-
-fn columns(count: usize) -> u16 {
-    count.try_into().unwrap_or(u16::MAX)
-}
-
-/// What is left of `area` without its first `left` columns and `top` rows.
-fn beyond(area: Rect, left: u16, top: u16) -> Rect {
-    let (left, top) = (left.min(area.width), top.min(area.height));
-    Rect::new(
-        area.x + left,
-        area.y + top,
-        area.width - left,
-        area.height - top,
-    )
 }
 
 impl Screen<'_, '_> {
@@ -162,49 +149,19 @@ impl Screen<'_, '_> {
         self.frame.render_widget(paragraph, area);
     }
 
-    /// The board with the goal beneath it, and the moves beside them if there is room.
-    fn table(&mut self, area: Rect) {
-        let session = self.game.player.session();
-        let rules = session.puzzle().inner();
-        let board = Picture::roomy(&self.game.player.scene(), session.arrival().as_ref());
-        self.picture(area, &board, true);
-        let goal = rules
-            .goal_scenes()
-            .first()
-            .map(|goal| Picture::new(goal, None));
-        let widest = board.width().max(goal.as_ref().map_or(0, Picture::width));
-        // Rounded up, so that the list stays put while a river's lines change length.
-        let beside = beyond(
-            area,
-            columns(widest.next_multiple_of(12)).saturating_add(GUTTER),
-            0,
-        );
-        let mut below = beyond(area, 0, columns(board.height() + 1));
-        if beside.width >= NARROWEST_LIST {
-            self.list(beside);
-            below.width -= beside.width;
-        } else {
-            let rows = columns(self.game.listed().len() + 1).min(below.height);
-            self.list(Rect {
-                height: rows,
-                ..below
-            });
-            below = beyond(below, 0, rows + 1);
-        }
-        self.put(
-            below,
-            &self.say(words!("Goal", "目标")),
-            Style::new().dim(),
-            None,
-        );
-        below = beyond(below, 0, 1);
-        if let Some(goal) = goal {
-            self.picture(below, &goal, false);
+    fn table(&mut self, table: &Table) {
+        self.picture(table.board_area, &table.board, true);
+        self.list(table.list_area);
+        let heading = self.say(words!("Goal", "目标"));
+        self.put(table.goal_area, &heading, Style::new().dim(), None);
+        let mut below = beyond(table.goal_area, 0, 1);
+        if let Some(goal) = &table.goal {
+            self.picture(below, goal, false);
             below = beyond(below, 0, columns(goal.height()));
         }
-        let condition = plain(rules.goal_when().unwrap_or(""));
-        self.frame
-            .render_widget(Paragraph::new(condition).wrap(Wrap::default()), below);
+        let rules = self.game.player.session().puzzle().inner();
+        let condition = Paragraph::new(plain(rules.goal_when().unwrap_or("")));
+        (self.frame).render_widget(condition.wrap(Wrap::default()), below);
     }
 
     fn picture(&mut self, area: Rect, picture: &Picture, live: bool) {
@@ -280,12 +237,19 @@ impl Screen<'_, '_> {
         }
     }
 
-    fn keys(&mut self, area: Rect) {
+    fn keys(&mut self, area: Rect, fits: bool) {
         let help = words!(
             "Click or drag, or use the arrows and Enter. Tab: between list and board.",
             "可以点击、拖动，或用方向键加 Enter。Tab：在列表和棋盘之间切换。"
         );
-        self.put(area, &self.say(help), Style::new().dim(), None);
+        let cut = words!(
+            "Enlarge the terminal to see it all.",
+            "请放大终端，才能显示完整。"
+        );
+        match fits {
+            true => self.put(area, &self.say(help), Style::new().dim(), None),
+            false => self.put(area, &self.say(cut), self.tint(Color::Yellow), None),
+        };
         let keys = [
             ('h', words!("hint", "提示")),
             ('u', words!("undo", "撤销")),

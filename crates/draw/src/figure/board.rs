@@ -70,6 +70,9 @@ pub(super) fn figure(board: &Board, arrival: Option<&Motion>, goal: Option<&Scen
         let round = layout.grid != Grid::Square;
         figure.add_area(Spot::Place(cell), &name, centre, point(PITCH, PITCH), round);
     }
+    for (area, content) in figure.areas.iter_mut().zip(&board.contents) {
+        area.is_part = layout.blocks && matches!(content, Content::Piece(_));
+    }
     if let Some(Motion::Board { routes, changed }) = arrival {
         table.show_step(&mut figure, routes, changed);
     }

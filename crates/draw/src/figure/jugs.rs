@@ -91,7 +91,8 @@ fn vessel(figure: &mut Figure, jug: &Jug, foot: Point, depth: f64) {
         foot + point(0.0, 3.5),
         point(BODY + 7.0, depth + 11.0),
     );
-    for mark in (1..=jug.capacity).take_while(|_| jug.capacity <= MOST_MARKS) {
+    let is_legible = jug.capacity <= MOST_MARKS && depth >= 4.0 * jug.capacity as f64;
+    for mark in (1..=jug.capacity).take_while(|_| is_legible) {
         let left = foot - point(BODY / 2.0 + 3.0, depth * mark as f64 / jug.capacity as f64);
         figure
             .front

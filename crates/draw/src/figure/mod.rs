@@ -42,6 +42,8 @@ pub(crate) struct Area {
     pub centre: Point,
     pub size: Point,
     pub round: bool,
+    /// It is one cell of a block, which is marked as a whole.
+    pub is_part: bool,
 }
 
 /// A sprite's way from one position to the next. Every leg takes equally long.
@@ -107,6 +109,7 @@ impl Figure {
             centre,
             size,
             round,
+            is_part: false,
         });
     }
 

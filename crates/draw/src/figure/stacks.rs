@@ -96,7 +96,10 @@ pub(super) fn figure(scene: &Stacks, arrival: Option<&Motion>) -> Figure {
             .enumerate()
         {
             let (start, end) = (place(from, source.height() + order), place(to, level));
-            let (art, route) = (art(piece), vec![start, over(from), over(to), end]);
+            // Fanned out, so that pieces which move together can be counted.
+            let fan = point(12.0, -5.0) * order as f64;
+            let route = vec![start, over(from) + fan, over(to) + fan, end];
+            let art = art(piece);
             figure.carried.push(Carry { art, route });
         }
         figure.add_arrow(&arc(over(from), over(to), point(0.0, -20.0)));

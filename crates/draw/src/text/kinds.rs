@@ -6,6 +6,8 @@ use fewest_scene::{Jugs, Motion, River, Spot, Stack, Stacks, Variable};
 
 const BOAT: &str = r"\__/";
 const LONGEST_JUG: u64 = 12;
+/// Travellers beyond this column go on to another line.
+const WIDEST_BANK: usize = 72;
 const WIDEST_DISC: usize = 21;
 
 impl Picture {
@@ -41,6 +43,10 @@ impl Picture {
                     let count = if moved { new } else { present - new };
                     if count == 0 {
                         continue;
+                    }
+                    if self.open.width + width(&river.travellers[name]) > WIDEST_BANK {
+                        self.end_line();
+                        self.space(margin + 1 + BOAT.len());
                     }
                     if moved && first {
                         self.space(1);
