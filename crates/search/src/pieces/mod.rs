@@ -21,11 +21,10 @@ mod views;
 mod walk;
 
 use crate::{Budget, Counts, Halt, Limit, Solution, Verdict};
-use fewest_model::{Cost, Model, Proof};
+use fewest_model::{Condition, Cost, Model, Proof};
 use game::Game;
 use guide::ENDLESS;
 use ladder::Ladder;
-
 use std::sync::{Arc, Mutex, PoisonError};
 use stock::Arrangement;
 use walk::{Branch, Walk};
@@ -41,7 +40,6 @@ pub struct Pieces {
     game: Game,
     start: Arrangement,
     ladder: Option<Arc<Mutex<Ladder>>>,
-
     pass: Pass,
     searched: u64,
     /// The part of `searched` that the ladder has not been told of.
@@ -84,7 +82,6 @@ impl Pieces {
             game,
             start,
             ladder: None,
-
             pass: Pass::new(0, false),
             searched: 0,
             untold: 0,
@@ -108,6 +105,22 @@ impl Pieces {
             .map(|set| (set & !self.game.blanks).count_ones())
             .max();
         most_alike.unwrap_or(0) as usize * 4 <= self.game.stock.len()
+    }
+
+    /// A quick first test of whether tables could say much: the goal places a good part of the
+    /// pieces, and no value but one, which may be the blank, is common.
+    pub fn may_pay(model: &Model) -> bool {
+        let places_many = |goal: &Condition| goal.tests().len() * 3 >= model.domains.len();
+        let mut values = model.start.clone();
+        values.sort_unstable();
+        let counts = values.chunk_by(|a, b| a == b).map(<[_]>::len);
+        let common = counts.filter(|count| count * 4 > values.len());
+        common.count() <= 1 && model.goals.iter().all(places_many)
+    }
+
+    /// About how many moves' worth of work one position takes: each tries every shuffle.
+    pub fn work_per_position(&self) -> u64 {
+        1 + self.game.shuffles.len().saturating_sub(128) as u64 / 16
     }
 
     /// Searches on until about `cap` positions have been searched in all; `None` if that is too few.

@@ -74,7 +74,9 @@ pub(super) fn informed<'a>(space: &'a Space<'a>, aim: Aim, budget: &'a Budget) -
         return vec![Box::new(AnySolution::new(machine, weights, budget))];
     }
     if allows(Engine::IdaStar)
-        && let Some(pieces) = Pieces::new(&space.with_plain_goals())
+        && let model = space.with_plain_goals()
+        && (budget.engine == Engine::IdaStar || Pieces::may_pay(&model))
+        && let Some(pieces) = Pieces::new(&model)
         && (budget.engine == Engine::IdaStar || pieces.are_mostly_distinct())
     {
         let mut entry = Deepening(pieces, aim, budget);
@@ -209,6 +211,7 @@ impl Contender for Deepening<'_> {
 
     fn run(&mut self, work: u64) -> Result<Turn, Halt> {
         let Self(pieces, aim, budget) = self;
+        let work = work / pieces.work_per_position();
         let verdict = match aim {
             Aim::Path => (pieces.solve(work, budget)?).map(|v| v.map(Found::Solution)),
             _ => (pieces.count(work, budget)?).map(|v| v.map(Found::Counts)),

@@ -6,12 +6,14 @@ use crate::answer::Found;
 use crate::layers::Aim;
 use crate::space::Space;
 use crate::{Budget, Engine, Halt, Limit, Solution, Stop, Verdict, note};
-use fewest_model::{Cost, Fault};
+use fewest_model::{Condition, Cost, Fault};
 
 const FIRST_TURN: u64 = 1 << 20;
 const GROWTH: u64 = 2;
+const PARTS: u64 = 20;
 
-/// Runs the blind search alone for `work`, and gives its lower bound too.
+/// Runs the blind search alone for `work`, and gives its lower bound too. Where a search from
+/// both ends awaits, it gives up as soon as one layer takes much of that work.
 pub(super) fn single(
     space: &Space,
     aim: Aim,
@@ -21,12 +23,24 @@ pub(super) fn single(
     let Ok(mut entry) = contenders::blind(space, aim, budget) else {
         return Ok((Turn::Withdrawn, 0));
     };
-    let turn = match entry.run(work) {
-        Ok(turn) => turn,
-        Err(Halt::Limit(Limit::Memory)) => Turn::Withdrawn,
-        Err(halt) => Turn::Decided(Stop::verdict(halt, entry.lower_bound())?),
+    let model = space.machine.model();
+    let is_whole = |goal: &Condition| goal.tests().len() + 1 >= model.domains.len();
+    let parts = if model.goals.iter().all(is_whole) {
+        PARTS
+    } else {
+        1
     };
-    Ok((turn, entry.lower_bound()))
+    for part in 1..=parts {
+        let before = entry.lower_bound();
+        let turn = match entry.run(work * part / parts) {
+            Ok(Turn::Paused) if entry.lower_bound() > before => continue,
+            Ok(turn) => turn,
+            Err(Halt::Limit(Limit::Memory)) => Turn::Withdrawn,
+            Err(halt) => Turn::Decided(Stop::verdict(halt, entry.lower_bound())?),
+        };
+        return Ok((turn, entry.lower_bound()));
+    }
+    Ok((Turn::Paused, entry.lower_bound()))
 }
 
 /// What all engines together have shown.

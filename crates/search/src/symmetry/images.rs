@@ -5,12 +5,16 @@ use crate::cpu::accelerated;
 use crate::key::same;
 use crate::machine::{Field, Layout};
 use fewest_model::{Value, VarId};
+use std::hash::{Hash, Hasher};
 
 const MAX_TABLE_BYTES: usize = 32 << 20;
+/// Entries in each table for keys of one word, so that a byte can index it unchecked.
+const BYTE: usize = 256;
 
-#[derive(Hash)]
 pub(super) struct Images {
     words: usize,
+    /// The image of each fact under each symmetry, sorted.
+    group: Vec<Vec<Vertex>>,
     /// How many symmetries there are.
     pub count: usize,
     /// `count`, rounded up to a size that vectors suit by repeating the first symmetry.
@@ -91,10 +95,14 @@ impl Images {
                     .zip(&zero)
                     .for_each(|(part, zero)| *part ^= zero);
             }
+            table.resize(table.len().max(usize::from(words == 1) * BYTE * stride), 0);
             lookups.push((chunk.field, table.into()));
         }
+        let mut group = symmetries.to_vec();
+        group.sort_unstable();
         Some(Self {
             words,
+            group,
             count,
             lanes,
             fixed,
@@ -154,9 +162,50 @@ impl Images {
         }
     }
 
+    /// [`Self::least`] for keys of one word and at most `K` lookups, which then stay in registers.
+    #[inline(always)]
+    fn least_of_words<const L: usize, const K: usize>(&self, keys: &mut [u64]) -> Option<()> {
+        let first = self.lookups.first()?;
+        let table = |index: usize| {
+            self.lookups
+                .get(index)
+                .unwrap_or(first)
+                .1
+                .as_chunks::<L>()
+                .0
+        };
+        let mut tables = [table(0).first_chunk::<BYTE>()?; K];
+        // A spare lookup always reads entry 0, which changes nothing.
+        let mut fields = [Field::default(); K];
+        for (index, (field, _)) in self.lookups.iter().enumerate() {
+            (*fields.get_mut(index)?, tables[index]) = (*field, table(index).first_chunk()?);
+        }
+        let (fixed, base) = (self.fixed[0], *self.base.first_chunk::<L>()?);
+        for key in keys {
+            let mut images = base.map(|base| *key & fixed | base);
+            for (field, table) in fields.iter().zip(tables) {
+                let parts = &table[usize::from(field.get(&[*key]) as u8)];
+                for lane in 0..L {
+                    images[lane] ^= parts[lane];
+                }
+            }
+            *key = images.into_iter().fold(u64::MAX, u64::min);
+        }
+        Some(())
+    }
+
     /// Replaces each key by the least of its images.
     pub fn least(&self, keys: &mut [u64]) {
         by_shape!(self, N, L => {
+            let unrolled = match (N, self.lookups.len()) {
+                (1, ..=3) => self.least_of_words::<L, 3>(keys),
+                (1, ..=5) => self.least_of_words::<L, 5>(keys),
+                (1, _) => self.least_of_words::<L, 8>(keys),
+                _ => None,
+            };
+            if unrolled.is_some() {
+                return;
+            }
             for key in keys.as_chunks_mut::<N>().0 {
                 let images = self.of::<N, L>(key);
                 let (first, last) = (images[0], images[N - 1]);
@@ -203,5 +252,12 @@ impl Images {
             }
         });
         total
+    }
+}
+
+impl Hash for Images {
+    /// Covers the symmetries, and not the tables that apply them.
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.group.hash(state);
     }
 }
