@@ -9,6 +9,9 @@ use fewest_model::Cost;
 use foldhash::HashSet;
 use std::sync::Arc;
 
+/// Positions expanded at a time in the search for a parent.
+const SCANNED: usize = 16;
+
 /// Leaves out positions that cannot lie on a solution of at most `bound` steps.
 #[derive(Clone)]
 pub(crate) struct Pruning {
@@ -97,6 +100,8 @@ impl<'a> Stepper<'a> {
             let expanded = expander.expand(&self.codec.restore(stored), false, batch);
             expanded.map(|()| self.store(&mut batch.keys))
         };
+        // How far through its layer the last class lay. Its parent tends to lie as far through its own.
+        let mut through = 0.0;
         for layer in layers {
             let here = &chain[chain.len() - words..];
             let mut parent = None;
@@ -104,14 +109,19 @@ impl<'a> Stepper<'a> {
                 expand(here, &mut batch)?;
                 parent = by_width!(words, N => first_among::<N>(layer, &batch.keys, words));
             } else {
-                for keys in layer.chunks(64 * words) {
+                let count = layer.len().div_ceil(SCANNED * words);
+                for chunk in outward((through * count as f64) as usize, count) {
+                    let keys = &layer[chunk * SCANNED * words..];
+                    let keys = &keys[..keys.len().min(SCANNED * words)];
                     expand(keys, &mut batch)?;
                     if let Some(found) = batch
                         .keys
                         .chunks_exact(words)
                         .position(|key| same(key, here))
                     {
-                        parent = Some(nth(keys, words, batch.sources[found] as usize));
+                        let source = batch.sources[found] as usize;
+                        parent = Some(nth(keys, words, source));
+                        through = ((chunk * SCANNED + source) * words) as f64 / layer.len() as f64;
                         break;
                     }
                 }
@@ -121,6 +131,13 @@ impl<'a> Stepper<'a> {
         }
         Ok(self.codec.restore(&chain).into_owned())
     }
+}
+
+/// The numbers below `count`, the nearest to `centre` first.
+fn outward(centre: usize, count: usize) -> impl Iterator<Item = usize> {
+    let sides = move |away| [Some(centre + away), centre.checked_sub(away + 1)];
+    let all = (0..count).flat_map(sides).flatten();
+    all.filter(move |&number| number < count)
 }
 
 fn first_among<'a, const N: usize>(
