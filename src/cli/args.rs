@@ -132,7 +132,11 @@ pub fn one_of<T: Copy + Send + Sync + 'static>(
     all: &'static [T],
     name: fn(T) -> &'static str,
 ) -> impl TypedValueParser<Value = T> {
-    let named = move |given: String| all.iter().copied().find(|&value| name(value) == given);
+    // The flag's `ignore_case` has already decided whether another letter case may pass.
+    let named = move |given: String| {
+        let is_named = |&value: &T| name(value).eq_ignore_ascii_case(&given);
+        all.iter().copied().find(is_named)
+    };
     PossibleValuesParser::new(all.iter().map(|&value| name(value)))
         .try_map(move |given| named(given).ok_or(""))
 }

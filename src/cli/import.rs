@@ -1,9 +1,10 @@
 //! The flags for files in other formats.
 
+use super::args::one_of;
 use super::input;
 use super::usage::text;
 use crate::{Blank, Error, FileFormat, Import, Source};
-use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::builder::TypedValueParser;
 use std::path::Path;
 
 const FORMATS: &[(&str, FileFormat)] = &[
@@ -17,7 +18,7 @@ const BLANKS: &[(&str, Blank)] = &[("first", Blank::First), ("last", Blank::Last
 #[derive(Clone, Copy, clap::Args)]
 #[command(next_help_heading = text("Other formats", "其他格式"))]
 pub struct ImportArgs {
-    #[arg(long, ignore_case = true, value_parser = one_of(FORMATS))]
+    #[arg(long, ignore_case = true, value_parser = one_of(FORMATS, |named| named.0).map(|named| named.1))]
     #[arg(help = text(
         "Read a puzzle file, Rush Hour boards, sliding tiles or Sokoban levels; guessed by default",
         "按谜题文件、塞车时间、数字滑块或推箱子的格式读取；默认自动识别",
@@ -26,7 +27,7 @@ pub struct ImportArgs {
     #[arg(long, value_name = "ROWSxCOLUMNS", value_parser = parse_size)]
     #[arg(help = text("The shape of sliding tiles that are not square", "数字滑块不是正方形时的行数和列数"))]
     size: Option<(usize, usize)>,
-    #[arg(long, ignore_case = true, value_parser = one_of(BLANKS))]
+    #[arg(long, ignore_case = true, value_parser = one_of(BLANKS, |named| named.0).map(|named| named.1))]
     #[arg(help = text(
         "Where the goal of sliding tiles has its gap; last by default",
         "数字滑块的目标里空位在最前还是最后；默认在最后",
@@ -45,17 +46,6 @@ impl ImportArgs {
         (import.format, import.size, import.blank) = (self.format, self.size, self.blank);
         Source::import(&path.to_string_lossy(), bytes, &import)
     }
-}
-
-fn one_of<T: Copy + Send + Sync>(
-    choices: &'static [(&str, T)],
-) -> impl TypedValueParser<Value = T> {
-    PossibleValuesParser::new(choices.iter().map(|&(name, _)| name)).try_map(|given| {
-        let chosen = choices
-            .iter()
-            .find(|(name, _)| name.eq_ignore_ascii_case(&given));
-        chosen.map(|&(_, value)| value).ok_or(given)
-    })
 }
 
 fn parse_size(given: &str) -> Result<(usize, usize), &'static str> {
