@@ -69,6 +69,12 @@ impl Condition {
             || self.when.iter().any(|expr| expr.as_const() == Some(0))
     }
 
+    /// About how many units of a [`crate::Meter`] one call of [`Self::holds`] takes. Most calls
+    /// end at an early test.
+    pub(crate) fn work(&self) -> u64 {
+        1 + self.tests.len() as u64 / 4 + self.when.iter().map(Expr::size).sum::<u64>()
+    }
+
     pub fn holds(&self, position: &[Value]) -> Result<bool, Fault> {
         let passes = |test: &Test| test.values.contains(position[test.var]);
         if !self.tests.iter().all(passes) {

@@ -1,16 +1,27 @@
 //! The plain interpreter: the definition of what a model means.
 
-use crate::{Cost, Fault, FaultKind, MAX_STEP_COST, Model, MoveId, Position, Value};
-use std::collections::{HashMap, HashSet, VecDeque};
+use crate::tree::{Changes, End, Flow, Tree, changes_between};
+use crate::{
+    Cost, Fault, FaultKind, Halt, MAX_STEP_COST, Meter, Model, MoveId, Position, RunKey, Value,
+    VarId,
+};
+use std::collections::HashMap;
 
 /// What a player counts as one move.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Step {
-    /// One move, or the fewest that make this run.
+    /// One move; or the fewest that make this run; or the fewest free moves, then a paid one.
     pub moves: Vec<MoveId>,
     /// Where it ends, with interchangeable rows left where they are.
     pub to: Position,
     pub cost: Cost,
+}
+
+impl Step {
+    /// About how much memory it takes.
+    pub fn bytes(&self) -> usize {
+        2 * size_of::<Self>() + size_of_val(&self.moves[..]) + size_of_val(&self.to[..])
+    }
 }
 
 /// What comes of trying one move.
@@ -20,7 +31,7 @@ pub enum Attempt {
     /// Its condition does not hold.
     Refused,
     /// It would take this variable outside its domain.
-    OutOfDomain(crate::VarId),
+    OutOfDomain(VarId),
     /// It would lead to `position`, where `Model::never[rule]` holds.
     Forbidden {
         rule: usize,
@@ -43,13 +54,19 @@ impl Model {
         sorted
     }
 
+    /// Whether two vectors are one position.
+    pub fn is_same(&self, a: &[Value], b: &[Value]) -> bool {
+        a == b || !self.interchangeable.is_empty() && self.canonical(a) == self.canonical(b)
+    }
+
     /// Whether a run between these positions would only pass the turn.
     pub fn is_pass(&self, from: &[Value], to: &[Value]) -> bool {
         let only = |turn| (0..from.len()).all(|var| var == turn || from[var] == to[var]);
         self.turn.is_some_and(only)
     }
 
-    pub fn is_goal(&self, position: &[Value]) -> Result<bool, Fault> {
+    /// Whether one of the goals holds here, with no free move made.
+    pub fn meets_goal(&self, position: &[Value]) -> Result<bool, Fault> {
         for goal in &self.goals {
             if goal.holds(position)? {
                 return Ok(true);
@@ -68,143 +85,253 @@ impl Model {
         Ok(None)
     }
 
-    /// Tries one move, whatever its place in a run.
+    /// Tries one move, whatever its place in a step.
     pub fn attempt(&self, position: &[Value], id: MoveId) -> Result<Attempt, Fault> {
-        Ok(match self.apply(position, id)? {
-            Attempt::Made(position) => match self.broken_rule(&position)? {
-                Some(rule) => Attempt::Forbidden { rule, position },
-                None => Attempt::Made(position),
-            },
-            failed => failed,
-        })
-    }
-
-    /// As [`Self::attempt`], without regard to `never`.
-    fn apply(&self, position: &[Value], id: MoveId) -> Result<Attempt, Fault> {
-        let rule = &self.moves[id];
-        if !rule.condition.holds(position)? {
+        if !self.moves[id].condition.holds(position)? {
             return Ok(Attempt::Refused);
         }
         let mut next = position.to_vec();
-        for effect in &rule.effects {
-            match Value::try_from(effect.value.eval(position)?) {
-                Ok(value) if value < self.domains[effect.var] => next[effect.var] = value,
-                _ => return Ok(Attempt::OutOfDomain(effect.var)),
-            }
+        if let Some(var) = self.write_effects(id, position, &mut next)? {
+            return Ok(Attempt::OutOfDomain(var));
         }
-        Ok(Attempt::Made(next))
+        Ok(match self.broken_rule(&next)? {
+            Some(rule) => Attempt::Forbidden {
+                rule,
+                position: next,
+            },
+            None => Attempt::Made(next),
+        })
     }
 
-    /// What a step that begins with move `id` costs.
+    /// Writes a move's effects into `next`, up to the first variable that would leave its domain.
+    pub(crate) fn write_effects(
+        &self,
+        id: MoveId,
+        position: &[Value],
+        next: &mut [Value],
+    ) -> Result<Option<VarId>, Fault> {
+        for effect in &self.moves[id].effects {
+            match Value::try_from(effect.value.eval(position)?) {
+                Ok(value) if value < self.domains[effect.var] => next[effect.var] = value,
+                _ => return Ok(Some(effect.var)),
+            }
+        }
+        Ok(None)
+    }
+
+    /// The position after a move that is known to be legal.
+    pub fn after(&self, position: &[Value], id: MoveId) -> Position {
+        let mut next = position.to_vec();
+        let written = self.write_effects(id, position, &mut next);
+        debug_assert_eq!(written, Ok(None));
+        next
+    }
+
+    /// What move `id` costs where it is made, unless it continues a run.
     pub fn cost(&self, position: &[Value], id: MoveId) -> Result<Cost, Fault> {
-        let cost = &self.moves[id].cost;
-        match Cost::try_from(cost.eval(position)?) {
+        let rule = &self.moves[id];
+        if rule.free {
+            return Ok(0);
+        }
+        match Cost::try_from(rule.cost.eval(position)?) {
             Ok(value @ 1..=MAX_STEP_COST) => Ok(value),
             _ => Err(Fault {
                 kind: FaultKind::BadCost,
-                site: cost.site(),
+                site: rule.cost.site(),
             }),
         }
     }
 
-    /// The cheapest step to each other position, in a fixed order: fewest moves, then move order.
+    /// [`Interpreter::is_goal`] with no limits. It looks at every move, so in a loop keep an
+    /// [`Interpreter`].
+    pub fn is_goal(&self, position: &[Value]) -> Result<bool, Fault> {
+        self.unlimited(|interpreter| interpreter.is_goal(position))
+    }
+
+    /// [`Interpreter::steps`] with no limits.
     pub fn steps(&self, position: &[Value]) -> Result<Vec<Step>, Fault> {
-        let here = self.canonical(position);
+        self.unlimited(|interpreter| interpreter.steps(position))
+    }
+
+    /// [`Interpreter::replay`] with no limits.
+    pub fn replay(&self, start: &[Value], path: &[Position]) -> Result<Option<Vec<Step>>, Fault> {
+        self.unlimited(|interpreter| interpreter.replay(start, path))
+    }
+
+    fn unlimited<T>(&self, job: impl FnOnce(&Interpreter) -> Result<T, Halt>) -> Result<T, Fault> {
+        job(&Interpreter::new(self, Meter::default())).map_err(|halt| match halt {
+            Halt::Fault(fault) => fault,
+            Halt::Limit(_) => unreachable!("the default meter has no limits"),
+        })
+    }
+}
+
+/// Finds a model's steps, within the limits of a [`Meter`]: one position may have millions.
+pub struct Interpreter<'a> {
+    pub(crate) model: &'a Model,
+    pub(crate) meter: Meter,
+    /// The moves that continue each run key.
+    pub(crate) followers: HashMap<RunKey, Vec<MoveId>>,
+    pub(crate) has_free_moves: bool,
+    /// The work of testing `never` once, and the goals once.
+    pub(crate) never_work: u64,
+    goal_work: u64,
+    /// No step is cheaper.
+    least_cost: Cost,
+}
+
+impl<'a> Interpreter<'a> {
+    pub fn new(model: &'a Model, meter: Meter) -> Self {
+        let mut followers: HashMap<RunKey, Vec<MoveId>> = HashMap::new();
+        let (mut has_free_moves, mut least_cost) = (false, i64::MAX);
+        for (id, rule) in model.moves.iter().enumerate() {
+            for &key in &rule.run.continues {
+                followers.entry(key).or_default().push(id);
+            }
+            has_free_moves |= rule.free;
+            if !rule.free {
+                least_cost = least_cost.min(rule.cost.bounds().0);
+            }
+        }
+        Self {
+            model,
+            meter,
+            followers,
+            has_free_moves,
+            never_work: model.never.iter().map(|rule| rule.size()).sum(),
+            goal_work: model.goals.iter().map(|goal| goal.work()).sum(),
+            least_cost: least_cost.max(1).cast_unsigned(),
+        }
+    }
+
+    pub fn has_free_moves(&self) -> bool {
+        self.has_free_moves
+    }
+
+    /// [`Model::attempt`], counted as work.
+    pub fn attempt(&self, position: &[Value], id: MoveId) -> Result<Attempt, Halt> {
+        let work = self.model.moves[id].condition.work() + self.never_work;
+        self.meter.spend(work + position.len() as u64 / 8)?;
+        Ok(self.model.attempt(position, id)?)
+    }
+
+    /// [`Model::meets_goal`], counted as work.
+    pub fn meets_goal(&self, position: &[Value]) -> Result<bool, Halt> {
+        self.meter.spend(self.goal_work)?;
+        Ok(self.model.meets_goal(position)?)
+    }
+
+    /// Whether a goal holds here, or after free moves alone.
+    pub fn is_goal(&self, position: &[Value]) -> Result<bool, Halt> {
+        Ok(self.free_moves_to_goal(position)?.is_some())
+    }
+
+    /// The fewest free moves after which a goal holds, if any do.
+    pub fn free_moves_to_goal(&self, position: &[Value]) -> Result<Option<Vec<MoveId>>, Halt> {
+        let mut found = self.meets_goal(position)?.then(Vec::new);
+        if found.is_none() && self.has_free_moves {
+            Tree::new(self, position).each_free_end(|end| {
+                found = self.meets_goal(end.position)?.then(|| end.moves());
+                Ok(Flow::stop_if(found.is_some()))
+            })?;
+        }
+        Ok(found)
+    }
+
+    /// The cheapest step to each other position, in a fixed order: fewest moves, then move order.
+    pub fn steps(&self, position: &[Value]) -> Result<Vec<Step>, Halt> {
+        let mut memory = self.meter.booking();
         let mut steps: Vec<Step> = Vec::new();
         let mut index_of = HashMap::new();
-        for step in self.all_runs(position)? {
-            let to = self.canonical(&step.to);
-            if to == here {
-                continue;
+        let here = self.model.canonical(position);
+        Tree::new(self, position).each_step(None, |end| {
+            let identity = self.identity(&here, end);
+            if identity.is_empty() {
+                return Ok(Flow::Continue);
             }
-            let index = *index_of.entry(to).or_insert(steps.len());
+            let identity_bytes = 128 + size_of_val(&identity[..]);
+            let index = *index_of.entry(identity).or_insert(steps.len());
             match steps.get_mut(index) {
-                None => steps.push(step),
-                Some(kept) if step.cost < kept.cost => *kept = step,
+                None => {
+                    let step = end.step();
+                    memory.grow(identity_bytes + step.bytes())?;
+                    steps.push(step);
+                }
+                Some(kept) if end.cost < kept.cost => *kept = end.step(),
                 Some(_) => {}
             }
-        }
+            Ok(Flow::Continue)
+        })?;
         Ok(steps)
     }
 
-    /// Every step but a pass, before those that end alike are merged or those that change nothing
-    /// dropped.
-    pub fn all_runs(&self, position: &[Value]) -> Result<Vec<Step>, Fault> {
-        let mut queue = VecDeque::new();
-        for id in (0..self.moves.len()).filter(|&id| self.moves[id].run.opens) {
-            if let Attempt::Made(to) = self.attempt(position, id)? {
-                let cost = self.cost(position, id)?;
-                let moves = vec![id];
-                queue.push_back((self.moves[id].run.ends, Step { moves, to, cost }));
+    /// The first step for which `is_wanted` holds, among all that change the position. Steps that
+    /// end alike are not merged, and only one is held at a time.
+    pub fn find_step(
+        &self,
+        position: &[Value],
+        mut is_wanted: impl FnMut(&Step) -> bool,
+    ) -> Result<Option<Step>, Halt> {
+        let (here, mut found) = (self.model.canonical(position), None);
+        Tree::new(self, position).each_step(None, |end| {
+            if !self.identity(&here, end).is_empty() {
+                self.meter.spend(position.len() as u64)?;
+                found = Some(end.step()).filter(&mut is_wanted);
             }
-        }
-        let mut runs = Vec::new();
-        let mut extended = HashSet::new();
-        while let Some((ends, step)) = queue.pop_front() {
-            if let Some(key) = ends
-                && extended.insert((key, step.cost, step.to.clone()))
-            {
-                for (id, rule) in self.moves.iter().enumerate() {
-                    if rule.run.continues.contains(&key)
-                        && let Attempt::Made(to) = self.attempt(&step.to, id)?
-                    {
-                        let moves = [&step.moves[..], &[id]].concat();
-                        let cost = step.cost;
-                        queue.push_back((rule.run.ends, Step { moves, to, cost }));
-                    }
-                }
-            }
-            runs.extend((!self.is_pass(position, &step.to)).then_some(step));
-        }
-        Ok(runs)
+            Ok(Flow::stop_if(found.is_some()))
+        })?;
+        Ok(found)
     }
 
-    /// The steps to a position whose canonical form is `wanted`, in a model without runs.
-    fn moves_to(&self, here: &[Value], wanted: &[Value]) -> Result<Vec<Step>, Fault> {
-        let mut steps = Vec::new();
-        for id in (0..self.moves.len()).filter(|&id| self.moves[id].run.opens) {
-            if let Attempt::Made(to) = self.apply(here, id)?
-                && self.canonical(&to) == wanted
-                && self.broken_rule(&to)?.is_none()
-                && !self.is_pass(here, &to)
-            {
-                let (moves, cost) = (vec![id], self.cost(here, id)?);
-                steps.push(Step { moves, to, cost });
-            }
+    /// The step of [`Self::steps`] that leads to `wanted`, found without listing the others.
+    pub fn step_to(&self, position: &[Value], wanted: &[Value]) -> Result<Option<Step>, Halt> {
+        let here = self.model.canonical(position);
+        let wanted = changes_between(&here, &self.model.canonical(wanted));
+        let mut best: Option<Step> = None;
+        if wanted.is_empty() {
+            return Ok(None);
         }
-        Ok(steps)
+        let is_wanted = |end: &End| self.identity(&here, end) == wanted;
+        Tree::new(self, position).each_step(Some(&is_wanted), |end| {
+            if best.as_ref().is_none_or(|best| end.cost < best.cost) {
+                best = Some(end.step());
+            }
+            Ok(Flow::stop_if(end.cost <= self.least_cost))
+        })?;
+        Ok(best)
     }
 
     /// The steps that lead from `start` along `path`, which begins with `start` and may give
     /// interchangeable rows in any order. `None` unless it is legal and first meets a goal at its end.
-    pub fn replay(&self, start: &[Value], path: &[Position]) -> Result<Option<Vec<Step>>, Fault> {
+    pub fn replay(&self, start: &[Value], path: &[Position]) -> Result<Option<Vec<Step>>, Halt> {
         let Some((first, rest)) = path.split_first() else {
             return Ok(None);
         };
-        if self.canonical(first) != self.canonical(start) {
+        if !self.model.is_same(first, start) {
             return Ok(None);
         }
-        let mut steps: Vec<Step> = Vec::with_capacity(rest.len());
-        let has_runs = self.has_runs();
+        let mut memory = self.meter.booking();
+        let mut steps: Vec<Step> = Vec::new();
         for next in rest {
             let here = steps.last().map_or(start, |step| &step.to);
-            let wanted = self.canonical(next);
-            if self.is_goal(here)? || wanted == self.canonical(here) {
+            if self.is_goal(here)? {
                 return Ok(None);
             }
-            let runs = match has_runs {
-                true => self.all_runs(here)?,
-                false => self.moves_to(here, &wanted)?,
+            let Some(step) = self.step_to(here, next)? else {
+                return Ok(None);
             };
-            let matching = runs
-                .into_iter()
-                .filter(|step| self.canonical(&step.to) == wanted);
-            match matching.min_by_key(|step| step.cost) {
-                Some(step) => steps.push(step),
-                None => return Ok(None),
-            }
+            memory.grow(step.bytes())?;
+            steps.push(step);
         }
         let end = steps.last().map_or(start, |step| &step.to);
         Ok(self.is_goal(end)?.then_some(steps))
+    }
+
+    /// What tells the position at `end` from all others; empty for `here`, which is canonical.
+    fn identity(&self, here: &[Value], end: &End) -> Changes {
+        match self.model.interchangeable.is_empty() {
+            true => end.changes.clone(),
+            false => changes_between(here, &self.model.canonical(end.position)),
+        }
     }
 }

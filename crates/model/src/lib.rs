@@ -1,21 +1,26 @@
 //! The model that every puzzle compiles to, and the plain interpreter that defines its meaning.
 //!
 //! A position gives each variable a value in `0..size`. A [`Move`] has a condition, effects and
-//! a cost. What a player counts as one move is a [`Step`]: one `Move`, or a run of them.
-//! Nothing here is fast; everything fast is tested against it.
+//! a cost. What a player counts as one move is a [`Step`]: one `Move`, a run of them, or any
+//! number of free moves and one that is paid for. Every fast engine is tested against this crate.
 
 mod condition;
 mod expr;
 mod interpret;
+mod meter;
 mod model;
 mod proof;
+mod tree;
+mod validate;
 mod value_set;
 
 pub use condition::{Condition, Test};
 pub use expr::{Arithmetic, Comparison, Expr, Fault, FaultKind, Op, Site};
-pub use interpret::{Attempt, Step};
+pub use interpret::{Attempt, Interpreter, Step};
+pub use meter::{Booking, Halt, Limit, Meter};
 pub use model::{Effect, Interchangeable, Model, Move, Run, RunKey};
 pub use proof::{Proof, Weight, Weights};
+pub use validate::Flaw;
 pub use value_set::ValueSet;
 
 /// An index into [`Model::domains`].

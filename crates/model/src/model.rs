@@ -9,9 +9,9 @@ pub struct Model {
     pub domains: Vec<u32>,
     pub start: Position,
     pub moves: Vec<Move>,
-    /// A position where one of these is not zero is illegal. Tested after every move of a run.
+    /// A position where one of these is not zero is illegal. Tested after every move of a step.
     pub never: Vec<Expr>,
-    /// A position is a goal when one of these holds.
+    /// A position is a goal when one of these holds there, or after free moves alone.
     pub goals: Vec<Condition>,
     /// Rows whose order is no part of a position. Moves, `never` and `goals` must not depend on
     /// that order, and a model that has such rows has no runs.
@@ -39,6 +39,9 @@ pub struct Move {
     /// share a run have the same constant cost.
     pub cost: Expr,
     pub run: Run,
+    /// Whether it costs nothing, whatever `cost` says. A step is then any number of free moves
+    /// and one paid move that itself changes something. A model with free moves has no runs.
+    pub free: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -79,6 +82,7 @@ impl Default for Move {
             effects: Vec::new(),
             cost: Expr::constant(1),
             run: Run::default(),
+            free: false,
         }
     }
 }
@@ -111,15 +115,19 @@ impl Model {
         Expr::var(var, self.domains[var])
     }
 
-    /// Whether any step can be made of several moves.
+    /// Whether any move can continue another.
     pub fn has_runs(&self) -> bool {
         self.moves.iter().any(|rule| !rule.run.continues.is_empty())
+    }
+
+    pub fn has_free_moves(&self) -> bool {
+        self.moves.iter().any(|rule| rule.free)
     }
 
     /// Whether every step costs 1.
     pub fn has_unit_costs(&self) -> bool {
         self.moves
             .iter()
-            .all(|rule| rule.cost.as_const() == Some(1))
+            .all(|rule| rule.free || rule.cost.as_const() == Some(1))
     }
 }

@@ -32,6 +32,7 @@ pub(crate) fn simplified(rule: &Move) -> Move {
     Move {
         cost: rule.cost.assuming(&known),
         run: rule.run.clone(),
+        free: rule.free,
         condition,
         effects,
     }

@@ -1,0 +1,151 @@
+//! The conditions that every model must meet, and that searches rely on.
+
+use crate::{Condition, Expr, Model, Move, Op, RunKey, VarId};
+use std::collections::{HashMap, HashSet};
+
+/// How a model breaks its contract. It is a bug in whatever made the model.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Flaw {
+    /// The start has another length than `domains`, or a value outside its domain.
+    Start,
+    UnknownVariable(VarId),
+    /// An expression was built for another size of this variable.
+    WrongDomain(VarId),
+    /// One move assigns to this variable twice.
+    AssignedTwice(VarId),
+    /// Moves that end or continue this run key do not all have one constant cost.
+    RunCost(RunKey),
+    FreeMovesWithRuns,
+    InterchangeableWithRuns,
+    /// Interchangeable rows overlap, or differ in length or domains.
+    UnlikeRows,
+}
+
+impl Model {
+    /// Checks the contract in the comments of [`Model`] and [`Move`], as far as that needs no search.
+    pub fn validate(&self) -> Result<(), Flaw> {
+        let fits = |(value, size)| value < size;
+        let is_sound = self.start.iter().zip(&self.domains).all(fits);
+        require(
+            is_sound && self.start.len() == self.domains.len(),
+            Flaw::Start,
+        )?;
+        let mut reads = Reads {
+            model: self,
+            checked: HashSet::new(),
+        };
+        self.moves.iter().try_for_each(|rule| reads.rule(rule))?;
+        self.goals
+            .iter()
+            .try_for_each(|goal| reads.condition(goal))?;
+        let mut exprs = self.never.iter().chain(&self.well_formed);
+        exprs.try_for_each(|expr| reads.expr(expr))?;
+        self.turn.iter().try_for_each(|&var| reads.var(var))?;
+        self.validate_rows(&reads)?;
+        self.validate_runs()
+    }
+
+    fn validate_rows(&self, reads: &Reads) -> Result<(), Flaw> {
+        let mut used = HashSet::new();
+        for group in &self.interchangeable {
+            for &var in group.rows.iter().flatten() {
+                reads.var(var)?;
+                require(used.insert(var), Flaw::UnlikeRows)?;
+            }
+            let domains = |row: &[VarId]| Vec::from_iter(row.iter().map(|&var| self.domains[var]));
+            let mut pairs = group.rows.windows(2);
+            require(
+                pairs.all(|pair| domains(&pair[0]) == domains(&pair[1])),
+                Flaw::UnlikeRows,
+            )?;
+        }
+        Ok(())
+    }
+
+    fn validate_runs(&self) -> Result<(), Flaw> {
+        if !self.has_runs() {
+            return Ok(());
+        }
+        require(!self.has_free_moves(), Flaw::FreeMovesWithRuns)?;
+        require(
+            self.interchangeable.is_empty(),
+            Flaw::InterchangeableWithRuns,
+        )?;
+        let mut costs: HashMap<RunKey, Vec<&Move>> = HashMap::new();
+        for rule in &self.moves {
+            for &key in &rule.run.continues {
+                costs.entry(key).or_default().push(rule);
+            }
+        }
+        for rule in &self.moves {
+            let Some(key) = rule.run.ends else { continue };
+            for next in costs.get(&key).into_iter().flatten() {
+                let is_alike = rule.cost.as_const().is_some() && rule.cost == next.cost;
+                require(is_alike || !may_follow(rule, next), Flaw::RunCost(key))?;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// False where what `rule` writes plainly fails a test of `next`, as for another piece's move.
+fn may_follow(rule: &Move, next: &Move) -> bool {
+    rule.effects.iter().all(|effect| {
+        let written = match effect.value.op() {
+            Op::Const(value) => u32::try_from(*value).ok().map(crate::ValueSet::one),
+            Op::Var(source) => rule.condition.values_of(*source).cloned(),
+            _ => None,
+        };
+        let both = written.zip(next.condition.values_of(effect.var));
+        both.is_none_or(|(written, tested)| !written.intersection(tested).is_empty())
+    })
+}
+
+fn require(holds: bool, flaw: Flaw) -> Result<(), Flaw> {
+    holds.then_some(()).ok_or(flaw)
+}
+
+/// Checks the variables that moves and expressions name.
+struct Reads<'a> {
+    model: &'a Model,
+    /// Expressions are shared, and each is walked once.
+    checked: HashSet<*const Op>,
+}
+
+impl Reads<'_> {
+    fn var(&self, var: VarId) -> Result<(), Flaw> {
+        require(var < self.model.domains.len(), Flaw::UnknownVariable(var))
+    }
+
+    fn expr(&mut self, expr: &Expr) -> Result<(), Flaw> {
+        if let Some((var, size)) = expr.only_var() {
+            self.var(var)?;
+            return require(size == self.model.domains[var], Flaw::WrongDomain(var));
+        }
+        let parts = expr.op().operands();
+        if parts.is_empty() || !self.checked.insert(expr.op()) {
+            return Ok(());
+        }
+        parts.iter().try_for_each(|part| self.expr(part))
+    }
+
+    fn condition(&mut self, condition: &Condition) -> Result<(), Flaw> {
+        condition
+            .tests()
+            .iter()
+            .try_for_each(|test| self.var(test.var))?;
+        condition.when().iter().try_for_each(|expr| self.expr(expr))
+    }
+
+    fn rule(&mut self, rule: &Move) -> Result<(), Flaw> {
+        self.condition(&rule.condition)?;
+        let mut assigned = HashSet::new();
+        for effect in &rule.effects {
+            self.var(effect.var)?;
+            require(assigned.insert(effect.var), Flaw::AssignedTwice(effect.var))?;
+            self.expr(&effect.value)?;
+        }
+        self.expr(&rule.cost)
+    }
+}
