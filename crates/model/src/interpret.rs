@@ -85,8 +85,18 @@ impl Model {
         Ok(None)
     }
 
-    /// Tries one move, whatever its place in a step.
+    /// Tries one move with its consequences, whatever its place in a step.
     pub fn attempt(&self, position: &[Value], id: MoveId) -> Result<Attempt, Fault> {
+        self.attempt_within(position, id, &Meter::default())
+            .map_err(fault_of)
+    }
+
+    fn attempt_within(
+        &self,
+        position: &[Value],
+        id: MoveId,
+        meter: &Meter,
+    ) -> Result<Attempt, Halt> {
         if !self.moves[id].condition.holds(position)? {
             return Ok(Attempt::Refused);
         }
@@ -94,6 +104,7 @@ impl Model {
         if let Some(var) = self.write_effects(id, position, &mut next)? {
             return Ok(Attempt::OutOfDomain(var));
         }
+        self.settle(id, position, &mut next, meter, |_, _| {})?;
         Ok(match self.broken_rule(&next)? {
             Some(rule) => Attempt::Forbidden {
                 rule,
@@ -124,6 +135,8 @@ impl Model {
         let mut next = position.to_vec();
         let written = self.write_effects(id, position, &mut next);
         debug_assert_eq!(written, Ok(None));
+        let settled = self.settle(id, position, &mut next, &Meter::default(), |_, _| {});
+        debug_assert_eq!(settled, Ok(()));
         next
     }
 
@@ -159,10 +172,14 @@ impl Model {
     }
 
     fn unlimited<T>(&self, job: impl FnOnce(&Interpreter) -> Result<T, Halt>) -> Result<T, Fault> {
-        job(&Interpreter::new(self, Meter::default())).map_err(|halt| match halt {
-            Halt::Fault(fault) => fault,
-            Halt::Limit(_) => unreachable!("the default meter has no limits"),
-        })
+        job(&Interpreter::new(self, Meter::default())).map_err(fault_of)
+    }
+}
+
+fn fault_of(halt: Halt) -> Fault {
+    match halt {
+        Halt::Fault(fault) => fault,
+        Halt::Limit(_) => unreachable!("the default meter has no limits"),
     }
 }
 
@@ -212,7 +229,7 @@ impl<'a> Interpreter<'a> {
     pub fn attempt(&self, position: &[Value], id: MoveId) -> Result<Attempt, Halt> {
         let work = self.model.moves[id].condition.work() + self.never_work;
         self.meter.spend(work + position.len() as u64 / 8)?;
-        Ok(self.model.attempt(position, id)?)
+        self.model.attempt_within(position, id, &self.meter)
     }
 
     /// [`Model::meets_goal`], counted as work.

@@ -2,9 +2,11 @@
 //!
 //! A position gives each variable a value in `0..size`. A [`Move`] has a condition, effects and
 //! a cost. What a player counts as one move is a [`Step`]: one `Move`, a run of them, or any
-//! number of free moves and one that is paid for. Every fast engine is tested against this crate.
+//! number of free moves and one that is paid for. A move may have [`Consequence`]s, which are
+//! part of it. Every fast engine is tested against this crate.
 
 mod condition;
+mod consequence;
 mod expr;
 mod interpret;
 mod meter;
@@ -15,6 +17,7 @@ mod validate;
 mod value_set;
 
 pub use condition::{Condition, Test};
+pub use consequence::{Consequence, MAX_CONSEQUENCES, Stage, StageId, Witness};
 pub use expr::{Arithmetic, Comparison, Expr, Fault, FaultKind, Op, Site};
 pub use interpret::{Attempt, Interpreter, Step};
 pub use meter::{Booking, Halt, Limit, Meter};

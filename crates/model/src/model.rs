@@ -1,6 +1,6 @@
 //! A compiled puzzle.
 
-use crate::{Condition, Expr, Position, Value, VarId};
+use crate::{Condition, Expr, Position, Stage, StageId, Value, VarId, Witness};
 
 /// Variables, moves, legality and the goal.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -9,6 +9,10 @@ pub struct Model {
     pub domains: Vec<u32>,
     pub start: Position,
     pub moves: Vec<Move>,
+    /// The consequences that moves refer to. A model that has any has neither runs nor
+    /// interchangeable rows.
+    pub stages: Vec<Stage>,
+    pub endless: Witness,
     /// A position where one of these is not zero is illegal. Tested after every move of a step.
     pub never: Vec<Expr>,
     /// A position is a goal when one of these holds there, or after free moves alone.
@@ -40,8 +44,11 @@ pub struct Move {
     pub cost: Expr,
     pub run: Run,
     /// Whether it costs nothing, whatever `cost` says. A step is then any number of free moves
-    /// and one paid move that itself changes something. A model with free moves has no runs.
+    /// and one paid move that changes something. A model with free moves has no runs.
     pub free: bool,
+    /// Run in this order after its effects. `never`, the goals and whether the move changed
+    /// anything are judged only after the last.
+    pub stages: Vec<StageId>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -83,6 +90,7 @@ impl Default for Move {
             cost: Expr::constant(1),
             run: Run::default(),
             free: false,
+            stages: Vec::new(),
         }
     }
 }

@@ -10,6 +10,9 @@ use std::collections::{HashMap, HashSet};
 /// The variables that differ from the root, in rising order, with their values.
 pub(crate) type Changes = SmallVec<[(VarId, Value); 4]>;
 
+/// The variables that a move and its consequences have assigned to.
+type Written = SmallVec<[VarId; 8]>;
+
 pub(crate) fn changes_between(root: &[Value], position: &[Value]) -> Changes {
     let differing = (0..root.len()).filter(|&var| root[var] != position[var]);
     differing.map(|var| (var, position[var])).collect()
@@ -150,13 +153,21 @@ impl<'a> Tree<'a> {
                     continue;
                 }
                 let is_inside = (model.write_effects(id, &self.here, &mut self.next)?).is_none();
-                if is_inside
-                    && self.arrive(&partial, (node, id), &is_wanted, &mut visit)? == Flow::Stop
-                {
-                    return Ok(());
+                let mut written: Written = rule.effects.iter().map(|effect| effect.var).collect();
+                if is_inside {
+                    let note = |stage: usize, index: usize| {
+                        let effects = &model.stages[stage].rules[index].effects;
+                        written.extend(effects.iter().map(|effect| effect.var));
+                    };
+                    model.settle(id, &self.here, &mut self.next, meter, note)?;
+                    if self.arrive(&partial, (node, id), &written, &is_wanted, &mut visit)?
+                        == Flow::Stop
+                    {
+                        return Ok(());
+                    }
                 }
-                for effect in &rule.effects {
-                    self.next[effect.var] = self.here[effect.var];
+                for var in written {
+                    self.next[var] = self.here[var];
                 }
             }
             let root = self.root;
@@ -191,12 +202,13 @@ impl<'a> Tree<'a> {
         &mut self,
         from: &Partial,
         link: (usize, MoveId),
+        written: &[VarId],
         is_wanted: impl Fn(&End) -> bool,
         mut visit: impl FnMut(&End) -> Result<Flow, Halt>,
     ) -> Result<Flow, Halt> {
         let (interpreter, id) = (self.interpreter, link.1);
         let (model, rule) = (interpreter.model, &interpreter.model.moves[id]);
-        let written = rule.effects.iter().map(|effect| effect.var);
+        let written = written.iter().copied();
         // A move that changes nothing cannot pay for the free moves before it.
         if interpreter.has_free_moves && written.clone().all(|var| self.next[var] == self.here[var])
         {

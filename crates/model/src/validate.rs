@@ -1,6 +1,6 @@
 //! The conditions that every model must meet, and that searches rely on.
 
-use crate::{Condition, Expr, Model, Move, Op, RunKey, VarId};
+use crate::{Condition, Effect, Expr, Model, Move, Op, RunKey, VarId};
 use std::collections::{HashMap, HashSet};
 
 /// How a model breaks its contract. It is a bug in whatever made the model.
@@ -20,6 +20,12 @@ pub enum Flaw {
     InterchangeableWithRuns,
     /// Interchangeable rows overlap, or differ in length or domains.
     UnlikeRows,
+    /// A move names a stage that the model lacks.
+    UnknownStage,
+    /// A consequence may fail to give this variable a value of its domain.
+    UnsafeConsequence(VarId),
+    /// Consequences in a model with runs or interchangeable rows.
+    MisplacedConsequences,
 }
 
 impl Model {
@@ -43,7 +49,33 @@ impl Model {
         exprs.try_for_each(|expr| reads.expr(expr))?;
         self.turn.iter().try_for_each(|&var| reads.var(var))?;
         self.validate_rows(&reads)?;
+        self.validate_stages(&mut reads)?;
         self.validate_runs()
+    }
+
+    fn validate_stages(&self, reads: &mut Reads) -> Result<(), Flaw> {
+        let mut named = self.moves.iter().flat_map(|rule| &rule.stages);
+        require(
+            named.all(|&stage| stage < self.stages.len()),
+            Flaw::UnknownStage,
+        )?;
+        for rule in self.stages.iter().flat_map(|stage| &stage.rules) {
+            reads.condition(&rule.condition)?;
+            reads.effects(&rule.effects)?;
+            rule.needs_written
+                .iter()
+                .try_for_each(|&var| reads.var(var))?;
+            for Effect { var, value } in &rule.effects {
+                let (low, high) = value.bounds();
+                let fits = low >= 0 && high < self.domains[*var].into() && !value.can_fail();
+                require(fits, Flaw::UnsafeConsequence(*var))?;
+            }
+        }
+        let is_plain = !self.has_runs() && self.interchangeable.is_empty();
+        require(
+            is_plain || !self.has_consequences(),
+            Flaw::MisplacedConsequences,
+        )
     }
 
     fn validate_rows(&self, reads: &Reads) -> Result<(), Flaw> {
@@ -140,12 +172,17 @@ impl Reads<'_> {
 
     fn rule(&mut self, rule: &Move) -> Result<(), Flaw> {
         self.condition(&rule.condition)?;
+        self.effects(&rule.effects)?;
+        self.expr(&rule.cost)
+    }
+
+    fn effects(&mut self, effects: &[Effect]) -> Result<(), Flaw> {
         let mut assigned = HashSet::new();
-        for effect in &rule.effects {
+        for effect in effects {
             self.var(effect.var)?;
             require(assigned.insert(effect.var), Flaw::AssignedTwice(effect.var))?;
             self.expr(&effect.value)?;
         }
-        self.expr(&rule.cost)
+        Ok(())
     }
 }

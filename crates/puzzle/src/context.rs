@@ -1,14 +1,48 @@
-//! Reading the values of a file that may be expressions over its parameters.
+//! What a kind compiles from, and reading the values that may be expressions over parameters.
 
 use crate::error::{Result, Span};
-use crate::expr::{self, Datum, Formula, Scope};
-use crate::file::{Data, Item, Text};
-use crate::kind::Context;
+use crate::expr::{self, Compiler, Datum, Formula, Scope};
+use crate::file::{Data, Item, Table, Text};
 use crate::{Error, words};
 use fewest_model::Expr;
 use std::ops::RangeInclusive;
+use std::sync::Arc;
+
+/// One case of a file.
+pub(crate) struct Context {
+    /// The file without a variant, and each variant as written.
+    pub base: Table,
+    pub variants: Arc<[(Text, Table)]>,
+    /// The file with the variant laid over it.
+    pub table: Table,
+    pub params: Vec<Param>,
+    /// Evaluates its expressions, and keeps the budget of work.
+    pub compiler: Compiler,
+    pub metric: Option<&'static str>,
+    /// The position that will be given to the kind's `read_position` and started from. A kind needs
+    /// it only if its choice of variables depends on the start.
+    pub from: Option<Text>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Param {
+    pub name: Text,
+    pub value: i64,
+}
+
+impl Param {
+    pub fn to_pair(&self) -> (String, i64) {
+        (self.name.to_string(), self.value)
+    }
+}
 
 impl Context {
+    /// The file without a variant, then each variant as written.
+    pub fn tables(&self) -> impl Iterator<Item = &Table> {
+        let variants = self.variants.iter().map(|(_, table)| table);
+        [&self.base].into_iter().chain(variants)
+    }
+
     pub fn formula(&self, text: &Text) -> Result<Formula> {
         self.spend(4 * text.len(), text.span())?;
         Ok(Formula::parse(text)?)
@@ -46,7 +80,7 @@ impl Context {
     /// is certain counts only there.
     pub fn guard(&self, formula: &Formula, scope: &Scope) -> Result<Expr> {
         let holds = self.compiler.condition(formula, scope);
-        Ok(holds.or_else(|slip| self.compiler.at(formula).deferred(slip))?)
+        Ok(holds.or_else(|diagnostic| self.compiler.at(formula).deferred(diagnostic))?)
     }
 
     /// `goal_when` as a condition; true where it is missing.
@@ -61,6 +95,12 @@ impl Context {
     pub fn spend(&self, units: usize, span: Span) -> Result<()> {
         let spent = self.compiler.spend(units as u64);
         spent.map_err(|refusal| Error::from(refusal).at(span))
+    }
+
+    /// As [`Self::spend`], for something that goes into the model.
+    pub fn keep(&self, units: usize, span: Span) -> Result<()> {
+        let kept = self.compiler.keep(units as u64);
+        kept.map_err(|refusal| Error::from(refusal).at(span))
     }
 
     pub fn integer(&self, item: &Item) -> Result<i64> {
@@ -190,6 +230,17 @@ pub(crate) fn check_within(value: i64, allowed: RangeInclusive<i64>, item: &Item
         "use a whole number from {low} to {high}",
         "请使用 {low} 到 {high} 之间的整数"
     )))
+}
+
+/// Whether a table of `moves` says that its move costs nothing.
+pub(crate) fn is_free(table: &Table) -> Result<bool> {
+    match (table.flag("free")?, table.get("cost")) {
+        (true, Some(cost)) => Err(cost.no_effect(words!(
+            "a free move costs nothing: leave out `cost` or `free`",
+            "不计步的走法没有代价：请去掉 `cost` 或 `free`"
+        ))),
+        (free, _) => Ok(free),
+    }
 }
 
 pub(crate) fn name_taken(name: &str, span: Span) -> Error {

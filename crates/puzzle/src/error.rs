@@ -1,11 +1,18 @@
 //! Input errors: a cause, a hint and a place in the file, in every language.
 
-use crate::file::Source;
 use crate::{Lang, Words, words};
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use fewest_model::Limit;
 use std::sync::Arc;
 
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// A decoded file, which spans point into.
+#[derive(Debug)]
+pub(crate) struct Source {
+    pub name: String,
+    pub text: String,
+}
 
 /// Bytes of the decoded file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -38,6 +45,7 @@ struct Details {
     hint: Option<Words>,
     span: Span,
     source: Option<Arc<Source>>,
+    limit: Option<Limit>,
 }
 
 impl Error {
@@ -47,7 +55,25 @@ impl Error {
             hint: None,
             span: Span::NOWHERE,
             source: None,
+            limit: None,
         }))
+    }
+
+    /// A job that a limit stopped. Nothing need be wrong with the puzzle.
+    pub fn stopped(limit: Limit) -> Self {
+        let mut error = Self::new(match limit {
+            Limit::Memory => words!("stopped at the memory limit", "内存达到上限，已停止"),
+            Limit::Time => words!("stopped at the time limit", "时间已到，已停止"),
+            Limit::Interrupt => words!("stopped on request", "已按要求中断"),
+            _ => words!("stopped early", "已提前停止"),
+        });
+        error.0.limit = Some(limit);
+        error
+    }
+
+    /// What stopped the job, if this is no mistake in the input.
+    pub fn limit(&self) -> Option<Limit> {
+        self.0.limit
     }
 
     /// Says how to mend it.
@@ -70,15 +96,19 @@ impl Error {
             return self;
         }
         let more = (known.len() > MOST_LISTED).then_some("...");
-        let listed: Vec<&str> = names().take(MOST_LISTED).chain(more).collect();
-        let (en, zh) = (listed.join(", "), listed.join("、"));
-        self.hint(words!("choose from: {en}", "可选的有：{zh}"))
+        let listed = names().take(MOST_LISTED).chain(more);
+        let listed = Words::list(listed.map(|name| Words::new(name, name)));
+        self.hint(words!(
+            "choose from: {listed}",
+            "可选的有：{listed}",
+            listed
+        ))
     }
 
     /// Points at `span`, unless it already points somewhere.
     #[must_use]
     pub(crate) fn at(mut self, span: Span) -> Self {
-        if self.0.span == Span::NOWHERE {
+        if self.0.span == Span::NOWHERE && self.0.limit.is_none() {
             self.0.span = span;
         }
         self
@@ -143,10 +173,8 @@ impl Error {
 
     /// The cause, the line it is on and the hint, safe to print on a terminal.
     pub fn render(&self, lang: Lang, colour: bool) -> String {
-        let (error, hint) = match lang {
-            Lang::En => ("error", "hint"),
-            Lang::Zh => ("错误", "提示"),
-        };
+        let (error, hint) = (words!("error", "错误"), words!("hint", "提示"));
+        let (error, hint) = (error.get(lang), hint.get(lang));
         let cause = defuse(&abridged(self.0.cause.get(lang)));
         let mut group = Group::with_title(Level::ERROR.with_name(error).primary_title(cause));
         if let (Some(source), Some(before)) = (&self.0.source, self.before()) {
@@ -174,6 +202,12 @@ impl Error {
             Renderer::plain()
         };
         renderer.render(&[group])
+    }
+}
+
+impl From<Limit> for Error {
+    fn from(limit: Limit) -> Self {
+        Self::stopped(limit)
     }
 }
 
@@ -209,7 +243,7 @@ fn defuse(text: &str) -> String {
     text.chars().map(visible).collect()
 }
 
-/// The one of `known` that `written` is most likely a slip for, if any is close.
+/// The one of `known` that `written` is most likely a mistake for, if any is close.
 pub fn nearest<'a>(written: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     const LONGEST_COMPARED: usize = 64;
     let fold = |text: &str| -> String {

@@ -33,6 +33,7 @@ pub(crate) fn simplified(rule: &Move) -> Move {
         cost: rule.cost.assuming(&known),
         run: rule.run.clone(),
         free: rule.free,
+        stages: rule.stages.clone(),
         condition,
         effects,
     }

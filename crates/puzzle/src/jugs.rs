@@ -1,10 +1,11 @@
 //! Jugs: pouring, filling and emptying. Each jug's level is a variable.
 
+use crate::context::Context;
 use crate::context::check_within;
 use crate::error::{Result, Span};
 use crate::expr::{Datum, Formula, List, Scope, Val};
 use crate::file::{Item, Text, keys, keyword, plain_form};
-use crate::kind::{Compiled, Context, Format, Kind};
+use crate::kind::{Compiled, Format, Kind};
 use crate::names::{Names, check_count, forbidden, no_goal, quoted, reason, two_sides};
 use crate::{Error, State, Words, words};
 use fewest_model::{Arithmetic, Condition, Expr, Model, Move, Step, Value, ValueSet, VarId};
@@ -14,7 +15,7 @@ pub(crate) const FORMAT: Format = Format {
     name: "jugs",
     keys: keys::JUGS,
     needs: &[&["capacity"], &["goal", "goal_when"]],
-    idle: |_| Vec::new(),
+    unused_keys: |_| Vec::new(),
     compile,
 };
 
@@ -197,7 +198,7 @@ impl Jugs {
             moves.extend(self.drain.then(|| ((Some(jug), None), set(0))));
             for target in (0..self.names.len()).filter(|&target| target != jug) {
                 for (amount, mut rule) in self.ways_to_pour(model, jug, target) {
-                    context.spend(60, context.table.span)?;
+                    context.keep(60, context.table.span)?;
                     if let Some(allow) = &self.allow {
                         scope.bind("source", Val::Int(jug as i64));
                         scope.bind("target", Val::Int(target as i64));

@@ -1,21 +1,12 @@
-//! What each kind of puzzle provides, and what it is given to compile from.
+//! What each kind of puzzle provides.
 
+use crate::context::Context;
 use crate::error::Result;
-use crate::expr::Compiler;
 use crate::file::shape::Key;
 use crate::file::{Table, Text};
 use crate::{Error, State, Words};
 use fewest_model::{Model, Proof, Step, Value, VarId, Weights};
 use fewest_scene::{Motion, Scene};
-
-/// Every kind.
-pub(crate) const FORMATS: &[&Format] = &[
-    &crate::river::FORMAT,
-    &crate::board::FORMAT,
-    &crate::stacks::FORMAT,
-    &crate::jugs::FORMAT,
-    &crate::rules::FORMAT,
-];
 
 /// How one kind is read.
 pub(crate) struct Format {
@@ -26,7 +17,7 @@ pub(crate) struct Format {
     pub needs: &'static [&'static [&'static str]],
     /// An `Item::no_effect` for each key that does nothing in this table. It runs for every
     /// variant of every file read, so it compiles nothing and passes over values of a wrong type.
-    pub idle: fn(&Table) -> Vec<Error>,
+    pub unused_keys: fn(&Table) -> Vec<Error>,
     pub compile: fn(&Context) -> Result<Compiled>,
 }
 
@@ -34,32 +25,6 @@ pub(crate) struct Compiled {
     /// Its start is the file's usual one; `from` is applied afterwards.
     pub model: Model,
     pub kind: Box<dyn Kind>,
-}
-
-/// One case of a file.
-pub(crate) struct Context {
-    pub file: crate::PuzzleFile,
-    /// The file with the variant laid over it.
-    pub table: Table,
-    pub params: Vec<Param>,
-    /// Evaluates its expressions, and keeps the budget of work.
-    pub compiler: Compiler,
-    pub metric: Option<&'static str>,
-    /// The position that will be given to [`Kind::read_position`] and started from. A kind needs
-    /// it only if its choice of variables depends on the start.
-    pub from: Option<Text>,
-}
-
-#[derive(Clone, Debug)]
-pub(crate) struct Param {
-    pub name: Text,
-    pub value: i64,
-}
-
-impl Param {
-    pub fn to_pair(&self) -> (String, i64) {
-        (self.name.to_string(), self.value)
-    }
 }
 
 /// Turns one compiled puzzle's positions, steps and proofs into text, words and scenes, and back.
@@ -107,7 +72,7 @@ pub(crate) trait Kind: Send + Sync {
         None
     }
 
-    /// A likely slip behind a start that has no move, to follow "no move can be made".
+    /// A likely mistake behind a start that has no move, to follow "no move can be made".
     fn why_stuck(&self, _start: &State) -> Option<Words> {
         None
     }

@@ -3,7 +3,7 @@
 use crate::error::{Result, Span};
 use crate::expr::Formula;
 use crate::file::{Table, Text, plain_form};
-use crate::{Error, Lang, Words, words};
+use crate::{Error, Words, words};
 use std::collections::HashMap;
 
 /// Names that read back from text without doubt.
@@ -84,9 +84,11 @@ impl Names {
     /// As [`Self::find`]; `what` is such as "traveller".
     pub fn require(&self, name: &str, what: impl Fn() -> Words) -> Result<usize> {
         self.find(name).ok_or_else(|| {
-            let cause = sentence([&what()], |[what]| {
-                words!("there is no {what} `{name}`", "没有叫 `{name}` 的{what}")
-            });
+            let cause = words!(
+                "there is no {what} `{name}`",
+                "没有叫 `{name}` 的{what}",
+                what = what()
+            );
             Error::new(cause).suggest(name, &self.written)
         })
     }
@@ -164,30 +166,10 @@ pub(crate) fn with_bars(groups: impl IntoIterator<Item = Vec<String>>) -> String
 
 /// An error as one clause, to say why a written move is no move.
 pub(crate) fn reason(error: Error) -> Words {
-    Words::build(|lang| match (error.cause().get(lang), error.advice()) {
-        (cause, Some(hint)) => words!("{cause}; {hint}", "{cause}；{hint}", hint = hint.get(lang)),
-        (_, None) => error.cause().clone(),
-    })
-}
-
-/// A sentence around some parts. In Chinese, a Latin name gets a space where it meets Chinese text.
-pub(crate) fn sentence<const N: usize>(
-    parts: [&Words; N],
-    say: impl Fn([&str; N]) -> Words,
-) -> Words {
-    const EDGE: char = '\u{FFFF}';
-    let marked = parts.map(|part| format!("{EDGE}{}{EDGE}", part.get(Lang::Zh)));
-    let marked = say(marked.each_ref().map(String::as_str));
-    let mut zh = String::new();
-    for piece in marked.get(Lang::Zh).split(EDGE) {
-        let differ = |a: char, b: char| {
-            a.is_alphanumeric() && b.is_alphanumeric() && a.is_ascii() != b.is_ascii()
-        };
-        let ends = zh.chars().last().zip(piece.chars().next());
-        zh.extend(ends.is_some_and(|(a, b)| differ(a, b)).then_some(' '));
-        zh += piece;
+    match (error.cause(), error.advice()) {
+        (cause, Some(hint)) => words!("{cause}; {hint}", "{cause}；{hint}", cause, hint),
+        (cause, None) => cause.clone(),
     }
-    Words::new(say(parts.map(|part| part.get(Lang::En))).get(Lang::En), zh)
 }
 
 /// What stands between quotes in an expression.
@@ -210,9 +192,8 @@ pub(crate) fn verbatim(text: &str) -> Words {
 pub(crate) fn listed(parts: &[Words]) -> Words {
     match parts.split_last() {
         Some((last, rest @ [_, ..])) => {
-            sentence([&Words::list(rest.to_vec()), last], |[rest, last]| {
-                words!("{rest} and {last}", "{rest}和{last}")
-            })
+            let rest = Words::list(rest.to_vec());
+            words!("{rest} and {last}", "{rest}和{last}", rest, last)
         }
         _ => parts.first().cloned().unwrap_or_default(),
     }

@@ -1,6 +1,6 @@
 //! Proofs in words.
 
-use crate::{Lang, Puzzle, Words, words};
+use crate::{Puzzle, Words, words};
 use fewest_model::{Proof, Weights};
 use std::collections::BTreeMap;
 
@@ -47,36 +47,32 @@ impl Puzzle {
                 "每一步都是一次对换，排列的奇偶性因此受到约束，而目标的奇偶性恰好相反"
             ),
             Proof::Invariant(weights) => invariant_words(&self.scoring(weights), weights),
-            Proof::Invariants(all) => Words::build(|lang| {
+            Proof::Invariants(all) => {
                 let each = all.iter().zip(1..).map(|(weights, number)| {
                     let (scoring, kept) = (self.scoring(weights), kept_words(weights));
-                    let (scoring, kept) = (scoring.get(lang), kept.get(lang));
-                    let score = words!(
+                    words!(
                         "({number}) {scoring}: {kept}",
-                        "（{number}）{scoring}：{kept}"
-                    );
-                    score.get(lang).to_owned()
+                        "（{number}）{scoring}：{kept}",
+                        scoring,
+                        kept
+                    )
                 });
-                let each =
-                    each.collect::<Vec<_>>()
-                        .join(if lang == Lang::Zh { "。" } else { ". " });
+                let each = Words::join(each, ". ", "。");
                 words!(
                     "no move changes any of these scores, and every goal differs from the start in at least one. {each}",
-                    "任何一步都不改变下列各项得分，而每个目标都至少有一项与起始局面不同。{each}"
+                    "任何一步都不改变下列各项得分，而每个目标都至少有一项与起始局面不同。{each}",
+                    each
                 )
-            }),
+            }
             Proof::EqualLengths(_) => words!(
                 "every solution costs the same, because each move brings a fixed measure of progress",
                 "每一步带来的进展是固定的，所以所有解法的代价都相同"
             ),
-            Proof::OutOfReach { var } => Words::build(|lang| {
-                let place = self.kind().fact_words(*var, None);
-                let place = place.get(lang);
-                words!(
-                    "no sequence of moves can make {place} what the goal needs",
-                    "无论怎么走，{place}都无法变成目标要求的样子"
-                )
-            }),
+            Proof::OutOfReach { var } => words!(
+                "no sequence of moves can make {place} what the goal needs",
+                "无论怎么走，{place}都无法变成目标要求的样子",
+                place = self.kind().fact_words(*var, None)
+            ),
             _ => words!("the search proved it", "搜索已证明这一点"),
         }
     }
@@ -94,8 +90,7 @@ impl Puzzle {
         }
         let groups = by_weight.into_iter().map(|(weight, facts)| {
             let facts = Words::list(facts);
-            let (en, zh) = (facts.get(Lang::En), facts.get(Lang::Zh));
-            words!("{weight} for {en}", "{zh}记 {weight} 分")
+            words!("{weight} for {facts}", "{facts}记 {weight} 分", facts)
         });
         let more = weights.weights.len().saturating_sub(MOST_LISTED);
         let rest = (more > 0).then(|| words!("and so on for {more} more", "另有 {more} 项从略"));
@@ -106,19 +101,19 @@ impl Puzzle {
 /// The argument from a score that no move changes. `scoring` says how the score is made.
 fn invariant_words(scoring: &Words, weights: &Weights) -> Words {
     let (start, goal) = (weights.start_total, weights.goal_total);
-    Words::build(|lang| {
-        let scoring = scoring.get(lang);
-        match weights.modulus {
-            None => words!(
-                "score {scoring}. No move changes the total, which is {start} at the start but {goal} at the goal",
-                "这样计分：{scoring}。任何一步都不改变总分，而起始局面是 {start} 分，目标是 {goal} 分"
-            ),
-            Some(m) => words!(
-                "score {scoring}. No move changes the total's remainder on division by {m}, which is {start} at the start but {goal} at the goal",
-                "这样计分：{scoring}。任何一步都不改变总分除以 {m} 的余数，而起始局面余 {start}，目标余 {goal}"
-            ),
-        }
-    })
+
+    match weights.modulus {
+        None => words!(
+            "score {scoring}. No move changes the total, which is {start} at the start but {goal} at the goal",
+            "这样计分：{scoring}。任何一步都不改变总分，而起始局面是 {start} 分，目标是 {goal} 分",
+            scoring
+        ),
+        Some(m) => words!(
+            "score {scoring}. No move changes the total's remainder on division by {m}, which is {start} at the start but {goal} at the goal",
+            "这样计分：{scoring}。任何一步都不改变总分除以 {m} 的余数，而起始局面余 {start}，目标余 {goal}",
+            scoring
+        ),
+    }
 }
 
 fn kept_words(weights: &Weights) -> Words {

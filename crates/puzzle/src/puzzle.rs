@@ -1,33 +1,14 @@
 //! A compiled puzzle: its model, and the way back from the model to what people read.
 
+use crate::context::{Context, Param};
 use crate::error::{Result, Span};
 use crate::expr::Sites;
 use crate::file::Text;
-use crate::kind::{Compiled, Context, Format, Kind, Param};
-use crate::{Case, Error, PuzzleFile, Words, words};
+use crate::kind::{Compiled, Format, Kind};
+use crate::{Case, Error, PuzzleFile, State, Words, words};
 use fewest_model::{Fault, Model, Position, Step, Value};
 use fewest_scene::{Motion, Scene};
 use std::sync::Arc;
-
-/// A position as people see it: the model's values, and which of its identical pieces is which.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct State {
-    pub(crate) values: Position,
-    /// The kind's own record of names that the values leave out. Usually empty.
-    pub(crate) names: Vec<u32>,
-}
-
-impl State {
-    pub fn values(&self) -> &[Value] {
-        &self.values
-    }
-
-    /// A position whose values say everything.
-    pub(crate) fn new(values: Position) -> Self {
-        let names = Vec::new();
-        Self { values, names }
-    }
-}
 
 /// One case of a file, ready to be searched. Cheap to clone.
 #[derive(Clone)]
@@ -102,13 +83,11 @@ impl Puzzle {
             return Ok(());
         };
         let broken = self.kind().broken_rule(state, rule);
-        let cause = Words::build(|lang| {
-            let broken = broken.get(lang);
-            words!(
-                "the start is illegal: it {broken}",
-                "起始局面不合法：{broken}"
-            )
-        });
+        let cause = words!(
+            "the start is illegal: it {broken}",
+            "起始局面不合法：{broken}",
+            broken
+        );
         Err(Error::new(cause).at(blame).hint(words!(
             "change the start, or the rule that forbids it",
             "请修改起始局面，或修改禁止它的那条规则"

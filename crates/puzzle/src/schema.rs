@@ -2,7 +2,7 @@
 
 use crate::file::keys;
 use crate::file::shape::{Key, Shape};
-use crate::kind::FORMATS;
+use crate::kinds::FORMATS;
 use serde_json::{Map, Value, json};
 
 /// A JSON Schema (draft 7) with which editors complete and check puzzle files.

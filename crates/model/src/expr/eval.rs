@@ -17,6 +17,8 @@ pub enum FaultKind {
     BadCost,
     /// Two different values for one variable.
     ConflictingEffects,
+    /// Consequences that never settle. [`crate::Model::endless`] says where.
+    Endless,
     /// An error of the puzzle's own, which its site explains.
     Other,
 }

@@ -1,12 +1,12 @@
 //! Rigid blocks: where each can ever stand, and the model's moves between those places.
 
-use super::cast::{Cast, Class, PieceId, VACANT};
 use super::direction::{Direction, Directions};
 use super::geometry::{CellId, Geometry};
-use super::moves::{Act, Moves};
+use super::moves::{Action, Moves};
+use super::piece_classes::{Class, PieceClasses, PieceId, VACANT};
 use super::rules::{How, Rule};
+use crate::context::Context;
 use crate::error::Result;
-use crate::kind::Context;
 use fewest_model::{Move, ValueSet};
 
 /// The cells of a block whose first cell is on `anchor`, if it fits there with no wall through it.
@@ -51,15 +51,15 @@ impl Ranges {
     pub fn new(
         context: &Context,
         geometry: &Geometry,
-        cast: &Cast,
+        classes: &PieceClasses,
         rules: &[Rule],
         starts: &[(PieceId, CellId)],
     ) -> Result<Self> {
         let span = context.table.span;
-        context.spend(cast.names.len() * (geometry.len() + rules.len()), span)?;
-        let mut ranges = vec![vec![false; geometry.len()]; cast.names.len()];
+        context.spend(classes.names.len() * (geometry.len() + rules.len()), span)?;
+        let mut ranges = vec![vec![false; geometry.len()]; classes.names.len()];
         for &(piece, anchor) in starts {
-            let class = cast.class_of_piece(piece);
+            let class = classes.class_of_piece(piece);
             let own = rules
                 .iter()
                 .filter(|rule| rule.pieces.contains(class.first));
@@ -101,14 +101,17 @@ impl Ranges {
 }
 
 impl Moves<'_> {
-    pub fn lay_on_blocks(&mut self, number: usize, rule: &Rule, ranges: &Ranges) -> Result<()> {
+    pub fn ground_on_blocks(&mut self, number: usize, rule: &Rule, ranges: &Ranges) -> Result<()> {
         for (turn, pieces) in self.sides(&rule.pieces) {
-            for class in pieces.iter().map(|value| self.cast.class_of_value(value)) {
+            for class in pieces
+                .iter()
+                .map(|value| self.classes.class_of_value(value))
+            {
                 self.spend(self.geometry.len() * (class.members.len() + class.shape.len()))?;
                 for origin in ranges.places(self.geometry, class) {
                     for direction in rule.directions_for(class).iter() {
                         let (from, course) = (origin[0], direction.index());
-                        let act = Act {
+                        let action = Action {
                             rule: number,
                             from,
                             to: from,
@@ -116,7 +119,7 @@ impl Moves<'_> {
                             course,
                             turn,
                         };
-                        self.push_block(act, &rule.how, class, &origin, direction)?;
+                        self.push_block(action, &rule.how, class, &origin, direction)?;
                     }
                 }
             }
@@ -127,7 +130,7 @@ impl Moves<'_> {
     /// The moves of one block from one place in one direction.
     fn push_block(
         &mut self,
-        act: Act,
+        action: Action,
         how: &How,
         class: &Class,
         origin: &[CellId],
@@ -155,12 +158,12 @@ impl Moves<'_> {
             for (&cell, value) in cells.iter().zip(class.values()) {
                 push.assign(cell, self.constant(value));
             }
-            let act = Act {
+            let action = Action {
                 to: cells[0],
-                ..act
+                ..action
             };
             match *how {
-                How::Step => return self.add(act, push),
+                How::Step => return self.add(action, push),
                 How::Glide { needs_piece } if needs_piece || next.is_some() => {
                     let ahead = cells
                         .iter()
@@ -168,20 +171,20 @@ impl Moves<'_> {
                     let ahead: Vec<CellId> = ahead
                         .filter(|&cell| way.condition.values_of(cell).is_none())
                         .collect();
-                    self.stopped_by(act, push, &ahead)?;
+                    self.stopped_by(action, push, &ahead)?;
                 }
-                _ => self.add(act, push)?,
+                _ => self.add(action, push)?,
             }
         }
         Ok(())
     }
 
     /// One move for each of `ahead` being the first that holds a piece.
-    fn stopped_by(&mut self, act: Act, mut glide: Move, ahead: &[CellId]) -> Result<()> {
+    fn stopped_by(&mut self, action: Action, mut glide: Move, ahead: &[CellId]) -> Result<()> {
         for &cell in ahead {
             let mut stopped = glide.clone();
-            stopped.condition.require_in(cell, self.cast.occupied());
-            self.add(act, stopped)?;
+            stopped.condition.require_in(cell, self.classes.occupied());
+            self.add(action, stopped)?;
             glide.condition.require_in(cell, ValueSet::one(VACANT));
         }
         Ok(())

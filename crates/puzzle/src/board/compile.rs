@@ -2,19 +2,20 @@
 
 use super::Board;
 use super::blocks::Ranges;
-use super::casting::cast;
-use super::census::trends;
+use super::classify::classify;
 use super::geometry::{Geometry, parse_cell_name};
 use super::goal::Goal;
 use super::moves::Moves;
 use super::notation::Notation;
 use super::picture::{EMPTY, OFF, Picture, UNNAMED};
+use super::piece_counts::trends;
 use super::position::{anchors, read_state, state_of};
 use super::rules::Reader;
+use crate::context::Context;
 use crate::error::Result;
 use crate::expr::{Cells, Scope};
 use crate::file::{Item, Table, keys};
-use crate::kind::{Compiled, Context};
+use crate::kind::Compiled;
 use crate::names::no_goal;
 use crate::{State, words};
 use fewest_model::{Condition, Expr, Model, Move};
@@ -24,7 +25,8 @@ use std::sync::Arc;
 pub(super) fn compile(context: &Context) -> Result<Compiled> {
     let (mut board, start) = read(context)?;
     let from = context.from.as_ref();
-    let from = from.map(|text| read_state(&board.geometry, &board.cast, board.turns.len(), text));
+    let from =
+        from.map(|text| read_state(&board.geometry, &board.classes, board.turns.len(), text));
     let from = from.transpose()?;
     if from.is_none() {
         let mut miscounts = board
@@ -40,15 +42,15 @@ pub(super) fn compile(context: &Context) -> Result<Compiled> {
         board.ranges = Some(Ranges::new(
             context,
             &board.geometry,
-            &board.cast,
+            &board.classes,
             &board.rules,
             &starts,
         )?);
     }
-    let moves = lay_moves(&mut board, context)?;
+    let moves = ground_moves(&mut board, context)?;
     board.notation = Notation::read(&context.table, &board)?;
 
-    let mut domains = vec![board.cast.size(); board.geometry.len()];
+    let mut domains = vec![board.classes.size(); board.geometry.len()];
     domains.extend((board.turns.len() > 1).then_some(board.turns.len() as u32));
     let scope = Scope::on_board(&board);
     let never = board
@@ -71,9 +73,8 @@ pub(super) fn compile(context: &Context) -> Result<Compiled> {
         moves,
         never,
         goals,
-        interchangeable: Vec::new(),
-        turn: None,
         well_formed,
+        ..Model::default()
     };
     if board.turns.len() > 1 && model.has_runs() {
         model.turn = Some(board.geometry.len());
@@ -99,7 +100,7 @@ fn read(context: &Context) -> Result<(Board, State)> {
     )?;
     let mut geometry = Geometry::new(grid, &start, table)?;
     geometry.layout.blocks = has_blocks(table, grid)?;
-    let start = geometry.marks_of(&start, ("the start", "起始图案"))?;
+    let start = geometry.marks_of(&start, &words!("the start", "起始图案"))?;
     let mut pictures = Vec::new();
     for item in goal_items(table)? {
         context.spend(geometry.len() * 8, item.span)?;
@@ -107,40 +108,40 @@ fn read(context: &Context) -> Result<(Board, State)> {
     }
     let marks = pictures
         .iter()
-        .map(|picture| geometry.marks_of(picture, ("the goal", "目标")));
+        .map(|picture| geometry.marks_of(picture, &words!("the goal", "目标")));
     let marks = marks.collect::<Result<Vec<_>>>()?;
 
-    let cast = cast(context, &geometry, &start, &marks)?;
+    let classes = classify(context, &geometry, &start, &marks)?;
     let reader = Reader {
         context,
         layout: &geometry.layout,
-        cast: &cast,
+        classes: &classes,
     };
     let (rules, turns) = (reader.rules()?, reader.turns()?);
-    let fitting = cast.classes.iter().map(|class| class.shape.len().pow(2));
+    let fitting = classes.all.iter().map(|class| class.shape.len().pow(2));
     context.spend(fitting.sum::<usize>() * pictures.len(), table.span)?;
     let goals = marks
         .iter()
         .zip(&pictures)
-        .map(|(marks, picture)| Goal::new(&geometry, &cast, marks, picture.span));
+        .map(|(marks, picture)| Goal::new(&geometry, &classes, marks, picture.span));
     let goals = goals.collect::<Result<_>>()?;
-    let start = state_of(&geometry, &cast, &start, turns.len())?;
+    let start = state_of(&geometry, &classes, &start, turns.len())?;
     let board = Board {
         layout: Arc::new(Layout {
-            pieces: cast.names.clone(),
+            pieces: classes.names.clone(),
             ..geometry.layout.clone()
         }),
-        trends: trends(&cast, &rules),
-        has_straight_runs: context.metric != Some("move"),
+        trends: trends(&classes, &rules),
+        has_straight_runs: matches!(context.metric, Some("line" | "piece")),
         never: context.formulas("never")?,
         geometry,
-        cast,
+        classes,
         rules,
         turns,
         goals,
         shown_goals: Vec::new(),
         ranges: None,
-        acts: Vec::new(),
+        actions: Vec::new(),
         notation: None,
     };
     Ok((board, start))
@@ -170,30 +171,30 @@ fn goal_items(table: &Table) -> Result<&[Item]> {
     Ok(goals)
 }
 
-fn lay_moves(board: &mut Board, context: &Context) -> Result<Vec<Move>> {
+fn ground_moves(board: &mut Board, context: &Context) -> Result<Vec<Move>> {
     let mut moves = Moves::new(
         context,
         &board.geometry,
-        &board.cast,
+        &board.classes,
         &board.rules,
         &board.turns,
     );
     for (number, rule) in board.rules.iter().enumerate() {
         match &board.ranges {
-            Some(ranges) => moves.lay_on_blocks(number, rule, ranges)?,
-            None => moves.lay_on_cells(number, rule)?,
+            Some(ranges) => moves.ground_on_blocks(number, rule, ranges)?,
+            None => moves.ground_on_cells(number, rule)?,
         }
     }
-    let (moves, acts) = moves.finish()?;
-    board.acts = acts;
+    let (moves, actions) = moves.finish()?;
+    board.actions = actions;
     Ok(moves)
 }
 
 impl Cells for Board {
     fn names(&self) -> Vec<String> {
-        let pieces = self.cast.classes.iter().filter(|class| class.is_named);
-        let pieces = pieces.map(|class| self.cast.seen_as(class.first));
-        let mut absent: Vec<&str> = self.cast.absent.iter().map(String::as_str).collect();
+        let pieces = self.classes.all.iter().filter(|class| class.is_named);
+        let pieces = pieces.map(|class| self.classes.seen_as(class.first));
+        let mut absent: Vec<&str> = self.classes.absent.iter().map(String::as_str).collect();
         absent.sort_unstable();
         pieces
             .chain(absent)
@@ -214,15 +215,15 @@ impl Cells for Board {
         else {
             return vec![(OFF.to_owned(), Expr::constant(1))];
         };
-        let named = self.cast.classes.iter().filter(|class| class.is_named);
-        let unnamed = self.cast.classes.iter().find(|class| !class.is_named);
+        let named = self.classes.all.iter().filter(|class| class.is_named);
+        let unnamed = self.classes.all.iter().find(|class| !class.is_named);
         let names = named
             .chain(unnamed)
-            .map(|class| self.cast.seen_as(class.first));
+            .map(|class| self.classes.seen_as(class.first));
         let case = |name: &str| {
             (
                 name.to_owned(),
-                self.holds(cell, &self.cast.values_seen_as(name)),
+                self.holds(cell, &self.classes.values_seen_as(name)),
             )
         };
         [EMPTY].into_iter().chain(names).map(case).collect()
@@ -238,7 +239,7 @@ impl Cells for Board {
                     .filter(|cell| cell.is_none())
                     .count() as i64,
             ),
-            _ => self.census(&self.cast.values_seen_as(name)),
+            _ => self.cells_holding(&self.classes.values_seen_as(name)),
         }
     }
 }

@@ -1,6 +1,6 @@
 //! The eight directions, and the sets of them that a file can name.
 
-use crate::{Words, words};
+use crate::{Lang, Words};
 use fewest_scene::Grid;
 
 /// Rows down and columns right, each -1, 0 or 1.
@@ -11,15 +11,15 @@ pub(super) struct Direction {
 }
 
 /// In the order in which moves are tried.
-const COMPASS: [(&str, &str, isize, isize); 8] = [
-    ("up", "上", -1, 0),
-    ("down", "下", 1, 0),
-    ("left", "左", 0, -1),
-    ("right", "右", 0, 1),
-    ("up-left", "左上", -1, -1),
-    ("up-right", "右上", -1, 1),
-    ("down-left", "左下", 1, -1),
-    ("down-right", "右下", 1, 1),
+static COMPASS: [(Words, isize, isize); 8] = [
+    (Words::fixed("up", "上"), -1, 0),
+    (Words::fixed("down", "下"), 1, 0),
+    (Words::fixed("left", "左"), 0, -1),
+    (Words::fixed("right", "右"), 0, 1),
+    (Words::fixed("up-left", "左上"), -1, -1),
+    (Words::fixed("up-right", "右上"), -1, 1),
+    (Words::fixed("down-left", "左下"), 1, -1),
+    (Words::fixed("down-right", "右下"), 1, 1),
 ];
 
 impl Direction {
@@ -32,7 +32,7 @@ impl Direction {
     pub fn index(self) -> usize {
         let others = COMPASS
             .iter()
-            .take_while(|entry| (entry.2, entry.3) != (self.down, self.right));
+            .take_while(|entry| (entry.1, entry.2) != (self.down, self.right));
         others.count()
     }
 
@@ -45,12 +45,11 @@ impl Direction {
     }
 
     pub fn name(self) -> &'static str {
-        COMPASS[self.index()].0
+        COMPASS[self.index()].0.get(Lang::En)
     }
 
     pub fn words(self) -> Words {
-        let (en, zh, ..) = COMPASS[self.index()];
-        words!("{en}", "{zh}")
+        COMPASS[self.index()].0.clone()
     }
 }
 
@@ -73,7 +72,7 @@ impl Directions {
             _ => Self(
                 COMPASS
                     .iter()
-                    .position(|entry| entry.0 == word)
+                    .position(|entry| entry.0.get(Lang::En) == word)
                     .map_or(0, |bit| 1 << bit),
             ),
         }
@@ -109,6 +108,6 @@ impl Directions {
             .iter()
             .enumerate()
             .filter(move |(bit, _)| self.0 >> bit & 1 == 1);
-        chosen.map(|(_, &(_, _, down, right))| Direction { down, right })
+        chosen.map(|(_, &(_, down, right))| Direction { down, right })
     }
 }

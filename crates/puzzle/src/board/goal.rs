@@ -1,10 +1,10 @@
 //! Goal pictures, as tests on cells.
 
 use super::blocks::placed;
-use super::cast::{Cast, VACANT};
-use super::casting::blocks_in;
+use super::classify::blocks_in;
 use super::geometry::{CellId, Geometry};
 use super::picture::{ANY, Mark, UNNAMED};
+use super::piece_classes::{PieceClasses, VACANT};
 use crate::error::{Result, Span};
 use crate::words;
 use fewest_model::{Condition, ValueSet};
@@ -16,10 +16,15 @@ pub(super) struct Goal {
 }
 
 impl Goal {
-    pub fn new(geometry: &Geometry, cast: &Cast, marks: &[&Mark], span: Span) -> Result<Self> {
+    pub fn new(
+        geometry: &Geometry,
+        classes: &PieceClasses,
+        marks: &[&Mark],
+        span: Span,
+    ) -> Result<Self> {
         let mut cells = vec![Some(ValueSet::one(VACANT)); marks.len()];
         for (name, drawn) in blocks_in(marks) {
-            let values = cast.values_seen_as(name);
+            let values = classes.values_seen_as(name);
             if values.is_empty() && name != ANY {
                 let cause = words!(
                     "the goal has a piece `{name}`, which is not in the start and which no move makes",
@@ -28,10 +33,10 @@ impl Goal {
                 return Err(marks[drawn[0]]
                     .error(cause)
                     .hint(words!("the start has no pieces", "起始图案里没有任何棋子"))
-                    .suggest(name, &cast.names));
+                    .suggest(name, &classes.names));
             }
             if geometry.layout.blocks && name != ANY && name != UNNAMED {
-                for (cell, parts) in block_tests(geometry, cast, marks, &drawn)? {
+                for (cell, parts) in block_tests(geometry, classes, marks, &drawn)? {
                     cells[cell] = Some(parts);
                 }
             } else {
@@ -57,7 +62,7 @@ impl Goal {
 /// Which parts of a block each of the cells drawn with its name can hold. The rest of it may lie under `?`.
 fn block_tests(
     geometry: &Geometry,
-    cast: &Cast,
+    classes: &PieceClasses,
     marks: &[&Mark],
     drawn: &[CellId],
 ) -> Result<Vec<(CellId, ValueSet)>> {
@@ -66,7 +71,7 @@ fn block_tests(
         .iter()
         .map(|&cell| (cell, ValueSet::default()))
         .collect();
-    let class = cast.id(name).map(|piece| cast.class_of_piece(piece));
+    let class = classes.id(name).map(|piece| classes.class_of_piece(piece));
     for (class, &(down, right)) in class
         .iter()
         .flat_map(|class| class.shape.iter().map(move |part| (class, part)))

@@ -3,11 +3,11 @@
 //! A move is tests and constant effects, and tests every cell that it writes. Where many names
 //! share a move, it copies the name instead, so that there is one move for them all.
 
-use super::cast::VACANT;
 use super::direction::Direction;
 use super::geometry::{CellId, Ray};
-use super::moves::{Act, Moves};
+use super::moves::{Action, Moves};
 use super::pattern::{Pattern, Token};
+use super::piece_classes::VACANT;
 use super::rules::{How, Jump, Over, Rule};
 use crate::error::Result;
 use fewest_model::{Expr, Move, Value, ValueSet};
@@ -16,7 +16,7 @@ use fewest_model::{Expr, Move, Value, ValueSet};
 const MOST_SPELLED_OUT: u32 = 3;
 
 impl Moves<'_> {
-    pub fn lay_on_cells(&mut self, number: usize, rule: &Rule) -> Result<()> {
+    pub fn ground_on_cells(&mut self, number: usize, rule: &Rule) -> Result<()> {
         let longest = match &rule.how {
             How::Step => 1,
             How::Jump(jump) => jump.spans.last().map_or(0, |span| span + 1),
@@ -38,7 +38,7 @@ impl Moves<'_> {
                 vec![pieces.clone()]
             };
             for from in 0..self.geometry.len() {
-                let act = Act {
+                let action = Action {
                     rule: number,
                     from,
                     to: from,
@@ -48,24 +48,24 @@ impl Moves<'_> {
                 };
                 self.spend(4 + self.geometry.lines_through(from))?;
                 if let How::Leap(a, b) = rule.how {
-                    self.leaps(act, rule, &movers, (a, b))?;
+                    self.leaps(action, rule, &movers, (a, b))?;
                 } else if let (Some(pattern), 0) = (rule.pattern(), longest) {
-                    self.rewrite(act, pattern, &pieces, &[from])?;
+                    self.rewrite(action, pattern, &pieces, &[from])?;
                 }
                 for ray in self.geometry.rays(from, rule.directions, longest) {
                     self.spend(ray.cells.len())?;
-                    let act = Act {
+                    let action = Action {
                         direction: Some(ray.direction),
                         course: ray.course,
-                        ..act
+                        ..action
                     };
                     match rule.pattern() {
                         Some(pattern) if ray.cells.len() == longest => {
                             let cells = [&[from], &ray.cells[..]].concat();
                             self.rewrite(
-                                Act {
+                                Action {
                                     to: cells[longest],
-                                    ..act
+                                    ..action
                                 },
                                 pattern,
                                 &pieces,
@@ -75,7 +75,7 @@ impl Moves<'_> {
                         Some(_) => {}
                         None => movers
                             .iter()
-                            .try_for_each(|mover| self.along(act, rule, mover, &ray))?,
+                            .try_for_each(|mover| self.along(action, rule, mover, &ray))?,
                     }
                 }
             }
@@ -95,13 +95,13 @@ impl Moves<'_> {
 
     /// What is in a cell that holds one of `values`.
     fn copy(&self, cell: CellId, values: &ValueSet) -> Expr {
-        let general = || Expr::var(cell, self.cast.size());
+        let general = || Expr::var(cell, self.classes.size());
         values
             .single()
             .map_or_else(general, |value| self.constant(value))
     }
 
-    fn along(&mut self, act: Act, rule: &Rule, mover: &ValueSet, ray: &Ray) -> Result<()> {
+    fn along(&mut self, action: Action, rule: &Rule, mover: &ValueSet, ray: &Ray) -> Result<()> {
         for (passed, &to) in ray.cells.iter().enumerate() {
             let (between, next) = (&ray.cells[..passed], ray.cells.get(passed + 1));
             let fits = match &rule.how {
@@ -112,14 +112,14 @@ impl Moves<'_> {
             if !fits {
                 continue;
             }
-            let mut carry = self.carry(mover, act.from, to);
+            let mut carry = self.carry(mover, action.from, to);
             let crossed = match &rule.how {
                 How::Jump(jump) => match &jump.over {
                     Over::Own => mover.clone(),
                     Over::Other => self
-                        .cast
+                        .classes
                         .occupied()
-                        .intersection(&mover.complement(self.cast.size())),
+                        .intersection(&mover.complement(self.classes.size())),
                     Over::These(values) => values.clone(),
                 },
                 _ => ValueSet::one(VACANT),
@@ -131,16 +131,16 @@ impl Moves<'_> {
                 }
             }
             if let (How::Glide { .. }, Some(&stopper)) = (&rule.how, next) {
-                carry.condition.require_in(stopper, self.cast.occupied());
+                carry.condition.require_in(stopper, self.classes.occupied());
             }
-            self.add(Act { to, ..act }, carry)?;
+            self.add(Action { to, ..action }, carry)?;
         }
         Ok(())
     }
 
     fn leaps(
         &mut self,
-        act: Act,
+        action: Action,
         rule: &Rule,
         movers: &[ValueSet],
         (a, b): (isize, isize),
@@ -167,19 +167,19 @@ impl Moves<'_> {
             };
             let is_allowed =
                 rule.directions.contains(direction) || rule.directions.contains(mainly);
-            let to = self.geometry.offset(act.from, (down, right));
-            let Some(to) = to.filter(|&to| is_allowed && to != act.from) else {
+            let to = self.geometry.offset(action.from, (down, right));
+            let Some(to) = to.filter(|&to| is_allowed && to != action.from) else {
                 continue;
             };
             let course = self.course_of_leap(down, right);
-            let act = Act {
+            let action = Action {
                 to,
                 direction: Some(direction),
                 course,
-                ..act
+                ..action
             };
             for mover in movers {
-                self.add(act, self.carry(mover, act.from, to))?;
+                self.add(action, self.carry(mover, action.from, to))?;
             }
         }
         Ok(())
@@ -188,7 +188,7 @@ impl Moves<'_> {
     /// The moves of a pattern on one line of cells.
     fn rewrite(
         &mut self,
-        act: Act,
+        action: Action,
         pattern: &Pattern,
         movers: &ValueSet,
         cells: &[CellId],
@@ -201,8 +201,8 @@ impl Moves<'_> {
                 _ if choices.iter().any(|(seen, _)| *seen == token) => continue,
                 Token::Any => continue,
                 Token::Empty => ValueSet::one(VACANT),
-                Token::Piece(name) => self.cast.first_value(name, *span)?.into_iter().collect(),
-                Token::Variable(_) => self.cast.occupied(),
+                Token::Piece(name) => self.classes.first_value(name, *span)?.into_iter().collect(),
+                Token::Variable(_) => self.classes.occupied(),
             };
             if token == mover {
                 values = values.intersection(movers);
@@ -237,7 +237,7 @@ impl Moves<'_> {
                 })
                 .collect();
             if let Some(rewrite) = self.instance(pattern, cells, &chosen) {
-                self.add(act, rewrite)?;
+                self.add(action, rewrite)?;
             }
         }
         Ok(())

@@ -1,31 +1,29 @@
 //! Kind `board`: pieces or blocks on a grid.
 //!
 //! The model has one variable for each cell, in reading order, then one for the turn where groups
-//! take turns. Every cell numbers its values alike (see [`cast`]), so a mirror image of the board
+//! take turns. Every cell numbers its values alike (see [`piece_classes`]), so a mirror image of the board
 //! is a plain permutation of variables and values.
 
-mod argue;
 mod blocks;
-mod cast;
-mod casting;
-mod census;
+mod classify;
 mod compile;
 mod direction;
 mod geometry;
 mod goal;
 mod ground;
-mod idle;
+mod move_checker;
 mod moves;
 mod narrate;
 mod notation;
 mod outline;
 mod pattern;
 mod picture;
+mod piece_classes;
+mod piece_counts;
 mod position;
-mod referee;
+mod proof_words;
 mod rules;
-
-pub(crate) use picture::MAX_CELLS;
+mod unused_keys;
 
 use crate::error::Result;
 use crate::file::{Text, keys};
@@ -39,18 +37,18 @@ pub(crate) const FORMAT: Format = Format {
     name: "board",
     keys: keys::BOARD,
     needs: &[&["start"], &["moves"], &["goal", "goal_when"]],
-    idle: idle::idle_keys,
+    unused_keys: unused_keys::unused_keys,
     compile: compile::compile,
 };
 
 struct Board {
     geometry: geometry::Geometry,
     layout: Arc<Layout>,
-    cast: cast::Cast,
+    classes: piece_classes::PieceClasses,
     rules: Vec<rules::Rule>,
     /// The first values of each group's pieces.
     turns: Vec<ValueSet>,
-    trends: Vec<census::Trend>,
+    trends: Vec<piece_counts::Trend>,
     goals: Vec<goal::Goal>,
     /// The goal pictures with whatever `goal_when` says about single cells.
     shown_goals: Vec<Condition>,
@@ -58,7 +56,7 @@ struct Board {
     /// Only with blocks.
     ranges: Option<blocks::Ranges>,
     /// One for each of the model's moves.
-    acts: Vec<moves::Act>,
+    actions: Vec<moves::Action>,
     has_straight_runs: bool,
     notation: Option<notation::Notation>,
 }
@@ -143,11 +141,11 @@ impl Kind for Board {
     }
 
     fn proof_words(&self, _: &State, proof: &Proof) -> Option<Words> {
-        self.argue(proof)
+        self.board_proof_words(proof)
     }
 
     fn why_stuck(&self, start: &State) -> Option<Words> {
-        let is_full = !start.values[..self.geometry.len()].contains(&cast::VACANT);
+        let is_full = !start.values[..self.geometry.len()].contains(&piece_classes::VACANT);
         is_full.then(|| {
             words!(
                 ", where every cell is taken (an empty one is written `.`)",

@@ -1,18 +1,18 @@
 //! The list of a board's moves as it grows: what each means, whose turn it is, and how they join.
 
-use super::cast::Cast;
 use super::direction::Direction;
 use super::geometry::{CellId, Geometry};
+use super::piece_classes::PieceClasses;
 use super::rules::Rule;
-use crate::error::Result;
-use crate::kind::Context;
+use crate::context::Context;
+use crate::error::{Result, Span};
 use crate::{Error, words};
 use fewest_model::{Expr, Move, RunKey, Value, ValueSet};
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 /// What one of the model's moves is on the board.
 #[derive(Clone, Copy)]
-pub(super) struct Act {
+pub(super) struct Action {
     /// An index into the rules.
     pub rule: usize,
     /// Where the piece's first cell goes from and to; or a pattern's first and last cell.
@@ -28,7 +28,7 @@ pub(super) struct Act {
 
 pub(super) struct Moves<'a> {
     pub geometry: &'a Geometry,
-    pub cast: &'a Cast,
+    pub classes: &'a PieceClasses,
     context: &'a Context,
     rules: &'a [Rule],
     turns: &'a [ValueSet],
@@ -37,7 +37,7 @@ pub(super) struct Moves<'a> {
     /// The slants of leaps that follow none of the eight directions.
     slants: Vec<(isize, isize)>,
     moves: Vec<Move>,
-    acts: Vec<Act>,
+    actions: Vec<Action>,
 }
 
 /// How a piece arrived on a cell, as far as that decides which moves continue its run.
@@ -52,22 +52,22 @@ impl<'a> Moves<'a> {
     pub fn new(
         context: &'a Context,
         geometry: &'a Geometry,
-        cast: &'a Cast,
+        classes: &'a PieceClasses,
         rules: &'a [Rule],
         turns: &'a [ValueSet],
     ) -> Self {
         Self {
             geometry,
-            cast,
+            classes,
             context,
             rules,
             turns,
-            constants: (0..cast.size())
+            constants: (0..classes.size())
                 .map(|value| Expr::constant(value.into()))
                 .collect(),
             slants: Vec::new(),
             moves: Vec::new(),
-            acts: Vec::new(),
+            actions: Vec::new(),
         }
     }
 
@@ -75,12 +75,14 @@ impl<'a> Moves<'a> {
         self.constants[value as usize].clone()
     }
 
-    pub fn spend(&self, units: usize) -> Result<()> {
+    /// What to blame for too many moves.
+    fn span(&self) -> Span {
         let moves = self.context.table.get("moves");
-        self.context.spend(
-            units,
-            moves.map_or(self.context.table.span, |item| item.span),
-        )
+        moves.map_or(self.context.table.span, |item| item.span)
+    }
+
+    pub fn spend(&self, units: usize) -> Result<()> {
+        self.context.spend(units, self.span())
     }
 
     /// Those of `pieces` that move in each turn. With fewer than two groups there is no turn to keep.
@@ -110,50 +112,55 @@ impl<'a> Moves<'a> {
         8 + slant
     }
 
-    pub fn add(&mut self, act: Act, mut rule: Move) -> Result<()> {
-        self.spend(30 + 6 * (rule.condition.tests().len() + rule.effects.len()))?;
+    pub fn add(&mut self, action: Action, mut rule: Move) -> Result<()> {
+        let size = 30 + 6 * (rule.condition.tests().len() + rule.effects.len());
+        self.context.keep(size, self.span())?;
         if !rule.condition.is_impossible() {
-            if self.rules[act.rule].cost != 1 {
-                rule.cost = Expr::constant(self.rules[act.rule].cost);
+            if self.rules[action.rule].cost != 1 {
+                rule.cost = Expr::constant(self.rules[action.rule].cost);
             }
+            rule.free = self.rules[action.rule].free;
             rule.effects.sort_by_key(|effect| effect.var);
             self.moves.push(rule);
-            self.acts.push(act);
+            self.actions.push(action);
         }
         Ok(())
     }
 
-    pub fn finish(mut self) -> Result<(Vec<Move>, Vec<Act>)> {
+    pub fn finish(mut self) -> Result<(Vec<Move>, Vec<Action>)> {
         self.check_costs()?;
         self.join_runs()?;
         self.take_turns()?;
-        Ok((self.moves, self.acts))
+        Ok((self.moves, self.actions))
     }
 
     /// `None` for a move that joins no run.
-    fn arrival(&self, act: &Act) -> Option<Arrival> {
-        let rule = &self.rules[act.rule];
+    fn arrival(&self, action: &Action) -> Option<Arrival> {
+        let rule = &self.rules[action.rule];
         let (course, chain) = match self.context.metric {
             _ if rule.pattern().is_some() => return None,
             Some("piece") => (None, true),
-            Some("line") => (Some(act.course), rule.chain),
+            Some("line") => (Some(action.course), rule.chain),
             _ => rule.chain.then_some((None, true))?,
         };
         Some(Arrival {
-            cell: act.to,
+            cell: action.to,
             course,
             chain,
         })
     }
 
     fn join_runs(&mut self) -> Result<()> {
-        let arrivals: Vec<Option<Arrival>> =
-            self.acts.iter().map(|act| self.arrival(act)).collect();
+        let arrivals: Vec<Option<Arrival>> = self
+            .actions
+            .iter()
+            .map(|action| self.arrival(action))
+            .collect();
         let distinct: BTreeSet<Arrival> = arrivals.iter().flatten().copied().collect();
         let keys: Vec<Arrival> = distinct.into_iter().collect();
         for (index, arrival) in arrivals.into_iter().enumerate() {
             let Some(arrival) = arrival else { continue };
-            let from = self.acts[index].from;
+            let from = self.actions[index].from;
             let here = keys.partition_point(|key| key.cell < from)
                 ..keys.partition_point(|key| key.cell <= from);
             self.spend(here.len())?;
@@ -185,13 +192,13 @@ impl<'a> Moves<'a> {
             return Ok(());
         }
         let mut ways = BTreeMap::<_, ValueSet>::new();
-        for (act, rule) in self.acts.iter().zip(&self.moves) {
+        for (action, rule) in self.actions.iter().zip(&self.moves) {
             if let (Some(arrival), Some(movers)) =
-                (self.arrival(act), rule.condition.values_of(act.from))
+                (self.arrival(action), rule.condition.values_of(action.from))
             {
                 let chain = arrival.chain.then_some(None);
                 for way in arrival.course.map(Some).into_iter().chain(chain) {
-                    let all = ways.entry((act.rule, way)).or_default();
+                    let all = ways.entry((action.rule, way)).or_default();
                     *all = all.union(movers);
                 }
             }
@@ -220,14 +227,14 @@ impl<'a> Moves<'a> {
     fn take_turns(&mut self) -> Result<()> {
         let (var, groups) = (self.geometry.len(), self.turns.len() as Value);
         for index in 0..self.moves.len() {
-            let act = self.acts[index];
-            let Some(turn) = act.turn else { continue };
+            let action = self.actions[index];
+            let Some(turn) = action.turn else { continue };
             let next = (turn + 1) % groups;
             if !self.moves[index].run.continues.is_empty() {
                 let mut sequel = self.moves[index].clone();
                 sequel.run.opens = false;
                 sequel.condition.require_value(var, next);
-                self.add(act, sequel)?;
+                self.add(action, sequel)?;
             }
             self.moves[index].run.continues.clear();
             self.moves[index].change(var, turn, next);

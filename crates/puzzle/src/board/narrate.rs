@@ -1,24 +1,23 @@
 //! Steps of a board in words and as motions.
 
 use super::Board;
-use super::cast::VACANT;
 use super::geometry::CellId;
-use super::moves::Act;
+use super::moves::Action;
+use super::piece_classes::VACANT;
 use super::rules::How;
-use crate::{Lang, State, Words, words};
+use crate::{State, Words, words};
 use fewest_model::{Step, Value};
 use fewest_scene::Motion;
 
 impl How {
-    /// The keyword, and the Chinese verb.
-    pub fn verb(&self) -> (&'static str, &'static str) {
+    pub fn verb(&self) -> Words {
         match self {
-            Self::Step => ("step", "走"),
-            Self::Jump(_) => ("jump", "跳"),
-            Self::Slide => ("slide", "滑"),
-            Self::Glide { .. } => ("glide", "滑到底"),
-            Self::Leap(..) => ("leap", "跃"),
-            Self::Pattern(_) => ("move", "走"),
+            Self::Step => Words::fixed("step", "走"),
+            Self::Jump(_) => Words::fixed("jump", "跳"),
+            Self::Slide => Words::fixed("slide", "滑"),
+            Self::Glide { .. } => Words::fixed("glide", "滑到底"),
+            Self::Leap(..) => Words::fixed("leap", "跃"),
+            Self::Pattern(_) => Words::fixed("move", "走"),
         }
     }
 }
@@ -26,24 +25,24 @@ impl How {
 impl Board {
     /// The cells that a step's piece visits; for a pattern, its first and last.
     pub fn route(&self, step: &Step) -> Vec<CellId> {
-        let first = step.moves.first().map(|&id| self.acts[id].from);
+        let first = step.moves.first().map(|&id| self.actions[id].from);
         first
             .into_iter()
-            .chain(step.moves.iter().map(|&id| self.acts[id].to))
+            .chain(step.moves.iter().map(|&id| self.actions[id].to))
             .collect()
     }
 
     /// The cells of a pattern that changed, in the order of the pattern.
-    fn rewritten(&self, before: &State, step: &Step, act: &Act) -> Vec<CellId> {
+    fn rewritten(&self, before: &State, step: &Step, action: &Action) -> Vec<CellId> {
         let differs = |&cell: &CellId| before.values[cell] != step.to[cell];
         let mut cells: Vec<CellId> = (0..self.geometry.len()).filter(differs).collect();
-        let length = self.rules[act.rule]
+        let length = self.rules[action.rule]
             .pattern()
             .map_or(0, |pattern| pattern.before.len() - 1);
         let rays = self
             .geometry
-            .rays(act.from, self.rules[act.rule].directions, length);
-        if let Some(ray) = rays.iter().find(|ray| ray.course == act.course) {
+            .rays(action.from, self.rules[action.rule].directions, length);
+        if let Some(ray) = rays.iter().find(|ray| ray.course == action.course) {
             cells.sort_by_key(|cell| ray.cells.iter().position(|other| other == cell));
         }
         cells
@@ -51,8 +50,8 @@ impl Board {
 
     /// The route of each piece that moves, and the other cells that change.
     fn changes(&self, before: &State, step: &Step) -> (Vec<Vec<CellId>>, Vec<CellId>) {
-        let act = &self.acts[step.moves[0]];
-        if self.rules[act.rule].pattern().is_none() {
+        let action = &self.actions[step.moves[0]];
+        if self.rules[action.rule].pattern().is_none() {
             let route = self.route(step);
             let (from, to) = (route[0], route[route.len() - 1]);
             let is_taken = |&cell: &CellId| {
@@ -67,7 +66,7 @@ impl Board {
             };
             return (vec![route], (0..cells).filter(is_taken).collect());
         }
-        let cells = self.rewritten(before, step, act);
+        let cells = self.rewritten(before, step, action);
         let mut routes: Vec<Vec<CellId>> = Vec::new();
         let mut changed = Vec::new();
         for &from in cells.iter().filter(|&&cell| before.values[cell] != VACANT) {
@@ -94,11 +93,11 @@ impl Board {
     }
 
     pub fn narrate(&self, before: &State, step: &Step) -> Words {
-        let act = &self.acts[step.moves[0]];
+        let action = &self.actions[step.moves[0]];
         let (routes, changed) = self.changes(before, step);
-        let is_pattern = self.rules[act.rule].pattern().is_some();
+        let is_pattern = self.rules[action.rule].pattern().is_some();
         if is_pattern && !changed.is_empty() {
-            return self.rewrite_words(before, step, act);
+            return self.rewrite_words(before, step, action);
         }
         let pieces = self.pieces(before);
         let ends = |route: &[CellId]| {
@@ -112,13 +111,19 @@ impl Board {
         let (name, from, to) = ends(&routes[0]);
         let mut said = if is_pattern {
             // The first piece to move may go against the pattern's own direction.
-            let cells = self.rewritten(before, step, act);
+            let cells = self.rewritten(before, step, action);
             let place = |cell| cells.iter().position(|&other| other == cell);
             let is_forward = place(routes[0][0]) < place(routes[0][1]);
-            let direction = act
+            let direction = action
                 .direction
                 .map(|way| if is_forward { way } else { way.reversed() });
-            self.leg_words(&Act { direction, ..*act }, 1)
+            self.leg_words(
+                &Action {
+                    direction,
+                    ..*action
+                },
+                1,
+            )
         } else {
             self.run_words(step)
         };
@@ -145,8 +150,8 @@ impl Board {
     fn run_words(&self, step: &Step) -> Words {
         let manner = |&id: &usize| {
             (
-                self.rules[self.acts[id].rule].how.verb(),
-                self.acts[id].direction,
+                self.rules[self.actions[id].rule].how.verb(),
+                self.actions[id].direction,
             )
         };
         let mut said = Words::default();
@@ -158,25 +163,25 @@ impl Board {
             if index > 0 {
                 said = said.then(words!(", then ", "，再"));
             }
-            said = said.then(self.leg_words(&self.acts[legs[0]], legs.len()));
+            said = said.then(self.leg_words(&self.actions[legs[0]], legs.len()));
         }
         said
     }
 
-    fn leg_words(&self, act: &Act, times: usize) -> Words {
-        let how = &self.rules[act.rule].how;
-        let (en, zh) = how.verb();
-        let way = act
+    fn leg_words(&self, action: &Action, times: usize) -> Words {
+        let how = &self.rules[action.rule].how;
+        let verb = how.verb();
+        let way = action
             .direction
             .map(|direction| direction.words())
             .unwrap_or_default();
-        let (way_en, way_zh) = (way.get(Lang::En), way.get(Lang::Zh));
+
         let unit = if matches!(how, How::Step) {
             "格"
         } else {
             "次"
         };
-        words!("{en}s {way_en}", "往{way_zh}{zh}").then(match times {
+        words!("{verb}s {way}", "往{way}{verb}", verb, way).then(match times {
             1 => Words::default(),
             2 => words!(" twice", " 2 {unit}"),
             _ => words!(" {times} times", " {times} {unit}"),
@@ -184,14 +189,14 @@ impl Board {
     }
 
     /// "a1 becomes B, b1 is emptied".
-    fn rewrite_words(&self, before: &State, step: &Step, act: &Act) -> Words {
-        let cells = self.rewritten(before, step, act).into_iter();
+    fn rewrite_words(&self, before: &State, step: &Step, action: &Action) -> Words {
+        let cells = self.rewritten(before, step, action).into_iter();
         let each = cells.map(|cell| {
             let (old, new) = (before.values[cell], step.to[cell]);
             let (cell, was, is) = (
                 self.geometry.name(cell),
-                self.cast.seen_as(old),
-                self.cast.seen_as(new),
+                self.classes.seen_as(old),
+                self.classes.seen_as(new),
             );
             match (old, new) {
                 (VACANT, _) => words!("{is} appears on {cell}", "{cell} 放上 {is}"),
@@ -205,19 +210,18 @@ impl Board {
     /// "o on c3".
     pub fn fact(&self, cell: CellId, value: Value) -> Words {
         let (cell, name) = (self.geometry.name(cell), self.value_words(value));
-        let (en, zh) = (name.get(Lang::En), name.get(Lang::Zh));
-        words!("{en} on {cell}", "{cell} 的 {zh}")
+        words!("{name} on {cell}", "{cell} 的 {name}", name)
     }
 
     pub fn value_words(&self, value: Value) -> Words {
         if value == VACANT {
             return words!("a gap", "空位");
         }
-        let class = self.cast.class_of_value(value);
+        let class = self.classes.class_of_value(value);
         let names: Vec<&str> = class
             .members
             .iter()
-            .map(|&piece| &*self.cast.names[piece])
+            .map(|&piece| &*self.classes.names[piece])
             .collect();
         let (names, part) = (names.join("/"), value - class.first + 1);
         match class.shape.len() {

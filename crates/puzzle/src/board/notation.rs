@@ -30,9 +30,9 @@ impl Notation {
         };
         let is_square = board.layout.grid == fewest_scene::Grid::Square;
         let is_orthogonal = board
-            .acts
+            .actions
             .iter()
-            .all(|act| act.direction.is_some_and(Direction::is_orthogonal));
+            .all(|action| action.direction.is_some_and(Direction::is_orthogonal));
         let (notation, fits, needs) = if item.word(keys::NOTATIONS)? == "rush" {
             let is_along = board
                 .rules
@@ -45,9 +45,9 @@ impl Notation {
             (Self::Rush, is_along, needs)
         } else {
             let player = board
-                .cast
+                .classes
                 .id(PLAYER)
-                .map(|piece| board.cast.class_of_piece(piece).first);
+                .map(|piece| board.classes.class_of_piece(piece).first);
             let is_players = board.rules.iter().all(|rule| match rule.pattern() {
                 Some(pattern) => pattern.before[0].0 == super::pattern::Token::Piece(PLAYER.into()),
                 None => {
@@ -78,22 +78,22 @@ impl Notation {
     }
 
     pub fn write(self, board: &Board, before: &State, step: &Step) -> String {
-        let acts = step.moves.iter().map(|&id| &board.acts[id]);
+        let actions = step.moves.iter().map(|&id| &board.actions[id]);
         if self == Self::Lurd {
-            let letter = |act: &super::moves::Act| {
-                let way = act.direction.map(|way| (way.down, way.right));
+            let letter = |action: &super::moves::Action| {
+                let way = action.direction.map(|way| (way.down, way.right));
                 let letter = LETTERS
                     .iter()
                     .find(|entry| Some((entry.1, entry.2)) == way)?
                     .0;
-                let is_push = board.rules[act.rule].pattern().is_some();
+                let is_push = board.rules[action.rule].pattern().is_some();
                 Some(if is_push {
                     letter.to_ascii_uppercase()
                 } else {
                     letter
                 })
             };
-            return acts.filter_map(letter).collect();
+            return actions.filter_map(letter).collect();
         }
         let route = board.route(step);
         let (down, right) = board
@@ -159,12 +159,12 @@ fn car_move(board: &Board, before: &State, written: &str) -> Option<Result<Shift
         .collect::<String>()
         .parse()
         .ok()?;
-    let piece = board.cast.id(name);
-    let Some(piece) = piece.or_else(|| board.cast.id(&name.to_uppercase())) else {
+    let piece = board.classes.id(name);
+    let Some(piece) = piece.or_else(|| board.classes.id(&name.to_uppercase())) else {
         return Some(Err(words!("there is no car {name}", "没有 {name} 这辆车")));
     };
     let (_, from) = anchors(before).find(|&(other, _)| other == piece)?;
-    let class = board.cast.class_of_piece(piece);
+    let class = board.classes.class_of_piece(piece);
     let is_upright = (board.rules[0].directions_for(class)).contains(Direction::towards(1, 0));
     let way = match is_upright {
         true => (distance.into(), 0),

@@ -3,7 +3,7 @@
 use super::geometry::{CellId, Geometry, cell_name};
 use super::picture::{Mark, OFF, Picture};
 use crate::error::Result;
-use crate::{Error, words};
+use crate::{Error, Words, words};
 use fewest_scene::Grid;
 use unicode_segmentation::UnicodeSegmentation;
 
@@ -12,9 +12,8 @@ impl Geometry {
     pub fn marks_of<'p, 'a>(
         &self,
         picture: &'p Picture<'a>,
-        what: (&str, &str),
+        what: &Words,
     ) -> Result<Vec<&'p Mark<'a>>> {
-        let (en, zh) = what;
         let same_shape = words!(
             "draw it on the same cells as the start",
             "请按照起始图案的格子来画"
@@ -22,8 +21,9 @@ impl Geometry {
         let (found, wanted) = (picture.rows.len(), self.rows.len());
         if found != wanted {
             let cause = words!(
-                "{en} has another shape than the start: the number of rows is {found}, not {wanted}",
-                "{zh}的形状与起始图案不同：它有 {found} 行，而不是 {wanted} 行"
+                "{what} has another shape than the start: the number of rows is {found}, not {wanted}",
+                "{what}的形状与起始图案不同：它有 {found} 行，而不是 {wanted} 行",
+                what
             );
             return Err(Error::new(cause).at(picture.span).hint(same_shape));
         }
@@ -32,8 +32,9 @@ impl Geometry {
             let (number, found, wanted) = (row + 1, drawn.len(), cells.len());
             if found != wanted {
                 let cause = words!(
-                    "{en} has another shape than the start: the length of row {number} is {found}, not {wanted}",
-                    "{zh}的形状与起始图案不同：第 {number} 行有 {found} 格，而不是 {wanted} 格"
+                    "{what} has another shape than the start: the length of row {number} is {found}, not {wanted}",
+                    "{what}的形状与起始图案不同：第 {number} 行有 {found} 格，而不是 {wanted} 格",
+                    what
                 );
                 return Err(Error::new(cause).at(picture.row_span(row)).hint(same_shape));
             }
@@ -46,13 +47,15 @@ impl Geometry {
                         continue;
                     }
                     (Some(_), true) => words!(
-                        "{en} has `#` on {cell}, which is on the board at the start",
-                        "{zh}在 {cell} 写了 `#`，但起始图案里这一格在棋盘上",
+                        "{what} has `#` on {cell}, which is on the board at the start",
+                        "{what}在 {cell} 写了 `#`，但起始图案里这一格在棋盘上",
+                        what,
                         cell = name(),
                     ),
                     (None, false) => words!(
-                        "{en} has no `#` on {cell}, which is off the board at the start",
-                        "{zh}在 {cell} 没有写 `#`，但起始图案里这一格在棋盘之外",
+                        "{what} has no `#` on {cell}, which is off the board at the start",
+                        "{what}在 {cell} 没有写 `#`，但起始图案里这一格在棋盘之外",
+                        what,
                         cell = name(),
                     ),
                 };
@@ -67,12 +70,7 @@ impl Geometry {
     }
 
     /// A hex picture is staggered as the start is, or, like the text of a position, not at all.
-    fn check_stagger(
-        &self,
-        picture: &Picture,
-        marks: &[&Mark],
-        (en, zh): (&str, &str),
-    ) -> Result<()> {
+    fn check_stagger(&self, picture: &Picture, marks: &[&Mark], what: &Words) -> Result<()> {
         let is_flush = picture.rows.iter().all(|row| row[0].indent == 0);
         if self.layout.grid != Grid::Hex || is_flush {
             return Ok(());
@@ -83,8 +81,9 @@ impl Geometry {
             return Ok(());
         };
         let cause = words!(
-            "{en} has another shape than the start: its rows are indented differently",
-            "{zh}的形状与起始图案不同：各行的缩进不一样"
+            "{what} has another shape than the start: its rows are indented differently",
+            "{what}的形状与起始图案不同：各行的缩进不一样",
+            what
         );
         let hint = words!("indent them as the start's", "请按照起始图案来缩进");
         Err(marks[cell].error(cause).hint(hint))

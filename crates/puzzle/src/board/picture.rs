@@ -1,16 +1,13 @@
 //! Pictures of a board, drawn or computed, as rows of named cells.
 
+use crate::context::Context;
 use crate::error::{Result, Span};
 use crate::expr::{Datum, Scope, Val};
-use crate::file::{Data, Item, Table, Text, plain_form};
-use crate::kind::Context;
+use crate::file::{Data, Item, MAX_CELLS, Table, Text, plain_form};
 use crate::{Error, words};
 use fewest_scene::Grid;
 use std::borrow::Cow;
 use unicode_segmentation::UnicodeSegmentation;
-
-/// The most cells in a picture, those off the board included.
-pub(crate) const MAX_CELLS: usize = 10_000;
 
 pub(super) const EMPTY: &str = ".";
 pub(super) const OFF: &str = "#";

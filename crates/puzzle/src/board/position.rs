@@ -4,10 +4,10 @@
 
 use super::Board;
 use super::blocks::placed;
-use super::cast::{Cast, PieceId, VACANT};
-use super::casting::{block_shape, blocks_in};
+use super::classify::{block_shape, blocks_in};
 use super::geometry::{CellId, Geometry};
 use super::picture::{EMPTY, Mark, OFF, Picture};
+use super::piece_classes::{PieceClasses, PieceId, VACANT};
 use crate::error::Result;
 use crate::file::{Text, plain_form};
 use crate::import::as_position;
@@ -21,18 +21,20 @@ const NOWHERE: u32 = u32::MAX;
 /// The position that one mark for each cell shows, with the first group to move.
 pub(super) fn state_of(
     geometry: &Geometry,
-    cast: &Cast,
+    classes: &PieceClasses,
     marks: &[&Mark],
     groups: usize,
 ) -> Result<State> {
     let mut state = State::new(vec![VACANT; marks.len() + usize::from(groups > 1)]);
     if geometry.layout.blocks {
-        state.names = vec![NOWHERE; cast.names.len()];
+        state.names = vec![NOWHERE; classes.names.len()];
     }
     for (name, cells) in blocks_in(marks) {
         let mark = marks[cells[0]];
-        let piece = cast.id(name).ok_or_else(|| cast.unknown(name, mark.span))?;
-        let class = cast.class_of_piece(piece);
+        let piece = classes
+            .id(name)
+            .ok_or_else(|| classes.unknown(name, mark.span))?;
+        let class = classes.class_of_piece(piece);
         if geometry.layout.blocks {
             if block_shape(geometry, marks, &cells)? != class.shape {
                 let cause = words!(
@@ -57,19 +59,24 @@ pub(super) fn state_of(
 /// also be written as their own community does, in one line with 0 for the gap.
 pub(super) fn read_state(
     geometry: &Geometry,
-    cast: &Cast,
+    classes: &PieceClasses,
     groups: usize,
     text: &Text,
 ) -> Result<State> {
-    read_rows(geometry, cast, groups, text).or_else(|error| {
+    read_rows(geometry, classes, groups, text).or_else(|error| {
         let size = (geometry.rows.len(), geometry.rows[0].len());
-        let tiles = as_position(text, size).filter(|_| cast.id("0").is_none());
-        let state = tiles.map(|tiles| read_rows(geometry, cast, groups, &Text::outside(&tiles)));
+        let tiles = as_position(text, size).filter(|_| classes.id("0").is_none());
+        let state = tiles.map(|tiles| read_rows(geometry, classes, groups, &Text::outside(&tiles)));
         state.and_then(Result::ok).ok_or(error)
     })
 }
 
-fn read_rows(geometry: &Geometry, cast: &Cast, groups: usize, text: &Text) -> Result<State> {
+fn read_rows(
+    geometry: &Geometry,
+    classes: &PieceClasses,
+    groups: usize,
+    text: &Text,
+) -> Result<State> {
     let (rows, turn) = match text.rsplit_once(|c| plain_form(c) == ';') {
         Some((rows, turn)) => (rows, Some(turn.trim())),
         None => (text.as_str(), None),
@@ -79,8 +86,8 @@ fn read_rows(geometry: &Geometry, cast: &Cast, groups: usize, text: &Text) -> Re
     if geometry.layout.grid == Grid::Hex {
         picture.rows.iter_mut().for_each(|row| row[0].indent = 0);
     }
-    let marks = geometry.marks_of(&picture, ("the position", "这个局面"))?;
-    let mut state = state_of(geometry, cast, &marks, groups)?;
+    let marks = geometry.marks_of(&picture, &words!("the position", "这个局面"))?;
+    let mut state = state_of(geometry, classes, &marks, groups)?;
     let Some(turn) = turn else { return Ok(state) };
     let number = turn
         .chars()
@@ -119,17 +126,17 @@ pub(super) fn anchors(state: &State) -> impl Iterator<Item = (PieceId, CellId)> 
 
 impl Board {
     pub fn read_state(&self, text: &Text) -> Result<State> {
-        let state = read_state(&self.geometry, &self.cast, self.turns.len(), text)?;
+        let state = read_state(&self.geometry, &self.classes, self.turns.len(), text)?;
         if let Some(ranges) = &self.ranges
             && let Some((piece, anchor)) = anchors(&state).find(|&(piece, anchor)| {
-                let class = self.cast.class_of_piece(piece);
+                let class = self.classes.class_of_piece(piece);
                 !class
                     .members
                     .iter()
                     .any(|&member| ranges.reaches(member, anchor))
             })
         {
-            let (name, cell) = (&self.cast.names[piece], self.geometry.name(anchor));
+            let (name, cell) = (&self.classes.names[piece], self.geometry.name(anchor));
             let cause = words!(
                 "block `{name}` can never get to {cell}",
                 "滑块 `{name}` 永远到不了 {cell}"
@@ -152,11 +159,12 @@ impl Board {
     /// The piece on each cell.
     pub fn pieces(&self, state: &State) -> Vec<Option<PieceId>> {
         let values = state.values[..self.geometry.len()].iter();
-        let first_member =
-            |&value: &Value| (value != VACANT).then(|| self.cast.class_of_value(value).members[0]);
+        let first_member = |&value: &Value| {
+            (value != VACANT).then(|| self.classes.class_of_value(value).members[0])
+        };
         let mut pieces: Vec<Option<PieceId>> = values.map(first_member).collect();
         for (piece, anchor) in anchors(state) {
-            let cells = placed(&self.geometry, self.cast.class_of_piece(piece), anchor);
+            let cells = placed(&self.geometry, self.classes.class_of_piece(piece), anchor);
             cells
                 .into_iter()
                 .flatten()
@@ -166,7 +174,7 @@ impl Board {
     }
 
     pub fn piece_name(&self, piece: Option<PieceId>) -> &str {
-        piece.map_or(EMPTY, |piece| &self.cast.names[piece])
+        piece.map_or(EMPTY, |piece| &self.classes.names[piece])
     }
 
     pub fn write_state(&self, state: &State) -> String {
@@ -196,10 +204,10 @@ impl Board {
         let Some(ranges) = &self.ranges else {
             return Vec::new();
         };
-        let mut names = vec![NOWHERE; self.cast.names.len()];
+        let mut names = vec![NOWHERE; self.classes.names.len()];
         for is_strict in [true, false] {
             for (cell, &value) in values[..self.geometry.len()].iter().enumerate() {
-                let class = (value != VACANT).then(|| self.cast.class_of_value(value));
+                let class = (value != VACANT).then(|| self.classes.class_of_value(value));
                 let Some(class) = class.filter(|class| class.first == value) else {
                     continue;
                 };
@@ -227,14 +235,14 @@ impl Board {
         let mut names = values
             .into_iter()
             .flat_map(|set| set.iter())
-            .map(|value| self.cast.seen_as(value));
+            .map(|value| self.classes.seen_as(value));
         match names
             .next()
             .filter(|&name| names.all(|other| other == name))
         {
             Some(EMPTY) => Content::Empty,
             name => name
-                .and_then(|name| self.cast.id(name))
+                .and_then(|name| self.classes.id(name))
                 .map_or(Content::Any, Content::Piece),
         }
     }

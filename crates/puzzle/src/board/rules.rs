@@ -1,13 +1,14 @@
 //! The `moves` and `turns` of a board, read and checked but not yet laid on its cells.
 
-use super::cast::{Cast, Class};
 use super::direction::Directions;
 use super::pattern::{Pattern, Token};
-use super::picture::MAX_CELLS;
+use super::piece_classes::{Class, PieceClasses};
+use crate::context::Context;
+use crate::context::is_free;
 use crate::error::{Result, Span};
 use crate::expr::{Datum, Scope};
+use crate::file::MAX_CELLS;
 use crate::file::{Data, Item, Table, keys};
-use crate::kind::Context;
 use crate::{Error, words};
 use fewest_model::{MAX_STEP_COST, ValueSet};
 use fewest_scene::{Grid, Layout};
@@ -23,6 +24,7 @@ pub(super) struct Rule {
     pub along: bool,
     pub cost: i64,
     pub chain: bool,
+    pub free: bool,
     pub span: Span,
 }
 
@@ -82,7 +84,7 @@ pub(super) fn move_tables(table: &Table) -> impl Iterator<Item = &Table> {
 pub(super) struct Reader<'a> {
     pub context: &'a Context,
     pub layout: &'a Layout,
-    pub cast: &'a Cast,
+    pub classes: &'a PieceClasses,
 }
 
 impl Reader<'_> {
@@ -121,7 +123,39 @@ impl Reader<'_> {
             }
         }
         at_least_one(moves)?;
+        self.check_free_moves(&rules, moves)?;
         Ok(rules)
+    }
+
+    fn check_free_moves(&self, rules: &[Rule], moves: &Item) -> Result<()> {
+        let metric = self.context.metric;
+        if metric == Some("push") && !rules.iter().any(|rule| matches!(rule.how, How::Step)) {
+            let cause = words!(
+                "the metric `push` makes steps free, and no move here is a `step`",
+                "`push` 计步方式让 `step` 不计步，但这里没有 `step` 走法"
+            );
+            return Err(moves.key.error(cause).hint(words!(
+                "leave the metric out, and give `free = true` to the moves that should not count",
+                "请去掉这种计步方式，改给不计步的走法加上 `free = true`"
+            )));
+        }
+        let Some(free) = rules.iter().find(|rule| rule.free) else {
+            return Ok(());
+        };
+        let other = match metric {
+            Some(metric @ ("line" | "piece")) => format!("metric = \"{metric}\""),
+            _ if rules.iter().any(|rule| rule.chain) => "chain".to_owned(),
+            _ if self.turns()?.len() > 1 => "turns".to_owned(),
+            _ => return Ok(()),
+        };
+        let cause = words!(
+            "free moves cannot be mixed with `{other}`",
+            "不计步的走法不能和 `{other}` 一起用"
+        );
+        Err(Error::new(cause).at(free.span).hint(words!(
+            "each says in its own way what one move is: keep one of them",
+            "两者对“一步”各有各的算法，请只保留一个"
+        )))
     }
 
     /// The first values of each group's pieces. Empty where there are no turns.
@@ -131,18 +165,20 @@ impl Reader<'_> {
         };
         turns.list()?;
         let groups = at_least_one(turns)?.iter();
-        groups.map(|group| self.cast.listed(group)).collect()
+        groups.map(|group| self.classes.listed(group)).collect()
     }
 
     fn rule(&self, how: How, table: &Table) -> Result<Rule> {
-        self.context.spend(30 + self.cast.names.len(), table.span)?;
+        self.context
+            .spend(30 + self.classes.names.len(), table.span)?;
         let pieces = match table.get("pieces") {
-            Some(list) => self.cast.listed(list)?,
-            None => self.cast.classes.iter().map(|class| class.first).collect(),
+            Some(list) => self.classes.listed(list)?,
+            None => self.classes.all.iter().map(|class| class.first).collect(),
         };
         let cost = |item| self.context.integer_within(item, 1..=MAX_STEP_COST as i64);
         let cost = table.get("cost").map_or(Ok(1), cost)?;
         let is_plain = self.layout.grid == Grid::Square && !matches!(how, How::Leap(..));
+        let is_walk = self.context.metric == Some("push") && matches!(how, How::Step);
         let mut rule = Rule {
             how,
             pieces,
@@ -154,6 +190,7 @@ impl Reader<'_> {
             along: false,
             cost,
             chain: table.flag("chain")?,
+            free: is_free(table)? || is_walk,
             span: table.span,
         };
         if let Some(list) = table.get("directions") {
@@ -162,7 +199,7 @@ impl Reader<'_> {
         if let (Some(pattern), Some(list)) = (rule.pattern(), table.get("pieces"))
             && let (Token::Piece(name), span) = pattern.mover()
             && self
-                .cast
+                .classes
                 .first_value(name, *span)?
                 .is_some_and(|value| !rule.pieces.contains(value))
         {
@@ -252,7 +289,7 @@ impl Reader<'_> {
             spans.sort_unstable();
             spans.dedup();
         }
-        let is_name = |text: &str| self.cast.id(text).is_some();
+        let is_name = |text: &str| self.classes.id(text).is_some();
         let over = match table.get("over") {
             Some(item) if item.is_word("other") => Over::Other,
             Some(item) if item.is_word("own") => Over::Own,
@@ -260,9 +297,9 @@ impl Reader<'_> {
                 if item.text().is_ok_and(|text| !is_name(text)) {
                     item.word(&["any", "other", "own"])?;
                 }
-                Over::These(self.cast.listed(item)?)
+                Over::These(self.classes.listed(item)?)
             }
-            _ => Over::These(self.cast.occupied()),
+            _ => Over::These(self.classes.occupied()),
         };
         let capture = table.flag("capture")?;
         Ok(Jump {
@@ -304,8 +341,8 @@ impl Reader<'_> {
         let pattern = Pattern::parse(item.text()?)?;
         for (token, span) in &pattern.before {
             let Token::Piece(name) = token else { continue };
-            let is_cell = |part: &str| ".?{}".contains(part) || self.cast.id(part).is_some();
-            self.cast.first_value(name, *span).map_err(|error| {
+            let is_cell = |part: &str| ".?{}".contains(part) || self.classes.id(part).is_some();
+            self.classes.first_value(name, *span).map_err(|error| {
                 if !name.graphemes(true).all(is_cell) && !name.contains('{') {
                     return error;
                 }

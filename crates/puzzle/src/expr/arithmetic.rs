@@ -3,7 +3,7 @@
 use super::compare::less;
 use super::compiler::Here;
 use super::syntax::Operator;
-use super::{Item, List, Packing, Slip, Val};
+use super::{Diagnostic, Item, List, Packing, Val};
 use crate::words;
 use fewest_model::{Arithmetic, Expr, FaultKind};
 
@@ -21,11 +21,16 @@ impl Operator {
 }
 
 impl Here<'_> {
-    pub(super) fn arithmetic(self, operator: Operator, a: &Val, b: &Val) -> Result<Val, Slip> {
+    pub(super) fn arithmetic(
+        self,
+        operator: Operator,
+        a: &Val,
+        b: &Val,
+    ) -> Result<Val, Diagnostic> {
         self.each_way(a, &|a| self.each_way(b, &|b| self.apply(operator, a, b)))
     }
 
-    fn apply(self, operator: Operator, a: &Val, b: &Val) -> Result<Val, Slip> {
+    fn apply(self, operator: Operator, a: &Val, b: &Val) -> Result<Val, Diagnostic> {
         match (operator, a, b) {
             (_, &Val::Int(a), &Val::Int(b)) => {
                 let result = match operator.binary() {
@@ -35,7 +40,7 @@ impl Here<'_> {
                 result.map(Val::Int).map_err(|kind| self.fault(kind))
             }
             (Operator::Add, Val::Text(a), Val::Text(b)) => {
-                self.spend((a.len() + b.len()) / 8)?;
+                self.allocate((a.len() + b.len()) / 8)?;
                 Ok(Val::Text(format!("{a}{b}").into()))
             }
             (Operator::Add, a, b) if a.is_list() && b.is_list() => {
@@ -44,7 +49,7 @@ impl Here<'_> {
             (Operator::Mul, Val::Text(text), times) | (Operator::Mul, times, Val::Text(text)) => {
                 self.each_integer(&self.number(times)?, &|times| {
                     let times = usize::try_from(times).unwrap_or(0);
-                    self.spend(text.len().saturating_mul(times) / 4)?;
+                    self.allocate(text.len().saturating_mul(times) / 4)?;
                     Ok(Val::Text(text.repeat(times).into()))
                 })
             }
@@ -69,8 +74,8 @@ impl Here<'_> {
         }
     }
 
-    fn joined(self, a: &List, b: &List) -> Result<Val, Slip> {
-        self.spend(2 * (a.items.len() + b.items.len()))?;
+    fn joined(self, a: &List, b: &List) -> Result<Val, Diagnostic> {
+        self.allocate(2 * (a.items.len() + b.items.len()))?;
         let packing = match (a.packing, b.packing) {
             (Packing::Fixed, packing @ (Packing::Fixed | Packing::Front)) => packing,
             (Packing::Back, Packing::Fixed) => Packing::Back,
@@ -81,12 +86,12 @@ impl Here<'_> {
         Ok(List::new(items, packing).unordered(unordered).into())
     }
 
-    fn repeated(self, list: &List, times: &Expr) -> Result<Val, Slip> {
+    fn repeated(self, list: &List, times: &Expr) -> Result<Val, Diagnostic> {
         let most = match list.items.len() {
             0 => 0,
             _ => times.bounds().1.max(0),
         };
-        self.spend((2 * list.items.len()).saturating_mul(most as usize))?;
+        self.allocate((2 * list.items.len()).saturating_mul(most as usize))?;
         let mut items = Vec::new();
         for round in 0..most {
             if times.as_const().is_some() {

@@ -3,18 +3,18 @@
 //! An operation on a [`Choice`] is done on each option, and the results are chosen between alike.
 
 use super::compiler::Here;
-use super::slip::Timing;
+use super::diagnostic::Timing;
 use super::value::{Choice, Selector};
-use super::{Datum, Slip, Val};
+use super::{Datum, Diagnostic, Val};
 use crate::{Words, words};
 use fewest_model::{Comparison, Expr, Op, Value};
 use std::rc::Rc;
 
 impl Val {
     /// The value, unless it is an error that was put off.
-    pub(super) fn raised(self) -> Result<Self, Slip> {
+    pub(super) fn raised(self) -> Result<Self, Diagnostic> {
         match self {
-            Self::Failed(slip) => Err(slip),
+            Self::Failed(diagnostic) => Err(diagnostic),
             value => Ok(value),
         }
     }
@@ -70,12 +70,16 @@ pub fn equals(expr: &Expr, constant: i64) -> Expr {
 
 impl Here<'_> {
     /// `yes` where `test` holds, else `no`.
-    pub(super) fn branch(self, test: Expr, yes: Val, no: Val) -> Result<Val, Slip> {
+    pub(super) fn branch(self, test: Expr, yes: Val, no: Val) -> Result<Val, Diagnostic> {
         self.choose(Selector::Index(test), vec![no, yes])
     }
 
     /// The option that `selector` picks, in the simplest form that can hold it.
-    pub(super) fn choose(self, selector: Selector, mut options: Vec<Val>) -> Result<Val, Slip> {
+    pub(super) fn choose(
+        self,
+        selector: Selector,
+        mut options: Vec<Val>,
+    ) -> Result<Val, Diagnostic> {
         self.spend(4 * options.len())?;
         if let Selector::Index(index) = &selector
             && let Some(index) = index.as_const()
@@ -87,13 +91,16 @@ impl Here<'_> {
             return options.swap_remove(0).raised();
         }
         for option in &mut options {
-            if let Val::Failed(slip) = option {
-                *slip = slip.clone().conditional();
+            if let Val::Failed(diagnostic) = option {
+                *diagnostic = diagnostic.clone().conditional();
             }
         }
         let is_number = |option: &Val| failed(option) || option.as_number().is_some();
         if options.iter().all(is_number) {
-            let lowered = |option: &Val| self.number(option).or_else(|slip| self.deferred(slip));
+            let lowered = |option: &Val| {
+                self.number(option)
+                    .or_else(|diagnostic| self.deferred(diagnostic))
+            };
             let numbers = options.iter().map(lowered).collect::<Result<_, _>>()?;
             return self.built(selector.select(numbers)).map(Val::from);
         }
@@ -110,13 +117,13 @@ impl Here<'_> {
     pub(super) fn each_way(
         self,
         value: &Val,
-        operation: &dyn Fn(&Val) -> Result<Val, Slip>,
-    ) -> Result<Val, Slip> {
+        operation: &dyn Fn(&Val) -> Result<Val, Diagnostic>,
+    ) -> Result<Val, Diagnostic> {
         match value {
             Val::Choice(choice) => {
                 self.each_option(choice, &|option| self.each_way(option, operation))
             }
-            Val::Failed(slip) => Err(slip.clone()),
+            Val::Failed(diagnostic) => Err(diagnostic.clone()),
             plain => operation(plain),
         }
     }
@@ -124,11 +131,11 @@ impl Here<'_> {
     pub(super) fn each_option(
         self,
         choice: &Choice,
-        operation: &dyn Fn(&Val) -> Result<Val, Slip>,
-    ) -> Result<Val, Slip> {
+        operation: &dyn Fn(&Val) -> Result<Val, Diagnostic>,
+    ) -> Result<Val, Diagnostic> {
         let outcome = |option: &Val| match operation(option) {
-            Err(slip) if slip.timing() != Timing::Always => {
-                self.spend(50).map(|()| Val::Failed(slip))
+            Err(diagnostic) if diagnostic.timing() != Timing::Always => {
+                self.spend(50).map(|()| Val::Failed(diagnostic))
             }
             outcome => outcome,
         };
@@ -140,8 +147,8 @@ impl Here<'_> {
     pub(super) fn each_integer(
         self,
         number: &Expr,
-        operation: &dyn Fn(i64) -> Result<Val, Slip>,
-    ) -> Result<Val, Slip> {
+        operation: &dyn Fn(i64) -> Result<Val, Diagnostic>,
+    ) -> Result<Val, Diagnostic> {
         if let Some(value) = number.as_const() {
             return operation(value);
         }
@@ -154,11 +161,11 @@ impl Here<'_> {
     }
 
     /// 1 where Python would take `value` as true, else 0.
-    pub(super) fn truth(self, value: &Val) -> Result<Expr, Slip> {
+    pub(super) fn truth(self, value: &Val) -> Result<Expr, Diagnostic> {
         let truth = self.each_way(value, &|value| match value {
             Val::Text(text) => Ok(Val::Int((!text.is_empty()).into())),
             Val::List(list) => Ok(self.is_longer(list, 0)?.into()),
-            Val::Attribute(_) => Err(self.slip(
+            Val::Attribute(_) => Err(self.error(
                 words!(
                     "an attribute is a list of values, so it cannot be a condition",
                     "属性是一组数值（列表），不能直接当作条件"
@@ -170,7 +177,7 @@ impl Here<'_> {
         self.built(self.number(&truth)?.truth())
     }
 
-    pub fn number(self, value: &Val) -> Result<Expr, Slip> {
+    pub fn number(self, value: &Val) -> Result<Expr, Diagnostic> {
         if let Some(number) = value.as_number() {
             return Ok(number);
         }
@@ -180,14 +187,14 @@ impl Here<'_> {
         })?)
     }
 
-    pub(super) fn integer(self, value: &Val) -> Result<i64, Slip> {
+    pub(super) fn integer(self, value: &Val) -> Result<i64, Diagnostic> {
         match value {
             Val::Int(value) => Ok(*value),
             _ => (self.number(value)?.as_const()).ok_or_else(|| self.not_constant()),
         }
     }
 
-    pub(super) fn datum(self, value: &Val) -> Result<Datum, Slip> {
+    pub(super) fn datum(self, value: &Val) -> Result<Datum, Diagnostic> {
         self.spend(3)?;
         match value {
             Val::Text(text) => {
@@ -203,8 +210,8 @@ impl Here<'_> {
         }
     }
 
-    pub(super) fn not_constant(self) -> Slip {
-        self.slip(
+    pub(super) fn not_constant(self) -> Diagnostic {
+        self.error(
             words!(
                 "this must not depend on the position",
                 "这里的值不能随局面变化"
@@ -214,7 +221,7 @@ impl Here<'_> {
     }
 
     /// The error for `found` where `wanted` should stand.
-    pub(super) fn needs(self, wanted: Words, found: &Val) -> Slip {
+    pub(super) fn needs(self, wanted: Words, found: &Val) -> Diagnostic {
         let hint = match found {
             Val::Attribute(_) => attribute_hint(),
             Val::List(_) => words!(
@@ -231,13 +238,12 @@ impl Here<'_> {
             ),
         };
         let found = found.described();
-        let cause = Words::build(|lang| {
-            let (wanted, found) = (wanted.get(lang), found.get(lang));
-            words!(
-                "{wanted} is needed here, not {found}",
-                "这里需要{wanted}，而不是{found}"
-            )
-        });
+        let cause = words!(
+            "{wanted} is needed here, not {found}",
+            "这里需要{wanted}，而不是{found}",
+            wanted,
+            found
+        );
         self.wrong_type(cause, hint)
     }
 }

@@ -1,10 +1,10 @@
-//! Comparisons and `in`, and the slips that would make one false in every position.
+//! Comparisons and `in`, and the mistakes that would make one false in every position.
 
 use super::compiler::Here;
 use super::junction::Junction;
 use super::syntax::{Connective, Relation};
 use super::value::Choice;
-use super::{Datum, List, Packing, Slip, Val};
+use super::{Datum, Diagnostic, List, Packing, Val};
 use crate::words;
 use fewest_model::{Comparison, Expr};
 use std::collections::HashMap;
@@ -28,8 +28,10 @@ fn boolean(holds: bool) -> Expr {
 }
 
 impl Here<'_> {
-    pub(super) fn relate(self, relation: Relation, a: &Val, b: &Val) -> Result<Expr, Slip> {
-        if !matches!(relation, Relation::In | Relation::NotIn) {
+    pub(super) fn relate(self, relation: Relation, a: &Val, b: &Val) -> Result<Expr, Diagnostic> {
+        let orders_lists =
+            a.is_list() && b.is_list() && !matches!(relation, Relation::Eq | Relation::Ne);
+        if !matches!(relation, Relation::In | Relation::NotIn) && !orders_lists {
             self.check_comparable(a, b)?;
         }
         self.built(match relation {
@@ -45,7 +47,7 @@ impl Here<'_> {
     }
 
     /// Python would call these unequal without a word, and the puzzle would seem unsolvable.
-    fn check_comparable(self, a: &Val, b: &Val) -> Result<(), Slip> {
+    fn check_comparable(self, a: &Val, b: &Val) -> Result<(), Diagnostic> {
         match (a, b) {
             (Val::List(a), Val::List(b))
                 if a.packing == Packing::Fixed && b.packing == Packing::Fixed =>
@@ -72,10 +74,10 @@ impl Here<'_> {
         }
     }
 
-    fn equal(self, a: &Val, b: &Val) -> Result<Expr, Slip> {
+    fn equal(self, a: &Val, b: &Val) -> Result<Expr, Diagnostic> {
         self.spend(1)?;
         match (a, b) {
-            (Val::Failed(slip), _) | (_, Val::Failed(slip)) => Err(slip.clone()),
+            (Val::Failed(diagnostic), _) | (_, Val::Failed(diagnostic)) => Err(diagnostic.clone()),
             (Val::Int(a), Val::Int(b)) => Ok(boolean(a == b)),
             (Val::Text(a), Val::Text(b)) => {
                 self.spend(a.len() / 256)?;
@@ -92,7 +94,7 @@ impl Here<'_> {
         }
     }
 
-    fn choice_equals(self, choice: &Choice, other: &Val) -> Result<Expr, Slip> {
+    fn choice_equals(self, choice: &Choice, other: &Val) -> Result<Expr, Diagnostic> {
         if let Val::Choice(other) = other {
             let mut codes = HashMap::new();
             if let Some(a) = self.coded(choice, &mut codes)?
@@ -107,7 +109,11 @@ impl Here<'_> {
     }
 
     /// A choice of plain names or numbers as one integer, which is equal only for equal options.
-    fn coded(self, choice: &Choice, codes: &mut HashMap<Datum, i64>) -> Result<Option<Expr>, Slip> {
+    fn coded(
+        self,
+        choice: &Choice,
+        codes: &mut HashMap<Datum, i64>,
+    ) -> Result<Option<Expr>, Diagnostic> {
         let mut numbers = Vec::new();
         for option in choice.options.iter() {
             if option.as_atom().is_none() {
@@ -122,7 +128,11 @@ impl Here<'_> {
     }
 
     /// The name that `value` is, if a cell can hold it.
-    pub(super) fn piece_name<'v>(self, value: &'v Val, known: &[String]) -> Result<&'v str, Slip> {
+    pub(super) fn piece_name<'v>(
+        self,
+        value: &'v Val,
+        known: &[String],
+    ) -> Result<&'v str, Diagnostic> {
         self.spend(known.len() / 8)?;
         let cause = match value {
             Val::Text(name) if known.iter().any(|known| **known == **name) => return Ok(name),
@@ -134,13 +144,13 @@ impl Here<'_> {
         };
         let names: Vec<String> = known.iter().take(24).map(|n| format!("'{n}'")).collect();
         let names = names.join(" ");
-        Err(self.slip(
+        Err(self.error(
             cause,
             words!("the names are {names}", "可用的名字有 {names}"),
         ))
     }
 
-    fn lists_equal(self, a: &List, b: &List) -> Result<Expr, Slip> {
+    fn lists_equal(self, a: &List, b: &List) -> Result<Expr, Diagnostic> {
         // No order can change whether a list equals one of a single entry.
         if a.items.len().min(b.items.len()) > 1 {
             self.check_order(a)?;
@@ -171,7 +181,7 @@ impl Here<'_> {
     }
 
     /// `a < b` or `a <= b`.
-    pub(super) fn ordered(self, order: Comparison, a: &Val, b: &Val) -> Result<Expr, Slip> {
+    pub(super) fn ordered(self, order: Comparison, a: &Val, b: &Val) -> Result<Expr, Diagnostic> {
         for (cell, other) in [(a, b), (b, a)] {
             if let (Val::Choice(cell), Some(_)) = (cell, other.as_number())
                 && let Some(vocabulary) = &cell.vocabulary
@@ -195,7 +205,7 @@ impl Here<'_> {
     }
 
     /// As in a dictionary: the first entries that differ decide, or else the lengths.
-    fn lists_ordered(self, order: Comparison, a: &List, b: &List) -> Result<Expr, Slip> {
+    fn lists_ordered(self, order: Comparison, a: &List, b: &List) -> Result<Expr, Diagnostic> {
         self.check_order(a)?;
         self.check_order(b)?;
         let (a_length, b_length) = (self.length(a)?, self.length(b)?);
@@ -204,12 +214,17 @@ impl Here<'_> {
         let mut deciders = Vec::new();
         for (index, (x, y)) in pairs.enumerate() {
             let inside = less(&Expr::constant(index as i64), &shorter);
-            let equal = self.equal(&x, &y).or_else(|slip| self.deferred(slip))?;
+            let equal = self
+                .equal(&x, &y)
+                .or_else(|diagnostic| self.deferred(diagnostic))?;
             let decides = self.built(Expr::all([inside, equal.negated()]))?;
             let always = decides.as_const() == Some(1);
             if decides.as_const() != Some(0) {
                 let answer = self.ordered(order, &x, &y);
-                deciders.push((decides, answer.or_else(|slip| self.deferred(slip))?));
+                deciders.push((
+                    decides,
+                    answer.or_else(|diagnostic| self.deferred(diagnostic))?,
+                ));
             }
             if always {
                 break;
@@ -221,20 +236,20 @@ impl Here<'_> {
         })
     }
 
-    fn contains(self, whole: &Val, part: &Val) -> Result<Expr, Slip> {
+    fn contains(self, whole: &Val, part: &Val) -> Result<Expr, Diagnostic> {
         self.number(&self.each_way(whole, &|whole| match whole {
             Val::Text(text) => self.text_contains(text, part),
             _ => self.list_contains(&*self.list(whole)?, part).map(Val::from),
         })?)
     }
 
-    fn list_contains(self, list: &List, part: &Val) -> Result<Expr, Slip> {
+    fn list_contains(self, list: &List, part: &Val) -> Result<Expr, Diagnostic> {
         self.spend(list.items.len())?;
         let mut checks = list.values().map(|item| self.check_comparable(part, item));
-        if let Some(Err(slip)) = checks.next()
+        if let Some(Err(diagnostic)) = checks.next()
             && checks.all(|check| check.is_err())
         {
-            return Err(slip);
+            return Err(diagnostic);
         }
         let mut any = Junction::new(self, Connective::Or);
         for item in &list.items {
@@ -243,7 +258,7 @@ impl Here<'_> {
         any.finish()
     }
 
-    fn text_contains(self, text: &str, part: &Val) -> Result<Val, Slip> {
+    fn text_contains(self, text: &str, part: &Val) -> Result<Val, Diagnostic> {
         if let Val::Choice(cell) = part
             && let Some(known) = &cell.vocabulary
         {

@@ -1,18 +1,21 @@
 //! The way in to evaluation, and what all evaluations of one file share: the parameters, the
 //! budget of work, and the places that run-time faults are blamed on.
 
+use super::diagnostic::Timing;
 use super::eval::Evaluator;
-use super::slip::Timing;
 use super::syntax::{Function, Span};
-use super::{Datum, Formula, Scope, Slip, Val};
+use super::{Datum, Diagnostic, Formula, Scope, Val};
 use crate::file::Text;
 use crate::{Error, Words, words};
-use fewest_model::{Expr, Fault, FaultKind, MAX_STEP_COST, Site};
+use fewest_model::{Booking, Expr, Fault, FaultKind, Limit, MAX_STEP_COST, Meter, Site};
 use std::cell::{Cell, RefCell};
 use std::collections::{BTreeMap, HashMap};
 
-/// Units of work for one puzzle. A unit stands for some 50 ns, or 16 bytes kept.
+/// Units of work for one puzzle.
 const WORK_LIMIT: u64 = 20_000_000;
+/// A unit stands for some 50 ns, which is this many of a [`Meter`]'s, or for this many bytes kept.
+const METER_UNITS: u64 = 5;
+const BYTES_PER_UNIT: usize = 16;
 /// How deep a compiled expression, or a list of lists, may nest.
 const MAX_NESTING: u32 = 250;
 /// The most operations in one compiled expression.
@@ -21,6 +24,11 @@ const MAX_SIZE: u64 = 4_000_000;
 pub struct Compiler {
     params: BTreeMap<String, i64>,
     work_left: Cell<u64>,
+    meter: Meter,
+    /// What the model will hold.
+    memory: RefCell<Booking>,
+    /// What the evaluation under way has allocated.
+    scratch: RefCell<Booking>,
     sites: RefCell<Sites>,
     site_numbers: RefCell<HashMap<SiteKey, Site>>,
 }
@@ -28,29 +36,28 @@ pub struct Compiler {
 /// A place, and the cause if the fault's kind does not tell it.
 type SiteKey = (Span, Option<String>);
 
-/// The puzzle is past the limit on work before a search.
+/// Why preparing a puzzle cannot go on.
 #[derive(Clone, Copy, Debug)]
-pub struct TooMuchWork;
-
-impl TooMuchWork {
-    pub fn cause(self) -> Words {
-        words!(
-            "this is too large: preparing the puzzle would pass the limit on work",
-            "规模太大：准备这道题所需的计算量超过了上限"
-        )
-    }
-
-    pub fn hint(self) -> Words {
-        words!(
-            "use smaller numbers, shorter ranges or fewer combinations",
-            "请减小数值、缩短范围或减少组合数"
-        )
-    }
+pub enum Refusal {
+    /// The puzzle is past the fixed limit on work before a search.
+    TooMuchWork,
+    /// The caller's own limit.
+    Limit(Limit),
 }
 
-impl From<TooMuchWork> for Error {
-    fn from(refusal: TooMuchWork) -> Self {
-        Self::new(refusal.cause()).hint(refusal.hint())
+impl From<Refusal> for Error {
+    fn from(refusal: Refusal) -> Self {
+        match refusal {
+            Refusal::Limit(limit) => Self::stopped(limit),
+            Refusal::TooMuchWork => Self::new(words!(
+                "this is too large: preparing the puzzle would pass the limit on work",
+                "规模太大：准备这道题所需的计算量超过了上限"
+            ))
+            .hint(words!(
+                "use smaller numbers, shorter ranges or fewer combinations",
+                "请减小数值、缩短范围或减少组合数"
+            )),
+        }
     }
 }
 
@@ -61,24 +68,27 @@ pub struct Sites(Vec<Blame>);
 #[derive(Clone, Debug)]
 enum Blame {
     Place(Span),
-    Slip(Slip),
+    Diagnostic(Diagnostic),
 }
 
 impl Sites {
     pub fn explain(&self, fault: Fault) -> Error {
         Error::from(
             match fault.site.and_then(|Site(at)| self.0.get(at as usize)) {
-                Some(Blame::Slip(slip)) => slip.clone(),
-                Some(Blame::Place(span)) => Slip::fault(*span, fault.kind),
-                None => Slip::fault(Span::NOWHERE, fault.kind),
+                Some(Blame::Diagnostic(diagnostic)) => diagnostic.clone(),
+                Some(Blame::Place(span)) => Diagnostic::fault(*span, fault.kind),
+                None => Diagnostic::fault(Span::NOWHERE, fault.kind),
             },
         )
     }
 }
 
 impl Compiler {
-    pub fn new(params: impl IntoIterator<Item = (String, i64)>) -> Self {
+    pub fn new(params: impl IntoIterator<Item = (String, i64)>, meter: &Meter) -> Self {
         Self {
+            meter: meter.clone(),
+            memory: RefCell::new(meter.booking()),
+            scratch: RefCell::new(meter.booking()),
             params: params.into_iter().collect(),
             work_left: Cell::new(WORK_LIMIT),
             sites: RefCell::default(),
@@ -91,10 +101,23 @@ impl Compiler {
     }
 
     /// Call before doing the work, or before each piece of it.
-    pub fn spend(&self, units: u64) -> Result<(), TooMuchWork> {
-        let left = self.work_left.get().checked_sub(units).ok_or(TooMuchWork)?;
-        self.work_left.set(left);
-        Ok(())
+    pub fn spend(&self, units: u64) -> Result<(), Refusal> {
+        let left = self.work_left.get().checked_sub(units);
+        self.work_left.set(left.ok_or(Refusal::TooMuchWork)?);
+        self.meter
+            .spend(units * METER_UNITS)
+            .map_err(Refusal::Limit)
+    }
+
+    /// As [`Self::spend`], for something that stays in memory.
+    pub fn keep(&self, units: u64) -> Result<(), Refusal> {
+        self.book(units, &self.memory)
+    }
+
+    fn book(&self, units: u64, memory: &RefCell<Booking>) -> Result<(), Refusal> {
+        self.spend(units)?;
+        let booked = memory.borrow_mut().grow(units as usize * BYTES_PER_UNIT);
+        booked.map_err(Refusal::Limit)
     }
 
     pub fn into_sites(self) -> Sites {
@@ -106,23 +129,23 @@ impl Compiler {
         self.sites.borrow().explain(fault)
     }
 
-    pub fn value(&self, formula: &Formula, scope: &Scope) -> Result<Val, Slip> {
+    pub fn value(&self, formula: &Formula, scope: &Scope) -> Result<Val, Diagnostic> {
         self.evaluator(formula, scope)?.value(&formula.root)
     }
 
     /// 1 where the formula is true, else 0.
-    pub fn condition(&self, formula: &Formula, scope: &Scope) -> Result<Expr, Slip> {
+    pub fn condition(&self, formula: &Formula, scope: &Scope) -> Result<Expr, Diagnostic> {
         let truth = self.evaluator(formula, scope)?.truth(&formula.root)?;
         self.at(formula).kept(truth)
     }
 
-    pub fn number(&self, formula: &Formula, scope: &Scope) -> Result<Expr, Slip> {
+    pub fn number(&self, formula: &Formula, scope: &Scope) -> Result<Expr, Diagnostic> {
         let here = self.at(formula);
         here.kept(here.number(&self.value(formula, scope)?)?)
     }
 
     /// A move's cost, which is a fault in the positions where it is out of bounds.
-    pub fn cost(&self, formula: &Formula, scope: &Scope) -> Result<Expr, Slip> {
+    pub fn cost(&self, formula: &Formula, scope: &Scope) -> Result<Expr, Diagnostic> {
         let cost = self.number(formula, scope)?;
         let here = self.at(formula);
         let valid = super::compare::between(&cost, 1, MAX_STEP_COST as i64);
@@ -130,15 +153,15 @@ impl Compiler {
         Ok(Expr::if_else(valid, cost, Expr::constant(1)))
     }
 
-    pub fn constant(&self, formula: &Formula, scope: &Scope) -> Result<Datum, Slip> {
+    pub fn constant(&self, formula: &Formula, scope: &Scope) -> Result<Datum, Diagnostic> {
         self.at(formula).datum(&self.value(formula, scope)?)
     }
 
-    pub fn integer(&self, formula: &Formula, scope: &Scope) -> Result<i64, Slip> {
+    pub fn integer(&self, formula: &Formula, scope: &Scope) -> Result<i64, Diagnostic> {
         self.at(formula).integer(&self.value(formula, scope)?)
     }
 
-    pub fn integers(&self, formula: &Formula, scope: &Scope) -> Result<Vec<i64>, Slip> {
+    pub fn integers(&self, formula: &Formula, scope: &Scope) -> Result<Vec<i64>, Diagnostic> {
         let here = self.at(formula);
         let value = self.value(formula, scope)?;
         let list = here.full_list(&value)?;
@@ -159,13 +182,14 @@ impl Compiler {
         &'a self,
         formula: &'a Formula,
         scope: &'a Scope,
-    ) -> Result<Evaluator<'a>, Slip> {
+    ) -> Result<Evaluator<'a>, Diagnostic> {
         let here = self.at(formula);
+        self.scratch.replace(self.meter.booking());
         here.spend(formula.free_names.len())?;
         for (name, span) in &formula.free_names {
             if !scope.names.contains_key(name) && !self.params.contains_key(name) {
                 let cause = words!("`{name}` is not known here", "这里没有 `{name}` 这个名字");
-                return Err(here.on(*span).slip(cause, self.name_hint(name, scope)));
+                return Err(here.on(*span).error(cause, self.name_hint(name, scope)));
             }
         }
         Ok(Evaluator::new(here, scope))
@@ -225,56 +249,69 @@ impl Here<'_> {
         Self { span, ..self }
     }
 
-    fn timed(self, timing: Timing, cause: Words, hint: Words) -> Slip {
-        Slip::new(self.span, timing, cause, hint).within(self.text)
+    fn timed(self, timing: Timing, cause: Words, hint: Words) -> Diagnostic {
+        Diagnostic::new(self.span, timing, cause, hint).within(self.text)
     }
 
-    pub fn slip(self, cause: Words, hint: Words) -> Slip {
+    pub fn error(self, cause: Words, hint: Words) -> Diagnostic {
         self.timed(Timing::Always, cause, hint)
     }
 
-    pub(super) fn wrong_type(self, cause: Words, hint: Words) -> Slip {
+    pub(super) fn wrong_type(self, cause: Words, hint: Words) -> Diagnostic {
         self.timed(Timing::WhereTypeIsWrong, cause, hint)
     }
 
     /// An error that counts only in the positions that reach it.
-    pub fn failure(self, cause: Words, hint: Words) -> Slip {
+    pub fn failure(self, cause: Words, hint: Words) -> Diagnostic {
         self.timed(Timing::WhereReached(FaultKind::Other), cause, hint)
     }
 
-    pub fn fault(self, kind: FaultKind) -> Slip {
-        Slip::fault(self.span, kind).within(self.text)
+    pub fn fault(self, kind: FaultKind) -> Diagnostic {
+        Diagnostic::fault(self.span, kind).within(self.text)
     }
 
-    fn too_large(self) -> Slip {
-        self.slip(TooMuchWork.cause(), TooMuchWork.hint())
+    fn refused(self, refusal: Refusal) -> Diagnostic {
+        Diagnostic::of(self.span, Timing::Always, refusal.into()).within(self.text)
     }
 
-    pub fn spend(self, units: usize) -> Result<(), Slip> {
+    fn too_large(self) -> Diagnostic {
+        self.refused(Refusal::TooMuchWork)
+    }
+
+    pub fn spend(self, units: usize) -> Result<(), Diagnostic> {
         let spent = self.compiler.spend(units as u64);
-        spent.map_err(|TooMuchWork| self.too_large())
+        spent.map_err(|refusal| self.refused(refusal))
+    }
+
+    /// As [`Self::spend`], for memory that may be needed until the evaluation ends.
+    pub(super) fn allocate(self, units: usize) -> Result<(), Diagnostic> {
+        let booked = self.compiler.book(units as u64, &self.compiler.scratch);
+        booked.map_err(|refusal| self.refused(refusal))
     }
 
     /// Pays for a new expression, and for trying each value of its variable if it has just one.
-    pub(super) fn built(self, expr: Expr) -> Result<Expr, Slip> {
+    pub(super) fn built(self, expr: Expr) -> Result<Expr, Diagnostic> {
         if expr.depth() > MAX_NESTING || expr.size() > MAX_SIZE {
             return Err(self.too_large());
         }
         let trials = expr.only_var().map_or(0, |(_, size)| u64::from(size));
         let tabulation = Some(trials * expr.size()).filter(|&steps| steps <= 4096);
-        let node = if expr.as_const().is_some() { 1 } else { 8 };
-        self.spend(node + expr.op().operands().len() + tabulation.unwrap_or(0) as usize / 4)?;
+        if expr.as_const().is_none() {
+            self.allocate(7 + expr.op().operands().len())?;
+        }
+        self.spend(1 + tabulation.unwrap_or(0) as usize / 4)?;
         Ok(expr)
     }
 
     /// Pays for an expression that goes into the model, where it is walked as a tree.
-    pub fn kept(self, expr: Expr) -> Result<Expr, Slip> {
-        self.spend(expr.size().min(MAX_SIZE) as usize)?;
+    pub fn kept(self, expr: Expr) -> Result<Expr, Diagnostic> {
+        let kept = self.compiler.keep(expr.size().min(MAX_SIZE));
+        kept.map_err(|refusal| self.refused(refusal))?;
         self.built(expr)
     }
 
     /// Pays for a new value.
-    pub(super) fn made(self, value: Val) -> Result<Val, Slip> {
+    pub(super) fn made(self, value: Val) -> Result<Val, Diagnostic> {
         match value {
             Val::Computed(expr) => self.built(expr).map(Val::Computed),
             _ if value.nesting() > MAX_NESTING => Err(self.too_large()),
@@ -291,24 +328,30 @@ impl Here<'_> {
         expr.at(self.compiler.site((span, None), Blame::Place(span)))
     }
 
-    /// An expression that raises `slip` in the positions that reach it; or `slip` at once, if it
+    /// An expression that raises `diagnostic` in the positions that reach it; or `diagnostic` at once, if it
     /// is not a mistake of that sort.
-    pub fn deferred(self, slip: Slip) -> Result<Expr, Slip> {
-        let Timing::WhereReached(kind) = slip.timing() else {
-            return Err(slip);
+    pub fn deferred(self, diagnostic: Diagnostic) -> Result<Expr, Diagnostic> {
+        let Timing::WhereReached(kind) = diagnostic.timing() else {
+            return Err(diagnostic);
         };
         self.spend(50)?;
-        let (span, cause) = slip.identity();
-        let site = self.compiler.site((span, Some(cause)), Blame::Slip(slip));
+        let (span, cause) = diagnostic.identity();
+        let site = self
+            .compiler
+            .site((span, Some(cause)), Blame::Diagnostic(diagnostic));
         Ok(Expr::fail(kind).at(site))
     }
 
-    /// An expression that is 1 where `holds` is, and raises `slip` elsewhere.
-    pub fn assert(self, holds: Expr, slip: impl Fn() -> Slip) -> Result<Expr, Slip> {
+    /// An expression that is 1 where `holds` is, and raises `diagnostic` elsewhere.
+    pub fn assert(
+        self,
+        holds: Expr,
+        diagnostic: impl Fn() -> Diagnostic,
+    ) -> Result<Expr, Diagnostic> {
         match holds.as_const() {
-            Some(0) => Err(slip()),
+            Some(0) => Err(diagnostic()),
             Some(_) => Ok(holds),
-            None => self.kept(Expr::any([holds, self.deferred(slip())?])),
+            None => self.kept(Expr::any([holds, self.deferred(diagnostic())?])),
         }
     }
 }

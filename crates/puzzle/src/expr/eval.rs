@@ -4,10 +4,10 @@
 //! off until a position reaches it.
 
 use super::compiler::Here;
+use super::diagnostic::Timing;
 use super::junction::Junction;
-use super::slip::Timing;
 use super::syntax::{Clause, Comprehension, Connective, Form, Function, Node, Operator, Relation};
-use super::{Item, List, Packing, Scope, Slip, Val};
+use super::{Diagnostic, Item, List, Packing, Scope, Val};
 use crate::words;
 use fewest_model::Expr;
 use std::rc::Rc;
@@ -36,7 +36,7 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    pub fn value(&mut self, node: &'a Node) -> Result<Val, Slip> {
+    pub fn value(&mut self, node: &'a Node) -> Result<Val, Diagnostic> {
         let here = self.here.on(node.span);
         let value = match &node.form {
             Form::Int(value) => Ok(Val::Int(*value)),
@@ -57,7 +57,7 @@ impl<'a> Evaluator<'a> {
     }
 
     /// 1 where `node` is true. Asking for no more keeps `a and b` a plain conjunction of tests.
-    pub fn truth(&mut self, node: &'a Node) -> Result<Expr, Slip> {
+    pub fn truth(&mut self, node: &'a Node) -> Result<Expr, Diagnostic> {
         let here = self.here.on(node.span);
         match &node.form {
             Form::Not(inner) => here.built(self.truth(inner)?.negated()),
@@ -78,20 +78,20 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    fn truth_value(&mut self, node: &'a Node) -> Result<Val, Slip> {
+    fn truth_value(&mut self, node: &'a Node) -> Result<Val, Diagnostic> {
         self.truth(node).map(Val::from)
     }
 
-    fn values(&mut self, nodes: &'a [Node]) -> Result<Vec<Val>, Slip> {
+    fn values(&mut self, nodes: &'a [Node]) -> Result<Vec<Val>, Diagnostic> {
         nodes.iter().map(|node| self.value(node)).collect()
     }
 
-    fn lookup(&mut self, name: &str) -> Result<Val, Slip> {
+    fn lookup(&mut self, name: &str) -> Result<Val, Diagnostic> {
         self.here.spend(self.locals.len() / 16 + name.len() / 64)?;
         let local = self.locals.iter().rev().find(|(local, _)| *local == name);
         let bound = local.map(|(_, value)| value);
         match bound.or_else(|| self.scope.names.get(name)) {
-            Some(Val::Failed(slip)) => Err(slip.clone()),
+            Some(Val::Failed(diagnostic)) => Err(diagnostic.clone()),
             Some(value) => {
                 self.reads += 1;
                 Ok(value.clone())
@@ -103,12 +103,16 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    fn negative(&mut self, here: Here, inner: &'a Node) -> Result<Val, Slip> {
+    fn negative(&mut self, here: Here, inner: &'a Node) -> Result<Val, Diagnostic> {
         let inner = here.number(&self.value(inner)?)?;
         here.arithmetic(Operator::Sub, &Val::Int(0), &inner.into())
     }
 
-    fn arithmetic(&mut self, first: &'a Node, rest: &'a [(Operator, Node)]) -> Result<Val, Slip> {
+    fn arithmetic(
+        &mut self,
+        first: &'a Node,
+        rest: &'a [(Operator, Node)],
+    ) -> Result<Val, Diagnostic> {
         let mut result = self.value(first)?;
         for (operator, operand) in rest {
             let here = self.here.on(first.span.through(operand.span));
@@ -122,7 +126,7 @@ impl<'a> Evaluator<'a> {
         here: Here<'a>,
         first: &'a Node,
         rest: &'a [(Relation, Node)],
-    ) -> Result<Expr, Slip> {
+    ) -> Result<Expr, Diagnostic> {
         let mut junction = Junction::new(here, Connective::And);
         let (mut left, mut left_span) = (self.value(first)?, first.span);
         for (relation, operand) in rest {
@@ -138,7 +142,11 @@ impl<'a> Evaluator<'a> {
     }
 
     /// The value of an `and` or an `or`, which is one of its operands.
-    fn first_decisive(&mut self, connective: Connective, parts: &'a [Node]) -> Result<Val, Slip> {
+    fn first_decisive(
+        &mut self,
+        connective: Connective,
+        parts: &'a [Node],
+    ) -> Result<Val, Diagnostic> {
         let (last, others) = parts.split_last().expect("a connective has operands");
         let mut exits = Vec::new();
         let mut result = None;
@@ -176,8 +184,8 @@ impl<'a> Evaluator<'a> {
         &mut self,
         here: Here,
         [test, yes, no]: &'a [Node; 3],
-        evaluate: fn(&mut Self, &'a Node) -> Result<Val, Slip>,
-    ) -> Result<Val, Slip> {
+        evaluate: fn(&mut Self, &'a Node) -> Result<Val, Diagnostic>,
+    ) -> Result<Val, Diagnostic> {
         let test = self.truth(test)?;
         if let Some(holds) = test.as_const() {
             return evaluate(self, if holds != 0 { yes } else { no });
@@ -187,7 +195,7 @@ impl<'a> Evaluator<'a> {
         here.branch(test, yes, no)
     }
 
-    fn index(&mut self, here: Here, [list, index]: &'a [Node; 2]) -> Result<Val, Slip> {
+    fn index(&mut self, here: Here, [list, index]: &'a [Node; 2]) -> Result<Val, Diagnostic> {
         here.index(&self.value(list)?, &self.value(index)?)
     }
 
@@ -196,7 +204,7 @@ impl<'a> Evaluator<'a> {
         here: Here,
         list: &'a Node,
         bounds: &'a [Option<Node>; 3],
-    ) -> Result<Val, Slip> {
+    ) -> Result<Val, Diagnostic> {
         let list = self.value(list)?;
         let (mut numbers, reads) = ([None, None, None], self.reads);
         for (number, bound) in numbers.iter_mut().zip(bounds) {
@@ -216,7 +224,7 @@ impl<'a> Evaluator<'a> {
         here: Here<'a>,
         function: Function,
         arguments: &'a [Node],
-    ) -> Result<Val, Slip> {
+    ) -> Result<Val, Diagnostic> {
         if let Some(connective) = function.connective()
             && let Form::Comprehension(comprehension) = &arguments[0].form
         {
@@ -227,7 +235,7 @@ impl<'a> Evaluator<'a> {
         here.call(function, &self.values(arguments)?, self.scope.cells)
     }
 
-    fn list_of(&mut self, comprehension: &'a Comprehension) -> Result<Val, Slip> {
+    fn list_of(&mut self, comprehension: &'a Comprehension) -> Result<Val, Diagnostic> {
         let mut sink = Sink::List {
             items: Vec::new(),
             unordered: false,
@@ -248,7 +256,7 @@ impl<'a> Evaluator<'a> {
         next: usize,
         present: Option<&Expr>,
         sink: &mut Sink,
-    ) -> Result<Packing, Slip> {
+    ) -> Result<Packing, Diagnostic> {
         let outer = self.locals.len();
         let outcome = match comprehension.clauses.get(next) {
             None => self.element(&comprehension.element, present, sink),
@@ -263,19 +271,19 @@ impl<'a> Evaluator<'a> {
             }),
         };
         self.locals.truncate(outer);
-        outcome.or_else(|slip| {
+        outcome.or_else(|diagnostic| {
             match (sink, present) {
                 (Sink::Truth(junction), _) if comprehension.lazy || present.is_some() => {
-                    junction.add(present, Err(slip))?;
+                    junction.add(present, Err(diagnostic))?;
                 }
                 (Sink::List { items, .. }, Some(present)) => {
-                    let fault = self.here.deferred(slip.clone())?;
+                    let fault = self.here.deferred(diagnostic.clone())?;
                     items.push(Item {
                         present: Some(Expr::all([present.clone(), fault])),
-                        value: Val::Failed(slip),
+                        value: Val::Failed(diagnostic),
                     });
                 }
-                _ => return Err(slip),
+                _ => return Err(diagnostic),
             }
             Ok(Packing::Scattered)
         })
@@ -286,8 +294,11 @@ impl<'a> Evaluator<'a> {
         element: &'a Node,
         present: Option<&Expr>,
         sink: &mut Sink,
-    ) -> Result<Packing, Slip> {
-        self.here.spend(2)?;
+    ) -> Result<Packing, Diagnostic> {
+        match sink {
+            Sink::Truth(_) => self.here.spend(2)?,
+            Sink::List { .. } => self.here.allocate(2)?,
+        }
         match sink {
             Sink::Truth(junction) => junction.add(present, Ok(self.truth(element)?))?,
             Sink::List { items, .. } => items.push(Item {
@@ -305,7 +316,7 @@ impl<'a> Evaluator<'a> {
         (names, source): (&'a [String], &'a Node),
         present: Option<&Expr>,
         sink: &mut Sink,
-    ) -> Result<Packing, Slip> {
+    ) -> Result<Packing, Diagnostic> {
         let here = self.here.on(source.span);
         let list = here.list(&self.value(source)?)?;
         if let Sink::List { unordered, .. } = sink {
@@ -336,7 +347,7 @@ impl<'a> Evaluator<'a> {
     }
 
     /// Where both hold: `None` if nowhere, `Some(None)` if everywhere.
-    fn both(&self, a: Option<&Expr>, b: Option<&Expr>) -> Result<Option<Option<Expr>>, Slip> {
+    fn both(&self, a: Option<&Expr>, b: Option<&Expr>) -> Result<Option<Option<Expr>>, Diagnostic> {
         if a.is_none() && b.is_none() {
             return Ok(Some(None));
         }
@@ -350,7 +361,7 @@ impl<'a> Evaluator<'a> {
         })
     }
 
-    fn bind(&mut self, here: Here, names: &'a [String], item: &Val) -> Result<(), Slip> {
+    fn bind(&mut self, here: Here, names: &'a [String], item: &Val) -> Result<(), Diagnostic> {
         if let [name] = names {
             self.locals.push((name, item.clone()));
             return Ok(());
@@ -376,7 +387,7 @@ impl<'a> Evaluator<'a> {
 }
 
 impl Sink<'_> {
-    fn finish(self, packing: Packing) -> Result<Val, Slip> {
+    fn finish(self, packing: Packing) -> Result<Val, Diagnostic> {
         match self {
             Self::Truth(junction) => junction.finish().map(Val::from),
             Self::List { items, unordered } => {
@@ -387,9 +398,9 @@ impl Sink<'_> {
 }
 
 /// Keeps a fault as a value, for the positions that reach it.
-pub fn put_off(slip: Slip) -> Result<Val, Slip> {
-    match slip.timing() {
-        Timing::WhereReached(_) => Ok(Val::Failed(slip)),
-        _ => Err(slip),
+pub fn put_off(diagnostic: Diagnostic) -> Result<Val, Diagnostic> {
+    match diagnostic.timing() {
+        Timing::WhereReached(_) => Ok(Val::Failed(diagnostic)),
+        _ => Err(diagnostic),
     }
 }

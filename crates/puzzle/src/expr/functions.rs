@@ -6,7 +6,7 @@ use super::junction::Junction;
 use super::lists::{is_in_range, stepping};
 use super::syntax::{Connective, Function, Operator};
 use super::value::{Choice, Selector};
-use super::{Cells, Item, List, Packing, Slip, Val};
+use super::{Cells, Diagnostic, Item, List, Packing, Val};
 use crate::words;
 use fewest_model::{Arithmetic, Comparison, Expr, FaultKind};
 use std::num::IntErrorKind;
@@ -22,7 +22,7 @@ impl Here<'_> {
         function: Function,
         arguments: &[Val],
         cells: Option<&dyn Cells>,
-    ) -> Result<Val, Slip> {
+    ) -> Result<Val, Diagnostic> {
         let Some(first) = arguments.first() else {
             return Ok(List::fixed([]).into());
         };
@@ -44,13 +44,13 @@ impl Here<'_> {
         }
     }
 
-    fn absolute(self, value: &Val) -> Result<Val, Slip> {
+    fn absolute(self, value: &Val) -> Result<Val, Diagnostic> {
         let number = self.number(value)?;
         let negative = self.arithmetic(Operator::Sub, &Val::Int(0), &number.clone().into())?;
         Ok(Expr::max([number, self.number(&negative)?]).into())
     }
 
-    fn join(self, connective: Connective, list: &Val) -> Result<Val, Slip> {
+    fn join(self, connective: Connective, list: &Val) -> Result<Val, Diagnostic> {
         let mut junction = Junction::new(self, connective);
         for item in &self.list(list)?.items {
             junction.add(item.present.as_ref(), self.truth(&item.value))?;
@@ -58,7 +58,7 @@ impl Here<'_> {
         junction.finish().map(Val::from)
     }
 
-    fn read_integer(self, value: &Val) -> Result<Val, Slip> {
+    fn read_integer(self, value: &Val) -> Result<Val, Diagnostic> {
         let Val::Text(text) = value else {
             return self.number(value).map(Val::from);
         };
@@ -78,7 +78,7 @@ impl Here<'_> {
         })
     }
 
-    fn len(self, value: &Val) -> Result<Val, Slip> {
+    fn len(self, value: &Val) -> Result<Val, Diagnostic> {
         match value {
             Val::Attribute(counted) => {
                 self.spend(counted.len())?;
@@ -89,14 +89,14 @@ impl Here<'_> {
     }
 
     /// An item as a number. One that is not always there is at fault only where it is.
-    fn term(self, item: &Item) -> Result<Expr, Slip> {
+    fn term(self, item: &Item) -> Result<Expr, Diagnostic> {
         match self.number(&item.value) {
-            Err(slip) if item.present.is_some() => self.deferred(slip),
+            Err(diagnostic) if item.present.is_some() => self.deferred(diagnostic),
             number => number,
         }
     }
 
-    fn sum(self, list: &Val, start: Option<&Val>) -> Result<Val, Slip> {
+    fn sum(self, list: &Val, start: Option<&Val>) -> Result<Val, Diagnostic> {
         if let Some(Val::List(start)) = start {
             return self.concatenated(start, &*self.list(list)?);
         }
@@ -124,7 +124,7 @@ impl Here<'_> {
     }
 
     /// `sum(lists, [])`, Python's way to flatten.
-    fn concatenated(self, start: &List, lists: &List) -> Result<Val, Slip> {
+    fn concatenated(self, start: &List, lists: &List) -> Result<Val, Diagnostic> {
         let mut whole = start
             .clone()
             .unordered(start.unordered || lists.unordered)
@@ -137,7 +137,7 @@ impl Here<'_> {
     }
 
     /// `max` or `min`, which are 0 of nothing.
-    fn extreme(self, function: Function, list: &Val) -> Result<Val, Slip> {
+    fn extreme(self, function: Function, list: &Val) -> Result<Val, Diagnostic> {
         let items = match list {
             Val::Attribute(counted) => {
                 let item = |(value, count): &(i64, Expr)| Item {
@@ -172,7 +172,7 @@ impl Here<'_> {
     }
 
     /// For names and lists: the item that no other beats.
-    fn extreme_by_comparing(self, function: Function, items: &[Item]) -> Result<Val, Slip> {
+    fn extreme_by_comparing(self, function: Function, items: &[Item]) -> Result<Val, Diagnostic> {
         let mut best = Val::Int(0);
         for candidate in items.iter().rev() {
             let mut wins = Junction::new(self, Connective::And);
@@ -192,7 +192,7 @@ impl Here<'_> {
         Ok(best)
     }
 
-    fn range(self, arguments: &[Val]) -> Result<Val, Slip> {
+    fn range(self, arguments: &[Val]) -> Result<Val, Diagnostic> {
         let numbers = arguments.iter().map(|argument| self.number(argument));
         let mut numbers = numbers.collect::<Result<Vec<_>, _>>()?;
         if numbers.len() == 1 {
@@ -211,7 +211,7 @@ impl Here<'_> {
                 (None, _) => (Packing::Scattered, step.signum()),
             };
             let values = stepping(first, limit, stride);
-            self.spend(values.len().saturating_mul(2))?;
+            self.allocate(values.len().saturating_mul(2))?;
             let mut items = Vec::with_capacity(values.len());
             for value in values {
                 let test = || self.built(is_in_range(&Expr::constant(value), start, stop, step));
@@ -224,10 +224,14 @@ impl Here<'_> {
         })
     }
 
-    fn board(self, function: Function, cells: Option<&dyn Cells>) -> Result<&dyn Cells, Slip> {
+    fn board(
+        self,
+        function: Function,
+        cells: Option<&dyn Cells>,
+    ) -> Result<&dyn Cells, Diagnostic> {
         let name = function.name();
         cells.ok_or_else(|| {
-            self.slip(
+            self.error(
                 words!(
                     "`{name}` looks at a board, and there is none here",
                     "`{name}` 用来查看棋盘，而这里没有棋盘"
@@ -240,7 +244,7 @@ impl Here<'_> {
         })
     }
 
-    fn at(self, cells: &dyn Cells, arguments: &[Val]) -> Result<Val, Slip> {
+    fn at(self, cells: &dyn Cells, arguments: &[Val]) -> Result<Val, Diagnostic> {
         if let [row, col] = arguments {
             let col = self.number(col)?;
             return self.each_integer(&self.number(row)?, &|row| {
@@ -259,12 +263,12 @@ impl Here<'_> {
                 "write `at('b4')`, where a1 is top left, or `at(row, column)`, counting from 0",
                 "请写成 `at('b4')`（a1 在左上角），或 `at(行, 列)`（从 0 数起）"
             );
-            let (row, col) = place.ok_or_else(|| self.slip(cause, hint))?;
+            let (row, col) = place.ok_or_else(|| self.error(cause, hint))?;
             self.cell(cells, row, col)
         })
     }
 
-    fn cell(self, cells: &dyn Cells, row: i64, col: i64) -> Result<Val, Slip> {
+    fn cell(self, cells: &dyn Cells, row: i64, col: i64) -> Result<Val, Diagnostic> {
         let vocabulary = cells.names();
         let (names, tests): (Vec<_>, Vec<_>) = cells.at(row, col).into_iter().unzip();
         let sizes: u64 = tests.iter().map(Expr::size).sum();
@@ -275,7 +279,7 @@ impl Here<'_> {
         Ok(choice.into())
     }
 
-    fn count(self, cells: &dyn Cells, name: &Val) -> Result<Val, Slip> {
+    fn count(self, cells: &dyn Cells, name: &Val) -> Result<Val, Diagnostic> {
         let known = cells.names();
         self.spend(3 * known.len())?;
         self.each_way(name, &|name| {

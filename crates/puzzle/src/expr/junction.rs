@@ -1,6 +1,6 @@
 //! `and`, `or`, `all`, `any` and `in`: tests that stop at the first part that settles them.
 
-use super::Slip;
+use super::Diagnostic;
 use super::compiler::Here;
 use super::syntax::Connective;
 use fewest_model::Expr;
@@ -28,9 +28,15 @@ impl<'a> Junction<'a> {
     }
 
     /// Adds a part that counts only where it is `present`.
-    pub fn add(&mut self, present: Option<&Expr>, truth: Result<Expr, Slip>) -> Result<(), Slip> {
+    pub fn add(
+        &mut self,
+        present: Option<&Expr>,
+        truth: Result<Expr, Diagnostic>,
+    ) -> Result<(), Diagnostic> {
         let truth = match truth {
-            Err(slip) if present.is_some() || !self.parts.is_empty() => self.here.deferred(slip),
+            Err(diagnostic) if present.is_some() || !self.parts.is_empty() => {
+                self.here.deferred(diagnostic)
+            }
             other => other,
         }?;
         let part = match (present, self.connective) {
@@ -46,7 +52,7 @@ impl<'a> Junction<'a> {
         Ok(())
     }
 
-    pub fn finish(self) -> Result<Expr, Slip> {
+    pub fn finish(self) -> Result<Expr, Diagnostic> {
         self.here.built(match self.connective {
             Connective::And => Expr::all(self.parts),
             Connective::Or => Expr::any(self.parts),

@@ -1,6 +1,6 @@
 //! Text to tokens. What a Chinese keyboard or a word processor makes of punctuation is accepted.
 
-use super::Slip;
+use super::Diagnostic;
 use super::syntax::Span;
 use crate::{Words, words};
 use fewest_model::FaultKind;
@@ -75,7 +75,7 @@ fn is_name_part(c: char) -> bool {
 }
 
 /// The tokens of `text`, the last of which is [`Token::End`].
-pub fn tokens(text: &str) -> Result<Vec<(Token, Span)>, Slip> {
+pub fn tokens(text: &str) -> Result<Vec<(Token, Span)>, Diagnostic> {
     let mut tokens = Vec::new();
     let mut start = 0;
     while let Some(first) = text[start..].chars().next() {
@@ -96,23 +96,22 @@ pub fn tokens(text: &str) -> Result<Vec<(Token, Span)>, Slip> {
     Ok(tokens)
 }
 
-fn string(rest: &str, opening: char, start: usize) -> Result<(Token, usize), Slip> {
+fn string(rest: &str, opening: char, start: usize) -> Result<(Token, usize), Diagnostic> {
     let mut content = String::new();
     let mut chars = rest.char_indices().skip(1);
     while let Some((offset, c)) = chars.next() {
         if plain(c) == plain(opening) {
             return Ok((Token::Text(content), offset + c.len_utf8()));
         }
-        let mut ahead = chars.clone();
-        match (c, ahead.next()) {
-            ('\\', Some((_, escaped @ ('\\' | '\'' | '"')))) => {
-                content.push(escaped);
-                chars = ahead;
+        match (c == '\\').then(|| escape(&rest[offset + 1..])).flatten() {
+            Some((meant, length)) => {
+                content.extend(meant);
+                chars.nth(length - 1);
             }
-            _ => content.push(c),
+            None => content.push(c),
         }
     }
-    Err(Slip::syntax(
+    Err(Diagnostic::syntax(
         Span::from(start..start + rest.len()),
         words!("this string has no closing quote", "字符串缺少结尾的引号"),
         words!(
@@ -122,7 +121,41 @@ fn string(rest: &str, opening: char, start: usize) -> Result<(Token, usize), Sli
     ))
 }
 
-fn word(rest: &str, start: usize) -> Result<(Token, usize), Slip> {
+/// What Python makes of the text after a backslash, and how many characters that takes. `None`
+/// where the backslash stands for itself.
+fn escape(after: &str) -> Option<(Option<char>, usize)> {
+    let code = |digits: &str, radix| {
+        let is_number = digits.chars().all(|digit| digit.is_digit(radix));
+        char::from_u32(
+            u32::from_str_radix(digits, radix)
+                .ok()
+                .filter(|_| is_number)?,
+        )
+    };
+    let hexadecimal = |length| Some((Some(code(after.get(1..=length)?, 16)?), length + 1));
+    let meant = match after.chars().next()? {
+        '\n' => return Some((None, 1)),
+        'x' => return hexadecimal(2),
+        'u' => return hexadecimal(4),
+        'U' => return hexadecimal(8),
+        '0'..='7' => {
+            let length = after.chars().take(3).take_while(|c| c.is_digit(8)).count();
+            return Some((code(&after[..length], 8), length));
+        }
+        same @ ('\\' | '\'' | '"') => same,
+        'a' => '\x07',
+        'b' => '\x08',
+        'f' => '\x0c',
+        'n' => '\n',
+        'r' => '\r',
+        't' => '\t',
+        'v' => '\x0b',
+        _ => return None,
+    };
+    Some((Some(meant), 1))
+}
+
+fn word(rest: &str, start: usize) -> Result<(Token, usize), Diagnostic> {
     let length = rest.find(|c| !is_name_part(c)).unwrap_or(rest.len());
     let (word, span) = (&rest[..length], Span::from(start..start + length));
     if is_name(word) {
@@ -131,7 +164,7 @@ fn word(rest: &str, start: usize) -> Result<(Token, usize), Slip> {
     }
     let digits: String = word.chars().map(plain).filter(|&c| c != '_').collect();
     if !digits.bytes().all(|byte| byte.is_ascii_digit()) {
-        return Err(Slip::syntax(
+        return Err(Diagnostic::syntax(
             span,
             words!(
                 "`{word}` is neither a number nor a name",
@@ -144,11 +177,11 @@ fn word(rest: &str, start: usize) -> Result<(Token, usize), Slip> {
         ));
     }
     let value = digits.parse();
-    let value = value.map_err(|_| Slip::fault(span, FaultKind::Overflow))?;
+    let value = value.map_err(|_| Diagnostic::fault(span, FaultKind::Overflow))?;
     Ok((Token::Int(value), length))
 }
 
-fn sign(rest: &str, first: char, start: usize) -> Result<(Token, usize), Slip> {
+fn sign(rest: &str, first: char, start: usize) -> Result<(Token, usize), Diagnostic> {
     if let Some(sign) = mathematical_sign(first) {
         return Ok((Token::Sign(sign), first.len_utf8()));
     }
@@ -163,7 +196,7 @@ fn sign(rest: &str, first: char, start: usize) -> Result<(Token, usize), Slip> {
     };
     let written = &rest[..length];
     let spelling: String = written.chars().map(plain).collect();
-    Err(Slip::syntax(
+    Err(Diagnostic::syntax(
         Span::from(start..start + length),
         words!(
             "`{written}` has no meaning in an expression",

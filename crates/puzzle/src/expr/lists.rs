@@ -3,7 +3,7 @@
 use super::compare::{at_most, less};
 use super::compiler::Here;
 use super::value::{Choice, Family, Selector};
-use super::{Item, List, Packing, Slip, Val};
+use super::{Diagnostic, Item, List, Packing, Val};
 use crate::words;
 use fewest_model::{Arithmetic, Comparison, Expr, FaultKind};
 use std::rc::Rc;
@@ -24,22 +24,22 @@ fn from_front(index: &Expr, length: &Expr) -> Expr {
 
 impl Here<'_> {
     /// The items that a `for` would go through.
-    pub(super) fn list(self, value: &Val) -> Result<Rc<List>, Slip> {
+    pub(super) fn list(self, value: &Val) -> Result<Rc<List>, Diagnostic> {
         let list = match value {
             Val::List(list) => return Ok(list.clone()),
             Val::Text(text) => {
-                self.spend(4 * text.len())?;
+                self.allocate(4 * text.len())?;
                 List::fixed(text.chars().map(|c| Val::Text(c.to_string().into())))
             }
             Val::Attribute(counted) => self.spelled_out(counted)?,
             Val::Choice(choice) => self.chosen_list(choice)?,
-            Val::Failed(slip) => return Err(slip.clone()),
+            Val::Failed(diagnostic) => return Err(diagnostic.clone()),
             other => return Err(self.needs(words!("a list", "列表"), other)),
         };
         Ok(Rc::new(list))
     }
 
-    fn spelled_out(self, counted: &[(i64, Expr)]) -> Result<List, Slip> {
+    fn spelled_out(self, counted: &[(i64, Expr)]) -> Result<List, Diagnostic> {
         let mut items = Vec::new();
         for (value, count) in counted {
             for copy in 0..count.bounds().1 {
@@ -52,9 +52,9 @@ impl Here<'_> {
         Ok(List::new(items, Packing::Scattered))
     }
 
-    fn chosen_list(self, choice: &Choice) -> Result<List, Slip> {
+    fn chosen_list(self, choice: &Choice) -> Result<List, Diagnostic> {
         let lists: Vec<_> = choice.options.iter().map(|list| self.list(list)).collect();
-        let fixed_length = |list: &Result<Rc<List>, Slip>| {
+        let fixed_length = |list: &Result<Rc<List>, Diagnostic>| {
             let list = list.as_ref().ok()?;
             (list.packing == Packing::Fixed).then_some(list.items.len())
         };
@@ -70,8 +70,8 @@ impl Here<'_> {
             let entries: Result<Vec<_>, _> = (0..length).map(entry).collect();
             return Ok(List::fixed(entries?).unordered(unordered));
         }
-        if let (Err(slip), true) = (&lists[0], lists.iter().all(Result::is_err)) {
-            return Err(slip.clone());
+        if let (Err(diagnostic), true) = (&lists[0], lists.iter().all(Result::is_err)) {
+            return Err(diagnostic.clone());
         }
         let mut items = Vec::new();
         for (index, list) in lists.into_iter().enumerate() {
@@ -84,9 +84,9 @@ impl Here<'_> {
             match list {
                 Ok(list) => (list.items.iter())
                     .try_for_each(|item| push(item.presence(), item.value.clone()))?,
-                Err(slip) => {
-                    let slip = slip.conditional();
-                    push(self.deferred(slip.clone())?, Val::Failed(slip))?;
+                Err(diagnostic) => {
+                    let diagnostic = diagnostic.conditional();
+                    push(self.deferred(diagnostic.clone())?, Val::Failed(diagnostic))?;
                 }
             }
         }
@@ -94,7 +94,7 @@ impl Here<'_> {
     }
 
     /// A list whose length is the same in every position.
-    pub(super) fn full_list(self, value: &Val) -> Result<Rc<List>, Slip> {
+    pub(super) fn full_list(self, value: &Val) -> Result<Rc<List>, Diagnostic> {
         if let Val::Text(_) = value {
             return Err(self.needs(words!("a list", "列表"), value));
         }
@@ -107,7 +107,7 @@ impl Here<'_> {
     }
 
     /// The entries of a list that must be `length` long. Where it is not, they raise an error.
-    pub fn numbers(self, value: &Val, length: usize) -> Result<Vec<Expr>, Slip> {
+    pub fn numbers(self, value: &Val, length: usize) -> Result<Vec<Expr>, Diagnostic> {
         let list = self.list(value)?;
         let wrong_length = || {
             self.failure(
@@ -128,18 +128,20 @@ impl Here<'_> {
             None => self.deferred(wrong_length())?,
         };
         let entry = |value: &Val| {
-            let number = self.number(value).or_else(|slip| self.deferred(slip))?;
+            let number = self
+                .number(value)
+                .or_else(|diagnostic| self.deferred(diagnostic))?;
             self.kept(Expr::if_else(fits.clone(), number, fault.clone()))
         };
         let entries = self.entries(&list, &size(length))?;
         entries.iter().map(entry).collect()
     }
 
-    pub(super) fn check_order(self, list: &List) -> Result<(), Slip> {
+    pub(super) fn check_order(self, list: &List) -> Result<(), Diagnostic> {
         if !list.unordered {
             return Ok(());
         }
-        Err(self.slip(
+        Err(self.error(
             words!(
                 "under `any_order` the stacks have no order, so nothing may index or compare `stacks`",
                 "设了 `any_order` 后各堆不分先后，不能对 `stacks` 取下标或整体比较"
@@ -151,20 +153,20 @@ impl Here<'_> {
         ))
     }
 
-    pub(super) fn length(self, list: &List) -> Result<Expr, Slip> {
+    pub(super) fn length(self, list: &List) -> Result<Expr, Diagnostic> {
         if list.packing == Packing::Fixed {
             return Ok(size(list.items.len()));
         }
         self.count_present(&list.items)
     }
 
-    fn count_present(self, items: &[Item]) -> Result<Expr, Slip> {
+    fn count_present(self, items: &[Item]) -> Result<Expr, Diagnostic> {
         self.spend(2 * items.len())?;
         self.built(Expr::sum(items.iter().map(Item::presence)))
     }
 
     /// 1 where the list has more than `length` entries.
-    pub(super) fn is_longer(self, list: &List, length: usize) -> Result<Expr, Slip> {
+    pub(super) fn is_longer(self, list: &List, length: usize) -> Result<Expr, Diagnostic> {
         let items = &list.items;
         self.spend(items.len())?;
         Ok(match list.packing {
@@ -177,7 +179,7 @@ impl Here<'_> {
         })
     }
 
-    pub(super) fn has_length(self, list: &List, length: usize) -> Result<Expr, Slip> {
+    pub(super) fn has_length(self, list: &List, length: usize) -> Result<Expr, Diagnostic> {
         let not_longer = self.is_longer(list, length)?.negated();
         Ok(match length.checked_sub(1) {
             Some(shorter) => Expr::all([self.is_longer(list, shorter)?, not_longer]),
@@ -186,7 +188,7 @@ impl Here<'_> {
     }
 
     /// Every entry that the list can have, given its `length`. Those past the end mean nothing.
-    pub(super) fn entries(self, list: &List, length: &Expr) -> Result<Vec<Val>, Slip> {
+    pub(super) fn entries(self, list: &List, length: &Expr) -> Result<Vec<Val>, Diagnostic> {
         let most = list.items.len().min(length.bounds().1.max(0) as usize);
         self.spend(2 * most)?;
         let entry = |index| {
@@ -197,7 +199,7 @@ impl Here<'_> {
     }
 
     /// Which item is the entry at `index`, if the list has that entry.
-    fn place(self, list: &List, index: &Expr, length: &Expr) -> Result<Expr, Slip> {
+    fn place(self, list: &List, index: &Expr, length: &Expr) -> Result<Expr, Diagnostic> {
         let slots = list.items.len();
         Ok(match list.packing {
             _ if length.as_const() == Some(slots as i64) => index.clone(),
@@ -212,7 +214,7 @@ impl Here<'_> {
         })
     }
 
-    fn item_at(self, list: &List, place: Expr) -> Result<Val, Slip> {
+    fn item_at(self, list: &List, place: Expr) -> Result<Val, Diagnostic> {
         let Some(place) = place.as_const() else {
             let options = list.values().cloned().collect();
             return self.choose(Selector::Index(self.built(place)?), options);
@@ -224,14 +226,14 @@ impl Here<'_> {
         item.value.clone().raised()
     }
 
-    pub(super) fn index(self, whole: &Val, index: &Val) -> Result<Val, Slip> {
+    pub(super) fn index(self, whole: &Val, index: &Val) -> Result<Val, Diagnostic> {
         self.each_way(whole, &|whole| match whole {
             Val::Family(family) => self.member(family, index),
             _ => self.entry(&*self.list(whole)?, &self.number(index)?),
         })
     }
 
-    fn entry(self, list: &List, index: &Expr) -> Result<Val, Slip> {
+    fn entry(self, list: &List, index: &Expr) -> Result<Val, Diagnostic> {
         self.check_order(list)?;
         let (length, slots) = (self.length(list)?, list.items.len() as i64);
         let inside = match index.as_const() {
@@ -256,7 +258,7 @@ impl Here<'_> {
         self.item_at(list, Expr::if_else(inside, place, outside))
     }
 
-    fn member(self, family: &Family, key: &Val) -> Result<Val, Slip> {
+    fn member(self, family: &Family, key: &Val) -> Result<Val, Diagnostic> {
         let find = |key: &Val| {
             let key = self.datum(key)?;
             match family
@@ -283,7 +285,7 @@ impl Here<'_> {
     }
 
     /// `whole[start:stop:step]`.
-    pub(super) fn slice(self, whole: &Val, bounds: &[Option<Expr>; 3]) -> Result<Val, Slip> {
+    pub(super) fn slice(self, whole: &Val, bounds: &[Option<Expr>; 3]) -> Result<Val, Diagnostic> {
         let [start, stop, step] = bounds;
         let step = step.clone().unwrap_or_else(|| size(1));
         self.each_way(whole, &|whole| {
@@ -306,8 +308,8 @@ impl Here<'_> {
     fn each_bound(
         self,
         bound: &Option<Expr>,
-        operation: &dyn Fn(&Option<Expr>) -> Result<Val, Slip>,
-    ) -> Result<Val, Slip> {
+        operation: &dyn Fn(&Option<Expr>) -> Result<Val, Diagnostic>,
+    ) -> Result<Val, Diagnostic> {
         match bound {
             Some(bound) => self.each_integer(bound, &|at| operation(&Some(Expr::constant(at)))),
             None => operation(&None),
@@ -318,8 +320,8 @@ impl Here<'_> {
     pub(super) fn each_step(
         self,
         step: &Expr,
-        operation: &dyn Fn(i64) -> Result<Val, Slip>,
-    ) -> Result<Val, Slip> {
+        operation: &dyn Fn(i64) -> Result<Val, Diagnostic>,
+    ) -> Result<Val, Diagnostic> {
         self.each_integer(step, &|step| match step {
             0 => Err(self.failure(
                 words!("the step is 0", "步长是 0"),
@@ -335,7 +337,7 @@ impl Here<'_> {
         start: &Option<Expr>,
         stop: &Option<Expr>,
         step: i64,
-    ) -> Result<List, Slip> {
+    ) -> Result<List, Diagnostic> {
         let length = self.length(list)?;
         // Going down, the bounds lie one place lower: from the last entry to before the first.
         let shift = Expr::constant(-i64::from(step < 0));
@@ -353,7 +355,7 @@ impl Here<'_> {
             (first.as_const(), limit.as_const(), list.is_full())
         {
             let places = stepping(first, limit, step);
-            self.spend(2 * places.len())?;
+            self.allocate(2 * places.len())?;
             let items = places.map(|place| list.items[place as usize].clone());
             return Ok(List::new(items.collect(), list.packing));
         }

@@ -9,6 +9,7 @@ mod arithmetic;
 mod choice;
 mod compare;
 mod compiler;
+mod diagnostic;
 mod eval;
 mod functions;
 mod junction;
@@ -16,7 +17,6 @@ mod lex;
 mod lists;
 mod parse;
 mod scope;
-mod slip;
 mod syntax;
 #[cfg(test)]
 mod tests;
@@ -25,9 +25,9 @@ mod value;
 pub use choice::equals;
 pub use compare::{at_most, between, less};
 pub use compiler::{Compiler, Sites};
+pub use diagnostic::Diagnostic;
 pub use lex::is_name;
 pub use scope::{Cells, Scope};
-pub use slip::Slip;
 pub use value::{Datum, Item, List, Packing, Val};
 
 use crate::file::Text;
@@ -43,8 +43,8 @@ pub struct Formula {
 }
 
 impl Formula {
-    pub fn parse(text: &Text) -> Result<Self, Slip> {
-        let root = parse::parse(text).map_err(|slip| slip.within(text))?;
+    pub fn parse(text: &Text) -> Result<Self, Diagnostic> {
+        let root = parse::parse(text).map_err(|diagnostic| diagnostic.within(text))?;
         Ok(Self {
             text: text.clone(),
             free_names: root.free_names(),

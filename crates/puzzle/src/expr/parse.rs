@@ -1,6 +1,6 @@
 //! Tokens to a tree, with Python's precedence.
 
-use super::Slip;
+use super::Diagnostic;
 use super::lex::{Token, tokens};
 use super::syntax::{
     Clause, Comprehension, Connective, Form, Function, Node, Operator, Relation, Span,
@@ -10,7 +10,7 @@ use crate::{Words, words};
 /// How deep an expression may nest. Every later pass recurses as deep.
 const MAX_DEPTH: usize = 64;
 
-type Parsed = Result<Node, Slip>;
+type Parsed = Result<Node, Diagnostic>;
 
 pub fn parse(text: &str) -> Parsed {
     let mut parser = Parser {
@@ -60,21 +60,21 @@ impl Parser<'_> {
         found.map(|&(_, meaning)| meaning)
     }
 
-    fn expect(&mut self, sign: &'static str) -> Result<(), Slip> {
+    fn expect(&mut self, sign: &'static str) -> Result<(), Diagnostic> {
         if self.takes(sign) {
             return Ok(());
         }
         Err(self.unexpected(words!("`{sign}` is needed here", "这里需要 `{sign}`")))
     }
 
-    fn unexpected(&self, hint: Words) -> Slip {
+    fn unexpected(&self, hint: Words) -> Diagnostic {
         let found = &self.text[self.here().start..self.here().end];
         let cause = match self.peek() {
             Token::End if self.next == 0 => words!("the expression is empty", "表达式是空的"),
             Token::End => words!("the expression ends too soon", "表达式没有写完"),
             _ => words!("`{found}` cannot stand here", "`{found}` 不能出现在这里"),
         };
-        Slip::syntax(self.here(), cause, hint)
+        Diagnostic::syntax(self.here(), cause, hint)
     }
 
     /// A node that reaches from `start` to the last token taken.
@@ -83,12 +83,12 @@ impl Parser<'_> {
         Node { span, form }
     }
 
-    fn descend(&mut self) -> Result<(), Slip> {
+    fn descend(&mut self) -> Result<(), Diagnostic> {
         self.depth += 1;
         if self.depth <= MAX_DEPTH {
             return Ok(());
         }
-        Err(Slip::syntax(
+        Err(Diagnostic::syntax(
             self.here(),
             words!(
                 "the expression nests more than {MAX_DEPTH} deep, which is the limit",
@@ -225,7 +225,7 @@ impl Parser<'_> {
         Ok(node)
     }
 
-    fn subscript(&mut self, list: Node) -> Result<Form, Slip> {
+    fn subscript(&mut self, list: Node) -> Result<Form, Diagnostic> {
         let mut bounds = [None, None, None];
         if !self.sees(":") {
             let index = self.expression()?;
@@ -280,7 +280,7 @@ impl Parser<'_> {
         Ok(self.node(start, form))
     }
 
-    fn contents(&mut self, closing: &'static str) -> Result<Contents, Slip> {
+    fn contents(&mut self, closing: &'static str) -> Result<Contents, Diagnostic> {
         let mut items = Vec::new();
         while !self.takes(closing) {
             let item = self.expression()?;
@@ -301,7 +301,7 @@ impl Parser<'_> {
         Ok(Contents::Items(items))
     }
 
-    fn comprehension(&mut self, element: Node, lazy: bool) -> Result<Form, Slip> {
+    fn comprehension(&mut self, element: Node, lazy: bool) -> Result<Form, Diagnostic> {
         let depth = self.depth;
         let mut clauses = Vec::new();
         while self.sees("for") || self.sees("if") {
@@ -324,7 +324,7 @@ impl Parser<'_> {
         })))
     }
 
-    fn loop_names(&mut self) -> Result<Vec<String>, Slip> {
+    fn loop_names(&mut self) -> Result<Vec<String>, Diagnostic> {
         let in_parentheses = self.takes("(");
         let mut names = Vec::new();
         while names.is_empty() || self.takes(",") {
@@ -348,7 +348,7 @@ impl Parser<'_> {
         let is_called = |function: &Function| function.name().eq_ignore_ascii_case(name);
         let Some(function) = Function::ALL.into_iter().find(is_called) else {
             let all = Function::ALL.map(Function::name).join(" ");
-            return Err(Slip::syntax(
+            return Err(Diagnostic::syntax(
                 start,
                 words!("there is no function `{name}`", "没有名为 `{name}` 的函数"),
                 words!("the functions are: {all}", "可用的函数有：{all}"),
@@ -366,7 +366,7 @@ impl Parser<'_> {
         if (least..=most).contains(&given) {
             return Ok(call);
         }
-        Err(Slip::syntax(
+        Err(Diagnostic::syntax(
             call.span,
             words!(
                 "`{name}` cannot take {given} arguments",

@@ -1,6 +1,6 @@
 //! What an expression evaluates to while the position is still unknown.
 
-use super::Slip;
+use super::Diagnostic;
 use crate::{Words, words};
 use fewest_model::Expr;
 use std::fmt;
@@ -39,10 +39,10 @@ pub enum Val {
     Choice(Rc<Choice>),
     Family(Rc<Family>),
     /// A list in which each number stands as many times as its expression says.
-    /// It may not be a condition: `weight` alone is a slip for `sum(weight)`.
+    /// It may not be a condition: `weight` alone is a mistake for `sum(weight)`.
     Attribute(Rc<[(i64, Expr)]>),
     /// An error to raise in the positions that use this value.
-    Failed(Slip),
+    Failed(Diagnostic),
 }
 
 /// A list whose length may depend on the position: it holds the items that are present.
@@ -67,7 +67,7 @@ pub struct Item {
 /// What is known of which items are present.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Packing {
-    /// All of them, by construction: comparing it with such a list of another length is a slip.
+    /// All of them, by construction: comparing it with such a list of another length is a mistake.
     Fixed,
     /// The absent ones are all at the end.
     Front,

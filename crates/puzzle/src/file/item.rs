@@ -45,13 +45,12 @@ impl Item {
             Data::Table(_) => words!("a table", "表"),
         };
         let key = &self.key;
-        self.error(Words::build(|lang| {
-            let (wanted, found) = (wanted.get(lang), found.get(lang));
-            words!(
-                "`{key}` needs {wanted} here, not {found}",
-                "`{key}` 在这里需要{wanted}，而不是{found}"
-            )
-        }))
+        self.error(words!(
+            "`{key}` needs {wanted} here, not {found}",
+            "`{key}` 在这里需要{wanted}，而不是{found}",
+            wanted,
+            found
+        ))
     }
 
     /// The error for a key that does nothing where it stands; `why` is the hint.

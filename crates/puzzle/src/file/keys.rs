@@ -4,7 +4,7 @@ use super::shape::Shape::{self, Either, Flag, Integer, Keys, List, Named, Text, 
 use super::shape::{Key, key};
 
 pub(crate) const KINDS: &[&str] = &["river", "board", "stacks", "jugs", "rules"];
-pub(crate) const METRICS: &[&str] = &["move", "line", "piece"];
+pub(crate) const METRICS: &[&str] = &["move", "line", "piece", "push"];
 pub(crate) const GRIDS: &[&str] = &["square", "ring", "hex", "graph"];
 pub(crate) const NOTATIONS: &[&str] = &["rush", "lurd"];
 pub(crate) const HOWS: &[&str] = &["step", "jump", "slide", "glide", "leap"];
@@ -110,6 +110,7 @@ const BOARD_MOVE: &[Key] = &[
     key("pieces", Either(&[List(&NUMBER), Text]), "The pieces that move this way; all by default."),
     key("directions", Either(&[List(&Word(DIRECTIONS)), Word(DIRECTIONS)]), "The directions of the move."),
     key("cost", NUMBER, "What the move costs; 1 by default."),
+    key("free", Flag, "Whether the move costs nothing."),
     key("chain", Flag, "Whether one piece's consecutive moves of this sort count as one."),
     key("span", NUMBER_OR_NUMBERS, "How many pieces a jump passes over."),
     key("over", Either(&[Word(&["any", "other", "own"]), List(&NUMBER)]), "Which pieces a jump may pass over."),
@@ -160,5 +161,6 @@ const RULE: &[Key] = &[
     key("for", Named(&[], &NUMBERS), "One move for each combination of these values."),
     key("when", Text, "A condition for the move."),
     key("cost", NUMBER, "What the move costs; 1 by default."),
+    key("free", Flag, "Whether the move costs nothing."),
     key("set", Named(&[], &NUMBER_OR_NUMBERS), "The new values, all assigned at once."),
 ];

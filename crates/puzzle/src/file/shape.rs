@@ -70,7 +70,7 @@ impl Shape {
 }
 
 /// The table with `keys` spelled as they are there; `other` deals with the rest.
-pub(super) fn conform(
+pub(crate) fn conform(
     table: &Table,
     keys: &[Key],
     other: impl Fn(&Item) -> Result<Item>,
@@ -103,7 +103,7 @@ pub(super) fn conform(
     })
 }
 
-pub(super) fn unknown(item: &Item, keys: &[Key]) -> Error {
+pub(crate) fn unknown(item: &Item, keys: &[Key]) -> Error {
     let name = &item.key;
     let error = name.error(words!("unknown key `{name}`", "未知的键 `{name}`"));
     if super::keys::COMMON

@@ -1,6 +1,6 @@
 //! Bytes as people save them, to one form of text.
 
-use crate::error::Result;
+use crate::error::{Result, Source};
 use crate::{Error, words};
 use encoding_rs::{Encoding, GB18030, UTF_16BE, UTF_16LE};
 use std::borrow::Cow;
@@ -10,12 +10,8 @@ use unicode_normalization::UnicodeNormalization;
 /// The largest file that is read.
 pub const MAX_FILE_BYTES: usize = 4 << 20;
 
-/// A decoded file, which spans point into.
-#[derive(Debug)]
-pub(crate) struct Source {
-    pub name: String,
-    pub text: String,
-}
+/// The most cells in a picture, those off the board included.
+pub(crate) const MAX_CELLS: usize = 10_000;
 
 impl Source {
     pub fn decode(name: &str, bytes: &[u8]) -> Result<Arc<Self>> {
@@ -40,7 +36,7 @@ pub fn decode(bytes: &[u8]) -> Result<String> {
     Ok(normalized(text))
 }
 
-pub(super) fn check_size(bytes: usize) -> Result<()> {
+pub(crate) fn check_size(bytes: usize) -> Result<()> {
     if bytes > MAX_FILE_BYTES {
         let most = MAX_FILE_BYTES >> 20;
         let cause = words!("the file is larger than {most} MB", "文件超过了 {most} MB");

@@ -7,7 +7,7 @@ use crate::{Error, Words, words};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-pub(super) fn parse(file: &str) -> Result<Table> {
+pub(crate) fn parse(file: &str) -> Result<Table> {
     read(file).or_else(|_| read(&mend(file)))
 }
 

@@ -265,7 +265,7 @@ fn picture(key: &str, rows: impl Iterator<Item = Vec<String>>) -> String {
 }
 
 fn check_cells(cells: usize) -> Result<()> {
-    use crate::board::MAX_CELLS;
+    use crate::file::MAX_CELLS;
     if cells <= MAX_CELLS {
         return Ok(());
     }

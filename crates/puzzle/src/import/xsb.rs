@@ -1,8 +1,8 @@
 //! Sokoban collections: levels drawn in `# @ + $ * .`, among titles and comments.
 
 use super::{Level, Line, check_cells, expand_runs, picture};
-use crate::board::MAX_CELLS;
 use crate::error::Result;
+use crate::file::MAX_CELLS;
 use crate::file::{plain_form, toml_string};
 use crate::{Error, Words, words};
 

@@ -2,9 +2,9 @@
 
 use super::travellers::Travellers;
 use super::{BOAT, Ban, Banks};
+use crate::context::Context;
 use crate::error::{Result, Span};
 use crate::file::Item;
-use crate::kind::Context;
 use crate::words;
 use fewest_model::{Expr, Fault, Move, Value};
 use std::cell::Cell;
@@ -74,7 +74,7 @@ impl Boat {
     pub fn trips(&self, context: &Context, travellers: &Travellers) -> Result<Vec<Move>> {
         let counts: Vec<Value> = travellers.groups.iter().map(|group| group.count).collect();
         let spend = |units| {
-            context.spend(units, self.span).map_err(|error| {
+            context.keep(units, self.span).map_err(|error| {
                 error.hint(words!(
                     "the boat can be loaded in too many ways: use fewer seats, or `count` for travellers who are alike",
                     "船的载法太多：请减少座位，或用 `count` 表示彼此相同的过河者"

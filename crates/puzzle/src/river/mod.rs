@@ -7,10 +7,11 @@ mod boat;
 mod text;
 mod travellers;
 
+use crate::context::Context;
 use crate::error::Result;
 use crate::expr::Formula;
 use crate::file::{Data, Item, Table, keys, keyword};
-use crate::kind::{Compiled, Context, Format};
+use crate::kind::{Compiled, Format};
 use crate::names::{Names, ambiguous, no_goal};
 use crate::{Error, words};
 use boat::Boat;
@@ -21,7 +22,7 @@ pub(crate) const FORMAT: Format = Format {
     name: "river",
     keys: keys::RIVER,
     needs: &[&["travellers"], &["boat"]],
-    idle: unused_attributes,
+    unused_keys: unused_attributes,
     compile,
 };
 

@@ -6,9 +6,7 @@ use super::{BOAT, River};
 use crate::error::Result;
 use crate::file::{Text, plain_form};
 use crate::kind::Kind;
-use crate::names::{
-    check_count, listed, quoted, reason, sentence, split_at_sign, verbatim, with_bars,
-};
+use crate::names::{check_count, listed, quoted, reason, split_at_sign, verbatim, with_bars};
 use crate::{Error, State, Words, words};
 use fewest_model::{Model, Step, Value, VarId};
 use fewest_scene::{Bank, Motion, Scene};
@@ -89,9 +87,11 @@ impl River {
     fn party_words(&self, party: &Load) -> Vec<Words> {
         let say = |&(group, count): &(usize, Value)| match self.travellers.names.shown(group) {
             name if count == 1 => verbatim(name),
-            name => sentence([&verbatim(name)], |[name]| {
-                words!("{count} × {name}", "{count} 个{name}")
-            }),
+            name => words!(
+                "{count} × {name}",
+                "{count} 个{name}",
+                name = verbatim(name)
+            ),
         };
         party.iter().map(say).collect()
     }
@@ -114,29 +114,28 @@ impl River {
         let who = listed(&self.party_words(load));
         if let Some(&(group, _)) = load.iter().find(|&&(group, count)| count > here(group)) {
             let (name, found) = (verbatim(self.travellers.names.shown(group)), here(group));
-            return sentence(
-                [&name, &self.bank_words(*from)],
-                |[name, bank]| match found {
-                    0 => words!(
-                        "{name} is not on {bank}, where the boat is",
-                        "船在{bank}，而{name}不在那里"
-                    ),
-                    _ => words!(
-                        "the boat is at {bank}, which has only {found} × {name}",
-                        "船在{bank}，那里只有 {found} 个{name}"
-                    ),
-                },
-            );
+            let bank = self.bank_words(*from);
+            return match found {
+                0 => words!(
+                    "{name} is not on {bank}, where the boat is",
+                    "船在{bank}，而{name}不在那里",
+                    name,
+                    bank
+                ),
+                _ => words!(
+                    "the boat is at {bank}, which has only {found} × {name}",
+                    "船在{bank}，那里只有 {found} 个{name}",
+                    name,
+                    bank
+                ),
+            };
         }
         if !boat.routes.contains(&(*from, *to)) {
-            return sentence(
-                [&self.bank_words(*from), &self.bank_words(*to)],
-                |[from, to]| {
-                    words!(
-                        "the boat has no route from {from} to {to}",
-                        "从{from}到{to}没有航线"
-                    )
-                },
+            return words!(
+                "the boat has no route from {from} to {to}",
+                "从{from}到{to}没有航线",
+                from = self.bank_words(*from),
+                to = self.bank_words(*to)
             );
         }
         if aboard > boat.seats {
@@ -148,21 +147,19 @@ impl River {
         }
         if let (true, Ok(Some(ban))) = (boat.has_rower(load), boat.ban_on(load)) {
             let rule = quoted(ban.key, ban.formula.text());
-            return sentence([&who], |[who]| {
-                words!(
-                    "the boat may not carry {who}: {rule}",
-                    "船上不能载着{who}：{rule}"
-                )
-            });
+            return words!(
+                "the boat may not carry {who}: {rule}",
+                "船上不能载着{who}：{rule}",
+                who
+            );
         }
         let rowers = (0..groups.len()).filter(|&group| boat.rowers[group]);
         let rowers: Vec<_> = rowers.map(|group| (group, 1)).collect();
-        sentence([&listed(&self.party_words(&rowers))], |[rowers]| {
-            words!(
-                "nobody aboard can row (rowers: {rowers})",
-                "船上没有会划船的（会划船的是{rowers}）"
-            )
-        })
+        words!(
+            "nobody aboard can row (rowers: {rowers})",
+            "船上没有会划船的（会划船的是{rowers}）",
+            rowers = listed(&self.party_words(&rowers))
+        )
     }
 
     fn scene_of(&self, boat: Option<usize>, count: impl Fn(usize, usize) -> Value) -> Scene {
@@ -267,18 +264,22 @@ impl Kind for River {
         let (party, bank) = (self.party_words(&party), self.bank_words(bank));
         let rule = quoted(ban.key, ban.formula.text());
         let Some((first, rest)) = party.split_first() else {
-            return sentence([&bank], |[bank]| {
-                words!("leaves {bank} empty: {rule}", "使{bank}空无一人：{rule}")
-            });
+            return words!(
+                "leaves {bank} empty: {rule}",
+                "使{bank}空无一人：{rule}",
+                bank
+            );
         };
         let with = if rest.is_empty() { "" } else { " with " };
-        let parts = [first, &listed(rest), &listed(&party), &bank];
-        sentence(parts, |[first, rest, all, bank]| {
-            words!(
-                "leaves {first}{with}{rest} on {bank}: {rule}",
-                "把{all}留在了{bank}：{rule}"
-            )
-        })
+        let (rest, all) = (listed(rest), listed(&party));
+        words!(
+            "leaves {first}{with}{rest} on {bank}: {rule}",
+            "把{all}留在了{bank}：{rule}",
+            first,
+            rest,
+            all,
+            bank
+        )
     }
 
     fn step_words(&self, before: &State, step: &Step) -> Words {
@@ -286,15 +287,18 @@ impl Kind for River {
         let who = listed(&self.party_words(&load));
         let alone = matches!(load[..], [(_, 1)]);
         let (s, es) = if alone { ("s", "es") } else { ("", "") };
-        let parts = [&who, &self.bank_words(from), &self.bank_words(to)];
-        sentence(parts, |[who, here, there]| match (self.banks.len(), to) {
-            (2, 1) => words!("{who} cross{es}", "去: {who}"),
-            (2, _) => words!("{who} return{s}", "回: {who}"),
+        let (here, there) = (self.bank_words(from), self.bank_words(to));
+        match (self.banks.len(), to) {
+            (2, 1) => words!("{who} cross{es}", "去: {who}", who),
+            (2, _) => words!("{who} return{s}", "回: {who}", who),
             _ => words!(
                 "{who} go{es} from {here} to {there}",
-                "从{here}到{there}: {who}"
+                "从{here}到{there}: {who}",
+                who,
+                here,
+                there
             ),
-        })
+        }
     }
 
     fn scene(&self, state: &State) -> Scene {
@@ -330,9 +334,10 @@ impl Kind for River {
             }
             None => (words!("the boat", "船"), held as usize),
         };
-        sentence([&who, &self.bank_words(bank)], |[who, bank]| match value {
-            Some(_) => words!("{who} on {bank}", "{who}在{bank}"),
-            None => words!("the place of {who}", "{who}的位置"),
-        })
+        let bank = self.bank_words(bank);
+        match value {
+            Some(_) => words!("{who} on {bank}", "{who}在{bank}", who, bank),
+            None => words!("the place of {who}", "{who}的位置", who),
+        }
     }
 }

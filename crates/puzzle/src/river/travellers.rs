@@ -1,11 +1,11 @@
 //! Who crosses, how the model keeps track of them, and what expressions see of them.
 
 use super::Banks;
+use crate::context::Context;
 use crate::context::name_taken;
 use crate::error::{Result, Span};
 use crate::expr::{Datum, Scope, Val};
 use crate::file::{Data, Item, Table, Text, plain_form};
-use crate::kind::Context;
 use crate::names::{Names, ambiguous, written};
 use crate::words;
 use fewest_model::{Arithmetic, Condition, Expr, Model, Move, Value, ValueSet, VarId};
@@ -291,7 +291,7 @@ impl Reader<'_> {
     ) -> Result<()> {
         let banks = self.banks.len();
         let work = 60 + name.len() + 4 * banks + 8 * details.items.len();
-        self.context.spend(work, span)?;
+        self.context.keep(work, span)?;
         if counted(name).is_some() {
             let hint = words!(
                 "it reads as a count and a name: begin it with a letter",

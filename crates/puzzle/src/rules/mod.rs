@@ -6,10 +6,11 @@ mod moves;
 mod state;
 mod text;
 
+use crate::context::Context;
 use crate::error::Result;
 use crate::expr::{Formula, equals};
 use crate::file::keys;
-use crate::kind::{Compiled, Context, Format};
+use crate::kind::{Compiled, Format};
 use crate::names::no_goal;
 use fewest_model::{Expr, Model, Move, Op, Value, ValueSet, VarId};
 use moves::Label;
@@ -21,7 +22,7 @@ pub(crate) const FORMAT: Format = Format {
     name: "rules",
     keys: keys::RULES,
     needs: &[&["state"], &["moves"], &["goal_when"]],
-    idle: |_| Vec::new(),
+    unused_keys: |_| Vec::new(),
     compile,
 };
 

@@ -1,11 +1,11 @@
 //! The tables under `moves`, made into a move for each combination of their `for`.
 
 use super::state::Variables;
-use crate::context::name_taken;
+use crate::context::Context;
+use crate::context::{is_free, name_taken};
 use crate::error::{Result, Span};
-use crate::expr::{Datum, Formula, Scope, Slip, equals, less};
+use crate::expr::{Datum, Diagnostic, Formula, Scope, equals, less};
 use crate::file::{Data, Item, Table, Text};
-use crate::kind::Context;
 use crate::names::{ambiguous, check_count, check_signs, written};
 use crate::{Error, words};
 use fewest_model::{Comparison, Expr, FaultKind, Move, VarId};
@@ -70,6 +70,7 @@ struct Schema<'a> {
     loops: &'a [Item],
     when: Option<Formula>,
     cost: Option<Formula>,
+    free: bool,
     assignments: Vec<Assignment>,
 }
 
@@ -124,6 +125,7 @@ impl<'a> Schema<'a> {
                 .get("cost")
                 .map(|item| context.expression(item))
                 .transpose()?,
+            free: is_free(table)?,
             assignments: set.items.iter().map(assignment).collect::<Result<_>>()?,
         })
     }
@@ -217,10 +219,12 @@ impl Grounder<'_> {
 
     fn ground(&mut self, schema: &Schema) -> Result<()> {
         let label = self.label(schema)?;
-        self.context
-            .spend(40 + label.name.len(), schema.name_span)?;
+        self.context.keep(40 + label.name.len(), schema.name_span)?;
         self.labels.push(label);
-        let mut rule = Move::default();
+        let mut rule = Move {
+            free: schema.free,
+            ..Move::default()
+        };
         if let Some(when) = &schema.when {
             let holds = self.context.compiler.condition(when, &self.scope)?;
             rule.condition.require(holds);
@@ -228,16 +232,16 @@ impl Grounder<'_> {
         if rule.condition.is_impossible() {
             return Ok(());
         }
-        if let Err(slip) = self.add_effects(schema, &mut rule) {
+        if let Err(diagnostic) = self.add_effects(schema, &mut rule) {
             // `when` may keep every position away from the mistake.
             let Some(when) = schema
                 .when
                 .as_ref()
                 .filter(|_| rule.condition != Default::default())
             else {
-                return Err(Error::from(slip));
+                return Err(Error::from(diagnostic));
             };
-            let fault = self.context.compiler.at(when).deferred(slip)?;
+            let fault = self.context.compiler.at(when).deferred(diagnostic)?;
             rule.effects.clear();
             rule.condition.require(fault);
         }
@@ -266,7 +270,7 @@ impl Grounder<'_> {
         })
     }
 
-    fn add_effects(&self, schema: &Schema, rule: &mut Move) -> Result<(), Slip> {
+    fn add_effects(&self, schema: &Schema, rule: &mut Move) -> Result<(), Diagnostic> {
         let compiler = &self.context.compiler;
         let mut by_var: BTreeMap<VarId, Vec<Write>> = BTreeMap::new();
         for assignment in &schema.assignments {
@@ -318,13 +322,13 @@ impl Grounder<'_> {
     }
 
     /// Where a move `is_idle` it is no move, so its cost there, often 0, is no mistake.
-    fn cost(&self, formula: &Formula, rule: &Move, is_idle: Expr) -> Result<Expr, Slip> {
+    fn cost(&self, formula: &Formula, rule: &Move, is_idle: Expr) -> Result<Expr, Diagnostic> {
         let compiler = &self.context.compiler;
         let is_idle = is_idle.assuming(&|var| rule.condition.values_of(var)?.single());
         match compiler.cost(formula, &self.scope) {
-            Err(slip) if is_idle.as_const() == Some(1) => compiler
+            Err(diagnostic) if is_idle.as_const() == Some(1) => compiler
                 .at(formula)
-                .deferred(slip)
+                .deferred(diagnostic)
                 .map(|_| Expr::constant(1)),
             Ok(cost) if cost.can_fail() => {
                 (compiler.at(formula)).kept(Expr::if_else(is_idle, Expr::constant(1), cost))
@@ -337,7 +341,7 @@ impl Grounder<'_> {
         &self,
         assignment: &'s Assignment,
         rule: &mut Move,
-    ) -> Result<Vec<Write<'s>>, Slip> {
+    ) -> Result<Vec<Write<'s>>, Diagnostic> {
         let (compiler, scope) = (&self.context.compiler, &self.scope);
         let variable = &self.variables.all[assignment.variable];
         let length = variable.vars.len();
@@ -378,7 +382,7 @@ impl Grounder<'_> {
         Ok((0..).map(Expr::constant).zip(values).map(write).collect())
     }
 
-    fn require_agreement(&self, a: &Write, b: &Write, rule: &mut Move) -> Result<(), Slip> {
+    fn require_agreement(&self, a: &Write, b: &Write, rule: &mut Move) -> Result<(), Diagnostic> {
         if a.value == b.value {
             return Ok(());
         }

@@ -1,9 +1,9 @@
 //! The variables under `state`, and their values as expressions and text see them.
 
+use crate::context::Context;
 use crate::error::{Result, Span};
 use crate::expr::{self, Datum, List, Scope, Val, equals, less};
 use crate::file::{Item, Text, plain_form};
-use crate::kind::Context;
 use crate::names::{Names, ambiguous, check_count, split_at_sign, written};
 use crate::{Error, words};
 use fewest_model::{Arithmetic, Expr, Model, Position, Value, VarId};
@@ -47,7 +47,7 @@ impl Variable {
         };
         for entry in entries {
             let table_size = variable.offset().map_or(variable.one_of.len(), |_| 0);
-            context.spend(60 + 24 * table_size, item.span)?;
+            context.keep(60 + 24 * table_size, item.span)?;
             let index = variable.index_of(&entry, &item.key, start.span)?;
             model.add_var(variable.one_of.len() as u32, index);
         }

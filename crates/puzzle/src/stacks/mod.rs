@@ -8,10 +8,11 @@ mod slots;
 mod sorted;
 mod text;
 
+use crate::context::Context;
 use crate::error::Result;
 use crate::expr::{Datum, List, Scope, Val};
 use crate::file::keys;
-use crate::kind::{Compiled, Context, Format};
+use crate::kind::{Compiled, Format};
 use crate::names::strings_in;
 use crate::words;
 use fewest_model::{Condition, Expr, Model, Move, Position, Value, VarId};
@@ -21,7 +22,7 @@ pub(crate) const FORMAT: Format = Format {
     name: "stacks",
     keys: keys::STACKS,
     needs: &[&["start"], &["goal", "goal_when"]],
-    idle: |_| Vec::new(),
+    unused_keys: |_| Vec::new(),
     compile,
 };
 

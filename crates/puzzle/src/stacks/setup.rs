@@ -1,10 +1,10 @@
 //! What a stacks file says, read and checked.
 
+use crate::context::Context;
 use crate::context::check_within;
 use crate::error::{Result, Span};
 use crate::expr::{Datum, Formula, Scope};
 use crate::file::{Data, Item, Text};
-use crate::kind::Context;
 use crate::names::{Names, check_count, no_goal, split_at_sign};
 use crate::{Error, words};
 use std::collections::BTreeMap;

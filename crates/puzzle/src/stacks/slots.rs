@@ -5,9 +5,9 @@
 
 use super::setup::{Contents, Setup};
 use super::{Encoding, Fact, Route};
+use crate::context::Context;
 use crate::error::Result;
 use crate::expr::{Item, List, Packing, Scope, Val, equals};
-use crate::kind::Context;
 use fewest_model::{
     Comparison, Expr, Interchangeable, Model, Move, Position, Value, ValueSet, VarId,
 };
@@ -33,7 +33,7 @@ impl Slots {
             } else {
                 1
             };
-            context.spend(
+            context.keep(
                 places * (60 + 10 * (setup.pieces.len() + rivals)),
                 setup.span,
             )?;
@@ -202,7 +202,7 @@ impl Encoding for Slots {
             let allowed = allowed.transpose()?.unwrap_or(Expr::constant(1));
             for count in 1..=longest.min(here).min(there) {
                 let work = 40 + 16 * (here + there + 2 * count) + allowed.size() as usize;
-                context.spend(work, setup.span)?;
+                context.keep(work, setup.span)?;
                 let rules = match longest {
                     1 => vec![self.transfer(route, count)],
                     _ => self.runs(route, count).into(),

@@ -5,9 +5,9 @@
 
 use super::setup::{Contents, Setup};
 use super::{Encoding, Fact, Route};
+use crate::context::Context;
 use crate::error::Result;
 use crate::expr::{Item, List, Packing, Scope, Val, at_most, equals};
-use crate::kind::Context;
 use fewest_model::{Expr, Model, Move, Position, Value, ValueSet, VarId};
 use std::collections::BTreeSet;
 use std::rc::Rc;
@@ -224,7 +224,7 @@ impl Encoding for Sorted {
         for rank in (0..self.order.len()).rev() {
             for permit in &self.permits {
                 let rules = self.moves_of(rank, permit);
-                context.spend(rules.len() * (30 + 12 * self.order.len()), setup.span)?;
+                context.keep(rules.len() * (30 + 12 * self.order.len()), setup.span)?;
                 moves.extend(rules.into_iter().map(|rule| (permit.route, rule)));
             }
         }

@@ -165,3 +165,19 @@ fn a_list_that_moves_only_rearrange_must_keep_its_values() {
     assert!(!is_well_formed("pancakes", &[5, 5, 3, 2, 1, 0]));
     assert!(is_well_formed("lights-out", &[0, 1, 0, 0, 0, 0, 0, 0, 0]));
 }
+
+#[test]
+fn escapes_and_the_order_of_lists_are_pythons() {
+    for truth in [
+        r"len('\t') == 1",
+        r"'\x41\101\u0041\n' == 'AAA' + '\12'",
+        r"len('\d') == 2",
+        "[2] > [1, 9]",
+        "[1] < [1, 0] <= [1, 0]",
+        "not [[1, 2]] >= [[1, 2, 3], [0]]",
+    ] {
+        let text = format!("kind = 'jugs'\ncapacity = [1]\ngoal_when = {truth:?}");
+        let puzzle = crate::support::compile(&text);
+        assert_eq!(puzzle.model().is_goal(&[0]), Ok(true), "{truth}");
+    }
+}

@@ -78,3 +78,25 @@ fn large_counts_make_no_more_moves() {
     assert_eq!(moves("hanoi", &[("n", 17)]), 17 * 6);
     assert_eq!(moves("ferry-schedules", &[("n", 60)]), 60 * 61);
 }
+
+#[test]
+fn compiling_stops_at_the_callers_limits() {
+    let board = "kind = 'board'\nmoves = ['slide']\ngoal_when = \"at('a1') == '.'\"\nstart = { rows = 40, cols = 40, cell = \"'A' if r + c == 0 else '.'\" }";
+    let list =
+        "kind = 'jugs'\ncapacity = [3]\ngoal_when = 'jugs[0] == sum([i for i in range(2000000)])'";
+    for text in [board, list] {
+        let file = fewest_puzzle::PuzzleFile::parse("large.toml", text.as_bytes()).unwrap();
+        let small = fewest_model::Meter::new(|bytes| match bytes > 8 << 20 {
+            true => Err(fewest_model::Limit::Memory),
+            false => Ok(()),
+        });
+        let late = fewest_model::Meter::new(|_| Err(fewest_model::Limit::Time));
+        for (meter, limit) in [(small, "memory"), (late, "time")] {
+            let error = file
+                .compile_within(&Default::default(), &meter)
+                .unwrap_err();
+            assert_eq!(error.limit().map(|limit| limit.name()), Some(limit));
+            assert!(meter.spent() < 25_000_000, "{}", meter.spent());
+        }
+    }
+}

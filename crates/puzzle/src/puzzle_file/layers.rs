@@ -1,8 +1,10 @@
 //! The file and its variants as layers: their keys checked, and one laid over another.
 
-use super::{Data, Item, Table, Text, keys, keyword, normalized, shape};
+use crate::context::Param;
 use crate::error::Result;
-use crate::kind::{FORMATS, Format, Param};
+use crate::file::{Data, Item, Table, Text, keys, keyword, normalized, shape};
+use crate::kind::Format;
+use crate::kinds::FORMATS;
 use crate::{Error, words};
 
 /// The file without its variants, and each variant, with their keys checked.

@@ -1,13 +1,13 @@
 //! Written moves of a board: what they stand for, and why one cannot be made.
 
 use super::Board;
-use super::cast::VACANT;
 use super::direction::Directions;
 use super::geometry::CellId;
-use super::moves::Act;
+use super::moves::Action;
+use super::piece_classes::VACANT;
 use super::rules::{How, Rule};
 use crate::file::plain_form;
-use crate::{Lang, State, Words, words};
+use crate::{State, Words, words};
 use fewest_model::{Model, Test};
 
 impl Board {
@@ -49,7 +49,7 @@ impl Board {
         // A block may be taken by any of its cells.
         if self.layout.blocks && before.values[route[0]] != VACANT {
             let value = before.values[route[0]];
-            let class = self.cast.class_of_value(value);
+            let class = self.classes.class_of_value(value);
             let (down, right) = class.shape[(value - class.first) as usize];
             let shifted = route
                 .iter()
@@ -64,7 +64,12 @@ impl Board {
 
     /// A straight run may be written by its ends alone, where no single move has those ends.
     fn unfold(&self, from: CellId, to: CellId) -> Vec<[CellId; 2]> {
-        if self.has_straight_runs && !self.acts.iter().any(|act| (act.from, act.to) == (from, to)) {
+        if self.has_straight_runs
+            && !self
+                .actions
+                .iter()
+                .any(|action| (action.from, action.to) == (from, to))
+        {
             for ray in self
                 .geometry
                 .rays(from, Directions::of(self.layout.grid), usize::MAX)
@@ -84,16 +89,20 @@ impl Board {
             _ => return words!("there is no such move", "没有这种走法"),
         };
         let fails = |test: &&Test| !test.values.contains(before.values[test.var]);
-        let candidates = self.acts.iter().zip(&model.moves).filter(|(act, rule)| {
-            let is_movers = rule
-                .condition
-                .values_of(from)
-                .is_none_or(|set| set.contains(before.values[from]));
-            (act.from, act.to) == (from, to) && rule.run.opens && is_movers
-        });
-        let failures = candidates.map(|(act, rule)| {
+        let candidates = self
+            .actions
+            .iter()
+            .zip(&model.moves)
+            .filter(|(action, rule)| {
+                let is_movers = rule
+                    .condition
+                    .values_of(from)
+                    .is_none_or(|set| set.contains(before.values[from]));
+                (action.from, action.to) == (from, to) && rule.run.opens && is_movers
+            });
+        let failures = candidates.map(|(action, rule)| {
             (
-                act,
+                action,
                 rule.condition
                     .tests()
                     .iter()
@@ -105,36 +114,40 @@ impl Board {
         // The turn is the last variable, and the first thing to be wrong.
         let turn_first = |test: &&Test| (test.var < self.geometry.len(), test.var != to);
         match nearest
-            .and_then(|(act, failed)| Some((act, failed.into_iter().min_by_key(turn_first)?)))
+            .and_then(|(action, failed)| Some((action, failed.into_iter().min_by_key(turn_first)?)))
         {
-            Some((act, test)) => self.unmet(before, act, test),
+            Some((action, test)) => self.unmet(before, action, test),
             None => self.no_such_move(before, from, to),
         }
     }
 
     /// Why a move of the right piece between the right cells fails this test.
-    fn unmet(&self, before: &State, act: &Act, test: &Test) -> Words {
+    fn unmet(&self, before: &State, action: &Action, test: &Test) -> Words {
         let pieces = self.pieces(before);
-        let mover = self.piece_name(pieces[act.from]);
+        let mover = self.piece_name(pieces[action.from]);
         let Some(&found) = pieces.get(test.var) else {
             let group = self.turns[before.values[test.var] as usize].iter();
-            let members = group.flat_map(|value| &self.cast.class_of_value(value).members);
-            let names: Vec<&str> = members.map(|&piece| &*self.cast.names[piece]).collect();
-            let (en, zh) = (names.join(" or "), names.join(" 或 "));
-            return words!("it is the turn of {en}", "现在轮到 {zh} 走");
+            let members = group.flat_map(|value| &self.classes.class_of_value(value).members);
+            let names: Vec<&str> = members.map(|&piece| &*self.classes.names[piece]).collect();
+            let names = Words::join(
+                names.into_iter().map(crate::names::verbatim),
+                " or ",
+                " 或 ",
+            );
+            return words!("it is the turn of {names}", "现在轮到 {names} 走", names);
         };
         let (cell, name, to) = (
             self.geometry.name(test.var),
             self.piece_name(found),
-            self.geometry.name(act.to),
+            self.geometry.name(action.to),
         );
-        match (&self.rules[act.rule].how, found) {
+        match (&self.rules[action.rule].how, found) {
             (How::Pattern(pattern), _) => words!(
                 "{cell} holds `{name}`, which does not fit pattern = \"{text}\"",
                 "{cell} 上是 `{name}`，不符合 pattern = \"{text}\"",
                 text = pattern.text,
             ),
-            (_, Some(_)) if test.var == act.to => words!(
+            (_, Some(_)) if test.var == action.to => words!(
                 "{cell} is not empty: {name} is there",
                 "{cell} 不是空格，上面有 {name}"
             ),
@@ -162,7 +175,10 @@ impl Board {
         let Some(piece) = self.pieces(before)[from] else {
             return words!("there is no piece on {start}", "{start} 上没有棋子");
         };
-        let (name, class) = (&self.cast.names[piece], self.cast.class_of_piece(piece));
+        let (name, class) = (
+            &self.classes.names[piece],
+            self.classes.class_of_piece(piece),
+        );
         if let Some((a, b)) = self.wall_between(from, to) {
             let (a, b) = (self.geometry.name(a), self.geometry.name(b));
             return words!("there is a wall between {a} and {b}", "{a} 和 {b} 之间有墙");
@@ -182,9 +198,9 @@ impl Board {
             .filter(is_own)
             .filter(is_started)
             .map(|rule| {
-                let (en, zh) = rule.how.verb();
+                let verb = rule.how.verb();
                 let ways = Words::list(rule.directions_for(class).iter().map(|way| way.words()));
-                let (ways_en, ways_zh) = (ways.get(Lang::En), ways.get(Lang::Zh));
+
                 match &rule.how {
                     How::Pattern(pattern) => words!(
                         "move by \"{text}\"",
@@ -192,7 +208,7 @@ impl Board {
                         text = pattern.text
                     ),
                     How::Leap(a, b) => words!("leap by [{a}, {b}]", "按 [{a}, {b}] 跃"),
-                    _ => words!("{en} {ways_en}", "往{ways_zh}{zh}"),
+                    _ => words!("{verb} {ways}", "往{ways}{verb}", verb, ways),
                 }
             })
             .collect();

@@ -1,12 +1,12 @@
 //! How many of each piece there can be: goals that no move can bring about, and well-formed positions.
 
 use super::Board;
-use super::cast::{Cast, VACANT};
 use super::pattern::Token;
+use super::piece_classes::{PieceClasses, VACANT};
 
 use super::rules::{How, Jump, Over, Rule};
+use crate::context::Context;
 use crate::error::Result;
-use crate::kind::Context;
 use crate::{Error, words};
 use fewest_model::{Comparison, Expr, Value, ValueSet};
 
@@ -18,15 +18,15 @@ pub(super) struct Trend {
 }
 
 /// One for each value.
-pub(super) fn trends(cast: &Cast, rules: &[Rule]) -> Vec<Trend> {
-    let mut trends = vec![Trend::default(); cast.size() as usize];
+pub(super) fn trends(classes: &PieceClasses, rules: &[Rule]) -> Vec<Trend> {
+    let mut trends = vec![Trend::default(); classes.size() as usize];
     let mut note = |values: &ValueSet, gain: isize| {
         for value in values.iter() {
             trends[value as usize].rises |= gain > 0;
             trends[value as usize].falls |= gain < 0;
         }
     };
-    let (vacant, occupied) = (ValueSet::one(VACANT), cast.occupied());
+    let (vacant, occupied) = (ValueSet::one(VACANT), classes.occupied());
     for rule in rules {
         match &rule.how {
             How::Jump(Jump {
@@ -52,7 +52,9 @@ pub(super) fn trends(cast: &Cast, rules: &[Rule]) -> Vec<Trend> {
                     match token {
                         Token::Any => {}
                         Token::Empty => note(&vacant, pattern.gain(token)),
-                        Token::Piece(name) => note(&cast.values_seen_as(name), pattern.gain(token)),
+                        Token::Piece(name) => {
+                            note(&classes.values_seen_as(name), pattern.gain(token))
+                        }
                         Token::Variable(_) => note(&occupied, pattern.gain(token)),
                     }
                 }
@@ -74,7 +76,7 @@ impl Board {
     }
 
     /// Why no moves from a position with these values can give the goal's numbers of pieces.
-    /// From the middle of a game, a count that has gone too far is a loss, not a slip.
+    /// From the middle of a game, a count that has gone too far is a loss, not a mistake.
     pub fn miscount(
         &self,
         goal: &super::goal::Goal,
@@ -91,8 +93,8 @@ impl Board {
             }
         }
         let kinds = self
-            .cast
             .classes
+            .all
             .iter()
             .filter(|class| class.is_named)
             .map(|class| class.values());
@@ -105,7 +107,7 @@ impl Board {
             };
             let (has, needs) = (sum(&tally), sum(&wanted));
             let Trend { rises, falls } = self.trends[values.start as usize];
-            let name = self.cast.seen_as(values.start);
+            let name = self.classes.seen_as(values.start);
             let cause = if is_midgame && (rises || falls) {
                 continue;
             } else if needs > has && !rises {
@@ -145,31 +147,31 @@ impl Board {
             Error::new(cause).at(goal.span).hint(words!(
                 "draw the last piece, or write goal_when = \"count('{name}') == 1\"",
                 "请画出最后剩下的棋子，或者写 goal_when = \"count('{name}') == 1\"",
-                name = self.cast.names[0],
+                name = self.classes.names[0],
             ))
         })
     }
 
     /// 1 where a cell holds one of `values`.
     pub fn holds(&self, cell: usize, values: &ValueSet) -> Expr {
-        Expr::is_in(cell, self.cast.size(), values.clone())
+        Expr::is_in(cell, self.classes.size(), values.clone())
     }
 
     /// How many cells hold one of `values`.
-    pub fn census(&self, values: &ValueSet) -> Expr {
+    pub fn cells_holding(&self, values: &ValueSet) -> Expr {
         Expr::sum((0..self.geometry.len()).map(|cell| self.holds(cell, values)))
     }
 
     /// What says that a position has the pieces of `start`, or what moves could leave of them.
     pub fn well_formed(&self, start: &[Value], context: &Context) -> Result<Vec<Expr>> {
         let cells = self.geometry.len();
-        context.spend(self.trends.len() * cells * 4, context.table.span)?;
+        context.keep(self.trends.len() * cells * 4, context.table.span)?;
         let tally = self.tally(start);
         let mut rules = Vec::new();
         let changes = self.trends.iter().any(|trend| trend.rises || trend.falls);
-        let firsts = self.cast.classes.iter().map(|class| class.first);
+        let firsts = self.classes.all.iter().map(|class| class.first);
         for value in firsts.chain(changes.then_some(VACANT)) {
-            let count = self.census(&ValueSet::one(value));
+            let count = self.cells_holding(&ValueSet::one(value));
             let has = Expr::constant(tally[value as usize] as i64);
             let Trend { rises, falls } = self.trends[value as usize];
             rules.extend(match (rises, falls) {
@@ -183,7 +185,7 @@ impl Board {
             return Ok(rules);
         };
         let mut possible = vec![vec![VACANT]; cells];
-        for class in &self.cast.classes {
+        for class in &self.classes.all {
             for place in ranges.places(&self.geometry, class) {
                 let first = self.holds(place[0], &ValueSet::one(class.first));
                 for (&cell, value) in place.iter().zip(class.values()) {

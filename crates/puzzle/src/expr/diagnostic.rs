@@ -7,14 +7,13 @@ use fewest_model::{FaultKind, MAX_STEP_COST};
 use std::sync::Arc;
 
 #[derive(Clone, Debug)]
-pub struct Slip(Arc<Details>);
+pub struct Diagnostic(Arc<Details>);
 
 #[derive(Clone, Debug)]
 struct Details {
-    /// In the expression at first; in the file after [`Slip::within`].
+    /// In the expression at first; in the file after [`Diagnostic::within`].
     span: Span,
-    cause: Words,
-    hint: Words,
+    error: Error,
     timing: Timing,
 }
 
@@ -27,12 +26,15 @@ pub(super) enum Timing {
     WhereReached(FaultKind),
 }
 
-impl Slip {
+impl Diagnostic {
     pub(super) fn new(span: Span, timing: Timing, cause: Words, hint: Words) -> Self {
+        Self::of(span, timing, Error::new(cause).hint(hint))
+    }
+
+    pub(super) fn of(span: Span, timing: Timing, error: Error) -> Self {
         Self(Arc::new(Details {
             span,
-            cause,
-            hint,
+            error,
             timing,
         }))
     }
@@ -110,15 +112,15 @@ impl Slip {
         self.0.timing
     }
 
-    /// What tells one slip from another.
+    /// What tells one mistake from another.
     pub(super) fn identity(&self) -> (Span, String) {
-        (self.0.span, self.0.cause.get(Lang::En).to_owned())
+        (self.0.span, self.0.error.cause().get(Lang::En).to_owned())
     }
 }
 
-impl From<Slip> for Error {
-    fn from(slip: Slip) -> Self {
-        let details = Arc::unwrap_or_clone(slip.0);
-        Self::new(details.cause).at(details.span).hint(details.hint)
+impl From<Diagnostic> for Error {
+    fn from(diagnostic: Diagnostic) -> Self {
+        let details = Arc::unwrap_or_clone(diagnostic.0);
+        details.error.at(details.span)
     }
 }

@@ -1,24 +1,24 @@
 //! Which pieces a board has, and which of them are identical.
 
-use super::cast::{Cast, Shape, piece_name};
 use super::direction::Directions;
 use super::geometry::{CellId, Geometry, parse_cell_name};
 use super::pattern::Pattern;
 use super::picture::{ANY, EMPTY, Mark, Picture, UNNAMED};
+use super::piece_classes::{PieceClasses, Shape, piece_name};
 use super::rules::move_tables;
+use crate::context::Context;
 use crate::error::Result;
 use crate::file::{Data, Item, Table};
-use crate::kind::Context;
 use crate::names::strings_in;
 use crate::words;
 use std::collections::{HashMap, HashSet};
 
-pub(super) fn cast(
+pub(super) fn classify(
     context: &Context,
     geometry: &Geometry,
     start: &[&Mark],
     goals: &[Vec<&Mark>],
-) -> Result<Cast> {
+) -> Result<PieceClasses> {
     let table = &context.table;
     if let Some(mark) = start.iter().find(|mark| mark.name == ANY) {
         let cause = words!("`?` can stand only in a goal", "`?` 只能用在目标里");
@@ -44,40 +44,42 @@ pub(super) fn cast(
 
     context.spend(groups.len() * start.len(), table.span)?;
 
-    let mut cast = Cast::default();
+    let mut classes = PieceClasses::default();
     if geometry.layout.blocks {
         named.extend(goals.iter().flatten().map(|mark| mark.name.to_string()));
         let mut unnamed = HashMap::new();
         for (name, cells) in blocks_in(start) {
             let shape = block_shape(geometry, start, &cells)?;
             let class = if named.contains(name) {
-                cast.add_class(shape, true)
+                classes.add_class(shape, true)
             } else {
                 let turns: Vec<bool> = groups.iter().map(|group| group.contains(name)).collect();
                 let class = unnamed.entry((shape.clone(), turns));
-                *class.or_insert_with(|| cast.add_class(shape, false))
+                *class.or_insert_with(|| classes.add_class(shape, false))
             };
-            cast.add_member(class, name);
+            classes.add_member(class, name);
         }
     } else {
         let pieces = start.iter().filter(|mark| mark.name != EMPTY);
-        pieces.for_each(|mark| cast.add_piece(&mark.name));
+        pieces.for_each(|mark| classes.add_piece(&mark.name));
         for item in move_tables(table).filter_map(|rule| rule.get("pattern")) {
             let pattern = Pattern::parse(item.text()?)?;
             context.spend(pattern.before.len().pow(2), item.span)?;
-            pattern.made_names().for_each(|name| cast.add_piece(name));
+            pattern
+                .made_names()
+                .for_each(|name| classes.add_piece(name));
             mentioned.extend(pattern.needed_names().map(str::to_owned));
         }
     }
-    mentioned.retain(|name| cast.id(name).is_none() && !matches!(&**name, "." | "#" | "*"));
+    mentioned.retain(|name| classes.id(name).is_none() && !matches!(&**name, "." | "#" | "*"));
     if !mentioned.is_empty() {
         let elsewhere = names_in_any_start(context);
-        cast.absent = mentioned
+        classes.absent = mentioned
             .into_iter()
             .filter(|name| elsewhere.contains(name))
             .collect();
     }
-    Ok(cast)
+    Ok(classes)
 }
 
 pub(super) fn names_in(list: &Item) -> impl Iterator<Item = String> {
@@ -114,7 +116,6 @@ fn quoted_names(table: &Table, start: &[&Mark]) -> Result<Vec<String>> {
 
 fn names_in_any_start(context: &Context) -> HashSet<String> {
     let starts = context
-        .file
         .tables()
         .filter_map(|table| table.get("start")?.text().ok());
     let pictures = starts.filter_map(|text| Picture::drawn(text, false).ok());

@@ -1,7 +1,8 @@
 //! The `expect` claims of a file.
 
-use super::{Data, Item, PuzzleFile, Table, keys};
+use super::PuzzleFile;
 use crate::error::Result;
+use crate::file::{Data, Item, Table, keys};
 use crate::{Case, words};
 use fewest_model::Cost;
 

@@ -1,27 +1,27 @@
 //! Keys of a board that do nothing where they stand.
 
-use super::casting::names_in;
+use super::classify::names_in;
 use super::rules::move_tables;
 use crate::file::{Item, Table};
 use crate::{Error, words};
 use std::collections::HashSet;
 
-pub(super) fn idle_keys(table: &Table) -> Vec<Error> {
-    let mut idle = Vec::new();
+pub(super) fn unused_keys(table: &Table) -> Vec<Error> {
+    let mut unused = Vec::new();
     if let Ok(grid) = table.word("grid", crate::file::keys::GRIDS) {
         for (key, needs) in [("lines", "graph"), ("walls", "square")] {
             if let Some(item) = table
                 .get(key)
                 .filter(|item| grid != needs && !item.one_or_more().is_empty())
             {
-                idle.push(item.no_effect(words!(
+                unused.push(item.no_effect(words!(
                     "it needs grid = \"{needs}\"",
                     "它只能和 grid = \"{needs}\" 一起用"
                 )));
             }
         }
     }
-    idle.extend(pieces_without_a_turn(table));
+    unused.extend(pieces_without_a_turn(table));
     let no_runs = || words!("patterns do not join runs", "模式不参与连走");
     for rule in move_tables(table) {
         let hows = rule.get("how").map_or(&[][..], Item::one_or_more);
@@ -42,14 +42,14 @@ pub(super) fn idle_keys(table: &Table) -> Vec<Error> {
                 .get(key)
                 .filter(|_| !hows.iter().any(|how| how.is_word(owner)))
             {
-                idle.push(item.no_effect(words!(
+                unused.push(item.no_effect(words!(
                     "it belongs with how = \"{owner}\"",
                     "它只能和 how = \"{owner}\" 一起用"
                 )));
             }
         }
         if let Some(chain) = rule.get("chain").filter(|_| hows.is_empty()) {
-            idle.push(chain.no_effect(no_runs()));
+            unused.push(chain.no_effect(no_runs()));
         }
     }
     let entries = table
@@ -62,9 +62,9 @@ pub(super) fn idle_keys(table: &Table) -> Vec<Error> {
         && patterns == entries
         && entries > 0
     {
-        idle.push(metric.no_effect(no_runs()));
+        unused.push(metric.no_effect(no_runs()));
     }
-    idle
+    unused
 }
 
 fn pieces_without_a_turn(table: &Table) -> Vec<Error> {

@@ -1,22 +1,25 @@
 //! Proofs about a board, as arguments that can be checked with a pencil.
 
 use super::Board;
-use super::cast::VACANT;
 use super::geometry::CellId;
+use super::piece_classes::VACANT;
 use super::rules::How;
-use crate::names::sentence;
-use crate::{Lang, Words, words};
+use crate::{Words, words};
 use fewest_model::{Proof, Value, Weights};
 use std::collections::BTreeMap;
 
 impl Board {
     /// `None` where the general words are as good.
-    pub fn argue(&self, proof: &Proof) -> Option<Words> {
+    pub fn board_proof_words(&self, proof: &Proof) -> Option<Words> {
         match proof {
             Proof::Parity { blank } => Some(self.parity_words(*blank)),
             Proof::Invariant(weights) => {
-                let (en, zh) = odd_or_even(weights.goal_total);
-                let goal = words!(", but at the goal it is {en}", "，而目标里是{zh}");
+                let parity = odd_or_even(weights.goal_total);
+                let goal = words!(
+                    ", but at the goal it is {parity}",
+                    "，而目标里是{parity}",
+                    parity
+                );
                 Some(self.colouring(weights)?.then(goal))
             }
             Proof::Invariants(all) => {
@@ -42,12 +45,11 @@ impl Board {
             (is_plain && weight.var < self.geometry.len()).then(|| self.geometry.name(weight.var))
         });
         let cells = cells.collect::<Option<Vec<_>>>()?.join(" ");
-        let (en, zh) = odd_or_even(weights.start_total);
+        let (name, parity) = (self.value_words(value), odd_or_even(weights.start_total));
         (weights.modulus == Some(2)).then(|| {
-            sentence([&self.value_words(value)], |[name]| words!(
-                "colour the cells {cells}. Every move changes the number of {name} on them by an even amount, so it stays {en}",
-                "把 {cells} 这些格子染色。每走一步，染色格上 {name} 的个数只会增减偶数个，所以它始终是{zh}"
-            ))
+            words!(
+                "colour the cells {cells}. Every move changes the number of {name} on them by an even amount, so it stays {parity}",
+                "把 {cells} 这些格子染色。每走一步，染色格上 {name} 的个数只会增减偶数个，所以它始终是{parity}", name, parity)
         })
     }
 
@@ -65,15 +67,20 @@ impl Board {
         }
         let each = groups.into_iter().map(|((value, weight), cells)| {
             let name = self.value_words(value);
-            let (en, zh) = (name.get(Lang::En), name.get(Lang::Zh));
+
             let names: Vec<&str> = cells.iter().map(|&cell| self.geometry.name(cell)).collect();
             let names = names.join(" ");
             if cells.len() == self.geometry.len() {
-                words!("{weight} for {en} anywhere", "每个 {zh} 记 {weight} 分")
+                words!(
+                    "{weight} for {name} anywhere",
+                    "每个 {name} 记 {weight} 分",
+                    name
+                )
             } else {
                 words!(
-                    "{weight} for {en} on each of {names}",
-                    "{names} 上的每个 {zh} 记 {weight} 分"
+                    "{weight} for {name} on each of {names}",
+                    "{names} 上的每个 {name} 记 {weight} 分",
+                    name
                 )
             }
         });
@@ -92,31 +99,33 @@ impl Board {
         } else {
             self.value_words(blank)
         };
-        let (en, zh) = (name.get(Lang::En), name.get(Lang::Zh));
+
         let premise = if self.rules.iter().all(|rule| matches!(rule.how, How::Step))
             && blank == VACANT
         {
             words!(
-                "every move swaps {en} with a piece and takes it to the other colour",
-                "每一步都是{zh}与一个棋子对换，同时{zh}换到另一种颜色上"
+                "every move swaps {name} with a piece and takes it to the other colour",
+                "每一步都是{name}与一个棋子对换，同时{name}换到另一种颜色上",
+                name
             )
         } else {
             words!(
-                "a move amounts to an odd number of swaps just when it takes {en} to the other colour",
-                "一步棋相当于奇数次对换，当且仅当它把{zh}换到另一种颜色上"
+                "a move amounts to an odd number of swaps just when it takes {name} to the other colour",
+                "一步棋相当于奇数次对换，当且仅当它把{name}换到另一种颜色上",
+                name
             )
         };
         words!("colour the cells like a chessboard; ", "把格子像国际象棋棋盘那样染成两色，").then(premise).then(words!(
-            ". So after an odd number of swaps {en} has changed colour, and after an even number it has not. The goal breaks this parity rule",
-            "。所以对换奇数次之后{zh}必定换了颜色，偶数次之后必定没换。目标不符合这条奇偶规律"
+            ". So after an odd number of swaps {name} has changed colour, and after an even number it has not. The goal breaks this parity rule",
+            "。所以对换奇数次之后{name}必定换了颜色，偶数次之后必定没换。目标不符合这条奇偶规律", name
         ))
     }
 }
 
-fn odd_or_even(total: i64) -> (&'static str, &'static str) {
+fn odd_or_even(total: i64) -> Words {
     if total % 2 == 0 {
-        ("even", "偶数")
+        words!("even", "偶数")
     } else {
-        ("odd", "奇数")
+        words!("odd", "奇数")
     }
 }

@@ -16,13 +16,13 @@ pub(super) const VACANT: Value = 0;
 /// Rows down and columns right from a piece's first cell to each of its cells, in reading order.
 pub(super) type Shape = Vec<(isize, isize)>;
 
-/// An index into [`Cast::names`].
+/// An index into [`PieceClasses::names`].
 pub(super) type PieceId = usize;
 
 #[derive(Default)]
-pub(super) struct Cast {
+pub(super) struct PieceClasses {
     pub names: Vec<String>,
-    pub classes: Vec<Class>,
+    pub all: Vec<Class>,
     /// Names that only other variants give to a piece. Shared rules may mention them.
     pub absent: HashSet<String>,
     ids: HashMap<String, PieceId>,
@@ -46,13 +46,13 @@ impl Class {
     }
 }
 
-impl Cast {
+impl PieceClasses {
     /// Adds a class with no members yet.
     pub fn add_class(&mut self, shape: Shape, is_named: bool) -> usize {
-        let (class, first) = (self.classes.len(), self.size());
+        let (class, first) = (self.all.len(), self.size());
         self.class_of_value.extend(shape.iter().map(|_| class));
         let members = Vec::new();
-        self.classes.push(Class {
+        self.all.push(Class {
             shape,
             first,
             members,
@@ -63,7 +63,7 @@ impl Cast {
 
     pub fn add_member(&mut self, class: usize, name: &str) {
         self.ids.insert(name.to_owned(), self.names.len());
-        self.classes[class].members.push(self.names.len());
+        self.all[class].members.push(self.names.len());
         self.names.push(name.to_owned());
         self.class_of_piece.push(class);
     }
@@ -91,12 +91,12 @@ impl Cast {
     }
 
     pub fn class_of_piece(&self, piece: PieceId) -> &Class {
-        &self.classes[self.class_of_piece[piece]]
+        &self.all[self.class_of_piece[piece]]
     }
 
     /// `value` must not be that of an empty cell.
     pub fn class_of_value(&self, value: Value) -> &Class {
-        &self.classes[self.class_of_value[value as usize - 1]]
+        &self.all[self.class_of_value[value as usize - 1]]
     }
 
     /// What an expression sees in a cell with this value.

@@ -1,28 +1,29 @@
-//! Keys that do nothing. One that some variant puts to use is not idle.
+//! Keys that do nothing. One that some variant puts to use is not unused.
 
-use super::{Data, Item, PuzzleFile, Table, format_of, overlay, plain_form};
+use super::{PuzzleFile, format_of, overlay};
 use crate::error::{Result, Span};
+use crate::file::{Data, Item, Table, plain_form};
 use crate::{Error, words};
 use std::collections::HashSet;
 
 impl PuzzleFile {
-    pub(super) fn check_for_idle_keys(&self) -> Result<()> {
+    pub(super) fn check_for_unused_keys(&self) -> Result<()> {
         let variants = self.variants.iter();
         let variants = variants.map(|(_, variant)| overlay(&self.base, variant, true));
         let base = self.is_complete().then(|| self.base.clone());
         let mut layers = Vec::new();
         for table in base.into_iter().chain(variants) {
-            let idle = idle_keys(&table)?;
-            layers.push((table, idle));
+            let unused = unused_keys(&table)?;
+            layers.push((table, unused));
         }
         let has_effect = |key: Span| {
-            layers.iter().any(|(table, idle)| {
-                idle.iter().all(|error| error.span() != key)
+            layers.iter().any(|(table, unused)| {
+                unused.iter().all(|error| error.span() != key)
                     && table.any(&mut |item| item.key.span() == key)
             })
         };
         let mut judged = HashSet::new();
-        let mut errors = layers.iter().flat_map(|(_, idle)| idle);
+        let mut errors = layers.iter().flat_map(|(_, unused)| unused);
         match errors.find(|error| judged.insert(error.span()) && !has_effect(error.span())) {
             Some(error) => Err(error.clone()),
             None => Ok(()),
@@ -31,10 +32,10 @@ impl PuzzleFile {
 }
 
 /// An error at each key that does nothing in this one layer.
-pub(super) fn idle_keys(table: &Table) -> Result<Vec<Error>> {
-    let mut idle = (format_of(table)?.idle)(table);
-    idle.extend(unused_params(table));
-    Ok(idle)
+pub(super) fn unused_keys(table: &Table) -> Result<Vec<Error>> {
+    let mut unused = (format_of(table)?.unused_keys)(table);
+    unused.extend(unused_params(table));
+    Ok(unused)
 }
 
 fn unused_params(table: &Table) -> Vec<Error> {
@@ -66,15 +67,16 @@ fn unused_params(table: &Table) -> Vec<Error> {
     rules.any(&mut |item| {
         strike(&item.key) || matches!(&item.data, Data::Text(text) if strike(text))
     });
-    let idle = params
+    let unused = params
         .items
         .iter()
         .filter(|param| unused.contains(&*param.key));
-    idle.map(|param| {
-        param.no_effect(words!(
-            "no expression uses this parameter: use it or remove it",
-            "没有任何表达式用到这个参数：请使用它或删掉它"
-        ))
-    })
-    .collect()
+    unused
+        .map(|param| {
+            param.no_effect(words!(
+                "no expression uses this parameter: use it or remove it",
+                "没有任何表达式用到这个参数：请使用它或删掉它"
+            ))
+        })
+        .collect()
 }

@@ -1,0 +1,214 @@
+//! A puzzle file: its keys checked, its variants laid over it, and its cases compiled.
+
+mod claims;
+mod layers;
+mod pack;
+mod unused_keys;
+
+pub use claims::{Claim, Shortest};
+pub use pack::PackLevel;
+
+use crate::context::{Context, Param};
+use crate::error::Result;
+use crate::expr::Compiler;
+use crate::file::{Item, Source, Table, Text, check_size, normalized, syntax};
+use crate::import::{Import, Level, Original, convert};
+use crate::{Error, Puzzle, words};
+use fewest_model::Meter;
+use layers::{format_of, layers, metric, overlay, params};
+use std::collections::HashMap;
+use std::sync::Arc;
+
+/// Which of a file's puzzles is meant.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Case {
+    pub variant: Option<String>,
+    /// Values in place of the file's own. The last for a name wins.
+    pub params: Vec<(String, i64)>,
+    pub metric: Option<String>,
+    /// The text of a position to start from.
+    pub from: Option<String>,
+}
+
+/// A file whose syntax and keys are sound, in every variant.
+#[derive(Clone, Debug)]
+pub struct PuzzleFile {
+    source: Arc<Source>,
+    base: Table,
+    variants: Arc<[(Text, Table)]>,
+    variant_index: Arc<HashMap<String, usize>>,
+    original: Option<Arc<Original>>,
+}
+
+impl PuzzleFile {
+    /// Reads a puzzle file, or a file in another format that can be told from its text.
+    /// `name` is what errors call the file.
+    pub fn parse(name: &str, bytes: &[u8]) -> Result<Self> {
+        Self::import(name, bytes, &Import::default())
+    }
+
+    /// Reads a file in any format. Several puzzles become the variants `1`, `2` and so on.
+    pub fn import(name: &str, bytes: &[u8], import: &Import) -> Result<Self> {
+        let (source, original) = convert(Source::decode(name, bytes)?, import)?;
+        let read = || {
+            let root = syntax::parse(&source.text)?;
+            let (base, variants) = layers(&root)?;
+            let names = variants.iter().map(|(name, _)| name.to_string());
+            let file = Self {
+                source: source.clone(),
+                base,
+                variant_index: Arc::new(names.zip(0..).collect()),
+                variants: variants.into(),
+                original: original.map(Arc::new),
+            };
+            file.check_for_unused_keys()?;
+            Ok(file)
+        };
+        read().map_err(|error: Error| error.within(&source))
+    }
+
+    /// Whether it was converted from another format.
+    pub fn is_imported(&self) -> bool {
+        self.original.is_some()
+    }
+
+    /// [`Self::text`], provided that it holds every puzzle of the original and can be read back;
+    /// or one puzzle of an imported collection as a file of its own.
+    pub fn export(&self, variant: Option<&str>) -> Result<String> {
+        self.layer(variant)?;
+        if let (Some(original), Some((level, source))) = (&self.original, self.level(variant)) {
+            let keys = level
+                .keys
+                .as_ref()
+                .map_err(|error| error.clone().within(source))?;
+            return Ok([original.rules, keys].concat());
+        }
+        self.check_levels()?;
+        check_size(self.text().len())?;
+        Ok(self.text().to_owned())
+    }
+
+    /// The first puzzle of an imported file that could not be converted.
+    fn check_levels(&self) -> Result<()> {
+        if let Some(original) = &self.original
+            && let Some(error) = original
+                .levels
+                .iter()
+                .find_map(|level| level.keys.as_ref().err())
+        {
+            return Err(error.clone().within(&original.source));
+        }
+        Ok(())
+    }
+
+    /// The puzzle of an imported file that a variant stands for, and that file.
+    pub(crate) fn level(&self, variant: Option<&str>) -> Option<(&Level, &Arc<Source>)> {
+        let original = self.original.as_ref()?;
+        Some((original.level(variant)?, &original.source))
+    }
+
+    /// The file as decoded, or as converted from another format.
+    pub fn text(&self) -> &str {
+        &self.source.text
+    }
+
+    /// The text of a top-level key such as `name`, `about`, `source` or `kind`.
+    pub fn get(&self, key: &str) -> Option<&str> {
+        Some(self.base.get(key)?.text().ok()?)
+    }
+
+    /// In the order of the file.
+    pub fn variants(&self) -> impl Iterator<Item = &str> {
+        self.variants.iter().map(|(name, _)| name.as_str())
+    }
+
+    /// Whether the file is a puzzle without any variant. The rules of a level pack may not be.
+    pub fn is_complete(&self) -> bool {
+        let has = |keys: &&[&str]| keys.iter().any(|key| self.base.get(key).is_some());
+        self.variants.is_empty()
+            || format_of(&self.base).is_ok_and(|format| format.needs.iter().all(has))
+    }
+
+    /// The parameters that a variant, or the file without one, has, with their usual values.
+    pub fn params(&self, variant: Option<&str>) -> Result<Vec<(String, i64)>> {
+        let params = self.layer(variant).and_then(|table| params(&table, &[]));
+        let params = params.map_err(|error| error.within(&self.source))?;
+        Ok(params.iter().map(Param::to_pair).collect())
+    }
+
+    pub fn compile(&self, case: &Case) -> Result<Puzzle> {
+        self.compile_within(case, &Meter::default())
+    }
+
+    /// As [`Self::compile`]. Where `meter` stops it, the error has an [`Error::limit`].
+    pub fn compile_within(&self, case: &Case, meter: &Meter) -> Result<Puzzle> {
+        let level = self.level(case.variant.as_deref());
+        let compile = || {
+            if let Some((
+                Level {
+                    keys: Err(error), ..
+                },
+                source,
+            )) = level
+            {
+                return Err(error.clone().within(source));
+            }
+            if case.variant.is_none() && !self.is_complete() {
+                return Err(self.needs_a_variant());
+            }
+            let table = self.layer(case.variant.as_deref())?;
+            let format = format_of(&table)?;
+            let from = match (&case.from, table.get("from")) {
+                (Some(text), _) => Some(Text::outside(text)),
+                (None, from) => from.map(Item::text).transpose()?.cloned(),
+            };
+            let params = params(&table, &case.params)?;
+            let context = Context {
+                base: self.base.clone(),
+                variants: self.variants.clone(),
+                compiler: Compiler::new(params.iter().map(Param::to_pair), meter),
+                params,
+                metric: metric(&table, case.metric.as_deref())?,
+                from,
+                table,
+            };
+            Puzzle::compile(self, case, format, context)
+        };
+        compile().map_err(|error| match level {
+            Some((level, source)) => error.moved_to(level.span).within(source),
+            None => error.within(&self.source),
+        })
+    }
+
+    pub(crate) fn source(&self) -> &Arc<Source> {
+        &self.source
+    }
+
+    fn needs_a_variant(&self) -> Error {
+        let first = self.variants().next().unwrap_or_default();
+        Error::new(words!(
+            "this file is a puzzle only with one of its variants",
+            "这个文件要选定一个变体才是完整的谜题"
+        ))
+        .hint(words!(
+            "add `--variant {first}`, or `--all-variants` for each in turn",
+            "请加上 `--variant {first}`，或用 `--all-variants` 逐个运行"
+        ))
+    }
+
+    /// The file with a variant laid over it.
+    fn layer(&self, variant: Option<&str>) -> Result<Table> {
+        let Some(wanted) = variant.map(normalized) else {
+            return Ok(self.base.clone());
+        };
+        match self.variant_index.get(&wanted) {
+            Some(&index) => Ok(overlay(&self.base, &self.variants[index].1, true)),
+            None => Err(Error::new(words!(
+                "the file has no variant `{wanted}`",
+                "文件里没有变体 `{wanted}`"
+            ))
+            .hint(words!("it has no variants at all", "这个文件没有任何变体"))
+            .suggest(&wanted, self.variants())),
+        }
+    }
+}
