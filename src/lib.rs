@@ -50,7 +50,6 @@ pub use answer::{Answer, Label, Outcome, Verdict};
 pub use check::{Check, Figure};
 pub use count::Counts;
 pub use explore::Exploration;
-use fewest_puzzle::words;
 pub use fewest_puzzle::{Blank, Error, FileFormat, Import, Lang, Pddl, Words};
 pub use fewest_search::{BigUint, Engine, Limit, Moves, Progress, Revisit, Scope};
 pub use generate::{Level, LevelPack, LevelSpec};

@@ -107,3 +107,13 @@ impl Puzzle {
         self.inner.fault(fault)
     }
 }
+
+impl crate::Solver {
+    /// As [`Source::puzzle`], within this solver's time and memory, and until it is interrupted.
+    ///
+    /// # Errors
+    /// Those of [`Source::puzzle`], or one with an [`Error::limit`] where a limit stopped it.
+    pub fn compile(&self, source: &Source, case: &Case) -> Result<Puzzle, Error> {
+        source.puzzle_within(case, &self.budget().meter())
+    }
+}

@@ -148,12 +148,24 @@ impl Source {
     /// # Errors
     /// If the case names something that the file lacks, or the file has a slip.
     pub fn puzzle(&self, case: &Case) -> Result<Puzzle, Error> {
-        self.compile(&fewest_puzzle::Case {
+        self.puzzle_within(case, &fewest_model::Meter::default())
+    }
+
+    pub(crate) fn puzzle_within(
+        &self,
+        case: &Case,
+        meter: &fewest_model::Meter,
+    ) -> Result<Puzzle, Error> {
+        let case = fewest_puzzle::Case {
             variant: case.variant.clone(),
             params: case.params.clone().into_iter().collect(),
             metric: case.metric.clone(),
             from: case.from.clone(),
-        })
+        };
+        Ok(Puzzle::new(
+            &self.name,
+            self.file.compile_within(&case, meter)?,
+        ))
     }
 
     pub(crate) fn compile(&self, case: &fewest_puzzle::Case) -> Result<Puzzle, Error> {

@@ -1,55 +1,13 @@
 //! The one handle through which clocks, files and terminals reach a search.
 
 use crate::Engine;
-use fewest_model::{Cost, Fault};
+use fewest_model::Cost;
 use std::any::Any;
 use std::collections::HashMap;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, OnceLock};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Limit {
-    Memory,
-    Time,
-    Interrupt,
-    /// The disk is full.
-    Disk,
-    /// Another host of the same search stopped or was lost.
-    Host,
-}
-
-impl Limit {
-    /// As in JSON.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Memory => "memory",
-            Self::Time => "time",
-            Self::Interrupt => "interrupt",
-            Self::Disk => "disk",
-            Self::Host => "host",
-        }
-    }
-}
-
-/// Why a search cannot go on.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Halt {
-    Limit(Limit),
-    Fault(Fault),
-}
-
-impl From<Fault> for Halt {
-    fn from(fault: Fault) -> Self {
-        Self::Fault(fault)
-    }
-}
-
-impl From<Limit> for Halt {
-    fn from(limit: Limit) -> Self {
-        Self::Limit(limit)
-    }
-}
+pub use fewest_model::{Halt, Limit};
 
 #[derive(Clone, Copy, Debug, Default)]
 #[non_exhaustive]
@@ -199,6 +157,15 @@ impl Budget {
             host: Arc::new(LimitsOnly(Arc::clone(&self.host))),
             ..self.clone()
         }
+    }
+
+    /// These limits, for work that is no search.
+    pub fn meter(&self) -> fewest_model::Meter {
+        let budget = self.clone();
+        fewest_model::Meter::new(move |bytes| match bytes > budget.memory_left() {
+            true => Err(Limit::Memory),
+            false => budget.check(),
+        })
     }
 
     pub fn threads(&self) -> usize {
