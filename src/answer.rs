@@ -63,6 +63,16 @@ impl<T> Answer<T> {
     }
 }
 
+impl Answer<Solution> {
+    /// The best solution known, whether or not it is proven shortest.
+    pub fn best(&self) -> Option<&Solution> {
+        match &self.verdict {
+            Verdict::Limit { best, .. } => best.as_deref(),
+            _ => self.found(),
+        }
+    }
+}
+
 /// A yes, a proven no, or a search that stopped before it knew.
 #[derive(Clone, Debug, Serialize)]
 #[serde(tag = "outcome", rename_all = "snake_case")]

@@ -4,17 +4,16 @@
 //! The file's name is a hash of the key, but only the whole key identifies it. A file that is
 //! wrong in any way counts as absent, and is replaced when the table has been made again.
 
+use crate::draft::{Draft, UNFINISHED};
 use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, SystemTime};
 use xxhash_rust::xxh3::xxh3_64;
 
 const SIGNATURE: &[u8] = b"fewest table ";
 const MAGIC: &[u8] = b"fewest table 1\n";
 const FINISHED: &str = "fewest-table";
-const UNFINISHED: &str = "fewest-part";
 const CAPACITY: u64 = 2 << 30;
 /// An unfinished file this old was left by a run that died.
 const ABANDONED_AFTER: Duration = Duration::from_secs(3600);
@@ -55,23 +54,14 @@ impl Cache {
 
     /// Writes under another name first, so that no reader ever sees half a table.
     pub fn store(&self, key: &[u8], table: &[u8]) -> io::Result<()> {
-        static WRITES: AtomicU64 = AtomicU64::new(0);
         let header = header(key, xxh3_64(table));
         let Some(room) = (self.capacity).checked_sub((header.len() + table.len()) as u64) else {
             return Ok(());
         };
         fs::create_dir_all(&self.folder)?;
         self.shrink_to(room)?;
-        let (path, writer) = (self.path(key), std::process::id());
-        let draft = path.with_extension(format!(
-            "{writer}-{}.{UNFINISHED}",
-            WRITES.fetch_add(1, Relaxed)
-        ));
-        let mut file = File::create_new(&draft)?;
-        let written = file.write_all(&header).and_then(|()| file.write_all(table));
-        drop(file);
-        let stored = written.and_then(|()| fs::rename(&draft, &path));
-        stored.inspect_err(|_| drop(fs::remove_file(&draft)))
+        let prefix = format!("{:016x}.", xxh3_64(key));
+        Draft::write(&self.path(key), &prefix, &[&header, table])?.commit()
     }
 
     fn path(&self, key: &[u8]) -> PathBuf {
@@ -134,22 +124,8 @@ fn is_ours(path: &Path) -> bool {
 /// `FEWEST_CACHE_DIR`, or else the place where this system keeps a user's caches.
 #[cfg(feature = "cli")]
 pub(crate) fn usual_folder() -> Option<PathBuf> {
-    let variable = |name| {
-        std::env::var_os(name)
-            .filter(|v| !v.is_empty())
-            .map(PathBuf::from)
-    };
-    let caches = || {
-        if cfg!(windows) {
-            variable("LOCALAPPDATA")
-        } else if cfg!(target_os = "macos") {
-            Some(variable("HOME")?.join("Library/Caches"))
-        } else {
-            let chosen = variable("XDG_CACHE_HOME").filter(|path| path.is_absolute());
-            chosen.or_else(|| Some(variable("HOME")?.join(".cache")))
-        }
-    };
-    variable("FEWEST_CACHE_DIR").or_else(|| Some(caches()?.join("fewest")))
+    let chosen = std::env::var_os("FEWEST_CACHE_DIR").filter(|folder| !folder.is_empty());
+    (chosen.map(PathBuf::from)).or_else(|| Some(dirs::cache_dir()?.join("fewest")))
 }
 
 #[cfg(test)]

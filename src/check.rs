@@ -1,8 +1,12 @@
 //! Tests the claims in a file's `expect` against searches, which never see them.
 
-use crate::{Answer, Error, Label, Outcome, Puzzle, Solver, Source};
+use crate::{Answer, Error, Label, Outcome, Puzzle, Solver, Source, Stoppable};
+#[cfg(feature = "cli")]
+use fewest_puzzle::Case;
 use fewest_puzzle::{Claim, Shortest};
 use serde::Serialize;
+#[cfg(feature = "cli")]
+use std::collections::HashSet;
 
 const UNSOLVABLE: &str = "unsolvable";
 
@@ -43,6 +47,101 @@ impl Figure {
     }
 }
 
+impl Stoppable for Check {
+    fn was_stopped(&self) -> bool {
+        self.outcome == Outcome::Limit || self.figures.iter().any(|it| it.found.is_none())
+    }
+}
+
+impl Stoppable for Option<Check> {
+    fn was_stopped(&self) -> bool {
+        self.as_ref().is_some_and(Check::was_stopped)
+    }
+}
+
+/// A claim to test, or a case that has none and must still compile.
+#[cfg(feature = "cli")]
+pub(crate) struct Test {
+    source: Source,
+    case: Case,
+    claim: Option<Claim>,
+}
+
+#[cfg(feature = "cli")]
+impl Test {
+    pub fn all_of(source: &Source) -> Result<Vec<Self>, Error> {
+        let test = |case, claim| Self {
+            source: source.clone(),
+            case,
+            claim,
+        };
+        let claims = source.file().claims()?;
+        let claimed: HashSet<_> = claims.iter().map(|it| it.case.variant.clone()).collect();
+        let unclaimed = source.every_variant().filter(|it| !claimed.contains(it));
+        let unclaimed = unclaimed.map(|variant| Case {
+            variant,
+            ..Case::default()
+        });
+        let claims = claims.into_iter().map(|it| test(it.case.clone(), Some(it)));
+        Ok(claims.chain(unclaimed.map(|it| test(it, None))).collect())
+    }
+
+    /// The file's name and the case as written.
+    pub fn label(&self) -> Label {
+        Label {
+            puzzle: self.source.name().to_owned(),
+            variant: self.case.variant.clone(),
+            params: self.case.params.iter().cloned().collect(),
+            metric: self.case.metric.clone(),
+        }
+    }
+
+    pub fn run(&self, solver: &Solver) -> Result<Option<Check>, Error> {
+        let compiled = self
+            .source
+            .file()
+            .compile_within(&self.case, &solver.budget().meter());
+        let puzzle = match compiled {
+            Err(error) if error.limit().is_some() => return Ok(Some(self.untested())),
+            compiled => Puzzle::new(self.source.name(), compiled?),
+        };
+        let check = |claim| solver.check_claim(&puzzle, claim);
+        self.claim.as_ref().map(check).transpose()
+    }
+
+    /// What stands for the test when a limit came before it.
+    pub fn untested(&self) -> Check {
+        let figure = |(key, expected): (_, Option<String>)| {
+            let (expected, found) = (expected?, None);
+            Some(Figure {
+                key,
+                expected,
+                found,
+            })
+        };
+        let figures = self.claim.iter().flat_map(|claim| {
+            [
+                ("shortest", claim.shortest.map(claimed_cost)),
+                ("solutions", claim.solutions.clone()),
+                ("positions", claim.positions.clone()),
+            ]
+        });
+        Check {
+            label: self.label(),
+            outcome: Outcome::Limit,
+            line: self.claim.as_ref().map_or(1, |claim| claim.line),
+            figures: figures.filter_map(figure).collect(),
+        }
+    }
+}
+
+fn claimed_cost(shortest: Shortest) -> String {
+    match shortest {
+        Shortest::Cost(cost) => cost.to_string(),
+        Shortest::Unsolvable => UNSOLVABLE.into(),
+    }
+}
+
 impl Solver {
     /// Tests every claim of a file and of its variants, in order.
     ///
@@ -54,7 +153,7 @@ impl Solver {
     }
 
     /// `puzzle` is the claim's case.
-    pub(crate) fn check_claim(&self, puzzle: &Puzzle, claim: &Claim) -> Result<Check, Error> {
+    fn check_claim(&self, puzzle: &Puzzle, claim: &Claim) -> Result<Check, Error> {
         let mut figures = Vec::new();
         let mut note = |key, expected, found| {
             figures.push(Figure {
@@ -64,16 +163,12 @@ impl Solver {
             })
         };
         if let Some(shortest) = claim.shortest {
-            let expected = match shortest {
-                Shortest::Cost(cost) => cost.to_string(),
-                Shortest::Unsolvable => UNSOLVABLE.into(),
-            };
             let found = figure(
                 &self.solve(puzzle)?,
                 |found| found.cost.to_string(),
                 UNSOLVABLE,
             );
-            note("shortest", expected, found);
+            note("shortest", claimed_cost(shortest), found);
         }
         if let Some(expected) = claim.solutions.clone() {
             let found = figure(

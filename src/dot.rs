@@ -62,7 +62,7 @@ fn prospect(place: &Place, unit_costs: bool) -> Words {
         Some(0) => words!("goal", "目标"),
         Some(cost) => {
             let left = phrases::cost(cost, unit_costs);
-            phrase!("{left} to go", "还需 {left}", left)
+            words!("{left} to go", "还需 {left}", left)
         }
     };
     match place.depth {

@@ -152,8 +152,8 @@ fn summary(wanted: &Wanted, found: &fewest_search::Levels, unit_costs: bool) -> 
         (Some(least), Some(most)) => {
             let range = range(least, most, unit_costs);
             match count {
-                1 => phrase!("1 level of {range}", "1 个关卡（{range}）", range),
-                _ => phrase!(
+                1 => words!("1 level of {range}", "1 个关卡（{range}）", range),
+                _ => words!(
                     "{count} levels of {range}",
                     "{count} 个关卡（{range}）",
                     range
@@ -166,7 +166,7 @@ fn summary(wanted: &Wanted, found: &fewest_search::Levels, unit_costs: bool) -> 
         phrases::stopped(limit).then(words!(" ", ""))
     });
     summary = summary.then(match (count < asked, found.exhaustive) {
-        (false, _) => phrase!("Made {levels}.", "已生成 {levels}。", levels),
+        (false, _) => words!("Made {levels}.", "已生成 {levels}。", levels),
         (true, true) if count == 0 => words!(
             "The range holds no level.",
             "这个范围内不存在任何关卡。"
@@ -175,12 +175,12 @@ fn summary(wanted: &Wanted, found: &fewest_search::Levels, unit_costs: bool) -> 
             "Found no level, though some may exist.",
             "一个关卡也没有找到，但不排除存在。"
         ),
-        (true, true) => phrase!(
+        (true, true) => words!(
             "The range holds too few: {levels}, not the {asked} asked for. No other exists, mirror images aside.",
             "范围内的关卡不够：要求 {asked} 个，只有 {levels}。除了对称的局面，不存在其他关卡。",
             levels
         ),
-        (true, false) => phrase!(
+        (true, false) => words!(
             "Found too few: {levels}, not the {asked} asked for. More may exist.",
             "找到的关卡不够：要求 {asked} 个，只找到 {levels}。可能还有其他关卡。",
             levels

@@ -17,11 +17,9 @@
 
 #![warn(missing_docs)]
 
-#[macro_use]
-mod phrases;
-
 mod analyze;
 mod answer;
+mod batch;
 mod cache;
 pub mod catalog;
 mod check;
@@ -30,10 +28,12 @@ mod check;
 pub mod cli;
 mod count;
 mod dot;
+mod draft;
 mod explore;
 mod generate;
 mod list;
 mod machine;
+mod phrases;
 mod pictures;
 mod puzzle;
 mod session;
@@ -47,9 +47,11 @@ mod verify;
 
 pub use analyze::{Analysis, Bottleneck, Chance, Distance, FirstMove, Hardest, Rating, Survey};
 pub use answer::{Answer, Label, Outcome, Verdict};
+pub use batch::{Fate, Stoppable};
 pub use check::{Check, Figure};
 pub use count::Counts;
 pub use explore::Exploration;
+use fewest_puzzle::words;
 pub use fewest_puzzle::{Blank, Error, FileFormat, Import, Lang, Pddl, Words};
 pub use fewest_search::{BigUint, Engine, Limit, Moves, Progress, Revisit, Scope};
 pub use generate::{Level, LevelPack, LevelSpec};

@@ -1,6 +1,8 @@
 //! Solutions, one at a time.
 
-use crate::{Answer, Error, Lang, Limit, Moves, Puzzle, Scope, Solution, Solver, Verdict, phrases};
+use crate::{
+    Answer, Error, Lang, Limit, Moves, Puzzle, Scope, Solution, Solver, Verdict, phrases, words,
+};
 use fewest_model::Position;
 use fewest_search::Halt;
 use std::iter::FusedIterator;
@@ -71,7 +73,7 @@ impl Solutions {
             best: None,
         };
         let stopped = phrases::stopped(limit);
-        let proof = phrase!(
+        let proof = words!(
             "{stopped} There may be more solutions.",
             "{stopped}可能还有更多的解。",
             stopped

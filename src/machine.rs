@@ -5,19 +5,37 @@ use std::path::Path;
 
 /// What is taken to be free where the system does not say.
 const ASSUMED_FREE: u64 = 4 << 30;
+/// Address space set aside for the stacks of threads yet to start.
+const STACKS: u64 = 16 << 20;
 
-/// Bytes that can be allocated without swapping or meeting a container's limit.
+/// Bytes that can be allocated without swapping, or meeting a limit of the container or process.
 pub(crate) fn free_memory() -> usize {
-    let known = [system_free(), container_free(Path::new("/"))];
+    let root = Path::new("/");
+    let known = [system_free(), container_free(root), process_free(root)];
     let free = known.into_iter().flatten().min().unwrap_or(ASSUMED_FREE);
     usize::try_from(free).unwrap_or(usize::MAX)
+}
+
+/// Bytes past which an allocation fails, where `ulimit -v` or `ulimit -d` sets such a limit.
+#[cfg(feature = "cli")]
+pub(crate) fn address_space_left() -> Option<usize> {
+    usize::try_from(process_free(Path::new("/"))?).ok()
 }
 
 /// Bytes that this process holds now, or 0 where the system does not say.
 #[cfg(feature = "cli")]
 pub(crate) fn resident_memory() -> usize {
-    let kilobytes = field(Path::new("/proc/self/status"), "VmRSS:");
-    usize::try_from(kilobytes.unwrap_or(0) * 1024).unwrap_or(0)
+    usize::try_from(system_resident().unwrap_or(0)).unwrap_or(0)
+}
+
+/// Makes all threads allocate from one arena. Each further one takes 64 MB of address space.
+#[cfg(feature = "cli")]
+pub(crate) fn spare_address_space() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    // SAFETY: `mallopt` takes no pointers, and locks the settings that it changes.
+    unsafe {
+        libc::mallopt(libc::M_ARENA_MAX, 1);
+    }
 }
 
 /// Makes the allocator hand back to the system whatever is freed in blocks of a thousandth of
@@ -40,44 +58,82 @@ fn system_free() -> Option<u64> {
     Some(field(Path::new("/proc/meminfo"), "MemAvailable:")? * 1024)
 }
 
-#[cfg(not(target_os = "linux"))]
+#[cfg(all(target_os = "linux", feature = "cli"))]
+fn system_resident() -> Option<u64> {
+    Some(field(Path::new("/proc/self/status"), "VmRSS:")? * 1024)
+}
+
+#[cfg(not(any(target_os = "linux", target_family = "wasm")))]
 fn system_free() -> Option<u64> {
     let mut system = sysinfo::System::new();
     system.refresh_memory();
     Some(system.available_memory()).filter(|&bytes| bytes > 0)
 }
 
+#[cfg(all(not(target_os = "linux"), feature = "cli"))]
+fn system_resident() -> Option<u64> {
+    use sysinfo::{ProcessRefreshKind, ProcessesToUpdate};
+    let (mut system, own) = (sysinfo::System::new(), sysinfo::get_current_pid().ok()?);
+    let memory = ProcessRefreshKind::nothing().with_memory();
+    system.refresh_processes_specifics(ProcessesToUpdate::Some(&[own]), false, memory);
+    Some(system.process(own)?.memory())
+}
+
+/// A browser does not say.
+#[cfg(target_family = "wasm")]
+fn system_free() -> Option<u64> {
+    None
+}
+
+/// The least room left under Linux's limits on address space and on data.
+fn process_free(root: &Path) -> Option<u64> {
+    let limits = read_to_string(root.join("proc/self/limits")).ok()?;
+    let room = |(name, usage): (&str, &str)| {
+        let line = limits.lines().find_map(|line| line.strip_prefix(name))?;
+        let soft_limit: u64 = line.split_whitespace().next()?.parse().ok()?;
+        let used = field(&root.join("proc/self/status"), usage).unwrap_or(0) * 1024;
+        Some(soft_limit.saturating_sub(used + STACKS))
+    };
+    let kinds = [
+        ("Max address space", "VmSize:"),
+        ("Max data size", "VmData:"),
+    ];
+    kinds.into_iter().filter_map(room).min()
+}
+
 /// Where one version of Linux's control groups keeps its figures.
 struct Controller {
     mount: &'static str,
-    limit: &'static str,
+    /// Past one of these a process is slowed down or killed.
+    limits: &'static [&'static str],
     usage: &'static str,
-    /// The part of the usage that is file cache, which the kernel gives back on demand.
-    cache: &'static str,
+    /// The parts of the usage that are file cache, which the kernel gives back on demand.
+    caches: [&'static str; 2],
 }
 
 const VERSION_1: Controller = Controller {
     mount: "sys/fs/cgroup/memory",
-    limit: "memory.limit_in_bytes",
+    limits: &["memory.limit_in_bytes"],
     usage: "memory.usage_in_bytes",
-    cache: "total_inactive_file",
+    caches: ["total_inactive_file", "total_active_file"],
 };
 
 const VERSION_2: Controller = Controller {
     mount: "sys/fs/cgroup",
-    limit: "memory.max",
+    limits: &["memory.max", "memory.high"],
     usage: "memory.current",
-    cache: "inactive_file",
+    caches: ["inactive_file", "active_file"],
 };
 
 impl Controller {
     fn room(&self, group: &Path) -> Option<u64> {
-        let number = |file| read_to_string(group.join(file)).ok()?.trim().parse().ok();
-        // Version 1 writes "no limit" as a number near 2^63.
-        let limit: u64 = number(self.limit).filter(|&limit| limit < 1 << 62)?;
-        let cache = field(&group.join("memory.stat"), self.cache).unwrap_or(0);
+        let number = |file: &str| read_to_string(group.join(file)).ok()?.trim().parse().ok();
+        let limit: u64 = self.limits.iter().filter_map(|file| number(file)).min()?;
+        let cache = |key| field(&group.join("memory.stat"), key);
+        let cache: u64 = self.caches.into_iter().filter_map(cache).sum();
         let used = number(self.usage).unwrap_or(0).saturating_sub(cache);
-        Some(limit.saturating_sub(used))
+        // Version 1 writes "no limit" as a number near 2^63.
+        (limit < 1 << 62).then(|| limit.saturating_sub(used))
     }
 }
 
@@ -109,7 +165,7 @@ fn field(file: &Path, key: &str) -> Option<u64> {
 
 #[cfg(test)]
 mod tests {
-    use super::container_free;
+    use super::{STACKS, container_free, process_free};
     use std::fs;
 
     fn free_with(files: &[(&str, &str)]) -> Option<u64> {
@@ -119,7 +175,7 @@ mod tests {
             fs::create_dir_all(path.parent().unwrap()).unwrap();
             fs::write(path, text).unwrap();
         }
-        container_free(root.path())
+        container_free(root.path()).or(process_free(root.path()))
     }
 
     #[test]
@@ -131,10 +187,31 @@ mod tests {
             ("sys/fs/cgroup/pod/memory.current", "700\n"),
             (
                 "sys/fs/cgroup/pod/memory.stat",
-                "anon 5\ninactive_file 300\n",
+                "anon 5\ninactive_file 200\nactive_file 100\n",
             ),
         ]);
         assert_eq!(free, Some(600));
+    }
+
+    #[test]
+    fn the_point_where_a_group_is_throttled_is_a_limit() {
+        let free = free_with(&[
+            ("proc/self/cgroup", "0::/\n"),
+            ("sys/fs/cgroup/memory.max", "max\n"),
+            ("sys/fs/cgroup/memory.high", "800\n"),
+        ]);
+        assert_eq!(free, Some(800));
+    }
+
+    #[test]
+    fn the_soft_limit_on_address_space_counts_what_is_mapped() {
+        let limits = "Max data size  unlimited  unlimited  bytes\n\
+            Max address space  100000000  unlimited  bytes\n";
+        let free = free_with(&[
+            ("proc/self/limits", limits),
+            ("proc/self/status", "VmSize:\t 1000 kB\n"),
+        ]);
+        assert_eq!(free, Some(100_000_000 - 1_024_000 - STACKS));
     }
 
     #[test]

@@ -3,22 +3,11 @@
 use crate::{Lang, Limit, Moves, Revisit, Scope};
 use fewest_puzzle::{Words, words};
 
-/// As `words!`, for a sentence with other [`Words`] in it, which are named after the two texts:
-/// `phrase!("Solved in {size}.", "共 {size}。", size)`.
-macro_rules! phrase {
-    ($en:literal, $zh:literal $(, $part:ident)+ $(,)?) => {
-        $crate::Words::new(
-            format!($en $(, $part = $part.get($crate::Lang::En))+),
-            format!($zh $(, $part = $part.get($crate::Lang::Zh))+),
-        )
-    };
-}
-
 /// A clause with a full stop, unless it ends in a question.
 pub(crate) fn sentence(clause: &Words) -> Words {
     match clause.get(Lang::En).ends_with('?') {
         true => clause.clone(),
-        false => phrase!("{clause}.", "{clause}。", clause),
+        false => words!("{clause}.", "{clause}。", clause),
     }
 }
 
@@ -43,7 +32,7 @@ pub(crate) fn size(length: u64, cost: u64, unit_costs: bool) -> Words {
     let moves = moves(length);
     match unit_costs {
         true => moves,
-        false => phrase!("{moves} at a cost of {cost}", "{moves}，代价 {cost}", moves),
+        false => words!("{moves} at a cost of {cost}", "{moves}，代价 {cost}", moves),
     }
 }
 
@@ -66,12 +55,12 @@ pub(crate) fn stopped(limit: Limit) -> Words {
 pub(crate) fn proven_so_far(limit: Limit, lower_bound: u64, unit_costs: bool) -> Words {
     let (stopped, least) = (stopped(limit), cost(lower_bound, unit_costs));
     match lower_bound {
-        0 => phrase!(
+        0 => words!(
             "{stopped} Nothing is proven yet.",
             "{stopped}尚未证明任何结论。",
             stopped
         ),
-        _ => phrase!(
+        _ => words!(
             "{stopped} Proven so far: any solution needs at least {least}.",
             "{stopped}目前已证明：任何解都至少需要 {least}。",
             stopped,
@@ -103,7 +92,7 @@ pub(crate) fn revisit(rule: Revisit) -> Words {
 /// What stands in place of a proof for a solution that need not be shortest.
 pub(crate) fn as_asked(scope: Scope) -> Words {
     let (range, rule) = (range(scope.moves), revisit(scope.revisit));
-    phrase!(
+    words!(
         "As asked: {range}, {rule}.",
         "符合要求：{range}，{rule}。",
         range,
@@ -124,7 +113,7 @@ pub(crate) fn none_in_range(scope: Scope, shortest: Option<u64>, longest: Option
             words!(": {least} are needed", "：至少需要 {least} 步")
         }
         (_, Some(most)) if most < limit => {
-            phrase!(
+            words!(
                 ": the longest is {most}, {rule}",
                 "：{rule}时，最长的解是 {most} 步",
                 rule
@@ -140,7 +129,7 @@ pub(crate) fn none_in_range(scope: Scope, shortest: Option<u64>, longest: Option
         ),
         (None, _) => Words::default(),
     };
-    phrase!(
+    words!(
         "No solution has {range}{rest}.",
         "没有{range}的解{rest}。",
         range,

@@ -98,6 +98,16 @@ impl Puzzle {
         self.inner.model()
     }
 
+    /// Whether every move costs 1, so that a cost is a number of moves.
+    pub(crate) fn has_unit_costs(&self) -> bool {
+        self.model().has_unit_costs()
+    }
+
+    #[cfg(feature = "cli")]
+    pub(crate) fn scene_of(&self, position: &[fewest_model::Value]) -> fewest_scene::Scene {
+        self.inner.scene(&self.inner.state(position))
+    }
+
     pub(crate) fn proven(&self) -> &Proven {
         &self.proven
     }

@@ -1,6 +1,6 @@
 //! A game in progress. The terminal, the studio and Python all play through it.
 
-use crate::pictures::Artist;
+use crate::pictures::{Artist, unmetered};
 use crate::{Answer, Error, Lang, Puzzle, Scope, Solver};
 use fewest_model::Step;
 use fewest_puzzle::{State, words};
@@ -139,9 +139,8 @@ impl Session {
             arrival: self.arrival(),
             caption: String::new(),
         };
-        Artist::new(&self.puzzle, Lang::En)
-            .page(Vec::new())
-            .sheet(&[panel])
+        let page = Artist::new(&self.puzzle, Lang::En).page(Vec::new());
+        unmetered(|meter| page.sheet([panel], meter)).svg()
     }
 
     /// Undoes or redoes until `made` moves are made, if there are so many.

@@ -1,6 +1,8 @@
 //! One solution, and the words for what a search proved.
 
-use crate::{Answer, Error, Moves, Puzzle, Scope, Solution, Solver, Verdict, Words, phrases};
+use crate::{
+    Answer, Error, Moves, Puzzle, Scope, Solution, Solver, Verdict, Words, phrases, words,
+};
 use fewest_model::{Fault, Proof};
 use fewest_search::{Stop, Verdict as Found};
 
@@ -39,7 +41,7 @@ impl Solver {
                 let why = puzzle.inner().proof_words(&proof, false);
                 (
                     Verdict::Unsolvable,
-                    phrase!("Unsolvable: {why}.", "无解：{why}。", why),
+                    words!("Unsolvable: {why}.", "无解：{why}。", why),
                 )
             }
             Found::NoneInRange { shortest, longest } => (
@@ -62,10 +64,10 @@ fn why_solved(puzzle: &Puzzle, scope: Scope, proof: &Proof) -> Words {
     match (scope.moves, puzzle.model().has_unit_costs()) {
         (Moves::Shortest, _) | (Moves::AtMost(_), true) => {
             let why = puzzle.inner().proof_words(proof, true);
-            phrase!("Proven shortest: {why}.", "已证明最短：{why}。", why)
+            words!("Proven shortest: {why}.", "已证明最短：{why}。", why)
         }
         (_, true) => phrases::as_asked(scope),
-        (_, false) => phrase!(
+        (_, false) => words!(
             "Proven cheapest among the solutions of {range}.",
             "已证明在{range}的解中代价最小。",
             range
@@ -79,7 +81,7 @@ pub(crate) fn stopped<T>(puzzle: &Puzzle, stop: Stop) -> Result<(Verdict<T>, Wor
     let best = stop.best.map(|best| puzzle.checked(&best)).transpose()?;
     let upper = best.as_ref().map_or_else(Words::default, |best| {
         let found = phrases::cost(best.cost, unit_costs);
-        phrase!(
+        words!(
             " The best found needs {found}, and is not proven shortest.",
             "已找到的最好的解需要 {found}，但未证明最短。",
             found
@@ -93,6 +95,6 @@ pub(crate) fn stopped<T>(puzzle: &Puzzle, stop: Stop) -> Result<(Verdict<T>, Wor
     };
     Ok((
         verdict,
-        phrase!("{lower}{upper}", "{lower}{upper}", lower, upper),
+        words!("{lower}{upper}", "{lower}{upper}", lower, upper),
     ))
 }

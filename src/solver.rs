@@ -6,7 +6,8 @@ use fewest_search::{Budget, Host, Note, note};
 use std::fmt;
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
+use web_time::Instant;
 
 /// More threads than any machine has cores.
 pub(crate) const MOST_THREADS: usize = 4096;
@@ -29,8 +30,10 @@ pub(crate) const MOST_THREADS: usize = 4096;
 pub struct Solver {
     budget: Budget,
     timeout: Option<Duration>,
+    /// Set where one timeout spans several questions.
+    deadline: Option<Instant>,
     cache: Option<Cache>,
-    observer: Arc<dyn Observer>,
+    pub(crate) observer: Arc<dyn Observer>,
     pub(crate) lang: Lang,
 }
 
@@ -66,6 +69,7 @@ impl Solver {
         Self {
             budget: Budget::new(cores, machine::free_memory() / 4 * 3),
             timeout: None,
+            deadline: None,
             cache: None,
             observer: Arc::new(()),
             lang: Lang::En,
@@ -128,13 +132,26 @@ impl Solver {
         self.engine(engine)
     }
 
+    /// This solver with its timeout running from now, across all that it is asked.
+    pub(crate) fn started(&self) -> Self {
+        Self {
+            deadline: self.deadline(),
+            ..self.clone()
+        }
+    }
+
+    fn deadline(&self) -> Option<Instant> {
+        (self.deadline).or_else(|| {
+            self.timeout
+                .and_then(|time| Instant::now().checked_add(time))
+        })
+    }
+
     /// The budget for one question, whose time runs from now.
     pub(crate) fn budget(&self) -> Budget {
         let mut budget = self.budget.clone();
         budget.host = Arc::new(Surroundings {
-            deadline: self
-                .timeout
-                .and_then(|time| Instant::now().checked_add(time)),
+            deadline: self.deadline(),
             cache: self.cache.clone(),
             observer: Arc::clone(&self.observer),
             lang: self.lang,

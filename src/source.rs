@@ -220,7 +220,7 @@ pub(crate) fn unreadable(path: &Path, cause: &io::Error) -> Error {
         ErrorKind::PermissionDenied => words!("permission is denied", "没有权限"),
         _ => Words::new(cause.to_string(), cause.to_string()),
     };
-    let cause = phrase!(
+    let cause = words!(
         "cannot read `{name}`: {reason}",
         "无法读取 `{name}`：{reason}",
         reason

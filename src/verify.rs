@@ -89,11 +89,7 @@ impl Solver {
         let reason = if let Some(failure) = walk.failure {
             score.failed_at = Some(failure.index + 1);
             let why = failure.reason;
-            phrases::sentence(&phrase!(
-                "Not a solution: {why}",
-                "不是有效的解：{why}",
-                why
-            ))
+            phrases::sentence(&words!("Not a solution: {why}", "不是有效的解：{why}", why))
         } else if puzzle
             .model()
             .is_goal(end)
@@ -116,23 +112,23 @@ impl Solver {
         let size = phrases::size(score.length, score.cost, unit_costs);
         let (best, excess) = (phrases::cost(least, unit_costs), score.cost - most);
         Ok(match (score.shortest, score.optimum) {
-            (Some(true), _) => phrase!(
+            (Some(true), _) => words!(
                 "Valid and shortest: {size}.",
                 "正确，而且最短：{size}。",
                 size
             ),
-            (_, Some(_)) => phrase!(
+            (_, Some(_)) => words!(
                 "Valid: {size}, {excess} more than the shortest ({best}).",
                 "正确：{size}，比最短解多 {excess}（最短只需 {best}）。",
                 size,
                 best
             ),
-            (Some(false), None) => phrase!(
+            (Some(false), None) => words!(
                 "Valid: {size}, at least {excess} more than the shortest.",
                 "正确：{size}，比最短解至少多 {excess}。",
                 size
             ),
-            (None, None) => phrase!(
+            (None, None) => words!(
                 "Valid: {size}. A limit stopped the search for a shorter solution.",
                 "正确：{size}。搜索因达到限制而停止，尚不知道是否最短。",
                 size
@@ -175,11 +171,11 @@ impl Solver {
             Verdict::Solved(hint, _) => {
                 score.remaining = Some(hint.cost);
                 let far = phrases::cost(hint.cost, unit_costs);
-                phrase!("the goal still needs {far}", "离目标还差 {far}", far)
+                words!("the goal still needs {far}", "离目标还差 {far}", far)
             }
             Verdict::Stopped(stop) => {
                 let far = phrases::cost(stop.lower_bound.max(1), unit_costs);
-                phrase!(
+                words!(
                     "the goal still needs at least {far}",
                     "离目标至少还差 {far}",
                     far
@@ -188,7 +184,7 @@ impl Solver {
             _ => words!("the goal can no longer be reached", "已经无法到达目标"),
         };
         let size = phrases::size(score.length, score.cost, unit_costs);
-        Ok(phrase!(
+        Ok(words!(
             "Unfinished: after {size}, {rest}.",
             "未完成：已走 {size}，{rest}。",
             size,

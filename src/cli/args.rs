@@ -1,10 +1,11 @@
 //! The flags that several commands share, other than those that choose the puzzle.
 
+use super::cases::Job;
 use super::console::Style;
 use super::usage::text;
 use super::watch::Watch;
 use crate::solver::MOST_THREADS;
-use crate::{Engine, Moves, Revisit, Scope, Solver, machine};
+use crate::{Engine, Error, Moves, Puzzle, Revisit, Scope, Solver, machine};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
@@ -70,6 +71,12 @@ pub struct ResourceArgs {
         "运行这么多秒后停止，并说明已证明的结论",
     ))]
     timeout: Option<Duration>,
+    #[arg(long, value_name = "SECONDS", value_parser = parse_seconds, allow_negative_numbers = true)]
+    #[arg(help = text(
+        "Stop each case after this long, and go on to the next",
+        "每个情形最多运行这么多秒，然后继续下一个",
+    ))]
+    timeout_each: Option<Duration>,
     #[arg(long, value_name = "NAME", value_parser = one_of(Engine::ALL, Engine::name))]
     #[arg(help = text("Override the choice of search", "指定搜索方法，不自动选择"))]
     engine: Option<Engine>,
@@ -104,26 +111,42 @@ pub struct Resources<'a> {
 }
 
 impl Resources<'_> {
-    /// The run's solver. What the process holds at the first call comes off `--memory`, so
-    /// compile the puzzle before it.
+    /// The run's solver. What the process holds at the first call comes off `--memory`.
     pub fn solver(&self) -> &Solver {
-        self.solver.get_or_init(|| {
-            let mut solver = Solver::new()
-                .lang(self.style.lang)
-                .engine(self.flags.engine.unwrap_or_default())
-                .cache(crate::cache::usual_folder().filter(|_| !self.flags.no_cache))
-                .observer(self.watch.clone());
-            if let Some(threads) = self.flags.threads {
-                solver = solver.threads(threads);
-            }
-            if let Some(whole) = self.flags.memory {
-                machine::keep_within(whole);
-                let left = whole.saturating_sub(machine::resident_memory() + OVERHEAD);
-                // A limit that the bare process already exceeds still lets a tiny puzzle be solved.
-                solver = solver.memory(left.max(whole / 16));
-            }
-            solver
-        })
+        self.solver.get_or_init(|| self.new_solver())
+    }
+
+    /// Before the first call to [`Self::solver`], the puzzle's own size comes off its memory.
+    pub fn compile(&self, job: &Job) -> Result<Puzzle, Error> {
+        match self.solver.get() {
+            Some(solver) => job.compile(solver),
+            None => job.compile(&self.new_solver()),
+        }
+    }
+
+    fn new_solver(&self) -> Solver {
+        let flags = self.flags;
+        let mut solver = Solver::new()
+            .lang(self.style.lang)
+            .engine(flags.engine.unwrap_or_default())
+            .cache(crate::cache::usual_folder().filter(|_| !flags.no_cache))
+            .observer(self.watch.clone());
+        solver = flags.threads.into_iter().fold(solver, Solver::threads);
+        solver = flags.timeout_each.into_iter().fold(solver, Solver::timeout);
+        self.memory_left().into_iter().fold(solver, Solver::memory)
+    }
+
+    /// What searches may take of `--memory`, or of an address space that is limited.
+    fn memory_left(&self) -> Option<usize> {
+        let asked = self.flags.memory.map(|whole| {
+            let left = whole.saturating_sub(machine::resident_memory() + OVERHEAD);
+            // A limit that the bare process already exceeds still lets a tiny puzzle be solved.
+            left.max(whole / 16)
+        });
+        let possible = machine::address_space_left().inspect(|_| machine::spare_address_space());
+        let possible = possible.map(|left| machine::free_memory().min(left) / 4 * 3);
+        let left = asked.into_iter().chain(possible).min();
+        left.inspect(|&left| machine::keep_within(left))
     }
 }
 

@@ -4,8 +4,7 @@ use super::Failure;
 use super::console::{Console, Style};
 use super::import::ImportArgs;
 use super::usage::text;
-use crate::{Case, Error, Label, Puzzle, Source};
-use fewest_puzzle::words;
+use crate::{Case, Error, Label, Limit, Puzzle, Solver, Source, phrases, words};
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -205,8 +204,8 @@ fn multiply<T>(
 }
 
 impl Job {
-    pub fn compile(&self) -> Result<Puzzle, Error> {
-        let puzzle = self.source.puzzle(&self.case);
+    pub fn compile(&self, solver: &Solver) -> Result<Puzzle, Error> {
+        let puzzle = solver.compile(&self.source, &self.case);
         puzzle.map_err(|error| match (&self.start_line, &self.case.from) {
             (Some((name, number)), Some(line)) => error.on_line(name, *number, line),
             _ => error,
@@ -240,12 +239,31 @@ impl Job {
         style.bold(&style.say(words!("{name}: ", "{name}：")))
     }
 
+    /// Reports that the run was over before this case's turn.
+    pub fn print_not_run(&self, limit: Limit, console: &mut Console) -> Result<(), Failure> {
+        let why = words!(
+            "Not run: the time was up before its turn. `--timeout-each` limits each case.",
+            "未运行：轮到它之前时间已到。可用 `--timeout-each` 限制每个情形的时间。"
+        );
+        if !console.json {
+            console.print(&self.heading(console.style))?;
+        }
+        console.print_stop(&self.label(), limit, None, why)
+    }
+
     pub fn print_error(
         &self,
         error: &Error,
         layout: Layout,
         console: &mut Console,
     ) -> Result<(), Failure> {
+        if let Some(limit) = error.limit() {
+            if layout != Layout::One && !console.json {
+                console.print(&self.heading(console.style))?;
+            }
+            let why = phrases::proven_so_far(limit, 0, true);
+            return console.print_stop(&self.label(), limit, Some(0), why);
+        }
         if layout != Layout::One && !console.json {
             let style = Style {
                 colour: false,

@@ -1,12 +1,11 @@
 //! Standard output and standard error: buffering, colour, width, JSON lines and errors.
 
-use super::{Ending, Failure, Status};
-use crate::{Error, Label, Lang};
+use super::{Ending, Failure, Status, json, show};
+use crate::{Error, Label, Lang, Limit, Outcome, Words, phrases, words};
+use anstream::{AutoStream, ColorChoice};
 use fewest_draw::text::plain;
-use fewest_puzzle::{Words, words};
 use serde::Serialize;
-use std::env::var_os;
-use std::io::{BufWriter, ErrorKind, IsTerminal, Stdout, Write, stderr, stdout};
+use std::io::{self, BufWriter, ErrorKind, Write, stderr, stdout};
 
 /// The width of output that goes to no terminal.
 const USUAL_WIDTH: usize = 80;
@@ -57,7 +56,7 @@ pub struct Console {
     pub subject: Label,
     /// The highest status of the cases so far, which stands if the output is closed early.
     pub status: Status,
-    out: BufWriter<Stdout>,
+    out: BufWriter<Box<dyn Write>>,
 }
 
 impl Console {
@@ -65,17 +64,23 @@ impl Console {
         let columns = std::env::var("COLUMNS").ok().and_then(|n| n.parse().ok());
         let measured = || Some(terminal_size::terminal_size_of(stdout())?.0.0.into());
         let width = columns.filter(|&columns| columns > 0).or_else(measured);
+        let colour = AutoStream::choice(&stdout()) != ColorChoice::Never;
+        // On Windows, colour has to be switched on or translated.
+        let out: Box<dyn Write> = match colour {
+            true => Box::new(AutoStream::always(stdout())),
+            false => Box::new(stdout()),
+        };
         Self {
             style: Style {
                 lang,
-                colour: wants_colour(&stdout()),
+                colour,
                 width: width.unwrap_or(USUAL_WIDTH),
                 brief: false,
             },
             json,
             subject: Label::default(),
             status: Status::Answered,
-            out: BufWriter::with_capacity(1 << 16, stdout()),
+            out: BufWriter::with_capacity(1 << 16, out),
         }
     }
 
@@ -91,20 +96,26 @@ impl Console {
 
     /// Writes one line of JSON.
     pub fn print_json(&mut self, value: &impl Serialize) -> Result<(), Failure> {
-        let written = serde_json::to_writer(&mut self.out, value);
-        written.map_err(|error| Failure::Output(error.into()))?;
-        self.print("\n")
+        self.stream(|out| json::write_line(out, value))
+    }
+
+    /// For output that is too long to hold in memory.
+    pub fn stream(
+        &mut self,
+        write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) -> Result<(), Failure> {
+        write(&mut self.out).map_err(Failure::Output)
     }
 
     /// Writes to standard error, after all that was printed so far.
     pub fn print_aside(&mut self, text: &str) -> Result<(), Failure> {
         self.flush()?;
         // There is nowhere left to report a failure to.
-        let _ = stderr().write_all(text.as_bytes());
+        let _ = anstream::stderr().write_all(text.as_bytes());
         Ok(())
     }
 
-    /// Reports bad input in one case: as a line of JSON, or for people on standard error.
+    /// Reports what ended one case early: as a line of JSON, or for people on standard error.
     pub fn print_error(&mut self, label: &Label, error: &Error) -> Result<(), Failure> {
         #[derive(Serialize)]
         struct Record<'a> {
@@ -117,6 +128,14 @@ impl Console {
             column: Option<usize>,
         }
         let lang = self.style.lang;
+        if let Some(limit) = error.limit() {
+            let why = phrases::stopped(limit);
+            if self.json {
+                return self.print_stop(label, limit, Some(0), why);
+            }
+            let advice = show::advice(Some(limit), self.style);
+            return self.print_aside(&format!("{}\n{advice}", self.style.say(why)));
+        }
         if !self.json {
             return self.print_aside(&rendered(error, lang));
         }
@@ -127,6 +146,35 @@ impl Console {
             hint: error.advice().map(|hint| hint.get(lang)),
             line: error.line(),
             column: error.column(),
+        })
+    }
+
+    /// Reports a limit that came before any search, so that nothing is proven.
+    pub fn print_stop(
+        &mut self,
+        label: &Label,
+        limit: Limit,
+        lower_bound: Option<u64>,
+        why: Words,
+    ) -> Result<(), Failure> {
+        #[derive(Serialize)]
+        struct Record<'a> {
+            #[serde(flatten)]
+            label: &'a Label,
+            outcome: Outcome,
+            limit: &'a str,
+            lower_bound: Option<u64>,
+            proof: &'a str,
+        }
+        if !self.json {
+            return self.say(why);
+        }
+        self.print_json(&Record {
+            label,
+            outcome: Outcome::Limit,
+            limit: limit.name(),
+            lower_bound,
+            proof: why.get(self.style.lang),
         })
     }
 
@@ -141,7 +189,7 @@ impl Console {
             Ok(status) => (status, Ok(())),
             Err(Failure::Input(error)) => {
                 let subject = self.subject.clone();
-                (Status::BadInput, self.print_error(&subject, &error))
+                (Status::from(&error), self.print_error(&subject, &error))
             }
             Err(unwritten) => (self.status, Err(unwritten)),
         };
@@ -151,7 +199,7 @@ impl Console {
                     "cannot write the output: {cause}",
                     "无法写入输出：{cause}"
                 ));
-                let _ = stderr().write_all(rendered(&error, self.style.lang).as_bytes());
+                let _ = anstream::stderr().write_all(rendered(&error, self.style.lang).as_bytes());
                 Status::BadInput
             }
             _ => status,
@@ -160,12 +208,6 @@ impl Console {
 }
 
 fn rendered(error: &Error, lang: Lang) -> String {
-    let text = error.render(lang, wants_colour(&stderr()));
+    let text = error.render(lang, AutoStream::choice(&stderr()) != ColorChoice::Never);
     format!("{}\n", text.trim_end())
-}
-
-fn wants_colour(stream: &impl IsTerminal) -> bool {
-    let set = |name| var_os(name).is_some_and(|value| !value.is_empty());
-    let capable = stream.is_terminal() && var_os("TERM").is_none_or(|name| name != "dumb");
-    !set("NO_COLOR") && (capable || set("CLICOLOR_FORCE"))
 }

@@ -8,14 +8,14 @@
 #[cfg(any(feature = "play", feature = "serve"))]
 mod allowance;
 mod args;
-mod batch;
 mod cases;
 mod chart;
 mod commands;
 mod console;
 mod import;
 mod input;
-mod picture;
+mod json;
+mod output;
 #[cfg(any(feature = "play", feature = "serve"))]
 mod player;
 mod report;
@@ -30,7 +30,7 @@ mod usage;
 mod watch;
 
 use crate::{Error, Lang};
-use clap::Parser;
+use clap::{CommandFactory, FromArgMatches, Parser};
 use console::Console;
 use std::ffi::OsString;
 use std::io;
@@ -54,7 +54,7 @@ struct Cli {
     // Declared for the help and for checking. `usage::language` has already read it.
     #[arg(long, global = true, value_name = "en|zh", value_parser = usage::parse_lang)]
     #[arg(display_order = 900, help = text(
-        "The language of messages (default: from the locale)",
+        "The language of messages (default: that of the system)",
         "消息的语言（默认跟随系统区域设置）",
     ))]
     lang: Option<Lang>,
@@ -72,6 +72,12 @@ enum Status {
     ProvenNo = 1,
     BadInput = 2,
     Stopped = 3,
+}
+
+impl From<&Error> for Status {
+    fn from(error: &Error) -> Self {
+        error.limit().map_or(Self::BadInput, |_| Self::Stopped)
+    }
 }
 
 /// Why a command ends early.
@@ -96,7 +102,11 @@ pub fn main(arguments: impl IntoIterator<Item = impl Into<OsString>>) -> u8 {
     let arguments: Vec<OsString> = arguments.into_iter().map(Into::into).collect();
     let json = arguments.iter().any(|argument| argument == "--json");
     let mut console = Console::new(usage::choose_language(&arguments), json);
-    let ending = match Cli::try_parse_from(arguments) {
+    // A file that outgrows `ulimit -f` is then an error to report, and not the end of the process.
+    #[cfg(unix)]
+    let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, std::sync::Arc::default());
+    let matches = usage::localised(Cli::command()).try_get_matches_from(arguments);
+    let ending = match matches.and_then(|matches| Cli::from_arg_matches(&matches)) {
         Ok(cli) => cli.command.run(&mut console),
         Err(error) => usage::explain(&error, &mut console),
     };

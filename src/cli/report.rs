@@ -1,15 +1,14 @@
 //! Asks one question of every case of a run, and prints the answers as text, a table, CSV or JSON.
 
-use super::args::{OutputArgs, ResourceArgs};
-use super::batch::{self, Task};
+use super::args::{OutputArgs, ResourceArgs, Resources};
 use super::cases::{Cases, Job, Layout};
 use super::console::{Console, Style};
 use super::table::Table;
-use super::{Ending, Failure, Status};
-use crate::{Error, Label, Lang, Outcome, Puzzle, Solver};
-use fewest_puzzle::{Words, words};
+use super::{Ending, Failure, Status, json};
+use crate::{Error, Fate, Label, Lang, Limit, Outcome, Puzzle, Solver, Stoppable, Words, words};
 use serde::Serialize;
 use std::collections::BTreeSet;
+use std::io::{self, Write};
 
 /// A column of a table: its name in CSV, and its heading in English and in Chinese.
 pub struct Column(pub &'static str, pub &'static str, pub &'static str);
@@ -25,15 +24,15 @@ pub trait Report: Serialize {
     fn cells(&self, puzzle: &Puzzle) -> Vec<String>;
 
     /// The whole answer for people, when it is the only one.
-    fn text(&self, puzzle: &Puzzle, style: Style) -> String;
+    fn write(&self, puzzle: &Puzzle, style: Style, out: &mut dyn Write) -> io::Result<()>;
 
     /// The answer in a line or two, for a long list of puzzles. Without it they make a table.
     fn summary(&self, _puzzle: &Puzzle, _style: Style) -> Option<String> {
         None
     }
 
-    /// The CSV of an only answer, if it has more to give than one row.
-    fn details(&self) -> Option<Table> {
+    /// Writes the CSV of an only answer, if it has more to give than one row.
+    fn write_details(&self, _out: &mut dyn Write) -> Option<io::Result<()>> {
         None
     }
 }
@@ -58,89 +57,170 @@ pub fn answer_each<R: Report>(
     question: impl Fn(&Solver, &Puzzle) -> Result<R, Error> + Sync,
 ) -> Ending {
     console.style.brief = output.brief;
-    let asking = Asking {
-        question,
+    let resources = resources.start(console.style);
+    let mut printer = Printer {
         output,
         layout: cases.layout,
         style: console.style,
+        rows: Vec::new(),
+        was_interrupted: false,
     };
-    let resources = resources.start(console.style);
-    let mut rows = Vec::new();
-    let cut_short = batch::run(&asking, &cases.jobs, &resources, |job, result| {
-        let status = result
-            .as_ref()
-            .map_or(Status::BadInput, |(outcome, _)| Status::from(*outcome));
-        console.status = console.status.max(status);
-        deliver(job, result, &asking, &mut rows, console)?;
-        console.flush()
-    })?;
-    if !rows.is_empty() {
-        let table = tabulate(
-            &rows,
-            R::COLUMNS,
-            (!output.csv).then_some(console.style.lang),
-        );
-        console.print(&if output.csv {
-            table.csv()
-        } else {
-            table.text()
+    match (&cases.jobs[..], cases.layout) {
+        ([job], Layout::One) => printer.only(job, &resources, question, console)?,
+        (jobs, _) => printer.each(jobs, &resources, question, console)?,
+    }
+    if !printer.rows.is_empty() {
+        let lang = (!output.csv).then_some(console.style.lang);
+        let table = tabulate(&printer.rows, R::COLUMNS, lang);
+        console.stream(|out| match output.csv {
+            true => table.write_csv(out),
+            false => table.write_text(out),
         })?;
     }
-    if !cut_short {
-        return Ok(console.status);
-    }
-    let left_out = words!(
-        "Stopped on request: the other cases were not run.",
-        "已按要求中断：其余情形没有运行。"
-    );
-    console.print_aside(&(console.style.say(left_out) + "\n"))?;
-    Ok(Status::Stopped)
-}
-
-/// Prints one case's result, or keeps it for the table.
-fn deliver<Q>(
-    job: &Job,
-    result: Result<(Outcome, Shown), Error>,
-    asking: &Asking<Q>,
-    rows: &mut Vec<Row>,
-    console: &mut Console,
-) -> Result<(), Failure> {
-    let (outcome, shown) = match result {
-        Ok(answered) => answered,
-        Err(error) => {
-            job.print_error(&error, asking.layout, console)?;
-            let tabular = asking.output.csv || asking.layout == Layout::Sweep;
-            if tabular && !asking.output.json {
-                rows.push(Row::new(job, job.label(), None, Vec::new()));
-            }
-            return Ok(());
-        }
-    };
-    match shown {
-        Shown::Text(text) => console.print(&text)?,
-        Shown::Row(row) => rows.push(row),
-    }
-    if asking.output.csv && asking.layout == Layout::One && outcome == Outcome::Limit {
-        let partial = words!(
-            "Stopped at a limit: the table holds only what is proven.",
-            "因达到限制而停止：表中只有已证明的部分。"
+    if printer.was_interrupted {
+        let left_out = words!(
+            "Stopped on request: the other cases were not run.",
+            "已按要求中断：其余情形没有运行。"
         );
-        console.print_aside(&(console.style.say(partial) + "\n"))?;
+        console.print_aside(&(console.style.say(left_out) + "\n"))?;
     }
-    Ok(())
+    Ok(console.status)
 }
 
-struct Asking<'a, Q> {
-    question: Q,
+struct Printer<'a> {
     output: &'a OutputArgs,
     layout: Layout,
     style: Style,
+    /// Kept for the table, which comes last.
+    rows: Vec<Row>,
+    /// Whether Ctrl-C left some cases out.
+    was_interrupted: bool,
 }
 
 /// An answer made ready to print, so that its puzzle need not be kept.
+struct Ready {
+    outcome: Outcome,
+    shown: Shown,
+}
+
 enum Shown {
-    Text(String),
+    Text(Vec<u8>),
     Row(Row),
+}
+
+impl Stoppable for Ready {
+    fn was_stopped(&self) -> bool {
+        self.outcome == Outcome::Limit
+    }
+}
+
+impl Printer<'_> {
+    /// An only answer may be very long, so it is written as it is worded.
+    fn only<R: Report>(
+        &mut self,
+        job: &Job,
+        resources: &Resources,
+        question: impl Fn(&Solver, &Puzzle) -> Result<R, Error>,
+        console: &mut Console,
+    ) -> Result<(), Failure> {
+        let asked = (resources.compile(job))
+            .and_then(|puzzle| Ok((question(resources.solver(), &puzzle)?, puzzle)));
+        resources.watch.clear();
+        let (report, puzzle) = match asked {
+            Ok(asked) => asked,
+            Err(error) => return self.fail(job, &error, console),
+        };
+        console.status = report.outcome().into();
+        if self.output.json {
+            return console.print_json(&report);
+        }
+        if !self.output.csv {
+            return console.stream(|out| report.write(&puzzle, self.style, out));
+        }
+        console.stream(|out| {
+            report.write_details(out).unwrap_or_else(|| {
+                tabulate(&[Row::of(job, &puzzle, &report)], R::COLUMNS, None).write_csv(out)
+            })
+        })?;
+        if report.outcome() == Outcome::Limit {
+            let partial = words!(
+                "Stopped at a limit: the table holds only what is proven.",
+                "因达到限制而停止：表中只有已证明的部分。"
+            );
+            console.print_aside(&(self.style.say(partial) + "\n"))?;
+        }
+        Ok(())
+    }
+
+    fn each<R: Report>(
+        &mut self,
+        jobs: &[Job],
+        resources: &Resources,
+        question: impl Fn(&Solver, &Puzzle) -> Result<R, Error> + Sync,
+        console: &mut Console,
+    ) -> Result<(), Failure> {
+        let (as_json, as_lines, style) = (self.output.json, self.prints_lines(), self.style);
+        let ask = |solver: &Solver, job: &Job| {
+            let puzzle = job.compile(solver)?;
+            let report = question(solver, &puzzle)?;
+            let shown = if as_json {
+                let mut line = Vec::new();
+                json::write_line(&mut line, &report).expect("a vector takes any write");
+                Shown::Text(line)
+            } else if as_lines && let Some(summary) = report.summary(&puzzle, style) {
+                Shown::Text((job.heading(style) + &summary).into())
+            } else {
+                Shown::Row(Row::of(job, &puzzle, &report))
+            };
+            let outcome = report.outcome();
+            Ok(Ready { outcome, shown })
+        };
+        resources.solver().ask_each(jobs, ask, |job, fate| {
+            resources.watch.clear();
+            match fate {
+                Fate::Asked(Ok(Ready { outcome, shown })) => {
+                    console.status = console.status.max(outcome.into());
+                    match shown {
+                        Shown::Text(text) => console.stream(|out| out.write_all(&text))?,
+                        Shown::Row(row) => self.rows.push(row),
+                    }
+                }
+                Fate::Asked(Err(error)) => self.fail(job, &error, console)?,
+                Fate::NotRun(limit) => return self.skip(job, limit, console),
+            }
+            console.flush()
+        })
+    }
+
+    /// Whether answers come one by one, where they can, and not in a table.
+    fn prints_lines(&self) -> bool {
+        self.layout == Layout::Many && !self.output.csv
+    }
+
+    fn fail(&mut self, job: &Job, error: &Error, console: &mut Console) -> Result<(), Failure> {
+        console.status = console.status.max(error.into());
+        if !self.output.json && (self.output.csv || self.layout == Layout::Sweep) {
+            let outcome = error.limit().map(|_| Outcome::Limit);
+            self.rows.push(Row::empty(job, outcome));
+            if outcome.is_some() {
+                return Ok(());
+            }
+        }
+        job.print_error(error, self.layout, console)
+    }
+
+    /// Reports a case that never got time. It has no bound, since nothing was tried.
+    fn skip(&mut self, job: &Job, limit: Limit, console: &mut Console) -> Result<(), Failure> {
+        console.status = Status::Stopped;
+        if limit == Limit::Interrupt {
+            self.was_interrupted = true;
+        } else if self.output.json || self.prints_lines() && self.rows.is_empty() {
+            job.print_not_run(limit, console)?;
+        } else {
+            self.rows.push(Row::empty(job, Some(Outcome::Limit)));
+        }
+        Ok(())
+    }
 }
 
 struct Row {
@@ -152,52 +232,23 @@ struct Row {
 }
 
 impl Row {
-    fn new(job: &Job, label: Label, outcome: Option<Outcome>, cells: Vec<String>) -> Self {
+    fn of(job: &Job, puzzle: &Puzzle, report: &impl Report) -> Self {
         Self {
             title: job.title.clone(),
-            label,
-            outcome,
-            cells,
+            label: puzzle.label().clone(),
+            outcome: Some(report.outcome()),
+            cells: report.cells(puzzle),
         }
     }
-}
 
-impl<R: Report, Q: Fn(&Solver, &Puzzle) -> Result<R, Error> + Sync> Task<Job> for Asking<'_, Q> {
-    type Done = (Outcome, Shown);
-
-    fn compile(&self, job: &Job) -> Result<Puzzle, Error> {
-        job.compile()
+    fn empty(job: &Job, outcome: Option<Outcome>) -> Self {
+        Self {
+            title: job.title.clone(),
+            label: job.label(),
+            outcome,
+            cells: Vec::new(),
+        }
     }
-
-    fn ask(&self, solver: &Solver, job: &Job, puzzle: &Puzzle) -> Result<Self::Done, Error> {
-        let report = (self.question)(solver, puzzle)?;
-        let text = match self.layout {
-            _ if self.output.json => Some(json_line(&report)),
-            Layout::One if self.output.csv => report.details().map(|table| table.csv()),
-            Layout::One => Some(report.text(puzzle, self.style)),
-            Layout::Many if !self.output.csv => (report.summary(puzzle, self.style))
-                .map(|summary| job.heading(self.style) + &summary),
-            _ => None,
-        };
-        let outcome = report.outcome();
-        let row = || {
-            Row::new(
-                job,
-                puzzle.label().clone(),
-                Some(outcome),
-                report.cells(puzzle),
-            )
-        };
-        Ok((outcome, text.map_or_else(|| Shown::Row(row()), Shown::Text)))
-    }
-
-    fn was_stopped((outcome, _): &Self::Done) -> bool {
-        *outcome == Outcome::Limit
-    }
-}
-
-fn json_line(report: &impl Serialize) -> String {
-    serde_json::to_string(report).expect("answers hold only text, numbers and lists") + "\n"
 }
 
 /// The rows under headings in `lang`, or without one under the names that JSON uses.

@@ -1,12 +1,16 @@
 //! The parts of an answer for people that several commands share.
 
 use super::console::Style;
-use crate::{Answer, Label, Limit, Puzzle, Solution, Verdict, phrases};
-use fewest_draw::text::{Picture, flow, plain};
-use fewest_puzzle::{Words, words};
+use crate::pictures::Artist;
+use crate::{Answer, Label, Limit, Puzzle, Solution, Verdict, Words, phrases, words};
+use fewest_draw::Panel;
+use fewest_draw::text::{Picture, flow, plain, width};
+use std::io::{self, Write};
 
 /// A longer solution is printed without pictures.
 const MOST_PICTURES: usize = 1000;
+/// So is one whose pictures would cover more characters than this.
+const MOST_AREA: usize = 4_000_000;
 
 /// The variant, the parameters and an unusual metric, such as `forward` and `n=3`.
 pub fn settings(label: &Label) -> impl Iterator<Item = String> {
@@ -37,70 +41,52 @@ pub fn title(puzzle: &Puzzle, style: Style) -> String {
 
 /// How many moves a solution has and, where that differs, what it costs.
 pub fn size(puzzle: &Puzzle, solution: &Solution) -> Words {
-    phrases::size(
-        solution.length,
-        solution.cost,
-        puzzle.model().has_unit_costs(),
-    )
+    phrases::size(solution.length, solution.cost, puzzle.has_unit_costs())
 }
 
-/// Every move in words, then all of them in the puzzle's second notation if it has one.
-pub fn solution(puzzle: &Puzzle, solution: &Solution, style: Style) -> String {
-    let mut text = steps(puzzle, solution, style);
-    if solution.notation.is_some() && !solution.steps.is_empty() {
-        text += &format!("\n{}\n", move_line(solution));
+/// Every move in words, with the position after it unless the style is brief, then all of them
+/// in the puzzle's second notation if it has one.
+pub fn solution(
+    puzzle: &Puzzle,
+    solution: &Solution,
+    style: Style,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    let artist = Artist::new(puzzle, style.lang);
+    let picture = |panel: &Panel| Picture::new(&panel.scene, panel.arrival.as_ref());
+    let count = solution.moves.len();
+    if style.brief || count > MOST_PICTURES || count * picture(&artist.start()).area() > MOST_AREA {
+        moves(solution, artist.move_words(solution), out)?;
+    } else {
+        let panels = artist
+            .panels(solution)
+            .map(|it| (it.caption.clone(), picture(&it)));
+        flow(&mut &mut *out, panels, style.width, style.colour)?;
     }
-    text
-}
-
-/// Every move in words, with the position after it unless the style is brief.
-fn steps(puzzle: &Puzzle, solution: &Solution, style: Style) -> String {
-    if style.brief || solution.steps.len() > MOST_PICTURES {
-        return moves(puzzle, solution, style);
+    if solution.notation.is_some() && count > 0 {
+        writeln!(out, "\n{}", move_line(solution))?;
     }
-    let rules = puzzle.inner();
-    let start = Picture::new(&rules.scene(rules.start()), None);
-    let steps = solution.steps.iter().zip(solution.states.windows(2));
-    let panels = steps.zip(1..).map(|((step, states), number)| {
-        let words = rules.step_words(&states[0], step);
-        let motion = rules.motion(&states[0], step);
-        let picture = Picture::new(&rules.scene(&states[1]), Some(&motion));
-        (format!("{number}. {}", words.get(style.lang)), picture)
-    });
-    let panels = [(style.say(words!("Start", "起始")), start)]
-        .into_iter()
-        .chain(panels);
-    self::panels(panels, style)
-}
-
-/// Captioned pictures, flowed across the width.
-pub fn panels(panels: impl IntoIterator<Item = (String, Picture)>, style: Style) -> String {
-    let mut text = Vec::new();
-    flow(&mut text, panels, style.width, style.colour).expect("a vector takes any write");
-    String::from_utf8_lossy(&text).into_owned()
+    Ok(())
 }
 
 /// One line a move: its number, the text that `verify` reads, and its words.
-fn moves(puzzle: &Puzzle, solution: &Solution, style: Style) -> String {
-    let width = fewest_draw::text::width;
-    let digits = solution.length.to_string().len();
-    let widest = solution
-        .moves
-        .iter()
-        .map(|text| width(text))
-        .max()
-        .unwrap_or(0);
-    let mut lines = String::new();
-    for (index, (text, step)) in solution.moves.iter().zip(&solution.steps).enumerate() {
-        let words = style.say(puzzle.inner().step_words(&solution.states[index], step));
-        let (number, gap) = (index + 1, widest - width(text));
+fn moves(
+    solution: &Solution,
+    words: impl Iterator<Item = String>,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    let digits = solution.moves.len().to_string().len();
+    let widest = solution.moves.iter().map(|text| width(text)).max();
+    for ((text, words), number) in solution.moves.iter().zip(words).zip(1..) {
+        write!(out, "{number:digits$}. {}", plain(text))?;
         // The words for a move of a `rules` puzzle are only its name.
-        lines += &match words.replace(' ', "_") == *text {
-            true => format!("{number:digits$}. {}\n", plain(text)),
-            false => format!("{number:digits$}. {}{:gap$}  {words}\n", plain(text), ""),
-        };
+        if words.replace(' ', "_") != *text {
+            let gap = widest.unwrap_or(0) - width(text);
+            write!(out, "{:gap$}  {}", "", plain(&words))?;
+        }
+        writeln!(out)?;
     }
-    lines
+    Ok(())
 }
 
 /// The moves on one line, as `verify` reads them.

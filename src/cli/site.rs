@@ -2,12 +2,11 @@
 
 use super::Ending;
 use super::args::{OutputArgs, ResourceArgs};
-use super::cases::Cases;
+use super::cases::{Cases, Job};
 use super::console::Console;
 use super::report::{Report, answer_each};
 use super::usage::text;
-use crate::{Error, Limit, Puzzle, Site, Solver, Words, phrases};
-use fewest_puzzle::words;
+use crate::{Error, Limit, Puzzle, Site, Solver, Words, phrases, words};
 use std::path::PathBuf;
 use std::sync::OnceLock;
 
@@ -40,7 +39,7 @@ pub struct SiteArgs {
 }
 
 /// An answer that a large search can give.
-pub trait Stoppable: Report {
+pub trait Resumable: Report {
     fn limit(&self) -> Option<Limit>;
 }
 
@@ -61,7 +60,7 @@ impl SiteArgs {
     }
 
     /// As [`answer_each`], with the question asked at the site that the flags name.
-    pub fn answer_each<R: Stoppable>(
+    pub fn answer_each<R: Resumable>(
         &self,
         cases: &Cases,
         resources: &ResourceArgs,
@@ -76,7 +75,7 @@ impl SiteArgs {
             return answer_each(cases, resources, output, console, ask);
         };
         if self.host_index > Some(0) {
-            return assist(&job.compile()?, resources, console, ask);
+            return assist(job, resources, console, ask);
         }
         let limit = OnceLock::new();
         let status = answer_each(cases, resources, output, console, |solver, puzzle| {
@@ -125,14 +124,15 @@ impl SiteArgs {
 }
 
 /// Does the share of a host other than the first, which leaves standard output empty.
-fn assist<R: Stoppable>(
-    puzzle: &Puzzle,
+fn assist<R: Resumable>(
+    job: &Job,
     resources: &ResourceArgs,
     console: &mut Console,
     ask: impl Fn(&Solver, &Puzzle) -> Result<R, Error>,
 ) -> Ending {
     let resources = resources.start(console.style);
-    let report = ask(resources.solver(), puzzle);
+    let puzzle = resources.compile(job)?;
+    let report = ask(resources.solver(), &puzzle);
     resources.watch.clear();
     let report = report?;
     let done = || {

@@ -1,6 +1,8 @@
 //! Tables, aligned for people or as CSV for spreadsheets.
 
 use fewest_draw::text::{plain, width};
+use std::io::{self, Write};
+use std::iter::repeat_n;
 
 /// Rows of cells; the first holds the headings.
 pub struct Table {
@@ -19,35 +21,69 @@ impl Table {
         self.rows.push(cells);
     }
 
-    /// Columns two spaces apart, with numbers to the right. Columns without content are left out.
-    pub fn text(&self) -> String {
-        let mut lines = vec![String::new(); self.rows.len()];
-        for column in 0..self.rows[0].len() {
-            let cells: Vec<_> = self.rows.iter().map(|row| plain(&row[column])).collect();
-            let mut filled = cells[1..].iter().filter(|cell| !cell.is_empty()).peekable();
-            if filled.peek().is_none() {
-                continue;
-            }
-            let numeric = filled.all(|cell| is_integer(cell));
-            let widest = cells.iter().map(|cell| width(cell)).max().unwrap_or(0);
-            for (line, cell) in lines.iter_mut().zip(&cells) {
-                let gap = " ".repeat(widest - width(cell));
-                *line += &match numeric {
-                    true => format!("{gap}{cell}  "),
-                    false => format!("{cell}{gap}  "),
-                };
-            }
-        }
-        lines
-            .iter()
-            .flat_map(|line| [line.trim_end(), "\n"])
-            .collect()
+    pub fn write_text(&self, out: &mut dyn Write) -> io::Result<()> {
+        write_text(out, &self.rows[0], self.rows[1..].iter())
     }
 
-    pub fn csv(&self) -> String {
-        let line = |row: &Vec<String>| Vec::from_iter(row.iter().map(|c| field(c))).join(",");
-        self.rows.iter().map(|row| line(row) + "\n").collect()
+    pub fn write_csv(&self, out: &mut dyn Write) -> io::Result<()> {
+        write_csv(out, &self.rows[0], &self.rows[1..])
     }
+}
+
+/// Columns two spaces apart, with numbers to the right. Columns without content are left out.
+/// The rows are gone through twice, and never held.
+pub fn write_text<Row: AsRef<[String]>>(
+    out: &mut dyn Write,
+    headings: &[String],
+    rows: impl Iterator<Item = Row> + Clone,
+) -> io::Result<()> {
+    #[derive(Clone, Default)]
+    struct Column {
+        widest: usize,
+        has_text: bool,
+    }
+    let mut columns = vec![Column::default(); headings.len()];
+    for row in rows.clone() {
+        for (column, cell) in columns.iter_mut().zip(row.as_ref()) {
+            column.widest = column.widest.max(width(cell));
+            column.has_text |= !cell.is_empty() && !is_integer(cell);
+        }
+    }
+    let mut line = String::new();
+    let mut write = |cells: &[String]| {
+        line.clear();
+        let cells = columns.iter().zip(headings).zip(cells);
+        for ((column, heading), cell) in cells.filter(|((column, _), _)| column.widest > 0) {
+            let gap = column.widest.max(width(heading)) - width(cell);
+            let (before, after) = if column.has_text { (0, gap) } else { (gap, 0) };
+            line.extend(repeat_n(' ', before));
+            line += &plain(cell);
+            line.extend(repeat_n(' ', after + 2));
+        }
+        writeln!(out, "{}", line.trim_end())
+    };
+    write(headings)?;
+    rows.into_iter().try_for_each(|row| write(row.as_ref()))
+}
+
+pub fn write_csv(
+    out: &mut dyn Write,
+    headings: &[impl AsRef<str>],
+    rows: impl IntoIterator<Item = impl AsRef<[String]>>,
+) -> io::Result<()> {
+    // Some spreadsheets split at semicolons, and a field with the comment sign gets quotes.
+    let mut csv = csv::WriterBuilder::new()
+        .comment(Some(b';'))
+        .from_writer(out);
+    let cause = |error: csv::Error| match error.into_kind() {
+        csv::ErrorKind::Io(cause) => cause,
+        _ => io::ErrorKind::InvalidData.into(),
+    };
+    (csv.write_record(headings.iter().map(|cell| field(cell.as_ref())))).map_err(cause)?;
+    for row in rows {
+        (csv.write_record(row.as_ref().iter().map(|cell| field(cell)))).map_err(cause)?;
+    }
+    csv.flush()
 }
 
 fn is_integer(cell: &str) -> bool {
@@ -61,10 +97,6 @@ fn field(cell: &str) -> String {
     let signs = ['=', '+', '-', '@', '＝', '＋', '－', '＠'];
     if text.trim_start().starts_with(signs) && !is_integer(&text) {
         text.insert(0, '\'');
-    }
-    // Some spreadsheets split at semicolons.
-    if text.contains([',', '"', ';']) {
-        text = format!("\"{}\"", text.replace('"', "\"\""));
     }
     text
 }
@@ -83,13 +115,20 @@ mod tests {
 
     #[test]
     fn wide_characters_and_numbers_line_up() {
-        let text = table(&[["华容道", "", "5"], ["ab", "", "116"]]).text();
-        assert_eq!(text, "name      n\n华容道    5\nab      116\n");
+        let mut text = Vec::new();
+        let rows = table(&[["华容道", "", "5"], ["ab", "", "116"]]);
+        rows.write_text(&mut text).unwrap();
+        assert_eq!(text, "name      n\n华容道    5\nab      116\n".as_bytes());
     }
 
     #[test]
     fn csv_starts_no_formula_and_keeps_numbers() {
-        let csv = table(&[["=1+1", " @a,\"b\"", "-3"]]).csv();
-        assert_eq!(csv, "name,unused,n\n'=1+1,\"' @a,\"\"b\"\"\",-3\n");
+        let mut csv = Vec::new();
+        let rows = table(&[["=1+1", " @a,\"b\"", "-3"], ["a;=1", "", ""]]);
+        rows.write_csv(&mut csv).unwrap();
+        assert_eq!(
+            csv,
+            b"name,unused,n\n'=1+1,\"' @a,\"\"b\"\"\",-3\n\"a;=1\",,\n"
+        );
     }
 }

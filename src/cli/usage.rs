@@ -2,9 +2,9 @@
 
 use super::console::Console;
 use super::{Ending, Status};
-use crate::{Error, Lang};
-use clap::error::{ContextKind, ErrorKind};
-use fewest_puzzle::{Words, words};
+use crate::{Error, Lang, Words, words};
+use clap::error::{ContextKind, ContextValue, ErrorKind};
+use clap::{Arg, ArgAction, Command};
 use std::cell::Cell;
 use std::ffi::OsString;
 
@@ -12,22 +12,6 @@ thread_local! {
     /// The argument parser is built from attributes, which can be handed nothing.
     static LANGUAGE: Cell<Lang> = const { Cell::new(Lang::En) };
 }
-
-/// The wording that the argument parser supplies by itself.
-const FIXED_PHRASES: &[(&str, &str)] = &[
-    ("Usage:", "用法："),
-    ("Commands:", "命令："),
-    ("Arguments:", "参数："),
-    ("Options:", "选项："),
-    (
-        "Print this message or the help of the given subcommand(s)",
-        "显示本说明，或某个命令的说明",
-    ),
-    ("Print help", "显示说明"),
-    ("Print version", "显示版本"),
-    ("[default:", "[默认："),
-    ("[possible values:", "[可选值："),
-];
 
 /// A line of help, or a value parser's complaint, in the language of this run.
 pub fn text(en: &'static str, zh: &'static str) -> &'static str {
@@ -42,12 +26,74 @@ pub fn choose_language(arguments: &[OsString]) -> Lang {
         "--lang" => Some(next),
         _ => word.strip_prefix("--lang="),
     });
-    let locale = ["LC_ALL", "LC_MESSAGES", "LANG"].into_iter();
-    let locale = locale.filter_map(|name| std::env::var(name).ok().filter(|v| !v.is_empty()));
-    let name = flagged.map(String::from).chain(locale).next();
-    let lang = name.and_then(|name| parse_lang(&name).ok());
-    LANGUAGE.set(lang.unwrap_or_default());
+    let lang = flagged
+        .map(|name| parse_lang(name).unwrap_or_default())
+        .next();
+    LANGUAGE.set(lang.or_else(system_language).unwrap_or_default());
     LANGUAGE.get()
+}
+
+/// The variables come first on every system, in the order that gettext reads them.
+fn system_language() -> Option<Lang> {
+    let variable = |name| std::env::var(name).ok().filter(|value| !value.is_empty());
+    let known = |name: &str| parse_lang(name).ok();
+    if matches!(variable("LC_ALL").as_deref(), Some("C" | "POSIX")) {
+        return None;
+    }
+    let preferred = variable("LANGUAGE").and_then(|list| list.split(':').find_map(known));
+    preferred.or_else(|| {
+        match ["LC_ALL", "LC_MESSAGES", "LANG"]
+            .into_iter()
+            .find_map(variable)
+        {
+            Some(locale) => known(&locale),
+            None => sys_locale::get_locales().find_map(|locale| known(&locale)),
+        }
+    })
+}
+
+/// Gives the parser this run's language for the wording that it supplies by itself.
+pub fn localised(command: Command) -> Command {
+    if LANGUAGE.get() != Lang::Zh {
+        return command;
+    }
+    let flag = |name, short, action, help| {
+        let flag = Arg::new(name).long(name).short(short);
+        flag.action(action).help(help).help_heading("选项")
+    };
+    let mut command = in_chinese(command.disable_help_flag(true).disable_version_flag(true))
+        .arg(flag("help", 'h', ArgAction::Help, "显示说明").global(true))
+        .arg(flag("version", 'V', ArgAction::Version, "显示版本"));
+    command.build();
+    command.mut_subcommand("help", |help| help.about("显示本说明，或某个命令的说明"))
+}
+
+fn in_chinese(command: Command) -> Command {
+    let argument = |mut arg: Arg| {
+        let choices = Vec::from_iter(
+            arg.get_possible_values()
+                .iter()
+                .map(|it| it.get_name().to_owned()),
+        );
+        if arg.get_action().takes_values()
+            && !choices.is_empty()
+            && !arg.is_hide_possible_values_set()
+        {
+            let help = arg.get_help().cloned().unwrap_or_default();
+            let help = format!("{help} [可选值：{}]", choices.join(", "));
+            arg = arg.help(help).hide_possible_values(true);
+        }
+        match (arg.get_help_heading(), arg.is_positional()) {
+            (None, true) => arg.help_heading("参数"),
+            (None, false) => arg.help_heading("选项"),
+            _ => arg,
+        }
+    };
+    command
+        .help_template("{about-with-newline}\n用法：{usage}\n\n{all-args}{after-help}")
+        .subcommand_help_heading("命令")
+        .mut_args(argument)
+        .mut_subcommands(in_chinese)
 }
 
 /// Reads `zh`, and also a whole locale such as `zh_CN.UTF-8`.
@@ -64,13 +110,10 @@ pub fn parse_lang(name: &str) -> Result<Lang, &'static str> {
 pub fn explain(error: &clap::Error, console: &mut Console) -> Ending {
     let help = |colour: bool| {
         let styled = error.render();
-        let help = if colour {
-            styled.ansi().to_string()
-        } else {
-            styled.to_string()
-        };
-        let translate = |help: String, &(en, zh)| help.replace(en, text(en, zh));
-        FIXED_PHRASES.iter().fold(help, translate)
+        match colour {
+            true => styled.ansi().to_string(),
+            false => styled.to_string(),
+        }
     };
     match error.kind() {
         ErrorKind::DisplayHelp | ErrorKind::DisplayVersion => {
@@ -83,8 +126,7 @@ pub fn explain(error: &clap::Error, console: &mut Console) -> Ending {
         }
         _ => {
             let value = context(error, ContextKind::InvalidValue);
-            let choices = context(error, ContextKind::ValidValue);
-            let choices = choices.split(", ").filter(|choice| !choice.is_empty());
+            let choices = listed(error, ContextKind::ValidValue);
             let error = Error::new(cause(error)).hint(hint(error));
             Err(error.suggest(&value, choices).into())
         }
@@ -96,6 +138,14 @@ fn context(error: &clap::Error, kind: ContextKind) -> String {
         .get(kind)
         .map(|value| value.to_string())
         .unwrap_or_default()
+}
+
+fn listed(error: &clap::Error, kind: ContextKind) -> &[String] {
+    match error.get(kind) {
+        Some(ContextValue::Strings(items)) => items,
+        Some(ContextValue::String(item)) => std::slice::from_ref(item),
+        _ => &[],
+    }
 }
 
 fn cause(error: &clap::Error) -> Words {
@@ -149,9 +199,11 @@ fn hint(error: &clap::Error) -> Words {
         };
     }
     let suggestions = [ContextKind::SuggestedSubcommand, ContextKind::SuggestedArg];
-    let nearest = suggestions.map(|kind| context(error, kind)).concat();
     // The parser lists its best guess last.
-    if let Some(nearest) = nearest.rsplit(", ").find(|name| !name.is_empty()) {
+    if let Some(nearest) = suggestions
+        .iter()
+        .find_map(|&kind| listed(error, kind).last())
+    {
         words!("did you mean `{nearest}`?", "是不是想写 `{nearest}`？")
     } else {
         words!(

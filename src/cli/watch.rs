@@ -1,18 +1,18 @@
 //! What goes on around a search in a terminal: the clock, Ctrl-C, the progress line and `--explain`.
 
 use super::console::Style;
-use crate::{Limit, Observer, Progress};
-use fewest_puzzle::words;
+use crate::{Limit, Observer, Progress, Words, words};
+use indicatif::{ProgressBar, ProgressStyle};
+use signal_hook::consts::{SIGINT, SIGTERM};
 use std::collections::HashSet;
-use std::io::{IsTerminal, Write, stderr};
+use std::io::{Write, stderr};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 /// A search that ends sooner shows no progress line.
 const FIRST_DRAW: Duration = Duration::from_millis(500);
 const REDRAW: Duration = Duration::from_millis(200);
-const CLEAR_LINE: &str = "\r\x1b[K";
 
 /// The observer of all searches of one run.
 pub struct Watch {
@@ -31,7 +31,8 @@ struct Line {
     latest: Option<Progress>,
     since: Instant,
     next_draw: Duration,
-    visible: bool,
+    /// Dropping it takes it off the screen.
+    bar: Option<ProgressBar>,
 }
 
 impl Line {
@@ -40,32 +41,32 @@ impl Line {
             latest: None,
             since: Instant::now(),
             next_draw: FIRST_DRAW,
-            visible: false,
-        }
-    }
-
-    fn erase(&mut self) {
-        if std::mem::take(&mut self.visible) {
-            let _ = stderr().write_all(CLEAR_LINE.as_bytes());
+            bar: None,
         }
     }
 }
 
+fn bar() -> ProgressBar {
+    let style = ProgressStyle::with_template("{wide_msg}").expect("the template is sound");
+    ProgressBar::no_length().with_style(style)
+}
+
 impl Watch {
-    /// Starts the clock. From now on Ctrl-C stops searches and not the process, so read standard
-    /// input first.
+    /// Starts the clock. From now on Ctrl-C and SIGTERM stop searches and not the process, so read
+    /// standard input first.
     pub fn start(style: Style, timeout: Option<Duration>, explains: bool) -> Self {
         let interrupted = Arc::new(AtomicBool::new(false));
-        // If no handler can be set, Ctrl-C ends the process in the usual way.
-        let _ = signal_hook::flag::register(signal_hook::consts::SIGINT, Arc::clone(&interrupted));
-        let dumb = std::env::var_os("TERM").is_some_and(|name| name == "dumb");
+        for signal in [SIGINT, SIGTERM] {
+            // If no handler can be set, the signal ends the process in the usual way.
+            let _ = signal_hook::flag::register(signal, Arc::clone(&interrupted));
+        }
         Self {
             style,
             began: Instant::now(),
             timeout,
             interrupted,
             explains,
-            shows_progress: stderr().is_terminal() && !dumb,
+            shows_progress: !indicatif::ProgressDrawTarget::stderr().is_hidden(),
             line: Mutex::new(Line::new()),
             warned: Mutex::default(),
         }
@@ -77,15 +78,17 @@ impl Watch {
 
     /// Takes the progress line away. Call this between a search and its output.
     pub fn clear(&self) {
-        let mut line = self.line.lock().unwrap_or_else(PoisonError::into_inner);
-        line.erase();
-        *line = Line::new();
+        *self.line() = Line::new();
     }
 
-    fn tell(&self, sentence: &str) {
-        let mut line = self.line.lock().unwrap_or_else(PoisonError::into_inner);
-        line.erase();
-        let _ = writeln!(stderr(), "{sentence}");
+    fn line(&self) -> MutexGuard<'_, Line> {
+        self.line.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn tell(&self, sentence: Words) {
+        let mut line = self.line();
+        line.bar = None;
+        let _ = writeln!(stderr(), "{}", self.style.say(sentence));
     }
 
     fn redraw(&self, progress: Option<Progress>) {
@@ -96,29 +99,29 @@ impl Watch {
         line.latest = progress.or(line.latest);
         let elapsed = line.since.elapsed();
         if let Some(progress) = line.latest.filter(|_| elapsed >= line.next_draw) {
-            (line.next_draw, line.visible) = (elapsed + REDRAW, true);
-            let text = self.describe(progress, elapsed);
-            // Wrapping is off meanwhile: a line that wrapped could not be erased.
-            let _ = write!(stderr(), "{CLEAR_LINE}\x1b[?7l{text}\x1b[?7h");
+            line.next_draw = elapsed + REDRAW;
+            let text = self.style.say(describe(progress, elapsed));
+            line.bar.get_or_insert_with(bar).set_message(text);
         }
     }
+}
 
-    fn describe(&self, progress: Progress, elapsed: Duration) -> String {
-        let (depth, seconds) = (progress.depth, elapsed.as_secs());
-        let positions = rounded(progress.positions as f64);
-        let rate = rounded(progress.positions as f64 / elapsed.as_secs_f64());
-        let megabytes = progress.memory >> 20;
-        let mut text = self.style.say(words!(
-            "{seconds} s  depth {depth}  {positions} positions  {rate}/s  {megabytes} MB",
-            "{seconds} 秒  深度 {depth}  {positions} 个局面  每秒 {rate}  {megabytes} MB"
-        ));
-        if let Some(bound) = progress.lower_bound {
-            text += &self
-                .style
-                .say(words!("  at least {bound}", "  至少 {bound}"));
-        }
-        text
-    }
+fn describe(progress: Progress, elapsed: Duration) -> Words {
+    let (depth, seconds) = (progress.depth, elapsed.as_secs());
+    let positions = rounded(progress.positions as f64);
+    let rate = rounded(progress.positions as f64 / elapsed.as_secs_f64());
+    let megabytes = progress.memory >> 20;
+    let lower = (progress.lower_bound).map(|bound| words!("at least {bound}", "至少 {bound}"));
+    // The bounds come early, since a narrow terminal cuts off the end.
+    let parts = [
+        Some(words!("{seconds} s", "{seconds} 秒")),
+        lower,
+        Some(words!(
+            "depth {depth}  {positions} positions  {rate}/s  {megabytes} MB",
+            "深度 {depth}  {positions} 个局面  每秒 {rate}  {megabytes} MB"
+        )),
+    ];
+    Words::join(parts.into_iter().flatten(), "  ", "  ")
 }
 
 impl Observer for Watch {
@@ -141,22 +144,14 @@ impl Observer for Watch {
 
     fn explain(&self, sentence: &str) {
         if self.explains {
-            self.tell(
-                &self
-                    .style
-                    .say(words!("plan: {sentence}", "方案：{sentence}")),
-            );
+            self.tell(words!("plan: {sentence}", "方案：{sentence}"));
         }
     }
 
     fn warn(&self, sentence: &str) {
         let mut warned = self.warned.lock().unwrap_or_else(PoisonError::into_inner);
         if warned.insert(sentence.to_owned()) {
-            self.tell(
-                &self
-                    .style
-                    .say(words!("note: {sentence}", "注意：{sentence}")),
-            );
+            self.tell(words!("note: {sentence}", "注意：{sentence}"));
         }
     }
 }

@@ -72,3 +72,27 @@ fn a_stopped_claim_neither_passes_nor_fails() {
     let run = Folder::new().run("check klotski --timeout 0").exits(3);
     run.prints("0 passed, 0 failed, 3 stopped at a limit");
 }
+
+#[test]
+fn a_closed_pipe_does_not_pass_the_claims_that_are_left() {
+    let folder = Folder::new().with("a.toml", pack("shortest = 2 }, { positions = 9"));
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let output = folder.command("check a.toml").stdout(writer).output();
+    assert_eq!(output.unwrap().status.code(), Some(3));
+}
+
+#[cfg(unix)]
+#[test]
+fn linked_folders_are_tested_once() {
+    let folder = Folder::new()
+        .with("levels/a.toml", pack("shortest = 2"))
+        .with("elsewhere/b.toml", pack("shortest = 1"));
+    for (target, link) in [("../elsewhere", "levels/more"), (".", "levels/again")] {
+        std::os::unix::fs::symlink(target, folder.path(link)).unwrap();
+    }
+    folder
+        .run("check levels")
+        .exits(1)
+        .prints("1 passed, 1 failed");
+}

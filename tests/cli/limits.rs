@@ -62,13 +62,18 @@ fn a_start_without_a_move_says_why() {
 #[cfg(unix)]
 #[test]
 fn ctrl_c_says_what_is_proven() {
-    assert_stopped(interrupted(&format!("solve {HUGE} --json")), "interrupt");
-    let sweep = interrupted("solve twin-squares --set n=7..9").exits(3);
+    for signal in ["INT", "TERM"] {
+        assert_stopped(
+            interrupted(signal, &format!("solve {HUGE} --json")),
+            "interrupt",
+        );
+    }
+    let sweep = interrupted("INT", "solve twin-squares --set n=7..9").exits(3);
     sweep.prints("stopped at a limit").complains("were not run");
 }
 
 #[cfg(unix)]
-fn interrupted(arguments: &str) -> Run {
+fn interrupted(signal: &str, arguments: &str) -> Run {
     use std::io::{BufRead, BufReader};
     let folder = Folder::new();
     let mut child = folder
@@ -78,7 +83,7 @@ fn interrupted(arguments: &str) -> Run {
     // The plan is told once the search has begun.
     let mut plans = BufReader::new(child.stderr.take().unwrap()).lines();
     assert!(plans.next().unwrap().unwrap().starts_with("plan: "));
-    let kill = format!("kill -INT {}", child.id());
+    let kill = format!("kill -{signal} {}", child.id());
     assert!(
         folder
             .program("sh")
@@ -112,4 +117,41 @@ fn nothing_goes_to_standard_error_unless_asked_for_or_needed() {
     fewest("count english-sixteen --max-moves 70 --timeout 2")
         .exits(3)
         .complains("no-undo");
+}
+
+/// A hard level, then an easy one.
+fn pack() -> Folder {
+    let rules = fewest::catalog::find("twin-squares").unwrap().text();
+    let rules = rules
+        .split("\nexpect")
+        .next()
+        .unwrap()
+        .split("\n[variants")
+        .next()
+        .unwrap();
+    let levels = (0..9).map(|level| format!("[variants.hard{level}]\nparams = {{ n = 7 }}\n"));
+    let levels = String::from_iter(levels) + "[variants.easy]\nparams = { n = 2 }";
+    Folder::new().with("pack.toml", format!("{rules}\n{levels}"))
+}
+
+#[test]
+fn a_hard_level_starves_no_other_under_a_timeout_for_each() {
+    let run = pack().run("solve pack.toml --all-variants --timeout-each 0.2 --json");
+    let records = run.exits(3).records();
+    assert_eq!(records[1]["limit"], "time");
+    assert_eq!(records[10]["length"], 15);
+}
+
+#[test]
+fn a_case_that_never_got_time_has_no_bound() {
+    for command in ["solve", "count", "list"] {
+        let run = pack().run(&format!(
+            "{command} pack.toml --all-variants --timeout 0 --json"
+        ));
+        let last = run.exits(3).records().pop().unwrap();
+        assert_eq!([&last["variant"], &last["outcome"]], ["easy", "limit"]);
+        assert!(last["lower_bound"].is_null(), "{last}");
+    }
+    let run = fewest("solve hanoi --set n=1..1000 --timeout 0.5 --csv").exits(3);
+    assert!(run.out.contains("\nhanoi,,1000,limit,,,"), "{}", run.out);
 }

@@ -1,5 +1,7 @@
 //! The `fewest` command, run as its users run it.
 
+#[cfg(target_os = "linux")]
+mod awkward;
 mod catalog;
 mod check;
 mod design;
@@ -11,6 +13,8 @@ mod imports;
 #[cfg(unix)]
 mod large;
 mod limits;
+#[cfg(unix)]
+mod output;
 #[cfg(all(unix, feature = "play"))]
 mod play;
 mod random_files;

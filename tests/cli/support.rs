@@ -44,6 +44,8 @@ impl Folder {
             "LC_ALL",
             "LC_MESSAGES",
             "LANG",
+            "LANGUAGE",
+            "CLICOLOR",
             "COLUMNS",
             "NO_COLOR",
             "CLICOLOR_FORCE",

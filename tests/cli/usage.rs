@@ -113,6 +113,11 @@ fn the_locale_chooses_the_language_unless_a_flag_does() {
         "count ferry",
         &[("LANG", "zh_CN.UTF-8"), ("LC_ALL", "C")]
     ));
+    let preferred = ("LANGUAGE", "fr:zh_CN:en");
+    for (other, expected) in [(("LANG", "en_US.UTF-8"), true), (("LC_ALL", "C"), false)] {
+        let out = with_settings("count ferry", &[preferred, other]);
+        assert_eq!(out.contains(is_chinese), expected);
+    }
     assert!(!chinese(
         "count ferry --lang=en",
         &[("LANG", "zh_CN.UTF-8")]

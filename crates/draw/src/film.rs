@@ -3,6 +3,7 @@
 //! A sprite that stands still is one actor for as long as it stands. Each move brings on actors of
 //! its own, above the others, so nothing needs to know which of two like pieces is which.
 
+use crate::drawing::{Drawing, Meter, Parts};
 use crate::figure::{Carry, Figure, Sprite, stretched};
 use crate::page::{Page, Panel, paragraph, room_for};
 use crate::pen::{Pen, Point, Tone, point};
@@ -13,6 +14,8 @@ use std::ops::Range;
 const OPENING: f64 = 1.0;
 const REST: f64 = 0.25;
 const ENDING: f64 = 2.0;
+/// What the tags that animate one actor come to.
+const ACTOR_BYTES: usize = 400;
 
 #[derive(Clone, Copy, PartialEq)]
 struct Pose {
@@ -36,6 +39,8 @@ pub(crate) struct Timeline {
     layers: [Vec<Actor>; 3],
     /// The sprites now standing, with their actors' indices.
     standing: Vec<(Sprite, usize)>,
+    /// About how much the actors take, in memory or written out.
+    bytes: usize,
 }
 
 const STANDING: usize = 0;
@@ -69,6 +74,7 @@ impl Timeline {
         let mut timeline = Self {
             layers: Default::default(),
             standing: Vec::new(),
+            bytes: 0,
         };
         for sprite in &first.sprites {
             timeline.stand(sprite, 0.0);
@@ -76,15 +82,23 @@ impl Timeline {
         timeline
     }
 
+    fn add(&mut self, layer: usize, actor: Actor) {
+        self.bytes += actor.art.bytes() + ACTOR_BYTES + size_of_val(&actor.poses[..]);
+        self.layers[layer].push(actor);
+    }
+
     fn stand(&mut self, sprite: &Sprite, from: f64) {
         self.standing
             .push((sprite.clone(), self.layers[STANDING].len()));
-        self.layers[STANDING].push(Actor {
-            art: sprite.art.clone(),
-            spot: sprite.spot,
-            span: from..f64::INFINITY,
-            poses: vec![(from, Pose::of(sprite))],
-        });
+        self.add(
+            STANDING,
+            Actor {
+                art: sprite.art.clone(),
+                spot: sprite.spot,
+                span: from..f64::INFINITY,
+                poses: vec![(from, Pose::of(sprite))],
+            },
+        );
     }
 
     /// Takes an actor through `poses` during `span`, gently at both ends.
@@ -94,12 +108,15 @@ impl Timeline {
             let eased = 0.5 - ((1.0 - 2.0 * index as f64 / legs).asin() / 3.0).sin();
             span.start + (span.end - span.start) * eased.clamp(0.0, 1.0)
         };
-        self.layers[MOVING].push(Actor {
-            art: art.clone(),
-            spot: None,
-            span: span.clone(),
-            poses: (0..).map(time).zip(poses.iter().copied()).collect(),
-        });
+        self.add(
+            MOVING,
+            Actor {
+                art: art.clone(),
+                spot: None,
+                span: span.clone(),
+                poses: (0..).map(time).zip(poses.iter().copied()).collect(),
+            },
+        );
     }
 
     /// Changes the stage into `next` during `span`.
@@ -315,49 +332,50 @@ pub struct Film {
 }
 
 impl Page {
-    /// A film of `panels`, each of which follows from the one before.
-    pub fn film(&self, panels: &[Panel]) -> Film {
-        let mut figures: Vec<Figure> = Vec::new();
-        for panel in panels {
-            let before = figures.last();
-            let (arrival, goal) = (panel.arrival.as_ref(), self.goal.as_ref());
-            figures.push(
-                before
-                    .unwrap_or(&Figure::default())
-                    .next(&panel.scene, arrival, goal),
-            );
-        }
-        let (stage, size) = room_for(panels, &figures);
-        let mut figures = figures.into_iter();
-        let first = figures.next().unwrap_or_default();
-        let mut timeline = Timeline::new(&first);
+    /// A film of `panels`, each of which follows from the one before. `None` if `meter` ends it.
+    pub fn film(&self, panels: impl IntoIterator<Item = Panel>, meter: Meter) -> Option<Film> {
+        let (mut panels, goal) = (panels.into_iter(), self.goal.as_ref());
+        let opening = panels.next()?;
+        let first = Figure::new(&opening.scene, None, goal);
+        let (mut timeline, mut captions) = (Timeline::new(&first), vec![opening.caption]);
+        let (mut stage, mut last) = (first.size, None);
         let mut steps: Vec<Range<f64>> = Vec::new();
-        for figure in figures {
+        for panel in panels {
+            meter(timeline.bytes + first.working_bytes()).then_some(())?;
+            let before = last.as_ref().unwrap_or(&first);
+            let figure = before.next(&panel.scene, panel.arrival.as_ref(), goal);
             let start = steps.last().map_or(OPENING, |step| step.end + REST);
             let span = start..start + duration(&figure);
             timeline.cut_to(&figure, span.clone());
             steps.push(span);
+            captions.push(panel.caption);
+            stage = stage.max(figure.size);
+            last = Some(figure);
         }
+        let size = room_for(stage, &captions);
         let starts = || steps.iter().map(|step| step.start);
         let spans = [0.0]
             .into_iter()
             .chain(starts())
             .zip(starts().chain([f64::INFINITY]));
-        for (panel, (start, end)) in panels.iter().zip(spans) {
-            timeline.layers[CAPTIONS].push(Actor {
-                art: paragraph(&panel.caption, size.x, Tone::Ink),
-                spot: None,
-                span: start..end,
-                poses: vec![(start, Pose::at(point(first.size.x / 2.0, stage.y)))],
-            });
+        for (caption, (start, end)) in captions.iter().zip(spans) {
+            timeline.add(
+                CAPTIONS,
+                Actor {
+                    art: paragraph(caption, size.x, Tone::Ink),
+                    spot: None,
+                    span: start..end,
+                    poses: vec![(start, Pose::at(point(first.size.x / 2.0, stage.y)))],
+                },
+            );
         }
-        Film {
+        Some(Film {
             page: self.clone(),
             first,
             size,
             timeline,
             steps,
-        }
+        })
     }
 }
 
@@ -366,22 +384,28 @@ impl Film {
         self.steps.last().map_or(0.0, |step| step.end) + ENDING
     }
 
-    fn staged(&self, actors: &Pen) -> String {
-        let mut stage = self.first.back.clone();
-        stage.append(actors);
-        stage.append(&self.first.front);
-        let mut pen = Pen::default();
-        pen.place(&stage, point((self.size.x - self.first.size.x) / 2.0, 0.0));
-        self.page.around(&pen, self.size)
+    /// About how much memory it takes. Its drawing takes twice as much again while it is made.
+    pub fn bytes(&self) -> usize {
+        self.timeline.bytes + self.first.working_bytes()
     }
 
-    /// One SVG file that plays in a loop, with no script and nothing to fetch.
-    pub fn svg(&self) -> String {
+    fn staged(&self, actors: &Pen) -> Drawing {
+        let left = (self.size.x - self.first.size.x) / 2.0;
+        let mut pen = Pen::default();
+        pen.place_all(
+            [&self.first.back, actors, &self.first.front],
+            point(left, 0.0),
+        );
+        self.page.around(Parts::whole(pen), self.size)
+    }
+
+    /// One picture that plays in a loop, with no script and nothing to fetch.
+    pub fn drawing(&self) -> Drawing {
         self.staged(&self.timeline.played(self.length(), true))
     }
 
-    /// Still SVG files, each with the seconds for which it shows. Long films get fewer to a step.
-    pub fn frames(&self) -> impl Iterator<Item = (String, f64)> {
+    /// Still pictures, each with the seconds for which it shows. Long films get fewer to a step.
+    pub fn frames(&self) -> impl Iterator<Item = (Drawing, f64)> {
         const PER_SECOND: f64 = 25.0;
         const MOST_FRAMES: usize = 1500;
         let most = (MOST_FRAMES / self.steps.len().max(1)).max(1);

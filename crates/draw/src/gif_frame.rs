@@ -39,7 +39,11 @@ impl Changes {
     /// Adds the next pixel; `None` if it is unchanged.
     pub fn push(&mut self, colour: Option<Rgb>) {
         let (x, y) = self.next;
-        self.next = if x + 1 < self.width { (x + 1, y) } else { (0, y + 1) };
+        self.next = if x + 1 < self.width {
+            (x + 1, y)
+        } else {
+            (0, y + 1)
+        };
         let Some(colour) = colour else { return };
         match self.runs.last_mut() {
             Some(run) if (run.x + run.length, run.y, run.colour) == (x, y, colour) => {

@@ -1,7 +1,8 @@
 //! A small puzzle's positions, in layers by their distance from the start.
 
+use crate::drawing::{Drawing, Meter, Parts};
 use crate::figure::Figure;
-use crate::page::{CAPTION, LEADING, Page};
+use crate::page::{CAPTION, LEADING, OVERHANG, Page};
 use crate::pen::{Pen, Point, Tone, arc, fill, point, size_to_fit, stroke};
 use fewest_scene::Scene;
 use std::collections::HashSet;
@@ -80,12 +81,16 @@ impl Plan {
 
 impl Page {
     /// Shortest solutions are drawn bold. A move that can be undone has no arrowhead otherwise.
-    pub fn graph(&self, nodes: &[Node], edges: &[Edge]) -> String {
-        let figures: Vec<_> = nodes
-            .iter()
-            .map(|node| Figure::narrow(&node.scene, self.goal.as_ref()))
-            .collect();
-        let stage = (figures.iter()).fold(Point::default(), |size, figure| size.max(figure.size));
+    /// `None` if `meter` ends it.
+    pub fn graph(&self, nodes: &[Node], edges: &[Edge], meter: Meter) -> Option<Drawing> {
+        let (mut stills, mut stage, mut bytes) = (Vec::new(), Point::default(), 0);
+        for node in nodes {
+            let figure = Figure::narrow(&node.scene, self.goal.as_ref());
+            let still = figure.still();
+            (stage, bytes) = (stage.max(figure.size), bytes + still.bytes());
+            meter(bytes + figure.working_bytes()).then_some(())?;
+            stills.push((still, figure.size));
+        }
         // An arrow back across whole layers would pass behind cards, so it is written instead.
         let is_far =
             |edge: &Edge| nodes[edge.from].depth > nodes[edge.to].depth + 1 && !edge.on_shortest;
@@ -113,6 +118,7 @@ impl Page {
                 plan.centre(depth, 0.0) - plan.half(plan.sideways) - plan.sideways.unit() * 18.0;
             pen.bold(at, &depth.to_string(), 17.0, Tone::Faint);
         }
+        let mut parts = Parts::whole(pen);
         let pairs: HashSet<_> = edges
             .iter()
             .map(|edge| (edge.from, edge.to, edge.cost))
@@ -125,6 +131,7 @@ impl Page {
                     continue;
                 }
                 let way = way(&plan, centre(edge.from), centre(edge.to), from.abs_diff(to));
+                let mut pen = Pen::default();
                 match (bold, two_way) {
                     (true, _) => pen.arrow(&way, Tone::Accent, 4.0),
                     (false, true) => pen.line(&way, stroke(Tone::Faint, 1.5)),
@@ -135,18 +142,25 @@ impl Page {
                     pen.circle(at, 10.0, fill(Tone::Paper));
                     pen.text(at, &edge.cost.to_string(), CAPTION, Tone::Ink);
                 }
+                let heights = || way.iter().map(|at| at.y);
+                let (top, bottom) = (
+                    heights().fold(f64::MAX, f64::min),
+                    heights().fold(0.0, f64::max),
+                );
+                parts.push(pen, top - OVERHANG..bottom + OVERHANG);
+                meter(bytes + parts.bytes()).then_some(())?;
             }
         }
-        for (index, (node, figure)) in nodes.iter().zip(&figures).enumerate() {
+        for (index, (node, (still, size))) in nodes.iter().zip(stills).enumerate() {
             let frame = match node.role {
                 Role::Shortest => fill(Tone::Paper).edged(Tone::Accent, 3.0),
                 Role::Detour => fill(Tone::Paper).edged(Tone::Rule, 1.5),
                 Role::DeadEnd => fill(Tone::Paper).edged(Tone::Faint, 1.5).dashed(),
             };
-            let centre = centre(index);
+            let (centre, mut pen) = (centre(index), Pen::default());
             pen.tile(centre, card, 10.0, frame);
-            let corner = centre - (figure.size + point(0.0, captions)) * 0.5;
-            pen.place(&figure.still(), corner);
+            let corner = centre - (size + point(0.0, captions)) * 0.5;
+            pen.place(&still, corner);
             let mut write = |line: f64, text: &str, tone| {
                 let at = centre + point(0.0, (stage.y - captions) / 2.0 + LEADING * line + 3.0);
                 pen.text(at, text, size_to_fit(text, CAPTION, card.x - 6.0), tone);
@@ -157,8 +171,10 @@ impl Page {
                 let at = centre - card * 0.5 + point(22.0, 16.0);
                 pen.bold(at, &format!("#{}", index + 1), CAPTION, Tone::Faint);
             }
+            let reach = card.y / 2.0 + OVERHANG;
+            parts.push(pen, centre.y - reach..centre.y + reach);
         }
-        self.around(&pen, plan.size)
+        Some(self.around(parts, plan.size))
     }
 }
 

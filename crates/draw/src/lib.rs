@@ -3,8 +3,11 @@
 //! [`text`] is for terminals. A [`Page`] makes SVG: sheets, films, graphs and boards to play on.
 //! With the `raster` feature, [`Camera`] turns those into PNG and GIF.
 
+mod drawing;
 mod figure;
 mod film;
+#[cfg(feature = "raster")]
+mod gif_frame;
 mod graph;
 mod look;
 mod page;
@@ -14,6 +17,7 @@ mod playable;
 mod raster;
 pub mod text;
 
+pub use drawing::{Drawing, Meter};
 pub use film::Film;
 pub use graph::{Edge, Node, Role};
 pub use look::Colour;

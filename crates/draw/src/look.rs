@@ -107,6 +107,7 @@ pub(crate) fn block_colours(names: &[String], wanted: impl Fn(usize) -> bool) ->
     (0..names.len()).map(colour).collect()
 }
 
+/// The common colours are those of our own palette; any other is as in CSS.
 fn named(name: &str) -> Option<Colour> {
     let name = name.strip_suffix('色').unwrap_or(name);
     Some(match name.to_ascii_lowercase().as_str() {
@@ -122,7 +123,12 @@ fn named(name: &str) -> Option<Colour> {
         "grey" | "gray" | "灰" => GREY,
         "white" | "白" | "○" | "⚪" => WHITE,
         "black" | "黑" | "●" | "⚫" => BLACK,
-        _ => return None,
+        // The parser would also take a name such as `abc` or `100` for hexadecimal digits.
+        other if other.bytes().all(|byte| byte.is_ascii_hexdigit()) => return None,
+        other => {
+            let [red, green, blue, opacity] = csscolorparser::parse(other).ok()?.to_rgba8();
+            return (opacity == u8::MAX).then_some(Colour(red, green, blue));
+        }
     })
 }
 
@@ -154,5 +160,19 @@ pub(crate) fn row_length(variable: &Variable) -> usize {
         side
     } else {
         length.clamp(1, LONGEST_ROW)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{Colour, RED, named};
+
+    #[test]
+    fn a_name_has_the_colour_that_it_spells() {
+        assert_eq!(named("Red"), Some(RED));
+        assert_eq!(named("navy"), Some(Colour(0, 0, 128)));
+        for name in ["abc", "100", "transparent", "farmer"] {
+            assert_eq!(named(name), None, "{name}");
+        }
     }
 }

@@ -1,11 +1,14 @@
 //! A titled page, and sheets of captioned scenes on it.
 
+use crate::drawing::{Drawing, Meter, Parts};
 use crate::figure::Figure;
 use crate::pen::{Pen, Point, Theme, Tone, point, text_width};
 use fewest_scene::{Motion, Scene};
 
 const MARGIN: f64 = 18.0;
 const GUTTER: f64 = 22.0;
+/// More than any arrow or stroke reaches beyond the room given to it.
+pub(crate) const OVERHANG: f64 = 40.0;
 const TITLE: f64 = 20.0;
 pub(crate) const CAPTION: f64 = 14.0;
 pub(crate) const LEADING: f64 = 19.0;
@@ -33,37 +36,44 @@ pub struct Panel {
 }
 
 impl Page {
-    /// The panels in rows, each with an arrow for the step that led to it.
-    pub fn sheet(&self, panels: &[Panel]) -> String {
-        let figure =
-            |panel: &Panel| Figure::new(&panel.scene, panel.arrival.as_ref(), self.goal.as_ref());
-        let figures: Vec<_> = panels.iter().map(figure).collect();
-        let (stage, cell) = room_for(panels, &figures);
+    /// The panels in rows, each with an arrow for the step that led to it. `None` if `meter` ends it.
+    pub fn sheet(&self, panels: impl IntoIterator<Item = Panel>, meter: Meter) -> Option<Drawing> {
+        let (mut stills, mut captions) = (Vec::new(), Vec::new());
+        let (mut stage, mut bytes) = (Point::default(), 0);
+        for panel in panels {
+            let figure = Figure::new(&panel.scene, panel.arrival.as_ref(), self.goal.as_ref());
+            let still = figure.still();
+            (stage, bytes) = (stage.max(figure.size), bytes + still.bytes());
+            meter(bytes + figure.working_bytes()).then_some(())?;
+            stills.push((still, figure.size));
+            captions.push(panel.caption);
+        }
+        let (cell, count) = (room_for(stage, &captions), captions.len());
         let pitch = cell + point(GUTTER, GUTTER);
-        let columns = match panels.len() {
+        let columns = match count {
             few @ 0..=3 => few.max(1),
             // A little wider than tall.
             many => {
                 ((1.2 * many as f64 * pitch.y / pitch.x).sqrt().round() as usize).clamp(1, many)
             }
         };
-        let mut pen = Pen::default();
-        for (index, (panel, figure)) in panels.iter().zip(&figures).enumerate() {
+        let mut parts = Parts::default();
+        for (index, ((still, size), caption)) in stills.into_iter().zip(&captions).enumerate() {
             let (row, column) = ((index / columns) as f64, (index % columns) as f64);
-            let foot = point(column * pitch.x + cell.x / 2.0, row * pitch.y + stage.y);
-            pen.place(
-                &figure.still(),
-                foot - point(figure.size.x / 2.0, figure.size.y),
-            );
-            pen.place(&paragraph(&panel.caption, cell.x, Tone::Ink), foot);
+            let top = row * pitch.y;
+            let foot = point(column * pitch.x + cell.x / 2.0, top + stage.y);
+            let mut pen = Pen::default();
+            pen.place(&still, foot - point(size.x / 2.0, size.y));
+            pen.place(&paragraph(caption, cell.x, Tone::Ink), foot);
+            parts.push(pen, top - OVERHANG..top + cell.y + OVERHANG);
         }
-        let rows = panels.len().div_ceil(columns).max(1);
+        let rows = count.div_ceil(columns).max(1);
         let size = point(columns as f64 * pitch.x, rows as f64 * pitch.y) - point(GUTTER, GUTTER);
-        self.around(&pen, size)
+        Some(self.around(parts, size))
     }
 
-    /// A whole SVG file: the title, `content` of this size, and the notes.
-    pub(crate) fn around(&self, content: &Pen, size: Point) -> String {
+    /// A whole picture: the title, `parts` of this size, and the notes.
+    pub(crate) fn around(&self, parts: Parts, size: Point) -> Drawing {
         let title_width = text_width(&self.title, TITLE).min(2.0 * size.x.max(NARROWEST));
         let width = size.x.max(title_width).max(NARROWEST);
         let middle = MARGIN + width / 2.0;
@@ -73,24 +83,31 @@ impl Page {
             pen.bold(point(middle, y + TITLE / 2.0), &line, TITLE, Tone::Ink);
             y += 1.5 * TITLE;
         }
-        pen.place(content, point(middle - size.x / 2.0, y + 4.0));
+        let origin = point(middle - size.x / 2.0, y + 4.0);
         y += size.y + 4.0;
         for note in &self.notes {
             pen.place(&paragraph(note, width, Tone::Faint), point(middle, y));
             y += paragraph_height(note, width);
         }
-        pen.document(point(2.0 * middle, y + MARGIN), &self.title, self.theme)
+        let size = point(2.0 * middle, y + MARGIN);
+        let mut backdrop = Pen::paper(size);
+        backdrop.append(&pen);
+        Drawing {
+            size,
+            title: self.title.clone(),
+            theme: self.theme,
+            backdrop,
+            origin,
+            parts,
+        }
     }
 }
 
-/// The size of the largest figure, and of that with the longest caption beneath.
-pub(crate) fn room_for(panels: &[Panel], figures: &[Figure]) -> (Point, Point) {
-    let stage = (figures.iter()).fold(Point::default(), |size, figure| size.max(figure.size));
+/// The size of `stage` with the longest caption beneath.
+pub(crate) fn room_for(stage: Point, captions: &[String]) -> Point {
     let width = stage.x.max(NARROWEST);
-    let captions = panels
-        .iter()
-        .map(|panel| paragraph_height(&panel.caption, width));
-    (stage, point(width, stage.y + captions.fold(0.0, f64::max)))
+    let heights = captions.iter().map(|text| paragraph_height(text, width));
+    point(width, stage.y + heights.fold(0.0, f64::max))
 }
 
 /// Centred lines that hang from the origin.

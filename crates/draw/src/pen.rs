@@ -261,11 +261,23 @@ impl Pen {
         self.0.push_str(&other.0);
     }
 
+    pub fn bytes(&self) -> usize {
+        self.0.len()
+    }
+
+    /// Makes room for `bytes` of elements, and for the few tags around them.
+    pub fn reserve(&mut self, bytes: usize) {
+        self.0.reserve_exact(bytes + 64);
+    }
+
     pub fn place(&mut self, other: &Self, at: Point) {
-        let inside = &other.0;
-        self.markup(format_args!(
-            r#"<g transform="translate({at})">{inside}</g>"#
-        ));
+        self.place_all([other], at);
+    }
+
+    pub fn place_all<'a>(&mut self, others: impl IntoIterator<Item = &'a Self>, at: Point) {
+        self.markup(format_args!(r#"<g transform="translate({at})">"#));
+        others.into_iter().for_each(|other| self.append(other));
+        self.0.push_str("</g>");
     }
 
     pub fn rect(&mut self, corner: Point, size: Point, radius: f64, style: Style) {
@@ -348,31 +360,31 @@ impl Pen {
         self.polygon(&corners, fill(tone));
     }
 
-    /// A whole file, with these elements on paper.
-    pub fn document(&self, size: Point, title: &str, theme: Theme) -> String {
-        let (width, height) = (size.x.ceil(), size.y.ceil());
-        let mut paper = Self::default();
-        paper.rect(
-            Point::default(),
-            point(width, height),
-            0.0,
-            fill(Tone::Paper),
-        );
-        format!(
+    /// The ground of a picture of this size.
+    pub fn paper(size: Point) -> Self {
+        let (mut paper, size) = (Self::default(), point(size.x.ceil(), size.y.ceil()));
+        paper.rect(Point::default(), size, 0.0, fill(Tone::Paper));
+        paper
+    }
+
+    /// The start of a file, which [`Self::close_document`] ends.
+    pub fn open_document(size: Point, title: &str, theme: Theme) -> Self {
+        Self(format!(
             concat!(
                 r#"<svg xmlns="http://www.w3.org/2000/svg" width="{0}" height="{1}" "#,
                 r#"viewBox="0 0 {0} {1}" font-family="{2}" text-anchor="middle" fill="none" "#,
-                r#"stroke-linecap="round" stroke-linejoin="round"><title>{3}</title>{4}{5}{6}</svg>"#,
-                "\n"
+                r#"stroke-linecap="round" stroke-linejoin="round"><title>{3}</title>{4}"#,
             ),
-            width,
-            height,
+            size.x.ceil(),
+            size.y.ceil(),
             FONTS,
             escaped(title),
             theme.style(),
-            paper.0,
-            self.0
-        )
+        ))
+    }
+
+    pub fn close_document(self) -> String {
+        self.0 + "</svg>\n"
     }
 }
 

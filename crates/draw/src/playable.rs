@@ -44,12 +44,11 @@ impl Page {
             }
             stage.markup(format_args!("</g>"));
         }
-        let mut pen = Pen::default();
-        pen.place(&stage, point(MARGIN, MARGIN));
-        pen.document(
-            figure.size + point(MARGIN, MARGIN) * 2.0,
-            &self.title,
-            self.theme,
-        )
+        let margin = point(MARGIN, MARGIN);
+        let size = figure.size + margin * 2.0;
+        let mut pen = Pen::open_document(size, &self.title, self.theme);
+        pen.append(&Pen::paper(size));
+        pen.place(&stage, margin);
+        pen.close_document()
     }
 }

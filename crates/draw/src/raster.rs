@@ -1,18 +1,26 @@
 //! PNG and GIF, by rendering our own SVG with the fonts installed on this machine.
+//!
+//! A picture is rendered in bands from the top, and only the parts that touch a band are parsed.
 
-use crate::Film;
+use crate::gif_frame::{Changes, Rgb};
+use crate::pen::Pen;
+use crate::{Drawing, Film, Meter};
 use resvg::tiny_skia::{Pixmap, Transform};
 use resvg::usvg::{self, FontdbResolver, fontdb};
+use std::cell::Cell;
 use std::cmp::Reverse;
 use std::collections::{BTreeSet, HashMap};
-use std::io::{self, Error};
+use std::io::{self, Error, Write};
 
 /// Pixels to a unit of SVG, and the most pixels of one image; a larger one is scaled down.
-const PNG_SIZE: (f32, f32) = (2.0, 40e6);
-const GIF_SIZE: (f32, f32) = (1.0, 1e6);
+const STILL_SIZE: (f32, f32) = (2.0, 40e6);
+const FILM_SIZE: (f32, f32) = (1.0, 1e6);
 const LONGEST_SIDE: f32 = 30_000.0;
-/// The palette index for a pixel that the frame before already has right.
-const UNCHANGED: u8 = 255;
+const BAND_PIXELS: u32 = 1 << 19;
+/// Measured: a parsed picture takes up to this many bytes for each byte of its SVG.
+const TREE_BYTES: usize = 40;
+/// What the encoder and the pages of fonts in use come to.
+const WORKING_BYTES: usize = 4 << 20;
 
 /// Turns pictures into pixels, and notes what it had no font for.
 pub struct Camera {
@@ -68,52 +76,114 @@ impl Camera {
         self.missing.iter().collect()
     }
 
-    pub fn png(&mut self, svg: &str) -> io::Result<Vec<u8>> {
-        self.render(svg, PNG_SIZE)?
-            .encode_png()
-            .map_err(Error::other)
-    }
-
-    pub fn still_gif(&mut self, svg: &str) -> io::Result<Vec<u8>> {
-        self.encode_gif([(svg.to_owned(), 1.0)].into_iter(), PNG_SIZE, &|| false)
-    }
-
-    /// Gives up, with [`io::ErrorKind::Interrupted`], as soon as `stop` says so.
-    pub fn gif(&mut self, film: &Film, stop: &dyn Fn() -> bool) -> io::Result<Vec<u8>> {
-        self.encode_gif(film.frames(), GIF_SIZE, stop)
-    }
-
-    fn encode_gif(
-        &mut self,
-        mut frames: impl Iterator<Item = (String, f64)>,
-        size: (f32, f32),
-        stop: &dyn Fn() -> bool,
-    ) -> io::Result<Vec<u8>> {
-        let (svg, seconds) = frames.next().unwrap_or_default();
-        let mut shown = self.render(&svg, size)?;
-        let (width, height) = (shown.width() as u16, shown.height() as u16);
+    /// Like the GIFs, this gives up with [`io::ErrorKind::Interrupted`] when `meter` says so.
+    pub fn png(&mut self, drawing: &Drawing, meter: Meter) -> io::Result<Vec<u8>> {
+        let canvas = Canvas::new(drawing, STILL_SIZE);
+        let (mut bytes, length) = (Vec::new(), Cell::new(0));
         let mut encoder =
-            gif::Encoder::new(Vec::new(), width, height, &[]).map_err(Error::other)?;
+            png::Encoder::new(Counted(&mut bytes, &length), canvas.width, canvas.height);
+        encoder.set_color(png::ColorType::Rgba);
+        let mut writer = encoder.write_header()?;
+        let mut stream = writer.stream_writer_with_size(1 << 16)?;
+        self.render(drawing, canvas, meter, |band| {
+            stream
+                .write_all(&band.take_demultiplied())
+                .map(|()| 2 * length.get())
+        })?;
+        stream.finish()?;
+        writer.finish()?;
+        Ok(bytes)
+    }
+
+    pub fn still_gif(&mut self, drawing: &Drawing, meter: Meter) -> io::Result<Vec<u8>> {
+        let canvas = Canvas::new(drawing, STILL_SIZE);
+        let mut changes = Changes::new(canvas.width);
+        // The frame takes a byte for each pixel, and its compressed form less than its runs.
+        let meter = &mut |held| meter(held + canvas.pixels());
+        self.render(drawing, canvas, meter, |band| {
+            colours(&band).for_each(|colour| changes.push(Some(colour)));
+            Ok(2 * changes.bytes())
+        })?;
+        let mut encoder = canvas.gif_encoder()?;
         encoder
-            .set_repeat(gif::Repeat::Infinite)
+            .write_frame(&changes.frame(1.0))
             .map_err(Error::other)?;
-        encoder
-            .write_frame(&difference(None, &shown, seconds))
-            .map_err(Error::other)?;
-        for (svg, seconds) in frames {
-            if stop() {
-                return Err(io::ErrorKind::Interrupted.into());
-            }
-            let next = self.render(&svg, size)?;
+        encoder.into_inner().map_err(Error::other)
+    }
+
+    pub fn gif(&mut self, film: &Film, meter: Meter) -> io::Result<Vec<u8>> {
+        let mut frames = film.frames().peekable();
+        let (first, _) = frames.peek().ok_or(io::ErrorKind::InvalidInput)?;
+        let canvas = Canvas::new(first, FILM_SIZE);
+        let mut encoder = canvas.gif_encoder()?;
+        let mut shown: Vec<Option<Rgb>> = vec![None; canvas.pixels()];
+        for (drawing, seconds) in frames {
+            let kept = size_of_val(&shown[..]) + canvas.pixels() + 2 * encoder.get_ref().len();
+            let (mut changes, mut before) = (Changes::new(canvas.width), shown.iter_mut());
+            let meter = &mut |held| meter(held + kept + drawing.bytes());
+            self.render(&drawing, canvas, meter, |band| {
+                for (colour, old) in colours(&band).zip(&mut before) {
+                    changes.push((old.replace(colour) != Some(colour)).then_some(colour));
+                }
+                Ok(changes.bytes())
+            })?;
             encoder
-                .write_frame(&difference(Some(&shown), &next, seconds))
+                .write_frame(&changes.frame(seconds))
                 .map_err(Error::other)?;
-            shown = next;
         }
         encoder.into_inner().map_err(Error::other)
     }
 
-    fn render(&mut self, svg: &str, (scale, most_pixels): (f32, f32)) -> io::Result<Pixmap> {
+    /// Hands each band to `take`, which says how many bytes it has come to hold.
+    fn render(
+        &mut self,
+        drawing: &Drawing,
+        canvas: Canvas,
+        meter: Meter,
+        mut take: impl FnMut(Pixmap) -> io::Result<usize>,
+    ) -> io::Result<()> {
+        let rows = (BAND_PIXELS / canvas.width).clamp(1, canvas.height);
+        let fixed = WORKING_BYTES + 4 * (rows * canvas.width) as usize;
+        let mut allow = |bytes: usize| match meter(fixed + bytes) {
+            true => Ok(()),
+            false => Err(Error::from(io::ErrorKind::Interrupted)),
+        };
+        let (mut parsed_bytes, mut taken) = (drawing.backdrop.bytes() * TREE_BYTES, 0);
+        allow(parsed_bytes)?;
+        let backdrop = self.parse(&drawing.document(&drawing.backdrop, &[]))?;
+        // The parts that reach into the next band.
+        let mut parsed = HashMap::new();
+        let height_of = |row: u32| f64::from(row) / f64::from(canvas.scale) - drawing.origin.y;
+        for top in (0..canvas.height).step_by(rows as usize) {
+            let bottom = canvas.height.min(top + rows);
+            allow(parsed_bytes + taken)?;
+            let mut band =
+                Pixmap::new(canvas.width, bottom - top).ok_or(io::ErrorKind::OutOfMemory)?;
+            let view = Transform::from_scale(canvas.scale, canvas.scale)
+                .post_translate(0.0, -(top as f32));
+            resvg::render(&backdrop, view, &mut band.as_mut());
+            for (index, part) in drawing.parts.list.iter().enumerate() {
+                if part.heights.end <= height_of(top) || part.heights.start >= height_of(bottom) {
+                    continue;
+                }
+                let (kept, bytes) = (parsed.remove(&index), part.pen.bytes() * TREE_BYTES);
+                parsed_bytes += if kept.is_none() { bytes } else { 0 };
+                allow(parsed_bytes + taken)?;
+                let alone = || drawing.document(&Pen::default(), std::slice::from_ref(part));
+                let tree = kept.map_or_else(|| self.parse(&alone()), Ok)?;
+                resvg::render(&tree, view, &mut band.as_mut());
+                if part.heights.end > height_of(bottom) {
+                    parsed.insert(index, tree);
+                } else {
+                    parsed_bytes -= bytes;
+                }
+            }
+            taken = take(band)?;
+        }
+        Ok(())
+    }
+
+    fn parse(&mut self, svg: &str) -> io::Result<usvg::Tree> {
         let resolvers = usvg::Resolvers {
             font: &self.fonts,
             ..Default::default()
@@ -125,18 +195,7 @@ impl Camera {
             self.note_all_text(svg);
         }
         self.note_missing(tree.root());
-        let (width, height) = (tree.size().width(), tree.size().height());
-        let scale = scale
-            .min((most_pixels / (width * height)).sqrt())
-            .min(LONGEST_SIDE / width.max(height));
-        let [width, height] = [width, height].map(|side| ((side * scale) as u32).max(1));
-        let mut pixels = Pixmap::new(width, height).ok_or(io::ErrorKind::OutOfMemory)?;
-        resvg::render(
-            &tree,
-            Transform::from_scale(scale, scale),
-            &mut pixels.as_mut(),
-        );
-        Ok(pixels)
+        Ok(tree)
     }
 
     fn note_all_text(&mut self, svg: &str) {
@@ -165,66 +224,57 @@ impl Camera {
     }
 }
 
-/// The smallest frame that turns `before` into `after`.
-fn difference(before: Option<&Pixmap>, after: &Pixmap, seconds: f64) -> gif::Frame<'static> {
-    let (width, pixels) = (after.width() as usize, after.pixels());
-    let differs = |index: &usize| before.is_none_or(|old| old.pixels()[*index] != pixels[*index]);
-    let changed: Vec<usize> = (0..pixels.len()).filter(differs).collect();
-    let columns = || changed.iter().map(|index| index % width);
-    let (left, right) = (columns().min().unwrap_or(0), columns().max().unwrap_or(0));
-    let [top, bottom] = [changed.first(), changed.last()].map(|end| end.map_or(0, |i| i / width));
-    let colour = |index: usize| {
-        [
-            pixels[index].red(),
-            pixels[index].green(),
-            pixels[index].blue(),
-        ]
-    };
-    let (palette, index_of) = palette(changed.iter().map(|&index| colour(index)));
-    let (across, down) = (right - left + 1, bottom - top + 1);
-    let mut buffer = vec![UNCHANGED; across * down];
-    for &index in &changed {
-        buffer[(index / width - top) * across + index % width - left] = index_of[&colour(index)];
+/// The size of an image in pixels, and how many of them make a unit of its SVG.
+#[derive(Clone, Copy)]
+struct Canvas {
+    width: u32,
+    height: u32,
+    scale: f32,
+}
+
+impl Canvas {
+    fn new(drawing: &Drawing, (scale, most_pixels): (f32, f32)) -> Self {
+        let [width, height] = [drawing.size.x, drawing.size.y].map(|side| side.ceil() as f32);
+        let scale = scale
+            .min((most_pixels / (width * height)).sqrt())
+            .min(LONGEST_SIDE / width.max(height));
+        let [width, height] = [width, height].map(|side| ((side * scale) as u32).max(1));
+        Self {
+            width,
+            height,
+            scale,
+        }
     }
-    gif::Frame {
-        left: left as u16,
-        top: top as u16,
-        width: across as u16,
-        height: down as u16,
-        delay: (seconds * 100.0).round().max(2.0) as u16,
-        dispose: gif::DisposalMethod::Keep,
-        transparent: Some(UNCHANGED),
-        palette: Some(palette),
-        buffer: buffer.into(),
-        ..gif::Frame::default()
+
+    fn pixels(self) -> usize {
+        self.width as usize * self.height as usize
+    }
+
+    fn gif_encoder(self) -> io::Result<gif::Encoder<Vec<u8>>> {
+        let (width, height) = (self.width as u16, self.height as u16);
+        let mut encoder =
+            gif::Encoder::new(Vec::new(), width, height, &[]).map_err(Error::other)?;
+        encoder
+            .set_repeat(gif::Repeat::Infinite)
+            .map_err(Error::other)?;
+        Ok(encoder)
     }
 }
 
-/// The commonest colours, and the nearest of them to each. Flat areas thus keep their exact
-/// colours from frame to frame, where a general quantiser would make them flicker.
-fn palette(pixels: impl Iterator<Item = [u8; 3]>) -> (Vec<u8>, HashMap<[u8; 3], u8>) {
-    let mut counts = HashMap::<_, usize>::new();
-    for colour in pixels {
-        *counts.entry(colour).or_default() += 1;
+fn colours(band: &Pixmap) -> impl Iterator<Item = Rgb> {
+    (band.pixels().iter()).map(|pixel| [pixel.red(), pixel.green(), pixel.blue()])
+}
+
+/// A vector whose length can be read while an encoder holds it.
+struct Counted<'a>(&'a mut Vec<u8>, &'a Cell<usize>);
+
+impl Write for Counted<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.1.update(|length| length + bytes.len());
+        self.0.write(bytes)
     }
-    let mut colours: Vec<_> = counts.keys().copied().collect();
-    colours.sort_by_key(|colour| (Reverse(counts[colour]), *colour));
-    let kept = &colours[..colours.len().min(UNCHANGED.into())];
-    let nearest = |colour: &[u8; 3]| {
-        let gap = |other: &[u8; 3]| {
-            (0..3)
-                .map(|i| u32::from(colour[i].abs_diff(other[i])).pow(2))
-                .sum::<u32>()
-        };
-        (0..kept.len())
-            .min_by_key(|&index| gap(&kept[index]))
-            .unwrap_or(0) as u8
-    };
-    let index_of = colours
-        .iter()
-        .map(|colour| (*colour, nearest(colour)))
-        .collect();
-    let mut bytes = kept.concat();
-    bytes.resize(3 * 256, 0);
-    (bytes, index_of)
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
 }

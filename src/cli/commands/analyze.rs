@@ -5,12 +5,12 @@ use crate::cli::cases::PuzzleArgs;
 use crate::cli::chart::chart;
 use crate::cli::console::{Console, Style};
 use crate::cli::report::{Column, Report, answer_each};
-use crate::cli::table::Table;
-use crate::cli::{Ending, show};
-use crate::{Analysis, BigUint, Chance, Outcome, Puzzle, Rating, Solver, Survey, Words, phrases};
-use fewest_draw::text::{Picture, plain, width};
-use fewest_puzzle::words;
-use std::collections::BTreeMap;
+use crate::cli::{Ending, show, table};
+use crate::{
+    Analysis, BigUint, Chance, Outcome, Puzzle, Rating, Solver, Survey, Words, phrases, words,
+};
+use fewest_draw::text::{Picture, flow, plain, width};
+use std::io::{self, Write};
 
 /// What would push the report past one screen is left to the JSON.
 const MOST_BOTTLENECKS: usize = 3;
@@ -66,16 +66,18 @@ impl Report for Analysis {
         cells
     }
 
-    fn text(&self, puzzle: &Puzzle, style: Style) -> String {
+    fn write(&self, puzzle: &Puzzle, style: Style, out: &mut dyn Write) -> io::Result<()> {
         let Some(survey) = &self.survey else {
             let brief = true;
-            return self.exploration.text(puzzle, Style { brief, ..style });
+            return self
+                .exploration
+                .write(puzzle, Style { brief, ..style }, out);
         };
         let page = Page {
             survey,
             puzzle,
             style,
-            unit_costs: puzzle.model().has_unit_costs(),
+            unit_costs: puzzle.has_unit_costs(),
         };
         let sections = [
             page.overview(&self.exploration.positions),
@@ -85,32 +87,31 @@ impl Report for Analysis {
             page.hardest(),
         ];
         let sections = sections.iter().filter(|section| !section.is_empty());
-        show::title(puzzle, style) + &Vec::from_iter(sections.cloned()).join("\n")
+        let sections = Vec::from_iter(sections.cloned()).join("\n");
+        write!(out, "{}{sections}", show::title(puzzle, style))
     }
 
-    fn details(&self) -> Option<Table> {
-        let layers = (0..).zip(&self.exploration.layers);
-        let mut rows: BTreeMap<u64, [String; 2]> = BTreeMap::new();
-        for (moves, positions) in layers {
-            rows.entry(moves).or_default()[0] = positions.to_string();
-        }
-        for distance in self.survey.iter().flat_map(|survey| &survey.distances) {
-            rows.entry(distance.cost).or_default()[1] = distance.positions.to_string();
-        }
-        // An empty cell is a proven 0, unless the search was stopped.
-        let filled = |cell: String| match cell.is_empty() && self.survey.is_some() {
-            true => "0".to_owned(),
-            false => cell,
-        };
-        let mut table = Table::new(["distance", "from_start", "to_goal"]);
-        for (distance, [from_start, to_goal]) in rows {
-            table.push(vec![
+    fn write_details(&self, out: &mut dyn Write) -> Option<io::Result<()>> {
+        let layers = &self.exploration.layers;
+        let distances = self.survey.as_ref().map_or(&[][..], |it| &it.distances);
+        let farther = distances.iter().map(|it| it.cost);
+        let farther = farther.filter(|&cost| cost >= layers.len() as u64);
+        // A missing figure is a proven 0, unless the search was stopped.
+        let none = if self.survey.is_some() { "0" } else { "" };
+        let cell = |count: Option<&BigUint>| count.map_or(none.into(), BigUint::to_string);
+        let rows = (0..layers.len() as u64).chain(farther).map(|distance| {
+            let to_goal = distances.binary_search_by_key(&distance, |it| it.cost);
+            [
                 distance.to_string(),
-                filled(from_start),
-                filled(to_goal),
-            ]);
-        }
-        Some(table)
+                cell(layers.get(distance as usize)),
+                cell(to_goal.ok().map(|index| &distances[index].positions)),
+            ]
+        });
+        Some(table::write_csv(
+            out,
+            &["distance", "from_start", "to_goal"],
+            rows,
+        ))
     }
 }
 
@@ -136,7 +137,7 @@ impl Page<'_> {
         let positions = counted(positions, "position", "局面");
         let goals = counted(&survey.goals, "goal", "目标局面");
         let dead_ends = counted(&survey.dead_ends, "dead end", "死局");
-        let overview = self.line(phrase!(
+        let overview = self.line(words!(
             "{positions}, with {goals} and {dead_ends}.",
             "共 {positions}，其中有 {goals}、{dead_ends}。",
             positions,
@@ -152,7 +153,7 @@ impl Page<'_> {
         };
         let cost = phrases::cost(cost, self.unit_costs);
         let solutions = counted(&survey.solutions, "shortest solution", "最短解");
-        let solutions = phrase!(
+        let solutions = words!(
             "{solutions}, of {cost}.",
             "有 {solutions}，需要 {cost}。",
             solutions,
@@ -256,7 +257,7 @@ impl Page<'_> {
             ));
         }
         let positions = counted(&survey.bottlenecks.len().into(), "position", "局面");
-        let mut text = self.heading(phrase!(
+        let mut text = self.heading(words!(
             "Every shortest solution passes through {positions}",
             "所有最短解都经过这 {positions}",
             positions
@@ -266,7 +267,7 @@ impl Page<'_> {
                 phrases::cost(bottleneck.cost, self.unit_costs),
                 &bottleneck.position,
             );
-            text += &self.line(phrase!(
+            text += &self.line(words!(
                 "  after {cost}: {position}",
                 "  {cost}之后：{position}",
                 cost
@@ -287,7 +288,7 @@ impl Page<'_> {
         };
         let positions = counted(&hardest.count, "position", "局面");
         let cost = phrases::cost(hardest.cost, self.unit_costs);
-        let heading = self.heading(phrase!(
+        let heading = self.heading(words!(
             "Hardest: {positions} at {cost} from the goal",
             "最难：{positions}，到目标需要 {cost}",
             positions,
@@ -297,12 +298,13 @@ impl Page<'_> {
             let lines = hardest.examples.iter();
             return lines.fold(heading, |text, line| text + "  " + &plain(line) + "\n");
         }
-        let rules = self.puzzle.inner();
-        let pictures = hardest.values.iter();
-        let pictures =
-            pictures.map(|values| Picture::new(&rules.scene(&rules.state(values)), None));
+        let scenes = hardest.values.iter().map(|it| self.puzzle.scene_of(it));
+        let pictures = scenes.map(|scene| Picture::new(&scene, None));
         let panels = (1..).map(|number| format!("{number}.")).zip(pictures);
-        heading + &show::panels(panels, self.style)
+        let mut text = Vec::new();
+        flow(&mut text, panels, self.style.width, self.style.colour)
+            .expect("a vector takes any write");
+        heading + &String::from_utf8_lossy(&text)
     }
 }
 

@@ -4,8 +4,7 @@ use crate::catalog::{self, Entry};
 use crate::cli::console::Console;
 use crate::cli::usage::text;
 use crate::cli::{Ending, Failure, Status};
-use crate::{Error, Source};
-use fewest_puzzle::words;
+use crate::{Error, Source, words};
 use serde_json::json;
 
 #[derive(clap::Args)]

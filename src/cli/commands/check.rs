@@ -1,14 +1,13 @@
 //! `fewest check PATH...`
 
+use crate::check::Test;
 use crate::cli::args::ResourceArgs;
-use crate::cli::batch::{self, Task};
 use crate::cli::console::{Console, Style};
 use crate::cli::import::ImportArgs;
 use crate::cli::usage::text;
 use crate::cli::{Ending, Failure, Status, show};
-use crate::{Check, Error, Figure, Label, Puzzle, Solver, Source, source};
+use crate::{Check, Error, Fate, Figure, Label, Limit, Solver, source, words};
 use fewest_draw::text::plain;
-use fewest_puzzle::{Case, Claim, words};
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
@@ -32,84 +31,69 @@ pub struct Args {
 }
 
 /// One line of the report.
-struct Test {
-    /// The file's name and the case as written.
+struct Entry {
     label: Label,
-    subject: Result<Subject, Error>,
-}
-
-struct Subject {
-    source: Source,
-    case: Case,
-    /// A case without a claim must still compile.
-    claim: Option<Claim>,
-}
-
-struct Checking;
-
-impl Task<Test> for Checking {
-    type Done = Option<Check>;
-
-    fn compile(&self, test: &Test) -> Result<Puzzle, Error> {
-        let subject = test.subject.as_ref().map_err(Error::clone)?;
-        subject.source.compile(&subject.case)
-    }
-
-    fn ask(&self, solver: &Solver, test: &Test, puzzle: &Puzzle) -> Result<Self::Done, Error> {
-        let claim = test
-            .subject
-            .iter()
-            .find_map(|subject| subject.claim.as_ref());
-        claim
-            .map(|claim| solver.check_claim(puzzle, claim))
-            .transpose()
-    }
-
-    fn was_stopped(check: &Self::Done) -> bool {
-        let mut figures = check.iter().flat_map(|check| &check.figures);
-        figures.any(|figure| figure.found.is_none())
-    }
+    test: Result<Test, Error>,
 }
 
 pub fn run(args: &Args, console: &mut Console) -> Ending {
     console.style.brief = args.brief;
-    let tests: Vec<Test> = args
-        .paths
-        .iter()
-        .flat_map(|path| tests_under(path, &args.import))
-        .collect();
+    let under = |path: &PathBuf| entries_under(path, &args.import);
+    let entries = Vec::from_iter(args.paths.iter().flat_map(under));
     let resources = args.resources.start(console.style);
     // How many tests ended with each status.
     let mut tally = [0usize; 4];
-    let cut_short = batch::run(&Checking, &tests, &resources, |test, result| {
-        if let Some(ending) = print(test, result, console)? {
-            tally[ending as usize] += 1;
-            console.status = console.status.max(ending);
+    let mut untested = entries.len();
+    let ask =
+        |solver: &Solver, entry: &Entry| entry.test.as_ref().map_err(Error::clone)?.run(solver);
+    let printed = resources.solver().ask_each(&entries, ask, |entry, fate| {
+        resources.watch.clear();
+        let result = match fate {
+            Fate::Asked(result) => result,
+            Fate::NotRun(Limit::Interrupt) => return Ok(()),
+            Fate::NotRun(_) => {
+                (entry.test.as_ref().map(|test| Some(test.untested()))).map_err(Error::clone)
+            }
+        };
+        untested -= 1;
+        let status = match &result {
+            Ok(check) => check.as_ref().map(|check| Status::from(check.outcome)),
+            Err(error) => Some(error.into()),
+        };
+        if let Some(status) = status {
+            tally[status as usize] += 1;
+            console.status = console.status.max(status);
         }
+        print(&entry.label, &result, status, console)?;
         console.flush()
-    })?;
-    let status = if cut_short {
-        Status::Stopped
-    } else {
-        console.status
-    };
-    if !args.json {
-        let summary = summary(tally, cut_short, console.style);
-        console.print(&format!("\n{}\n", console.style.tinted(status, &summary)))?;
+    });
+    // Also where the output was closed early: what is untested has not passed.
+    if untested > 0 {
+        console.status = Status::Stopped;
     }
-    Ok(status)
+    printed?;
+    if !args.json {
+        let summary = summary(tally, untested > 0, console.style);
+        let summary = console.style.tinted(console.status, &summary);
+        console.print(&format!("\n{summary}\n"))?;
+    }
+    Ok(console.status)
 }
 
-fn tests_under(path: &Path, import: &ImportArgs) -> Vec<Test> {
-    let broken = |path: &Path, error| Test {
-        label: label(&path.to_string_lossy(), &Case::default()),
-        subject: Err(error),
+fn entries_under(path: &Path, import: &ImportArgs) -> Vec<Entry> {
+    let broken = |path: &Path, error| {
+        let label = Label {
+            puzzle: path.to_string_lossy().into_owned(),
+            ..Label::default()
+        };
+        let test = Err(error);
+        vec![Entry { label, test }]
     };
     let mut files = Vec::new();
     if !path.is_dir() {
         files.push(path.to_owned());
-    } else if let Err(error) = find_files(path, &mut files) {
-        return vec![broken(path, error)];
+    } else if let Err(error) = find_files(path, &mut HashSet::new(), &mut files) {
+        return broken(path, error);
     } else if files.is_empty() {
         let name = path.display();
         let cause = words!("`{name}` holds no .toml file", "`{name}` 里没有 .toml 文件");
@@ -117,26 +101,39 @@ fn tests_under(path: &Path, import: &ImportArgs) -> Vec<Test> {
             "give a folder of puzzle files",
             "请给出存放谜题文件的文件夹"
         );
-        return vec![broken(path, Error::new(cause).hint(hint))];
+        return broken(path, Error::new(cause).hint(hint));
     }
-    let tests =
-        |file: &PathBuf| tests_in(file, import).unwrap_or_else(|error| vec![broken(file, error)]);
-    files.iter().flat_map(tests).collect()
+    let entry = |test: Test| Entry {
+        label: test.label(),
+        test: Ok(test),
+    };
+    let entries = |file: &PathBuf| match import.read(file).and_then(|it| Test::all_of(&it)) {
+        Ok(tests) => tests.into_iter().map(entry).collect(),
+        Err(error) => broken(file, error),
+    };
+    files.iter().flat_map(entries).collect()
 }
 
-/// Adds the `.toml` files under `folder` in order of name. Hidden entries are left out, and so
-/// are links to folders, which may form a loop.
-fn find_files(folder: &Path, files: &mut Vec<PathBuf>) -> Result<(), Error> {
+/// Adds the `.toml` files under `folder` in order of name, but for hidden ones. Links may lead
+/// to a folder that has been `seen`.
+fn find_files(
+    folder: &Path,
+    seen: &mut HashSet<PathBuf>,
+    files: &mut Vec<PathBuf>,
+) -> Result<(), Error> {
+    let unreadable = |cause| source::unreadable(folder, &cause);
+    if !seen.insert(folder.canonicalize().map_err(unreadable)?) {
+        return Ok(());
+    }
     let entries = folder
         .read_dir()
         .and_then(Iterator::collect::<Result<Vec<_>, _>>);
-    let mut entries = entries.map_err(|cause| source::unreadable(folder, &cause))?;
+    let mut entries = entries.map_err(unreadable)?;
     entries.retain(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
     entries.sort_by_key(|entry| entry.file_name());
-    for entry in entries {
-        let path = entry.path();
-        if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
-            find_files(&path, files)?;
+    for path in entries.iter().map(|entry| entry.path()) {
+        if path.is_dir() {
+            find_files(&path, seen, files)?;
         } else if path
             .extension()
             .is_some_and(|end| end.eq_ignore_ascii_case("toml"))
@@ -147,66 +144,22 @@ fn find_files(folder: &Path, files: &mut Vec<PathBuf>) -> Result<(), Error> {
     Ok(())
 }
 
-fn tests_in(file: &Path, import: &ImportArgs) -> Result<Vec<Test>, Error> {
-    let source = import.read(file)?;
-    let test = |case: Case, claim| Test {
-        label: label(source.name(), &case),
-        subject: Ok(Subject {
-            source: source.clone(),
-            case,
-            claim,
-        }),
-    };
-    let claims = source.file().claims()?;
-    let claimed: HashSet<_> = claims
-        .iter()
-        .map(|claim| claim.case.variant.clone())
-        .collect();
-    let unclaimed = source
-        .every_variant()
-        .filter(|variant| !claimed.contains(variant));
-    let unclaimed = unclaimed.map(|variant| Case {
-        variant,
-        ..Case::default()
-    });
-    let claims = claims
-        .into_iter()
-        .map(|claim| test(claim.case.clone(), Some(claim)));
-    Ok(claims
-        .chain(unclaimed.map(|case| test(case, None)))
-        .collect())
-}
-
-fn label(name: &str, case: &Case) -> Label {
-    Label {
-        puzzle: name.to_owned(),
-        variant: case.variant.clone(),
-        params: case.params.iter().cloned().collect(),
-        metric: case.metric.clone(),
-    }
-}
-
-/// Prints one test, and gives its status unless it claims nothing.
 fn print(
-    test: &Test,
-    result: Result<Option<Check>, Error>,
+    label: &Label,
+    result: &Result<Option<Check>, Error>,
+    status: Option<Status>,
     console: &mut Console,
-) -> Result<Option<Status>, Failure> {
+) -> Result<(), Failure> {
     let style = console.style;
-    let status = match &result {
-        Ok(check) => check.as_ref().map(|check| Status::from(check.outcome)),
-        Err(_) => Some(Status::BadInput),
-    };
     let quiet = style.brief && status.is_none_or(|status| status == Status::Answered);
     if !console.json && !quiet {
-        console.print(&line(&test.label, &result, status, style))?;
+        console.print(&line(label, result, status, style))?;
     }
-    match &result {
-        Err(error) => console.print_error(&test.label, error)?,
-        Ok(Some(check)) if console.json => console.print_json(check)?,
-        Ok(_) => {}
+    match result {
+        Err(error) => console.print_error(label, error),
+        Ok(Some(check)) if console.json => console.print_json(check),
+        Ok(_) => Ok(()),
     }
-    Ok(status)
 }
 
 /// "ok      ferry.toml:6  shortest = 7".

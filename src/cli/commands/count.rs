@@ -4,12 +4,11 @@ use crate::cli::args::{OutputArgs, ResourceArgs, ScopeArgs};
 use crate::cli::cases::PuzzleArgs;
 use crate::cli::console::{Console, Style};
 use crate::cli::report::{Column, Report, answer_each};
-use crate::cli::table::Table;
-use crate::cli::{Ending, Status, show};
-use crate::{Answer, BigUint, Counts, Moves, Outcome, Puzzle, Scope, Words, phrases};
+use crate::cli::{Ending, Status, show, table};
+use crate::{Answer, BigUint, Counts, Moves, Outcome, Puzzle, Scope, Words, phrases, words};
 use fewest_draw::text::plain;
-use fewest_puzzle::words;
 use serde::Serialize;
+use std::io::{self, Write};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -54,19 +53,19 @@ impl Counted {
             true => words!("solution", "解"),
             false => words!("solutions", "解"),
         };
-        let size = phrases::cost(counts.cost, puzzle.model().has_unit_costs());
+        let size = phrases::cost(counts.cost, puzzle.has_unit_costs());
         let (range, rule) = (
             phrases::range(self.scope.moves),
             phrases::revisit(self.scope.revisit),
         );
         match self.scope.moves {
-            Moves::Shortest => phrase!(
+            Moves::Shortest => words!(
                 "{total} shortest {noun}, with {size}.",
                 "最短{noun}共 {total} 个，每个需要 {size}。",
                 noun,
                 size
             ),
-            _ => phrase!(
+            _ => words!(
                 "{total} {noun} of {range}, {rule}.",
                 "{range}、{rule}的{noun}共 {total} 个。",
                 noun,
@@ -100,23 +99,23 @@ impl Report for Counted {
         }
     }
 
-    fn text(&self, puzzle: &Puzzle, style: Style) -> String {
-        let mut text = show::title(puzzle, style);
+    fn write(&self, puzzle: &Puzzle, style: Style, out: &mut dyn Write) -> io::Result<()> {
+        write!(out, "{}", show::title(puzzle, style))?;
         let Some(counts) = self.answer.found() else {
-            return text + &show::verdict(&self.answer, style);
+            return write!(out, "{}", show::verdict(&self.answer, style));
         };
         if counts.by_length.len() > 1 && !style.brief {
             let headings = [words!("moves", "步数"), words!("solutions", "解数")];
-            let mut table = Table::new(headings.map(|heading| style.say(heading)));
-            for (length, count) in &counts.by_length {
-                table.push(vec![length.to_string(), count.to_string()]);
-            }
-            text += &(table.text() + "\n");
+            let rows = counts.by_length.iter();
+            let rows = rows.map(|(length, count)| [length.to_string(), count.to_string()]);
+            table::write_text(out, &headings.map(|heading| style.say(heading)), rows)?;
+            writeln!(out)?;
         }
-        text += &style.tinted(Status::Answered, &style.say(self.sentence(puzzle, counts)));
+        let sentence = style.say(self.sentence(puzzle, counts));
+        writeln!(out, "{}", style.tinted(Status::Answered, &sentence))?;
         match self.scope.moves {
-            Moves::Shortest => format!("{text}\n{}\n", plain(&self.answer.proof)),
-            _ => text + "\n",
+            Moves::Shortest => writeln!(out, "{}", plain(&self.answer.proof)),
+            _ => Ok(()),
         }
     }
 }

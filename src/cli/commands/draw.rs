@@ -3,13 +3,11 @@
 use crate::cli::args::{ResourceArgs, ScopeArgs};
 use crate::cli::cases::PuzzleArgs;
 use crate::cli::console::Console;
-use crate::cli::picture::{self, Blank, Format, Subject};
 use crate::cli::usage::text;
-use crate::cli::{Ending, Status, show};
-use crate::pictures::Artist;
-use crate::{Error, Moves, phrases};
+use crate::cli::{Ending, Status, output, show};
+use crate::pictures::{Artist, Format, Subject, Undrawn};
+use crate::{Error, Moves, phrases, words};
 use fewest_draw::Theme;
-use fewest_puzzle::words;
 use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
@@ -50,7 +48,9 @@ pub fn run(args: &Args, console: &mut Console) -> Ending {
         .as_deref()
         .filter(|path| *path != Path::new("-"));
     let format = path.map_or(Ok(Format::Svg), format_of)?;
-    let (puzzle, style) = (args.puzzle.only(console)?.compile()?, console.style);
+    let (job, style) = (args.puzzle.only(console)?, console.style);
+    let resources = args.resources.start(style);
+    let puzzle = resources.compile(&job)?;
     let scope = args.scope.scope();
     let subject = match args {
         Args { graph: true, .. } => Subject::Graph,
@@ -62,38 +62,30 @@ pub fn run(args: &Args, console: &mut Console) -> Ending {
         theme: args.theme.unwrap_or_default(),
         ..Artist::new(&puzzle, style.lang)
     };
-    let resources = args.resources.start(style);
     let solver = resources.solver();
-    let made = picture::make(&artist, (subject, format), solver, || {
+    let made = artist.file((subject, format), solver, || {
         solver.solve_within(&puzzle, scope)
     });
     resources.watch.clear();
     let file = match made {
         Ok(file) => file,
-        Err(Blank::Input(error)) => return Err(error.into()),
-        Err(Blank::NoSolution(answer)) => {
+        Err(Undrawn::Input(error)) => return Err(error.into()),
+        Err(Undrawn::NoSolution(answer)) => {
             console.print_aside(&show::verdict(&answer, style))?;
             return Ok(answer.outcome().into());
         }
-        Err(Blank::Stopped(limit)) => {
+        Err(Undrawn::Stopped(limit)) => {
             let stopped = style.say(phrases::stopped(limit));
             console.print_aside(&format!("{stopped}\n{}", show::advice(Some(limit), style)))?;
             return Ok(Status::Stopped);
         }
     };
     match path {
-        Some(path) => std::fs::write(path, &file.bytes).map_err(|cause| {
-            let name = path.display();
-            Error::new(words!(
-                "cannot write `{name}`: {cause}",
-                "无法写入 `{name}`：{cause}"
-            ))
-            .hint(words!(
-                "check that its folder exists",
-                "请检查它所在的文件夹是否存在"
-            ))
-        })?,
-        None => console.print(&String::from_utf8_lossy(&file.bytes))?,
+        Some(path) => output::write_all(&[(path, &file.bytes)])?,
+        None => console.stream(|out| out.write_all(&file.bytes))?,
+    }
+    if let Some(answer) = &file.unproven {
+        console.print_aside(&show::verdict(answer, style))?;
     }
     if file.missing.contains(|c: char| c.is_ascii_alphanumeric()) {
         let warning = words!(
@@ -109,7 +101,7 @@ pub fn run(args: &Args, console: &mut Console) -> Ending {
         ));
         console.print_aside(&(warning + "\n"))?;
     }
-    Ok(Status::Answered)
+    Ok((file.unproven).map_or(Status::Answered, |answer| answer.outcome().into()))
 }
 
 fn format_of(path: &Path) -> Result<Format, Error> {

@@ -4,11 +4,10 @@ use crate::cli::args::{OutputArgs, ResourceArgs};
 use crate::cli::cases::PuzzleArgs;
 use crate::cli::console::{Console, Style};
 use crate::cli::report::{Column, Report};
-use crate::cli::site::{SiteArgs, Stoppable};
-use crate::cli::table::Table;
-use crate::cli::{Ending, show};
-use crate::{Exploration, Limit, Outcome, Puzzle, Solver, phrases};
-use fewest_puzzle::words;
+use crate::cli::site::{Resumable, SiteArgs};
+use crate::cli::{Ending, show, table};
+use crate::{Exploration, Limit, Outcome, Puzzle, Solver, phrases, words};
+use std::io::{self, Write};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -33,7 +32,7 @@ pub fn run(args: &Args, console: &mut Console) -> Ending {
     )
 }
 
-impl Stoppable for Exploration {
+impl Resumable for Exploration {
     fn limit(&self) -> Option<Limit> {
         self.limit
     }
@@ -53,12 +52,12 @@ impl Report for Exploration {
         vec![self.positions.to_string(), depth(self).to_string()]
     }
 
-    fn text(&self, puzzle: &Puzzle, style: Style) -> String {
-        let mut text = show::title(puzzle, style);
+    fn write(&self, puzzle: &Puzzle, style: Style, out: &mut dyn Write) -> io::Result<()> {
+        write!(out, "{}", show::title(puzzle, style))?;
         if !style.brief && !self.layers.is_empty() {
             let headings = [words!("moves", "步数"), words!("positions", "局面数")];
-            text += &layers(self, headings.map(|heading| style.say(heading))).text();
-            text += "\n";
+            table::write_text(out, &headings.map(|it| style.say(it)), layers(self))?;
+            writeln!(out)?;
         }
         let (positions, depth) = (&self.positions, phrases::moves(depth(self) as u64));
         let sentence = match self.limit {
@@ -66,7 +65,7 @@ impl Report for Exploration {
                 "1 position: no move can be made from the start.",
                 "只有 1 个局面：起点无步可走。"
             ),
-            None => phrase!(
+            None => words!(
                 "{positions} positions; the farthest is {depth} from the start.",
                 "共 {positions} 个局面，最远的离起点 {depth}。",
                 depth
@@ -74,7 +73,7 @@ impl Report for Exploration {
             Some(limit) if self.layers.is_empty() => phrases::proven_so_far(limit, 0, true),
             Some(limit) => {
                 let stopped = phrases::stopped(limit);
-                phrase!(
+                words!(
                     "{stopped} Proven so far: {positions} positions lie within {depth} of the start.",
                     "{stopped}目前已证明：离起点 {depth}以内的局面有 {positions} 个。",
                     stopped,
@@ -82,12 +81,12 @@ impl Report for Exploration {
                 )
             }
         };
-        text += &style.tinted(self.outcome.into(), &style.say(sentence));
-        text + "\n" + &show::advice(self.limit, style)
+        let sentence = style.tinted(self.outcome.into(), &style.say(sentence));
+        write!(out, "{sentence}\n{}", show::advice(self.limit, style))
     }
 
-    fn details(&self) -> Option<Table> {
-        Some(layers(self, ["moves", "positions"].map(String::from)))
+    fn write_details(&self, out: &mut dyn Write) -> Option<io::Result<()>> {
+        Some(table::write_csv(out, &["moves", "positions"], layers(self)))
     }
 }
 
@@ -95,10 +94,7 @@ fn depth(exploration: &Exploration) -> usize {
     exploration.layers.len().saturating_sub(1)
 }
 
-fn layers(exploration: &Exploration, headings: [String; 2]) -> Table {
-    let mut table = Table::new(headings);
-    for (moves, positions) in exploration.layers.iter().enumerate() {
-        table.push(vec![moves.to_string(), positions.to_string()]);
-    }
-    table
+fn layers(exploration: &Exploration) -> impl Iterator<Item = [String; 2]> + Clone {
+    let layers = exploration.layers.iter().enumerate();
+    layers.map(|(moves, positions)| [moves.to_string(), positions.to_string()])
 }

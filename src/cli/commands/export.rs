@@ -4,10 +4,9 @@ use crate::cli::args::ResourceArgs;
 use crate::cli::cases::PuzzleArgs;
 use crate::cli::console::Console;
 use crate::cli::usage::text;
-use crate::cli::{Ending, Status};
-use crate::{Case, Error, phrases};
+use crate::cli::{Ending, Status, output};
+use crate::{Case, Error, phrases, words};
 use fewest_draw::text::plain;
-use fewest_puzzle::words;
 use std::io::{IsTerminal, stdout};
 use std::path::PathBuf;
 
@@ -52,8 +51,9 @@ pub fn run(args: &Args, console: &mut Console) -> Ending {
 }
 
 fn dot(args: &Args, console: &mut Console) -> Ending {
-    let puzzle = args.puzzle.only(console)?.compile()?;
+    let job = args.puzzle.only(console)?;
     let resources = args.resources.start(console.style);
+    let puzzle = resources.compile(&job)?;
     let graph = resources.solver().dot(&puzzle);
     resources.watch.clear();
     match graph? {
@@ -99,22 +99,16 @@ fn toml(args: &Args, console: &mut Console) -> Ending {
 
 /// A planning task, as two files in a folder.
 fn pddl(args: &Args, console: &mut Console) -> Ending {
-    let task = args.puzzle.only(console)?.compile()?.pddl()?;
+    let job = args.puzzle.only(console)?;
+    let task = args.resources.start(console.style).compile(&job)?.pddl()?;
     let folder = args.out.clone().unwrap_or_default();
-    for (name, text) in [("domain.pddl", task.domain), ("problem.pddl", task.problem)] {
-        let path = folder.join(name);
-        let name = path.display();
-        let written = std::fs::create_dir_all(&folder).and_then(|()| std::fs::write(&path, text));
-        written.map_err(|cause| {
-            let cause = words!(
-                "cannot write `{name}`: {cause}",
-                "无法写入 `{name}`：{cause}"
-            );
-            Error::new(cause).hint(words!(
-                "give `--out` a folder that you may write in",
-                "请让 `--out` 指向一个可以写入的文件夹"
-            ))
-        })?;
+    std::fs::create_dir_all(&folder).map_err(|cause| output::unwritable(&folder, &cause))?;
+    let [domain, problem] = ["domain.pddl", "problem.pddl"].map(|name| folder.join(name));
+    output::write_all(&[
+        (&domain, task.domain.as_bytes()),
+        (&problem, task.problem.as_bytes()),
+    ])?;
+    for name in [domain.display(), problem.display()] {
         console.say(words!("Wrote {name}", "已写入 {name}"))?;
     }
     Ok(Status::Answered)

@@ -55,7 +55,7 @@ struct LevelArgs {
 }
 
 pub fn run(args: &Args, console: &mut Console) -> Ending {
-    let puzzle = args.puzzle.only(console)?.compile()?;
+    let job = args.puzzle.only(console)?;
     let asked = &args.levels;
     let usual_count = if asked.hardest { 1 } else { USUAL_COUNT };
     let count = asked.count.unwrap_or(usual_count);
@@ -67,6 +67,7 @@ pub fn run(args: &Args, console: &mut Console) -> Ending {
         spec = spec.moves(moves.clone());
     }
     let resources = args.resources.start(console.style);
+    let puzzle = resources.compile(&job)?;
     let pack = resources.solver().generate(&puzzle, &spec);
     resources.watch.clear();
     let pack = pack?;

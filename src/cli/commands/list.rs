@@ -5,8 +5,7 @@ use crate::cli::cases::{Job, PuzzleArgs};
 use crate::cli::console::Console;
 use crate::cli::usage::text;
 use crate::cli::{Ending, Failure, Status, show};
-use crate::{Answer, Puzzle, Solution};
-use fewest_puzzle::words;
+use crate::{Answer, Limit, Observer, Puzzle, Solution, words};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -31,28 +30,33 @@ pub fn run(args: &Args, console: &mut Console) -> Ending {
     console.style.brief = args.brief;
     let cases = args.puzzle.cases(console)?;
     let resources = args.resources.start(console.style);
-    let mut status = Status::Answered;
     for (index, job) in cases.jobs.iter().enumerate() {
-        if index > 0 && resources.watch.was_interrupted() {
+        let ended = resources.watch.should_stop().filter(|_| index > 0);
+        if ended == Some(Limit::Interrupt) {
             return Ok(Status::Stopped);
         }
         if index > 0 && !args.json {
             console.print("\n")?;
         }
-        status = status.max(match list(args, job, &resources, console) {
+        let ending = match ended {
+            Some(limit) => job.print_not_run(limit, console).map(|()| Status::Stopped),
+            None => list(args, job, &resources, console),
+        };
+        let status = match ending {
             Err(Failure::Input(error)) => {
                 resources.watch.clear();
                 job.print_error(&error, cases.layout, console)?;
-                Status::BadInput
+                Status::from(&error)
             }
             ending => ending?,
-        });
+        };
+        console.status = console.status.max(status);
     }
-    Ok(status)
+    Ok(console.status)
 }
 
 fn list(args: &Args, job: &Job, resources: &Resources, console: &mut Console) -> Ending {
-    let (style, puzzle) = (console.style, job.compile()?);
+    let (style, puzzle) = (console.style, resources.compile(job)?);
     let mut solutions = resources.solver().list(&puzzle, args.scope.scope())?;
     resources.watch.clear();
     if !args.json {
@@ -105,10 +109,14 @@ fn print(
         return console.print(&show::verdict(answer, style));
     };
     let size = show::size(puzzle, solution);
-    let heading = phrase!("Solution {number}, {size}", "解法 {number}，{size}", size);
+    let heading = words!("Solution {number}, {size}", "解法 {number}，{size}", size);
     let heading = style.bold(&style.say(heading));
-    console.print(&match style.brief {
-        true => format!("{heading}: {}\n", show::move_line(solution)),
-        false => format!("{heading}\n{}\n", show::solution(puzzle, solution, style)),
+    console.stream(|out| {
+        if style.brief {
+            return writeln!(out, "{heading}: {}", show::move_line(solution));
+        }
+        writeln!(out, "{heading}")?;
+        show::solution(puzzle, solution, style, out)?;
+        writeln!(out)
     })
 }

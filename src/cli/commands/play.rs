@@ -1,13 +1,12 @@
 //! `fewest play PUZZLE`
 
-use crate::cli::allowance::Allowance;
+use crate::cli::allowance::{Allowance, Errand};
 use crate::cli::cases::PuzzleArgs;
 use crate::cli::console::Console;
 use crate::cli::player::Player;
 use crate::cli::{Ending, Status, terminal};
-use crate::{Error, Session};
+use crate::{Error, Session, words};
 use fewest_draw::text::plain;
-use fewest_puzzle::words;
 use std::io::{IsTerminal, stdout};
 
 #[derive(clap::Args)]
@@ -19,7 +18,9 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, console: &mut Console) -> Ending {
-    let puzzle = args.puzzle.only(console)?.compile()?;
+    let errand = Errand::default();
+    let solver = args.allowance.solver(console.style.lang, &errand);
+    let puzzle = args.puzzle.only(console)?.compile(&solver)?;
     if !stdout().is_terminal() {
         let cause = words!("`play` needs a terminal", "`play` 需要在终端里运行");
         let hint = words!(

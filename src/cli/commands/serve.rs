@@ -8,7 +8,7 @@ use crate::cli::import::ImportArgs;
 use crate::cli::studio::{self, Given};
 use crate::cli::usage::text;
 use crate::cli::{Ending, Status};
-use fewest_puzzle::words;
+use crate::words;
 use std::io;
 use std::net::{IpAddr, Ipv4Addr, SocketAddr, TcpListener};
 use std::path::PathBuf;

@@ -4,12 +4,12 @@ use crate::cli::args::{OutputArgs, ResourceArgs, ScopeArgs};
 use crate::cli::cases::{Cases, Job, Layout, PuzzleArgs};
 use crate::cli::console::{Console, Style};
 use crate::cli::report::{Column, Report, answer_each};
-use crate::cli::site::{SiteArgs, Stoppable};
+use crate::cli::site::{Resumable, SiteArgs};
 use crate::cli::usage::text;
 use crate::cli::{Ending, Status, input, show};
-use crate::{Answer, Error, Limit, Moves, Outcome, Puzzle, Solution, Solver, Verdict};
+use crate::{Answer, Error, Limit, Moves, Outcome, Puzzle, Solution, Solver, Verdict, words};
 use fewest_draw::text::plain;
-use fewest_puzzle::words;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -95,7 +95,7 @@ fn from_each_start(cases: &Cases, path: &Path) -> Result<Cases, Error> {
     Ok(Cases { jobs, layout })
 }
 
-impl Stoppable for Answer<Solution> {
+impl Resumable for Answer<Solution> {
     fn limit(&self) -> Option<Limit> {
         match self.verdict {
             Verdict::Limit { limit, .. } => Some(limit),
@@ -123,28 +123,21 @@ impl Report for Answer<Solution> {
         vec![length, cost, show::lower_bound(self)]
     }
 
-    fn text(&self, puzzle: &Puzzle, style: Style) -> String {
-        let mut text = show::title(puzzle, style);
-        let shown = match &self.verdict {
-            Verdict::Limit { best, .. } => best.as_deref(),
-            _ => self.found(),
-        };
-        let moves = shown.map(|solution| show::solution(puzzle, solution, style));
-        text.extend(
-            moves
-                .filter(|moves| !moves.is_empty())
-                .map(|moves| moves + "\n"),
-        );
+    fn write(&self, puzzle: &Puzzle, style: Style, out: &mut dyn Write) -> io::Result<()> {
+        write!(out, "{}", show::title(puzzle, style))?;
+        if let Some(solution) = self.best() {
+            show::solution(puzzle, solution, style, out)?;
+            if solution.length > 0 || !style.brief {
+                writeln!(out)?;
+            }
+        }
         let Some(solution) = self.found() else {
-            return text + &show::verdict(self, style);
+            return write!(out, "{}", show::verdict(self, style));
         };
         let size = show::size(puzzle, solution);
-        let solved = style.say(phrase!("Solved in {size}.", "共 {size}。", size));
-        format!(
-            "{text}{}\n{}\n",
-            style.tinted(Status::Answered, &solved),
-            plain(&self.proof)
-        )
+        let solved = style.say(words!("Solved in {size}.", "共 {size}。", size));
+        writeln!(out, "{}", style.tinted(Status::Answered, &solved))?;
+        writeln!(out, "{}", plain(&self.proof))
     }
 
     fn summary(&self, puzzle: &Puzzle, style: Style) -> Option<String> {

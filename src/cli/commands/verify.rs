@@ -1,6 +1,6 @@
 //! `fewest verify PUZZLE MOVES`
 
-use crate::cli::args::ResourceArgs;
+use crate::cli::args::{ResourceArgs, Resources};
 use crate::cli::cases::{Cases, Job, Layout, PuzzleArgs};
 use crate::cli::console::Console;
 use crate::cli::usage::text;
@@ -68,14 +68,14 @@ pub fn run(args: &Args, console: &mut Console) -> Ending {
         if index > 0 && resources.watch.was_interrupted() {
             return Ok(Status::Stopped);
         }
-        let score = compile(job, &mut compiled).and_then(|puzzle| {
+        let score = compile(job, &resources, &mut compiled).and_then(|puzzle| {
             let moves = candidate.moves.as_deref().ok_or_else(no_moves)?;
             resources.solver().verify(puzzle, moves)
         });
         resources.watch.clear();
         let ending = score
             .as_ref()
-            .map_or(Status::BadInput, |score| score.outcome.into());
+            .map_or_else(Status::from, |score| score.outcome.into());
         status = status.max(ending);
         match score {
             Err(error) => job.print_error(&error, layout, console)?,
@@ -94,12 +94,13 @@ pub fn run(args: &Args, console: &mut Console) -> Ending {
 /// The puzzle of `job`. The last one is kept, since it holds the optimum.
 fn compile<'a, 'j>(
     job: &'j Job,
+    resources: &Resources,
     last: &'a mut Option<(&'j Job, Puzzle)>,
 ) -> Result<&'a Puzzle, Error> {
     let same = |other: &Job| other.case == job.case && other.source.name() == job.source.name();
     let puzzle = match last.take() {
         Some((other, puzzle)) if same(other) => puzzle,
-        _ => job.compile()?,
+        _ => resources.compile(job)?,
     };
     Ok(&last.insert((job, puzzle)).1)
 }

@@ -9,13 +9,12 @@ mod shelf;
 mod tables;
 
 use super::allowance::{Allowance, MOST_SEARCHES};
-use crate::{Error, Lang, Words};
+use crate::{Error, Lang, Words, words};
 use axum::extract::{DefaultBodyLimit, State};
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 use axum::{Json, Router, middleware};
-use fewest_puzzle::words;
 use serde::{Deserialize, Serialize};
 pub use shelf::Given;
 use std::io;

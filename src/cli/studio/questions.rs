@@ -3,15 +3,13 @@
 use super::tables::{Table, names};
 use super::{Refusal, Reply, Shared, Studio, aside, locked};
 use crate::cli::allowance::{Errand, Leash};
-use crate::cli::picture::{self, Blank, Format, Subject};
 use crate::cli::player::Player;
-use crate::pictures::Artist;
-use crate::{Error, Session, Solver, Words, phrases};
+use crate::pictures::{Artist, Format, Subject, Undrawn};
+use crate::{Error, Session, Solver, Words, phrases, words};
 use axum::Json;
 use axum::extract::State;
 use axum::http::StatusCode;
 use axum::response::IntoResponse;
-use fewest_puzzle::words;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use std::collections::HashMap;
@@ -175,13 +173,11 @@ pub async fn picture(
         &studio,
         |Portrait { subject, format }, table, session, solver| {
             let artist = Artist::new(session.puzzle(), table.lang);
-            let made = picture::make(&artist, (subject, format), solver, || {
-                solver.solve(artist.puzzle)
-            });
+            let made = artist.file((subject, format), solver, || solver.solve(artist.puzzle));
             made.map_err(|blank| match blank {
-                Blank::Input(error) => error,
-                Blank::NoSolution(answer) => Error::new(Words::new(&answer.proof, &answer.proof)),
-                Blank::Stopped(limit) => Error::new(phrases::stopped(limit)),
+                Undrawn::Input(error) => error,
+                Undrawn::NoSolution(answer) => Error::new(Words::new(&answer.proof, &answer.proof)),
+                Undrawn::Stopped(limit) => Error::new(phrases::stopped(limit)),
             })
         },
     );

@@ -3,12 +3,11 @@
 use super::{Language, Problem, Refusal, Reply, Shared, Studio, aside, locked};
 use crate::cli::player::{Action, Player};
 use crate::pictures::Artist;
-use crate::{Case, Error, Lang, Session, Source};
+use crate::{Case, Error, Lang, Session, Source, words};
 use axum::Json;
 use axum::extract::State;
 use axum::http::StatusCode;
 use fewest_draw::Page;
-use fewest_puzzle::words;
 use fewest_scene::Spot;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -187,7 +186,7 @@ fn set_up(studio: &Studio, request: &Opening, reply: &mut Value) -> Result<(), E
         "kind": puzzle.kind(),
         "goals": Vec::from_iter(goals),
         "goalWhen": puzzle.inner().goal_when(),
-        "unitCosts": puzzle.model().has_unit_costs(),
+        "unitCosts": puzzle.has_unit_costs(),
         "view": table.view(&player, Some(table.still(&player))),
     });
     let mut tables = locked(&studio.tables.0);

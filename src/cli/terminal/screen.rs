@@ -2,10 +2,9 @@
 
 use super::game::{Game, Target};
 use super::table::{Table, beyond, columns};
-use crate::{Verdict, Words, phrases};
+use crate::{Verdict, Words, phrases, words};
 use fewest_draw::Colour;
 use fewest_draw::text::{Ink, Picture, plain, width};
-use fewest_puzzle::words;
 use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Margin, Rect};
 use ratatui::style::{Color, Style, Stylize};
@@ -72,7 +71,7 @@ impl Screen<'_, '_> {
 
     fn standing(&mut self, area: Rect) {
         let (session, adviser) = (self.game.player.session(), &self.game.adviser);
-        let unit_costs = session.puzzle().model().has_unit_costs();
+        let unit_costs = session.puzzle().has_unit_costs();
         let (used, best) = (
             session.cost(),
             adviser.best.map_or("?".into(), |best| best.to_string()),
@@ -99,7 +98,7 @@ impl Screen<'_, '_> {
             None => (words!("Thinking...", "思考中……"), Color::Reset),
             Some(Verdict::Solved(hint)) => {
                 let left = phrases::cost(hint.cost, unit_costs);
-                (phrase!("{left} to go", "还需 {left}", left), Color::Reset)
+                (words!("{left} to go", "还需 {left}", left), Color::Reset)
             }
             Some(Verdict::Unsolvable) => (
                 words!(

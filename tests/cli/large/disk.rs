@@ -80,7 +80,7 @@ fn it_resumes_after_running_out_of_disk() {
     // A cap on the size of files fails writes as a full disk does, and needs no privileges.
     // The first cap tears a line of the journal, and the second a run.
     for blocks in [1, 12] {
-        let script = format!("trap '' XFSZ; ulimit -f {blocks}; exec \"$0\" {}", long());
+        let script = format!("ulimit -f {blocks}; exec \"$0\" {}", long());
         let output = folder.program("sh").args(["-c", &script, BINARY]).output();
         let stopped = Run::from(output.unwrap())
             .exits(3)

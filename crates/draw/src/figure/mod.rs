@@ -83,6 +83,13 @@ impl Figure {
         next
     }
 
+    /// About how much memory laying out and copying a figure like this one takes.
+    pub fn working_bytes(&self) -> usize {
+        let art = self.sprites.iter().map(|sprite| sprite.art.bytes());
+        let pens = self.back.bytes() + self.front.bytes() + art.sum::<usize>();
+        3 * pens + 2 * (size_of_val(&self.sprites[..]) + size_of_val(&self.areas[..]))
+    }
+
     pub fn still(&self) -> Pen {
         let mut pen = self.back.clone();
         for sprite in &self.sprites {

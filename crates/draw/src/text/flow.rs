@@ -8,6 +8,8 @@ use std::io::{self, Write};
 const GUTTER: usize = 3;
 /// Columns are sized on this many pictures ahead, so a long answer streams in little memory.
 const LOOK_AHEAD: usize = 256;
+/// Large pictures are looked ahead at only until they cover this many characters.
+const LOOK_AHEAD_AREA: usize = 1 << 16;
 
 /// Writes each picture under its caption, in rows of at most `columns` terminal columns with a
 /// blank line between. Only a picture or caption that is too wide on its own goes past the edge.
@@ -19,10 +21,14 @@ pub fn flow(
 ) -> io::Result<()> {
     let mut panels = panels.into_iter().fuse();
     let mut waiting = VecDeque::new();
-    let mut pitch = GUTTER;
+    let (mut pitch, mut area) = (GUTTER, 0);
     let mut text = String::new();
     loop {
-        for (caption, picture) in panels.by_ref().take(LOOK_AHEAD - waiting.len()) {
+        while waiting.len() < LOOK_AHEAD
+            && area < LOOK_AHEAD_AREA
+            && let Some((caption, picture)) = panels.next()
+        {
+            area += picture.area();
             pitch = pitch.max(width(&caption).max(picture.width()) + GUTTER);
             waiting.push_back((caption, picture));
         }
@@ -31,6 +37,7 @@ pub fn flow(
         }
         let fitting = (columns.saturating_add(GUTTER) / pitch).clamp(1, waiting.len());
         let row: Vec<_> = waiting.drain(..fitting).collect();
+        area -= row.iter().map(|(_, picture)| picture.area()).sum::<usize>();
         write_row(&mut text, &row, pitch, colour);
         out.write_all(text.as_bytes())?;
         text.replace_range(.., "\n");

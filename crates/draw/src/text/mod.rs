@@ -16,15 +16,20 @@ use unicode_width::UnicodeWidthStr;
 /// `text` with a replacement mark for each character that could steer a terminal, reorder the
 /// text around it, or break an XML file.
 pub fn plain(text: &str) -> Cow<'_, str> {
-    let steers = |c: char| {
-        c.is_control()
-            || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
-    };
     if text.contains(steers) {
         Cow::Owned(text.replace(steers, "\u{fffd}"))
     } else {
         Cow::Borrowed(text)
     }
+}
+
+/// Whether `c` is a control, changes the direction of text, or may not stand in XML.
+pub fn steers(c: char) -> bool {
+    let turns = matches!(
+        c,
+        '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2066}'..='\u{2069}'
+    );
+    c.is_control() || turns || matches!(c, '\u{2028}'..='\u{202e}' | '\u{fffe}' | '\u{ffff}')
 }
 
 /// How many terminal columns `text` takes once it is [`plain`].
@@ -125,6 +130,11 @@ impl Picture {
 
     pub fn height(&self) -> usize {
         self.lines.len()
+    }
+
+    /// How many characters it covers.
+    pub fn area(&self) -> usize {
+        self.width() * self.height()
     }
 
     /// The stretches of one line, from left to right.

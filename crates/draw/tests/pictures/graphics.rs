@@ -1,9 +1,17 @@
 //! SVG, PNG and GIF.
 
 use crate::scenes::*;
-use fewest_draw::{Page, Panel, Theme};
+use fewest_draw::{Drawing, Film, Page, Panel, Theme};
 use fewest_scene::{Motion, Scene};
 use roxmltree::{Document, Node};
+
+fn sheet(page: &Page, panels: &[Panel]) -> Drawing {
+    page.sheet(panels.to_vec(), &mut |_| true).unwrap()
+}
+
+fn film(page: &Page, panels: &[Panel]) -> Film {
+    page.film(panels.to_vec(), &mut |_| true).unwrap()
+}
 
 fn panels(before: Scene, motion: Motion, after: Scene) -> [Panel; 2] {
     let panel = |scene, arrival, caption: &str| Panel {
@@ -73,8 +81,8 @@ fn markup_in_names_stays_text() {
             .as_ref()
             .map(|motion| (&step[0].scene, motion));
         for svg in [
-            page.sheet(&step),
-            page.film(&step).svg(),
+            sheet(&page, &step).svg(),
+            film(&page, &step).drawing().svg(),
             page.playable(&step[1].scene, arrival),
         ] {
             let svg = Document::parse(&svg).unwrap();
@@ -87,7 +95,7 @@ fn markup_in_names_stays_text() {
 #[test]
 fn every_animation_is_well_timed() {
     for step in steps("a") {
-        let svg = Page::default().film(&step).svg();
+        let svg = film(&Page::default(), &step).drawing().svg();
         let svg = Document::parse(&svg).unwrap();
         assert!(
             elements(&svg, "animateTransform").count() > 0,
@@ -115,20 +123,29 @@ fn a_film_ends_on_its_last_scene() {
         (parts, last)
     };
     for step in steps("a") {
-        let last = |panels| drawn(Page::default().film(panels).frames().last().unwrap().0);
+        let last = |panels| {
+            drawn(
+                film(&Page::default(), panels)
+                    .frames()
+                    .last()
+                    .unwrap()
+                    .0
+                    .svg(),
+            )
+        };
         assert_eq!(last(&step), last(&step[1..]));
-        assert!(Page::default().film(&step).frames().count() > 5);
+        assert!(film(&Page::default(), &step).frames().count() > 5);
     }
 }
 
 #[test]
 fn only_the_automatic_theme_asks_the_reader() {
     let sheet = |theme| {
-        Page {
+        let page = Page {
             theme,
             ..Page::default()
-        }
-        .sheet(&steps("a")[0])
+        };
+        sheet(&page, &steps("a")[0]).svg()
     };
     assert!(sheet(Theme::Auto).contains("prefers-color-scheme"));
     assert!(!sheet(Theme::Light).contains("<style"));
@@ -138,12 +155,17 @@ fn only_the_automatic_theme_asks_the_reader() {
 #[cfg(feature = "raster")]
 #[test]
 fn a_camera_tells_what_it_has_no_font_for() {
-    let sheet = Page::default().sheet(&steps("鸡\u{10fffd}")[1]);
+    let sheet = sheet(&Page::default(), &steps("鸡\u{10fffd}")[1]);
     for mut camera in [
         fewest_draw::Camera::without_fonts(),
         fewest_draw::Camera::with_system_fonts(),
     ] {
-        assert!(camera.png(&sheet).unwrap().starts_with(b"\x89PNG"));
+        assert!(
+            camera
+                .png(&sheet, &mut |_| true)
+                .unwrap()
+                .starts_with(b"\x89PNG")
+        );
         assert!(camera.missing().contains('\u{10fffd}'));
     }
 }
@@ -151,12 +173,44 @@ fn a_camera_tells_what_it_has_no_font_for() {
 #[cfg(feature = "raster")]
 #[test]
 fn a_gif_has_every_frame_and_stores_only_what_changes() {
-    let film = Page::default().film(&steps("a")[0]);
+    let film = film(&Page::default(), &steps("a")[0]);
     let mut camera = fewest_draw::Camera::without_fonts();
-    let bytes = camera.gif(&film, &|| false).unwrap();
+    let bytes = camera.gif(&film, &mut |_| true).unwrap();
     let frames = gif::Decoder::new(&bytes[..]).unwrap().into_iter();
     let heights: Vec<_> = frames.map(|frame| frame.unwrap().height).collect();
     assert_eq!(heights.len(), film.frames().count());
     assert!(heights[1..].iter().all(|&height| height < heights[0]));
-    assert!(camera.gif(&film, &|| true).is_err());
+    assert!(camera.gif(&film, &mut |_| false).is_err());
+}
+
+#[test]
+fn a_meter_hears_of_every_panel_and_can_end_the_work() {
+    let panels = || steps("a")[0].clone().into_iter().cycle();
+    let mut told = Vec::new();
+    let meter = &mut |bytes| {
+        told.push(bytes);
+        told.len() % 10 > 0
+    };
+    assert!(Page::default().sheet(panels(), meter).is_none());
+    assert!(Page::default().film(panels(), meter).is_none());
+    assert!(told.chunks(10).all(|sizes| sizes[0] < sizes[9]));
+}
+
+#[cfg(feature = "raster")]
+#[test]
+fn a_picture_rendered_in_bands_is_the_picture_rendered_whole() {
+    use resvg::{tiny_skia, usvg};
+    for step in steps("a") {
+        let panels = Vec::from_iter(step.into_iter().cycle().take(12));
+        let sheet = sheet(&Page::default(), &panels);
+        let png = fewest_draw::Camera::without_fonts().png(&sheet, &mut |_| true);
+        let banded = tiny_skia::Pixmap::decode_png(&png.unwrap()).unwrap();
+        assert!(banded.pixels().len() > 1 << 20, "it takes several bands");
+        let tree = usvg::Tree::from_str(&sheet.svg(), &Default::default(), &Default::default());
+        let mut whole = tiny_skia::Pixmap::new(banded.width(), banded.height()).unwrap();
+        let doubled = tiny_skia::Transform::from_scale(2.0, 2.0);
+        resvg::render(&tree.unwrap(), doubled, &mut whole.as_mut());
+        let pairs = banded.data().iter().zip(whole.data());
+        assert_eq!(pairs.filter(|(a, b)| a.abs_diff(**b) > 100).count(), 0);
+    }
 }

@@ -1,0 +1,201 @@
+//! Puzzles and solutions as pictures.
+
+mod file;
+mod gauge;
+mod graph;
+
+pub(crate) use file::{Format, Subject, Undrawn};
+
+use crate::{Error, Lang, Limit, Puzzle, Solution, Solver, Words, phrases, words};
+use fewest_draw::{Drawing, Film, Meter, Page, Panel, Theme};
+use fewest_scene::Scene;
+
+/// Enough for a Tower of Hanoi of ten discs. No viewer copes with many more.
+const MOST_MOVES: usize = 1100;
+const MOST_GOALS: usize = 5;
+
+impl Puzzle {
+    /// The start and the goal, as the text of an SVG file.
+    ///
+    /// ```
+    /// let svg = fewest::Puzzle::load("klotski")?.svg(fewest::Lang::En);
+    /// assert!(svg.starts_with("<svg"));
+    /// # Ok::<(), fewest::Error>(())
+    /// ```
+    pub fn svg(&self, lang: Lang) -> String {
+        unmetered(|meter| Artist::new(self, lang).ends(meter)).svg()
+    }
+
+    /// A numbered sheet of every move of `solution`, with arrows, as the text of an SVG file.
+    ///
+    /// # Errors
+    /// If it is not a solution of this puzzle, or has more than 1,100 moves.
+    pub fn solution_svg(&self, solution: &Solution, lang: Lang) -> Result<String, Error> {
+        let solution = self.adopt(solution)?;
+        Ok(unmetered(|meter| Artist::new(self, lang).sheet(&solution, None, meter)).svg())
+    }
+
+    /// `solution` as an SVG file that plays itself in a loop.
+    ///
+    /// # Errors
+    /// As for [`Self::solution_svg`].
+    pub fn animation_svg(&self, solution: &Solution, lang: Lang) -> Result<String, Error> {
+        let solution = self.adopt(solution)?;
+        let film = unmetered(|meter| Artist::new(self, lang).film(&solution, None, meter));
+        Ok(film.drawing().svg())
+    }
+
+    /// Plays the solution again, since a caller may pass one that another puzzle gave.
+    fn adopt(&self, solution: &Solution) -> Result<Solution, Error> {
+        check_length(solution)?;
+        let own = self.read_solution(&solution.moves).ok();
+        let ends = |it: &Solution| (it.path.first().cloned(), it.path.last().cloned());
+        own.filter(|own| ends(own) == ends(solution))
+            .ok_or_else(|| {
+                let cause = words!(
+                    "this solution belongs to another puzzle",
+                    "这个解属于另一个谜题"
+                );
+                Error::new(cause).hint(words!("solve this puzzle first", "请先求解这个谜题"))
+            })
+    }
+}
+
+impl Solver {
+    /// Written moves as [a sheet](Puzzle::solution_svg) or [an animation](Puzzle::animation_svg),
+    /// within this solver's limits. The inner error is a limit that stopped the drawing.
+    ///
+    /// # Errors
+    /// If the moves are no solution, or are more than 1,100.
+    pub fn draw_moves(
+        &self,
+        puzzle: &Puzzle,
+        moves: &[impl AsRef<str>],
+        animated: bool,
+    ) -> Result<Result<String, Limit>, Error> {
+        let solution = puzzle.read_solution(moves)?;
+        check_length(&solution)?;
+        let (artist, mut gauge) = (Artist::new(puzzle, self.lang), self.gauge());
+        Ok(match animated {
+            true => (gauge.run(|meter| artist.film(&solution, None, meter)))
+                .and_then(|film| gauge.film_svg(film)),
+            false => (gauge.run(|meter| artist.sheet(&solution, None, meter)))
+                .and_then(|sheet| gauge.svg(&sheet)),
+        })
+    }
+}
+
+pub(crate) fn unmetered<T>(draw: impl FnOnce(Meter) -> Option<T>) -> T {
+    draw(&mut |_| true).expect("only a meter ends a drawing")
+}
+
+fn check_length(solution: &Solution) -> Result<(), Error> {
+    let length = solution.steps.len();
+    if length <= MOST_MOVES {
+        return Ok(());
+    }
+    let cause = words!(
+        "this solution has {length} moves, and a picture holds at most {MOST_MOVES}",
+        "这个解有 {length} 步，而一幅图最多只能画 {MOST_MOVES} 步"
+    );
+    Err(Error::new(cause).hint(words!(
+        "draw a smaller case of the puzzle",
+        "请换一个规模更小的情形来画"
+    )))
+}
+
+/// Gives a puzzle's scenes their titles and captions.
+pub(crate) struct Artist<'a> {
+    pub puzzle: &'a Puzzle,
+    pub lang: Lang,
+    pub theme: Theme,
+}
+
+impl<'a> Artist<'a> {
+    pub fn new(puzzle: &'a Puzzle, lang: Lang) -> Self {
+        let theme = Theme::Auto;
+        Self {
+            puzzle,
+            lang,
+            theme,
+        }
+    }
+
+    fn say(&self, words: Words) -> String {
+        words.get(self.lang).to_owned()
+    }
+
+    pub fn goals(&self) -> Vec<Scene> {
+        let mut goals = self.puzzle.inner().goal_scenes();
+        goals.truncate(MOST_GOALS);
+        goals
+    }
+
+    pub fn page(&self, notes: Vec<String>) -> Page {
+        let only_goal = <[Scene; 1]>::try_from(self.goals()).ok();
+        Page {
+            title: self.puzzle.title().to_owned(),
+            notes,
+            goal: only_goal.map(|[goal]| goal),
+            theme: self.theme,
+        }
+    }
+
+    fn still(&self, scene: Scene, caption: Words) -> Panel {
+        Panel {
+            scene,
+            arrival: None,
+            caption: self.say(caption),
+        }
+    }
+
+    pub fn start(&self) -> Panel {
+        let rules = self.puzzle.inner();
+        self.still(rules.scene(rules.start()), words!("Start", "起始"))
+    }
+
+    fn ends(&self, meter: Meter) -> Option<Drawing> {
+        let mut panels = vec![self.start()];
+        for goal in self.goals() {
+            let caption = match panels.len() {
+                1 => words!("Goal", "目标"),
+                _ => words!("or this goal", "或者这个目标"),
+            };
+            panels.push(self.still(goal, caption));
+        }
+        let condition = self.puzzle.inner().goal_when();
+        let note = condition.map(|text| self.say(words!("Goal: {text}", "目标：{text}")));
+        self.page(Vec::from_iter(note)).sheet(panels, meter)
+    }
+
+    fn sheet(&self, solution: &Solution, caveat: Option<Words>, meter: Meter) -> Option<Drawing> {
+        let size = phrases::size(solution.length, solution.cost, self.puzzle.has_unit_costs());
+        let notes = [size].into_iter().chain(caveat).map(|note| self.say(note));
+        self.page(notes.collect())
+            .sheet(self.panels(solution), meter)
+    }
+
+    fn film(&self, solution: &Solution, caveat: Option<Words>, meter: Meter) -> Option<Film> {
+        let notes = Vec::from_iter(caveat.map(|note| self.say(note)));
+        self.page(notes).film(self.panels(solution), meter)
+    }
+
+    /// Each move in words.
+    pub fn move_words(&self, solution: &Solution) -> impl Iterator<Item = String> {
+        let steps = solution.steps.iter().zip(&solution.states);
+        steps.map(|(step, before)| self.say(self.puzzle.inner().step_words(before, step)))
+    }
+
+    /// The start and the position after each move, made as they are asked for.
+    pub fn panels(&self, solution: &Solution) -> impl Iterator<Item = Panel> {
+        let rules = self.puzzle.inner();
+        let steps = solution.steps.iter().zip(solution.states.windows(2));
+        let steps = steps.zip(self.move_words(solution)).zip(1..);
+        let moves = steps.map(move |(((step, states), words), number)| Panel {
+            scene: rules.scene(&states[1]),
+            arrival: Some(rules.motion(&states[0], step)),
+            caption: format!("{number}. {words}"),
+        });
+        [self.start()].into_iter().chain(moves)
+    }
+}

@@ -1,0 +1,109 @@
+//! Every command against inputs that are costly outside the search: each must end in time and
+//! within its memory, with an answer, a limit or a clear refusal.
+
+use crate::support::{BINARY, Folder, Run};
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+const MEGABYTES: u64 = 96;
+/// Processor time for a run with half a second's timeout. It is generous, as the build is not
+/// optimised, and other tests do not use it up as they would time on the clock.
+const CPU_SECONDS: u64 = 15;
+
+const INPUTS: &[&str] = &[
+    // Long to compile.
+    "tiles30.toml",
+    "tiles10x10.txt",
+    // Very many runs from one position.
+    "king.toml",
+    "open100.toml --metric piece",
+    // Very many layers, and very long solutions.
+    "counter.toml",
+    "doubling.toml",
+];
+
+const COMMANDS: &[&str] = &[
+    "solve",
+    "count",
+    "list",
+    "explore",
+    "analyze",
+    "generate",
+    "verify",
+    "draw --solution -o a.svg",
+    "export --to dot",
+];
+
+fn folder() -> Folder {
+    let inputs = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cli/awkward");
+    Folder::new().with_copy("in", &inputs)
+}
+
+/// Runs a command to its end, and gives the most megabytes that it was seen to hold.
+fn watched(folder: &Folder, ulimit: &str, arguments: &str) -> (Option<i32>, u64) {
+    let script = format!("ulimit {ulimit}; cd in; exec \"$0\" {arguments} >/dev/null 2>&1");
+    let mut shell = folder.program("sh");
+    let mut child = shell.args(["-c", &script, BINARY]).spawn().unwrap();
+    let (status, began) = (format!("/proc/{}/status", child.id()), Instant::now());
+    let mut peak = 0;
+    loop {
+        let text = std::fs::read_to_string(&status).unwrap_or_default();
+        let figure = text.lines().find_map(|line| line.strip_prefix("VmHWM:"));
+        let kilobytes = figure.and_then(|it| it.trim_end_matches("kB").trim().parse().ok());
+        peak = kilobytes.unwrap_or(peak);
+        if let Some(status) = child.try_wait().unwrap() {
+            return (status.code(), peak >> 10);
+        }
+        if began.elapsed() > Duration::from_secs(300) {
+            child.kill().unwrap();
+        }
+        std::thread::sleep(Duration::from_millis(10));
+    }
+}
+
+/// What is wrong with a run, if anything.
+fn fault(folder: &Folder, arguments: &str, seconds: f64) -> Option<String> {
+    let limited = format!("{arguments} --timeout {seconds} --memory {MEGABYTES}M");
+    let (status, peak) = watched(folder, &format!("-t {CPU_SECONDS}"), &limited);
+    let kept = matches!(status, Some(0..=3)) && peak <= MEGABYTES * 11 / 10;
+    (!kept).then(|| format!("{limited}: status {status:?}, {peak} MB"))
+}
+
+#[test]
+fn every_command_keeps_its_limits_on_every_input() {
+    let folder = folder();
+    let runs = COMMANDS
+        .iter()
+        .flat_map(|command| INPUTS.iter().map(move |input| format!("{command} {input}")));
+    let faults = Vec::from_iter(runs.filter_map(|run| fault(&folder, &run, 0.5)));
+    assert!(faults.is_empty(), "{}", faults.join("\n"));
+}
+
+#[test]
+fn many_cases_and_large_pictures_keep_their_limits() {
+    let folder = folder();
+    let runs = [
+        "solve hanoi --set n=1..1000 --csv",
+        "solve tiles30.toml --set n=20..30",
+        "check .",
+        "export open100.toml --to pddl --out pddl",
+        "draw hanoi --set n=10 --solution -o a.png",
+        "draw hanoi --set n=10 --animate -o a.gif",
+        "draw open100.toml --animate -o a.svg",
+    ];
+    let faults = Vec::from_iter(runs.iter().filter_map(|run| fault(&folder, run, 1.5)));
+    assert!(faults.is_empty(), "{}", faults.join("\n"));
+}
+
+#[test]
+fn a_limit_while_compiling_is_a_limit() {
+    let run: Run = folder().run("solve in/tiles30.toml --memory 16M --json");
+    let answer = run.exits(3).json();
+    assert_eq!([&answer["outcome"], &answer["limit"]], ["limit", "memory"]);
+}
+
+#[test]
+fn the_default_budget_fits_a_limited_address_space() {
+    let (status, _) = watched(&folder(), "-v 200000", "explore twin-squares --set n=7");
+    assert_eq!(status, Some(3));
+}
