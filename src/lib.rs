@@ -36,6 +36,7 @@ mod machine;
 mod phrases;
 mod pictures;
 mod puzzle;
+mod remarks;
 mod session;
 mod site;
 mod solution;

@@ -37,13 +37,7 @@ impl Solver {
                 Verdict::Solved(convert(raw)?),
                 why_solved(puzzle, scope, &proof),
             ),
-            Found::Unsolvable(proof) => {
-                let why = puzzle.inner().proof_words(&proof, false);
-                (
-                    Verdict::Unsolvable,
-                    words!("Unsolvable: {why}.", "无解：{why}。", why),
-                )
-            }
+            Found::Unsolvable(proof) => (Verdict::Unsolvable, self.why_unsolvable(puzzle, &proof)),
             Found::NoneInRange { shortest, longest } => (
                 Verdict::NoneInRange { shortest, longest },
                 phrases::none_in_range(scope, shortest, longest),
@@ -51,6 +45,7 @@ impl Solver {
             Found::Stopped(stop) => stopped(puzzle, stop)?,
         };
         Ok(Answer {
+            notes: self.notes(puzzle, &verdict),
             label: puzzle.label().clone(),
             verdict,
             proof: proof.get(self.lang).to_owned(),

@@ -74,8 +74,20 @@ impl Source {
     /// # Errors
     /// If there is neither, or as for [`Self::from_bytes`].
     pub fn open(name_or_path: impl AsRef<Path>) -> Result<Self, Error> {
+        Self::open_with(name_or_path, &Import::default(), None)
+    }
+
+    /// As [`Self::open`], with the options of [`Self::import_with`].
+    ///
+    /// # Errors
+    /// As for those two.
+    pub fn open_with(
+        name_or_path: impl AsRef<Path>,
+        import: &Import,
+        goal: Option<&str>,
+    ) -> Result<Self, Error> {
         let path = name_or_path.as_ref();
-        Self::from_bytes(&path.to_string_lossy(), &find(path)?)
+        Self::import_with(&path.to_string_lossy(), &find(path)?, import, goal)
     }
 
     /// Reads the text of a puzzle file. Answers and errors call it `name`.
@@ -111,7 +123,21 @@ impl Source {
     /// If the format cannot be told, or the file's only puzzle is malformed. One malformed puzzle
     /// among several is an error of its own variant.
     pub fn import(name: &str, bytes: &[u8], import: &Import) -> Result<Self, Error> {
-        Ok(Self::new(name, PuzzleFile::import(name, bytes, import)?))
+        Self::import_with(name, bytes, import, None)
+    }
+
+    /// As [`Self::import`], with another `goal` for sliding tiles: `spiral`, or a position.
+    ///
+    /// # Errors
+    /// As for [`Self::import`], or if `goal` is neither.
+    pub fn import_with(
+        name: &str,
+        bytes: &[u8],
+        import: &Import,
+        goal: Option<&str>,
+    ) -> Result<Self, Error> {
+        let file = PuzzleFile::import_with(name, bytes, import, goal)?;
+        Ok(Self::new(name, file))
     }
 
     pub(crate) fn new(name: &str, file: PuzzleFile) -> Self {
@@ -131,6 +157,11 @@ impl Source {
     /// The file's text.
     pub fn text(&self) -> &str {
         self.file.text()
+    }
+
+    /// The file's text before it was converted from another format, if it was.
+    pub fn original_text(&self) -> &str {
+        self.file.original_text()
     }
 
     /// The names of its variants, in the file's order.

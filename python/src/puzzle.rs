@@ -1,7 +1,7 @@
 //! Puzzle files and compiled puzzles.
 
-use crate::convert::{self, json, raise};
-use fewest::{Case, Lang};
+use crate::convert::{self, json, named, raise};
+use fewest::{Blank, Case, FileFormat, Import, Lang};
 use pyo3::prelude::*;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -12,27 +12,66 @@ pub struct Source {
     lang: Lang,
 }
 
+/// `(format, size, blank, car, goal)`
+#[derive(FromPyObject)]
+struct Options(
+    Option<String>,
+    Option<(usize, usize)>,
+    Option<String>,
+    Option<char>,
+    Option<String>,
+);
+
+impl Options {
+    fn import(&self) -> PyResult<Import> {
+        let format = |given| named("format", given, FileFormat::ALL, FileFormat::name);
+        let place = |blank| {
+            if blank == Blank::First {
+                "first"
+            } else {
+                "last"
+            }
+        };
+        let blank = |given| named("blank", given, &[Blank::First, Blank::Last], place);
+        let mut import = Import::default();
+        import.format = self.0.as_deref().map(format).transpose()?;
+        import.blank = self.2.as_deref().map(blank).transpose()?;
+        (import.size, import.car) = (self.1, self.3);
+        Ok(import)
+    }
+}
+
 #[pymethods]
 impl Source {
     #[staticmethod]
-    fn open(py: Python<'_>, path: PathBuf, lang: &str) -> PyResult<Self> {
-        let lang = convert::lang(lang)?;
-        let source = py
-            .detach(|| fewest::Source::open(path))
-            .map_err(raise(lang))?;
+    fn open(py: Python<'_>, path: PathBuf, lang: &str, options: Options) -> PyResult<Self> {
+        let (lang, import) = (convert::lang(lang)?, options.import()?);
+        let source = py.detach(|| fewest::Source::open_with(path, &import, options.4.as_deref()));
+        let source = source.map_err(raise(lang))?;
         Ok(Self { source, lang })
     }
 
     #[staticmethod]
-    fn parse(py: Python<'_>, name: &str, content: &[u8], lang: &str) -> PyResult<Self> {
-        let lang = convert::lang(lang)?;
-        let source = py.detach(|| fewest::Source::from_bytes(name, content));
+    fn parse(
+        py: Python<'_>,
+        name: &str,
+        content: &[u8],
+        lang: &str,
+        options: Options,
+    ) -> PyResult<Self> {
+        let (lang, import) = (convert::lang(lang)?, options.import()?);
+        let goal = options.4.as_deref();
+        let source = py.detach(|| fewest::Source::import_with(name, content, &import, goal));
         let source = source.map_err(raise(lang))?;
         Ok(Self { source, lang })
     }
 
     fn text(&self) -> &str {
         self.source.text()
+    }
+
+    fn original_text(&self) -> &str {
+        self.source.original_text()
     }
 
     fn variants(&self) -> Vec<&str> {

@@ -179,3 +179,16 @@ def test_everything_can_be_sent_to_another_process() -> None:
     sent = pickle.loads(pickle.dumps((puzzle, puzzle.solve(), game, error)))
     assert sent[0].solve() == sent[1] == puzzle.solve()
     assert (sent[2].position, sent[3].lower_bound) == (game.position, 4)
+
+
+def test_other_formats_take_their_options_and_can_be_pickled(tmp_path: Path) -> None:
+    level = tmp_path / "level.xsb"
+    level.write_text("######\n#  $.#\n#@   #\n######\n")
+    solution = pickle.loads(pickle.dumps(fewest.load(level))).solve()
+    assert (solution.notation, solution.steps, solution.pushes) == ("ruR", 3, 1)
+    spiral = pickle.loads(pickle.dumps(fewest.loads("813/724/605", goal="spiral")))
+    assert spiral.solve().length == 5
+    assert fewest.loads("1 0 2 3 4 5", size="2x3", blank="first").solve().length == 1
+    assert fewest.loads("BBoAAoooo", format="rush", car="B").solve().notation == "B+1"
+    jug = {"kind": "jugs", "params": {"size": 1}, "capacity": ["size"], "tap": True, "goal": [3]}
+    assert fewest.loads(jug, size=3).solve().length == 1

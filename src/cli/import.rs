@@ -7,18 +7,12 @@ use crate::{Blank, Error, FileFormat, Import, Source};
 use clap::builder::TypedValueParser;
 use std::path::Path;
 
-const FORMATS: &[(&str, FileFormat)] = &[
-    ("toml", FileFormat::Toml),
-    ("rush", FileFormat::Rush),
-    ("tiles", FileFormat::Tiles),
-    ("xsb", FileFormat::Xsb),
-];
 const BLANKS: &[(&str, Blank)] = &[("first", Blank::First), ("last", Blank::Last)];
 
-#[derive(Clone, Copy, clap::Args)]
+#[derive(Clone, clap::Args)]
 #[command(next_help_heading = text("Other formats", "其他格式"))]
 pub struct ImportArgs {
-    #[arg(long, ignore_case = true, value_parser = one_of(FORMATS, |named| named.0).map(|named| named.1))]
+    #[arg(long, ignore_case = true, value_parser = one_of(FileFormat::ALL, FileFormat::name))]
     #[arg(help = text(
         "Read a puzzle file, Rush Hour boards, sliding tiles or Sokoban levels; guessed by default",
         "按谜题文件、塞车时间、数字滑块或推箱子的格式读取；默认自动识别",
@@ -33,6 +27,18 @@ pub struct ImportArgs {
         "数字滑块的目标里空位在最前还是最后；默认在最后",
     ))]
     blank: Option<Blank>,
+    #[arg(long, value_name = "spiral|POSITION", allow_hyphen_values = true)]
+    #[arg(help = text(
+        "Another goal for sliding tiles, such as 123/804/765",
+        "数字滑块的其他目标：spiral（螺旋），或 123/804/765 这样的局面",
+    ))]
+    goal: Option<String>,
+    #[arg(long, value_name = "LETTER", value_parser = parse_car)]
+    #[arg(help = text(
+        "The Rush Hour car to free; by default A, or an X, R or r in the exit row",
+        "塞车时间里要开出去的车；默认是 A，或出口那一行的 X、R、r",
+    ))]
+    car: Option<char>,
 }
 
 impl ImportArgs {
@@ -43,8 +49,10 @@ impl ImportArgs {
 
     pub fn convert(&self, path: &Path, bytes: &[u8]) -> Result<Source, Error> {
         let mut import = Import::default();
-        (import.format, import.size, import.blank) = (self.format, self.size, self.blank);
-        Source::import(&path.to_string_lossy(), bytes, &import)
+        (import.format, import.size) = (self.format, self.size);
+        (import.blank, import.car) = (self.blank, self.car);
+        let name = path.to_string_lossy();
+        Source::import_with(&name, bytes, &import, self.goal.as_deref())
     }
 }
 
@@ -55,5 +63,13 @@ fn parse_size(given: &str) -> Result<(usize, usize), &'static str> {
     size.ok_or(text(
         "write rows, then columns, such as 3x4",
         "请先写行数，再写列数，如 3x4",
+    ))
+}
+
+fn parse_car(given: &str) -> Result<char, &'static str> {
+    let letter = given.parse().ok().filter(char::is_ascii_alphabetic);
+    letter.ok_or(text(
+        "write the car's letter, such as X",
+        "请写那辆车的字母，如 X",
     ))
 }

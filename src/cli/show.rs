@@ -102,7 +102,13 @@ pub fn verdict<T>(answer: &Answer<T>, style: Style) -> String {
         _ => None,
     };
     let proof = style.tinted(answer.outcome().into(), &plain(&answer.proof));
-    format!("{proof}\n{}", advice(limit, style))
+    format!("{proof}\n{}{}", notes(answer), advice(limit, style))
+}
+
+/// An answer's notes, one a line.
+pub fn notes<T>(answer: &Answer<T>) -> String {
+    let lines = answer.notes.iter().map(|note| format!("{}\n", plain(note)));
+    lines.collect()
 }
 
 /// A line on how to get past a limit, or nothing.

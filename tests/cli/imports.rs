@@ -112,3 +112,68 @@ fn a_car_that_is_missing_or_would_leave_the_board_is_named() {
         run.exits(1).prints(why);
     }
 }
+
+#[test]
+fn an_answer_names_the_car_that_it_frees() {
+    let board = "AAB...\n..B..P\nXXB..P\n..CC.P\nD...E.\nDFF.E.\n";
+    let folder = Folder::new().with("cars.txt", board);
+    let run = folder.run("solve cars.txt --brief").exits(0);
+    run.prints("Solved in 6 moves").prints("car X");
+    let run = folder.run("solve cars.txt --car A --json").prints("car A");
+    assert_eq!(run.json()["length"], 3);
+    folder
+        .run("solve cars.txt --car Z")
+        .exits(2)
+        .complains("no car `Z`");
+    fewest("solve klotski --car A")
+        .exits(2)
+        .complains("Rush Hour");
+}
+
+#[test]
+fn unsolvable_shows_the_goal_that_was_assumed() {
+    let folder = Folder::new()
+        .with("tiles", "3\n8 1 3\n7 2 4\n6 0 5\n")
+        .with("cars", "oooAAxooo")
+        .with("crates", "#####\n#$@.#\n#####");
+    let run = folder.run("solve tiles --json").exits(1);
+    run.prints("`1 2 3/4 5 6/7 8 .`")
+        .prints("`1 2 3/8 . 4/7 6 5` is 5 moves away: add `--goal spiral`");
+    for goal in ["spiral", "123/804/765", "'1 2 3 8 0 4 7 6 5'"] {
+        let run = folder.run(&format!("solve tiles --json --goal {goal}"));
+        assert_eq!(run.exits(0).json()["length"], 5);
+    }
+    for goal in ["snake", "12/30", "spiral --blank first"] {
+        folder.run(&format!("solve tiles --goal {goal}")).exits(2);
+    }
+    folder.run("count cars").exits(1).prints("car A");
+    folder
+        .run("solve crates")
+        .exits(1)
+        .prints("goal square: d2");
+}
+
+#[test]
+fn unsolvable_stacks_tell_which_names_are_miscounted() {
+    let tubes = |start: &str| {
+        let file = format!(
+            "kind = 'stacks'\ncapacity = 2\nstart = {start}
+            goal_when = 'all(len(s) == 0 or len(s) == 2 and s[0] == s[1] for s in stacks)'"
+        );
+        Folder::new().feed("solve - --json", &file).exits(1)
+    };
+    tubes("[['red', 'gren'], ['green', 'red'], ['blue', 'blue'], []]")
+        .prints("`green` occurs once and `gren` occurs once; every other name twice");
+    let even = tubes("[['red', 'blue'], ['blue', 'red']]");
+    assert!(!even.out.contains("names"));
+}
+
+#[test]
+fn an_answer_says_what_one_move_is_where_there_is_a_choice() {
+    fewest("solve klotski --brief").prints("a single step; `--metric line` or `piece`");
+    fewest("count guarini --metric piece").prints("any run by one piece");
+    for plain in ["eight-puzzle", "ferry", "hanoi"] {
+        let answer = fewest(&format!("solve {plain} --json")).json();
+        assert_eq!(answer.get("notes"), None);
+    }
+}

@@ -77,6 +77,16 @@ pub(crate) trait Kind: Send + Sync {
         None
     }
 
+    /// A sentence on what is odd about an unsolvable puzzle, and may be a mistake in copying it.
+    fn oddity(&self) -> Option<Words> {
+        None
+    }
+
+    /// A sentence on what one move is, where people could count in another way.
+    fn counting(&self, model: &Model, _metric: Option<&str>) -> Option<Words> {
+        model.has_free_moves().then(crate::names::free_moves_words)
+    }
+
     /// A better way to say what scores what than a list of `fact_words`.
     fn scoring_words(&self, _weights: &Weights) -> Option<Words> {
         None

@@ -18,6 +18,7 @@ mod pddl;
 mod proof;
 mod puzzle;
 mod puzzle_file;
+mod remarks;
 mod river;
 mod rules;
 mod schema;

@@ -214,6 +214,13 @@ pub(crate) fn forbidden(rule: &Formula) -> Words {
     )
 }
 
+pub(crate) fn free_moves_words() -> Words {
+    words!(
+        "Free moves are shown, but not counted.",
+        "不计步数的走法也一并列出，但不算在步数里。"
+    )
+}
+
 /// A to Z, then AA.
 fn letters(index: usize) -> String {
     let last = char::from(b'A' + (index % 26) as u8);

@@ -7,17 +7,10 @@ use std::collections::BTreeMap;
 impl Puzzle {
     /// Why a solution is shortest if `solved`, or else why there is none. A clause with no full stop.
     pub fn proof_words(&self, proof: &Proof, solved: bool) -> Words {
-        let argument = match !solved && self.is_stuck() {
+        match !solved && self.is_stuck() {
             true => words!("no move can be made from the start", "起始局面一步也走不了")
                 .then(self.kind().why_stuck(self.start()).unwrap_or_default()),
             false => self.argument(proof, solved),
-        };
-        let level = self.file().level(self.case().variant.as_deref());
-        match level.and_then(|(level, _)| level.remark.clone()) {
-            Some(remark) if !solved && self.has_usual_start() => {
-                argument.then(words!(". ", "。")).then(remark)
-            }
-            _ => argument,
         }
     }
 

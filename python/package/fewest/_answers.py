@@ -37,8 +37,15 @@ class Solution(Answer):
     moves: list[str] | None = None
     path: list[str] | None = field(default=None, repr=False)
     """The positions, the start included."""
+    notation: str | None = None
+    """The moves in the puzzle's second notation, if it has one: `A+3 B-1`, LURD or arrows."""
+    steps: int | None = None
+    """For Sokoban: every step of the player, pushing or not."""
+    pushes: int | None = None
     proof: str
     """Why the outcome holds; at a limit, what is proven so far."""
+    notes: list[str] | None = field(default=None, repr=False)
+    """How to read the length, such as what one move is."""
     shortest: int | None = None
     """When none is in range: the fewest moves of any solution, where known."""
     longest: int | None = None

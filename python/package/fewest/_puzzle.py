@@ -21,6 +21,7 @@ from ._answers import (
     refuse_limit,
     with_integers,
 )
+from ._import import Blank, Format, ImportOptions, encode, sort_keywords
 from ._session import Session
 
 if TYPE_CHECKING:
@@ -48,15 +49,25 @@ def load(
     start: str | None = None,
     params: Mapping[str, int] | None = None,
     lang: Lang = "en",
+    format: Format | int | None = None,
+    size: tuple[int, int] | str | int | None = None,
+    blank: Blank | int | None = None,
+    goal: str | int | None = None,
+    car: str | int | None = None,
     **settings: int,
 ) -> Puzzle:
     """Load a puzzle file or, if there is none at that path, the built-in puzzle of that name.
 
     `start` is a position to start from. Other keywords set parameters, as in `n=5`; a parameter
     that is named like one of the keywords here goes in `params`. Bad input raises `PuzzleError`.
+
+    `format`, `size`, `blank`, `goal` and `car` are the command line's options for files in other
+    formats. Given an integer, each sets the parameter of that name.
     """
-    source = _native.Source.open(name_or_path, lang)
-    return Puzzle(source, variant, {**(params or {}), **settings}, metric, start, lang)
+    options, named = sort_keywords(size, format=format, blank=blank, goal=goal, car=car)
+    source = _native.Source.open(name_or_path, lang, options)
+    values = {**(params or {}), **named, **settings}
+    return Puzzle(source, variant, values, metric, start, lang, options)
 
 
 def loads(
@@ -68,12 +79,20 @@ def loads(
     start: str | None = None,
     params: Mapping[str, int] | None = None,
     lang: Lang = "en",
+    format: Format | int | None = None,
+    size: tuple[int, int] | str | int | None = None,
+    blank: Blank | int | None = None,
+    goal: str | int | None = None,
+    car: str | int | None = None,
     **settings: int,
 ) -> Puzzle:
     """As `load`, from the text of a puzzle file or a dict with the same keys."""
     text = _toml.dumps(text) if isinstance(text, Mapping) else text
-    source = _native.Source.parse("<text>", text.encode() if isinstance(text, str) else text, lang)
-    return Puzzle(source, variant, {**(params or {}), **settings}, metric, start, lang)
+    options, named = sort_keywords(size, format=format, blank=blank, goal=goal, car=car)
+    content = encode(text) if isinstance(text, str) else text
+    source = _native.Source.parse("<text>", content, lang, options)
+    values = {**(params or {}), **named, **settings}
+    return Puzzle(source, variant, values, metric, start, lang, options)
 
 
 class Puzzle:
@@ -91,7 +110,9 @@ class Puzzle:
         metric: str | None,
         start: str | None,
         lang: Lang,
+        options: ImportOptions | None = None,
     ) -> None:
+        self._options = options or ImportOptions()
         self._source = source
         self._lang = lang
         self._compiled = source.puzzle(variant, params, metric, start)
@@ -120,7 +141,8 @@ class Puzzle:
 
     def starting_from(self, position: str) -> Puzzle:
         """The same puzzle from another position, written as in a solution's `path`."""
-        other = Puzzle(self._source, self.variant, self.params, self.metric, position, self._lang)
+        case = (self.variant, self.params, self.metric, position)
+        other = Puzzle(self._source, *case, self._lang, self._options)
         other._solvers = self._solvers
         return other
 
@@ -257,7 +279,7 @@ class Puzzle:
 
     def __reduce__(self) -> tuple[Any, ...]:
         case = (self.variant, self.params, self.metric, self.start)
-        return _restore, (self.puzzle, self.text, self._lang, case)
+        return _restore, (self.puzzle, self._source.original_text(), self._lang, case, self._options)
 
     def __repr__(self) -> str:
         variant = [f"variant={self.variant!r}"] if self.variant else []
@@ -266,6 +288,11 @@ class Puzzle:
 
 
 def _restore(
-    name: str, text: str, lang: Lang, case: tuple[str | None, dict[str, int], str | None, str]
+    name: str,
+    text: str,
+    lang: Lang,
+    case: tuple[str | None, dict[str, int], str | None, str],
+    options: ImportOptions | None = None,
 ) -> Puzzle:
-    return Puzzle(_native.Source.parse(name, text.encode(), lang), *case, lang)
+    source = _native.Source.parse(name, encode(text), lang, options or ImportOptions())
+    return Puzzle(source, *case, lang, options)

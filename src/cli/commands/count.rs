@@ -113,9 +113,9 @@ impl Report for Counted {
         }
         let sentence = style.say(self.sentence(puzzle, counts));
         writeln!(out, "{}", style.tinted(Status::Answered, &sentence))?;
-        match self.scope.moves {
-            Moves::Shortest => writeln!(out, "{}", plain(&self.answer.proof)),
-            _ => Ok(()),
+        if self.scope.moves == Moves::Shortest {
+            writeln!(out, "{}", plain(&self.answer.proof))?;
         }
+        write!(out, "{}", show::notes(&self.answer))
     }
 }

@@ -46,7 +46,7 @@ pub struct Args {
 pub fn run(args: &Args, console: &mut Console) -> Ending {
     let case = args.choice.single()?;
     let given = match &args.puzzle {
-        Some(path) => Some(Given::read(path, args.import, case)?),
+        Some(path) => Some(Given::read(path, args.import.clone(), case)?),
         None if case == crate::Case::default() => None,
         None => {
             let cause = words!("these flags need a puzzle", "这些选项需要指定一个谜题");

@@ -137,7 +137,7 @@ impl Report for Answer<Solution> {
         let size = show::size(puzzle, solution);
         let solved = style.say(words!("Solved in {size}.", "共 {size}。", size));
         writeln!(out, "{}", style.tinted(Status::Answered, &solved))?;
-        writeln!(out, "{}", plain(&self.proof))
+        write!(out, "{}\n{}", plain(&self.proof), show::notes(self))
     }
 
     fn summary(&self, puzzle: &Puzzle, style: Style) -> Option<String> {
@@ -145,11 +145,13 @@ impl Report for Answer<Solution> {
             return Some(format!("{}\n", plain(&self.proof)));
         };
         let size = style.say(show::size(puzzle, solution));
-        Some(
-            format!("{size}  {}", show::move_line(solution))
-                .trim_end()
-                .to_owned()
-                + "\n",
-        )
+        let line = format!("{size}  {}", show::move_line(solution));
+        let aside = puzzle.aside(solution).map(|aside| style.say(aside));
+        let aside = aside.map(|aside| format!("  ({aside})"));
+        Some(format!(
+            "{}{}\n",
+            line.trim_end(),
+            aside.unwrap_or_default()
+        ))
     }
 }

@@ -42,7 +42,8 @@ impl Given {
     /// As the file now is, so that a reload shows what another editor saved.
     fn describe(&self) -> Value {
         let on_disk = self.path.is_file() && !input::is_stdin(&self.path);
-        let fresh = on_disk.then(|| Self::read(&self.path, self.import, Case::default()).ok());
+        let fresh =
+            on_disk.then(|| Self::read(&self.path, self.import.clone(), Case::default()).ok());
         let place = std::path::absolute(&self.path).unwrap_or_else(|_| self.path.clone());
         json!({
             "key": format!("file:{}", place.display()),

@@ -32,7 +32,7 @@ pub(super) struct Ray {
 }
 
 /// `a1`, `z1`, `aa1`.
-pub(super) fn cell_name(row: usize, column: usize) -> String {
+pub(crate) fn cell_name(row: usize, column: usize) -> String {
     let mut name = (row + 1).to_string();
     let mut rest = column + 1;
     while rest > 0 {

@@ -7,6 +7,7 @@
 mod blocks;
 mod classify;
 mod compile;
+mod counting;
 mod direction;
 mod geometry;
 mod goal;
@@ -24,6 +25,8 @@ mod position;
 mod proof_words;
 mod rules;
 mod unused_keys;
+
+pub(crate) use geometry::cell_name;
 
 use crate::error::Result;
 use crate::file::{Text, keys};
@@ -142,6 +145,10 @@ impl Kind for Board {
 
     fn proof_words(&self, _: &State, proof: &Proof) -> Option<Words> {
         self.board_proof_words(proof)
+    }
+
+    fn counting(&self, model: &Model, metric: Option<&str>) -> Option<Words> {
+        self.counting_words(model, metric?)
     }
 
     fn why_stuck(&self, start: &State) -> Option<Words> {

@@ -1,10 +1,9 @@
 //! Bytes as people save them, to one form of text.
 
-use crate::error::{Result, Source};
+use crate::error::Result;
 use crate::{Error, words};
 use encoding_rs::{Encoding, GB18030, UTF_16BE, UTF_16LE};
 use std::borrow::Cow;
-use std::sync::Arc;
 use unicode_normalization::UnicodeNormalization;
 
 /// The largest file that is read.
@@ -12,14 +11,6 @@ pub const MAX_FILE_BYTES: usize = 4 << 20;
 
 /// The most cells in a picture, those off the board included.
 pub(crate) const MAX_CELLS: usize = 10_000;
-
-impl Source {
-    pub fn decode(name: &str, bytes: &[u8]) -> Result<Arc<Self>> {
-        let text = decode(bytes)?;
-        let name = name.to_owned();
-        Ok(Arc::new(Self { name, text }))
-    }
-}
 
 /// Reads UTF-8, UTF-16 or GB18030 into composed characters with `\n` at the ends of lines.
 pub fn decode(bytes: &[u8]) -> Result<String> {

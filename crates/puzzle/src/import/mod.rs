@@ -3,17 +3,25 @@
 //! One puzzle becomes a plain file, and several a level pack whose variants are `1`, `2` and so on.
 //! Errors point into the file as its owner wrote it, and a bad puzzle spoils only its own variant.
 
+mod detect;
+mod lines;
 mod run_length;
 mod rush;
+mod slc;
+mod sokoban;
+mod tile_fields;
 mod tiles;
+mod tray;
 mod xsb;
 
 pub(crate) use run_length::expand_runs;
 pub(crate) use tiles::as_position;
+pub(crate) use tray::TilePuzzle;
 
 use crate::error::{Result, Span};
-use crate::file::{Source, plain_form};
-use crate::{Error, Words, words};
+use crate::file::Source;
+use crate::{Error, words};
+use lines::Line;
 use std::fmt::Write;
 use std::sync::Arc;
 
@@ -26,6 +34,9 @@ pub struct Import {
     pub size: Option<(usize, usize)>,
     /// For tiles: where the goal has its gap. Last by default.
     pub blank: Option<Blank>,
+    /// For Rush Hour: the car to free. By default `A`, or an `X`, `R` or `r` that lies in the exit
+    /// row where `A` does not.
+    pub car: Option<char>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,6 +50,37 @@ pub enum FileFormat {
     Tiles,
     /// Sokoban levels.
     Xsb,
+    /// Sokoban levels in XML.
+    Slc,
+}
+
+impl FileFormat {
+    pub const ALL: &[Self] = &[Self::Toml, Self::Rush, Self::Tiles, Self::Xsb, Self::Slc];
+
+    /// As `--format` has it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Toml => "toml",
+            Self::Rush => "rush",
+            Self::Tiles => "tiles",
+            Self::Xsb => "xsb",
+            Self::Slc => "slc",
+        }
+    }
+
+    /// The lines of a puzzle file that all puzzles of this format share, and an example of one.
+    fn rules_and_example(self) -> (&'static str, &'static str) {
+        match self {
+            Self::Toml => ("", ""),
+            Self::Rush => (rush::RULES, "ooBoooooBoooAABooooooooooooooooooooo"),
+            Self::Tiles => (tray::RULES, "8 6 7 2 5 4 3 0 1"),
+            Self::Xsb => (sokoban::RULES, "5#|#@$.#|5#"),
+            Self::Slc => (
+                sokoban::RULES,
+                "<Level><L>#####</L><L>#@$.#</L><L>#####</L></Level>",
+            ),
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -62,15 +104,30 @@ pub(crate) struct Level {
     pub span: Span,
     /// Its own lines of the puzzle file.
     pub keys: Result<String>,
-    /// What to add to a verdict of "unsolvable".
-    pub remark: Option<Words>,
+    /// `None` if it is malformed.
+    pub goal: Option<AssumedGoal>,
 }
 
+/// The goal that a format leaves unsaid.
+#[derive(Debug)]
+pub(crate) enum AssumedGoal {
+    /// This car reaches the right edge.
+    Car(char),
+    Tiles(TilePuzzle),
+    /// A box stands on each of these cells, as rows and columns.
+    Boxes(Vec<(usize, usize)>),
+}
+
+/// A puzzle's own lines of the puzzle file, and the goal that they were given.
+type Converted = (String, AssumedGoal);
+
 impl Level {
-    fn new(span: Span, keys: Result<String>) -> Self {
-        let keys = keys.map_err(|error| error.at(span));
-        let remark = None;
-        Self { span, keys, remark }
+    fn new(span: Span, converted: Result<Converted>) -> Self {
+        let (keys, goal) = match converted {
+            Ok((keys, goal)) => (Ok(keys), Some(goal)),
+            Err(error) => (Err(error.at(span)), None),
+        };
+        Self { span, keys, goal }
     }
 }
 
@@ -83,94 +140,26 @@ impl Original {
     }
 }
 
-/// A line of the original without its end, and the offset where it begins.
-#[derive(Clone, Copy)]
-struct Line<'a> {
-    text: &'a str,
-    start: usize,
-}
-
-impl<'a> Line<'a> {
-    fn all(file: &'a str) -> Vec<Self> {
-        let line = |text: &'a str| Self {
-            text,
-            start: text.as_ptr().addr() - file.as_ptr().addr(),
-        };
-        file.lines().map(line).collect()
-    }
-
-    /// The lines without their comments, in runs that blank lines and comments keep apart.
-    fn paragraphs(lines: &[Self]) -> Vec<Vec<Self>> {
-        let bare = lines.iter().map(|&line| {
-            let opens_word =
-                |&at: &usize| at == 0 || line.text[..at].ends_with(char::is_whitespace);
-            let remark = line
-                .text
-                .match_indices('#')
-                .map(|(at, _)| at)
-                .find(opens_word);
-            let text = &line.text[..remark.unwrap_or(line.text.len())];
-            let is_comment = [";", "//", "%"]
-                .iter()
-                .any(|sign| text.trim_start().starts_with(sign));
-            let text = if is_comment { "" } else { text.trim_end() };
-            Self { text, ..line }
-        });
-        let bare: Vec<Self> = bare.collect();
-        let runs = bare
-            .split(|line| line.text.is_empty())
-            .filter(|run| !run.is_empty());
-        runs.map(<[Self]>::to_vec).collect()
-    }
-
-    /// From the first of `lines` to the last.
-    fn span(lines: &[Self]) -> Span {
-        let (first, last) = (lines[0], lines[lines.len() - 1]);
-        (first.start..last.start + last.text.len()).into()
-    }
-
-    /// Where a slice of this line stands.
-    fn span_of(self, part: &str) -> Span {
-        let start = self.start + part.as_ptr().addr() - self.text.as_ptr().addr();
-        (start..start + part.len()).into()
-    }
-}
-
-/// The puzzle file that `source` stands for, and the original if it is not one already.
+/// The puzzle file that `bytes` stand for, and the original if they are not one already.
+/// `goal` is for sliding tiles: `spiral`, or a position.
 pub(crate) fn convert(
-    source: Arc<Source>,
+    name: &str,
+    bytes: &[u8],
     import: &Import,
+    goal: Option<&str>,
 ) -> Result<(Arc<Source>, Option<Original>)> {
+    let (source, format) = detect::open(name, bytes, import)?;
+    check_options(format, import, goal)?;
     let within = |error: Error| error.within(&source);
-    let lines = Line::all(&source.text);
-    let format = import
-        .format
-        .map_or_else(|| guess(&source.name, &lines), Ok)
-        .map_err(within)?;
-    if format != FileFormat::Tiles && (import.size.is_some() || import.blank.is_some()) {
-        return Err(Error::new(words!(
-            "`--size` and `--blank` are only for sliding tiles",
-            "`--size` 和 `--blank` 只用于数字滑块"
-        ))
-        .hint(words!(
-            "leave them out, or add `--format tiles`",
-            "请去掉它们，或加上 `--format tiles`"
-        )));
-    }
-    let (rules, levels, example) = match format {
+    let lines = || Line::all(&source.text);
+    let levels = match format {
         FileFormat::Toml => return Ok((source, None)),
-        FileFormat::Rush => (
-            rush::RULES,
-            rush::read(&lines),
-            "ooBoooooBoooAABooooooooooooooooooooo",
-        ),
-        FileFormat::Tiles => (
-            tiles::RULES,
-            tiles::read(&lines, import),
-            "8 6 7 2 5 4 3 0 1",
-        ),
-        FileFormat::Xsb => (xsb::RULES, xsb::read(&lines), "5#|#@$.#|5#"),
+        FileFormat::Rush => rush::read(&lines(), import.car),
+        FileFormat::Tiles => tiles::read(&lines(), import, goal)?,
+        FileFormat::Xsb => xsb::read(&lines()),
+        FileFormat::Slc => slc::read(&source.text).map_err(within)?,
     };
+    let (rules, example) = format.rules_and_example();
     let mut text = rules.to_owned();
     match &levels[..] {
         [] => {
@@ -193,63 +182,51 @@ pub(crate) fn convert(
         }
     }
     let name = source.name.clone();
-    Ok((
-        Arc::new(Source { name, text }),
-        Some(Original {
-            source,
-            rules,
-            levels,
-        }),
-    ))
+    let original = Original {
+        source,
+        rules,
+        levels,
+    };
+    Ok((Arc::new(Source { name, text }), Some(original)))
 }
 
-fn guess(name: &str, lines: &[Line]) -> Result<FileFormat> {
-    let extension = name
-        .rsplit_once('.')
-        .map(|(_, end)| end.to_ascii_lowercase());
-    match extension.as_deref() {
-        Some("toml") => return Ok(FileFormat::Toml),
-        Some("xsb" | "sok") => return Ok(FileFormat::Xsb),
-        _ => {}
-    }
-    let keys = || {
-        lines
-            .iter()
-            .filter_map(|line| line.text.split_once(|c| plain_form(c) == '='))
+/// An option that would do nothing is a slip.
+fn check_options(format: FileFormat, import: &Import, goal: Option<&str>) -> Result<()> {
+    let is_for_tiles = import.size.is_some() || import.blank.is_some() || goal.is_some();
+    let (cause, hint) = if is_for_tiles && format != FileFormat::Tiles {
+        (
+            words!(
+                "`--size`, `--blank` and `--goal` are only for sliding tiles",
+                "`--size`、`--blank` 和 `--goal` 只用于数字滑块"
+            ),
+            words!(
+                "leave them out, or add `--format tiles`",
+                "请去掉它们，或加上 `--format tiles`"
+            ),
+        )
+    } else if import.car.is_some() && format != FileFormat::Rush {
+        (
+            words!(
+                "`--car` is only for Rush Hour boards",
+                "`--car` 只用于塞车时间的棋盘"
+            ),
+            words!(
+                "leave it out, or add `--format rush`",
+                "请去掉它，或加上 `--format rush`"
+            ),
+        )
+    } else if import.blank.is_some() && goal.is_some() {
+        (
+            words!(
+                "`--blank` and `--goal` both give the goal",
+                "`--blank` 和 `--goal` 都是用来指定目标的"
+            ),
+            words!("keep one of them", "请只保留一个"),
+        )
+    } else {
+        return Ok(());
     };
-    if keys().any(|(key, _)| key.trim().eq_ignore_ascii_case("kind")) {
-        return Ok(FileFormat::Toml);
-    }
-    let has_keys = keys().any(|(key, _)| matches!(key.trim(), "start" | "goal" | "moves"));
-    let resemblances = [
-        (FileFormat::Rush, "rush", rush::resembles(lines)),
-        (FileFormat::Tiles, "tiles", tiles::resembles(lines)),
-        (FileFormat::Xsb, "xsb", xsb::resembles(lines)),
-    ];
-    let likely = resemblances
-        .iter()
-        .filter(|&&(_, _, resembles)| resembles && !has_keys);
-    let cause = match likely.collect::<Vec<_>>()[..] {
-        [&(format, ..)] => return Ok(format),
-        [(_, one, _), (_, other, _), ..] => words!(
-            "this file could be in format `{one}` or `{other}`",
-            "这个文件既像 `{one}` 格式，又像 `{other}` 格式"
-        ),
-        [] => match Line::paragraphs(lines).first() {
-            Some(first) if keys().next().is_none() => {
-                let cause = words!(
-                    "this is in no format that Fewest knows",
-                    "无法识别这个文件的格式"
-                );
-                return Err(Error::new(cause).at(Line::span(&first[..1])).hint(words!(
-                    "a puzzle file has a line such as kind = \"board\"; for another format add `--format rush`, `tiles` or `xsb`",
-                    "谜题文件里应有 kind = \"board\" 这样的一行；其他格式请加上 `--format rush`、`tiles` 或 `xsb`"
-                )));
-            }
-            _ => return Ok(FileFormat::Toml),
-        },
-    };
-    Err(Error::new(cause).hint(words!("say which with `--format`", "请用 `--format` 指明")))
+    Err(Error::new(cause).hint(hint))
 }
 
 /// A line or lines of a puzzle file that give `key` a picture.

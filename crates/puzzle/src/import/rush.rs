@@ -1,6 +1,6 @@
 //! Rush Hour boards: one a line, bare or as `moves board positions`, or drawn as a square.
 
-use super::{Level, Line, check_cells, picture};
+use super::{AssumedGoal, Converted, Level, Line, check_cells, picture};
 use crate::error::Result;
 use crate::file::plain_form;
 use crate::{Error, words};
@@ -12,10 +12,15 @@ moves = [{ how = "slide", directions = ["along"] }]
 notation = "rush"
 "#;
 
-/// The car to free.
-const RED: char = 'A';
+/// What people call the car to free: Fogleman's database, the game's cards, and "red".
+const RED_CARS: [char; 4] = ['A', 'X', 'R', 'r'];
+/// The claims that a line can make, each with what a heading may call its column.
+const CLAIMS: [(&str, &[&str]); 2] = [
+    ("shortest", &["moves", "shortest", "optimal", "length"]),
+    ("positions", &["positions", "states", "cluster"]),
+];
 
-fn fields<'a>(line: &Line<'a>) -> impl Iterator<Item = &'a str> {
+fn fields<'a>(line: &Line<'a>) -> impl Iterator<Item = &'a str> + use<'a> {
     let fields = line
         .text
         .split(|c| matches!(plain_form(c), ' ' | ',' | ';' | '"'));
@@ -26,90 +31,202 @@ fn is_cell(c: char) -> bool {
     c.is_ascii_alphabetic() || c == '.'
 }
 
-fn is_number(field: &str) -> bool {
-    field.bytes().all(|byte| byte.is_ascii_digit())
+fn is_count(field: &str) -> bool {
+    field.bytes().all(|byte| byte.is_ascii_digit()) && field.parse::<i64>().is_ok()
 }
 
-pub(super) fn resembles(lines: &[Line]) -> bool {
-    let is_board =
-        |field: &str| field.len() >= 9 && field.contains("AA") && field.chars().all(is_cell);
+fn has_car(cells: &str, car: char) -> bool {
+    cells.contains(&String::from_iter([car, car]))
+}
+
+/// Whether it could be a board in one word, if a spoilt one.
+fn is_board(field: &str) -> bool {
+    let is_car = |pair: &[u8]| pair[0] == pair[1] && pair[0].is_ascii_uppercase();
+    let has_any_car =
+        has_car(field, 'r') && field.contains('.') || field.as_bytes().windows(2).any(is_car);
+    field.len() >= 9 && has_any_car && (field.len() >= 16 || field.chars().all(is_cell))
+}
+
+pub(super) fn resembles(lines: &[Line], car: Option<char>) -> bool {
+    let has_red_car = |cells: &str| (RED_CARS.iter().chain(&car)).any(|&car| has_car(cells, car));
+    let is_sound =
+        |field: &str| is_board(field) && has_red_car(field) && field.chars().all(is_cell);
     let has_board = |line: &Line| {
-        fields(line).any(is_board) && fields(line).filter(|field| !is_number(field)).count() == 1
+        fields(line).any(is_sound) && fields(line).filter(|field| !is_count(field)).count() == 1
     };
+    let is_drawn =
+        |lines: &[Line]| drawn(split_headings(lines).1).is_some_and(|cells| has_red_car(&cells));
     let paragraphs = Line::paragraphs(lines);
-    paragraphs
-        .iter()
-        .any(|lines| lines.iter().any(has_board) || drawn(lines).is_some())
+    (paragraphs.iter()).any(|lines| lines.iter().any(has_board) || is_drawn(lines))
 }
 
-/// The cells of a board that these lines draw row by row.
+/// Whether some line or paragraph has a board's cars and empty cells, whatever else it has.
+pub(super) fn faintly_resembles(lines: &[Line]) -> bool {
+    let is_like = |cells: &str| {
+        let empty = cells.matches(['.', 'o']).count();
+        let cars = cells.matches(|c: char| c.is_ascii_uppercase()).count();
+        is_board(cells) && empty >= 2 && 4 * (empty + cars) >= 3 * cells.len()
+    };
+    Line::paragraphs(lines).iter().any(|lines| {
+        let all = || lines.iter().flat_map(fields);
+        all().any(is_like) || is_like(&String::from_iter(all()))
+    })
+}
+
+/// The cells of a board that these lines draw row by row. Nine boards of nine cells make a square
+/// too, but each has a red car.
 fn drawn(lines: &[Line]) -> Option<String> {
     let row =
         |line: &Line| Some(fields(line).collect::<String>()).filter(|row| row.len() == lines.len());
     let rows: Vec<String> = lines.iter().map(row).collect::<Option<_>>()?;
-    let with_red = rows.iter().filter(|row| row.contains("AA")).count();
-    Some(rows.concat()).filter(|cells| with_red == 1 && cells.chars().all(is_cell))
+    let is_single = |&car: &char| rows.iter().filter(|row| has_car(row, car)).count() <= 1;
+    let is_one_board = rows.len() > 1 && (rows.len() < 9 || RED_CARS.iter().all(is_single));
+    Some(rows.concat()).filter(|cells| is_one_board && cells.chars().all(is_cell))
 }
 
-pub(super) fn read(lines: &[Line]) -> Vec<Level> {
-    let mut levels = Vec::new();
-    for (index, lines) in Line::paragraphs(lines).iter().enumerate() {
+/// The error for rows that would be a board if they made a square of cells.
+fn misdrawn(lines: &[Line]) -> Option<Error> {
+    let rows = Vec::from_iter(lines.iter().map(|line| String::from_iter(fields(line))));
+    let is_short = |row: &String| row.chars().count() < 9;
+    if rows.len() < 3 || !rows.iter().all(is_short) {
+        return None;
+    }
+    let mut signs = lines
+        .iter()
+        .flat_map(|line| fields(line).map(move |field| (line, field)));
+    if let Some(error) = signs.find_map(|(line, field)| check_signs(*line, field).err()) {
+        return Some(error);
+    }
+    let side = rows.len();
+    let odd = rows.iter().position(|row| row.len() != side)?;
+    let count = rows[odd].len();
+    let cause = words!(
+        "this row has {count} cells, and the board has {side} rows",
+        "这一行有 {count} 格，而棋盘有 {side} 行"
+    );
+    Some(
+        Error::new(cause)
+            .at(Line::span(&lines[odd..=odd]))
+            .hint(words!(
+                "a board is square; write `.` for an empty cell",
+                "棋盘必须是正方形；空格请写 `.`"
+            )),
+    )
+}
+
+/// Whether a line is a title or names columns.
+fn is_heading(line: &Line) -> bool {
+    let is_word = |field: &str| {
+        let letters = field.matches(|c: char| c.is_alphabetic() && !c.is_uppercase());
+        letters
+            .filter(|&letter| !matches!(letter, "o" | "x" | "r"))
+            .count()
+            >= 2
+    };
+    let is_long = |field: &str| field.len() >= 16 && field.is_ascii();
+    let is_row = |field: &str| field.contains("..") || field.contains("oo");
+    fields(line)
+        .any(|field| is_word(field) && !is_row(field) || field.eq_ignore_ascii_case("board"))
+        && !fields(line).any(|field| is_board(field) || is_long(field))
+}
+
+/// The headings that a paragraph begins with, and its other lines.
+fn split_headings<'a, 'b>(lines: &'b [Line<'a>]) -> (&'b [Line<'a>], &'b [Line<'a>]) {
+    let count = lines.iter().take_while(|line| is_heading(line)).count();
+    lines.split_at(if drawn(lines).is_some() { 0 } else { count })
+}
+
+pub(super) fn read(lines: &[Line], car: Option<char>) -> Vec<Level> {
+    let (mut levels, mut heading) = (Vec::new(), None);
+    for paragraph in Line::paragraphs(lines) {
+        let (titles, lines) = split_headings(&paragraph);
+        heading = titles.last().copied().or(heading);
         if let Some(cells) = drawn(lines) {
-            levels.push(Level::new(Line::span(lines), board(&cells)));
-            continue;
+            levels.push(Level::new(Line::span(lines), board(&cells, car)));
+        } else if let Some(error) = misdrawn(lines) {
+            levels.push(Level::new(Line::span(lines), Err(error)));
+        } else {
+            let level = |&line| Level::new(Line::span(&[line]), record(line, heading, car));
+            levels.extend(lines.iter().map(level));
         }
-        let is_header =
-            index == 0 && fields(&lines[0]).any(|field| field.eq_ignore_ascii_case("board"));
-        let lines = lines.iter().skip(is_header.into());
-        levels.extend(lines.map(|&line| Level::new(Line::span(&[line]), record(line))));
     }
     levels
 }
 
-fn record(line: Line) -> Result<String> {
-    let fields: Vec<&str> = fields(&line).collect();
-    let is_count = |field: &str| is_number(field) && field.parse::<i64>().is_ok();
-    let (cells, claims) = match fields[..] {
-        [cells] => (cells, Vec::new()),
-        [moves, cells] if is_count(moves) => (cells, vec![("shortest", moves)]),
-        [moves, cells, positions] if is_count(moves) && is_count(positions) => {
-            (cells, vec![("shortest", moves), ("positions", positions)])
-        }
-        _ => {
-            let cause = words!(
-                "this line is not a Rush Hour board",
-                "这一行不是塞车时间的棋盘"
-            );
-            return Err(Error::new(cause).hint(words!(
-                "write the board alone, or `moves board positions`",
-                "请只写棋盘，或写成 `步数 棋盘 局面数`"
-            )));
-        }
+fn check_signs(line: Line, cells: &str) -> Result<()> {
+    let Some(other) = cells.matches(|c| !is_cell(c) && c != '/').next() else {
+        return Ok(());
     };
-    if let Some((at, other)) = cells.match_indices(|c| !is_cell(c)).next() {
+    let cause = words!(
+        "`{other}` cannot stand on a Rush Hour board",
+        "塞车时间的棋盘上不能有 `{other}`"
+    );
+    Err(Error::new(cause).at(line.span_of(other)).hint(words!(
+        "cars are letters, `o` or `.` is empty, and `x` is a wall",
+        "车用字母表示，`o` 或 `.` 是空格，`x` 是墙"
+    )))
+}
+
+/// The column of the board, and that of each of [`CLAIMS`].
+fn columns(row: &[&str], heading: Option<Line>) -> Option<(usize, [Option<usize>; 2])> {
+    let names = heading.map_or_else(Vec::new, |heading| {
+        let names = heading.text.split([',', ';', '\t']);
+        match names.clone().count() {
+            1 => fields(&heading).collect(),
+            _ => names.collect(),
+        }
+    });
+    let named = CLAIMS.map(|(_, words)| {
+        let has_word = |name: &&str| words.iter().any(|word| name.to_lowercase().contains(word));
+        let column = names.iter().position(has_word);
+        column.filter(|&at| row.get(at).is_some_and(|field| is_count(field)))
+    });
+    let is_table = names.len() == row.len() && row.len() > 1;
+    match row {
+        _ if is_table => Some((row.iter().position(|field| is_board(field))?, named)),
+        [_] => Some((0, [None, None])),
+        [index, _] if index.strip_suffix(['.', ')', ':']).is_some_and(is_count) => {
+            Some((1, [None, None]))
+        }
+        [moves, _] if is_count(moves) => Some((1, [Some(0), None])),
+        // Fogleman's generator goes on with the number of positions at each distance.
+        [moves, cells, positions, ..]
+            if is_count(moves) && !is_count(cells) && is_count(positions) =>
+        {
+            Some((1, [Some(0), Some(2)]))
+        }
+        _ => None,
+    }
+}
+
+fn record(line: Line, heading: Option<Line>, car: Option<char>) -> Result<Converted> {
+    let row: Vec<&str> = fields(&line).collect();
+    let Some((column, claims)) = columns(&row, heading) else {
         let cause = words!(
-            "`{other}` cannot stand on a Rush Hour board",
-            "塞车时间的棋盘上不能有 `{other}`"
+            "this line is not a Rush Hour board",
+            "这一行不是塞车时间的棋盘"
         );
-        return Err(Error::new(cause)
-            .at(line.span_of(&cells[at..at + other.len()]))
-            .hint(words!(
-                "cars are letters, `o` or `.` is empty, and `x` is a wall",
-                "车用字母表示，`o` 或 `.` 是空格，`x` 是墙"
-            )));
-    }
-    let mut keys = board(cells).map_err(|error| error.at(line.span_of(cells)))?;
+        return Err(Error::new(cause).hint(words!(
+            "write the board alone, or `moves board positions`, or name the columns in a first line",
+            "请只写棋盘，或写成 `步数 棋盘 局面数`，或在第一行写明各列的名字"
+        )));
+    };
+    let cells = row[column];
+    check_signs(line, cells)?;
+    let converted = board(&cells.replace('/', ""), car);
+    let (mut keys, goal) = converted.map_err(|error| error.at(line.span_of(cells)))?;
+    let claims = CLAIMS.iter().zip(claims).filter_map(|((key, _), column)| {
+        Some(format!("{key} = {}", row[column?].parse::<i64>().ok()?))
+    });
+    let claims = Vec::from_iter(claims).join(", ");
     if !claims.is_empty() {
-        let claim =
-            |(key, count): (&str, &str)| format!("{key} = {}", count.parse::<i64>().unwrap_or(0));
-        let claims: Vec<String> = claims.into_iter().map(claim).collect();
-        keys += &format!("expect = [{{ {} }}]\n", claims.join(", "));
+        keys += &format!("expect = [{{ {claims} }}]\n");
     }
-    Ok(keys)
+    Ok((keys, goal))
 }
 
 /// The start and the goal of a board given as ASCII cells in reading order.
-fn board(cells: &str) -> Result<String> {
+fn board(cells: &str, car: Option<char>) -> Result<Converted> {
     let (count, side) = (cells.len(), cells.len().isqrt());
     check_cells(count)?;
     if side * side != count {
@@ -120,6 +237,7 @@ fn board(cells: &str) -> Result<String> {
         return Err(Error::new(cause).hint(words!("a 6 by 6 board has 36", "6×6 的棋盘应有 36 格")));
     }
     let plain = |c| match c {
+        _ if Some(c) == car => c,
         'o' => '.',
         'x' => '#',
         _ => c,
@@ -148,14 +266,20 @@ fn board(cells: &str) -> Result<String> {
             "一辆车是连成直线的两格或更多格，各用一个字母；小写的 `o` 是空格，小写的 `x` 是墙"
         )));
     }
-    let Some(red) = cars.get(&RED).filter(|cells| is_level(cells)) else {
+    // The exit is beside the third row of six.
+    let is_in_exit_row = |name: &char| {
+        (cars.get(name)).is_some_and(|cells| is_level(cells) && cells[0] / side == (side - 1) / 2)
+    };
+    let car = car.or(RED_CARS.into_iter().find(is_in_exit_row));
+    let car = car.unwrap_or(RED_CARS[0]);
+    let Some(red) = cars.get(&car).filter(|cells| is_level(cells)) else {
         let cause = words!(
-            "there is no car `{RED}` lying along a row",
-            "没有横放的 `{RED}` 车"
+            "there is no car `{car}` lying along a row",
+            "没有横放的 `{car}` 车"
         );
         return Err(Error::new(cause).hint(words!(
-            "`{RED}` is the car to drive to the right edge",
-            "`{RED}` 是要开到右边缘的那辆车"
+            "name the car to drive to the right edge with `--car`",
+            "请用 `--car` 指明要开到右边缘的那辆车"
         )));
     };
     let row = red[0] / side + 1;
@@ -170,13 +294,14 @@ fn board(cells: &str) -> Result<String> {
     };
     if start[exit.clone()].contains(&'#') {
         // No picture can put the car on a wall, but the question still has an answer.
-        let goal = format!("goal_when = \"at({}, {}) == '{RED}'\"\n", row - 1, side - 1);
-        return Ok(draw("start", &start) + &goal);
+        let goal = format!("goal_when = \"at({}, {}) == '{car}'\"\n", row - 1, side - 1);
+        return Ok((draw("start", &start) + &goal, AssumedGoal::Car(car)));
     }
     let mut goal: Vec<char> = start
         .iter()
         .map(|&c| if c == '#' { c } else { '?' })
         .collect();
-    goal[exit].fill(RED);
-    Ok(draw("start", &start) + &draw("goal", &goal))
+    goal[exit].fill(car);
+    let keys = draw("start", &start) + &draw("goal", &goal);
+    Ok((keys, AssumedGoal::Car(car)))
 }

@@ -1,315 +1,246 @@
-//! Sliding tiles: a puzzle on one line, or as a grid of lines.
+//! Files of sliding tiles: a puzzle on each line, or as a grid of lines.
 
-use super::{Blank, Import, Level, Line, check_cells, picture};
+use super::tile_fields::{List, Record, fields, rows};
+use super::tray::{Size, TileGoal, Tray};
+use super::{Blank, Import, Level, Line, TilePuzzle};
 use crate::error::Result;
 use crate::file::plain_form;
-use crate::{Error, Words, words};
+use crate::{Error, words};
 
-pub(super) const RULES: &str = "kind = \"board\"\nmoves = [\"step\"]\n";
+/// The numbers of a line, in rows.
+type Numbers = Result<Vec<Vec<usize>>>;
 
-/// A puzzle as read: each of `0..tiles.len()` once, with 0 for the gap.
-struct Tray {
-    tiles: Vec<usize>,
-    columns: usize,
-    /// The length of a shortest solution, where the line states one.
-    stated: Option<usize>,
+/// A file's paragraphs of puzzles, without what only describes them.
+struct Body<'a> {
+    paragraphs: Vec<Vec<Line<'a>>>,
+    /// The last heading above the first puzzle, which may name the columns.
+    heading: Option<Line<'a>>,
 }
 
-/// The numbers of a line, in rows where `/`, `;`, `|` or brackets divide it.
-fn rows(line: Line) -> Result<Vec<Vec<usize>>> {
-    let is_gap = |c| {
-        matches!(
-            plain_form(c),
-            ' ' | ',' | '[' | '(' | '{' | '"' | '\'' | ':'
-        )
+impl<'a> Body<'a> {
+    fn of(lines: &[Line<'a>]) -> Self {
+        let lines = Vec::from_iter(lines.iter().map(|&line| without_index(line)));
+        let (mut paragraphs, mut heading) = (Vec::new(), None);
+        for mut lines in Line::paragraphs(&lines) {
+            // A line of nothing but brackets or rules is decoration.
+            lines.retain(|line| line.text.contains(char::is_alphanumeric));
+            let is_first = paragraphs.is_empty();
+            let count = lines.iter().take_while(|&&line| is_heading(line)).count();
+            let last = lines.drain(..count).next_back();
+            heading = last.filter(|_| is_first).or(heading);
+            paragraphs.extend((!lines.is_empty()).then_some(lines));
+        }
+        Self {
+            paragraphs,
+            heading,
+        }
+    }
+
+    fn lines(&self) -> impl Iterator<Item = Line<'a>> {
+        self.paragraphs.iter().flatten().copied()
+    }
+}
+
+fn digit_runs(text: &str) -> impl Iterator<Item = &str> {
+    let runs = text.split(|c| !plain_form(c).is_ascii_digit());
+    runs.filter(|run| !run.is_empty())
+}
+
+/// Without a first `1.`, `1)` or `#1`, which is no tile and no comment.
+fn without_index(line: Line) -> Line {
+    let Some((first, rest)) = line.text.trim_start().split_once(char::is_whitespace) else {
+        return line;
     };
-    let parts = line
-        .text
-        .split(|c| matches!(plain_form(c), '/' | ';' | '|' | ']' | ')' | '}'));
-    let parts =
-        parts.map(|part| Vec::from_iter(part.split(is_gap).filter(|word| !word.is_empty())));
-    let parts: Vec<Vec<&str>> = parts.filter(|words| !words.is_empty()).collect();
-    // A spreadsheet puts `;` between single numbers, which make one row.
-    let is_flat = line.text.contains(';') && parts.iter().all(|words| words.len() == 1);
-    let parts = if is_flat { vec![parts.concat()] } else { parts };
-    let is_packed = parts.iter().all(|words| words.len() == 1);
-    let number = |word: &str, radix| {
-        let plain: String = word.chars().map(plain_form).collect();
-        let is_blank = matches!(&*plain, "." | "_" | "-" | "*" | "x" | "X");
-        let number = if is_blank {
-            Ok(0)
-        } else {
-            usize::from_str_radix(&plain, radix)
-        };
-        number.map_err(|_| {
-            let cause = words!("`{word}` is not a tile", "`{word}` 不是一块数字");
-            let hint = words!(
-                "tiles are numbers, with 0 for the gap",
-                "每一块用数字表示，空位写 0"
-            );
-            Error::new(cause).at(line.span_of(word)).hint(hint)
-        })
+    let rest = line.part(rest);
+    let is_number = |text: &str| text.parse::<usize>().is_ok();
+    let closes = |c| matches!(plain_form(c), '.' | ')');
+    let holds_puzzle = || {
+        let numbers = rows(rest.uncommented()).unwrap_or_default().concat();
+        numbers.len() >= 4 && numbers.contains(&0)
     };
-    let row = |words: &Vec<&str>| match words[..] {
-        [word] if is_packed => word
-            .split_inclusive(|_| true)
-            .map(|digit| number(digit, 16))
-            .collect(),
-        _ => words.iter().map(|word| number(word, 10)).collect(),
-    };
-    parts.iter().map(row).collect()
+    let number = first.strip_suffix(closes).or(first.strip_prefix('#'));
+    match number.map(|number| number.trim_end_matches(':')) {
+        Some(number) if is_number(number) && holds_puzzle() => rest,
+        _ => line,
+    }
+}
+
+/// Whether a line is a title or names columns: it begins with a word, and has too few numbers
+/// to be a puzzle with a slip in it.
+fn is_heading(line: Line) -> bool {
+    let text = line.text.trim_start_matches(|c: char| !c.is_alphanumeric());
+    let words = text.split(|c: char| c.is_whitespace() || ",;[](){}\"/|".contains(c));
+    let numbers = words.filter(|word| word.parse::<usize>().is_ok()).count();
+    text.starts_with(|c: char| c.is_alphabetic() && !matches!(c, 'x' | 'X'))
+        && numbers < 3
+        && digit_runs(text).all(|run| run.len() < 6)
+        && digit_runs(text).filter(|run| run.len() == 3).count() < 2
+        && rows(line)
+            .and_then(|rows| Tray::from_rows(&rows, None))
+            .is_err()
 }
 
 pub(super) fn resembles(lines: &[Line]) -> bool {
-    let lines = Line::paragraphs(lines).concat();
-    let is_numeric = |line: &&Line| {
-        line.text.contains(char::is_numeric)
-            && rows(**line).is_ok_and(|rows| rows.concat().len() > 1)
+    let body = Body::of(lines);
+    let has_tiles = |line: Line| {
+        let numbers = rows(line).map(|rows| rows.concat().len());
+        line.text.contains(char::is_numeric) && numbers.is_ok_and(|count| count > 1)
     };
-    let numeric: Vec<&Line> = lines.iter().filter(is_numeric).collect();
-    2 * numeric.len() >= lines.len().max(1)
+    2 * body.lines().filter(|&line| has_tiles(line)).count() >= body.lines().count().max(1)
+}
+
+/// Whether most lines have many digits, whatever else they have.
+pub(super) fn faintly_resembles(lines: &[Line]) -> bool {
+    let body = Body::of(lines);
+    let is_numeric = |line: &Line| {
+        let digits: usize = digit_runs(line.text).map(str::len).sum();
+        digits >= 8 || digit_runs(line.text).count() >= 2 && 3 * digits >= line.text.len()
+    };
+    2 * body.lines().filter(is_numeric).count() > body.lines().count()
 }
 
 /// A sliding-tile line of this many rows and columns, as the text of a board's position.
-pub(crate) fn as_position(text: &str, size: (usize, usize)) -> Option<String> {
-    let tray = from_rows(&rows(Line { text, start: 0 }).ok()?, Some(size)).ok()?;
-    let rows = tray.rows(&tray.tiles).map(|row| row.join(" "));
-    Some(Vec::from_iter(rows).join("/"))
+pub(crate) fn as_position(text: &str, size: Size) -> Option<String> {
+    let line = without_index(Line { text, start: 0 });
+    let list = List::settle([line].into_iter(), None, Some(size));
+    Some(list.read(line).ok()?.start.text())
 }
 
-/// Whether the first line only gives the side of the square that the others draw.
-fn begins_with_side(lines: &[Line]) -> bool {
-    let side = lines.first().and_then(|line| line.text.trim().parse().ok());
-    side.is_some_and(|side: usize| side > 1 && side == lines.len() - 1)
+fn read_goal(text: &str) -> Result<TileGoal> {
+    if ["spiral", "snail", "螺旋"].contains(&&*text.trim().to_lowercase()) {
+        return Ok(TileGoal::Spiral);
+    }
+    let lines = Line::all(text.trim()).into_iter().map(rows);
+    let rows = lines.collect::<Result<Vec<_>>>().map(|rows| rows.concat());
+    let is_sound = |rows: &Vec<Vec<usize>>| Tray::new(&rows.concat(), 1).is_ok();
+    let rows = rows.ok().filter(is_sound).ok_or_else(|| {
+        let cause = words!("`{text}` is not a goal", "`{text}` 不是一个目标");
+        Error::new(cause).hint(words!(
+            "write `spiral`, or every tile once and 0 for the gap, as in 123/804/765",
+            "请写 `spiral`（螺旋），或把每一块各写一次、空位写 0，如 123/804/765"
+        ))
+    })?;
+    Ok(TileGoal::Position(rows))
 }
 
-pub(super) fn read(lines: &[Line], import: &Import) -> Vec<Level> {
+/// The size that a line such as `3`, `4 4` or `3x4` gives to the `rest` of the lines.
+fn stated_size(line: Line, rest: &[Line]) -> Option<Option<Size>> {
+    let sides = line
+        .text
+        .split(|c: char| c.is_whitespace() || ",;xX×*".contains(c));
+    let sides = sides
+        .filter(|side| !side.is_empty())
+        .map(str::parse::<usize>);
+    let next = *rest.first()?;
+    let width = rows(next).map_or_else(|_| fields(next).len(), |rows| rows.concat().len());
+    match sides.collect::<Result<Vec<_>, _>>().ok()?[..] {
+        // One number is the side of a square, or how many puzzles follow.
+        [side] => (side == rest.len() && width > 1
+            || side > 1 && (side == width || side.checked_pow(2) == Some(width)))
+        .then_some(None),
+        [a @ 2..=100, b @ 2..=100] if width >= a * b => Some(Some((a, b))),
+        [a @ 2..=100, b @ 2..=100] => {
+            let fits = |(rows, columns): Size| width == columns && rest.len().is_multiple_of(rows);
+            [(a, b), (b, a)]
+                .into_iter()
+                .find(|&size| fits(size))
+                .map(Some)
+        }
+        _ => None,
+    }
+}
+
+pub(super) fn read(lines: &[Line], import: &Import, goal: Option<&str>) -> Result<Vec<Level>> {
+    let asked = goal.map(read_goal).transpose()?;
+    let asked = asked.or(import.blank.map(TileGoal::InOrder));
+    let mut size = import.size.or(match &asked {
+        Some(TileGoal::Position(rows)) if rows.len() > 1 => Some((rows.len(), rows[0].len())),
+        _ => None,
+    });
+    let mut body = Body::of(lines);
+    for index in 0..body.paragraphs.len() {
+        let (first, rest) = body.paragraphs[index].split_at(1);
+        let next = body.paragraphs.get(index + 1).filter(|_| rest.is_empty());
+        let numbers = Vec::from_iter(body.paragraphs[index].iter().map(|&line| rows(line)));
+        if let Some(stated) = stated_size(first[0], next.map_or(rest, |next| next))
+            && (rest.is_empty() || grid(&numbers, None).is_err())
+        {
+            // Grids show their own shape, and those of one file may differ.
+            size = size
+                .or(stated.filter(|_| body.paragraphs.len() <= 1 + usize::from(rest.is_empty())));
+            body.paragraphs[index].remove(0);
+        }
+    }
+    let list = List::settle(body.lines(), body.heading, size);
+    let convert = |record: Record| {
+        // A stated length is a claim only where it is known which goal it is about.
+        let claim = (record.length).filter(|_| asked.is_some() || record.goal.is_some());
+        let goal = match (&asked, record.goal) {
+            (Some(asked), _) => asked.on(&record.start)?,
+            (None, Some(own)) if own.size() == record.start.size() => own,
+            (None, Some(_)) => return Err(goal_of_other_size()),
+            (None, None) => record.start.in_order(Blank::Last),
+        };
+        let start = record.start;
+        Ok(TilePuzzle { start, goal }.convert(claim))
+    };
     let mut levels = Vec::new();
-    for paragraph in Line::paragraphs(lines) {
-        // A line of nothing but brackets or rules is decoration.
-        let is_drawn = |line: &Line| line.text.contains(char::is_alphanumeric);
-        let lines: Vec<Line> = paragraph.into_iter().filter(is_drawn).collect();
-        let lines = &lines[usize::from(begins_with_side(&lines))..];
-        let parsed: Vec<Result<Vec<Vec<usize>>>> = lines.iter().map(|&line| rows(line)).collect();
+    for lines in &body.paragraphs {
+        let numbers: Vec<Numbers> = lines.iter().map(|&line| rows(line)).collect();
         let mut first = 0;
         while first < lines.len() {
-            let (height, tray) = next_tray(&parsed[first..], first == 0, import.size);
+            let is_record = |at: usize| list.read(lines[first + at]).is_ok();
+            let height = next_height(&numbers[first..], first == 0, size, is_record);
+            let record = match height {
+                1 => list.read(lines[first]),
+                _ => grid(&numbers[first..first + height], size).map(Record::from),
+            };
             let span = Line::span(&lines[first..first + height]);
-            let blank = import.blank.unwrap_or(Blank::Last);
-            let remark = tray.as_ref().ok().and_then(|tray| tray.remark(blank));
-            let level = Level::new(span, tray.map(|tray| tray.keys(import.blank)));
-            levels.push(Level { remark, ..level });
+            levels.push(Level::new(span, record.and_then(convert)));
             first += height;
         }
     }
-    levels
+    Ok(levels)
 }
 
-/// The puzzle that `lines` begin with, and how many lines it takes.
-fn next_tray(
-    lines: &[Result<Vec<Vec<usize>>>],
-    is_first: bool,
-    size: Option<(usize, usize)>,
-) -> (usize, Result<Tray>) {
-    let grid = |height: usize| {
-        let rows = lines[..height]
-            .iter()
-            .cloned()
-            .collect::<Result<Vec<_>>>()?;
-        from_rows(&rows.concat(), size)
-    };
+fn goal_of_other_size() -> Error {
+    let cause = words!(
+        "the goal is not of the start's size",
+        "目标与起始局面的大小不同"
+    );
+    Error::new(cause).hint(words!("give both the same tiles", "两者的数字应当相同"))
+}
+
+fn grid(lines: &[Numbers], size: Option<Size>) -> Result<Tray> {
+    let rows = lines.iter().cloned().collect::<Result<Vec<_>>>()?;
+    Tray::from_rows(&rows.concat(), size)
+}
+
+/// How many lines the puzzle takes that `lines` begin with, even if it is spoilt.
+fn next_height(
+    lines: &[Numbers],
+    opens_paragraph: bool,
+    size: Option<Size>,
+    is_record: impl Fn(usize) -> bool,
+) -> usize {
     let width = match &lines[0] {
         Ok(rows) if rows.len() == 1 => rows[0].len(),
-        _ => return (1, grid(1)),
+        _ => return 1,
     };
     let square = size.map_or(width, |(rows, _)| rows).clamp(1, lines.len());
     // Only the whole of a paragraph can show a shape that is neither square nor given.
-    let heights = [is_first.then_some(lines.len()), Some(square), Some(1)];
-    for height in heights.into_iter().flatten() {
-        if let Ok(tray) = grid(height) {
-            return (height, Ok(tray));
-        }
+    let heights = opens_paragraph.then_some(lines.len()).into_iter();
+    let mut heights = heights.chain([square]);
+    if let Some(height) = heights.find(|&height| grid(&lines[..height], size).is_ok()) {
+        return height;
     }
     let is_row = size.map_or(width < 6 || width == lines.len(), |(rows, columns)| {
-        width < rows * columns && width <= rows.max(columns)
+        width < rows.saturating_mul(columns) && width <= rows.max(columns)
     });
     // Among whole puzzles, a bad line is one too.
-    let is_whole = |line: &Result<Vec<_>>| {
-        line.as_ref()
-            .is_ok_and(|rows| from_rows(rows, size).is_ok())
-    };
-    let is_row = is_row && !lines.iter().take(square).any(is_whole);
-    let height = if !is_row {
-        1
-    } else if lines.len() < 2 * square {
-        lines.len()
-    } else {
-        square
-    };
-    (height, grid(height))
-}
-
-fn from_rows(rows: &[Vec<usize>], size: Option<(usize, usize)>) -> Result<Tray> {
-    if let [numbers] = rows {
-        return from_line(numbers, size);
-    }
-    let (height, columns) = (rows.len(), rows.first().map_or(0, Vec::len));
-    if rows.iter().any(|row| row.len() != columns) {
-        let cause = words!(
-            "the rows of this grid differ in length",
-            "这个方阵各行的长度不同"
-        );
-        return Err(Error::new(cause).hint(words!("write 0 for the gap", "空位请写 0")));
-    }
-    if let Some((r, c)) = size.filter(|&size| size != (height, columns)) {
-        let cause = words!(
-            "this grid is {height}x{columns}, not {r}x{c}",
-            "这个方阵是 {height}x{columns}，不是 {r}x{c}"
-        );
-        return Err(Error::new(cause).hint(words!(
-            "`--size` gives rows, then columns; a grid needs none",
-            "`--size` 先写行数，再写列数；方阵不需要这个选项"
-        )));
-    }
-    Tray::new(&rows.concat(), columns)
-}
-
-/// A line may also have the puzzle's number before its tiles, and the shortest length after them.
-fn from_line(numbers: &[usize], size: Option<(usize, usize)>) -> Result<Tray> {
-    let count = numbers.len();
-    let (rows, columns) = size.unwrap_or((count.isqrt(), count.isqrt()));
-    let cells = rows.saturating_mul(columns);
-    if count == cells {
-        return Tray::new(numbers, columns);
-    }
-    let is_whole = Tray::new(numbers, count).is_ok();
-    let framed = |before: usize| {
-        let tiles = numbers
-            .get(before..before.checked_add(cells)?)
-            .filter(|tiles| tiles.contains(&0))?;
-        let stated = match numbers[before + cells..] {
-            [] => None,
-            [length] => Some(length),
-            _ => return None,
-        };
-        Some(Tray {
-            stated,
-            ..Tray::new(tiles, columns).ok()?
-        })
-    };
-    // Instance 9 of a list of 8-puzzles is also a whole puzzle of ten cells, until `--size` says which.
-    let mut readings = [0, 1].into_iter().filter_map(framed);
-    if let (Some(tray), None) = (readings.next(), readings.next())
-        && (size.is_some() || !is_whole)
-    {
-        return Ok(tray);
-    }
-    let cause = match size {
-        Some(_) => words!(
-            "{count} numbers do not fill {rows}x{columns}",
-            "{count} 个数与 {rows}x{columns} 的大小不符"
-        ),
-        None => words!(
-            "{count} numbers do not make a square",
-            "{count} 个数排不成正方形"
-        ),
-    };
-    Err(Error::new(cause).hint(words!(
-        "write every tile and 0 for the gap; give rows and columns as in `--size 3x4`",
-        "请写出每一块，空位写 0；行数和列数用 `--size 3x4` 这样的选项给出"
-    )))
-}
-
-impl Tray {
-    fn new(numbers: &[usize], columns: usize) -> Result<Self> {
-        let count = numbers.len();
-        check_cells(count)?;
-        // Some write the gap as the number after the last tile.
-        let gap = if numbers.contains(&0) { 0 } else { count };
-        let tiles: Vec<usize> = numbers
-            .iter()
-            .map(|&tile| if tile == gap { 0 } else { tile })
-            .collect();
-        let mut seen = vec![false; count];
-        let odd_one = tiles.iter().find(|&&tile| {
-            seen.get_mut(tile)
-                .is_none_or(|seen| std::mem::replace(seen, true))
-        });
-        let cause = match odd_one {
-            None if count > 1 => {
-                return Ok(Self {
-                    tiles,
-                    columns,
-                    stated: None,
-                });
-            }
-            None => words!("this puzzle has no tiles", "这个谜题一块数字也没有"),
-            Some(&tile) if tile < count => words!("{tile} appears twice", "{tile} 出现了两次"),
-            Some(tile) => words!(
-                "a puzzle of {count} cells has no tile {tile}",
-                "{count} 格的谜题里不该有 {tile}"
-            ),
-        };
-        Err(Error::new(cause).hint(words!(
-            "write each tile from 1 up once, and 0 for the gap",
-            "从 1 开始的每个数各写一次，空位写 0"
-        )))
-    }
-
-    fn goal(&self, blank: Blank) -> Vec<usize> {
-        let count = self.tiles.len();
-        let shift = usize::from(blank == Blank::Last);
-        (0..count).map(|cell| (cell + shift) % count).collect()
-    }
-
-    /// The cells of `tiles` as a board's picture has them.
-    fn rows(&self, tiles: &[usize]) -> impl Iterator<Item = Vec<String>> {
-        let name = |&tile: &usize| match tile {
-            0 => ".".to_owned(),
-            _ => tile.to_string(),
-        };
-        let rows = tiles.chunks(self.columns);
-        rows.map(move |row| row.iter().map(name).collect())
-    }
-
-    /// A stated length becomes a claim only where it is known which goal it is about.
-    fn keys(&self, blank: Option<Blank>) -> String {
-        let goal = self.goal(blank.unwrap_or(Blank::Last));
-        let draw = |key, tiles| picture(key, self.rows(tiles));
-        let claim = blank
-            .and(self.stated)
-            .and_then(|length| i64::try_from(length).ok());
-        let claim = claim.map(|length| format!("expect = [{{ shortest = {length} }}]\n"));
-        draw("start", &self.tiles) + &draw("goal", &goal) + &claim.unwrap_or_default()
-    }
-
-    /// What no move changes: the parity of the arrangement plus that of the gap's row and column.
-    fn parity(&self, tiles: &[usize]) -> usize {
-        let gap = tiles.iter().position(|&tile| tile == 0).unwrap_or(0);
-        let (mut tiles, mut swaps) = (tiles.to_vec(), 0);
-        for cell in 0..tiles.len() {
-            while tiles[cell] != cell {
-                let home = tiles[cell];
-                tiles.swap(cell, home);
-                swaps += 1;
-            }
-        }
-        (swaps + gap / self.columns + gap % self.columns) % 2
-    }
-
-    /// On two or more rows and columns, equal parity is all that a solution needs.
-    fn remark(&self, blank: Blank) -> Option<Words> {
-        let (other, en, zh) = match blank {
-            Blank::First => (Blank::Last, "last", "最后"),
-            Blank::Last => (Blank::First, "first", "最前"),
-        };
-        let is_wide = 1 < self.columns && self.columns < self.tiles.len();
-        let reaches = |blank| self.parity(&self.tiles) == self.parity(&self.goal(blank));
-        (is_wide && !reaches(blank) && reaches(other)).then(|| {
-            words!(
-                "It can be solved with the gap {en} in the goal: add `--blank {en}`",
-                "如果目标里的空位在{zh}，它就有解：请加上 `--blank {en}`"
-            )
-        })
+    match is_row && !(0..square).any(is_record) {
+        false => 1,
+        true if lines.len() < 2 * square => lines.len(),
+        true => square,
     }
 }

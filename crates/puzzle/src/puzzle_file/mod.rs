@@ -49,7 +49,17 @@ impl PuzzleFile {
 
     /// Reads a file in any format. Several puzzles become the variants `1`, `2` and so on.
     pub fn import(name: &str, bytes: &[u8], import: &Import) -> Result<Self> {
-        let (source, original) = convert(Source::decode(name, bytes)?, import)?;
+        Self::import_with(name, bytes, import, None)
+    }
+
+    /// As [`Self::import`], with another `goal` for sliding tiles: `spiral`, or a position.
+    pub fn import_with(
+        name: &str,
+        bytes: &[u8],
+        import: &Import,
+        goal: Option<&str>,
+    ) -> Result<Self> {
+        let (source, original) = convert(name, bytes, import, goal)?;
         let read = || {
             let root = syntax::parse(&source.text)?;
             let (base, variants) = layers(&root)?;
@@ -110,6 +120,12 @@ impl PuzzleFile {
     /// The file as decoded, or as converted from another format.
     pub fn text(&self) -> &str {
         &self.source.text
+    }
+
+    /// The file as decoded, before any conversion.
+    pub fn original_text(&self) -> &str {
+        let original = self.original.as_ref();
+        original.map_or(self.text(), |original| &original.source.text)
     }
 
     /// The text of a top-level key such as `name`, `about`, `source` or `kind`.

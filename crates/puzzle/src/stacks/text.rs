@@ -169,6 +169,14 @@ impl Kind for Stacks {
         }
     }
 
+    fn oddity(&self) -> Option<Words> {
+        self.miscounted_names()
+    }
+
+    fn counting(&self, _: &Model, _: Option<&str>) -> Option<Words> {
+        self.counting_words()
+    }
+
     fn proof_words(&self, _: &State, _: &Proof) -> Option<Words> {
         let mut wanted = self.setup.goal.iter().flatten().enumerate();
         let (stack, _) = wanted.find(|(stack, pieces)| {

@@ -1,7 +1,6 @@
 //! Rush Hour, sliding-tile and Sokoban files.
 
 use crate::support::{compile, survey};
-use fewest_model::Proof;
 use fewest_puzzle::{Blank, Case, Error, FileFormat, Import, Lang, Puzzle, PuzzleFile};
 
 const CARS: &str = "ooBoooooBoooAABooooooooooooooooooooo";
@@ -55,6 +54,10 @@ fn rush_boards_are_read_bare_counted_or_drawn() {
         "xoBoAABooooooCCo",
         "# a list\n03 x.B.AAB......CC. 40\n",
         "moves,board,positions\n3,xoBoAABooooooCCo,40",
+        "03 x.B.AAB......CC. 40 5,12,14,9",
+        "My boards\n\nname;board;cluster size\nfirst;xoBoAABooooooCCo;40",
+        "1. xoBo/AABo/oooo/oCCo",
+        "Level one\nxoBo\nAABo\noooo\noCCo",
         "xoBo\nAABo\noooo\noCCo",
         "x . B .\nA A B .\n. . . .\n. C C .",
     ] {
@@ -84,6 +87,18 @@ fn tiles_are_read_in_every_usual_form() {
         "867\n254\n301",
         "[\n [8,6,7],\n [2,5,4],\n [3,0,1]\n]",
         "# number, tiles, length\n12 8 6 7 2 5 4 3 0 1 31",
+        "id,state,moves\n1,\"[8,6,7,2,5,4,3,0,1]\",31",
+        "1,[[8,6,7],[2,5,4],[3,0,1]],31",
+        "867254301,31",
+        "hardest\t8 6 7 2 5 4 3 0 1\t31\t0.52",
+        "1. 8 6 7 2 5 4 3 0 1",
+        "9) 8 6 7 2 5 4 3 0 1",
+        "#9 8 6 7 2 5 4 3 0 1",
+        "12 8 6 7 2 5 4 3 0 1 31 21 181440 solved",
+        "3 3\n8 6 7\n2 5 4\n3 0 1",
+        "3x3\n\n8 6 7 2 5 4 3 0 1",
+        "3#side\n8 6 7\n2 5 4\n3 0 1#last row",
+        "Puzzle 1:\n8 6 7\n2 5 4\n3 0 1",
     ] {
         assert_eq!(
             starts(text, &Import::default()),
@@ -131,12 +146,15 @@ fn the_other_goal_is_mentioned_just_when_it_can_be_reached() {
             .enumerate()
             .filter(|&(index, _)| !solvable[index])
         {
-            let words = puzzle.proof_words(&Proof::Exhausted { searched: 1 }, false);
-            assert_eq!(
-                words.get(Lang::En).contains("--blank"),
-                solvable[1 - index],
-                "{order:?}"
-            );
+            let doubts = puzzle.doubts(|_| None);
+            let mentions_flag =
+                |flag| (doubts.iter()).any(|words| words.get(Lang::En).contains(flag));
+            assert_eq!(mentions_flag("--blank"), solvable[1 - index], "{order:?}");
+            let (text, import) = (order.join(" "), tiles(Some(size), None));
+            let spiral = PuzzleFile::import_with("t", text.as_bytes(), &import, Some("spiral"));
+            let spiral = spiral.unwrap().compile(&Case::default()).unwrap();
+            let is_near = survey(&spiral).unwrap().shortest.is_some();
+            assert_eq!(mentions_flag("--goal spiral"), is_near, "{order:?}");
             mentions += usize::from(solvable[1 - index]);
         }
     }
@@ -151,12 +169,21 @@ fn sokoban_levels_are_read_in_every_usual_form() {
         "######\n#@-$.#\n#____#\n######",
         "06#|#@-$.#|#4-#|6#",
         "6#\n#p b.#  \n#2(2-)#\n6#|",
+        "\t######\n\t#@ $.#\n\t#    #\n\t######",
+        "# 1\n######\n#@ $.#\n#    #\n######",
+        "<SokobanLevels><Level><L>######</L><L>#@ $.#</L><L>#    #</L><L>######</L></Level></SokobanLevels>",
         &format!(
             "####\n# My set, x = 1\n####\n\nComment:\n#@$.#\nComment-End:\n{CRATES}\nAuthor: me\nSolution:\nrR"
         ),
     ] {
         assert_eq!(starts(text, &Import::default()), expected, "{text}");
     }
+    assert_eq!(
+        survey(&only("#####\n#@$.#\n*   *\n#####"))
+            .unwrap()
+            .shortest,
+        Some(1)
+    );
     let ragged = only("  ####\n### .#\n#+$$ #\n#  * #\n#  ###\n####");
     assert!(
         ragged
@@ -267,6 +294,12 @@ fn errors_point_into_the_original() {
         ("#####\n#@$$#\n#####", guess),
         ("#####\n# $.#\n#####", guess),
         ("99999999#|#@$.#|5#", guess),
+        ("######\n#  B.#\n#&   #\n######", guess),
+        ("AA.B\n...B\n.C.\n.C..", guess),
+        ("ooBoooooBoooAABoooooo?oooooooooooooo", guess),
+        ("8 6 7 2 5 4 3 O 1", guess),
+        ("867254301,123456780", guess),
+        ("<SokobanLevels>\n<Level><L>###</Level>", guess),
     ] {
         let all: Result<Vec<Puzzle>, Error> = read(text, &import).and_then(Result::from_iter);
         let error = all.expect_err(text);
@@ -311,4 +344,96 @@ fn damaged_files_never_panic() {
         }
     }
     assert!(compiled > 300);
+}
+
+#[test]
+fn the_car_in_the_exit_row_is_the_one_to_free() {
+    let board =
+        |top: &str, exit_row: &str| format!("{top}\n......\n{exit_row}\n......\n......\n......");
+    for (top, exit_row, asked, car) in [
+        ("AA....", "XX....", None, 'X'),
+        ("AA....", "RR....", None, 'R'),
+        ("BB....", "rr....", None, 'r'),
+        ("XX....", "AA.RR.", None, 'A'),
+        ("AA.XX.", "BB....", None, 'A'),
+        ("AA....", "XX....", Some('A'), 'A'),
+        ("BB....", "QQ....", Some('Q'), 'Q'),
+    ] {
+        let mut import = Import::default();
+        import.car = asked;
+        for text in [board(top, exit_row), board(top, exit_row).replace('\n', "")] {
+            let puzzle = puzzles(&text, &import).remove(0);
+            assert_eq!(puzzle.car(), Some(car), "{text}");
+            assert!(puzzle.file().text().contains(&format!("? {car} {car}\n")));
+        }
+    }
+}
+
+#[test]
+fn the_lines_of_a_list_settle_its_form_together() {
+    let eight = ["1 2 3/4 . 6/7 5 8"; 2];
+    // Alone, the first line of each could be read in another way.
+    for (text, size) in [
+        ("9 1 2 3 4 0 6 7 5 8\n11 1 2 3 4 0 6 7 5 8", None),
+        ("8 1 2 3 4 0 6 7 5 8\n7 1 2 3 4 0 6 7 5 8", Some((3, 3))),
+        ("8 1 2 3 4 0 6 7 5 8\n7 1 2 3 4 0 6 7 5 8", None),
+    ] {
+        assert_eq!(starts(text, &tiles(size, None)), eight, "{text}");
+    }
+    assert_eq!(
+        starts("1 2 0 3\n1 2 3 4 0 6 7 5 8", &Import::default()),
+        ["1 2/. 3", eight[0]]
+    );
+    // A puzzle that lacks a tile is not a smaller one with other columns.
+    assert!(read("1 2 3 4 5 6 7 8 0 10 11 12 13 14 15", &Import::default()).is_err());
+    let own_goal = only("start,goal,moves\n123804765,123084765,1");
+    assert_eq!(survey(&own_goal).unwrap().shortest, Some(1));
+    assert_eq!(own_goal.file().claims().unwrap().len(), 1);
+}
+
+#[test]
+fn no_sokoban_level_is_taken_for_a_comment() {
+    for (between, sound) in [
+        ("comment", vec![true, true]),
+        ("Comment:", vec![true, true]),
+        ("#####\n#&XO#\n#####", vec![true, false, true]),
+        ("XXXXX\nX@$.X\nXXXXX", vec![true, false, true]),
+        ("#####\n#@$.# easy\n#####", vec![true, false, true]),
+        ("####\n#@$\n####", vec![true, false, true]),
+        ("##########\n# Part two #\n##########", vec![true, true]),
+    ] {
+        let text = format!("{CRATES}\n\n{between}\n\n{CRATES}\nComment:\nnice\nComment-End:");
+        let levels = read(&text, &Import::default()).unwrap();
+        assert_eq!(
+            Vec::from_iter(levels.iter().map(Result::is_ok)),
+            sound,
+            "{between}"
+        );
+    }
+}
+
+#[test]
+fn a_title_is_read_as_declared_or_costs_only_itself() {
+    let title = |name: &str, bytes: &[u8]| {
+        let file = PuzzleFile::parse(name, bytes).unwrap();
+        let puzzle = file.compile(&Case::default()).unwrap();
+        puzzle.name().unwrap().to_owned()
+    };
+    let slc =
+        b"<?xml version='1.0' encoding='ISO-8859-1'?>\r\n<!DOCTYPE SokobanLevels SYSTEM 'a.dtd'>
+        <SokobanLevels><Level Id='Caf\xe9s &amp; co'><L>#####</L><L>#@$.#</L><L>#####</L></Level>
+        </SokobanLevels>";
+    assert_eq!(title("a.slc", slc), "Caf\u{e9}s & co");
+    assert_eq!(title("a", b"; Caf\xe9\n#####\n#@$.#\n#####"), "Caf\u{fffd}");
+    assert!(PuzzleFile::parse("a", b"kind = 'board' # Caf\xe9\n").is_err());
+}
+
+#[test]
+fn a_converted_file_reads_back_under_its_old_name() {
+    let imported = only(CRATES);
+    let again = PuzzleFile::parse("level.xsb", imported.file().text().as_bytes()).unwrap();
+    assert_eq!(
+        again.compile(&Case::default()).unwrap().model(),
+        imported.model()
+    );
 }

@@ -1,0 +1,252 @@
+//! A line of sliding tiles, and which of its fields the tiles are.
+//!
+//! In `9 8 6 7 2 5 4 3 0 1` they could be all ten numbers, or the last nine. One line often cannot
+//! tell, so the lines of a list vote on a [`Form`], and all are read in the one that wins.
+
+use super::Line;
+use super::tray::{Size, Tray};
+use crate::error::Result;
+use crate::file::plain_form;
+use crate::{Error, words};
+use std::collections::{BTreeMap, HashMap};
+
+/// The most fields that may stand before the tiles.
+const MOST_BEFORE: usize = 8;
+/// What a heading calls the column of shortest lengths, and that of goals.
+const LENGTH_WORDS: [&str; 9] = [
+    "length", "moves", "optimal", "shortest", "cost", "steps", "depth", "distance", "步数",
+];
+const GOAL_WORDS: [&str; 4] = ["goal", "target", "final", "目标"];
+
+/// The number of a tile, or 0 for any sign of the gap.
+fn tile(word: &str, radix: u32) -> Option<usize> {
+    let plain: String = word.chars().map(plain_form).collect();
+    match &*plain {
+        "." | "_" | "-" | "*" | "x" | "X" => Some(0),
+        _ => usize::from_str_radix(&plain, radix).ok(),
+    }
+}
+
+/// The numbers of a line, in rows where `/`, `;`, `|` or brackets divide it.
+pub(super) fn rows(line: Line) -> Result<Vec<Vec<usize>>> {
+    let is_gap = |c| {
+        matches!(
+            plain_form(c),
+            ' ' | ',' | '[' | '(' | '{' | '"' | '\'' | ':'
+        )
+    };
+    let parts = line
+        .text
+        .split(|c| matches!(plain_form(c), '/' | ';' | '|' | ']' | ')' | '}'));
+    let parts =
+        parts.map(|part| Vec::from_iter(part.split(is_gap).filter(|word| !word.is_empty())));
+    let parts: Vec<Vec<&str>> = parts.filter(|words| !words.is_empty()).collect();
+    // A spreadsheet puts `;` between single numbers, which make one row.
+    let is_flat = line.text.contains(';') && parts.iter().all(|words| words.len() == 1);
+    let parts = if is_flat { vec![parts.concat()] } else { parts };
+    let is_packed = parts.iter().all(|words| words.len() == 1);
+    let number = |word: &str, radix| tile(word, radix).ok_or_else(|| not_a_tile(line.part(word)));
+    let row = |words: &Vec<&str>| match words[..] {
+        [word] if is_packed => word
+            .split_inclusive(|_| true)
+            .map(|digit| number(digit, 16))
+            .collect(),
+        _ => words.iter().map(|word| number(word, 10)).collect(),
+    };
+    parts.iter().map(row).collect()
+}
+
+/// The parts of a line between separators that stand outside all quotes and brackets. Spaces
+/// separate only where nothing stronger does.
+pub(super) fn fields(line: Line) -> Vec<Line> {
+    let (mut depth, mut is_quoted) = (0usize, false);
+    let (mut strong, mut weak) = (Vec::new(), Vec::new());
+    for (at, c) in line.text.char_indices() {
+        let cut = at..at + c.len_utf8();
+        match plain_form(c) {
+            '"' => is_quoted = !is_quoted,
+            '[' | '(' | '{' => depth += 1,
+            ']' | ')' | '}' => depth = depth.saturating_sub(1),
+            _ if depth > 0 || is_quoted => {}
+            ',' | ';' => strong.push(cut),
+            ' ' if c == '\t' => strong.push(cut),
+            ' ' | ':' => weak.push(cut),
+            _ => {}
+        }
+    }
+    let cuts = if strong.is_empty() { weak } else { strong };
+    let starts = [0].into_iter().chain(cuts.iter().map(|cut| cut.end));
+    let ends = cuts.iter().map(|cut| cut.start).chain([line.text.len()]);
+    let parts = starts.zip(ends).map(|(start, end)| &line.text[start..end]);
+    let parts = parts.map(|part| part.trim().trim_matches('"'));
+    let parts = parts.filter(|part| !part.is_empty());
+    parts.map(|part| line.part(part)).collect()
+}
+
+/// Where a line's tiles are.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Form {
+    /// This field holds them all.
+    Field(usize),
+    /// One in each field, from this one.
+    Spread(usize),
+}
+
+/// One line of a list, read.
+pub(super) struct Record {
+    pub start: Tray,
+    pub goal: Option<Tray>,
+    /// The length of a shortest solution, where the line states one.
+    pub length: Option<usize>,
+}
+
+impl From<Tray> for Record {
+    fn from(start: Tray) -> Self {
+        let (goal, length) = (None, None);
+        Self {
+            start,
+            goal,
+            length,
+        }
+    }
+}
+
+/// The forms of a file's lines.
+pub(super) struct List {
+    size: Option<Size>,
+    /// For each number of fields, the forms that fit the most lines.
+    forms: HashMap<usize, Vec<Form>>,
+    /// In small letters.
+    headings: Vec<String>,
+}
+
+impl List {
+    pub fn settle<'a>(
+        lines: impl Iterator<Item = Line<'a>>,
+        heading: Option<Line>,
+        size: Option<Size>,
+    ) -> Self {
+        let headings = heading.map(fields).unwrap_or_default();
+        let mut list = Self {
+            size,
+            forms: HashMap::new(),
+            headings: (headings.iter().map(|name| name.text.to_lowercase())).collect(),
+        };
+        let mut votes: HashMap<usize, BTreeMap<Form, usize>> = HashMap::new();
+        for fields in lines.map(fields) {
+            // These may be a whole puzzle that is not square, or that lacks a tile.
+            if size.is_none() && fields.len() != list.headings.len() && are_distinct_tiles(&fields)
+            {
+                continue;
+            }
+            let places = 0..fields.len().min(MOST_BEFORE + 1);
+            let forms = places.flat_map(|at| [Form::Field(at), Form::Spread(at)]);
+            for form in forms.filter(|&form| list.tray(&fields, form).is_ok()) {
+                let tally = votes.entry(fields.len()).or_default();
+                *tally.entry(form).or_default() += 1;
+            }
+        }
+        for (count, tally) in votes {
+            let most = tally.values().copied().max();
+            let winners = tally.into_iter().filter(|&(_, votes)| Some(votes) == most);
+            let winners = winners.map(|(form, _)| form).collect();
+            list.forms.insert(count, winners);
+        }
+        list
+    }
+
+    /// How many fields the tiles take.
+    fn width(&self, fields: &[Line], form: Form) -> usize {
+        match (form, self.size) {
+            (Form::Field(_), _) => 1,
+            (_, Some((rows, columns))) => rows.saturating_mul(columns),
+            (_, None) => {
+                let numbers = fields.iter().filter(|field| tile(field.text, 10).is_some());
+                numbers.count().isqrt().pow(2)
+            }
+        }
+    }
+
+    fn tray(&self, fields: &[Line], form: Form) -> Result<Tray> {
+        let (Form::Field(first) | Form::Spread(first)) = form;
+        let tiles = fields[first..].iter().take(self.width(fields, form));
+        let rows = match form {
+            Form::Field(_) => rows(fields[first])?,
+            Form::Spread(_) => {
+                let number = |field: &Line| tile(field.text, 10).ok_or_else(|| not_a_tile(*field));
+                vec![tiles.map(number).collect::<Result<_>>()?]
+            }
+        };
+        let tray = Tray::from_rows(&rows, self.size)?;
+        // Beside other fields, a count such as 1234 or 2031 would pass for a puzzle.
+        let least = match form {
+            Form::Field(_) if self.size.is_none() && rows.len() == 1 => 9,
+            Form::Field(_) => 4,
+            Form::Spread(_) => self.width(fields, form),
+        };
+        let tiles = rows.concat();
+        if tiles.len() >= least && tiles.contains(&0) {
+            return Ok(tray);
+        }
+        let cause = words!("this line has no gap", "这一行里没有空位");
+        Err(Error::new(cause).hint(words!("write 0 for the gap", "空位请写 0")))
+    }
+
+    /// The one column whose heading has one of these words.
+    fn column(&self, fields: &[Line], words: &[&str]) -> Option<usize> {
+        let is_named = |&at: &usize| words.iter().any(|word| self.headings[at].contains(word));
+        let mut named = (0..self.headings.len()).filter(is_named);
+        let is_table = self.headings.len() == fields.len();
+        named.next().filter(|_| is_table && named.next().is_none())
+    }
+
+    pub fn read(&self, line: Line) -> Result<Record> {
+        let whole = rows(line).and_then(|rows| Tray::from_rows(&rows, self.size));
+        let fields = fields(line);
+        let mut forms = self.forms.get(&fields.len()).cloned().unwrap_or_default();
+        let goal = self.column(&fields, &GOAL_WORDS).map(Form::Field);
+        let goal = goal.filter(|goal| forms.len() > 1 && forms.contains(goal));
+        forms.retain(|&form| Some(form) != goal);
+        let form = match (&forms[..], whole) {
+            (&[form], Err(_)) => form,
+            ([Form::Field(_), Form::Field(_), ..], Err(_)) => return Err(two_positions()),
+            (_, whole) => return whole.map(Record::from),
+        };
+        let (Form::Field(first) | Form::Spread(first)) = form;
+        let after = first + self.width(&fields, form);
+        let is_only_extra = self.headings.len() != fields.len() && after + 1 == fields.len();
+        let length = self.column(&fields, &LENGTH_WORDS);
+        let length = length.or(is_only_extra.then_some(after));
+        Ok(Record {
+            start: self.tray(&fields, form)?,
+            goal: goal.map(|goal| self.tray(&fields, goal)).transpose()?,
+            length: length.and_then(|at| fields[at].text.parse().ok()),
+        })
+    }
+}
+
+/// Whether the fields are different numbers, none larger than their count.
+fn are_distinct_tiles(fields: &[Line]) -> bool {
+    let mut seen = vec![false; fields.len() + 1];
+    fields.iter().all(|field| {
+        let seen = tile(field.text, 10).and_then(|tile| seen.get_mut(tile));
+        seen.is_some_and(|seen| !std::mem::replace(seen, true))
+    })
+}
+
+fn not_a_tile(word: Line) -> Error {
+    let text = word.text;
+    let cause = words!("`{text}` is not a tile", "`{text}` 不是一块数字");
+    Error::new(cause).at(Line::span(&[word])).hint(words!(
+        "tiles are numbers, with 0 for the gap",
+        "每一块用数字表示，空位写 0"
+    ))
+}
+
+fn two_positions() -> Error {
+    let cause = words!("this line holds two positions", "这一行里有两个局面");
+    Error::new(cause).hint(words!(
+        "if one is the goal, add a first line that heads its column `goal`",
+        "如果其中一个是目标，请加一行表头，把那一列命名为 `goal`"
+    ))
+}

@@ -1,0 +1,42 @@
+"""The options for files in other formats."""
+
+from __future__ import annotations
+
+import re
+from typing import Literal, NamedTuple
+
+Format = Literal["toml", "rush", "tiles", "xsb", "slc"]
+Blank = Literal["first", "last"]
+
+
+class ImportOptions(NamedTuple):
+    """As the native module takes them."""
+
+    format: str | None = None
+    size: tuple[int, int] | None = None
+    blank: str | None = None
+    car: str | None = None
+    goal: str | None = None
+
+
+def sort_keywords(
+    size: tuple[int, int] | str | int | None, **others: str | int | None
+) -> tuple[ImportOptions, dict[str, int]]:
+    """The options among these keywords, and the parameters: an integer always sets a parameter."""
+    params = {key: value for key, value in {"size": size, **others}.items() if isinstance(value, int)}
+    texts = {key: value for key, value in others.items() if not isinstance(value, int)}
+    return ImportOptions(size=None if isinstance(size, int) else _sides(size), **texts), params
+
+
+def _sides(size: tuple[int, int] | str | None) -> tuple[int, int] | None:
+    if size is None:
+        return None
+    sides = re.split("[xX\N{MULTIPLICATION SIGN}*]", size) if isinstance(size, str) else size
+    if len(sides) != 2 or not all(str(side).strip().isdecimal() and int(side) for side in sides):
+        raise ValueError(f"size must be rows and columns, such as (3, 4) or '3x4', not {size!r}")
+    return int(sides[0]), int(sides[1])
+
+
+def encode(text: str) -> bytes:
+    """With a byte-order mark, which overrides any encoding that an SLC file declares."""
+    return text.encode("utf-8-sig")
