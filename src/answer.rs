@@ -17,6 +17,9 @@ pub struct Label {
     /// How moves are counted; only boards have one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub metric: Option<String>,
+    /// The mechanics that were left out.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub without: Vec<String>,
 }
 
 /// The answer to `solve`, `count` or `list`.

@@ -1,6 +1,6 @@
 //! Tests the claims in a file's `expect` against searches, which never see them.
 
-use crate::{Answer, Error, Label, Outcome, Puzzle, Solver, Source, Stoppable};
+use crate::{Answer, Error, Label, Outcome, Puzzle, Solution, Solver, Source, Stoppable};
 #[cfg(feature = "cli")]
 use fewest_puzzle::Case;
 use fewest_puzzle::{Claim, Shortest};
@@ -24,6 +24,9 @@ pub struct Check {
     pub line: usize,
     /// Each figure that it claims.
     pub figures: Vec<Figure>,
+    /// The moves of a solution that is shorter than the claimed `shortest`, if there is one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub shortcut: Option<Vec<String>>,
 }
 
 /// One claimed figure, beside the true one.
@@ -93,6 +96,7 @@ impl Test {
             variant: self.case.variant.clone(),
             params: self.case.params.iter().cloned().collect(),
             metric: self.case.metric.clone(),
+            without: self.case.without.clone(),
         }
     }
 
@@ -131,6 +135,7 @@ impl Test {
             outcome: Outcome::Limit,
             line: self.claim.as_ref().map_or(1, |claim| claim.line),
             figures: figures.filter_map(figure).collect(),
+            shortcut: None,
         }
     }
 }
@@ -162,12 +167,16 @@ impl Solver {
                 found,
             })
         };
+        let mut shortcut = None;
         if let Some(shortest) = claim.shortest {
-            let found = figure(
-                &self.solve(puzzle)?,
-                |found| found.cost.to_string(),
-                UNSOLVABLE,
-            );
+            let answer = self.solve(puzzle)?;
+            let is_shorter =
+                |found: &&Solution| !matches!(shortest, Shortest::Cost(cost) if cost <= found.cost);
+            shortcut = answer
+                .found()
+                .filter(is_shorter)
+                .map(|found| found.moves.clone());
+            let found = figure(&answer, |found| found.cost.to_string(), UNSOLVABLE);
             note("shortest", claimed_cost(shortest), found);
         }
         if let Some(expected) = claim.solutions.clone() {
@@ -198,6 +207,7 @@ impl Solver {
             outcome,
             line: claim.line,
             figures,
+            shortcut,
         })
     }
 }

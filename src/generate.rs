@@ -115,7 +115,9 @@ impl Solver {
             let hint = words!("write the smaller number first", "请把较小的数写在前面");
             return Err(Error::new(cause).hint(hint));
         }
-        let found = fewest_search::generate(puzzle.model(), wanted, &self.budget());
+        let budget = self.budget();
+        let model = puzzle.inner().model_for_levels(&budget.meter())?;
+        let found = fewest_search::generate(&model, wanted, &budget);
         let found = found.map_err(|fault| puzzle.fault(fault))?;
         let summary = summary(wanted, &found, puzzle.model().has_unit_costs());
         let summary = summary.get(self.lang).to_owned();

@@ -1,7 +1,7 @@
 //! A compiled puzzle.
 
 use crate::verify::Proven;
-use crate::{Case, Error, Label, Pddl, Source};
+use crate::{Case, Error, Label, Lang, Pddl, Source};
 use fewest_model::{Fault, Model};
 use std::path::Path;
 use std::sync::Arc;
@@ -37,6 +37,7 @@ impl Puzzle {
             variant: inner.case().variant.clone(),
             params: inner.params().iter().cloned().collect(),
             metric: inner.metric().map(String::from),
+            without: inner.case().without.clone(),
         });
         let proven = Arc::default();
         Self {
@@ -56,9 +57,19 @@ impl Puzzle {
         self.inner.name().unwrap_or(&self.label.puzzle)
     }
 
+    /// As [`Self::title`], in one of the languages that the file gives it in.
+    pub fn title_in(&self, lang: Lang) -> &str {
+        self.inner.name_in(lang).unwrap_or(&self.label.puzzle)
+    }
+
     /// The file's `about`.
     pub fn about(&self) -> Option<&str> {
-        self.inner.about()
+        self.about_in(Lang::En)
+    }
+
+    /// As [`Self::about`], in one of the languages that the file gives it in.
+    pub fn about_in(&self, lang: Lang) -> Option<&str> {
+        self.inner.about_in(lang)
     }
 
     /// `river`, `board`, `stacks`, `jugs` or `rules`.
@@ -85,7 +96,7 @@ impl Puzzle {
     /// The puzzle as a planning task, whose cheapest plan costs what its shortest solution does.
     ///
     /// # Errors
-    /// If it needs more than 100,000 ground actions, or has both turns and runs.
+    /// If it needs more than 100,000 ground actions, or has consequences, or both turns and runs.
     pub fn pddl(&self) -> Result<Pddl, Error> {
         self.inner.to_pddl()
     }

@@ -32,13 +32,24 @@ pub struct Case {
     pub variant: Option<String>,
     /// Values in place of the file's own.
     pub params: BTreeMap<String, i64>,
-    /// For a board: `move`, `line` or `piece`.
+    /// For a board: `move`, `line`, `piece` or `push`.
     pub metric: Option<String>,
     /// The text of a position to start from.
     pub from: Option<String>,
+    /// The names of the moves and consequences to leave out.
+    pub without: Vec<String>,
+    /// Whether the file may lack a goal, which [`Solver::explore`](crate::Solver::explore) does not need.
+    pub goal_optional: bool,
 }
 
 impl Case {
+    /// Leaves out the moves and consequences of this name.
+    #[must_use]
+    pub fn without(mut self, mechanic: impl Into<String>) -> Self {
+        self.without.push(mechanic.into());
+        self
+    }
+
     /// Chooses a variant.
     #[must_use]
     pub fn variant(mut self, name: impl Into<String>) -> Self {
@@ -192,6 +203,8 @@ impl Source {
             params: case.params.clone().into_iter().collect(),
             metric: case.metric.clone(),
             from: case.from.clone(),
+            without: case.without.clone(),
+            goal_optional: case.goal_optional,
         };
         Ok(Puzzle::new(
             &self.name,

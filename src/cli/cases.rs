@@ -38,12 +38,15 @@ pub struct Choice {
     #[arg(long, conflicts_with = "variant")]
     #[arg(help = text("Run the file and each of its variants", "运行文件本身及其所有变体"))]
     all_variants: bool,
-    #[arg(long, value_name = "move|line|piece")]
+    #[arg(long, value_name = "move|line|piece|push")]
     #[arg(help = text(
-        "On a board, count each move, each straight run, or each run by one piece",
-        "棋盘的计步方式：每走一下、每段直线、或同一棋子连续走算一步",
+        "On a board, count each move, each straight run, each run by one piece, or only pushes",
+        "棋盘的计步方式：每走一下、每段直线、同一棋子连续走算一步，或只计推的次数",
     ))]
     metric: Option<String>,
+    #[arg(long, value_name = "NAME")]
+    #[arg(help = text("Leave out the moves and consequences of this name", "去掉叫这个名字的走法和连锁反应"))]
+    without: Vec<String>,
     #[arg(long, value_name = "POSITION", allow_hyphen_values = true)]
     #[arg(help = text("Start from this position", "从这个局面开始"))]
     from: Option<String>,
@@ -147,6 +150,7 @@ impl Choice {
     fn settings(&self) -> Result<Vec<Case>, Error> {
         let mut cases = vec![Case {
             metric: self.metric.clone(),
+            without: self.without.clone(),
             from: self.from.clone(),
             ..Case::default()
         }];
@@ -219,6 +223,7 @@ impl Job {
             variant: self.case.variant.clone(),
             params: self.case.params.clone(),
             metric: self.case.metric.clone(),
+            without: self.case.without.clone(),
         }
     }
 

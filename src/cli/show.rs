@@ -20,7 +20,14 @@ pub fn settings(label: &Label) -> impl Iterator<Item = String> {
         .map(|(name, value)| format!("{name}={value}"));
     let metric = label.metric.iter().filter(|metric| *metric != "move");
     let metric = metric.map(|metric| format!("metric={metric}"));
-    label.variant.iter().cloned().chain(params).chain(metric)
+    let without = label.without.iter().map(|name| format!("without={name}"));
+    label
+        .variant
+        .iter()
+        .cloned()
+        .chain(params)
+        .chain(metric)
+        .chain(without)
 }
 
 /// " [forward, n=3]", or nothing.
@@ -35,7 +42,7 @@ pub fn bracketed(label: &Label) -> String {
 
 /// The first line of an answer, and a blank one.
 pub fn title(puzzle: &Puzzle, style: Style) -> String {
-    let name = style.bold(&plain(puzzle.title()));
+    let name = style.bold(&plain(puzzle.title_in(style.lang)));
     format!("{name}{}\n\n", plain(&bracketed(puzzle.label())))
 }
 

@@ -121,6 +121,15 @@ impl Timeline {
 
     /// Changes the stage into `next` during `span`.
     pub fn cut_to(&mut self, next: &Figure, span: Range<f64>) {
+        if !next.phases.is_empty() {
+            let (pace, mut start) = ((span.end - span.start) / duration(next), span.start);
+            for phase in &next.phases {
+                let end = span.end.min(start + pace * duration(phase));
+                self.cut_to(phase, start..end);
+                start = end;
+            }
+            return;
+        }
         let is = |sprite: &Sprite, art: &Pen, at: Option<&Point>| {
             Some(&sprite.at) == at && sprite.art == *art
         };
@@ -308,6 +317,9 @@ impl Actor {
 
 /// How many seconds the step into `figure` takes: longer for a longer way.
 pub(crate) fn duration(figure: &Figure) -> f64 {
+    if !figure.phases.is_empty() {
+        return figure.phases.iter().map(duration).sum();
+    }
     let length = |carry: &Carry| {
         carry
             .route

@@ -1,6 +1,7 @@
 //! Choices that text and graphics share: the colour of each piece, and the shape of a list.
 
-use fewest_scene::{Stacks, Variable};
+use fewest_scene::{Layout, Palette, Rgb, Stacks, Variable, named_colour};
+use std::collections::HashMap;
 
 /// Red, green and blue.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,7 +20,7 @@ const GREEN: Colour = hex(0x009e73);
 const PINK: Colour = hex(0xcc79a7);
 pub(crate) const YELLOW: Colour = hex(0xf0e442);
 
-const PURPLE: Colour = hex(0x6f4fb0);
+pub(crate) const PURPLE: Colour = hex(0x6f4fb0);
 pub(crate) const BROWN: Colour = hex(0x8a5a33);
 const GREY: Colour = hex(0x8d959e);
 pub(crate) const WHITE: Colour = hex(0xfbfaf6);
@@ -28,6 +29,12 @@ pub(crate) const BLACK: Colour = hex(0x23272e);
 const IN_TURN: [Colour; 10] = [
     BLUE, ORANGE, GREEN, PINK, SKY, RED, YELLOW, PURPLE, BROWN, GREY,
 ];
+
+impl From<Rgb> for Colour {
+    fn from([red, green, blue]: Rgb) -> Self {
+        Self(red, green, blue)
+    }
+}
 
 impl Colour {
     /// The nearest of a terminal's 256 colours.
@@ -49,6 +56,16 @@ impl Colour {
     /// Whether letters of this colour show on both light and dark terminals.
     pub fn suits_letters(self) -> bool {
         self != WHITE && self != BLACK
+    }
+
+    /// How different two colours look, from 0 to 765: Thiadmer Riemersma's "redmean".
+    fn distance(self, other: Self) -> f64 {
+        let square = |a: u8, b: u8| f64::from(a.abs_diff(b)).powi(2);
+        let red = f64::from(self.0).midpoint(other.0.into()) / 255.0;
+        ((2.0 + red) * square(self.0, other.0)
+            + 4.0 * square(self.1, other.1)
+            + (3.0 - red) * square(self.2, other.2))
+        .sqrt()
     }
 
     pub(crate) fn blend(self, other: Self, share: f64) -> Self {
@@ -75,61 +92,132 @@ pub(crate) fn share(value: i64, (least, greatest): (i64, i64)) -> f64 {
     ((value as f64 - least as f64) / span).clamp(0.0, 1.0)
 }
 
-/// A colour for each name: the one it spells, a shade if all are numbers, or the next unused.
-pub(crate) fn colours(names: &[String]) -> Vec<Colour> {
-    if let Some((values, range)) = numbers(names).filter(|_| names.len() > 2) {
-        return values.iter().map(|&value| shade(value, range)).collect();
-    }
+/// Colours nearer than this by [`Colour::distance`] are easily taken for one another.
+const ALIKE: f64 = 100.0;
+/// More names than this cannot all be told apart by colour.
+const MOST_DISTINCT: usize = 64;
+
+/// A colour for each name: a shade if all are numbers, or else as [`distinct_colours`].
+pub(crate) fn colours(names: &[String], palette: &Palette) -> Vec<Colour> {
+    let Some((values, range)) = numbers(names).filter(|_| names.len() > 2) else {
+        return distinct_colours(names, palette);
+    };
+    let colour =
+        |(name, value): (&String, i64)| palette.get(name).map_or(shade(value, range), Colour::from);
+    names.iter().zip(values).map(colour).collect()
+}
+
+/// A colour for each name, unlike the others: the file's, the one it spells, or the next unused.
+pub(crate) fn distinct_colours(names: &[String], palette: &Palette) -> Vec<Colour> {
     let spelt = |name: &String| match name.as_str() {
         "W" | "w" if names.len() == 2 => Some(WHITE),
         "B" | "b" if names.len() == 2 && names.iter().any(|n| n == "W" || n == "w") => Some(BLACK),
         "R" if names.len() <= 4 => Some(RED),
-        other => named(other),
+        other => named_colour(other).map(Colour::from),
     };
-    let spelt: Vec<_> = names.iter().map(spelt).collect();
-    let mut unused = IN_TURN.to_vec();
-    unused.retain(|&colour| !spelt.contains(&Some(colour)));
-    let mut spare = unused.iter().chain(IN_TURN.iter().cycle()).copied();
-    let choose = |own: &Option<Colour>| own.or_else(|| spare.next()).unwrap_or(GREY);
-    spelt.iter().map(choose).collect()
+    let given = names
+        .iter()
+        .filter_map(|name| Some((name, palette.get(name)?.into())));
+    let mut chosen: HashMap<&String, Colour> = given.collect();
+    let (spelling, others): (Vec<_>, Vec<_>) = names.iter().partition(|name| spelt(name).is_some());
+    for name in spelling.into_iter().chain(others) {
+        if !chosen.contains_key(name) {
+            let colour = match chosen.len() {
+                ..MOST_DISTINCT => unlike(&Vec::from_iter(chosen.values().copied()), spelt(name)),
+                count => spelt(name).unwrap_or(IN_TURN[count % IN_TURN.len()]),
+            };
+            chosen.insert(name, colour);
+        }
+    }
+    names.iter().map(|name| chosen[name]).collect()
+}
+
+/// The first shade of `wanted`, or colour of our own, that is unlike those `taken`; failing that,
+/// the least like them.
+fn unlike(taken: &[Colour], wanted: Option<Colour>) -> Colour {
+    let shades = |colour: Colour| {
+        [0.0, 0.15, 0.3, 0.45].map(|share| [colour.blend(BLACK, share), colour.blend(WHITE, share)])
+    };
+    let (liked, spare) = match wanted {
+        Some(colour) => (shades(colour).concat(), Vec::new()),
+        None => {
+            let level = |code: u8| 20 + 72 * (code % 4);
+            (
+                IN_TURN.to_vec(),
+                (0..64)
+                    .map(|code| Colour(level(code), level(code / 4), level(code / 16)))
+                    .collect(),
+            )
+        }
+    };
+    let room = |colour: &Colour| {
+        taken
+            .iter()
+            .map(|other| colour.distance(*other))
+            .fold(f64::MAX, f64::min)
+    };
+    let roomiest = || {
+        liked
+            .iter()
+            .chain(&spare)
+            .max_by(|a, b| room(a).total_cmp(&room(b)))
+    };
+    *liked
+        .iter()
+        .find(|colour| room(colour) >= ALIKE)
+        .or_else(roomiest)
+        .unwrap_or(&GREY)
+}
+
+/// In tubes, numbers are only labels.
+pub(crate) fn stack_colours(scene: &Stacks) -> Vec<Colour> {
+    match scene.stacks.iter().any(|stack| stack.capacity.is_some()) {
+        true => distinct_colours(&scene.pieces, &scene.palette),
+        false => colours(&scene.pieces, &scene.palette),
+    }
+}
+
+pub(crate) fn terrain_colours(layout: &Layout) -> Vec<Colour> {
+    let names = Vec::from_iter(layout.terrain.iter().map(|terrain| terrain.name.clone()));
+    let usual = |name: &String| {
+        let Colour(red, green, blue) = match name.as_str() {
+            "~" => SKY,
+            "o" => GREEN,
+            _ => return None,
+        };
+        Some([red, green, blue])
+    };
+    let own = |name: &String| {
+        Some((
+            name.clone(),
+            layout.palette.get(name).or_else(|| usual(name))?,
+        ))
+    };
+    distinct_colours(&names, &names.iter().filter_map(own).collect())
 }
 
 /// Where the goal is about one block, it alone is red.
-pub(crate) fn block_colours(names: &[String], wanted: impl Fn(usize) -> bool) -> Vec<Colour> {
+pub(crate) fn block_colours(layout: &Layout, wanted: impl Fn(usize) -> bool) -> Vec<Colour> {
     const CALM: [Colour; 4] = [BLUE, SKY, GREEN, GREY];
+    let names = &layout.pieces;
     if (0..names.len()).filter(|&piece| wanted(piece)).count() != 1 {
-        return colours(names);
+        return colours(names, &layout.palette);
     }
-    let colour = |piece| match wanted(piece) {
-        true => RED,
-        false => CALM[piece % CALM.len()],
+    // Blocks that share a name stand together, and share a colour.
+    let first_alike = |piece: usize| {
+        piece
+            - names[..piece]
+                .iter()
+                .rev()
+                .take_while(|name| **name == names[piece])
+                .count()
+    };
+    let colour = |piece: usize| match layout.palette.get(&names[piece]) {
+        Some(own) => own.into(),
+        None if wanted(piece) => RED,
+        None => CALM[first_alike(piece) % CALM.len()],
     };
     (0..names.len()).map(colour).collect()
-}
-
-/// The common colours are those of our own palette; any other is as in CSS.
-fn named(name: &str) -> Option<Colour> {
-    let name = name.strip_suffix('色').unwrap_or(name);
-    Some(match name.to_ascii_lowercase().as_str() {
-        "red" | "红" => RED,
-        "blue" | "蓝" => BLUE,
-        "green" | "绿" => GREEN,
-        "yellow" | "黄" => YELLOW,
-        "orange" | "橙" => ORANGE,
-        "pink" | "粉" => PINK,
-        "purple" | "violet" | "紫" => PURPLE,
-        "cyan" | "青" => SKY,
-        "brown" | "棕" => BROWN,
-        "grey" | "gray" | "灰" => GREY,
-        "white" | "白" | "○" | "⚪" => WHITE,
-        "black" | "黑" | "●" | "⚫" => BLACK,
-        // The parser would also take a name such as `abc` or `100` for hexadecimal digits.
-        other if other.bytes().all(|byte| byte.is_ascii_hexdigit()) => return None,
-        other => {
-            let [red, green, blue, opacity] = csscolorparser::parse(other).ok()?.to_rgba8();
-            return (opacity == u8::MAX).then_some(Colour(red, green, blue));
-        }
-    })
 }
 
 /// The names as numbers, with the least and the greatest, if every one is a number.
@@ -156,7 +244,9 @@ pub(crate) fn row_length(variable: &Variable) -> usize {
     let length = variable.values.len();
     let side = length.isqrt();
     let (least, greatest) = variable.range;
-    if side > 2 && side * side == length && greatest.abs_diff(least) <= side as u64 {
+    if let Some((_, columns)) = variable.shape {
+        columns
+    } else if side > 2 && side * side == length && greatest.abs_diff(least) <= side as u64 {
         side
     } else {
         length.clamp(1, LONGEST_ROW)
@@ -165,14 +255,37 @@ pub(crate) fn row_length(variable: &Variable) -> usize {
 
 #[cfg(test)]
 mod tests {
-    use super::{Colour, RED, named};
+    use super::{ALIKE, Colour, distinct_colours};
+    use fewest_scene::Palette;
 
     #[test]
-    fn a_name_has_the_colour_that_it_spells() {
-        assert_eq!(named("Red"), Some(RED));
-        assert_eq!(named("navy"), Some(Colour(0, 0, 128)));
-        for name in ["abc", "100", "transparent", "farmer"] {
-            assert_eq!(named(name), None, "{name}");
+    fn no_two_names_look_alike() {
+        for names in [
+            "red blue green yellow orange pink purple cyan brown grey gray lime light_blue dark_green",
+            "红 蓝 绿 黄 橙 粉 紫 青 棕 灰 深蓝 浅蓝 浅绿 深绿",
+            "a b c d e f g h i j k l m n o p q r s red",
+        ] {
+            let names = Vec::from_iter(names.split(' ').map(String::from));
+            let colours = distinct_colours(&names, &Palette::default());
+            for (index, colour) in colours.iter().enumerate() {
+                for (other, name) in colours[..index].iter().zip(&names) {
+                    assert!(
+                        colour.distance(*other) >= ALIKE,
+                        "{name} and {}",
+                        names[index]
+                    );
+                }
+            }
         }
+    }
+
+    #[test]
+    fn the_files_colour_comes_before_the_one_that_a_name_spells() {
+        let names = ["red", "navy"].map(String::from);
+        let palette = [("red".to_owned(), [1, 200, 3])].into_iter().collect();
+        assert_eq!(
+            distinct_colours(&names, &palette),
+            [Colour(1, 200, 3), Colour(0, 0, 128)]
+        );
     }
 }

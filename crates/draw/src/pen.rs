@@ -104,10 +104,11 @@ pub(crate) enum Tone {
     Water,
     Land,
     Accent,
+    Wall,
 }
 
 /// Each tone's class, and its light and dark colours, in the order of [`Tone`].
-const TONES: [(&str, &str, &str); 9] = [
+const TONES: [(&str, &str, &str); 10] = [
     ("paper", "#ffffff", "#1b1f26"),
     ("ink", "#23272e", "#e9ecf1"),
     ("faint", "#68717d", "#9aa4b2"),
@@ -117,6 +118,7 @@ const TONES: [(&str, &str, &str); 9] = [
     ("water", "#bfe2f7", "#1f4a6b"),
     ("land", "#e2edcf", "#35452f"),
     ("accent", "#d55e00", "#f5a13d"),
+    ("wall", "#6b5d52", "#2f3743"),
 ];
 
 impl Theme {

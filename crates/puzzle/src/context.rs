@@ -3,8 +3,10 @@
 use crate::error::{Result, Span};
 use crate::expr::{self, Compiler, Datum, Formula, Scope};
 use crate::file::{Data, Item, Table, Text};
+use crate::mechanics::Mechanics;
 use crate::{Error, words};
 use fewest_model::Expr;
+use fewest_scene::Palette;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
@@ -16,6 +18,12 @@ pub(crate) struct Context {
     /// The file with the variant laid over it.
     pub table: Table,
     pub params: Vec<Param>,
+    /// Those of parameters, constants and definitions.
+    pub own_names: Vec<Text>,
+    pub mechanics: Mechanics,
+    pub palette: Palette,
+    /// Whether a file without a goal is an error. If not, no position of it is a goal.
+    pub needs_goal: bool,
     /// Evaluates its expressions, and keeps the budget of work.
     pub compiler: Compiler,
     pub metric: Option<&'static str>,
@@ -45,7 +53,7 @@ impl Context {
 
     pub fn formula(&self, text: &Text) -> Result<Formula> {
         self.spend(4 * text.len(), text.span())?;
-        Ok(Formula::parse(text)?)
+        Ok(self.compiler.parse(text)?)
     }
 
     /// The expressions under `key`, which is one string or a list of them, or missing.
@@ -81,6 +89,14 @@ impl Context {
     pub fn guard(&self, formula: &Formula, scope: &Scope) -> Result<Expr> {
         let holds = self.compiler.condition(formula, scope);
         Ok(holds.or_else(|diagnostic| self.compiler.at(formula).deferred(diagnostic))?)
+    }
+
+    /// For a file that gives no goal; `example` is one.
+    pub fn allow_no_goal(&self, span: Span, example: &str) -> Result<()> {
+        match self.needs_goal {
+            true => Err(crate::names::no_goal(span, example)),
+            false => Ok(()),
+        }
     }
 
     /// `goal_when` as a condition; true where it is missing.
@@ -156,11 +172,11 @@ impl Context {
             };
         }
         let entries = item.list()?;
-        let is_known = |name: &str| scope.has(name) || self.compiler.param(name).is_some();
+        let is_known = |name: &str| scope.has(name) || self.compiler.is_own_name(name);
         let mut computes = false;
         for text in entries.iter().filter_map(|entry| entry.text().ok()) {
             self.spend(4 * text.len(), text.span())?;
-            let formula = Formula::parse(text).ok();
+            let formula = self.compiler.parse(text).ok();
             if !formula.is_some_and(|formula| formula.names().all(is_known)) {
                 computes = false;
                 break;
@@ -195,24 +211,22 @@ impl Context {
         item.list()?.iter().map(entry).collect()
     }
 
-    pub fn check_params(&self, on_board: bool) -> Result<()> {
-        let mut names = self.params.iter().map(|param| &param.name);
-        names.try_for_each(|name| check_not_reserved(name, name.span(), on_board))
-    }
-
     /// Checks a name that a kind is about to give to something in expressions.
     pub fn check_free(&self, name: &str, span: Span) -> Result<()> {
         check_not_reserved(name, span, false)?;
-        match self.compiler.param(name) {
-            Some(_) => Err(name_taken(name, span)),
-            None => Ok(()),
+        match self.compiler.is_own_name(name) {
+            true => Err(name_taken(name, span)),
+            false => Ok(()),
         }
     }
 
-    /// Checks that no parameter hides behind one of the names that a kind gives to expressions.
+    /// Checks that none of the file's own names hides behind one of the names that a kind gives to expressions.
     pub fn check_built_in_names(&self, names: &[&str]) -> Result<()> {
-        let mut params = self.params.iter().map(|param| &param.name);
-        match params.find(|name| names.contains(&name.as_str())) {
+        match self
+            .own_names
+            .iter()
+            .find(|name| names.contains(&name.as_str()))
+        {
             Some(name) => Err(name_taken(name, name.span())),
             None => Ok(()),
         }
@@ -254,7 +268,7 @@ pub(crate) fn name_taken(name: &str, span: Span) -> Error {
     ))
 }
 
-fn check_not_reserved(name: &str, span: Span, on_board: bool) -> Result<()> {
+pub(crate) fn check_not_reserved(name: &str, span: Span, on_board: bool) -> Result<()> {
     if !expr::is_reserved(name, on_board) {
         return Ok(());
     }

@@ -105,6 +105,13 @@ impl Error {
         ))
     }
 
+    /// Adds to the cause.
+    #[must_use]
+    pub(crate) fn continued(mut self, more: Words) -> Self {
+        self.0.cause = self.0.cause.then(more);
+        self
+    }
+
     /// Points at `span`, unless it already points somewhere.
     #[must_use]
     pub(crate) fn at(mut self, span: Span) -> Self {

@@ -6,7 +6,7 @@ use crate::error::{Result, Span};
 use crate::expr::{Datum, Formula, List, Scope, Val};
 use crate::file::{Item, Text, keys, keyword, plain_form};
 use crate::kind::{Compiled, Format, Kind};
-use crate::names::{Names, check_count, forbidden, no_goal, quoted, reason, two_sides};
+use crate::names::{Names, check_count, forbidden, quoted, reason, two_sides};
 use crate::{Error, State, Words, words};
 use fewest_model::{Arithmetic, Condition, Expr, Model, Move, Step, Value, ValueSet, VarId};
 use fewest_scene::{Jug, Motion, Scene};
@@ -36,6 +36,7 @@ struct Jugs {
     never: Vec<Formula>,
     /// One for each of the model's moves.
     pours: Vec<Pour>,
+    palette: fewest_scene::Palette,
 }
 
 fn compile(context: &Context) -> Result<Compiled> {
@@ -95,6 +96,7 @@ impl Jugs {
             allow: context.optional_formula("allow")?,
             never: context.formulas("never")?,
             pours: Vec::new(),
+            palette: context.palette.clone(),
         };
         for (word, is_used) in [("tap", jugs.tap), ("drain", jugs.drain)] {
             if let (true, Some(names)) = (is_used, table.get("names"))
@@ -112,7 +114,7 @@ impl Jugs {
         let is_open = jugs.goal.iter().flatten().all(Option::is_none);
         if is_open && table.get("goal_when").is_none() {
             let span = goal.map_or(table.span, |goal| goal.span);
-            return Err(no_goal(span, "goal_when = \"4 in jugs\""));
+            context.allow_no_goal(span, "goal_when = \"4 in jugs\"")?;
         }
         Ok(jugs)
     }
@@ -266,6 +268,7 @@ impl Jugs {
             level: level.map(u64::from),
         };
         Scene::Jugs(fewest_scene::Jugs {
+            palette: self.palette.clone(),
             jugs: levels.enumerate().map(jug).collect(),
             tap: self.tap,
             drain: self.drain,

@@ -102,6 +102,15 @@ pub(crate) trait Kind: Send + Sync {
         None
     }
 
+    /// What [`Model::well_formed`] leaves out because it is large, and only new levels need it.
+    fn well_formed(
+        &self,
+        _start: &[Value],
+        _meter: &fewest_model::Meter,
+    ) -> Result<Vec<fewest_model::Expr>> {
+        Ok(Vec::new())
+    }
+
     /// Some [`State::names`] for these values; at the file's usual start, the right ones.
     fn names_for(&self, _values: &[Value]) -> Vec<u32> {
         Vec::new()

@@ -4,6 +4,7 @@
 //! a [`Puzzle`], and the puzzle puts what a search finds in its model into the file's own terms.
 
 mod board;
+mod colours;
 mod context;
 mod error;
 mod expr;
@@ -13,7 +14,9 @@ mod import;
 mod jugs;
 mod kind;
 mod kinds;
+mod mechanics;
 mod names;
+mod own_names;
 mod pddl;
 mod proof;
 mod puzzle;

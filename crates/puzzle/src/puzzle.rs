@@ -3,10 +3,10 @@
 use crate::context::{Context, Param};
 use crate::error::{Result, Span};
 use crate::expr::Sites;
-use crate::file::Text;
+use crate::file::{Item, Text};
 use crate::kind::{Compiled, Format, Kind};
-use crate::{Case, Error, PuzzleFile, State, Words, words};
-use fewest_model::{Fault, Model, Position, Step, Value};
+use crate::{Case, Error, Lang, PuzzleFile, State, Words, words};
+use fewest_model::{Expr, Fault, FaultKind, Meter, Model, Position, Step, Value};
 use fewest_scene::{Motion, Scene};
 use std::sync::Arc;
 
@@ -25,8 +25,9 @@ struct Rules {
     file: PuzzleFile,
     case: Case,
     kind_name: &'static str,
-    name: Option<Text>,
-    about: Option<Text>,
+    name: Option<Words>,
+    about: Option<Words>,
+    mechanics: Vec<Words>,
     goal_when: Option<Text>,
     params: Vec<(String, i64)>,
     metric: Option<&'static str>,
@@ -41,11 +42,16 @@ impl Puzzle {
         format: &Format,
         context: Context,
     ) -> Result<Self> {
-        context.check_params(format.name == "board")?;
         let Compiled { mut model, kind } = (format.compile)(&context)?;
         let table = &context.table;
         let text = |key| table.get(key).map(|item| item.text().cloned()).transpose();
         text("source")?;
+        let has_goal = ["goal", "goal_when"]
+            .iter()
+            .any(|key| table.get(key).is_some());
+        if !has_goal && format.name != "river" {
+            model.goals.clear();
+        }
         let (start, blame) = match &context.from {
             Some(from) => (kind.read_position(from)?, from.span()),
             None => {
@@ -60,8 +66,9 @@ impl Puzzle {
             file: file.clone(),
             case: case.clone(),
             kind_name: format.name,
-            name: text("name")?,
-            about: text("about")?,
+            name: table.get("name").map(Item::words).transpose()?,
+            about: table.get("about").map(Item::words).transpose()?,
+            mechanics: context.mechanics.finish(context.tables())?,
             goal_when: text("goal_when")?,
             params: context.params.iter().map(Param::to_pair).collect(),
             metric: context.metric,
@@ -124,12 +131,43 @@ impl Puzzle {
         self.rules.kind_name
     }
 
+    /// In English, where the file gives both languages.
     pub fn name(&self) -> Option<&str> {
-        self.rules.name.as_deref()
+        self.name_in(Lang::En)
     }
 
-    pub fn about(&self) -> Option<&str> {
-        self.rules.about.as_deref()
+    pub fn name_in(&self, lang: Lang) -> Option<&str> {
+        Some(self.rules.name.as_ref()?.get(lang))
+    }
+
+    pub fn about_in(&self, lang: Lang) -> Option<&str> {
+        Some(self.rules.about.as_ref()?.get(lang))
+    }
+
+    /// The names of the moves and consequences that this case has.
+    pub fn mechanics(&self) -> &[Words] {
+        &self.rules.mechanics
+    }
+
+    /// The model, with all that it takes to tell which positions may be offered as new starts.
+    pub fn model_for_levels(&self, meter: &Meter) -> Result<Model> {
+        let mut model = Model::clone(&self.model);
+        model
+            .well_formed
+            .extend(self.kind().well_formed(&model.start, meter)?);
+        // A new level has settled: nothing in it hangs in the air until the first move.
+        let repeating = self.model.stages.iter().filter(|stage| stage.repeats);
+        for rule in repeating.take(1).flat_map(|stage| &stage.rules) {
+            if rule.needs_written.is_none() {
+                let tests = rule.condition.tests().iter();
+                let tests = tests.map(|test| {
+                    Expr::is_in(test.var, self.model.domains[test.var], test.values.clone())
+                });
+                let matches = Expr::all(tests.chain(rule.condition.when().iter().cloned()));
+                model.well_formed.push(matches.negated());
+            }
+        }
+        Ok(model)
     }
 
     pub fn goal_when(&self) -> Option<&str> {
@@ -214,7 +252,27 @@ impl Puzzle {
 
     /// The input error behind a fault that a search met.
     pub fn fault(&self, fault: Fault) -> Error {
-        self.rules.sites.explain(fault).within(self.file().source())
+        let mut error = self.rules.sites.explain(fault);
+        if let (FaultKind::Endless, Some((position, id))) = (fault.kind, self.model.endless.get()) {
+            let before = self.state(&position);
+            let step = Step {
+                moves: vec![id],
+                to: position,
+                cost: 1,
+            };
+            let (text, position) = (
+                self.kind().write_step(&before, &step),
+                self.position_text(&before),
+            );
+            error = error.continued(words!(
+                ", after the move {text} from the position \"{position}\"",
+                "：在局面 \"{position}\" 走 {text} 之后"
+            ));
+        }
+        match self.file().level(self.case().variant.as_deref()) {
+            Some((level, source)) => error.moved_to(level.span).within(source),
+            None => error.within(self.file().source()),
+        }
     }
 }
 

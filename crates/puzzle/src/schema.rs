@@ -54,6 +54,7 @@ fn properties(keys: &[Key]) -> Map<String, Value> {
 
 fn describe(shape: Shape) -> Value {
     match shape {
+        Shape::Any => json!({ "type": ["string", "integer", "boolean", "array"] }),
         Shape::Text => json!({ "type": "string" }),
         Shape::Flag => json!({ "type": "boolean" }),
         Shape::Integer => json!({ "type": "integer" }),

@@ -1,6 +1,6 @@
 //! Boards: a layout that all positions share, and what stands on it.
 
-use crate::Motion;
+use crate::{Motion, Palette};
 use std::sync::Arc;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -32,6 +32,32 @@ pub struct Layout {
     pub walls: Vec<(usize, usize)>,
     /// On a [`Grid::Graph`], the cells along each line.
     pub lines: Vec<Vec<usize>>,
+    /// Each floor but the plain one.
+    pub terrain: Vec<Terrain>,
+    pub portals: Vec<(usize, usize)>,
+    /// Whether it is a level with a wall round it, rather than a board that lies on a table.
+    pub has_walls: bool,
+    /// In such a level, the cells on which the goal wants a piece, unless the floor shows them.
+    pub targets: Vec<usize>,
+    pub palette: Palette,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Terrain {
+    pub name: String,
+    pub cells: Vec<usize>,
+    /// For a legend: the mechanics that act on it. It may be empty.
+    pub meaning: String,
+}
+
+/// One part of a step that has consequences.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Phase {
+    /// As in [`Motion::Board`].
+    pub routes: Vec<Vec<usize>>,
+    pub changed: Vec<usize>,
+    /// The board after it.
+    pub contents: Vec<Content>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -81,6 +107,16 @@ impl Layout {
         self.cells.binary_search_by_key(&(row, column), place).ok()
     }
 
+    /// Whether a level has a wall here: off the board, and next to it. Rows and columns begin at -1.
+    pub fn is_wall(&self, row: isize, column: isize) -> bool {
+        let is_cell = |row: isize, column: isize| {
+            row.min(column) >= 0 && self.cell_at(row as usize, column as usize).is_some()
+        };
+        let mut around =
+            (-1..=1).flat_map(|down| (-1..=1).map(move |right| (row + down, column + right)));
+        self.has_walls && !is_cell(row, column) && around.any(|(row, column)| is_cell(row, column))
+    }
+
     /// The cell that lies from `cell` as `to` lies from `from`.
     pub fn shifted(&self, cell: usize, from: usize, to: usize) -> Option<usize> {
         let [cell, from, to] = [cell, from, to].map(|index| &self.cells[index]);
@@ -93,7 +129,10 @@ impl Layout {
 impl Board {
     /// The cells on which `motion`, which led to this board, left a piece.
     pub fn arrivals(&self, motion: &Motion) -> Vec<usize> {
-        let Motion::Board { routes, changed } = motion else {
+        let Motion::Board {
+            routes, changed, ..
+        } = motion
+        else {
             return Vec::new();
         };
         let ends = routes.iter().filter_map(|route| route.last());

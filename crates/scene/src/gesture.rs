@@ -69,10 +69,32 @@ impl Scene {
         }
     }
 
+    /// Every way to make a step from this scene by clicking.
+    pub fn gestures(&self, motion: &Motion) -> Vec<Gesture> {
+        match motion {
+            Motion::Board { gestures, .. } if !gestures.is_empty() => gestures.clone(),
+            _ => self.gesture(motion).into_iter().collect(),
+        }
+    }
+
     /// How to make a step from this scene by clicking; `None` if it can only be chosen by name.
     pub fn gesture(&self, motion: &Motion) -> Option<Gesture> {
         let (take, put) = match (self, motion) {
-            (Self::Board(board), Motion::Board { routes, changed }) => {
+            (_, Motion::Board { gestures, .. }) if !gestures.is_empty() => {
+                return gestures.first().cloned();
+            }
+            (
+                _,
+                &Motion::Variables {
+                    tap: Some(entry), ..
+                },
+            ) => return Some(touch(entry, entry)),
+            (
+                Self::Board(board),
+                Motion::Board {
+                    routes, changed, ..
+                },
+            ) => {
                 return match routes.first() {
                     Some(route) => Some(carry(board, *route.first()?, *route.last()?)),
                     None => Some(touch(*changed.first()?, *changed.last()?)),

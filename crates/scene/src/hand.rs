@@ -171,10 +171,7 @@ mod tests {
             ..Layout::default()
         };
         let (layout, contents) = (layout.into(), vec![Piece(0), Piece(0), Empty, Empty]);
-        let slide = |to| Motion::Board {
-            routes: vec![vec![0, to]],
-            changed: Vec::new(),
-        };
+        let slide = |to| Motion::on_board(vec![vec![0, to]], Vec::new());
         hand(
             Scene::Board(Board { layout, contents }),
             &[slide(1), slide(2)],
@@ -210,6 +207,7 @@ mod tests {
         };
         let mut hand = hand(
             Scene::River(River {
+                palette: Default::default(),
                 travellers,
                 banks,
                 boat,

@@ -1,7 +1,8 @@
 //! A picture of a position, as plain data.
 //!
 //! A kind of puzzle says what stands where (a [`Scene`]) and what a step does (a [`Motion`]).
-//! It gives no sizes or colours. The rest follows from those two: what stands out after a move,
+//! It gives no sizes, and only the colours that the file chooses.
+//! The rest follows from those two: what stands out after a move,
 //! its arrow, its animation, and the clicks that make it (a [`Gesture`]).
 //!
 //! All scenes of one puzzle, goals included, list the same names in the same order, so an index
@@ -9,10 +10,12 @@
 //! shows them makes them safe.
 
 mod board;
+mod colour;
 mod gesture;
 mod hand;
 
-pub use board::{Board, Cell, Content, Grid, Layout};
+pub use board::{Board, Cell, Content, Grid, Layout, Phase, Terrain};
+pub use colour::{Palette, Rgb, css_colour, named_colour};
 pub use gesture::{Gesture, Spot};
 pub use hand::Hand;
 use std::sync::Arc;
@@ -36,6 +39,10 @@ pub enum Motion {
         routes: Vec<Vec<usize>>,
         /// Cells where a piece is captured, appears or turns into another.
         changed: Vec<usize>,
+        /// Where the move has consequences: the move itself, then each of those. Otherwise empty.
+        phases: Vec<Phase>,
+        /// The ways to make it by clicking, where they do not follow from `routes` and `changed`.
+        gestures: Vec<Gesture>,
     },
     River {
         from: usize,
@@ -54,12 +61,29 @@ pub enum Motion {
         from: Option<usize>,
         to: Option<usize>,
     },
-    /// The entries that change, each as a variable and an index into its values.
-    Variables { changed: Vec<(usize, usize)> },
+    Variables {
+        /// The entries that change, each as a variable and an index into its values.
+        changed: Vec<(usize, usize)>,
+        /// The entry that a player clicks, counted through all variables.
+        tap: Option<usize>,
+    },
+}
+
+impl Motion {
+    /// A step on a board that has no consequences.
+    pub fn on_board(routes: Vec<Vec<usize>>, changed: Vec<usize>) -> Self {
+        Self::Board {
+            routes,
+            changed,
+            phases: Vec::new(),
+            gestures: Vec::new(),
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct River {
+    pub palette: Palette,
     /// Identical travellers share a name; those told apart have one each (`wife1`).
     pub travellers: Arc<[String]>,
     pub banks: Vec<Bank>,
@@ -76,9 +100,12 @@ pub struct Bank {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Stacks {
+    pub palette: Palette,
     /// The distinct pieces. Numbers, on stacks without a capacity, are drawn as discs by size.
     pub pieces: Arc<[String]>,
     pub stacks: Vec<Stack>,
+    /// Whether the pieces are layers of liquid.
+    pub is_liquid: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -98,6 +125,7 @@ impl Stack {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Jugs {
+    pub palette: Palette,
     pub jugs: Vec<Jug>,
     pub tap: bool,
     pub drain: bool,
@@ -114,9 +142,12 @@ pub struct Jug {
 /// A variable of a `rules` puzzle.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Variable {
+    pub palette: Palette,
     pub name: String,
     /// One value, or the entries of a list.
     pub values: Vec<i64>,
     /// The least and the greatest value that an entry may hold.
     pub range: (i64, i64),
+    /// Rows and columns, if the file gives them. One column is a pile.
+    pub shape: Option<(usize, usize)>,
 }

@@ -193,7 +193,20 @@ fn line(
         label.puzzle,
         show::bracketed(label)
     );
-    format!("{mark} {}\n", plain(text.trim_end()))
+    let mut line = format!("{mark} {}\n", plain(text.trim_end()));
+    if let Ok(Some(Check {
+        shortcut: Some(moves),
+        ..
+    })) = result
+    {
+        let moves = moves.join(" ");
+        let way = match moves.is_empty() {
+            true => words!("the start is a goal already", "起始局面已经是目标"),
+            false => words!("a shorter way: {moves}", "更短的走法：{moves}"),
+        };
+        line += &format!("        {}\n", plain(&style.say(way)));
+    }
+    line
 }
 
 fn describe(figure: &Figure, style: Style) -> String {

@@ -22,7 +22,10 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, console: &mut Console) -> Ending {
-    let cases = args.puzzle.cases(console)?;
+    let mut cases = args.puzzle.cases(console)?;
+    for job in &mut cases.jobs {
+        job.case.goal_optional = true;
+    }
     args.site.answer_each(
         &cases,
         &args.resources,

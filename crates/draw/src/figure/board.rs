@@ -1,6 +1,6 @@
 //! Boards: square, hex, ring and line grids, with round pieces, tiles or blocks.
 
-use super::{Carry, Figure, body, slab, token};
+use super::{Carry, Figure, body, floor, slab, token};
 use crate::Colour;
 use crate::look::{block_colours, colours};
 use crate::pen::{Pen, Point, Tone, arc, fill, point, shortened, size_to_fit, stroke};
@@ -8,13 +8,13 @@ use fewest_scene::{Board, Content, Grid, Layout, Motion, Scene, Spot};
 use std::f64::consts::TAU;
 
 /// From one cell's centre to the next.
-const PITCH: f64 = 56.0;
+pub(super) const PITCH: f64 = 56.0;
 const RADIUS: f64 = 21.5;
 /// From the edge of the figure to the first centre, leaving room for letters and numbers.
 const MARGIN: f64 = 54.0;
 const LETTERS: f64 = 13.0;
 
-struct Table<'a> {
+struct BoardPainter<'a> {
     board: &'a Board,
     layout: &'a Layout,
     centres: Vec<Point>,
@@ -24,16 +24,16 @@ struct Table<'a> {
 pub(super) fn figure(board: &Board, arrival: Option<&Motion>, goal: Option<&Scene>) -> Figure {
     let layout = &*board.layout;
     let targets = targets(goal);
-    let table = Table {
+    let painter = BoardPainter {
         board,
         layout,
         centres: centres(layout),
         colours: match layout.blocks {
-            true => block_colours(&layout.pieces, |piece| targets.iter().any(|t| t.1 == piece)),
-            false => colours(&layout.pieces),
+            true => block_colours(layout, |piece| targets.iter().any(|t| t.1 == piece)),
+            false => colours(&layout.pieces, &layout.palette),
         },
     };
-    let furthest = table
+    let furthest = painter
         .centres
         .iter()
         .fold(Point::default(), |a, &b| a.max(b));
@@ -43,28 +43,36 @@ pub(super) fn figure(board: &Board, arrival: Option<&Motion>, goal: Option<&Scen
         40.0
     };
     let mut figure = Figure {
-        size: furthest + point(MARGIN, below),
+        size: furthest + point(MARGIN, below) + inset(layout),
         ..Figure::default()
     };
-    table.ground(&mut figure.back);
-    table.headings(&mut figure.back);
-    for (cell, piece) in targets {
-        let outline = stroke(table.colours[piece], 2.5).dashed();
-        (figure.back).tile(table.centres[cell], point(47.0, 47.0), 9.0, outline);
+    floor::walls(&mut figure.back, layout, &painter.centres);
+    painter.ground(&mut figure.back);
+    floor::terrain(&mut figure, layout, &painter.centres);
+    painter.headings(&mut figure.back);
+    // A floor shows the targets itself.
+    for (cell, piece) in targets.into_iter().filter(|(cell, _)| {
+        !layout
+            .terrain
+            .iter()
+            .any(|terrain| terrain.cells.contains(cell))
+    }) {
+        let outline = stroke(painter.colours[piece], 2.5).dashed();
+        (figure.back).tile(painter.centres[cell], point(47.0, 47.0), 9.0, outline);
     }
     for &(a, b) in &layout.walls {
-        let (a, b) = (table.centres[a], table.centres[b]);
+        let (a, b) = (painter.centres[a], painter.centres[b]);
         let (middle, half) = (a.towards(b, 0.5), (b - a).turned() * 0.5);
         (figure.front).line(&[middle - half, middle + half], stroke(Tone::Ink, 6.0));
     }
-    for (cell, &centre) in table.centres.iter().enumerate() {
+    for (cell, &centre) in painter.centres.iter().enumerate() {
         let mut name = layout.cells[cell].name.clone();
         match board.contents[cell] {
             Content::Piece(piece) => name = format!("{name} {}", layout.pieces[piece]),
             Content::Any => figure.back.text(centre, "?", 18.0, Tone::Faint),
             Content::Empty => {}
         }
-        if let Some(art) = table.piece(cell) {
+        if let Some(art) = painter.piece(cell) {
             figure.add(art, centre, Some(Spot::Place(cell)));
         }
         let round = layout.grid != Grid::Square;
@@ -73,8 +81,11 @@ pub(super) fn figure(board: &Board, arrival: Option<&Motion>, goal: Option<&Scen
     for (area, content) in figure.areas.iter_mut().zip(&board.contents) {
         area.is_part = layout.blocks && matches!(content, Content::Piece(_));
     }
-    if let Some(Motion::Board { routes, changed }) = arrival {
-        table.show_step(&mut figure, routes, changed);
+    if let Some(Motion::Board {
+        routes, changed, ..
+    }) = arrival
+    {
+        painter.show_step(&mut figure, routes, changed);
     }
     figure
 }
@@ -90,6 +101,16 @@ fn targets(goal: Option<&Scene>) -> Vec<(usize, usize)> {
         _ => None,
     };
     contents.iter().enumerate().filter_map(wanted).collect()
+}
+
+/// The further room on each side that a wall takes.
+fn inset(layout: &Layout) -> Point {
+    let room = if layout.has_walls {
+        floor::WALL - 6.0
+    } else {
+        0.0
+    };
+    point(room, room)
 }
 
 fn pitch(grid: Grid) -> Point {
@@ -117,7 +138,7 @@ fn centres(layout: &Layout) -> Vec<Point> {
             let (sin, cos) = (TAU * column / columns).sin_cos();
             middle + point(sin, -cos) * radius
         }
-        _ => point(MARGIN + column * pitch.x, MARGIN + row * pitch.y),
+        _ => point(MARGIN + column * pitch.x, MARGIN + row * pitch.y) + inset(layout),
     };
     let places = layout
         .cells
@@ -133,7 +154,7 @@ fn hexagon(centre: Point, radius: f64) -> [Point; 6] {
     })
 }
 
-impl Table<'_> {
+impl BoardPainter<'_> {
     fn ground(&self, pen: &mut Pen) {
         if self.layout.grid == Grid::Ring {
             let (centre, radius) = (ring_centre(self.layout), ring_radius(self.layout));
@@ -143,8 +164,13 @@ impl Table<'_> {
             let points: Vec<_> = line.iter().map(|&cell| self.centres[cell]).collect();
             pen.line(&points, stroke(Tone::Slab, 8.0));
         }
+        let (rim, rounding) = if self.layout.has_walls {
+            (0.5, 0.0)
+        } else {
+            (10.0, 9.0)
+        };
         for (tone, size, corner) in [
-            (Tone::Slab, PITCH + 10.0, 9.0),
+            (Tone::Slab, PITCH + rim, rounding),
             (Tone::Hollow, PITCH - 4.0, 6.0),
         ] {
             for &centre in &self.centres {
@@ -169,12 +195,12 @@ impl Table<'_> {
         }
         let pitch = pitch(layout.grid);
         for row in 0..layout.rows() {
-            let at = point(10.0, MARGIN + row as f64 * pitch.y);
+            let at = point(10.0, MARGIN + inset(layout).y + row as f64 * pitch.y);
             pen.text(at, &(row + 1).to_string(), LETTERS, Tone::Faint);
         }
         if layout.grid != Grid::Hex {
             for (column, letters) in layout.column_letters().enumerate() {
-                let at = point(MARGIN + column as f64 * pitch.x, 9.0);
+                let at = point(MARGIN + inset(layout).x + column as f64 * pitch.x, 9.0);
                 pen.text(at, &letters, LETTERS, Tone::Faint);
             }
         }
@@ -194,6 +220,8 @@ impl Table<'_> {
         Some(match name {
             _ if is_peg => token("", colour, RADIUS),
             "○" | "●" | "⚪" | "⚫" => token("", colour, RADIUS),
+            "$" if self.layout.has_walls => slab(name, colour, point(38.0, 38.0), 4.0),
+            _ if !self.layout.terrain.is_empty() => token(name, colour, RADIUS - 2.5),
             _ if self.layout.grid == Grid::Square && name.parse::<u32>().is_ok() => {
                 slab(name, colour, point(48.0, 48.0), 7.0)
             }

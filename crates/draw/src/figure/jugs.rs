@@ -52,6 +52,7 @@ pub(super) fn figure(scene: &Jugs, arrival: Option<&Motion>) -> Figure {
         vessel(
             &mut figure,
             jug,
+            scene.palette.get(&jug.name).map_or(SKY, Into::into),
             point(middle(first + index), FLOOR),
             depth(jug),
         );
@@ -72,13 +73,13 @@ pub(super) fn figure(scene: &Jugs, arrival: Option<&Motion>) -> Figure {
     figure
 }
 
-fn vessel(figure: &mut Figure, jug: &Jug, foot: Point, depth: f64) {
+fn vessel(figure: &mut Figure, jug: &Jug, colour: crate::Colour, foot: Point, depth: f64) {
     let mut water = Pen::default();
     water.rect(
         point(-BODY / 2.0, -depth),
         point(BODY, depth),
         3.0,
-        fill(SKY),
+        fill(colour),
     );
     figure.sprites.push(Sprite {
         art: water,

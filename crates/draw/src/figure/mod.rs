@@ -1,6 +1,7 @@
 //! A scene laid out on a page: scenery, the sprites that can move, and what can be clicked.
 
 mod board;
+mod floor;
 mod jugs;
 mod river;
 mod stacks;
@@ -9,7 +10,7 @@ mod variables;
 use crate::Colour;
 use crate::look::{BLACK, WHITE};
 use crate::pen::{Pen, Point, Style, Tone, fill, size_to_fit};
-use fewest_scene::{Motion, Scene, Spot};
+use fewest_scene::{Board, Motion, Phase, Scene, Spot};
 
 #[derive(Default)]
 pub(crate) struct Figure {
@@ -24,6 +25,8 @@ pub(crate) struct Figure {
     pub carried: Vec<Carry>,
     /// What shows that step in a still picture.
     pub arrows: Pen,
+    /// For a film of a step with consequences: a figure for the end of each of its phases.
+    pub phases: Vec<Figure>,
 }
 
 #[derive(Clone, PartialEq)]
@@ -79,6 +82,14 @@ impl Figure {
         let mut next = Self::new(scene, arrival, goal);
         if let Scene::Variables(_) = scene {
             next.carried = variables::reordering(self, &next);
+        }
+        if let (Scene::Board(board), Some(Motion::Board { phases, .. })) = (scene, arrival) {
+            let figure = |phase: &Phase| {
+                let (layout, contents) = (board.layout.clone(), phase.contents.clone());
+                let motion = Motion::on_board(phase.routes.clone(), phase.changed.clone());
+                board::figure(&Board { layout, contents }, Some(&motion), goal)
+            };
+            next.phases = phases.iter().map(figure).collect();
         }
         next
     }

@@ -93,7 +93,7 @@ impl<'a> Shores<'a> {
         let rows = seats.div_ceil(columns).max(2);
         Self {
             river,
-            colours: colours(&river.travellers),
+            colours: colours(&river.travellers, &river.palette),
             totals,
             first_seats,
             seat,

@@ -1,7 +1,7 @@
 //! Stacks: discs on pegs, pieces in tubes, or blocks on a table.
 
 use super::{Carry, Figure, slab};
-use crate::look::{colours, disc_sizes};
+use crate::look::{disc_sizes, stack_colours};
 use crate::pen::{Pen, Point, Tone, arc, fill, point, size_to_fit, stroke, text_width};
 use fewest_scene::{Motion, Spot, Stack, Stacks};
 
@@ -11,7 +11,7 @@ const FOOT: f64 = 36.0;
 const GAP: f64 = 22.0;
 
 pub(super) fn figure(scene: &Stacks, arrival: Option<&Motion>) -> Figure {
-    let colours = colours(&scene.pieces);
+    let colours = stack_colours(scene);
     let discs = disc_sizes(scene);
     let full = match &discs {
         Some(sizes) => point((40.0 + 14.0 * sizes.len() as f64).min(170.0), 22.0),
@@ -32,6 +32,7 @@ pub(super) fn figure(scene: &Stacks, arrival: Option<&Motion>) -> Figure {
                 point(38.0 + (full.x - 38.0) * sizes[piece], full.y - 1.5),
                 10.0,
             ),
+            None if scene.is_liquid => slab(name, colour, full, 2.0),
             None => slab(name, colour, full - point(0.0, 2.5), 8.0),
         }
     };

@@ -1,17 +1,19 @@
 //! The variables of a `rules` puzzle, as labelled cells shaded by value.
 
 use super::{Carry, Figure, Sprite, slab};
-use crate::look::{BLACK, BLUE, YELLOW, row_length, shade};
+use crate::look::{BLACK, BLUE, YELLOW, row_length, shade, share};
 use crate::pen::{Pen, Point, Tone, arc, point, stroke, text_width};
-use fewest_scene::{Motion, Variable};
+use fewest_scene::{Motion, Spot, Variable};
 
 const PITCH: f64 = 52.0;
 const TILE: Point = point(45.0, 45.0);
 const GAP: f64 = 10.0;
+/// The room for one entry of a pile.
+const LAYER: Point = point(190.0, 30.0);
 
 pub(super) fn figure(variables: &[Variable], arrival: Option<&Motion>) -> Figure {
     let changed = match arrival {
-        Some(Motion::Variables { changed }) => &changed[..],
+        Some(Motion::Variables { changed, .. }) => &changed[..],
         _ => &[],
     };
     let widths = variables
@@ -22,34 +24,61 @@ pub(super) fn figure(variables: &[Variable], arrival: Option<&Motion>) -> Figure
     let mut top = GAP / 2.0;
     for (index, variable) in variables.iter().enumerate() {
         let length = row_length(variable);
-        let heading = point(margin / 2.0 - 3.0, top + PITCH / 2.0);
+        let is_pile = matches!(variable.shape, Some((2.., 1)));
+        let pitch = if is_pile { LAYER } else { point(PITCH, PITCH) };
+        let heading = point(margin / 2.0 - 3.0, top + pitch.y / 2.0);
         figure.back.bold(heading, &variable.name, 16.0, Tone::Ink);
         for (entry, &value) in variable.values.iter().enumerate() {
             let (row, column) = ((entry / length) as f64, (entry % length) as f64);
-            let at = point(margin, top) + point(column + 0.5, row + 0.5) * PITCH;
-            figure.add(cell(value, variable.range), at, None);
+            let at = point(
+                margin + (column + 0.5) * pitch.x,
+                top + (row + 0.5) * pitch.y,
+            );
+            let size = match is_pile {
+                true => point(
+                    50.0 + (LAYER.x - 60.0) * share(value, variable.range),
+                    LAYER.y - 5.0,
+                ),
+                false => TILE,
+            };
+            let spot = Spot::Place(figure.areas.len());
+            figure.add(cell(value, variable, size), at, Some(spot));
+            figure.add_area(
+                spot,
+                &format!("{}[{entry}]", variable.name),
+                at,
+                pitch,
+                false,
+            );
             if changed.contains(&(index, entry)) {
-                let frame = TILE + point(5.0, 5.0);
+                let frame = size + point(5.0, 5.0);
                 figure
                     .arrows
                     .tile(at, frame, 9.0, stroke(Tone::Accent, 3.0));
             }
         }
-        top += variable.values.len().div_ceil(length).max(1) as f64 * PITCH + GAP;
-        figure.size = figure
-            .size
-            .max(point(margin + length as f64 * PITCH + 2.0, top - GAP / 2.0));
+        top += variable.values.len().div_ceil(length).max(1) as f64 * pitch.y + GAP;
+        figure.size = figure.size.max(point(
+            margin + length as f64 * pitch.x + 2.0,
+            top - GAP / 2.0,
+        ));
     }
     figure
 }
 
-fn cell(value: i64, range: (i64, i64)) -> Pen {
+fn cell(value: i64, variable: &Variable, size: Point) -> Pen {
+    let (name, range) = (value.to_string(), variable.range);
     let colour = match (range, value) {
         ((0, 1), 0) => BLUE.blend(BLACK, 0.55),
         ((0, 1), _) => YELLOW,
         _ => shade(value, range),
     };
-    slab(&value.to_string(), colour, TILE, 7.0)
+    slab(
+        &name,
+        variable.palette.get(&name).map_or(colour, Into::into),
+        size,
+        7.0,
+    )
 }
 
 /// Where a step only reorders cells that all differ, each can be seen going to its new place.

@@ -1,47 +1,89 @@
 //! Boards as text, with the letters and numbers that moves use along their edges.
 
-use super::{Ink, Picture, widest};
-use crate::look::colours;
+use super::{Ink, Picture, widest, width};
+use crate::Colour;
+use crate::look::{colours, terrain_colours};
 use fewest_scene::{Board, Content, Grid, Layout, Motion, Spot};
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 /// Walls and lines, on a grid twice as fine as the cells: cell (r, c) is at (2r, 2c).
-type Strokes = BTreeMap<(usize, usize), char>;
+type Strokes = BTreeMap<(isize, isize), char>;
 
 /// What is needed to write any row of one board.
 struct Rows<'a> {
     layout: &'a Layout,
-    cells: Vec<(&'a str, Ink)>,
+    cells: Vec<(String, Ink)>,
     strokes: Strokes,
-    columns: usize,
+    /// From -1 where a wall stands there.
+    columns: Range<isize>,
     cell_width: usize,
+    wall: String,
 }
+
+impl Rows<'_> {
+    fn look(&self, row: isize, column: isize) -> (&str, Ink) {
+        let place = usize::try_from(row).ok().zip(usize::try_from(column).ok());
+        match place.and_then(|(row, column)| self.layout.cell_at(row, column)) {
+            Some(cell) => (&self.cells[cell].0, self.cells[cell].1),
+            None if self.layout.is_wall(row, column) => (&self.wall, Ink::FAINT),
+            None => ("", Ink::NONE),
+        }
+    }
+}
+
+/// What marks a cell that the goal wants a piece on, and the end of a portal.
+const TARGET: &str = "o";
+const PORTAL: &str = "%";
 
 impl Picture {
     pub(super) fn board(&mut self, board: &Board, arrival: Option<&Motion>, roomy: bool) {
         let layout = &*board.layout;
+        let cells = cells(board, arrival);
+        let marks = floor_marks(layout)
+            .into_iter()
+            .flatten()
+            .map(|(mark, _)| width(mark));
+        let cell_width = (widest(&layout.pieces) + marks.max().unwrap_or(0))
+            .max(widest(layout.column_letters().next_back()));
+        let border = isize::from(layout.has_walls);
+        let before = |is_used: bool| -isize::from(layout.has_walls && is_used);
         let rows = Rows {
             layout,
-            cells: cells(board, arrival),
+            cells,
             strokes: strokes(layout),
-            columns: layout.columns(),
-            cell_width: widest(&layout.pieces).max(widest(layout.column_letters().next_back())),
+            columns: before(layout.cells.iter().any(|cell| cell.column == 0))
+                ..layout.columns() as isize + border,
+            cell_width,
+            wall: "#".repeat(cell_width),
         };
         let spaced = roomy || !rows.strokes.is_empty();
         let margin = layout.rows().max(1).ilog10() as usize + 1;
         if layout.grid != Grid::Hex {
             let gap = if spaced { 3 } else { 1 };
-            self.fill(' ', margin + 1, Ink::FAINT);
+            self.fill(
+                ' ',
+                margin + 1 + rows.columns.start.unsigned_abs() * (cell_width + gap),
+                Ink::FAINT,
+            );
             for (column, letters) in layout.column_letters().enumerate() {
                 self.fill(' ', if column == 0 { 0 } else { gap }, Ink::FAINT);
                 self.centre(&letters, rows.cell_width, Ink::FAINT);
             }
             self.end_line();
         }
-        for row in 0..layout.rows() {
-            self.centre(&(row + 1).to_string(), margin, Ink::FAINT);
+        for row in
+            before(layout.cells.iter().any(|cell| cell.row == 0))..layout.rows() as isize + border
+        {
+            let is_numbered = (0..layout.rows() as isize).contains(&row);
+            let number = if is_numbered {
+                (row + 1).to_string()
+            } else {
+                String::new()
+            };
+            self.centre(&number, margin, Ink::FAINT);
             match layout.grid {
-                Grid::Hex => self.hex_row(&rows, row),
+                Grid::Hex => self.hex_row(&rows, row as usize),
                 _ if spaced => self.spaced_row(&rows, 2 * row),
                 _ => self.close_row(&rows, row),
             }
@@ -56,13 +98,33 @@ impl Picture {
                 self.end_line();
             }
         }
+        if arrival.is_none() || roomy {
+            self.legend(layout);
+        }
     }
 
-    fn close_row(&mut self, rows: &Rows, row: usize) {
+    /// A line for each floor that has a meaning, and for each portal.
+    fn legend(&mut self, layout: &Layout) {
+        let floors = layout
+            .terrain
+            .iter()
+            .filter(|terrain| !terrain.meaning.is_empty());
+        let floors = floors.map(|terrain| format!("{} {}", terrain.name, terrain.meaning));
+        let name = |cell: usize| &layout.cells[cell].name;
+        let portals = layout
+            .portals
+            .iter()
+            .map(|&(a, b)| format!("{PORTAL} {}-{}", name(a), name(b)));
+        for line in floors.chain(portals) {
+            self.put(&line, Ink::FAINT);
+            self.end_line();
+        }
+    }
+
+    fn close_row(&mut self, rows: &Rows, row: isize) {
         let mut after_moved = false;
-        for column in 0..rows.columns {
-            let cell = rows.layout.cell_at(row, column);
-            let (text, ink) = cell.map_or(("", Ink::NONE), |cell| rows.cells[cell]);
+        for column in rows.columns.clone() {
+            let (text, ink) = rows.look(row, column);
             self.between(after_moved, ink.moved);
             self.centre(text, rows.cell_width, ink);
             after_moved = ink.moved;
@@ -70,12 +132,11 @@ impl Picture {
         self.between(after_moved, false);
     }
 
-    fn spaced_row(&mut self, rows: &Rows, fine_row: usize) {
-        for fine_column in 0..(2 * rows.columns).saturating_sub(1) {
-            let on_cell = fine_row.is_multiple_of(2) && fine_column.is_multiple_of(2);
-            let cell = on_cell.then(|| rows.layout.cell_at(fine_row / 2, fine_column / 2));
-            if let Some(Some(cell)) = cell {
-                let (text, ink) = rows.cells[cell];
+    fn spaced_row(&mut self, rows: &Rows, fine_row: isize) {
+        for fine_column in 2 * rows.columns.start..2 * rows.columns.end - 1 {
+            let on_cell = fine_row % 2 == 0 && fine_column % 2 == 0;
+            let look = on_cell.then(|| rows.look(fine_row / 2, fine_column / 2));
+            if let Some((text, ink)) = look.filter(|(text, _)| !text.is_empty()) {
                 self.framed(text, rows.cell_width, ink, ' ');
                 continue;
             }
@@ -95,23 +156,56 @@ impl Picture {
         let half_cell = (rows.cell_width + 2).div_ceil(2);
         let left = self.open.width;
         let cells = rows.layout.cells.iter().zip(&rows.cells);
-        for (cell, &(text, ink)) in cells.filter(|(cell, _)| cell.row == row) {
+        for (cell, (text, ink)) in cells.filter(|(cell, _)| cell.row == row) {
             self.space((left + cell.column * half_cell).saturating_sub(self.open.width));
-            self.framed(text, rows.cell_width, ink, ' ');
+            self.framed(text, rows.cell_width, *ink, ' ');
         }
     }
 }
 
-fn cells<'a>(board: &'a Board, arrival: Option<&Motion>) -> Vec<(&'a str, Ink)> {
-    let names = &board.layout.pieces;
-    let colours = colours(names);
+/// For each cell, the sign of what lies under it, with its colour.
+fn floor_marks(layout: &Layout) -> Vec<Option<(&str, Option<Colour>)>> {
+    let mut marks = vec![None; layout.cells.len()];
+    for &cell in layout.portals.iter().flat_map(|(a, b)| [a, b]) {
+        marks[cell] = Some((PORTAL, None));
+    }
+    for &cell in &layout.targets {
+        marks[cell] = Some((TARGET, None));
+    }
+    for (terrain, colour) in layout.terrain.iter().zip(terrain_colours(layout)) {
+        for &cell in &terrain.cells {
+            marks[cell] = Some((terrain.name.as_str(), Some(colour)));
+        }
+    }
+    marks
+}
+
+/// Each cell as its piece, then its floor: `$o` is a crate on a target.
+fn cells(board: &Board, arrival: Option<&Motion>) -> Vec<(String, Ink)> {
+    let (names, marks) = (&board.layout.pieces, floor_marks(&board.layout));
+    let colours = colours(names, &board.layout.palette);
+    let mark_width = marks
+        .iter()
+        .flatten()
+        .map(|(mark, _)| width(mark))
+        .max()
+        .unwrap_or(0);
     let look = |(cell, content): (usize, &Content)| {
+        let (mark, colour) = marks[cell].unwrap_or(("", None));
         let (text, ink) = match *content {
+            Content::Empty if colour.is_some() => (
+                ".",
+                Ink {
+                    colour,
+                    ..Ink::NONE
+                },
+            ),
             Content::Empty => (".", Ink::FAINT),
             Content::Any => ("?", Ink::FAINT),
             Content::Piece(piece) => (names[piece].as_str(), Ink::piece(colours[piece], false)),
         };
-        (text, ink.at(Spot::Place(cell)))
+        let padding = " ".repeat(mark_width - width(mark));
+        (format!("{text}{mark}{padding}"), ink.at(Spot::Place(cell)))
     };
     let mut cells: Vec<_> = board.contents.iter().enumerate().map(look).collect();
     for cell in arrival.map_or(Vec::new(), |motion| board.arrivals(motion)) {
@@ -122,7 +216,12 @@ fn cells<'a>(board: &'a Board, arrival: Option<&Motion>) -> Vec<(&'a str, Ink)> 
 
 /// Lines that are neither level, upright nor diagonal are left out.
 fn strokes(layout: &Layout) -> Strokes {
-    let place = |cell: usize| (layout.cells[cell].row, layout.cells[cell].column);
+    let place = |cell: usize| {
+        (
+            layout.cells[cell].row as isize,
+            layout.cells[cell].column as isize,
+        )
+    };
     let mut strokes = Strokes::new();
     for &(a, b) in &layout.walls {
         let (a, b) = (place(a), place(b));
@@ -130,17 +229,17 @@ fn strokes(layout: &Layout) -> Strokes {
     }
     for pair in layout.lines.iter().flat_map(|line| line.windows(2)) {
         let (from, to) = (place(pair[0].min(pair[1])), place(pair[0].max(pair[1])));
-        let (down, across) = (to.0 - from.0, to.1 as isize - from.1 as isize);
+        let (down, across) = (to.0 - from.0, to.1 - from.1);
         let stroke = match (down, across) {
             (0, _) => '-',
             (_, 0) => '|',
-            _ if down != across.unsigned_abs() => continue,
+            _ if down != across.abs() => continue,
             (_, 1..) => '\\',
             _ => '/',
         };
-        for step in 1..2 * down.max(across.unsigned_abs()) {
+        for step in 1..2 * down.max(across.abs()) {
             let row = 2 * from.0 + step * down.min(1);
-            let column = (2 * from.1).saturating_add_signed(step as isize * across.signum());
+            let column = 2 * from.1 + step * across.signum();
             let drawn = strokes.entry((row, column)).or_insert(stroke);
             *drawn = match (*drawn, stroke) {
                 (old, new) if old == new => old,

@@ -1,7 +1,7 @@
 //! Rivers, stacks, jugs and variables as text.
 
 use super::{Ink, Picture, widest, width};
-use crate::look::{SKY, colours, disc_sizes, row_length};
+use crate::look::{SKY, colours, disc_sizes, row_length, stack_colours};
 use fewest_scene::{Jugs, Motion, River, Spot, Stack, Stacks, Variable};
 
 const BOAT: &str = r"\__/";
@@ -13,7 +13,7 @@ const WIDEST_DISC: usize = 21;
 impl Picture {
     /// A line for each bank, with water between.
     pub(super) fn river(&mut self, river: &River, arrival: Option<&Motion>) {
-        let colours = colours(&river.travellers);
+        let colours = colours(&river.travellers, &river.palette);
         let margin = widest(river.banks.iter().map(|bank| &bank.name));
         for (index, bank) in river.banks.iter().enumerate() {
             if index > 0 {
@@ -69,7 +69,7 @@ impl Picture {
     }
 
     pub(super) fn stacks(&mut self, scene: &Stacks, arrival: Option<&Motion>, roomy: bool) {
-        let colours = colours(&scene.pieces);
+        let colours = stack_colours(scene);
         let sizes = roomy.then(|| disc_sizes(scene)).flatten();
         let label = widest(scene.pieces.iter());
         let growth = (sizes.as_ref()).map_or(0, |sizes| (2 * sizes.len()).min(WIDEST_DISC) / 2);
@@ -144,7 +144,7 @@ impl Picture {
                 '█',
                 full,
                 Ink {
-                    colour: Some(SKY),
+                    colour: Some(scene.palette.get(&jug.name).map_or(SKY, Into::into)),
                     ..ink
                 },
             );
@@ -163,10 +163,11 @@ impl Picture {
 
     pub(super) fn variables(&mut self, variables: &[Variable], arrival: Option<&Motion>) {
         let changed = match arrival {
-            Some(Motion::Variables { changed }) => &changed[..],
+            Some(Motion::Variables { changed, .. }) => &changed[..],
             _ => &[],
         };
         let margin = widest(variables.iter().map(|variable| &variable.name));
+        let mut entries = 0..;
         for (index, variable) in variables.iter().enumerate() {
             let columns = widest([variable.range.0, variable.range.1].map(|end| end.to_string()));
             let length = row_length(variable);
@@ -178,7 +179,17 @@ impl Picture {
                 for (column, value) in values.iter().enumerate() {
                     let moved = changed.contains(&(index, row * length + column));
                     self.between(after_moved, moved);
-                    self.put(&format!("{value:>columns$}"), Ink { moved, ..Ink::NONE });
+                    let colour = variable.palette.get(&value.to_string()).map(Into::into);
+                    let spot = entries.next().map(Spot::Place);
+                    self.put(
+                        &format!("{value:>columns$}"),
+                        Ink {
+                            moved,
+                            colour,
+                            spot,
+                            ..Ink::NONE
+                        },
+                    );
                     after_moved = moved;
                 }
                 self.between(after_moved, false);

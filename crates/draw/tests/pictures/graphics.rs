@@ -49,7 +49,7 @@ fn steps(name: &str) -> Vec<[Panel; 2]> {
         ),
         panels(
             list(name, &[0, 1], 2),
-            Motion::Variables { changed },
+            Motion::Variables { changed, tap: None },
             list(name, &[1, 0], 2),
         ),
         panels(

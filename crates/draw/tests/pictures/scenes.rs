@@ -29,6 +29,8 @@ pub fn board(pieces: &[&str], picture: &str, adjust: impl Fn(&mut Layout)) -> Sc
 
 pub fn route(cells: &[usize]) -> Motion {
     Motion::Board {
+        phases: Vec::new(),
+        gestures: Vec::new(),
         routes: vec![cells.to_vec()],
         changed: Vec::new(),
     }
@@ -40,6 +42,7 @@ pub fn river(travellers: &[&str], near: &[u64], far: &[u64], boat: usize) -> Sce
         counts: counts.to_vec(),
     };
     Scene::River(River {
+        palette: Default::default(),
         travellers: names(travellers).into(),
         banks: vec![bank("near", near), bank("far", far)],
         boat: Some(boat),
@@ -53,6 +56,8 @@ pub fn stacks(pieces: &[&str], capacity: Option<usize>, piles: &[&[usize]]) -> S
         pieces: Some(pile.to_vec()),
     };
     Scene::Stacks(Stacks {
+        palette: Default::default(),
+        is_liquid: false,
         pieces: names(pieces).into(),
         stacks: piles.iter().zip('A'..).map(stack).collect(),
     })
@@ -65,6 +70,7 @@ pub fn jugs(levels: &[(u64, u64)]) -> Scene {
         level: Some(level),
     };
     Scene::Jugs(Jugs {
+        palette: Default::default(),
         jugs: levels.iter().zip('A'..).map(jug).collect(),
         tap: true,
         drain: true,
@@ -76,5 +82,7 @@ pub fn list(name: &str, values: &[i64], greatest: i64) -> Scene {
         name: name.into(),
         values: values.to_vec(),
         range: (0, greatest),
+        shape: None,
+        palette: Default::default(),
     }])
 }

@@ -82,7 +82,7 @@ fn stacks_jugs_and_lists_mark_what_changed() {
     let changed = vec![(0, 0), (0, 1)];
     assert_looks(
         &list("p", &[1, 0, 2], 2),
-        Some(Motion::Variables { changed }),
+        Some(Motion::Variables { changed, tap: None }),
         &["p [1 0]2"],
     );
 }

@@ -102,7 +102,7 @@ impl Ranges {
 
 impl Moves<'_> {
     pub fn ground_on_blocks(&mut self, number: usize, rule: &Rule, ranges: &Ranges) -> Result<()> {
-        for (turn, pieces) in self.sides(&rule.pieces) {
+        for (turn, pieces) in self.sides(rule) {
             for class in pieces
                 .iter()
                 .map(|value| self.classes.class_of_value(value))
@@ -110,15 +110,8 @@ impl Moves<'_> {
                 self.spend(self.geometry.len() * (class.members.len() + class.shape.len()))?;
                 for origin in ranges.places(self.geometry, class) {
                     for direction in rule.directions_for(class).iter() {
-                        let (from, course) = (origin[0], direction.index());
-                        let action = Action {
-                            rule: number,
-                            from,
-                            to: from,
-                            direction: Some(direction),
-                            course,
-                            turn,
-                        };
+                        let action = Action::at(number, origin[0], turn)
+                            .heading(direction, direction.index());
                         self.push_block(action, &rule.how, class, &origin, direction)?;
                     }
                 }

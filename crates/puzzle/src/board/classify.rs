@@ -1,14 +1,16 @@
 //! Which pieces a board has, and which of them are identical.
 
 use super::direction::Directions;
+use super::floor::Floor;
 use super::geometry::{CellId, Geometry, parse_cell_name};
 use super::pattern::Pattern;
-use super::picture::{ANY, EMPTY, Mark, Picture, UNNAMED};
+use super::pattern_syntax::Lexicon;
+use super::picture::{ANY, EMPTY, Mark, OFF, UNNAMED, check_name, names_in_pictures};
 use super::piece_classes::{PieceClasses, Shape, piece_name};
-use super::rules::move_tables;
+use super::rules::{move_tables, tables_under};
 use crate::context::Context;
 use crate::error::Result;
-use crate::file::{Data, Item, Table};
+use crate::file::{Data, Item, Table, Text, plain_form};
 use crate::names::strings_in;
 use crate::words;
 use std::collections::{HashMap, HashSet};
@@ -18,6 +20,7 @@ pub(super) fn classify(
     geometry: &Geometry,
     start: &[&Mark],
     goals: &[Vec<&Mark>],
+    lexicon: &Lexicon,
 ) -> Result<PieceClasses> {
     let table = &context.table;
     if let Some(mark) = start.iter().find(|mark| mark.name == ANY) {
@@ -47,9 +50,13 @@ pub(super) fn classify(
     let mut classes = PieceClasses::default();
     if geometry.layout.blocks {
         named.extend(goals.iter().flatten().map(|mark| mark.name.to_string()));
+        let singles = singles(context, start)?;
         let mut unnamed = HashMap::new();
         for (name, cells) in blocks_in(start) {
-            let shape = block_shape(geometry, start, &cells)?;
+            let (shape, count) = match singles.contains(name) {
+                true => (block_shape(geometry, start, &cells[..1])?, cells.len()),
+                false => (block_shape(geometry, start, &cells)?, 1),
+            };
             let class = if named.contains(name) {
                 classes.add_class(shape, true)
             } else {
@@ -57,23 +64,31 @@ pub(super) fn classify(
                 let class = unnamed.entry((shape.clone(), turns));
                 *class.or_insert_with(|| classes.add_class(shape, false))
             };
-            classes.add_member(class, name);
+            (0..count).for_each(|_| classes.add_member(class, name));
         }
+        classes.singles = singles;
     } else {
         let pieces = start.iter().filter(|mark| mark.name != EMPTY);
         pieces.for_each(|mark| classes.add_piece(&mark.name));
         for item in move_tables(table).filter_map(|rule| rule.get("pattern")) {
-            let pattern = Pattern::parse(item.text()?)?;
+            let pattern = Pattern::parse(item.text()?, lexicon)?;
             context.spend(pattern.before.len().pow(2), item.span)?;
             pattern
                 .made_names()
                 .for_each(|name| classes.add_piece(name));
-            mentioned.extend(pattern.needed_names().map(str::to_owned));
+            mentioned.extend(pattern.needed_names().map(|(name, _)| name.to_owned()));
+        }
+        for item in placed_pieces(table) {
+            let name = piece_name(item)?;
+            check_name(&name, item.span)?;
+            if !matches!(&*name, EMPTY | OFF | ANY) {
+                classes.add_piece(&name);
+            }
         }
     }
     mentioned.retain(|name| classes.id(name).is_none() && !matches!(&**name, "." | "#" | "*"));
     if !mentioned.is_empty() {
-        let elsewhere = names_in_any_start(context);
+        let elsewhere = pieces_of_any_level(context);
         classes.absent = mentioned
             .into_iter()
             .filter(|name| elsewhere.contains(name))
@@ -88,7 +103,7 @@ pub(super) fn names_in(list: &Item) -> impl Iterator<Item = String> {
         .filter_map(|item| piece_name(item).ok())
 }
 
-/// The names under one key of all the tables of `moves`.
+/// The names under one key of all the tables of `moves` and `then`.
 fn listed_names(table: &Table, key: &str) -> HashSet<String> {
     let lists = move_tables(table).filter_map(|rule| rule.get(key));
     let is_keyword = |list: &&Item| key == "over" && matches!(list.data, Data::Text(_));
@@ -102,9 +117,25 @@ fn listed_names(table: &Table, key: &str) -> HashSet<String> {
 /// may be taken apart, so it names each of its words and characters.
 fn quoted_names(table: &Table, start: &[&Mark]) -> Result<Vec<String>> {
     let pieces: HashSet<&str> = start.iter().map(|mark| &*mark.name).collect();
-    let conditions = [table.texts("never")?, table.texts("goal_when")?].concat();
+    let mut conditions = [table.texts("never")?, table.texts("goal_when")?].concat();
+    let whens = move_tables(table).filter_map(|rule| rule.get("when"));
+    conditions.extend(
+        whens
+            .chain(table.entries("define")?)
+            .filter_map(|item| item.text().ok()),
+    );
+    let mut strings: Vec<String> = conditions
+        .iter()
+        .flat_map(|text| strings_in(text))
+        .collect();
+    if let Some(constants) = table.get("const") {
+        constants.table()?.any(&mut |item| {
+            strings.extend(item.text().map(Text::to_string));
+            false
+        });
+    }
     let mut names = Vec::new();
-    for string in conditions.iter().flat_map(|text| strings_in(text)) {
+    for string in strings {
         if !pieces.contains(&*string) && parse_cell_name(&string).is_none() {
             names.extend(string.split_whitespace().map(str::to_owned));
             names.extend(string.chars().map(String::from));
@@ -114,13 +145,76 @@ fn quoted_names(table: &Table, start: &[&Mark]) -> Result<Vec<String>> {
     Ok(names)
 }
 
-fn names_in_any_start(context: &Context) -> HashSet<String> {
-    let starts = context
-        .tables()
-        .filter_map(|table| table.get("start")?.text().ok());
-    let pictures = starts.filter_map(|text| Picture::drawn(text, false).ok());
-    let marks = pictures.flat_map(|picture| picture.rows.into_iter().flatten());
-    marks.map(|mark| mark.name.into_owned()).collect()
+/// The entries of `leaves` and `cycle`.
+fn placed_pieces(table: &Table) -> impl Iterator<Item = &Item> {
+    let lists = move_tables(table).flat_map(|rule| ["leaves", "cycle"].map(|key| rule.get(key)));
+    lists.flatten().flat_map(Item::one_or_more)
+}
+
+/// The names that the file or one of its variants starts with or may make.
+fn pieces_of_any_level(context: &Context) -> HashSet<String> {
+    let mut names = names_in_pictures(context, "start");
+    for table in context.tables() {
+        names.extend(placed_pieces(table).filter_map(|item| piece_name(item).ok()));
+        let texts = move_tables(table).filter_map(|rule| rule.get("pattern")?.text().ok());
+        for pattern in texts.filter_map(|text| Pattern::parse(text, &Lexicon::default()).ok()) {
+            names.extend(pattern.made_names().map(str::to_owned));
+        }
+    }
+    names
+}
+
+/// The words of this case's patterns that are names, whatever signs they hold.
+pub(super) fn lexicon(context: &Context, start: &[&Mark], floor: &Floor) -> Result<Lexicon> {
+    let terrain = floor
+        .vocabulary
+        .names
+        .iter()
+        .filter(|name| !matches!(name.as_str(), EMPTY | OFF));
+    let mut lexicon = Lexicon {
+        pieces: start.iter().map(|mark| mark.name.to_string()).collect(),
+        floors: terrain.cloned().collect(),
+    };
+    let table = &context.table;
+    let patterns =
+        |key| tables_under(table, key).filter_map(|rule| rule.get("pattern")?.text().ok());
+    let has_sign = |text: &Text| text.contains(|c| matches!(plain_form(c), '|' | ':' | '+'));
+    if patterns("moves").chain(patterns("then")).any(has_sign) {
+        let moves: Vec<&Text> = patterns("moves").collect();
+        context.spend(
+            moves.len() * moves.iter().map(|text| text.len()).sum::<usize>() / 4,
+            table.span,
+        )?;
+        lexicon.pieces.extend(names_in_pictures(context, "start"));
+        lexicon
+            .pieces
+            .extend(placed_pieces(table).filter_map(|item| piece_name(item).ok()));
+        lexicon.add_made_pieces(&moves);
+    }
+    Ok(lexicon)
+}
+
+/// The names under `singles`, each of which some level has.
+fn singles(context: &Context, start: &[&Mark]) -> Result<HashSet<String>> {
+    let listed = context
+        .table
+        .get("singles")
+        .map_or(&[][..], Item::one_or_more);
+    let single = |item: &Item| {
+        let name = piece_name(item)?;
+        if start.iter().any(|mark| mark.name == name)
+            || pieces_of_any_level(context).contains(&name)
+        {
+            return Ok(name);
+        }
+        let known = blocks_in(start).into_iter().map(|(name, _)| name);
+        let cause = words!(
+            "there is no piece `{name}` on this board",
+            "棋盘上没有 `{name}` 这个棋子"
+        );
+        Err(item.error(cause).suggest(&name, known))
+    };
+    listed.iter().map(single).collect()
 }
 
 /// Each name with its cells, in the order of their first cells.
@@ -181,8 +275,8 @@ pub(super) fn block_shape(geometry: &Geometry, marks: &[&Mark], cells: &[CellId]
             "有两个滑块都叫 `{name}`：分别在 {first} 和 {other}"
         );
         return Err(marks[cells[apart]].error(cause).hint(words!(
-            "give each block its own name; those of one shape still count as identical",
-            "请给每个滑块起不同的名字；形状相同的滑块仍然视为相同"
+            "give each block its own name; those of one shape still count as identical. For blocks of one cell, add singles = [\"{name}\"]",
+"请给每个滑块起不同的名字；形状相同的滑块仍然视为相同。如果每一格都是单独的滑块，请加上 singles = [\"{name}\"]"
         )));
     }
     Ok(cells

@@ -2,23 +2,24 @@
 
 use super::Board;
 use super::blocks::Ranges;
-use super::classify::classify;
-use super::geometry::{Geometry, parse_cell_name};
+use super::classify::{classify, lexicon};
+use super::floor::{Floor, read_portals};
+use super::geometry::Geometry;
 use super::goal::Goal;
-use super::moves::Moves;
+use super::moves::{Ground, Moves};
 use super::notation::Notation;
-use super::picture::{EMPTY, OFF, Picture, UNNAMED};
+use super::picture::Picture;
 use super::piece_counts::trends;
 use super::position::{anchors, read_state, state_of};
-use super::rules::Reader;
+use super::rules::{Reader, Rule};
+use super::scope::piece_vocabulary;
 use crate::context::Context;
 use crate::error::Result;
-use crate::expr::{Cells, Scope};
+use crate::expr::Scope;
 use crate::file::{Item, Table, keys};
 use crate::kind::Compiled;
-use crate::names::no_goal;
 use crate::{State, words};
-use fewest_model::{Condition, Expr, Model, Move};
+use fewest_model::{Condition, Model};
 use fewest_scene::{Grid, Layout};
 use std::sync::Arc;
 
@@ -47,7 +48,14 @@ pub(super) fn compile(context: &Context) -> Result<Compiled> {
             &starts,
         )?);
     }
-    let moves = ground_moves(&mut board, context)?;
+    let Ground {
+        moves,
+        actions,
+        stages,
+        stage_actions,
+        guards,
+    } = ground_moves(&board, context)?;
+    (board.actions, board.stage_actions, board.guards) = (actions, stage_actions, guards);
     board.notation = Notation::read(&context.table, &board)?;
 
     let mut domains = vec![board.classes.size(); board.geometry.len()];
@@ -58,30 +66,60 @@ pub(super) fn compile(context: &Context) -> Result<Compiled> {
         .iter()
         .map(|rule| context.compiler.condition(rule, &scope));
     let never = never.collect::<Result<_, _>>()?;
+    let goal_when = context.goal_when(&scope)?;
     let mut goals: Vec<Condition> = board.goals.iter().map(Goal::condition).collect();
     if goals.is_empty() {
         goals.push(Condition::default());
     }
-    let goal_when = context.goal_when(&scope)?;
-    goals
-        .iter_mut()
-        .for_each(|goal| goal.require(goal_when.clone()));
-    let well_formed = board.well_formed(&from.as_ref().unwrap_or(&start).values, context)?;
+    // Work folders know a puzzle by its model, so that of an older kind of file stays as it is.
+    let is_grid_game = is_grid_game(&context.table, &board.rules);
+    for goal in &mut goals {
+        if is_grid_game {
+            goal.require(board.counts_as_tests(goal_when.clone()));
+            *goal = board.pin_pieces(goal, &from.as_ref().unwrap_or(&start).values);
+        } else {
+            goal.require(goal_when.clone());
+        }
+    }
+    board.shown_goals = goals.clone();
+    if is_grid_game {
+        goals = goals
+            .into_iter()
+            .flat_map(|goal| board.last_piece_goals(goal))
+            .collect();
+    }
     let mut model = Model {
         domains,
         start: start.values,
         moves,
+        stages,
         never,
         goals,
-        well_formed,
         ..Model::default()
     };
     if board.turns.len() > 1 && model.has_runs() {
         model.turn = Some(board.geometry.len());
     }
-    board.shown_goals = model.goals.clone();
+    board.model = model.has_consequences().then(|| model.clone());
+    board.layout = Arc::new(board.drawn_layout(context));
     let kind = Box::new(board);
     Ok(Compiled { model, kind })
+}
+
+/// Whether it has a floor, consequences, or any of the moves that go with them.
+fn is_grid_game(table: &Table, rules: &[Rule]) -> bool {
+    let is_new = |rule: &Rule| {
+        let is_new_pattern = rule.pattern().map(|pattern| !pattern.is_plain());
+        is_new_pattern.unwrap_or(!rule.moves_one_piece())
+            || rule.leaves.is_some()
+            || rule.when.is_some()
+            || rule.name.is_some()
+            || rule.free
+    };
+    ["game", "floor", "then", "portals"]
+        .iter()
+        .any(|key| table.get(key).is_some())
+        || rules.iter().any(is_new)
 }
 
 /// The board without its moves, and its usual start.
@@ -102,7 +140,7 @@ fn read(context: &Context) -> Result<(Board, State)> {
     geometry.layout.blocks = has_blocks(table, grid)?;
     let start = geometry.marks_of(&start, &words!("the start", "起始图案"))?;
     let mut pictures = Vec::new();
-    for item in goal_items(table)? {
+    for item in goal_items(context)? {
         context.spend(geometry.len() * 8, item.span)?;
         pictures.push(Picture::read(item, grid, context)?);
     }
@@ -111,11 +149,16 @@ fn read(context: &Context) -> Result<(Board, State)> {
         .map(|picture| geometry.marks_of(picture, &words!("the goal", "目标")));
     let marks = marks.collect::<Result<Vec<_>>>()?;
 
-    let classes = classify(context, &geometry, &start, &marks)?;
+    geometry.layout.portals = read_portals(context, &geometry)?;
+    let floor = Floor::read(context, &geometry)?;
+    let lexicon = lexicon(context, &start, &floor)?;
+    let classes = classify(context, &geometry, &start, &marks, &lexicon)?;
     let reader = Reader {
         context,
         layout: &geometry.layout,
         classes: &classes,
+        floor: &floor,
+        lexicon: &lexicon,
     };
     let (rules, turns) = (reader.rules()?, reader.turns()?);
     let fitting = classes.all.iter().map(|class| class.shape.len().pow(2));
@@ -134,11 +177,17 @@ fn read(context: &Context) -> Result<(Board, State)> {
         trends: trends(&classes, &rules),
         has_straight_runs: matches!(context.metric, Some("line" | "piece")),
         never: context.formulas("never")?,
+        vocabulary: piece_vocabulary(&classes),
         geometry,
         classes,
+        floor,
         rules,
         turns,
         goals,
+        fixed_counts: Vec::new(),
+        stage_actions: Vec::new(),
+        guards: Default::default(),
+        model: None,
         shown_goals: Vec::new(),
         ranges: None,
         actions: Vec::new(),
@@ -163,83 +212,27 @@ fn has_blocks(table: &Table, grid: Grid) -> Result<bool> {
     }
 }
 
-fn goal_items(table: &Table) -> Result<&[Item]> {
+fn goal_items(context: &Context) -> Result<&[Item]> {
+    let table = &context.table;
     let goals = table.get("goal").map_or(&[][..], Item::one_or_more);
     if goals.is_empty() && table.get("goal_when").is_none() {
-        return Err(no_goal(table.span, "goal = \".BA/AB.\""));
+        context.allow_no_goal(table.span, "goal = \".BA/AB.\"")?;
     }
     Ok(goals)
 }
 
-fn ground_moves(board: &mut Board, context: &Context) -> Result<Vec<Move>> {
-    let mut moves = Moves::new(
-        context,
-        &board.geometry,
-        &board.classes,
-        &board.rules,
-        &board.turns,
-    );
-    for (number, rule) in board.rules.iter().enumerate() {
+fn ground_moves(board: &Board, context: &Context) -> Result<Ground> {
+    let mut moves = Moves::new(context, board);
+    for (number, rule) in board
+        .rules
+        .iter()
+        .enumerate()
+        .filter(|(_, rule)| !rule.is_dropped)
+    {
         match &board.ranges {
             Some(ranges) => moves.ground_on_blocks(number, rule, ranges)?,
             None => moves.ground_on_cells(number, rule)?,
         }
     }
-    let (moves, actions) = moves.finish()?;
-    board.actions = actions;
-    Ok(moves)
-}
-
-impl Cells for Board {
-    fn names(&self) -> Vec<String> {
-        let pieces = self.classes.all.iter().filter(|class| class.is_named);
-        let pieces = pieces.map(|class| self.classes.seen_as(class.first));
-        let mut absent: Vec<&str> = self.classes.absent.iter().map(String::as_str).collect();
-        absent.sort_unstable();
-        pieces
-            .chain(absent)
-            .chain([EMPTY, OFF, UNNAMED])
-            .map(str::to_owned)
-            .collect()
-    }
-
-    fn locate(&self, cell: &str) -> Option<(i64, i64)> {
-        let (row, index) = parse_cell_name(cell)?;
-        self.geometry.rows.get(row)?.get(index)?;
-        Some((row as i64, index as i64))
-    }
-
-    fn at(&self, row: i64, column: i64) -> Vec<(String, Expr)> {
-        let place = usize::try_from(row).ok().zip(usize::try_from(column).ok());
-        let Some(cell) = place.and_then(|(row, index)| self.geometry.cell_in_row(row, index))
-        else {
-            return vec![(OFF.to_owned(), Expr::constant(1))];
-        };
-        let named = self.classes.all.iter().filter(|class| class.is_named);
-        let unnamed = self.classes.all.iter().find(|class| !class.is_named);
-        let names = named
-            .chain(unnamed)
-            .map(|class| self.classes.seen_as(class.first));
-        let case = |name: &str| {
-            (
-                name.to_owned(),
-                self.holds(cell, &self.classes.values_seen_as(name)),
-            )
-        };
-        [EMPTY].into_iter().chain(names).map(case).collect()
-    }
-
-    fn count(&self, name: &str) -> Expr {
-        match name {
-            OFF => Expr::constant(
-                self.geometry
-                    .rows
-                    .iter()
-                    .flatten()
-                    .filter(|cell| cell.is_none())
-                    .count() as i64,
-            ),
-            _ => self.cells_holding(&self.classes.values_seen_as(name)),
-        }
-    }
+    moves.finish()
 }

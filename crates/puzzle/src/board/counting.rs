@@ -40,6 +40,18 @@ impl Board {
                 "One move is a step, pushing or not; `--metric push` counts only pushes.",
                 "每走一格算一步，不论是否推箱子；`--metric push` 只计推的次数。"
             ),
+            _ if self.rules.iter().all(|rule| matches!(rule.how, How::Shift)) => words!(
+                "One move shifts one row or column by one cell.",
+                "一行或一列移动一格算一步。"
+            ),
+            _ if self
+                .rules
+                .iter()
+                .all(|rule| matches!(rule.how, How::Toggle(_))) =>
+            {
+                words!("One move is one tap.", "点一下算一步。")
+            }
+            _ if !self.layout.portals.is_empty() => return None,
             _ if model.has_consequences() || !self.allows_runs(model) => return None,
             _ => {
                 let mut nouns = Vec::new();

@@ -4,7 +4,7 @@ use crate::{Lang, Words};
 use fewest_scene::Grid;
 
 /// Rows down and columns right, each -1, 0 or 1.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Direction {
     pub down: isize,
     pub right: isize,
@@ -76,6 +76,10 @@ impl Directions {
                     .map_or(0, |bit| 1 << bit),
             ),
         }
+    }
+
+    pub fn only(direction: Direction) -> Self {
+        Self(1 << direction.index())
     }
 
     /// Those that a grid has.

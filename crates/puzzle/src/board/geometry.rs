@@ -151,7 +151,7 @@ impl Geometry {
         Ok(())
     }
 
-    fn cells_named(&self, text: &Text) -> Result<Vec<CellId>> {
+    pub fn cells_named(&self, text: &Text) -> Result<Vec<CellId>> {
         let names = text.split(|c| matches!(plain_form(c), ' ' | '\n' | ',' | '-'));
         let find = |name: &str| {
             self.cell_named(name).ok_or_else(|| {

@@ -35,7 +35,11 @@ impl Goal {
                     .hint(words!("the start has no pieces", "起始图案里没有任何棋子"))
                     .suggest(name, &classes.names));
             }
-            if geometry.layout.blocks && name != ANY && name != UNNAMED {
+            if geometry.layout.blocks
+                && name != ANY
+                && name != UNNAMED
+                && !classes.singles.contains(name)
+            {
                 for (cell, parts) in block_tests(geometry, classes, marks, &drawn)? {
                     cells[cell] = Some(parts);
                 }

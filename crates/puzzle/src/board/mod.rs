@@ -1,29 +1,39 @@
 //! Kind `board`: pieces or blocks on a grid.
 //!
 //! The model has one variable for each cell, in reading order, then one for the turn where groups
-//! take turns. Every cell numbers its values alike (see [`piece_classes`]), so a mirror image of the board
-//! is a plain permutation of variables and values.
+//! take turns. Every cell numbers its values alike (see [`piece_classes`]), so a mirror image of
+//! the board is a plain permutation of variables and values. The floor is no variable: it decides
+//! which moves exist.
 
 mod blocks;
 mod classify;
 mod compile;
+mod consequences;
+mod count_tests;
 mod counting;
 mod direction;
+mod floor;
 mod geometry;
 mod goal;
+mod grid_keys;
 mod ground;
+mod ground_groups;
+mod ground_patterns;
 mod move_checker;
 mod moves;
 mod narrate;
 mod notation;
 mod outline;
 mod pattern;
+mod pattern_syntax;
 mod picture;
 mod piece_classes;
 mod piece_counts;
 mod position;
 mod proof_words;
 mod rules;
+mod scope;
+mod trace;
 mod unused_keys;
 
 pub(crate) use geometry::cell_name;
@@ -48,6 +58,9 @@ struct Board {
     geometry: geometry::Geometry,
     layout: Arc<Layout>,
     classes: piece_classes::PieceClasses,
+    /// The names that expressions may compare a cell with.
+    vocabulary: crate::expr::Vocabulary,
+    floor: floor::Floor,
     rules: Vec<rules::Rule>,
     /// The first values of each group's pieces.
     turns: Vec<ValueSet>,
@@ -55,11 +68,18 @@ struct Board {
     goals: Vec<goal::Goal>,
     /// The goal pictures with whatever `goal_when` says about single cells.
     shown_goals: Vec<Condition>,
+    /// How many cells hold each of some values, where the model's goals rely on that.
+    fixed_counts: Vec<(Value, usize)>,
     never: Vec<crate::expr::Formula>,
     /// Only with blocks.
     ranges: Option<blocks::Ranges>,
     /// One for each of the model's moves.
     actions: Vec<moves::Action>,
+    /// One for each rule of each of the model's stages.
+    stage_actions: Vec<Vec<moves::Action>>,
+    guards: moves::Guards,
+    /// A copy, only where moves have stages, to replay those.
+    model: Option<Model>,
     has_straight_runs: bool,
     notation: Option<notation::Notation>,
 }
@@ -74,16 +94,21 @@ impl Kind for Board {
     }
 
     fn write_step(&self, _: &State, step: &Step) -> String {
-        self.route_text(&self.route(step))
+        let own = step
+            .moves
+            .first()
+            .and_then(|&id| self.group_move_text(&self.actions[id]));
+        own.unwrap_or_else(|| self.route_text(&self.route(step)))
     }
 
     /// The cells visited decide a step, unless there are two ways between them and one captures.
     fn steps_can_share_text(&self) -> bool {
         let has_one_way =
             self.rules.len() == 1 && matches!(self.layout.grid, Grid::Square | Grid::Hex);
-        let is_open =
-            |rule: &rules::Rule| rule.pattern().is_some() || rule.captures() && !has_one_way;
-        self.rules.iter().any(is_open)
+        let is_open = |rule: &rules::Rule| {
+            !rule.moves_one_piece() || (rule.captures() || rule.leaves.is_some()) && !has_one_way
+        };
+        self.rules.iter().any(is_open) || self.model.is_some()
     }
 
     fn read_step(&self, before: &State, written: &str) -> Result<Vec<String>, Words> {
@@ -153,12 +178,20 @@ impl Kind for Board {
 
     fn why_stuck(&self, start: &State) -> Option<Words> {
         let is_full = !start.values[..self.geometry.len()].contains(&piece_classes::VACANT);
-        is_full.then(|| {
+        (is_full && self.rules.iter().any(rules::Rule::moves_one_piece)).then(|| {
             words!(
                 ", where every cell is taken (an empty one is written `.`)",
                 "，因为每一格都有棋子（空格要写成 `.`）"
             )
         })
+    }
+
+    fn well_formed(
+        &self,
+        start: &[Value],
+        meter: &fewest_model::Meter,
+    ) -> Result<Vec<fewest_model::Expr>> {
+        self.count_conditions(start, meter)
     }
 
     fn names_for(&self, values: &[Value]) -> Vec<u32> {

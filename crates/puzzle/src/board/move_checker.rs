@@ -16,6 +16,58 @@ impl Board {
         names.join("-")
     }
 
+    /// The text of a move that is no one piece's: a tap `b2`, a shift `2-left` or `b-up`, or `left`
+    /// for all together.
+    pub fn group_move_text(&self, action: &Action) -> Option<String> {
+        let (rule, cell) = (&self.rules[action.rule], &self.layout.cells[action.from]);
+        let column = || cell.name.trim_end_matches(|c: char| c.is_ascii_digit());
+        Some(match (&rule.how, action.direction) {
+            (How::Toggle(_), _) => cell.name.clone(),
+            (How::Shift, Some(way)) if way.down == 0 => format!("{}-{}", cell.row + 1, way.name()),
+            (How::Shift, Some(way)) => format!("{}-{}", column(), way.name()),
+            (_, Some(way)) if rule.together => way.name().to_owned(),
+            _ => return None,
+        })
+    }
+
+    /// The actions whose [`Self::group_move_text`] this is, in any letter case and width.
+    fn group_moves(&self, written: &str) -> Vec<(&Action, String)> {
+        if self
+            .rules
+            .iter()
+            .all(|rule| rule.moves_one_piece() || rule.pattern().is_some())
+        {
+            return Vec::new();
+        }
+        let plain: String = written
+            .chars()
+            .map(|c| plain_form(c).to_ascii_lowercase())
+            .collect();
+        let texts = self
+            .actions
+            .iter()
+            .filter_map(|action| Some((action, self.group_move_text(action)?)));
+        texts.filter(|(_, text)| *text == plain).collect()
+    }
+
+    /// Why a rule of the piece on `from` may not be used here, if its `when` is why.
+    fn unmet_guard(&self, before: &State, from: CellId, to: CellId) -> Option<Words> {
+        let value = before.values[from];
+        let mut guards = self.guards.get(&(from, to))?.iter();
+        let when = guards.find_map(|(rule, holds)| {
+            let rule = &self.rules[*rule];
+            let is_movers = !rule.moves_one_piece() || rule.pieces.contains(value);
+            rule.when
+                .as_ref()
+                .filter(|_| is_movers && holds.eval(&before.values) == Ok(0))
+        })?;
+        let rule = crate::names::quoted("when", when.text());
+        Some(words!(
+            "its condition does not hold: {rule}",
+            "它的条件不成立：{rule}"
+        ))
+    }
+
     fn read_route(&self, written: &str) -> Result<Vec<CellId>, Words> {
         let names = written.split(|c| plain_form(c) == '-');
         let cell = |name: &str| {
@@ -36,6 +88,23 @@ impl Board {
     }
 
     pub fn legs(&self, before: &State, written: &str) -> Result<Vec<String>, Words> {
+        if let Some((_, text)) = self.group_moves(written).pop() {
+            return Ok(vec![text]);
+        }
+        if self
+            .rules
+            .iter()
+            .all(|rule| rule.is_consequence || !rule.moves_one_piece() && rule.pattern().is_none())
+            && let Some(example) = self
+                .actions
+                .first()
+                .and_then(|action| self.group_move_text(action))
+        {
+            return Err(words!(
+                "there is no such move; one is written like {example}",
+                "没有这种走法；走法要写成 {example} 的样子"
+            ));
+        }
         let mut route = match self
             .notation
             .and_then(|notation| notation.route(self, before, written))
@@ -84,10 +153,17 @@ impl Board {
     }
 
     pub fn why_not(&self, model: &Model, before: &State, leg: &str) -> Words {
+        if let Some((action, _)) = self.group_moves(leg).pop() {
+            let guard = self.unmet_guard(before, action.from, action.to);
+            return guard.unwrap_or_else(|| words!("it changes nothing", "它没有改变局面"));
+        }
         let (from, to) = match self.read_route(leg).as_deref() {
             Ok(&[from, to]) => (from, to),
             _ => return words!("there is no such move", "没有这种走法"),
         };
+        if let Some(why) = self.unmet_guard(before, from, to) {
+            return why;
+        }
         let fails = |test: &&Test| !test.values.contains(before.values[test.var]);
         let candidates = self
             .actions
@@ -186,7 +262,11 @@ impl Board {
         let has_turn =
             self.turns.is_empty() || self.turns.iter().any(|group| group.contains(class.first));
         let is_own = |rule: &&Rule| {
-            has_turn && rule.pieces.contains(class.first) && !rule.directions_for(class).is_empty()
+            has_turn
+                && !rule.is_consequence
+                && !rule.is_dropped
+                && rule.pieces.contains(class.first)
+                && !rule.directions_for(class).is_empty()
         };
         let is_started = |rule: &&Rule| {
             rule.pattern()

@@ -17,6 +17,8 @@ impl How {
             Self::Slide => Words::fixed("slide", "滑"),
             Self::Glide { .. } => Words::fixed("glide", "滑到底"),
             Self::Leap(..) => Words::fixed("leap", "跃"),
+            Self::Toggle(_) => Words::fixed("tap", "点"),
+            Self::Shift => Words::fixed("shift", "移"),
             Self::Pattern(_) => Words::fixed("move", "走"),
         }
     }
@@ -88,11 +90,36 @@ impl Board {
     }
 
     pub fn motion_of(&self, before: &State, step: &Step) -> Motion {
+        if self.needs_trace(step) {
+            return self.traced_motion(before, step);
+        }
         let (routes, changed) = self.changes(before, step);
-        Motion::Board { routes, changed }
+        Motion::on_board(routes, changed)
     }
 
     pub fn narrate(&self, before: &State, step: &Step) -> Words {
+        if self.needs_trace(step) {
+            return self.traced_words(before, step);
+        }
+        let told = self.plain_words(before, step);
+        let mut names: Vec<Words> = step
+            .moves
+            .iter()
+            .filter_map(|&id| self.rules[self.actions[id].rule].name.clone())
+            .collect();
+        names.dedup();
+        match names.is_empty() {
+            true => told,
+            false => words!(
+                "{names}: {told}",
+                "{names}：{told}",
+                names = Words::list(names),
+                told
+            ),
+        }
+    }
+
+    fn plain_words(&self, before: &State, step: &Step) -> Words {
         let action = &self.actions[step.moves[0]];
         let (routes, changed) = self.changes(before, step);
         let is_pattern = self.rules[action.rule].pattern().is_some();
@@ -191,20 +218,21 @@ impl Board {
     /// "a1 becomes B, b1 is emptied".
     fn rewrite_words(&self, before: &State, step: &Step, action: &Action) -> Words {
         let cells = self.rewritten(before, step, action).into_iter();
-        let each = cells.map(|cell| {
-            let (old, new) = (before.values[cell], step.to[cell]);
-            let (cell, was, is) = (
-                self.geometry.name(cell),
-                self.classes.seen_as(old),
-                self.classes.seen_as(new),
-            );
-            match (old, new) {
-                (VACANT, _) => words!("{is} appears on {cell}", "{cell} 放上 {is}"),
-                (_, VACANT) => words!("{was} leaves {cell}", "{cell} 的 {was} 拿走"),
-                _ => words!("{was} on {cell} becomes {is}", "{cell} 的 {was} 变成 {is}"),
-            }
-        });
+        let each = cells.map(|cell| self.change_words(cell, before.values[cell], step.to[cell]));
         Words::join(each, ", ", "，")
+    }
+
+    pub fn change_words(&self, cell: CellId, old: Value, new: Value) -> Words {
+        let (cell, was, is) = (
+            self.geometry.name(cell),
+            self.classes.seen_as(old),
+            self.classes.seen_as(new),
+        );
+        match (old, new) {
+            (VACANT, _) => words!("{is} appears on {cell}", "{cell} 放上 {is}"),
+            (_, VACANT) => words!("{was} leaves {cell}", "{cell} 的 {was} 拿走"),
+            _ => words!("{was} on {cell} becomes {is}", "{cell} 的 {was} 变成 {is}"),
+        }
     }
 
     /// "o on c3".

@@ -1,87 +1,78 @@
-//! Patterns: a line of cells, and what it becomes.
+//! Patterns: some cells, and what they become.
 
-use super::picture::{ANY, EMPTY, OFF, check_name, plain_name};
+use super::pattern_syntax::{Lexicon, read_sides};
 use crate::error::{Result, Span};
-use crate::file::{Text, plain_form};
-use crate::{Error, Words, words};
-
-/// The most cells in a pattern.
-const LONGEST: usize = 256;
+use crate::file::Text;
+use crate::{Error, words};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Token {
     Empty,
-    /// Any cell, left as it is.
+    /// Any cell of the board, left as it is.
     Any,
+    /// `#`: off the board or beyond its edge.
+    Off,
     Piece(String),
     /// `{a}`: any piece.
     Variable(String),
+    /// `A|.|#`.
+    OneOf(Vec<Token>),
 }
 
+/// Written facing right, row after row.
+#[derive(Clone)]
 pub(super) struct Pattern {
     pub before: Vec<(Token, Span)>,
     pub after: Vec<(Token, Span)>,
+    /// The floor that each cell must have, if any.
+    pub floors: Vec<Option<(String, Span)>>,
+    /// The cells in a row.
+    pub width: usize,
+    /// Where `$+` stands on the left and on the right.
+    pub run: Option<(usize, usize)>,
     pub text: Text,
 }
 
 impl Pattern {
-    pub fn parse(text: &Text) -> Result<Self> {
-        let example = || {
-            words!(
-                "write it like \"@ $ . -> . @ $\", with a space between cells",
-                "请写成 \"@ $ . -> . @ $\" 的样子，各格之间用空格隔开"
-            )
-        };
-        let fail = |cause: Words| Err(text.error(cause).hint(example()));
-        let is_arrow = |word: &&str| *word == "→" || word.chars().map(plain_form).eq("->".chars());
-        let words: Vec<&str> = text.split_whitespace().collect();
-        let (before, after) = match words.split(is_arrow).collect::<Vec<_>>()[..] {
-            [before, after] => (before, after),
-            [_] if text.contains("->") => {
-                return fail(words!(
-                    "this pattern is written without spaces",
-                    "这个模式没有用空格隔开"
-                ));
-            }
-            _ => {
-                return fail(words!(
-                    "a pattern needs exactly one `->`",
-                    "模式里必须恰好有一个 `->`"
-                ));
-            }
-        };
-        let (left, right) = (before.len(), after.len());
-        if left != right || left == 0 {
-            return fail(words!(
-                "the sides of a pattern must be equally long: the left has {left} and the right {right}",
-                "模式两边的长度必须相同：左边有 {left} 格，右边有 {right} 格"
-            ));
-        }
-        if left > LONGEST {
-            let cause = words!(
-                "this pattern has more than {LONGEST} cells",
-                "这个模式超过了 {LONGEST} 格"
-            );
+    pub fn parse(text: &Text, lexicon: &Lexicon) -> Result<Self> {
+        let pattern = read_sides(text, lexicon)?;
+        pattern
+            .forms()
+            .try_for_each(|form| form.check_right_side())?;
+        if pattern
+            .forms()
+            .all(|form| (0..form.before.len()).all(|place| form.keeps(place)))
+        {
+            let cause = words!("this pattern changes nothing", "这个模式没有改变任何东西");
             return Err(text
                 .error(cause)
-                .hint(words!("use shorter patterns", "请改用较短的模式")));
+                .hint(words!("make its sides differ", "请让左右两边有所不同")));
         }
-        let side = |words: &[&str]| {
-            words
-                .iter()
-                .map(|word| token(text, word))
-                .collect::<Result<_>>()
-        };
-        let pattern = Self {
-            before: side(before)?,
-            after: side(after)?,
-            text: text.clone(),
-        };
-        pattern.check()?;
         Ok(pattern)
     }
 
-    fn check(&self) -> Result<()> {
+    /// The pattern with its run, if any, written out as `length` cells.
+    pub fn stretched(&self, length: usize) -> Self {
+        fn repeat<T: Clone>(side: &mut Vec<T>, place: usize, times: usize) {
+            side.splice(place..=place, vec![side[place].clone(); times]);
+        }
+        let mut form = self.clone();
+        if let Some((left, right)) = form.run.take() {
+            repeat(&mut form.before, left, length);
+            repeat(&mut form.floors, left, length);
+            repeat(&mut form.after, right, length);
+            form.width = form.before.len();
+        }
+        form
+    }
+
+    /// Enough lengths of its run to show each way in which the two sides can line up.
+    pub fn forms(&self) -> impl Iterator<Item = Self> {
+        let longest = self.run.map_or(1, |(left, right)| left.abs_diff(right) + 2);
+        (1..=longest).map(|length| self.stretched(length))
+    }
+
+    fn check_right_side(&self) -> Result<()> {
         for ((old, _), (new, span)) in self.before.iter().zip(&self.after) {
             let (cause, hint) = match new {
                 Token::Variable(name) if self.source_of(new).is_none() => (
@@ -94,7 +85,26 @@ impl Pattern {
                         "它代表哪个棋子要由左边决定"
                     ),
                 ),
-                _ if *old == Token::Any && *new != Token::Any => (
+                Token::Any => continue,
+                Token::Off if old.allows_off() => continue,
+                Token::Off => (
+                    words!(
+                        "a cell of the board cannot become `#`",
+                        "棋盘上的格子不能变成 `#`"
+                    ),
+                    words!(
+                        "put a piece that never moves there, such as `x`",
+                        "请改放一个不会动的棋子，例如 `x`"
+                    ),
+                ),
+                _ if old.allows_off() => (
+                    words!(
+                        "nothing can be put where the left side allows `#`",
+                        "左边允许 `#` 的位置不能放任何东西"
+                    ),
+                    words!("write `#` or `?` here", "请在这里写 `#` 或 `?`"),
+                ),
+                _ if *old == Token::Any => (
                     words!(
                         "a cell matched by `?` is left as it is",
                         "用 `?` 匹配的格子必须保持不变"
@@ -108,19 +118,26 @@ impl Pattern {
             };
             return Err(Error::new(cause).at(*span).hint(hint));
         }
-        if (0..self.before.len()).all(|place| self.keeps(place)) {
-            let cause = words!("this pattern changes nothing", "这个模式没有改变任何东西");
-            return Err(self
-                .text
-                .error(cause)
-                .hint(words!("make its sides differ", "请让左右两边有所不同")));
-        }
         Ok(())
     }
 
+    pub fn has_rows(&self) -> bool {
+        self.width < self.before.len()
+    }
+
+    /// Whether it is one row of names, `.`, `?` and variables, on any floor.
+    pub fn is_plain(&self) -> bool {
+        let is_plain = |(token, _): &(Token, Span)| !matches!(token, Token::Off | Token::OneOf(_));
+        !self.has_rows() && self.run.is_none() && self.before.iter().all(is_plain)
+    }
+
+    /// Whether the right side names this cell, changed or not.
+    pub fn writes(&self, place: usize) -> bool {
+        !matches!(self.after[place].0, Token::Any | Token::Off)
+    }
+
     pub fn keeps(&self, place: usize) -> bool {
-        let new = &self.after[place].0;
-        *new == Token::Any || *new == self.before[place].0
+        !self.writes(place) || self.after[place].0 == self.before[place].0
     }
 
     /// The first place on the left that has this token.
@@ -130,8 +147,9 @@ impl Pattern {
 
     /// The piece that makes the move: the first on the left, or else the first that it puts down.
     pub fn mover(&self) -> &(Token, Span) {
+        let is_piece = |token: &Token| matches!(token, Token::Piece(_) | Token::Variable(_));
         let mut tokens = self.before.iter().chain(&self.after);
-        let piece = tokens.find(|(token, _)| matches!(token, Token::Piece(_) | Token::Variable(_)));
+        let piece = tokens.find(|(token, _)| token.options().iter().any(is_piece));
         piece.unwrap_or(&self.before[0])
     }
 
@@ -148,9 +166,14 @@ impl Pattern {
             .sum()
     }
 
-    /// The pieces that it needs to find.
-    pub fn needed_names(&self) -> impl Iterator<Item = &str> {
-        self.before.iter().filter_map(|(token, _)| token.name())
+    /// The pieces that it looks for.
+    pub fn needed_names(&self) -> impl Iterator<Item = (&str, Span)> {
+        self.before.iter().flat_map(|(token, span)| {
+            token
+                .options()
+                .iter()
+                .filter_map(|option| Some((option.name()?, *span)))
+        })
     }
 
     /// The pieces that it brings onto the board without needing one.
@@ -164,35 +187,22 @@ impl Pattern {
 }
 
 impl Token {
-    fn name(&self) -> Option<&str> {
+    pub fn name(&self) -> Option<&str> {
         match self {
             Self::Piece(name) => Some(name),
             _ => None,
         }
     }
-}
 
-fn token(text: &Text, word: &str) -> Result<(Token, Span)> {
-    let span = text.span_of_part(word);
-    let variable = word
-        .strip_prefix(['{', '｛'])
-        .and_then(|rest| rest.strip_suffix(['}', '｝']));
-    let token = match (&*plain_name(word), variable) {
-        (EMPTY, _) => Token::Empty,
-        (ANY, _) => Token::Any,
-        (OFF, _) => {
-            let cause = words!("a pattern cannot hold `#`", "模式里不能有 `#`");
-            let hint = words!(
-                "it covers only cells of the board",
-                "模式只能覆盖棋盘上的格子"
-            );
-            return Err(Error::new(cause).at(span).hint(hint));
+    /// Its alternatives, or itself.
+    pub fn options(&self) -> &[Self] {
+        match self {
+            Self::OneOf(options) => options,
+            _ => std::slice::from_ref(self),
         }
-        (_, Some(name)) if !name.contains(['{', '}']) => Token::Variable(name.to_owned()),
-        (name, _) => {
-            check_name(name, span)?;
-            Token::Piece(name.to_owned())
-        }
-    };
-    Ok((token, span))
+    }
+
+    pub fn allows_off(&self) -> bool {
+        self.options().contains(&Self::Off)
+    }
 }

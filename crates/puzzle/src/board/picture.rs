@@ -7,6 +7,7 @@ use crate::file::{Data, Item, MAX_CELLS, Table, Text, plain_form};
 use crate::{Error, words};
 use fewest_scene::Grid;
 use std::borrow::Cow;
+use std::collections::HashSet;
 use unicode_segmentation::UnicodeSegmentation;
 
 pub(super) const EMPTY: &str = ".";
@@ -130,6 +131,37 @@ impl<'a> Picture<'a> {
         let (start, end) = (marks[0].span.start, marks[marks.len() - 1].span.end);
         Span { start, end }
     }
+}
+
+/// Every name that the file or one of its variants draws under `key`, or quotes to compute it.
+pub(super) fn names_in_pictures(context: &Context, key: &str) -> HashSet<String> {
+    let mut names = HashSet::new();
+    for item in context.tables().filter_map(|table| table.get(key)) {
+        match &item.data {
+            Data::Table(table) => {
+                let cell = table.get("cell").and_then(|cell| cell.text().ok());
+                names.extend(
+                    cell.into_iter()
+                        .flat_map(|text| crate::names::strings_in(text)),
+                );
+            }
+            // Splitting, with no check, keeps a pack of thousands of levels quick to compile.
+            Data::Text(text) => {
+                let rows = || {
+                    text.split(['\n', '/', '／'])
+                        .map(|row| row.trim_matches(is_blank))
+                };
+                let in_words = rows().any(|row| row.contains(char::is_whitespace));
+                for (_, name) in rows().flat_map(|row| split_row(row, in_words)) {
+                    if !names.contains(name) {
+                        names.insert(plain_name(name).into_owned());
+                    }
+                }
+            }
+            _ => {}
+        }
+    }
+    names
 }
 
 /// White space, and the characters of no width that copying from a page leaves behind.

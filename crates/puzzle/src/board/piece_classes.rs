@@ -25,6 +25,8 @@ pub(super) struct PieceClasses {
     pub all: Vec<Class>,
     /// Names that only other variants give to a piece. Shared rules may mention them.
     pub absent: HashSet<String>,
+    /// With blocks, the names that several blocks of one cell share. Their pieces are consecutive.
+    pub singles: HashSet<String>,
     ids: HashMap<String, PieceId>,
     class_of_piece: Vec<usize>,
     /// From value 1.
@@ -36,7 +38,7 @@ pub(super) struct Class {
     /// The value of the shape's first cell.
     pub first: Value,
     pub members: Vec<PieceId>,
-    /// Whether expressions see its one member's name, or `*`.
+    /// Whether expressions see its members' one name, or `*`.
     pub is_named: bool,
 }
 
@@ -62,7 +64,7 @@ impl PieceClasses {
     }
 
     pub fn add_member(&mut self, class: usize, name: &str) {
-        self.ids.insert(name.to_owned(), self.names.len());
+        self.ids.entry(name.to_owned()).or_insert(self.names.len());
         self.all[class].members.push(self.names.len());
         self.names.push(name.to_owned());
         self.class_of_piece.push(class);

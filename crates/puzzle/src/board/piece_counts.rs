@@ -5,16 +5,26 @@ use super::pattern::Token;
 use super::piece_classes::{PieceClasses, VACANT};
 
 use super::rules::{How, Jump, Over, Rule};
-use crate::context::Context;
 use crate::error::Result;
+use crate::expr::Refusal;
 use crate::{Error, words};
-use fewest_model::{Comparison, Expr, Value, ValueSet};
+use fewest_model::{Comparison, Expr, Meter, Value, ValueSet};
+
+/// Counting every name on every cell takes a test for each pair, of about this size.
+const TEST_BYTES: usize = 128;
+const MOST_COUNTING_TESTS: usize = 5_000_000;
 
 /// Which way moves can change the number of cells that hold a value.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Trend {
     rises: bool,
     falls: bool,
+}
+
+impl Trend {
+    pub fn is_steady(self) -> bool {
+        !self.rises && !self.falls
+    }
 }
 
 /// One for each value.
@@ -28,6 +38,10 @@ pub(super) fn trends(classes: &PieceClasses, rules: &[Rule]) -> Vec<Trend> {
     };
     let (vacant, occupied) = (ValueSet::one(VACANT), classes.occupied());
     for rule in rules {
+        if let Some(left) = rule.leaves {
+            note(&ValueSet::one(left), 1);
+            note(&vacant, -1);
+        }
         match &rule.how {
             How::Jump(Jump {
                 capture: true,
@@ -48,16 +62,24 @@ pub(super) fn trends(classes: &PieceClasses, rules: &[Rule]) -> Vec<Trend> {
                 }
             }
             How::Pattern(pattern) => {
-                for (token, _) in pattern.before.iter().chain(&pattern.after) {
-                    match token {
-                        Token::Any => {}
-                        Token::Empty => note(&vacant, pattern.gain(token)),
-                        Token::Piece(name) => {
-                            note(&classes.values_seen_as(name), pattern.gain(token))
+                for form in pattern.forms() {
+                    for (token, _) in form.before.iter().chain(&form.after) {
+                        let gain = form.gain(token);
+                        for option in token.options() {
+                            match option {
+                                Token::Empty => note(&vacant, gain),
+                                Token::Piece(name) => note(&classes.values_seen_as(name), gain),
+                                Token::Variable(_) => note(&occupied, gain),
+                                _ => {}
+                            }
                         }
-                        Token::Variable(_) => note(&occupied, pattern.gain(token)),
                     }
                 }
+            }
+            How::Toggle(toggle) => {
+                let cycle = toggle.cycle.iter().copied().collect();
+                note(&cycle, 1);
+                note(&cycle, -1);
             }
             _ => {}
         }
@@ -67,7 +89,7 @@ pub(super) fn trends(classes: &PieceClasses, rules: &[Rule]) -> Vec<Trend> {
 
 impl Board {
     /// How many cells hold each value.
-    fn tally(&self, values: &[Value]) -> Vec<usize> {
+    pub fn tally(&self, values: &[Value]) -> Vec<usize> {
         let mut tally = vec![0; self.trends.len()];
         for &value in &values[..self.geometry.len()] {
             tally[value as usize] += 1;
@@ -139,7 +161,12 @@ impl Board {
         }
         let cells = self.geometry.len();
         let is_cleared = wanted[VACANT as usize] == cells && tally[VACANT as usize] < cells;
-        (is_cleared && self.rules.iter().all(|rule| rule.pattern().is_none())).then(|| {
+        (is_cleared
+            && !self
+                .rules
+                .iter()
+                .any(|rule| matches!(rule.how, How::Pattern(_) | How::Toggle(_))))
+        .then(|| {
             let cause = words!(
                 "the goal is an empty board, but the piece that captures last always stays",
                 "目标是空棋盘，但最后吃子的那个棋子总会留下"
@@ -163,9 +190,14 @@ impl Board {
     }
 
     /// What says that a position has the pieces of `start`, or what moves could leave of them.
-    pub fn well_formed(&self, start: &[Value], context: &Context) -> Result<Vec<Expr>> {
+    pub fn count_conditions(&self, start: &[Value], meter: &Meter) -> Result<Vec<Expr>> {
         let cells = self.geometry.len();
-        context.keep(self.trends.len() * cells * 4, context.table.span)?;
+        if self.trends.len() * cells > MOST_COUNTING_TESTS {
+            return Err(Refusal::TooMuchWork.into());
+        }
+        meter
+            .booking()
+            .grow(self.trends.len() * cells * TEST_BYTES)?;
         let tally = self.tally(start);
         let mut rules = Vec::new();
         let changes = self.trends.iter().any(|trend| trend.rises || trend.falls);

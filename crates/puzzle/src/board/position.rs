@@ -8,12 +8,14 @@ use super::classify::{block_shape, blocks_in};
 use super::geometry::{CellId, Geometry};
 use super::picture::{EMPTY, Mark, OFF, Picture};
 use super::piece_classes::{PieceClasses, PieceId, VACANT};
+use super::rules::Rule;
+use crate::context::Context;
 use crate::error::Result;
 use crate::file::{Text, plain_form};
 use crate::import::as_position;
 use crate::{Error, State, words};
-use fewest_model::Value;
-use fewest_scene::{Content, Grid, Scene};
+use fewest_model::{Test, Value};
+use fewest_scene::{Content, Grid, Layout, Scene};
 
 /// The first cell of a block that a position leaves out.
 const NOWHERE: u32 = u32::MAX;
@@ -35,7 +37,22 @@ pub(super) fn state_of(
             .id(name)
             .ok_or_else(|| classes.unknown(name, mark.span))?;
         let class = classes.class_of_piece(piece);
-        if geometry.layout.blocks {
+        if classes.singles.contains(name) {
+            for (piece, &cell) in (piece..).zip(&cells) {
+                if classes.names.get(piece).is_none_or(|other| other != name) {
+                    let cause = words!(
+                        "there are more of `{name}` than at the start",
+                        "`{name}` 比起始图案里的多"
+                    );
+                    let hint = words!(
+                        "count the pieces in both pictures",
+                        "请核对两个图案里的棋子数"
+                    );
+                    return Err(marks[cell].error(cause).hint(hint));
+                }
+                state.names[piece] = cell as u32;
+            }
+        } else if geometry.layout.blocks {
             if block_shape(geometry, marks, &cells)? != class.shape {
                 let cause = words!(
                     "block `{name}` has another shape at the start",
@@ -146,6 +163,8 @@ impl Board {
                 "如果一定要从这里开始，请用 `from` 指定这个局面"
             )));
         }
+        self.check_fixed_counts(&state.values)
+            .map_err(|error| error.at(text.span()))?;
         let mut miscounts = self
             .goals
             .iter()
@@ -223,6 +242,39 @@ impl Board {
             }
         }
         names
+    }
+
+    /// The layout with all that pictures show of it. The goals must be known.
+    pub fn drawn_layout(&self, context: &Context) -> Layout {
+        let terrain = self.floor.terrain(&self.rules);
+        let has_player = |rule: &Rule| {
+            rule.pattern()
+                .is_some_and(|pattern| pattern.mover().0.name() == Some("@"))
+        };
+        let is_level =
+            !terrain.is_empty() || self.model.is_some() || self.rules.iter().any(has_player);
+        let has_walls = is_level && self.layout.grid == Grid::Square && !self.layout.blocks;
+        let targets = match &self.shown_goals[..] {
+            [goal]
+                if has_walls && terrain.is_empty() && goal.tests().len() < self.geometry.len() =>
+            {
+                let wanted =
+                    |test: &&Test| test.values.single().is_some_and(|value| value != VACANT);
+                goal.tests()
+                    .iter()
+                    .filter(wanted)
+                    .map(|test| test.var)
+                    .collect()
+            }
+            _ => Vec::new(),
+        };
+        Layout {
+            terrain,
+            targets,
+            has_walls,
+            palette: context.palette.clone(),
+            ..Layout::clone(&self.layout)
+        }
     }
 
     pub fn scene_of(&self, contents: Vec<Content>) -> Scene {

@@ -101,6 +101,7 @@ impl Board {
         };
 
         let premise = if self.rules.iter().all(|rule| matches!(rule.how, How::Step))
+            && self.layout.portals.is_empty()
             && blank == VACANT
         {
             words!(

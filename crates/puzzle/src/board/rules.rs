@@ -1,16 +1,19 @@
-//! The `moves` and `turns` of a board, read and checked but not yet laid on its cells.
+//! The `moves`, `then` and `turns` of a board, read and checked but not yet grounded on its cells.
 
 use super::direction::Directions;
+use super::floor::Floor;
+use super::grid_keys::follow_move;
 use super::pattern::{Pattern, Token};
+use super::pattern_syntax::Lexicon;
 use super::piece_classes::{Class, PieceClasses};
 use crate::context::Context;
 use crate::context::is_free;
 use crate::error::{Result, Span};
-use crate::expr::{Datum, Scope};
+use crate::expr::{Datum, Formula, Scope};
 use crate::file::MAX_CELLS;
 use crate::file::{Data, Item, Table, keys};
-use crate::{Error, words};
-use fewest_model::{MAX_STEP_COST, ValueSet};
+use crate::{Error, Words, words};
+use fewest_model::{MAX_STEP_COST, Value, ValueSet};
 use fewest_scene::{Grid, Layout};
 use unicode_segmentation::UnicodeSegmentation;
 
@@ -19,12 +22,25 @@ pub(super) struct Rule {
     pub how: How,
     /// The first values of the pieces that move so.
     pub pieces: ValueSet,
+    /// Whether the file lists them.
+    pub names_pieces: bool,
     pub directions: Directions,
     /// Whether a block also moves along its longer side.
     pub along: bool,
     pub cost: i64,
     pub chain: bool,
     pub free: bool,
+    pub name: Option<Words>,
+    /// Whether `without` leaves it out. It still says which pieces can exist.
+    pub is_dropped: bool,
+    /// Whether it stands under `then`.
+    pub is_consequence: bool,
+    /// Whether its direction is `same`, that of the player's move.
+    pub follows_move: bool,
+    pub when: Option<Formula>,
+    pub leaves: Option<Value>,
+    pub together: bool,
+    pub mirror: bool,
     pub span: Span,
 }
 
@@ -35,6 +51,14 @@ pub(super) enum How {
     Glide { needs_piece: bool },
     Leap(isize, isize),
     Pattern(Pattern),
+    Toggle(Toggle),
+    Shift,
+}
+
+pub(super) struct Toggle {
+    /// Rows down and columns right of the tapped cell.
+    pub shape: Vec<(isize, isize)>,
+    pub cycle: Vec<Value>,
 }
 
 pub(super) struct Jump {
@@ -70,14 +94,26 @@ impl Rule {
         }
     }
 
+    /// Whether it takes one piece from one cell to another.
+    pub fn moves_one_piece(&self) -> bool {
+        !self.together && !matches!(self.how, How::Pattern(_) | How::Toggle(_) | How::Shift)
+    }
+
     pub fn captures(&self) -> bool {
         matches!(self.how, How::Jump(Jump { capture: true, .. }))
     }
 }
 
-/// The entries of `moves` that are tables.
+/// The entries of `moves` and `then` that are tables.
 pub(super) fn move_tables(table: &Table) -> impl Iterator<Item = &Table> {
-    let entries = table.get("moves").map_or(&[][..], Item::one_or_more);
+    tables_under(table, "moves").chain(tables_under(table, "then"))
+}
+
+pub(super) fn tables_under<'t>(
+    table: &'t Table,
+    key: &str,
+) -> impl Iterator<Item = &'t Table> + use<'t> {
+    let entries = table.get(key).map_or(&[][..], Item::one_or_more);
     entries.iter().filter_map(|entry| entry.table().ok())
 }
 
@@ -85,6 +121,8 @@ pub(super) struct Reader<'a> {
     pub context: &'a Context,
     pub layout: &'a Layout,
     pub classes: &'a PieceClasses,
+    pub floor: &'a Floor,
+    pub lexicon: &'a Lexicon,
 }
 
 impl Reader<'_> {
@@ -93,18 +131,34 @@ impl Reader<'_> {
             .context
             .table
             .require("moves", "moves = [\"step\", \"jump\"]")?;
+        at_least_one(moves)?;
+        let mut rules = self.rules_under(moves)?;
+        self.check_free_moves(&rules, moves)?;
+        if let Some(then) = self.context.table.get("then") {
+            rules.extend(self.rules_under(then)?);
+        }
+        self.check_mixes(&rules)?;
+        Ok(rules)
+    }
+
+    fn rules_under(&self, list: &Item) -> Result<Vec<Rule>> {
+        let is_consequence = list.key.as_str() == "then";
         let mut rules = Vec::new();
-        for entry in moves.one_or_more() {
+        for entry in list.one_or_more() {
             let Data::Table(table) = &entry.data else {
                 let bare = Table {
                     items: [].into(),
                     span: entry.span,
                 };
-                rules.push(self.rule(self.how(entry, &bare)?, &bare)?);
+                rules.push(self.rule(
+                    self.how(entry, &bare, is_consequence)?,
+                    &bare,
+                    is_consequence,
+                )?);
                 continue;
             };
             if let (None, Some(pattern)) = (table.get("how"), table.get("pattern")) {
-                rules.push(self.rule(self.pattern(pattern)?, table)?);
+                rules.push(self.rule(self.pattern(pattern)?, table, is_consequence)?);
                 continue;
             }
             let hows = table.require("how", "how = \"step\"")?;
@@ -119,43 +173,14 @@ impl Reader<'_> {
                     .hint(words!("give each a table of its own", "请分成两个表来写")));
             }
             for how in at_least_one(hows)? {
-                rules.push(self.rule(self.how(how, table)?, table)?);
+                rules.push(self.rule(
+                    self.how(how, table, is_consequence)?,
+                    table,
+                    is_consequence,
+                )?);
             }
         }
-        at_least_one(moves)?;
-        self.check_free_moves(&rules, moves)?;
         Ok(rules)
-    }
-
-    fn check_free_moves(&self, rules: &[Rule], moves: &Item) -> Result<()> {
-        let metric = self.context.metric;
-        if metric == Some("push") && !rules.iter().any(|rule| matches!(rule.how, How::Step)) {
-            let cause = words!(
-                "the metric `push` makes steps free, and no move here is a `step`",
-                "`push` 计步方式让 `step` 不计步，但这里没有 `step` 走法"
-            );
-            return Err(moves.key.error(cause).hint(words!(
-                "leave the metric out, and give `free = true` to the moves that should not count",
-                "请去掉这种计步方式，改给不计步的走法加上 `free = true`"
-            )));
-        }
-        let Some(free) = rules.iter().find(|rule| rule.free) else {
-            return Ok(());
-        };
-        let other = match metric {
-            Some(metric @ ("line" | "piece")) => format!("metric = \"{metric}\""),
-            _ if rules.iter().any(|rule| rule.chain) => "chain".to_owned(),
-            _ if self.turns()?.len() > 1 => "turns".to_owned(),
-            _ => return Ok(()),
-        };
-        let cause = words!(
-            "free moves cannot be mixed with `{other}`",
-            "不计步的走法不能和 `{other}` 一起用"
-        );
-        Err(Error::new(cause).at(free.span).hint(words!(
-            "each says in its own way what one move is: keep one of them",
-            "两者对“一步”各有各的算法，请只保留一个"
-        )))
     }
 
     /// The first values of each group's pieces. Empty where there are no turns.
@@ -168,7 +193,7 @@ impl Reader<'_> {
         groups.map(|group| self.classes.listed(group)).collect()
     }
 
-    fn rule(&self, how: How, table: &Table) -> Result<Rule> {
+    fn rule(&self, how: How, table: &Table, is_consequence: bool) -> Result<Rule> {
         self.context
             .spend(30 + self.classes.names.len(), table.span)?;
         let pieces = match table.get("pieces") {
@@ -178,10 +203,16 @@ impl Reader<'_> {
         let cost = |item| self.context.integer_within(item, 1..=MAX_STEP_COST as i64);
         let cost = table.get("cost").map_or(Ok(1), cost)?;
         let is_plain = self.layout.grid == Grid::Square && !matches!(how, How::Leap(..));
-        let is_walk = self.context.metric == Some("push") && matches!(how, How::Step);
+        let is_walk =
+            self.context.metric == Some("push") && matches!(how, How::Step) && !is_consequence;
+        let name = table.get("name").map(Item::words).transpose()?;
+        let when = table
+            .get("when")
+            .map(|item| self.context.formula(item.text()?));
         let mut rule = Rule {
             how,
             pieces,
+            names_pieces: table.get("pieces").is_some(),
             directions: if is_plain {
                 Directions::ORTHOGONAL
             } else {
@@ -191,6 +222,19 @@ impl Reader<'_> {
             cost,
             chain: table.flag("chain")?,
             free: is_free(table)? || is_walk,
+            is_dropped: name
+                .as_ref()
+                .is_some_and(|name| !self.context.mechanics.keeps(name)),
+            name,
+            is_consequence,
+            follows_move: false,
+            when: when.transpose()?,
+            leaves: table
+                .get("leaves")
+                .map(|item| self.placed_piece(item))
+                .transpose()?,
+            together: table.flag("together")?,
+            mirror: table.flag("mirror")?,
             span: table.span,
         };
         if let Some(list) = table.get("directions") {
@@ -209,9 +253,9 @@ impl Reader<'_> {
             );
             return Err(list.error(cause).hint(words!(
                 "`pieces` limits the first piece of a pattern; name the others in the pattern itself",
-                "`pieces` 只限制模式里的第一个棋子；其他棋子请直接写在模式里"
-            )));
+                "`pieces` 只限制模式里的第一个棋子；其他棋子请直接写在模式里" )));
         }
+        self.check_grid_keys(&rule, table)?;
         Ok(rule)
     }
 
@@ -219,6 +263,9 @@ impl Reader<'_> {
         let possible = Directions::of(self.layout.grid);
         rule.directions = Directions::default();
         for item in at_least_one(list)? {
+            if item.is_word("same") {
+                return follow_move(rule, list, item);
+            }
             let word = item.word(keys::DIRECTIONS)?;
             let directions = Directions::named(word).and(possible);
             rule.directions = rule.directions.or(directions);
@@ -245,7 +292,7 @@ impl Reader<'_> {
         Ok(())
     }
 
-    fn how(&self, word: &Item, table: &Table) -> Result<How> {
+    fn how(&self, word: &Item, table: &Table, is_consequence: bool) -> Result<How> {
         if word.text()?.contains("->") {
             let cause = words!("a pattern needs a table", "模式要写在表里");
             let text = word.text()?;
@@ -256,12 +303,21 @@ impl Reader<'_> {
         }
         Ok(match word.word(keys::HOWS)? {
             "step" => How::Step,
+            how if is_consequence => {
+                let cause = words!("a consequence cannot `{how}`", "连锁反应不能用 `{how}`");
+                return Err(word.error(cause).hint(words!(
+                    "use how = \"step\" or a pattern: either is repeated for as long as it matches",
+                    "请用 how = \"step\" 或模式：只要还能匹配，它就会一直重复"
+                )));
+            }
             "slide" => How::Slide,
             "glide" => How::Glide {
                 needs_piece: table.word("stop", &["any", "piece"])? == "piece",
             },
             _ if self.layout.blocks => return Err(not_for_blocks(word)),
             "jump" => How::Jump(self.jump(table)?),
+            "toggle" => How::Toggle(self.toggle(table)?),
+            "shift" => How::Shift,
             _ => self.leap(word, table)?,
         })
     }
@@ -338,11 +394,13 @@ impl Reader<'_> {
         if self.layout.blocks {
             return Err(not_for_blocks(item));
         }
-        let pattern = Pattern::parse(item.text()?)?;
-        for (token, span) in &pattern.before {
-            let Token::Piece(name) = token else { continue };
+        let pattern = Pattern::parse(item.text()?, self.lexicon)?;
+        for (name, span) in pattern.floors.iter().flatten() {
+            self.floor.check(name, *span)?;
+        }
+        for (name, span) in pattern.needed_names() {
             let is_cell = |part: &str| ".?{}".contains(part) || self.classes.id(part).is_some();
-            self.classes.first_value(name, *span).map_err(|error| {
+            self.classes.first_value(name, span).map_err(|error| {
                 if !name.graphemes(true).all(is_cell) && !name.contains('{') {
                     return error;
                 }
@@ -350,7 +408,7 @@ impl Reader<'_> {
                     "this pattern is written without spaces",
                     "这个模式没有用空格隔开"
                 ))
-                .at(*span)
+                .at(span)
                 .hint(words!(
                     "put a space between its cells",
                     "请在各格之间加上空格"

@@ -1,7 +1,7 @@
 //! Keys of a board that do nothing where they stand.
 
 use super::classify::names_in;
-use super::rules::move_tables;
+use super::rules::{move_tables, tables_under};
 use crate::file::{Item, Table};
 use crate::{Error, words};
 use std::collections::HashSet;
@@ -21,6 +21,15 @@ pub(super) fn unused_keys(table: &Table) -> Vec<Error> {
             }
         }
     }
+    if let Some(singles) = table
+        .get("singles")
+        .filter(|_| table.get("game").is_none() && !table.flag("blocks").unwrap_or(true))
+    {
+        unused.push(singles.no_effect(words!(
+            "it needs `blocks = true`",
+            "它只能和 `blocks = true` 一起用"
+        )));
+    }
     unused.extend(pieces_without_a_turn(table));
     let no_runs = || words!("patterns do not join runs", "模式不参与连走");
     for rule in move_tables(table) {
@@ -36,6 +45,8 @@ pub(super) fn unused_keys(table: &Table) -> Vec<Error> {
             ("capture", "jump"),
             ("stop", "glide"),
             ("by", "leap"),
+            ("shape", "toggle"),
+            ("cycle", "toggle"),
         ];
         for (key, owner) in owners {
             if let Some(item) = rule
@@ -48,6 +59,41 @@ pub(super) fn unused_keys(table: &Table) -> Vec<Error> {
                 )));
             }
         }
+        let only = |word| !hows.is_empty() && hows.iter().all(|how| how.is_word(word));
+        let unusable = [
+            (
+                "mirror",
+                !hows.is_empty(),
+                words!("it belongs with a pattern", "它只能和模式一起用"),
+            ),
+            (
+                "directions",
+                only("toggle"),
+                words!("a tap has no direction", "点击没有方向"),
+            ),
+            (
+                "pieces",
+                only("shift"),
+                words!(
+                    "a shift moves all that a row holds",
+                    "整行移动会带上这一行的所有棋子"
+                ),
+            ),
+            (
+                "chain",
+                only("toggle") || only("shift"),
+                words!(
+                    "only moves of one piece join runs",
+                    "只有单个棋子的走法才能连走"
+                ),
+            ),
+        ];
+        for (key, _, why) in unusable
+            .into_iter()
+            .filter(|(_, is_unusable, _)| *is_unusable)
+        {
+            unused.extend(rule.get(key).map(|item| item.no_effect(why)));
+        }
         if let Some(chain) = rule.get("chain").filter(|_| hows.is_empty()) {
             unused.push(chain.no_effect(no_runs()));
         }
@@ -55,7 +101,7 @@ pub(super) fn unused_keys(table: &Table) -> Vec<Error> {
     let entries = table
         .get("moves")
         .map_or(0, |moves| moves.one_or_more().len());
-    let patterns = move_tables(table)
+    let patterns = tables_under(table, "moves")
         .filter(|rule| rule.get("pattern").is_some())
         .count();
     if let Some(metric) = table.get("metric").filter(|metric| !metric.is_word("move"))
@@ -84,7 +130,7 @@ fn pieces_without_a_turn(table: &Table) -> Vec<Error> {
         );
         Some(list.key.error(cause).hint(hint))
     };
-    move_tables(table)
+    tables_under(table, "moves")
         .filter_map(|rule| benched(rule.get("pieces")?))
         .collect()
 }

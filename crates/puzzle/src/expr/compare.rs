@@ -103,7 +103,7 @@ impl Here<'_> {
                 return self.built(Expr::compare(Comparison::Eq, a, b));
             }
         } else if let Some(vocabulary) = &choice.vocabulary {
-            self.piece_name(other, vocabulary)?;
+            self.known_name(other, vocabulary)?;
         }
         self.number(&self.each_option(choice, &|option| Ok(self.equal(option, other)?.into()))?)
     }
@@ -125,29 +125,6 @@ impl Here<'_> {
             numbers.push(Expr::constant(*code));
         }
         Ok(Some(choice.selector.select(numbers)))
-    }
-
-    /// The name that `value` is, if a cell can hold it.
-    pub(super) fn piece_name<'v>(
-        self,
-        value: &'v Val,
-        known: &[String],
-    ) -> Result<&'v str, Diagnostic> {
-        self.spend(known.len() / 8)?;
-        let cause = match value {
-            Val::Text(name) if known.iter().any(|known| **known == **name) => return Ok(name),
-            Val::Text(name) => words!("no cell can hold '{name}'", "棋盘上不会有叫“{name}”的棋子"),
-            _ => words!(
-                "a cell holds a name, which is written in quotes even if it is a number",
-                "格子里放的是名字；即使是数字也要加引号"
-            ),
-        };
-        let names: Vec<String> = known.iter().take(24).map(|n| format!("'{n}'")).collect();
-        let names = names.join(" ");
-        Err(self.error(
-            cause,
-            words!("the names are {names}", "可用的名字有 {names}"),
-        ))
     }
 
     fn lists_equal(self, a: &List, b: &List) -> Result<Expr, Diagnostic> {
@@ -186,7 +163,7 @@ impl Here<'_> {
             if let (Val::Choice(cell), Some(_)) = (cell, other.as_number())
                 && let Some(vocabulary) = &cell.vocabulary
             {
-                self.piece_name(other, vocabulary)?;
+                self.known_name(other, vocabulary)?;
             }
         }
         let compare = |a: &Val, b: &Val| match (a, b) {
@@ -262,10 +239,10 @@ impl Here<'_> {
         if let Val::Choice(cell) = part
             && let Some(known) = &cell.vocabulary
         {
-            self.spend(text.len().saturating_mul(known.len()) / 4)?;
-            let is_known = |c: char| c == ' ' || known.iter().any(|name| name.contains(c));
+            self.spend(text.len().saturating_mul(known.names.len()) / 4)?;
+            let is_known = |c: char| c == ' ' || known.names.iter().any(|name| name.contains(c));
             if let Some(stranger) = text.chars().find(|&c| !is_known(c)) {
-                self.piece_name(&Val::Text(stranger.to_string().into()), known)?;
+                self.known_name(&Val::Text(stranger.to_string().into()), known)?;
             }
         }
         self.each_way(part, &|part| match part {

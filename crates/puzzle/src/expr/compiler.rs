@@ -4,12 +4,12 @@
 use super::diagnostic::Timing;
 use super::eval::Evaluator;
 use super::syntax::{Function, Span};
-use super::{Datum, Diagnostic, Formula, Scope, Val};
+use super::{Datum, Definitions, Diagnostic, Formula, Scope, Val};
 use crate::file::Text;
 use crate::{Error, Words, words};
 use fewest_model::{Booking, Expr, Fault, FaultKind, Limit, MAX_STEP_COST, Meter, Site};
 use std::cell::{Cell, RefCell};
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 
 /// Units of work for one puzzle.
 const WORK_LIMIT: u64 = 20_000_000;
@@ -22,7 +22,7 @@ const MAX_NESTING: u32 = 250;
 const MAX_SIZE: u64 = 4_000_000;
 
 pub struct Compiler {
-    params: BTreeMap<String, i64>,
+    pub(super) own: Definitions,
     work_left: Cell<u64>,
     meter: Meter,
     /// What the model will hold.
@@ -84,20 +84,33 @@ impl Sites {
 }
 
 impl Compiler {
-    pub fn new(params: impl IntoIterator<Item = (String, i64)>, meter: &Meter) -> Self {
+    pub fn new(own: Definitions, meter: &Meter) -> Self {
         Self {
             meter: meter.clone(),
             memory: RefCell::new(meter.booking()),
             scratch: RefCell::new(meter.booking()),
-            params: params.into_iter().collect(),
+            own,
             work_left: Cell::new(WORK_LIMIT),
             sites: RefCell::default(),
             site_numbers: RefCell::default(),
         }
     }
 
-    pub fn param(&self, name: &str) -> Option<i64> {
-        self.params.get(name).copied()
+    /// Whether the file gives this name to a parameter, a constant or a definition.
+    pub fn is_own_name(&self, name: &str) -> bool {
+        self.own.has(name)
+    }
+
+    /// Parses an expression that may use the file's definitions.
+    pub fn parse(&self, text: &Text) -> Result<Formula, Diagnostic> {
+        let mut formula = Formula::parse(text)?;
+        self.own.resolve(&mut formula)?;
+        Ok(formula)
+    }
+
+    /// A number by which a fault can name this place.
+    pub fn site_of(&self, span: Span) -> Site {
+        self.site((span, None), Blame::Place(span))
     }
 
     /// Call before doing the work, or before each piece of it.
@@ -187,7 +200,7 @@ impl Compiler {
         self.scratch.replace(self.meter.booking());
         here.spend(formula.free_names.len())?;
         for (name, span) in &formula.free_names {
-            if !scope.names.contains_key(name) && !self.params.contains_key(name) {
+            if !scope.names.contains_key(name) && !self.own.has(name) {
                 let cause = words!("`{name}` is not known here", "这里没有 `{name}` 这个名字");
                 return Err(here.on(*span).error(cause, self.name_hint(name, scope)));
             }
@@ -197,13 +210,14 @@ impl Compiler {
 
     fn name_hint(&self, name: &str, scope: &Scope) -> Words {
         const MOST_LISTED: usize = 12;
-        let known = || scope.names.keys().chain(self.params.keys());
+        let known = || scope.names.keys().chain(self.own.names());
         if let Some(function) = Function::ALL.iter().find(|f| f.name() == name) {
             let (.., example) = function.signature();
             return words!("write it like `{example}`", "请照 `{example}` 这样写");
         }
         if let Some(cells) = scope.cells
-            && (cells.locate(name).is_some() || cells.names().iter().any(|piece| piece == name))
+            && (cells.locate(name).is_some()
+                || cells.pieces().names.iter().any(|piece| piece == name))
         {
             return words!("put it in quotes: '{name}'", "请加上引号：'{name}'");
         }
@@ -274,7 +288,7 @@ impl Here<'_> {
         Diagnostic::of(self.span, Timing::Always, refusal.into()).within(self.text)
     }
 
-    fn too_large(self) -> Diagnostic {
+    pub(super) fn too_large(self) -> Diagnostic {
         self.refused(Refusal::TooMuchWork)
     }
 
@@ -325,7 +339,7 @@ impl Here<'_> {
             return expr;
         }
         let span = self.text.span_of(self.span.start..self.span.end);
-        expr.at(self.compiler.site((span, None), Blame::Place(span)))
+        expr.at(self.compiler.site_of(span))
     }
 
     /// An expression that raises `diagnostic` in the positions that reach it; or `diagnostic` at once, if it

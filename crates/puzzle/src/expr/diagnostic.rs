@@ -86,6 +86,16 @@ impl Diagnostic {
                     "请在 `when` 里排除这种情况，例如 `i != j`"
                 ),
             ),
+            FaultKind::Endless => (
+                words!(
+                    "these consequences never settle",
+                    "这些连锁反应永远停不下来"
+                ),
+                words!(
+                    "see that they cannot undo one another: limit their `directions`, or give them a `when`",
+                    "请确保它们不会互相抵消：限定 `directions`，或者加上 `when`"
+                ),
+            ),
             _ => (
                 words!("this cannot be evaluated", "这里无法求值"),
                 words!("check the values it reads", "请检查它用到的值"),

@@ -12,12 +12,17 @@ use crate::words;
 use fewest_model::Expr;
 use std::rc::Rc;
 
+/// No definition is entered from deeper than this, so that the stack cannot overflow.
+const MAX_DEPTH: usize = 64;
+
 pub struct Evaluator<'a> {
     here: Here<'a>,
     scope: &'a Scope<'a>,
     locals: Vec<(&'a str, Val)>,
     /// How often a name that is no parameter has been read.
     reads: usize,
+    /// How many nodes are being evaluated, one inside the other.
+    depth: usize,
 }
 
 /// Where the items of a comprehension go.
@@ -33,11 +38,13 @@ impl<'a> Evaluator<'a> {
             scope,
             locals: Vec::new(),
             reads: 0,
+            depth: 0,
         }
     }
 
     pub fn value(&mut self, node: &'a Node) -> Result<Val, Diagnostic> {
         let here = self.here.on(node.span);
+        self.depth += 1;
         let value = match &node.form {
             Form::Int(value) => Ok(Val::Int(*value)),
             Form::Text(text) => Ok(Val::Text(text.clone())),
@@ -51,13 +58,22 @@ impl<'a> Evaluator<'a> {
             Form::Index(parts) => self.index(here, parts),
             Form::Slice(list, bounds) => self.slice(here, list, bounds),
             Form::Call(function, arguments) => self.call(here, *function, arguments),
+            Form::Apply(name, arguments) => self.apply(here, name, arguments),
             Form::Not(_) | Form::Comparison(..) => self.truth_value(node),
         };
+        self.depth -= 1;
         here.made(value?)
     }
 
     /// 1 where `node` is true. Asking for no more keeps `a and b` a plain conjunction of tests.
     pub fn truth(&mut self, node: &'a Node) -> Result<Expr, Diagnostic> {
+        self.depth += 1;
+        let truth = self.condition(node);
+        self.depth -= 1;
+        truth
+    }
+
+    fn condition(&mut self, node: &'a Node) -> Result<Expr, Diagnostic> {
         let here = self.here.on(node.span);
         match &node.form {
             Form::Not(inner) => here.built(self.truth(inner)?.negated()),
@@ -96,11 +112,31 @@ impl<'a> Evaluator<'a> {
                 self.reads += 1;
                 Ok(value.clone())
             }
-            None => {
-                let param = self.here.compiler.param(name);
-                Ok(Val::Int(param.expect("free names were checked")))
-            }
+            None => match self.here.compiler.own.constants.get(name) {
+                Some(value) => Ok(value.clone()),
+                None => self.apply(self.here, name, &[]),
+            },
         }
+    }
+
+    /// A definition sees its arguments and the scope, but not the loops around its use.
+    fn apply(&mut self, here: Here, name: &str, arguments: &'a [Node]) -> Result<Val, Diagnostic> {
+        let (compiler, arguments) = (self.here.compiler, self.values(arguments)?);
+        let Some(definition) = compiler.own.expressions.get(name) else {
+            return here.floor(self.scope.cells, &arguments);
+        };
+        if self.depth > MAX_DEPTH {
+            return Err(here.too_large());
+        }
+        let parameters = definition.parameters.iter().map(String::as_str);
+        let mut inner = Evaluator {
+            locals: parameters.zip(arguments).collect(),
+            depth: self.depth,
+            ..Evaluator::new(compiler.at(&definition.body), self.scope)
+        };
+        let value = inner.value(&definition.body.root);
+        self.reads += inner.reads;
+        value
     }
 
     fn negative(&mut self, here: Here, inner: &'a Node) -> Result<Val, Diagnostic> {

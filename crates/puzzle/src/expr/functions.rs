@@ -5,7 +5,7 @@ use super::compiler::Here;
 use super::junction::Junction;
 use super::lists::{is_in_range, stepping};
 use super::syntax::{Connective, Function, Operator};
-use super::value::{Choice, Selector};
+
 use super::{Cells, Diagnostic, Item, List, Packing, Val};
 use crate::words;
 use fewest_model::{Arithmetic, Comparison, Expr, FaultKind};
@@ -39,8 +39,8 @@ impl Here<'_> {
             },
             Function::Range => self.range(arguments),
             Function::Sum => self.each_way(first, &|list| self.sum(list, arguments.get(1))),
-            Function::At => self.at(self.board(function, cells)?, arguments),
-            Function::Count => self.count(self.board(function, cells)?, first),
+            Function::At => self.at(cells, arguments),
+            Function::Count => self.count(cells, arguments),
         }
     }
 
@@ -221,71 +221,6 @@ impl Here<'_> {
                 });
             }
             Ok(List::new(items, packing).into())
-        })
-    }
-
-    fn board(
-        self,
-        function: Function,
-        cells: Option<&dyn Cells>,
-    ) -> Result<&dyn Cells, Diagnostic> {
-        let name = function.name();
-        cells.ok_or_else(|| {
-            self.error(
-                words!(
-                    "`{name}` looks at a board, and there is none here",
-                    "`{name}` 用来查看棋盘，而这里没有棋盘"
-                ),
-                words!(
-                    "it works in a board's `never` and `goal_when`; elsewhere count with `sum(x == 1 for x in p)`",
-                    "它只能用在棋盘的 `never` 和 `goal_when` 里；其他地方可以用 `sum(x == 1 for x in p)` 计数"
-                ),
-            )
-        })
-    }
-
-    fn at(self, cells: &dyn Cells, arguments: &[Val]) -> Result<Val, Diagnostic> {
-        if let [row, col] = arguments {
-            let col = self.number(col)?;
-            return self.each_integer(&self.number(row)?, &|row| {
-                self.each_integer(&col, &|col| self.cell(cells, row, col))
-            });
-        }
-        self.each_way(&arguments[0], &|name| {
-            let (cause, place) = match name {
-                Val::Text(name) => (
-                    words!("the board has no cell '{name}'", "棋盘上没有“{name}”这一格"),
-                    cells.locate(name),
-                ),
-                _ => (words!("this is not a cell", "这不是一个格子"), None),
-            };
-            let hint = words!(
-                "write `at('b4')`, where a1 is top left, or `at(row, column)`, counting from 0",
-                "请写成 `at('b4')`（a1 在左上角），或 `at(行, 列)`（从 0 数起）"
-            );
-            let (row, col) = place.ok_or_else(|| self.error(cause, hint))?;
-            self.cell(cells, row, col)
-        })
-    }
-
-    fn cell(self, cells: &dyn Cells, row: i64, col: i64) -> Result<Val, Diagnostic> {
-        let vocabulary = cells.names();
-        let (names, tests): (Vec<_>, Vec<_>) = cells.at(row, col).into_iter().unzip();
-        let sizes: u64 = tests.iter().map(Expr::size).sum();
-        self.spend(3 * vocabulary.len() + 8 * sizes as usize)?;
-        let options = names.into_iter().map(|name| Val::Text(name.into()));
-        let mut choice = Choice::new(Selector::Cases(tests), options.collect());
-        choice.vocabulary = Some(vocabulary.into());
-        Ok(choice.into())
-    }
-
-    fn count(self, cells: &dyn Cells, name: &Val) -> Result<Val, Diagnostic> {
-        let known = cells.names();
-        self.spend(3 * known.len())?;
-        self.each_way(name, &|name| {
-            let count = cells.count(self.piece_name(name, &known)?);
-            self.spend(8 * count.size() as usize)?;
-            Ok(count.into())
         })
     }
 }

@@ -6,9 +6,11 @@
 //! expression, and [`Sites`] traces it back to the text.
 
 mod arithmetic;
+mod cells;
 mod choice;
 mod compare;
 mod compiler;
+mod definitions;
 mod diagnostic;
 mod eval;
 mod functions;
@@ -22,12 +24,14 @@ mod syntax;
 mod tests;
 mod value;
 
+pub use cells::{Cells, Subject, Vocabulary};
 pub use choice::equals;
 pub use compare::{at_most, between, less};
-pub use compiler::{Compiler, Sites};
+pub use compiler::{Compiler, Refusal, Sites};
+pub use definitions::{Definition, Definitions};
 pub use diagnostic::Diagnostic;
 pub use lex::is_name;
-pub use scope::{Cells, Scope};
+pub use scope::Scope;
 pub use value::{Datum, Item, List, Packing, Val};
 
 use crate::file::Text;

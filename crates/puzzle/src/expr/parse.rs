@@ -346,19 +346,15 @@ impl Parser<'_> {
     fn call(&mut self, name: &str) -> Parsed {
         let start = self.here();
         let is_called = |function: &Function| function.name().eq_ignore_ascii_case(name);
-        let Some(function) = Function::ALL.into_iter().find(is_called) else {
-            let all = Function::ALL.map(Function::name).join(" ");
-            return Err(Diagnostic::syntax(
-                start,
-                words!("there is no function `{name}`", "没有名为 `{name}` 的函数"),
-                words!("the functions are: {all}", "可用的函数有：{all}"),
-            ));
-        };
+
         self.next += 2;
         let arguments = match self.contents(")")? {
             Contents::Comprehension(form) => vec![self.node(start, form)],
             Contents::Single(node) => vec![node],
             Contents::Items(items) => items,
+        };
+        let Some(function) = Function::ALL.into_iter().find(is_called) else {
+            return Ok(self.node(start, Form::Apply(name.to_owned(), arguments)));
         };
         let (name, least, most, example) = function.signature();
         let given = arguments.len();

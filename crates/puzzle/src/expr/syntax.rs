@@ -35,6 +35,8 @@ pub enum Form {
     /// Start, stop and step.
     Slice(Box<Node>, Box<[Option<Node>; 3]>),
     Call(Function, Vec<Node>),
+    /// A call of `floor` or of one of the file's definitions, which may hide it.
+    Apply(String, Vec<Node>),
 }
 
 #[derive(Clone, Debug)]
@@ -125,7 +127,7 @@ impl Function {
             Self::Range => ("range", 1, 3, "range(1, n + 1)"),
             Self::Sum => ("sum", 1, 2, "sum([a, b, c])"),
             Self::At => ("at", 1, 2, "at('b4')"),
-            Self::Count => ("count", 1, 1, "count('o')"),
+            Self::Count => ("count", 1, 2, "count('o')"),
         }
     }
 
@@ -151,7 +153,13 @@ impl Node {
     /// The first use of each name that no enclosing `for` binds.
     pub fn free_names(&self) -> Vec<(String, Span)> {
         let mut uses = Vec::new();
-        self.find_uses(&mut Vec::new(), &mut uses);
+        self.walk(&mut Vec::new(), &mut |node, bound| {
+            if let Form::Name(name) = &node.form
+                && !bound.contains(&name.as_str())
+            {
+                uses.push((name.as_str(), node.span));
+            }
+        });
         let mut seen = HashSet::new();
         let first_uses = uses.into_iter().filter(|&(name, _)| seen.insert(name));
         first_uses
@@ -159,17 +167,28 @@ impl Node {
             .collect()
     }
 
-    fn find_uses<'a>(&'a self, bound: &mut Vec<&'a str>, uses: &mut Vec<(&'a str, Span)>) {
-        if let Form::Name(name) = &self.form
-            && !bound.contains(&name.as_str())
-        {
-            uses.push((name, self.span));
-        }
-        let mut visit = |node: &'a Node| node.find_uses(bound, uses);
+    /// Each [`Form::Apply`]: its name, how many arguments it has, and its place.
+    pub fn applications(&self) -> Vec<(&str, usize, Span)> {
+        let mut found = Vec::new();
+        self.walk(&mut Vec::new(), &mut |node, _| {
+            if let Form::Apply(name, arguments) = &node.form {
+                found.push((name.as_str(), arguments.len(), node.span));
+            }
+        });
+        found
+    }
+
+    /// Shows every node to `see`, with the names that are bound there.
+    fn walk<'a>(&'a self, bound: &mut Vec<&'a str>, see: &mut impl FnMut(&'a Node, &[&'a str])) {
+        see(self, bound);
+        let mut visit = |node: &'a Node| node.walk(bound, see);
         match &self.form {
             Form::Int(_) | Form::Text(_) | Form::Name(_) => {}
             Form::Negative(inner) | Form::Not(inner) => visit(inner),
-            Form::List(parts) | Form::Logic(_, parts) | Form::Call(_, parts) => {
+            Form::List(parts)
+            | Form::Logic(_, parts)
+            | Form::Call(_, parts)
+            | Form::Apply(_, parts) => {
                 parts.iter().for_each(visit);
             }
             Form::Conditional(parts) => parts.iter().for_each(visit),
@@ -190,12 +209,12 @@ impl Node {
                 let outer = bound.len();
                 for clause in &comprehension.clauses {
                     let (Clause::For(_, part) | Clause::If(part)) = clause;
-                    part.find_uses(bound, uses);
+                    part.walk(bound, see);
                     if let Clause::For(names, _) = clause {
                         bound.extend(names.iter().map(String::as_str));
                     }
                 }
-                comprehension.element.find_uses(bound, uses);
+                comprehension.element.walk(bound, see);
                 bound.truncate(outer);
             }
         }

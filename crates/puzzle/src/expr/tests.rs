@@ -36,7 +36,7 @@ fn scope(read: impl Fn(VarId) -> Expr) -> Scope<'static> {
 
 fn compiled(text: &str, scope: &Scope) -> Result<Expr, Error> {
     let formula = Formula::parse(&Text::outside(text))?;
-    Ok(Compiler::new([], &Default::default()).number(&formula, scope)?)
+    Ok(Compiler::new(Default::default(), &Default::default()).number(&formula, scope)?)
 }
 
 #[test]
@@ -81,10 +81,10 @@ fn expressions_mean_what_they_mean_in_python() {
 fn constant(text: &str) -> Result<Datum, String> {
     let evaluate = || -> Result<Datum, Error> {
         let formula = Formula::parse(&Text::outside(text))?;
-        let compiler = Compiler::new(
-            [("鸡".to_owned(), 2), ("🐺".to_owned(), 5)],
-            &Default::default(),
-        );
+        let mut own = super::Definitions::default();
+        own.add_constant("鸡", Val::Int(2));
+        own.add_constant("🐺", Val::Int(5));
+        let compiler = Compiler::new(own, &Default::default());
         Ok(compiler.constant(&formula, &Scope::default())?)
     };
     evaluate().map_err(|error| error.cause().get(Lang::En).to_owned())

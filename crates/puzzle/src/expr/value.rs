@@ -82,7 +82,7 @@ pub struct Choice {
     pub(super) selector: Selector,
     pub(super) options: Rc<[Val]>,
     /// For a cell's content: the names that it makes sense to compare it with.
-    pub(super) vocabulary: Option<Rc<[String]>>,
+    pub(super) vocabulary: Option<super::Vocabulary>,
     nesting: u32,
 }
 

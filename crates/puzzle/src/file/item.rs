@@ -69,6 +69,18 @@ impl Item {
         }
     }
 
+    /// Text for people: one text, or a table of `en` and `zh`.
+    pub fn words(&self) -> Result<Words> {
+        let Data::Table(table) = &self.data else {
+            let text = self.text()?.as_str();
+            return Ok(Words::new(text, text));
+        };
+        let en = table.get("en").or(table.get("zh"));
+        let en = en.map_or_else(|| table.require("en", "en = \"Title\""), Ok)?;
+        let zh = table.get("zh").unwrap_or(en);
+        Ok(Words::new(en.text()?.as_str(), zh.text()?.as_str()))
+    }
+
     /// An integer written as one, not as an expression.
     pub fn plain_integer(&self) -> Result<i64> {
         match self.data {
@@ -191,6 +203,12 @@ impl Table {
     /// A key that is one string or a list of them; none where it is missing.
     pub fn texts(&self, key: &str) -> Result<Vec<&Text>> {
         self.get(key).map_or(Ok(Vec::new()), Item::texts)
+    }
+
+    /// The items of a key that is a table; none where it is missing.
+    pub fn entries(&self, key: &str) -> Result<&[Item]> {
+        self.get(key)
+            .map_or(Ok(&[]), |item| Ok(&item.table()?.items))
     }
 
     /// Whether `found` holds for an item in it, however deep.

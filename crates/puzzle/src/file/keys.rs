@@ -6,8 +6,9 @@ use super::shape::{Key, key};
 pub(crate) const KINDS: &[&str] = &["river", "board", "stacks", "jugs", "rules"];
 pub(crate) const METRICS: &[&str] = &["move", "line", "piece", "push"];
 pub(crate) const GRIDS: &[&str] = &["square", "ring", "hex", "graph"];
+pub(crate) const TAKES: &[&str] = &["one", "run", "any"];
 pub(crate) const NOTATIONS: &[&str] = &["rush", "lurd"];
-pub(crate) const HOWS: &[&str] = &["step", "jump", "slide", "glide", "leap"];
+pub(crate) const HOWS: &[&str] = &["step", "jump", "slide", "glide", "leap", "toggle", "shift"];
 pub(crate) const DIRECTIONS: &[&str] = &[
     "up",
     "down",
@@ -22,6 +23,20 @@ pub(crate) const DIRECTIONS: &[&str] = &[
     "all",
     "along",
 ];
+const CONSEQUENCE_DIRECTIONS: &[&str] = &[
+    "up",
+    "down",
+    "left",
+    "right",
+    "up-left",
+    "up-right",
+    "down-left",
+    "down-right",
+    "orthogonal",
+    "diagonal",
+    "all",
+    "same",
+];
 
 /// An integer, or an expression that gives one.
 const NUMBER: Shape = Either(&[Integer, Text]);
@@ -29,14 +44,25 @@ const NUMBERS: Shape = Either(&[List(&NUMBER), Text]);
 const NUMBER_OR_NUMBERS: Shape = Either(&[Integer, Text, List(&NUMBER)]);
 const TEXTS: Shape = Either(&[List(&Text), Text]);
 const PARAMS: Shape = Named(&[], &Integer);
+const NAMES: Shape = Either(&[List(&NUMBER), NUMBER]);
+const PROSE: Shape = Either(&[Text, Keys(LANGUAGES)]);
+
+#[rustfmt::skip]
+const LANGUAGES: &[Key] = &[
+    key("en", Text, "In English."),
+    key("zh", Text, "In Chinese."),
+];
 
 #[rustfmt::skip]
 pub(crate) const COMMON: &[Key] = &[
     key("kind", Word(KINDS), "Which family of rules the puzzle has."),
-    key("name", Text, "The puzzle's title."),
-    key("about", Text, "The rules in plain words."),
+    key("name", PROSE, "The puzzle's title."),
+    key("about", PROSE, "The rules in plain words."),
     key("source", Text, "Where the puzzle or its answers come from."),
     key("params", PARAMS, "Named integers that expressions can use and --set can change."),
+    key("const", Named(&[], &Shape::Any), "Named texts, numbers and lists for expressions."),
+    key("define", Named(&[], &NUMBER), "Named expressions, with or without parameters: \"near(a, b)\"."),
+    key("colours", Named(&[], &Text), "The CSS colour in which each name is drawn."),
     key("from", Text, "A position to begin at instead of the usual start."),
     key("never", TEXTS, "Conditions that make a position illegal."),
     key("goal_when", Text, "A condition that the last position must meet."),
@@ -48,6 +74,7 @@ const CLAIM: &[Key] = &[
     key("params", PARAMS, "The parameters that the claim is about."),
     key("variant", Text, "The variant that the claim is about."),
     key("metric", Word(METRICS), "The metric that the claim is about."),
+    key("without", TEXTS, "The named moves and consequences to leave out."),
     key("shortest", Either(&[Integer, Word(&["unsolvable"])]), "The least cost of a solution."),
     key("solutions", NUMBER, "How many solutions are shortest."),
     key("positions", NUMBER, "How many positions can be reached."),
@@ -94,6 +121,10 @@ pub(crate) const BOARD: &[Key] = &[
     key("turns", List(&TEXTS), "Groups of pieces that move in rotation."),
     key("notation", Word(NOTATIONS), "A second way to write and read moves: A+3, or LURD."),
     key("blocks", Flag, "Whether touching cells of one name are a rigid block."),
+    key("singles", NAMES, "With `blocks`, names of which each cell is a block of its own."),
+    key("floor", PICTURE, "Terrain under the pieces, which never changes: `.` is plain floor."),
+    key("portals", TEXTS, "Pairs of cells: a piece put on one goes to the other, if that is empty."),
+    key("then", List(&Either(&[Word(&["step"]), Keys(CONSEQUENCE)])), "What happens by itself after each move."),
 ];
 
 #[rustfmt::skip]
@@ -106,7 +137,7 @@ const COMPUTED_PICTURE: &[Key] = &[
 #[rustfmt::skip]
 const BOARD_MOVE: &[Key] = &[
     key("how", Either(&[Word(HOWS), List(&Word(HOWS))]), "The way or ways of moving."),
-    key("pattern", Text, "A line of cells and what it becomes: \"@ $ . -> . @ $\"."),
+    key("pattern", Text, "Cells and what they become: \"@ $ . -> . @ $\"."),
     key("pieces", Either(&[List(&NUMBER), Text]), "The pieces that move this way; all by default."),
     key("directions", Either(&[List(&Word(DIRECTIONS)), Word(DIRECTIONS)]), "The directions of the move."),
     key("cost", NUMBER, "What the move costs; 1 by default."),
@@ -117,6 +148,25 @@ const BOARD_MOVE: &[Key] = &[
     key("capture", Flag, "Whether a jump removes what it passes over."),
     key("stop", Word(&["any", "piece"]), "What may end a glide."),
     key("by", NUMBERS, "How far a leap goes along and across."),
+    key("name", PROSE, "What answers and `without` call the mechanic."),
+    key("when", Text, "A condition, which also sees `direction`, `source` and `ahead`."),
+    key("mirror", Flag, "Whether a pattern also applies with its rows in the other order."),
+    key("leaves", NUMBER, "The piece that is left where the moving one began."),
+    key("together", Flag, "Whether one step or glide sends all its pieces the same way."),
+    key("shape", Text, "The cells that a toggle affects, centred on the tapped one: \".x./xxx/.x.\"."),
+    key("cycle", List(&NUMBER), "The names that a toggle runs through, in order."),
+];
+
+#[rustfmt::skip]
+const CONSEQUENCE: &[Key] = &[
+    key("name", PROSE, "What answers and `without` call the mechanic."),
+    key("how", Either(&[Word(&["step"]), List(&Word(&["step"]))]), "A piece goes to an empty neighbour."),
+    key("pattern", Text, "Cells and what they become: \"{a}:~ . -> . {a}\"."),
+    key("pieces", Either(&[List(&NUMBER), Text]), "The pieces that it applies to; all by default."),
+    key("directions", Either(&[List(&Word(CONSEQUENCE_DIRECTIONS)), Word(CONSEQUENCE_DIRECTIONS)]), "Its directions; `same` is that of the player's move."),
+    key("when", Text, "A condition, which also sees `direction`, `source` and `ahead`."),
+    key("mirror", Flag, "Whether a pattern also applies with its rows in the other order."),
+    key("leaves", NUMBER, "The piece that is left where the moving one began."),
 ];
 
 const STACK_LIST: Shape = Either(&[List(&NUMBERS), Text]);
@@ -124,9 +174,10 @@ const STACK_LIST: Shape = Either(&[List(&NUMBERS), Text]);
 #[rustfmt::skip]
 pub(crate) const STACKS: &[Key] = &[
     key("start", STACK_LIST, "The stacks at the start, each from bottom to top."),
-    key("goal", STACK_LIST, "The stacks to reach; \"?\" for one that does not matter."),
+    key("goal", STACK_LIST, "The stacks to reach, with \"?\" for one that does not matter; or \"sorted\"."),
     key("allow", Text, "A condition on `piece`, `source`, `target`, `height` and `top` for a move."),
-    key("take", Word(&["one", "run"]), "Whether a move takes one piece or a run of equal ones."),
+    key("take", Word(TAKES), "Whether a move takes one piece, a run of equal ones, or any number."),
+    key("liquid", Flag, "Whether answers speak of pouring between tubes."),
     key("any_order", Flag, "Whether stacks of one capacity are identical."),
     key("capacity", NUMBER_OR_NUMBERS, "The most that a stack holds, for all or for each."),
     key("names", List(&Text), "What answers call the stacks."),
@@ -153,6 +204,7 @@ pub(crate) const RULES: &[Key] = &[
 const VARIABLE: &[Key] = &[
     key("start", NUMBER_OR_NUMBERS, "Its value, or its list of values, at the start."),
     key("one_of", NUMBERS, "The values that each entry may hold."),
+    key("shape", NUMBERS, "The rows and columns in which a list is drawn; [n, 1] is a pile."),
 ];
 
 #[rustfmt::skip]
@@ -163,4 +215,5 @@ const RULE: &[Key] = &[
     key("cost", NUMBER, "What the move costs; 1 by default."),
     key("free", Flag, "Whether the move costs nothing."),
     key("set", Named(&[], &NUMBER_OR_NUMBERS), "The new values, all assigned at once."),
+    key("tap", Text, "The entry that a player clicks to make the move."),
 ];

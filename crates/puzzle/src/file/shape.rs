@@ -6,6 +6,8 @@ use crate::{Error, words};
 
 #[derive(Clone, Copy)]
 pub(crate) enum Shape {
+    /// Any value but a table.
+    Any,
     Text,
     Flag,
     Integer,

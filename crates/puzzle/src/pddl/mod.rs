@@ -43,7 +43,7 @@ impl From<TooLarge> for Error {
 
 impl Puzzle {
     /// # Errors
-    /// If it needs more than 100,000 ground actions, or has both turns and runs.
+    /// If it needs more than 100,000 ground actions, or has consequences, or both turns and runs.
     pub fn to_pddl(&self) -> Result<Pddl> {
         if self.model().turn.is_some() {
             let cause = words!(
@@ -53,6 +53,18 @@ impl Puzzle {
             return Err(Error::new(cause).hint(words!(
                 "export it with `--metric move`, and without `chain`",
                 "请用 `--metric move` 导出，并去掉 `chain`"
+            )));
+        }
+        if self.model().has_consequences() {
+            let repeats = self.model().stages.iter().any(|stage| stage.repeats);
+            let key = if repeats { "then" } else { "together" };
+            let cause = words!(
+                "PDDL export does not cover `{key}`",
+                "导出 PDDL 不支持 `{key}`"
+            );
+            return Err(Error::new(cause).hint(words!(
+                "every other key can be exported; `--without NAME` leaves out a named mechanic",
+                "其他键都可以导出；用 `--without 名字` 可以去掉某个有名字的机制"
             )));
         }
         let task = Task::new(self.model())?;

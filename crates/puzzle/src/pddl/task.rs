@@ -115,6 +115,9 @@ impl Task {
             let continues = rule.run.continues.iter().map(|key| keys[key]);
             for before in rule.run.opens.then_some(READY).into_iter().chain(continues) {
                 let (mut rule, mut purpose) = (rule.clone(), Purpose::Move(id));
+                if rule.free {
+                    rule.cost = Expr::constant(0);
+                }
                 if before != READY {
                     (rule.cost, purpose) = (Expr::constant(0), Purpose::Continue(id));
                 }

@@ -96,6 +96,11 @@ impl PuzzleFile {
                     .map_err(|error| error.at(param.key.span()))?;
             }
         }
+        case.without = claim
+            .texts("without")?
+            .iter()
+            .map(|name| name.to_string())
+            .collect();
         if let Some(metric) = claim.get("metric") {
             case.metric = Some(metric.word(keys::METRICS)?.to_owned());
             super::metric(&table, case.metric.as_deref()).map_err(|error| error.at(metric.span))?;

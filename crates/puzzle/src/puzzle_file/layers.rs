@@ -85,7 +85,7 @@ fn check_keys(table: &Table, format: &Format) -> Result<Table> {
     })
 }
 
-/// `over` in place of the same keys of `under`. At the top, three tables merge by key instead.
+/// `over` in place of the same keys of `under`. At the top, some tables merge by key instead.
 pub(super) fn overlay(under: &Table, over: &Table, is_top: bool) -> Table {
     let mut items = under.items.to_vec();
     for item in over.items.iter() {
@@ -96,7 +96,11 @@ pub(super) fn overlay(under: &Table, over: &Table, is_top: bool) -> Table {
         };
         match (&old.data, &item.data) {
             (Data::Table(below), Data::Table(above))
-                if is_top && matches!(key, "params" | "boat" | "state") =>
+                if is_top
+                    && matches!(
+                        key,
+                        "params" | "boat" | "state" | "const" | "define" | "colours"
+                    ) =>
             {
                 old.data = Data::Table(overlay(below, above, false));
             }

@@ -13,7 +13,8 @@ use crate::error::Result;
 use crate::expr::Compiler;
 use crate::file::{Item, Source, Table, Text, check_size, normalized, syntax};
 use crate::import::{Import, Level, Original, convert};
-use crate::{Error, Puzzle, words};
+use crate::mechanics::Mechanics;
+use crate::{Error, Puzzle, colours, own_names, words};
 use fewest_model::Meter;
 use layers::{format_of, layers, metric, overlay, params};
 use std::collections::HashMap;
@@ -28,6 +29,10 @@ pub struct Case {
     pub metric: Option<String>,
     /// The text of a position to start from.
     pub from: Option<String>,
+    /// The names of the moves and consequences to leave out.
+    pub without: Vec<String>,
+    /// Whether the file may lack a goal, as for exploring.
+    pub goal_optional: bool,
 }
 
 /// A file whose syntax and keys are sound, in every variant.
@@ -130,7 +135,10 @@ impl PuzzleFile {
 
     /// The text of a top-level key such as `name`, `about`, `source` or `kind`.
     pub fn get(&self, key: &str) -> Option<&str> {
-        Some(self.base.get(key)?.text().ok()?)
+        let item = self.base.get(key)?;
+        let languages = item.table().ok();
+        let english = languages.and_then(|table| table.get("en").or(table.get("zh")));
+        Some(english.unwrap_or(item).text().ok()?)
     }
 
     /// In the order of the file.
@@ -169,7 +177,8 @@ impl PuzzleFile {
             {
                 return Err(error.clone().within(source));
             }
-            if case.variant.is_none() && !self.is_complete() {
+            let is_explorable = case.goal_optional && self.base.get("start").is_some();
+            if case.variant.is_none() && !self.is_complete() && !is_explorable {
                 return Err(self.needs_a_variant());
             }
             let table = self.layer(case.variant.as_deref())?;
@@ -179,10 +188,15 @@ impl PuzzleFile {
                 (None, from) => from.map(Item::text).transpose()?.cloned(),
             };
             let params = params(&table, &case.params)?;
+            let (own_names, own) = own_names::read(&table, &params, format.name == "board")?;
             let context = Context {
+                own_names,
+                mechanics: Mechanics::new(&case.without),
+                palette: colours::read(&table)?,
+                needs_goal: !case.goal_optional,
                 base: self.base.clone(),
                 variants: self.variants.clone(),
-                compiler: Compiler::new(params.iter().map(Param::to_pair), meter),
+                compiler: Compiler::new(own, meter),
                 params,
                 metric: metric(&table, case.metric.as_deref())?,
                 from,

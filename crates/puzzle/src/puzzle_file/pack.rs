@@ -21,11 +21,18 @@ impl Puzzle {
     pub fn level_pack(&self, levels: &[PackLevel]) -> Result<String> {
         let rules = self.own_rules()?;
         let mut text: String = rules.items.iter().map(top_level).collect();
+        let without = match &self.case().without[..] {
+            [] => String::new(),
+            names => format!(
+                "without = [{}], ",
+                Vec::from_iter(names.iter().map(|name| string(name))).join(", ")
+            ),
+        };
         for (level, number) in levels.iter().zip(1..) {
             let (from, shortest) = (string(&level.from), level.shortest);
             let solutions = if level.unique { ", solutions = 1" } else { "" };
             text += &format!("\n[variants.level-{number}]\nfrom = {from}\n");
-            text += &format!("expect = [{{ shortest = {shortest}{solutions} }}]\n");
+            text += &format!("expect = [{{ {without}shortest = {shortest}{solutions} }}]\n");
         }
         Ok(text)
     }

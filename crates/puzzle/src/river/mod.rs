@@ -12,7 +12,7 @@ use crate::error::Result;
 use crate::expr::Formula;
 use crate::file::{Data, Item, Table, keys, keyword};
 use crate::kind::{Compiled, Format};
-use crate::names::{Names, ambiguous, no_goal};
+use crate::names::{Names, ambiguous};
 use crate::{Error, words};
 use boat::Boat;
 use fewest_model::{Comparison, Condition, Expr, Model, VarId};
@@ -36,6 +36,7 @@ struct River {
     /// For each of `Model::never`, its bank and its index in `ashore`.
     never: Vec<(usize, usize)>,
     ashore: Vec<Ban>,
+    palette: fewest_scene::Palette,
 }
 
 /// One condition of `never`, `never_ashore` or `never_aboard`.
@@ -144,6 +145,7 @@ fn compile(context: &Context) -> Result<Compiled> {
         }
     }
     let river = River {
+        palette: context.palette.clone(),
         banks,
         travellers,
         boat,
@@ -172,7 +174,7 @@ fn goal(context: &Context, banks: &Banks, travellers: &Travellers) -> Result<Con
         (goal, None) if travellers.groups.iter().all(|group| group.goal.is_none()) => {
             let span = goal.map_or(travellers.span, |goal| goal.span);
             let last = banks.0.shown(banks.len() - 1);
-            return Err(no_goal(span, &format!("goal = \"{last}\"")));
+            context.allow_no_goal(span, &format!("goal = \"{last}\""))?;
         }
         _ => {}
     }

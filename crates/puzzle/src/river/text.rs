@@ -169,6 +169,7 @@ impl River {
             counts: groups.clone().map(|at| count(bank, at).into()).collect(),
         };
         Scene::River(fewest_scene::River {
+            palette: self.palette.clone(),
             travellers: self.travellers.names.all().into(),
             banks: (0..self.banks.len()).map(bank).collect(),
             boat,

@@ -11,7 +11,6 @@ use crate::error::Result;
 use crate::expr::{Formula, equals};
 use crate::file::keys;
 use crate::kind::{Compiled, Format};
-use crate::names::no_goal;
 use fewest_model::{Expr, Model, Move, Op, Value, ValueSet, VarId};
 use moves::Label;
 use state::Variables;
@@ -37,13 +36,14 @@ struct Rules {
     label_of: Vec<usize>,
     shares_text: bool,
     never: Vec<Formula>,
+    palette: fewest_scene::Palette,
 }
 
 fn compile(context: &Context) -> Result<Compiled> {
     let mut model = Model::default();
     let variables = Variables::read(context, &mut model)?;
     if context.table.get("goal_when").is_none() {
-        return Err(no_goal(context.table.span, "goal_when = \"x == 4\""));
+        context.allow_no_goal(context.table.span, "goal_when = \"x == 4\"")?;
     }
     let scope = variables.scope();
     let never = context.formulas("never")?;
@@ -77,6 +77,7 @@ fn compile(context: &Context) -> Result<Compiled> {
         label_of,
         shares_text,
         never,
+        palette: context.palette.clone(),
     });
     Ok(Compiled { model, kind })
 }

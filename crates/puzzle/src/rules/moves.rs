@@ -6,7 +6,8 @@ use crate::context::{is_free, name_taken};
 use crate::error::{Result, Span};
 use crate::expr::{Datum, Diagnostic, Formula, Scope, equals, less};
 use crate::file::{Data, Item, Table, Text};
-use crate::names::{ambiguous, check_count, check_signs, written};
+use crate::mechanics::stem;
+use crate::names::{ambiguous, check_count, check_signs, verbatim, written};
 use crate::{Error, words};
 use fewest_model::{Comparison, Expr, FaultKind, Move, VarId};
 use std::collections::{BTreeMap, HashMap};
@@ -20,6 +21,8 @@ pub struct Label {
     /// The name as a move's text.
     pub text: String,
     pub when: Option<Text>,
+    /// The entry that a player clicks.
+    pub tap: Option<VarId>,
     span: Span,
 }
 
@@ -42,7 +45,11 @@ pub fn read(context: &Context, variables: &Variables) -> Result<(Vec<Label>, Lab
     };
     for item in item.one_or_more() {
         let schema = Schema::read(context, variables, item.table()?)?;
-        grounder.combinations(&schema, schema.loops)?;
+        let template = item.table()?.require("name", "")?.text()?;
+        let mechanics = &context.mechanics;
+        if !mechanics.drops(template) && mechanics.keeps(&verbatim(stem(template))) {
+            grounder.combinations(&schema, schema.loops)?;
+        }
     }
     Ok((grounder.labels, grounder.moves))
 }
@@ -71,6 +78,7 @@ struct Schema<'a> {
     when: Option<Formula>,
     cost: Option<Formula>,
     free: bool,
+    tap: Option<Formula>,
     assignments: Vec<Assignment>,
 }
 
@@ -126,6 +134,10 @@ impl<'a> Schema<'a> {
                 .map(|item| context.expression(item))
                 .transpose()?,
             free: is_free(table)?,
+            tap: table
+                .get("tap")
+                .map(|item| context.formula(item.text()?))
+                .transpose()?,
             assignments: set.items.iter().map(assignment).collect::<Result<_>>()?,
         })
     }
@@ -219,6 +231,9 @@ impl Grounder<'_> {
 
     fn ground(&mut self, schema: &Schema) -> Result<()> {
         let label = self.label(schema)?;
+        if self.context.mechanics.drops(&label.name) {
+            return Ok(());
+        }
         self.context.keep(40 + label.name.len(), schema.name_span)?;
         self.labels.push(label);
         let mut rule = Move {
@@ -267,7 +282,46 @@ impl Grounder<'_> {
             name,
             when: schema.when.as_ref().map(|when| when.text().clone()),
             span: schema.name_span,
+            tap: schema
+                .tap
+                .as_ref()
+                .map(|tap| self.tapped(tap))
+                .transpose()?,
         })
+    }
+
+    fn tapped(&self, tap: &Formula) -> Result<VarId> {
+        let no_entry = || {
+            tap.text()
+                .error(words!(
+                    "this is not one entry of the position",
+                    "这不是局面里的某一项"
+                ))
+                .hint(words!(
+                    "name a variable, or an entry of a list that is in range, as in \"p[k - 1]\"",
+                    "请写一个变量，或列表范围内的某一项，例如 \"p[k - 1]\""
+                ))
+        };
+        let (name, index) = tap.as_target().ok_or_else(no_entry)?;
+        let variable = self
+            .variables
+            .find(name)
+            .map_err(|error| error.at(tap.text().span()))?;
+        let variable = &self.variables.all[variable];
+        let entry = match (index, variable.is_list) {
+            (Some(index), true) => self.context.compiler.integer(&index, &self.scope)?,
+            (None, false) => 0,
+            _ => return Err(no_entry()),
+        };
+        let entry = if entry < 0 {
+            entry + variable.vars.len() as i64
+        } else {
+            entry
+        };
+        let entry = usize::try_from(entry).ok();
+        entry
+            .and_then(|entry| variable.vars.clone().nth(entry))
+            .ok_or_else(no_entry)
     }
 
     fn add_effects(&self, schema: &Schema, rule: &mut Move) -> Result<(), Diagnostic> {

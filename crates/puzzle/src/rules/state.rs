@@ -21,6 +21,8 @@ pub struct Variable {
     pub is_list: bool,
     /// In rising order.
     pub one_of: Vec<i64>,
+    /// Rows and columns to draw it in.
+    pub shape: Option<(usize, usize)>,
 }
 
 impl Variable {
@@ -44,6 +46,10 @@ impl Variable {
             vars: first..first + entries.len(),
             is_list,
             one_of,
+            shape: table
+                .get("shape")
+                .map(|item| read_shape(context, item, entries.len()))
+                .transpose()?,
         };
         for entry in entries {
             let table_size = variable.offset().map_or(variable.one_of.len(), |_| 0);
@@ -145,6 +151,23 @@ impl Variable {
     pub fn values_in(&self, position: &[Value]) -> Vec<i64> {
         let indexes = position[self.vars.clone()].iter();
         indexes.map(|&index| self.one_of[index as usize]).collect()
+    }
+}
+
+fn read_shape(context: &Context, item: &Item, entries: usize) -> Result<(usize, usize)> {
+    match context.integers(item)?[..] {
+        [rows, columns] if rows > 0 && rows.checked_mul(columns) == Some(entries as i64) => {
+            Ok((rows as usize, columns as usize))
+        }
+        _ => Err(item
+            .error(words!(
+                "this shape does not hold the {entries} entries of the list",
+                "这个形状与列表的 {entries} 项对不上"
+            ))
+            .hint(words!(
+                "give rows and columns whose product is {entries}; [{entries}, 1] is a pile",
+                "请给出乘积为 {entries} 的行数和列数；[{entries}, 1] 表示一摞"
+            ))),
     }
 }
 

@@ -103,6 +103,8 @@ impl Kind for Rules {
             let end = |end: Option<&i64>| end.copied().unwrap_or(0);
             Variable {
                 name: name.clone(),
+                shape: variable.shape,
+                palette: self.palette.clone(),
                 values: variable.values_in(&state.values),
                 range: (end(variable.one_of.first()), end(variable.one_of.last())),
             }
@@ -113,7 +115,8 @@ impl Kind for Rules {
     fn motion(&self, before: &State, step: &Step) -> Motion {
         let changed = (0..step.to.len()).filter(|&var| before.values[var] != step.to[var]);
         let changed = changed.map(|var| self.variables.entry(var)).collect();
-        Motion::Variables { changed }
+        let tap = self.label(step).tap;
+        Motion::Variables { changed, tap }
     }
 
     fn goal_scenes(&self) -> Vec<Scene> {

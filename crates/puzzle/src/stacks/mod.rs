@@ -85,6 +85,12 @@ fn compile(context: &Context) -> Result<Compiled> {
         List::fixed(lists).unordered(setup.any_order).into(),
     );
     model.never = context.conditions(&setup.never, &scope)?;
+    if setup.must_sort {
+        context.keep(
+            8 * model.domains.len() * (setup.pieces.len() + 1),
+            setup.span,
+        )?;
+    }
     let mut goal = Condition::from(picture(&setup, &*encoding));
     let goal_when = context.goal_when(&scope)?;
     if goal_when.as_const() == Some(0) {
@@ -124,6 +130,15 @@ fn check_pieces_exist(context: &Context, setup: &Setup) -> Result<()> {
 
 /// 1 where the stacks are as `goal` shows them; under `any_order`, in any order.
 fn picture(setup: &Setup, encoding: &dyn Encoding) -> Expr {
+    if setup.must_sort {
+        let is_done = |stack| {
+            let fitting = (0..setup.counts.len()).filter(|&piece| setup.fills(piece, stack));
+            let contents = fitting.map(|piece| vec![piece; setup.counts[piece]]);
+            let contents = [Vec::new()].into_iter().chain(contents);
+            Expr::any(contents.map(|pieces| encoding.holds(stack, &pieces)))
+        };
+        return Expr::all((0..setup.names.len()).map(is_done));
+    }
     let goal = setup.goal.iter().flatten().enumerate();
     let wanted = goal.filter_map(|(stack, pieces)| Some((stack, pieces.as_deref()?)));
     if !setup.any_order {

@@ -1,6 +1,7 @@
 //! What one move of stacks is, and the miscounted names that a level copied by hand may have.
 
 use super::Stacks;
+use super::setup::Take;
 use crate::names::listed;
 use crate::{Words, words};
 use std::collections::BTreeMap;
@@ -11,13 +12,22 @@ impl Stacks {
     /// Only where equal pieces can lie together is there more than one way to count.
     pub(super) fn counting_words(&self) -> Option<Words> {
         let has_equal_pieces = self.setup.counts.iter().any(|&count| count > 1);
-        has_equal_pieces.then(|| match self.setup.takes_runs {
-            true => words!(
+        match self.setup.take {
+            Take::Any => Some(words!(
+                "One move takes any number of pieces off a stack.",
+                "一步可以从一堆顶上移走任意多个。"
+            )),
+            _ if !has_equal_pieces => None,
+            Take::Run if self.setup.is_liquid => Some(words!(
+                "One move is a pour: all of the top colour, or as much as fits.",
+                "倒一次算一步：最上面的颜色全部倒过去，装不下时能倒多少倒多少。"
+            )),
+            Take::Run => Some(words!(
                 "One move takes all the equal pieces on top of a stack, or as many as fit.",
                 "一步是把一堆顶上相同的全部移走，放不下时能移多少移多少。"
-            ),
-            false => words!("One move takes one piece.", "一步只移动一个。"),
-        })
+            )),
+            Take::One => Some(words!("One move takes one piece.", "一步只移动一个。")),
+        }
     }
 
     /// How often a name should occur: as often as a stack holds, unless more names share

@@ -5,12 +5,22 @@ use crate::context::check_within;
 use crate::error::{Result, Span};
 use crate::expr::{Datum, Formula, Scope};
 use crate::file::{Data, Item, Text};
-use crate::names::{Names, check_count, no_goal, split_at_sign};
-use crate::{Error, words};
-use std::collections::BTreeMap;
+use crate::names::{Names, check_count, split_at_sign};
+use crate::{Error, Words, words};
+use std::collections::{BTreeMap, BTreeSet};
 
 /// Each stack from bottom to top, as indexes into [`Setup::pieces`].
 pub type Contents = Vec<Vec<usize>>;
+
+/// How many pieces a move takes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Take {
+    One,
+    /// All equal top pieces, or as many as fit.
+    Run,
+    /// Any number, kept in order.
+    Any,
+}
 
 pub struct Setup {
     pub names: Names,
@@ -24,7 +34,11 @@ pub struct Setup {
     pub start: Contents,
     /// `None` inside is a stack that does not matter.
     pub goal: Option<Vec<Option<Vec<usize>>>>,
-    pub takes_runs: bool,
+    /// Whether the goal is that each name fills a stack of its own.
+    pub must_sort: bool,
+    pub take: Take,
+    pub is_liquid: bool,
+    pub palette: fewest_scene::Palette,
     pub any_order: bool,
     pub allow: Option<Formula>,
     pub never: Vec<Formula>,
@@ -102,7 +116,15 @@ impl Setup {
             capacities: (capacity.map(|item| capacities(context, item, count))).transpose()?,
             start: Vec::new(),
             goal: None,
-            takes_runs: table.word("take", &["one", "run"])? == "run",
+            must_sort: table.get("goal").is_some_and(|goal| goal.is_word("sorted"))
+                && !context.compiler.is_own_name("sorted"),
+            take: match table.word("take", crate::file::keys::TAKES)? {
+                "run" => Take::Run,
+                "any" => Take::Any,
+                _ => Take::One,
+            },
+            is_liquid: table.flag("liquid")?,
+            palette: context.palette.clone(),
             any_order: table.flag("any_order")?,
             allow: context.optional_formula("allow")?,
             never: context.formulas("never")?,
@@ -112,7 +134,10 @@ impl Setup {
         if let Some(from) = &context.from {
             setup.start = setup.read_contents(from)?;
         }
-        setup.read_goal(context)?;
+        match setup.must_sort {
+            true => setup.check_sortable()?,
+            false => setup.read_goal(context)?,
+        }
         setup.check_order_is_unused()?;
         Ok(setup)
     }
@@ -233,7 +258,7 @@ impl Setup {
         let span = item.map_or(context.table.span, |item| item.span);
         let is_open = stacks.iter().flatten().all(|(pieces, _)| pieces.is_none());
         if is_open && context.table.get("goal_when").is_none() {
-            return Err(no_goal(span, "goal = [[], [], [3, 2, 1]]"));
+            context.allow_no_goal(span, "goal = [[], [], [3, 2, 1]]")?;
         }
         let Some(stacks) = stacks else {
             return Ok(());
@@ -258,6 +283,65 @@ impl Setup {
         }
         self.goal = Some(goal);
         Ok(())
+    }
+
+    /// Whether all the pieces of one name would fill this stack.
+    pub fn fills(&self, piece: usize, stack: usize) -> bool {
+        self.capacities.is_none() || self.counts[piece] == self.capacity(stack)
+    }
+
+    /// Checks that there is a stack for each name to fill.
+    fn check_sortable(&self) -> Result<()> {
+        let mut free: Vec<usize> = (0..self.names.len()).collect();
+        let mut misfits = Vec::new();
+        for piece in 0..self.counts.len() {
+            match free.iter().position(|&stack| self.fills(piece, stack)) {
+                Some(place) => _ = free.swap_remove(place),
+                None => misfits.push(piece),
+            }
+        }
+        if misfits.is_empty() {
+            return Ok(());
+        }
+        let counted = misfits.iter().map(|&piece| {
+            let (name, count) = (self.piece_names.shown(piece), self.counts[piece]);
+            words!("{count} of `{name}`", "{count} 个 `{name}`")
+        });
+        let counted = Words::list(counted);
+        let sizes: BTreeSet<usize> = self.capacities.iter().flatten().copied().collect();
+        let sizes = Words::join(
+            sizes.iter().map(|size| words!("{size}", "{size}")),
+            " or ",
+            " 或 ",
+        );
+        let fits_some =
+            |&piece: &usize| (0..self.names.len()).any(|stack| self.fills(piece, stack));
+        let (cause, hint) = match misfits.iter().all(fits_some) {
+            true => (
+                words!(
+                    "there are too few stacks to sort into: none is left for {counted}",
+                    "堆数不够，分不开：{counted}没有地方可放",
+                    counted
+                ),
+                words!(
+                    "check the spelling of the names, and write the empty stacks too",
+                    "请检查名字有没有写错，空的堆也要写出来"
+                ),
+            ),
+            false => (
+                words!(
+                    "each name must fill a stack of {sizes}, but there are {counted}",
+                    "每种都要正好装满一堆（{sizes} 个），但现在有 {counted}",
+                    sizes,
+                    counted
+                ),
+                words!(
+                    "look for a name that is misspelt, left out or taken for a similar one",
+                    "请检查有没有写错、漏写，或者把相近的两种弄混"
+                ),
+            ),
+        };
+        Err(Error::new(cause).at(self.span).hint(hint))
     }
 
     fn check_order_is_unused(&self) -> Result<()> {

@@ -3,7 +3,7 @@
 //! A place holds 0 when empty, or else its piece's index plus 1. Since the top is always the first
 //! place, one move serves for every height: it shifts both stacks by copying.
 
-use super::setup::{Contents, Setup};
+use super::setup::{Contents, Setup, Take};
 use super::{Encoding, Fact, Route};
 use crate::context::Context;
 use crate::error::Result;
@@ -185,7 +185,11 @@ impl Encoding for Slots {
         let pieces: Vec<Val> = setup.pieces.iter().map(Val::from).collect();
         let (moving, tops) = (filled_options(&pieces), options(Val::Int(0), pieces));
         let most_alike = setup.counts.iter().copied().max().unwrap_or(0);
-        let longest = if setup.takes_runs { most_alike } else { 1 };
+        let longest = match setup.take {
+            Take::One => 1,
+            Take::Run => most_alike,
+            Take::Any => setup.total(),
+        };
         let mut moves = Vec::new();
         for route @ (from, to) in setup.routes() {
             let (here, there) = (self.stacks[from].len(), self.stacks[to].len());
@@ -195,17 +199,29 @@ impl Encoding for Slots {
             scope.bind("height", self.height(to).into());
             scope.bind("source", Val::Int(from as i64));
             scope.bind("target", Val::Int(to as i64));
-            let allowed = setup
-                .allow
-                .as_ref()
-                .map(|allow| context.guard(allow, &scope));
-            let allowed = allowed.transpose()?.unwrap_or(Expr::constant(1));
+
+            let guard = |scope: &Scope| match &setup.allow {
+                Some(allow) => context.guard(allow, scope),
+                None => Ok(Expr::constant(1)),
+            };
+            let mut allowed = match setup.take {
+                Take::Any => Expr::constant(1),
+                _ => guard(&scope)?,
+            };
             for count in 1..=longest.min(here).min(there) {
+                if setup.take == Take::Any {
+                    // The lowest piece is the one that lands on the target's top.
+                    scope.bind("piece", Val::one_of(self.place(from, count - 1), &moving));
+                    if !context.compiler.is_own_name("amount") {
+                        scope.bind("amount", Val::Int(count as i64));
+                    }
+                    allowed = guard(&scope)?;
+                }
                 let work = 40 + 16 * (here + there + 2 * count) + allowed.size() as usize;
                 context.keep(work, setup.span)?;
-                let rules = match longest {
-                    1 => vec![self.transfer(route, count)],
-                    _ => self.runs(route, count).into(),
+                let rules = match setup.take == Take::Run && longest > 1 {
+                    true => self.runs(route, count).into(),
+                    false => vec![self.transfer(route, count)],
                 };
                 for mut rule in rules {
                     rule.condition.require(self.is_filled(from, 0));

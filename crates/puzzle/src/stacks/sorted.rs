@@ -3,7 +3,7 @@
 //! That is so when the pieces all differ and "may lie on" has no cycle, going by the start and by
 //! everything that `allow` could ever permit.
 
-use super::setup::{Contents, Setup};
+use super::setup::{Contents, Setup, Take};
 use super::{Encoding, Fact, Route};
 use crate::context::Context;
 use crate::error::Result;
@@ -39,7 +39,12 @@ impl Sorted {
             return Ok(None);
         };
         let trials = pieces.saturating_pow(3).saturating_mul(stacks * stacks);
-        if setup.any_order || setup.total() != pieces || pieces == 0 || trials > MOST_TRIALS {
+        if setup.any_order
+            || setup.take == Take::Any
+            || setup.total() != pieces
+            || pieces == 0
+            || trials > MOST_TRIALS
+        {
             return Ok(None);
         }
         // `allow` as a function of three numbers: the piece, the top and the height.

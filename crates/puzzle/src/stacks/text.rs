@@ -1,25 +1,39 @@
 //! Stacks' positions and moves as text, words and scenes.
 
+use super::setup::Take;
 use super::{Fact, Route, Stacks};
 use crate::error::Result;
 use crate::expr::Datum;
 use crate::file::Text;
 use crate::kind::Kind;
-use crate::names::{forbidden, quoted, reason, two_sides, with_bars};
+use crate::names::{forbidden, quoted, reason, split_at_sign, two_sides, with_bars};
 use crate::{State, Words, words};
 use fewest_model::{Model, Proof, Step, Value, VarId};
 use fewest_scene::{Motion, Scene, Stack};
 
 impl Stacks {
-    fn write_route(&self, (from, to): Route) -> String {
-        let names = &self.setup.names;
-        format!("{}>{}", names.written(from), names.written(to))
+    /// `A>B`; or `A>3>B` where the player chooses to take several.
+    fn write_move(&self, (from, to): Route, count: usize) -> String {
+        let (from, to) = (self.setup.names.written(from), self.setup.names.written(to));
+        match count {
+            2.. if self.setup.take == Take::Any => format!("{from}>{count}>{to}"),
+            _ => format!("{from}>{to}"),
+        }
     }
 
-    fn read_route(&self, written: &str) -> Result<Route, Words> {
+    fn read_move(&self, written: &str) -> Result<(Route, usize), Words> {
+        let (sides, count) = match split_at_sign(written, '>')[..] {
+            [from, count, to]
+                if self.setup.take == Take::Any
+                    && let Ok(count @ 1..) = count.parse() =>
+            {
+                ([from, to], count)
+            }
+            _ => (two_sides(written)?, 1),
+        };
         let find = |name| self.setup.names.require(name, || words!("stack", "堆"));
-        let [from, to] = two_sides(written)?.map(|name| find(name).map_err(reason));
-        Ok((from?, to?))
+        let [from, to] = sides.map(|name| find(name).map_err(reason));
+        Ok(((from?, to?), count))
     }
 
     /// The pieces that a step carries.
@@ -38,6 +52,8 @@ impl Stacks {
         };
         Scene::Stacks(fewest_scene::Stacks {
             pieces: setup.piece_names.all().into(),
+            palette: setup.palette.clone(),
+            is_liquid: setup.is_liquid,
             stacks: stacks.enumerate().map(stack).collect(),
         })
     }
@@ -64,8 +80,12 @@ impl Kind for Stacks {
         })
     }
 
-    fn write_step(&self, _: &State, step: &Step) -> String {
-        self.write_route(self.routes[step.moves[0]])
+    fn write_step(&self, before: &State, step: &Step) -> String {
+        let count = match self.setup.take {
+            Take::Any => self.carried(before, step).len(),
+            _ => 1,
+        };
+        self.write_move(self.routes[step.moves[0]], count)
     }
 
     fn steps_can_share_text(&self) -> bool {
@@ -73,12 +93,13 @@ impl Kind for Stacks {
     }
 
     fn read_step(&self, _: &State, written: &str) -> Result<Vec<String>, Words> {
-        Ok(vec![self.write_route(self.read_route(written)?)])
+        let (route, count) = self.read_move(written)?;
+        Ok(vec![self.write_move(route, count)])
     }
 
     fn refusal(&self, _: &Model, before: &State, written: &str) -> Words {
-        let (from, to) = match self.read_route(written) {
-            Ok(route) => route,
+        let ((from, to), count) = match self.read_move(written) {
+            Ok(read) => read,
             Err(why) => return why,
         };
         let (setup, stacks) = (&self.setup, self.encoding.decode(&before.values));
@@ -87,6 +108,15 @@ impl Kind for Stacks {
         let Some(piece) = top(from) else {
             return words!("{source} is empty", "{source} 是空的");
         };
+        let (height, room) = (stacks[from].len(), setup.capacity(to) - stacks[to].len());
+        if count > height {
+            return words!("{source} has only {height}", "{source} 只有 {height} 个");
+        } else if count > room && room > 0 {
+            return words!(
+                "{target} has room for only {room}",
+                "{target} 只能再放 {room} 个"
+            );
+        }
         let rule = match &setup.allow {
             Some(allow) if from != to && stacks[to].len() < setup.capacity(to) => allow.text(),
             _ if from == to => return words!("it changes nothing", "它没有改变局面"),
@@ -115,6 +145,21 @@ impl Kind for Stacks {
         let carried = self.carried(before, step);
         let piece = self.setup.piece_names.shown(carried[0]);
         match carried.len() {
+            count if self.setup.is_liquid => words!(
+                "pour {count} × {piece} from tube {from} into tube {to}",
+                "把 {count} 格{piece}从 {from} 号管倒入 {to} 号管",
+                piece = crate::names::verbatim(piece)
+            ),
+            2.. if carried.iter().any(|&other| other != carried[0]) => {
+                let names = carried
+                    .iter()
+                    .map(|&piece| self.setup.piece_names.shown(piece));
+                let names = Vec::from_iter(names).join(" ");
+                words!(
+                    "move {names} from {from} to {to}",
+                    "把 {names} 从 {from} 移到 {to}"
+                )
+            }
             // A bare number would read as a count.
             1 if matches!(self.setup.pieces[carried[0]], Datum::Int(_)) => words!(
                 "move piece {piece} from {from} to {to}",
@@ -139,6 +184,18 @@ impl Kind for Stacks {
         let (from, to) = self.routes[step.moves[0]];
         let count = self.carried(before, step).len();
         Motion::Stacks { from, to, count }
+    }
+
+    fn why_stuck(&self, start: &State) -> Option<Words> {
+        let stacks = self.encoding.decode(&start.values);
+        let is_full =
+            |(stack, pieces): (usize, &Vec<usize>)| pieces.len() == self.setup.capacity(stack);
+        stacks.iter().enumerate().all(is_full).then(|| {
+            words!(
+                ", where every stack is full (write the empty ones too)",
+                "，因为每一堆都是满的（空的也要写出来）"
+            )
+        })
     }
 
     fn goal_scenes(&self) -> Vec<Scene> {

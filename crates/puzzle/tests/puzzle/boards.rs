@@ -228,7 +228,7 @@ fn moves_test_what_they_write_and_write_constants_or_copies() {
 #[test]
 fn well_formed_positions_are_whole_blocks_in_the_right_numbers() {
     let puzzle = board("start = 'AAB/...'\nblocks = true\nmoves = ['step']");
-    let model = puzzle.model();
+    let model = puzzle.model_for_levels(&Default::default()).unwrap();
     let size = model.domains[0];
     let all = (0..size.pow(6))
         .map(|code| Vec::from_iter((0..6).map(|cell| code / size.pow(cell) % size)));
@@ -247,7 +247,10 @@ fn motions_and_goals_are_given_as_scenes() {
     let motion = |keys: &str, written: &str| {
         let puzzle = board(keys);
         let step = &puzzle.follow(&[written]).unwrap().steps[0];
-        let Motion::Board { routes, changed } = puzzle.motion(puzzle.start(), step) else {
+        let Motion::Board {
+            routes, changed, ..
+        } = puzzle.motion(puzzle.start(), step)
+        else {
             unreachable!()
         };
         (routes, changed)
@@ -352,7 +355,11 @@ fn boards_too_large_to_compile_are_refused() {
         let start = format!("{{ rows = {side}, cols = {side}, cell = \"{cell}\" }}");
         let text =
             format!("kind = 'board'\ngoal_when = 'False'\nmoves = '{moves}'\nstart = {start}");
-        let cause = try_compile(&text).unwrap_err().to_string();
+        let for_levels = |puzzle: Puzzle| puzzle.model_for_levels(&Default::default());
+        let cause = try_compile(&text)
+            .and_then(for_levels)
+            .unwrap_err()
+            .to_string();
         assert!(
             cause.contains("limit") || cause.contains("10000 cells"),
             "{cause}"

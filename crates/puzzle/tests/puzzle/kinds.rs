@@ -31,11 +31,15 @@ fn positions_and_moves_read_back_and_are_well_formed() {
         for claim in pack.claims().unwrap() {
             let puzzle = pack.compile(&claim.case).unwrap();
             let positions = survey(&puzzle).unwrap().positions;
+            let well_formed = puzzle
+                .model_for_levels(&Default::default())
+                .unwrap()
+                .well_formed;
             for values in positions.iter().step_by(positions.len().div_ceil(6)) {
                 let state = puzzle.state(values);
                 let text = puzzle.position_text(&state);
                 assert_eq!(puzzle.read_position(&text).unwrap(), state, "{text}");
-                let mut forms = puzzle.model().well_formed.iter();
+                let mut forms = well_formed.iter();
                 assert!(forms.all(|form| form.eval(values) == Ok(1)), "{text}");
                 let anew = puzzle.starting_from(&text).unwrap();
                 assert_eq!(anew.position_text(anew.start()), text);

@@ -3,6 +3,8 @@
 mod boards;
 mod files;
 mod fuzz;
+mod grid_games;
+mod grid_oracle;
 mod imports;
 mod kinds;
 mod limits;

@@ -66,3 +66,8 @@ fn board() {
 fn file() {
     insta::assert_snapshot!(errors(include_str!("slips/file.txt")));
 }
+
+#[test]
+fn grid_games() {
+    insta::assert_snapshot!(errors(include_str!("slips/grid.txt")));
+}

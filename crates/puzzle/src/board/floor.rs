@@ -1,0 +1,136 @@
+//! What lies under the pieces and never changes: terrain and portals.
+
+use super::geometry::{CellId, Geometry};
+use super::pattern::Pattern;
+use super::picture::{EMPTY, OFF, Picture, names_in_pictures};
+use super::rules::Rule;
+use crate::context::Context;
+use crate::error::{Result, Span};
+use crate::expr::{Subject, Vocabulary};
+use crate::{Error, Lang, words};
+use fewest_scene::Terrain;
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+
+pub(super) struct Floor {
+    /// The name of each cell's floor.
+    names: Vec<String>,
+    cells: BTreeMap<String, Vec<CellId>>,
+    /// With the names that only other levels of the file have.
+    pub vocabulary: Vocabulary,
+}
+
+impl Floor {
+    pub fn read(context: &Context, geometry: &Geometry) -> Result<Self> {
+        let mut names = vec![EMPTY.to_owned(); geometry.len()];
+        if let Some(item) = context.table.get("floor") {
+            let mut picture = Picture::read(item, geometry.layout.grid, context)?;
+            for (marks, cells) in picture.rows.iter_mut().zip(&geometry.rows) {
+                for (mark, cell) in marks.iter_mut().zip(cells) {
+                    if cell.is_none() && mark.name == EMPTY {
+                        mark.name = OFF.into();
+                    }
+                }
+            }
+            let marks = geometry.marks_of(&picture, &words!("the floor", "地面图案"))?;
+            names = marks.iter().map(|mark| mark.name.to_string()).collect();
+        }
+        let mut cells = BTreeMap::<_, Vec<_>>::new();
+        for (cell, name) in names.iter().enumerate() {
+            cells.entry(name.clone()).or_default().push(cell);
+        }
+        let mut known: BTreeSet<String> = cells.keys().cloned().collect();
+        known.extend([EMPTY, OFF].map(str::to_owned));
+        known.extend(names_in_pictures(context, "floor"));
+        let vocabulary = Vocabulary {
+            subject: Subject::Floor,
+            names: known.into_iter().collect(),
+        };
+        Ok(Self {
+            names,
+            cells,
+            vocabulary,
+        })
+    }
+
+    pub fn at(&self, cell: CellId) -> &str {
+        &self.names[cell]
+    }
+
+    pub fn cells_of(&self, name: &str) -> &[CellId] {
+        self.cells.get(name).map_or(&[], Vec::as_slice)
+    }
+
+    /// Each name but `.`, with the mechanics whose patterns ask for it.
+    pub fn terrain(&self, rules: &[Rule]) -> Vec<Terrain> {
+        let terrain = |(name, cells): (&String, &Vec<CellId>)| {
+            let asks = |pattern: &Pattern| {
+                pattern
+                    .floors
+                    .iter()
+                    .flatten()
+                    .any(|(floor, _)| floor == name)
+            };
+            let users = rules
+                .iter()
+                .filter(|rule| !rule.is_dropped && rule.pattern().is_some_and(asks));
+            let users: BTreeSet<&str> = users
+                .filter_map(|rule| Some(rule.name.as_ref()?.get(Lang::En)))
+                .collect();
+            Terrain {
+                name: name.clone(),
+                cells: cells.clone(),
+                meaning: Vec::from_iter(users).join(", "),
+            }
+        };
+        self.cells
+            .iter()
+            .filter(|(name, _)| *name != EMPTY)
+            .map(terrain)
+            .collect()
+    }
+
+    /// Checks that some level of the file has this floor.
+    pub fn check(&self, name: &str, span: Span) -> Result<()> {
+        let known = &self.vocabulary.names;
+        if known.iter().any(|known| known == name) {
+            return Ok(());
+        }
+        let cause = words!(
+            "no cell has the floor `{name}`",
+            "没有哪一格的地面是 `{name}`"
+        );
+        let hint = words!(
+            "draw it in `floor`, a picture of the start's shape",
+            "请把它画在 `floor` 里，图案的形状与起始图案相同"
+        );
+        let terrain = known
+            .iter()
+            .filter(|name| !matches!(name.as_str(), EMPTY | OFF));
+        Err(Error::new(cause).at(span).hint(hint).suggest(name, terrain))
+    }
+}
+
+pub(super) fn read_portals(
+    context: &Context,
+    geometry: &Geometry,
+) -> Result<Vec<(CellId, CellId)>> {
+    let mut used = HashSet::new();
+    let portal = |text| match geometry.cells_named(text)?[..] {
+        [a, b] if used.insert(a) && used.insert(b) => Ok((a, b)),
+        _ => Err(text
+            .error(words!(
+                "a portal joins two cells that no other portal uses",
+                "传送门连接两个格子，且每一格只能属于一个传送门"
+            ))
+            .hint(words!(
+                "give each pair its own text, as in [\"b1 f3\", \"a2 c2\"]",
+                "每一对单独写一项，例如 [\"b1 f3\", \"a2 c2\"]"
+            ))),
+    };
+    context
+        .table
+        .texts("portals")?
+        .into_iter()
+        .map(portal)
+        .collect()
+}
