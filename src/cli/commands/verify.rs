@@ -37,6 +37,8 @@ struct Candidate {
     variant: Option<String>,
     params: BTreeMap<String, i64>,
     metric: Option<String>,
+    #[serde(default)]
+    without: Vec<String>,
     path: Vec<String>,
 }
 
@@ -209,6 +211,8 @@ impl Candidate {
                         .collect(),
                     metric: case.metric.clone().or(self.metric.clone()),
                     from: case.from.clone().or(self.path.first().cloned()),
+                    without: [&case.without[..], &self.without].concat(),
+                    goal_optional: false,
                 },
             },
         )

@@ -55,6 +55,8 @@ pub struct Choice {
     params: BTreeMap<String, i64>,
     metric: Option<String>,
     from: Option<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    without: Vec<String>,
 }
 
 impl From<Case> for Choice {
@@ -64,6 +66,8 @@ impl From<Case> for Choice {
             params,
             metric,
             from,
+            without,
+            ..
         }: Case,
     ) -> Self {
         Self {
@@ -71,6 +75,7 @@ impl From<Case> for Choice {
             params,
             metric,
             from,
+            without,
         }
     }
 }
@@ -82,6 +87,7 @@ impl From<Choice> for Case {
             params,
             metric,
             from,
+            without,
         }: Choice,
     ) -> Self {
         Self {
@@ -89,6 +95,8 @@ impl From<Choice> for Case {
             params,
             metric,
             from,
+            without,
+            goal_optional: false,
         }
     }
 }
