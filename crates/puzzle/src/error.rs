@@ -130,6 +130,13 @@ impl Error {
         self
     }
 
+    /// Points at `span` of the puzzle file, wherever it pointed before.
+    #[must_use]
+    pub(crate) fn relocated(mut self, span: Span) -> Self {
+        (self.0.span, self.0.source) = (span, None);
+        self
+    }
+
     pub(crate) fn span(&self) -> Span {
         self.0.span
     }

@@ -9,6 +9,7 @@ mod context;
 mod error;
 mod expr;
 mod file;
+mod games;
 mod ground;
 mod import;
 mod jugs;
@@ -32,6 +33,7 @@ mod words;
 
 pub use error::{Error, nearest};
 pub use file::{MAX_FILE_BYTES, decode};
+pub use games::{GAMES, Game};
 pub use import::{Blank, FileFormat, Import};
 pub use pddl::Pddl;
 pub use puzzle::Puzzle;

@@ -1,5 +1,6 @@
 //! The JSON Schema of puzzle files, made from the same table of keys that the reader checks against.
 
+use crate::GAMES;
 use crate::file::keys;
 use crate::file::shape::{Key, Shape};
 use crate::kinds::FORMATS;
@@ -17,12 +18,26 @@ pub fn schema() -> Value {
             "variants".into(),
             json!({ "additionalProperties": variant }),
         );
-        let is_kind =
-            json!({ "properties": { "kind": { "const": format.name } }, "required": ["kind"] });
+        let games = GAMES.iter().filter(|game| game.kind == format.name);
+        let games: Vec<&str> = games.flat_map(|game| game.names()).copied().collect();
+        let mut is_kind = vec![
+            json!({ "properties": { "kind": { "const": format.name } }, "required": ["kind"] }),
+        ];
+        is_kind.extend(
+            (!games.is_empty()).then(
+                || json!({ "properties": { "game": { "enum": games } }, "required": ["game"] }),
+            ),
+        );
+        let is_kind = json!({ "anyOf": is_kind });
         by_kind.push(json!({ "if": is_kind, "then": closed(whole) }));
         definitions.insert(format.name.into(), closed(layer));
     }
     let mut common = properties(keys::COMMON);
+    common["game"]["enum"] = GAMES
+        .iter()
+        .flat_map(|game| game.names())
+        .copied()
+        .collect();
     let about = "Tables to lay over the file, each chosen with --variant NAME.";
     common.insert(
         "variants".into(),
@@ -32,8 +47,8 @@ pub fn schema() -> Value {
         "$schema": "http://json-schema.org/draft-07/schema#",
         "title": "Fewest puzzle",
         "type": "object",
-        "required": ["kind"],
-        "properties": common,
+        "anyOf": [{ "required": ["kind"] }, { "required": ["game"] }],
+    "properties": common,
         "allOf": by_kind,
         "definitions": definitions,
     })

@@ -56,6 +56,7 @@ const LANGUAGES: &[Key] = &[
 #[rustfmt::skip]
 pub(crate) const COMMON: &[Key] = &[
     key("kind", Word(KINDS), "Which family of rules the puzzle has."),
+    key("game", Text, "A ready-made game, which supplies the kind, the rules and the goal."),
     key("name", PROSE, "The puzzle's title."),
     key("about", PROSE, "The rules in plain words."),
     key("source", Text, "Where the puzzle or its answers come from."),

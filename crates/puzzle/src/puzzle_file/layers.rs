@@ -5,7 +5,7 @@ use crate::error::Result;
 use crate::file::{Data, Item, Table, Text, keys, keyword, normalized, shape};
 use crate::kind::Format;
 use crate::kinds::FORMATS;
-use crate::{Error, words};
+use crate::{Error, Game, words};
 
 /// The file without its variants, and each variant, with their keys checked.
 pub(super) fn layers(root: &Table) -> Result<(Table, Vec<(Text, Table)>)> {
@@ -39,26 +39,37 @@ pub(super) fn layers(root: &Table) -> Result<(Table, Vec<(Text, Table)>)> {
     Ok((checked_base, variants))
 }
 
+/// The `kind`, or else the `game`, which has one.
 fn kind(table: &Table) -> Option<&Item> {
-    let is_kind = |item: &&Item| keyword(&item.key, ["kind"]).is_some();
-    table.items.iter().find(is_kind)
+    let find = |key| {
+        table
+            .items
+            .iter()
+            .find(|item| keyword(&item.key, [key]).is_some())
+    };
+    find("kind").or_else(|| find("game"))
 }
 
 pub(super) fn format_of(table: &Table) -> Result<&'static Format> {
     let Some(item) = kind(table) else {
-        let misspelt = |item: &&Item| crate::nearest(&item.key, ["kind"]).is_some();
+        let misspelt = |item: &&Item| {
+            item.key.as_str() != "name" && crate::nearest(&item.key, ["kind", "game"]).is_some()
+        };
         if let Some(item) = table.items.iter().find(misspelt) {
             return Err(shape::unknown(item, keys::COMMON));
         }
         let kinds = keys::KINDS.join(", ");
         let error = Error::new(words!("`kind` is missing", "缺少 `kind`")).at(table.span);
         return Err(error.hint(words!(
-            "begin with a line such as kind = \"board\"; the kinds are {kinds}",
-            "请在开头写一行，例如 kind = \"board\"；可选的种类有 {kinds}"
+            "begin with a line such as kind = \"board\"; the kinds are {kinds}. A ready-made game needs only game = \"NAME\"",
+            "请在开头写一行，例如 kind = \"board\"；可选的种类有 {kinds}。现成的游戏只需写 game = \"名字\""
         )));
     };
     let names: Vec<&str> = FORMATS.iter().map(|format| format.name).collect();
-    let name = item.word(&names)?;
+    let name = match keyword(&item.key, ["game"]) {
+        Some(_) => Game::named(item)?.kind,
+        None => item.word(&names)?,
+    };
     Ok(FORMATS[names.iter().take_while(|&&other| other != name).count()])
 }
 

@@ -1,6 +1,7 @@
 //! A puzzle file: its keys checked, its variants laid over it, and its cases compiled.
 
 mod claims;
+mod full_text;
 mod layers;
 mod pack;
 mod unused_keys;
@@ -14,7 +15,7 @@ use crate::expr::Compiler;
 use crate::file::{Item, Source, Table, Text, check_size, normalized, syntax};
 use crate::import::{Import, Level, Original, convert};
 use crate::mechanics::Mechanics;
-use crate::{Error, Puzzle, colours, own_names, words};
+use crate::{Error, Puzzle, colours, games, own_names, words};
 use fewest_model::Meter;
 use layers::{format_of, layers, metric, overlay, params};
 use std::collections::HashMap;
@@ -88,7 +89,7 @@ impl PuzzleFile {
     }
 
     /// [`Self::text`], provided that it holds every puzzle of the original and can be read back;
-    /// or one puzzle of an imported collection as a file of its own.
+    /// or one puzzle of an imported collection as a file of its own. A ready-made game is written out.
     pub fn export(&self, variant: Option<&str>) -> Result<String> {
         self.layer(variant)?;
         if let (Some(original), Some((level, source))) = (&self.original, self.level(variant)) {
@@ -99,8 +100,20 @@ impl PuzzleFile {
             return Ok([original.rules, keys].concat());
         }
         self.check_levels()?;
-        check_size(self.text().len())?;
-        Ok(self.text().to_owned())
+        let text = match self
+            .variants
+            .iter()
+            .map(|(_, table)| table)
+            .chain([&self.base])
+            .any(|table| table.get("game").is_some())
+        {
+            true => self
+                .without_games()
+                .map_err(|error| error.within(&self.source))?,
+            false => self.text().to_owned(),
+        };
+        check_size(text.len())?;
+        Ok(text)
     }
 
     /// The first puzzle of an imported file that could not be converted.
@@ -149,7 +162,11 @@ impl PuzzleFile {
     /// Whether the file is a puzzle without any variant. The rules of a level pack may not be.
     pub fn is_complete(&self) -> bool {
         let has = |keys: &&[&str]| keys.iter().any(|key| self.base.get(key).is_some());
+        let is_level = ["game", "start"]
+            .iter()
+            .all(|key| self.base.get(key).is_some());
         self.variants.is_empty()
+            || is_level
             || format_of(&self.base).is_ok_and(|format| format.needs.iter().all(has))
     }
 
@@ -181,7 +198,7 @@ impl PuzzleFile {
             if case.variant.is_none() && !self.is_complete() && !is_explorable {
                 return Err(self.needs_a_variant());
             }
-            let table = self.layer(case.variant.as_deref())?;
+            let table = games::expand(self.layer(case.variant.as_deref())?)?;
             let format = format_of(&table)?;
             let from = match (&case.from, table.get("from")) {
                 (Some(text), _) => Some(Text::outside(text)),

@@ -3,6 +3,7 @@
 mod boards;
 mod files;
 mod fuzz;
+mod games;
 mod grid_games;
 mod grid_oracle;
 mod imports;
