@@ -43,7 +43,6 @@ mod solution;
 mod solve;
 mod solver;
 mod source;
-mod trodden;
 mod verify;
 
 pub use analyze::{Analysis, Bottleneck, Chance, Distance, FirstMove, Hardest, Rating, Survey};
@@ -53,17 +52,19 @@ pub use check::{Check, Figure};
 pub use count::Counts;
 pub use explore::Exploration;
 use fewest_puzzle::words;
-pub use fewest_puzzle::{Blank, Error, FileFormat, Import, Lang, Pddl, Words};
+pub use fewest_puzzle::{Blank, Convention, Error, FileFormat, Import, Lang, Pddl, Words};
+#[cfg(feature = "cli")]
+use fewest_puzzle::{decode, schema, split_answers};
 pub use fewest_search::{BigUint, Engine, Limit, Moves, Progress, Revisit, Scope};
 pub use generate::{Level, LevelPack, LevelSpec};
 pub use list::Solutions;
 pub use puzzle::Puzzle;
 pub use session::{Hint, Session};
 pub use site::Site;
-pub use solution::Solution;
+pub use solution::{Solution, Walk};
 pub use solver::{Observer, Solver, parse_size};
 pub use source::{Case, Source};
-pub use verify::Verification;
+pub use verify::{AnswerFault, Verification, VerifyOptions};
 
 /// Makes the manual's examples run as tests.
 #[cfg(doctest)]

@@ -119,6 +119,13 @@ impl Puzzle {
         self.inner.scene(&self.inner.state(position))
     }
 
+    /// The same puzzle, with what was proven of another copy of it.
+    #[cfg(feature = "cli")]
+    pub(crate) fn knowing(self, proven: &Arc<Proven>) -> Self {
+        let proven = Arc::clone(proven);
+        Self { proven, ..self }
+    }
+
     pub(crate) fn proven(&self) -> &Proven {
         &self.proven
     }

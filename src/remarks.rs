@@ -1,6 +1,6 @@
 //! What an answer says beside its verdict, so that it is about what the user meant.
 
-use crate::{Limit, Observer, Puzzle, Solution, Solver, Verdict, Words};
+use crate::{Limit, Observer, Puzzle, Solution, Solver, Verdict, Walk, Words};
 use fewest_model::Proof;
 use fewest_puzzle::words;
 use std::sync::Arc;
@@ -49,8 +49,9 @@ impl Solver {
 impl Puzzle {
     /// The few words that an answer of one line needs in place of its notes.
     #[cfg_attr(not(feature = "cli"), expect(dead_code))]
-    pub(crate) fn aside(&self, _solution: &Solution) -> Option<Words> {
-        let car = self.inner().car().filter(|&car| car != 'A')?;
-        Some(words!("car {car}", "{car} 车"))
+    pub(crate) fn aside(&self, solution: &Solution) -> Option<Words> {
+        let car = self.inner().car().filter(|&car| car != 'A');
+        let car = car.map(|car| words!("car {car}", "{car} 车"));
+        car.or(solution.walk.map(Walk::words))
     }
 }

@@ -25,7 +25,7 @@ pub struct Source {
 /// assert_eq!(puzzle.label().params["n"], 12);
 /// # Ok::<(), fewest::Error>(())
 /// ```
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Case {
     /// The variant to lay over the file.
@@ -214,6 +214,13 @@ impl Source {
 
     pub(crate) fn compile(&self, case: &fewest_puzzle::Case) -> Result<Puzzle, Error> {
         Ok(Puzzle::new(&self.name, self.file.compile(case)?))
+    }
+
+    /// The names of a variant's parameters; none if there is no such variant.
+    #[cfg(feature = "cli")]
+    pub(crate) fn parameters(&self, variant: Option<&str>) -> Vec<String> {
+        let params = self.file.params(variant).unwrap_or_default();
+        params.into_iter().map(|(name, _)| name).collect()
     }
 
     /// `None` for the file itself where it is complete, then each variant.

@@ -4,7 +4,7 @@ use crate::convert::{self, json, named, raise};
 use crate::puzzle::Puzzle;
 use crate::session::Session;
 use crate::waiting::{Waiter, ask, ask_briefly};
-use fewest::{Engine, Lang, LevelSpec, Limit, Moves, Revisit, Scope};
+use fewest::{Convention, Engine, Lang, LevelSpec, Limit, Moves, Revisit, Scope, VerifyOptions};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use std::sync::{Arc, Mutex, PoisonError};
@@ -150,8 +150,24 @@ impl Solver {
         Ok(json(&answer.map_err(raise(game.lang))?))
     }
 
-    fn verify(&self, py: Python<'_>, of: &Puzzle, moves: Vec<String>) -> PyResult<String> {
-        let answer = ask_briefly(py, &self.0, |solver| solver.verify(&of.puzzle, &moves))?;
+    fn verify(
+        &self,
+        py: Python<'_>,
+        of: &Puzzle,
+        answer: &str,
+        conventions: Vec<String>,
+        as_written: bool,
+    ) -> PyResult<String> {
+        let convention =
+            |name: &String| named("convention", name, Convention::ALL, Convention::name);
+        let mut options = VerifyOptions::default();
+        options.conventions = conventions
+            .iter()
+            .map(convention)
+            .collect::<PyResult<_>>()?;
+        options.as_written = as_written;
+        let verify = |solver: &fewest::Solver| solver.verify_with(&of.puzzle, answer, &options);
+        let answer = ask_briefly(py, &self.0, verify)?;
         Ok(json(&answer.map_err(raise(of.lang))?))
     }
 }

@@ -192,3 +192,15 @@ def test_other_formats_take_their_options_and_can_be_pickled(tmp_path: Path) -> 
     assert fewest.loads("BBoAAoooo", format="rush", car="B").solve().notation == "B+1"
     jug = {"kind": "jugs", "params": {"size": 1}, "capacity": ["size"], "tap": True, "goal": [3]}
     assert fewest.loads(jug, size=3).solve().length == 1
+
+
+def test_verify_reads_texts_and_nested_lists_and_names_the_fault() -> None:
+    hanoi = fewest.load("hanoi", n=2)
+    assert hanoi.verify([[1, 0, 1], (2, 0, 2), [1, 1, 2]]).conventions == ["from-0"]
+    assert hanoi.verify("1. A to B\n2. A to C\n3. B to C").shortest
+    assert hanoi.verify("1>2 1>3 2>3", convention="from-0").outcome == "illegal"
+    misread = hanoi.verify(["A>B", "whatever"])
+    assert (misread.fault, misread.unreadable) == ("unreadable", "whatever")
+    assert fewest.load("ferry-zh").verify([{"人", "鸡"}, ["人"]]).length == 2
+    stuck = fewest.load("missionaries", n=4)
+    assert stuck.verify(stuck.solve()).outcome == "valid"

@@ -91,6 +91,10 @@ pub struct ResourceArgs {
 }
 
 impl ResourceArgs {
+    pub fn memory(&self) -> Option<usize> {
+        self.memory
+    }
+
     /// Starts the run's clock and takes over Ctrl-C, so read standard input first.
     pub fn start(&self, style: Style) -> Resources<'_> {
         Resources {

@@ -1,7 +1,6 @@
 //! Reading what an argument names, where `-` is standard input.
 
-use crate::{Error, source};
-use fewest_puzzle::{MAX_FILE_BYTES, decode, words};
+use crate::{Error, Limit, source, words};
 use std::fs::File;
 use std::io::{Read, stdin};
 use std::path::Path;
@@ -23,13 +22,24 @@ pub fn puzzle(path: &Path) -> Result<Vec<u8>, Error> {
 
 /// The text of a file, in any encoding that a puzzle file may have.
 pub fn text(path: &Path) -> Result<String, Error> {
+    text_within(path, None)
+}
+
+/// As [`text`], but stops at a file that would not leave room in `memory` to work on it.
+pub fn text_within(path: &Path, memory: Option<usize>) -> Result<String, Error> {
+    let room = memory.map_or(MOST_TEXT, |memory| {
+        (memory as u64 / 4).clamp(1 << 20, MOST_TEXT)
+    });
     let mut bytes = Vec::new();
-    let mut read = |reader: &mut dyn Read| reader.take(MOST_TEXT + 1).read_to_end(&mut bytes);
+    let mut read = |reader: &mut dyn Read| reader.take(room + 1).read_to_end(&mut bytes);
     let length = match is_stdin(path) {
         true => read(&mut stdin()),
         false => File::open(path).and_then(|mut file| read(&mut file)),
     };
-    if length.map_err(|cause| source::unreadable(path, &cause))? as u64 > MOST_TEXT {
+    if length.map_err(|cause| source::unreadable(path, &cause))? as u64 > room {
+        if room < MOST_TEXT {
+            return Err(Limit::Memory.into());
+        }
         let (name, most) = (path.display(), MOST_TEXT >> 20);
         let cause = words!(
             "`{name}` is larger than {most} MB",
@@ -37,12 +47,7 @@ pub fn text(path: &Path) -> Result<String, Error> {
         );
         return Err(Error::new(cause).hint(words!("split it", "请拆分这个文件")));
     }
-    // A long solution outgrows a puzzle file's limit, and comes from a program, as UTF-8.
-    match String::from_utf8(bytes) {
-        Ok(text) if text.len() > MAX_FILE_BYTES => Ok(text),
-        Ok(text) => decode(text.as_bytes()),
-        Err(other) => decode(other.as_bytes()),
-    }
+    crate::decode(&bytes)
 }
 
 /// Standard input can be read only once.

@@ -63,7 +63,7 @@ pub fn solution(
     let picture = |panel: &Panel| Picture::new(&panel.scene, panel.arrival.as_ref());
     let count = solution.moves.len();
     if style.brief || count > MOST_PICTURES || count * picture(&artist.start()).area() > MOST_AREA {
-        moves(solution, artist.move_words(solution), out)?;
+        moves(solution, artist.move_words(solution), style, out)?;
     } else {
         let panels = artist
             .panels(solution)
@@ -73,6 +73,9 @@ pub fn solution(
     if solution.notation.is_some() && count > 0 {
         writeln!(out, "\n{}", move_line(solution))?;
     }
+    if let Some(arrows) = &solution.arrows {
+        writeln!(out, "\n{arrows}")?;
+    }
     Ok(())
 }
 
@@ -80,12 +83,20 @@ pub fn solution(
 fn moves(
     solution: &Solution,
     words: impl Iterator<Item = String>,
+    style: Style,
     out: &mut dyn Write,
 ) -> io::Result<()> {
-    let digits = solution.moves.len().to_string().len();
+    let marks = || solution.marks().map(|mark| style.say(mark));
+    let margin = marks().map(|mark| width(&mark)).max().unwrap_or(0);
     let widest = solution.moves.iter().map(|text| width(text)).max();
-    for ((text, words), number) in solution.moves.iter().zip(words).zip(1..) {
-        write!(out, "{number:digits$}. {}", plain(text))?;
+    for ((text, words), mark) in solution.moves.iter().zip(words).zip(marks()) {
+        write!(
+            out,
+            "{:gap$}{mark} {}",
+            "",
+            plain(text),
+            gap = margin - width(&mark)
+        )?;
         // The words for a move of a `rules` puzzle are only its name.
         if words.replace(' ', "_") != *text {
             let gap = widest.unwrap_or(0) - width(text);

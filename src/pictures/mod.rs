@@ -190,11 +190,11 @@ impl<'a> Artist<'a> {
     pub fn panels(&self, solution: &Solution) -> impl Iterator<Item = Panel> {
         let rules = self.puzzle.inner();
         let steps = solution.steps.iter().zip(solution.states.windows(2));
-        let steps = steps.zip(self.move_words(solution)).zip(1..);
-        let moves = steps.map(move |(((step, states), words), number)| Panel {
+        let steps = steps.zip(self.move_words(solution)).zip(solution.marks());
+        let moves = steps.map(move |(((step, states), words), mark)| Panel {
             scene: rules.scene(&states[1]),
             arrival: Some(rules.motion(&states[0], step)),
-            caption: format!("{number}. {words}"),
+            caption: format!("{} {words}", self.say(mark)),
         });
         [self.start()].into_iter().chain(moves)
     }

@@ -191,3 +191,243 @@ fn a_side_may_not_pass_by_going_out_and_back() {
     let run = folder.run("verify p.toml a1-b1-a1 d1-e1");
     run.exits(1).prints("move 1 ends where it began");
 }
+
+#[test]
+fn a_fault_is_a_broken_rule_or_text_that_cannot_be_read() {
+    let score = |moves| {
+        fewest(&format!("verify ferry '{moves}' --json"))
+            .exits(1)
+            .json()
+    };
+    assert_eq!(score("farmer + dog")["fault"], "rule");
+    let misspelt = score("farmer + chicken, framer");
+    assert_eq!(
+        [
+            &misspelt["outcome"],
+            &misspelt["fault"],
+            &misspelt["unreadable"],
+            &misspelt["failed_at"]
+        ],
+        [
+            &json!("illegal"),
+            &json!("unreadable"),
+            &json!("framer"),
+            &json!(2)
+        ]
+    );
+    assert_eq!(score("farmer + chicken")["fault"], json!(null));
+}
+
+#[test]
+fn every_printed_answer_verifies_in_both_languages() {
+    let folder = Folder::new().with("level.xsb", "; One\n#######\n#  $ .#\n#@    #\n#######\n");
+    for puzzle in [
+        "ferry",
+        "ferry-zh",
+        "jealous-couples --set n=2 --variant island",
+        "guarini --metric piece",
+        "crates",
+        "hanoi --set n=3",
+        "hanoi --set n=1 --from '| | 1'",
+        "water-sort",
+        "four-from-the-tap",
+        "pancakes",
+        "level.xsb",
+        "level.xsb --metric push",
+    ] {
+        for command in [
+            "solve",
+            "solve --brief",
+            "list --limit 2",
+            "list --limit 2 --brief",
+        ] {
+            for lang in ["en", "zh"] {
+                let printed = folder
+                    .run(&format!("{command} {puzzle} --lang {lang}"))
+                    .exits(0)
+                    .out;
+                let run = folder.feed(&format!("verify {puzzle} - --json"), &printed);
+                let is_shortest = |score: &serde_json::Value| score["shortest"] == true;
+                assert!(
+                    run.status == 0 && run.records().iter().all(is_shortest),
+                    "{printed}{run:?}"
+                );
+            }
+        }
+    }
+    let pack = Folder::new().with("tiles", "1 2 0 3\n2 1 3 0\n0 2 1 3\n");
+    let run = pack.feed("verify tiles - --json", &pack.run("solve tiles").out);
+    assert_eq!(run.exits(0).column("length"), json!([1, 0, 2]));
+}
+
+#[test]
+fn a_solution_that_splits_a_run_keeps_its_length() {
+    let file = "kind = 'board'\nstart = 'A..'\ngoal = '..A'\nmoves = ['step']\nmetric = 'line'";
+    let folder = Folder::new().with("p.toml", file);
+    for command in ["solve --json", "solve --brief", "solve", "list --brief"] {
+        let printed = folder.run(&format!("{command} p.toml --exactly 2")).out;
+        let score = folder
+            .feed("verify p.toml - --json", &printed)
+            .exits(0)
+            .json();
+        assert_eq!(
+            (&score["length"], &score["shortest"]),
+            (&json!(2), &json!(false)),
+            "{command}"
+        );
+    }
+    assert_eq!(
+        folder.run("verify p.toml a1-b1 b1-c1 --json").json()["length"],
+        1
+    );
+}
+
+#[test]
+fn unsolvable_is_valid_just_when_it_is_proven() {
+    fewest("verify missionaries --set n=4 unsolvable").exits(0);
+    fewest("verify missionaries --set n=4 无解").exits(0);
+    for flags in ["", "--json", "--lang zh"] {
+        let printed = fewest(&format!("solve missionaries --set n=4 {flags}")).out;
+        Folder::new()
+            .feed("verify missionaries --set n=4", &printed)
+            .exits(0);
+    }
+    let wrong = fewest("verify missionaries unsolvable --json")
+        .exits(1)
+        .json();
+    assert_eq!(
+        (&wrong["outcome"], &wrong["optimum"]),
+        (&json!("illegal"), &json!(11))
+    );
+    let open = fewest("verify twin-squares --set n=5 unsolvable --json --timeout 0");
+    assert_eq!(open.exits(3).json()["outcome"], "limit");
+}
+
+#[test]
+fn the_convention_that_was_taken_is_named_and_a_flag_chooses() {
+    let tiles = "verify eight-puzzle --from '1 2 3/4 . 6/7 5 8'";
+    fewest(&format!("{tiles} DR")).exits(0).prints("the gap's");
+    let run = fewest(&format!("{tiles} UL --json")).exits(0);
+    assert_eq!(run.json()["conventions"], json!(["tile"]));
+    fewest(&format!("{tiles} UL --convention gap")).exits(1);
+}
+
+#[test]
+fn free_moves_are_spelt_out_and_not_counted() {
+    let level = "#######\n#     #\n#   . #\n#   $ #\n#  @###\n#######\n";
+    let folder = Folder::new().with("level.xsb", level);
+    let counts = |answer: serde_json::Value| {
+        ["length", "steps", "pushes"].map(|key| answer[key].as_u64().unwrap())
+    };
+    assert_eq!(
+        counts(folder.run("solve level.xsb --json").json()),
+        [14, 14, 5]
+    );
+    let solved = folder.run("solve level.xsb --metric push --json").exits(0);
+    let [length, steps, pushes] = counts(solved.json());
+    assert_eq!(
+        (length, strings(&solved.json()["moves"]).len() as u64),
+        (pushes, steps)
+    );
+    let score = folder
+        .feed("verify level.xsb - --json", &solved.out)
+        .exits(0);
+    assert_eq!(counts(score.json()), [length, steps, pushes]);
+
+    let file = "kind = 'rules'\nstate.x = { start = 0, one_of = 'range(5)' }\ngoal_when = 'x == 4'
+        moves = [{ name = 'walk', when = 'x != 1', set.x = 'x + 1', free = true }, { name = 'pay', when = 'x == 1', set.x = 2 }]";
+    let folder = Folder::new().with("p.toml", file);
+    let solved = folder.run("solve p.toml --json").json();
+    assert_eq!(solved["moves"], json!(["walk", "pay", "walk", "walk"]));
+    assert_eq!(
+        (&solved["length"], strings(&solved["path"]).len()),
+        (&json!(1), 5)
+    );
+    folder
+        .run("verify p.toml walk pay walk walk")
+        .exits(0)
+        .prints("shortest: 1 move");
+    folder
+        .run("verify p.toml walk pay walk")
+        .exits(1)
+        .prints("needs free moves");
+}
+
+#[test]
+fn a_walker_also_gets_a_line_of_arrows() {
+    let file = "kind = 'board'\nstart = 'A./#.'\ngoal = '../#A'\nmoves = ['step']";
+    let folder = Folder::new().with("p.toml", file);
+    folder.run("solve p.toml --brief").prints("\n→↓\n");
+    folder.run("verify p.toml →↓").exits(0);
+    assert_eq!(fewest("solve guarini --json").json().get("arrows"), None);
+}
+
+#[test]
+fn each_row_of_a_sheet_is_scored_past_bad_ones() {
+    let lines = r#"{"id": "a", "answer": "A>B, A>C, B>C", "params": {"n": 2}}
+{"id": 7, "answer": [[1, 0, 2]], "n": 1}
+not JSON
+{"id": "c", "answer": "B>C", "n": 1, "start": "| 1 |"}
+{"id": "d", "answer": "unsolvable", "variant": "none such"}
+{"id": "e", "answer": "dunno", "n": 1}
+{"id": "f", "answer": "", "n": 1}"#;
+    let table = "ID;Answer;n;start;variant
+a;\"A>B\nA>C; B>C\";2
+7;[[1, 0, 2]];1
+x;A>C;one
+c;B>C;1;| 1 |
+d;unsolvable;;;none such
+e;dunno;1
+f;;1";
+    for (sheet, bad) in [(lines, json!(null)), (table, json!("x"))] {
+        let run = Folder::new()
+            .feed("verify hanoi --answers - --json", sheet)
+            .exits(2);
+        assert_eq!(
+            run.column("outcome"),
+            json!([
+                "valid",
+                "valid",
+                "error",
+                "valid",
+                "error",
+                "illegal",
+                "unfinished",
+                "summary"
+            ])
+        );
+        assert_eq!(
+            (&run.records()[0]["id"], &run.records()[2]["id"]),
+            (&json!("a"), &bad)
+        );
+        let summary = &run.records()[7]["summary"];
+        assert_eq!(
+            [
+                &summary["rows"],
+                &summary["shortest"],
+                &summary["unreadable"]
+            ],
+            [7, 3, 1]
+        );
+    }
+    let run = Folder::new().feed("verify hanoi --answers -", lines);
+    run.prints("a: Valid and shortest")
+        .prints("line 3: Not scored")
+        .prints("7 answers: 3 valid");
+    Folder::new()
+        .feed("verify hanoi --answers -", "id,moves\n")
+        .exits(2)
+        .complains("`answer`");
+}
+
+#[test]
+fn a_sheet_searches_once_for_each_puzzle() {
+    let plans = |rows: usize| {
+        let sheet = "answer,n\n".to_owned() + &"unsolvable,3\nA>B,3\nunsolvable,4\n".repeat(rows);
+        Folder::new()
+            .feed("verify hanoi --answers - --explain", &sheet)
+            .err
+    };
+    assert!(!plans(1).is_empty());
+    assert_eq!(plans(5), plans(1));
+}

@@ -4,8 +4,9 @@ use crate::context::Context;
 use crate::error::Result;
 use crate::file::shape::Key;
 use crate::file::{Table, Text};
-use crate::{Error, State, Words};
-use fewest_model::{Model, Proof, Step, Value, VarId, Weights};
+use crate::reading::{Cursor, Phrase, Phrasebook};
+use crate::{Error, Puzzle, State, Words};
+use fewest_model::{Model, Move, MoveId, Proof, Step, Value, VarId, Weights};
 use fewest_scene::{Motion, Scene};
 
 /// How one kind is read.
@@ -38,6 +39,12 @@ pub(crate) trait Kind: Send + Sync {
 
     /// The step's text, without a `~` suffix.
     fn write_step(&self, before: &State, step: &Step) -> String;
+
+    /// The text of one of the model's moves, for a kind where that never depends on the position.
+    /// A written move is then looked up, and not compared with every legal one.
+    fn fixed_text(&self, _id: MoveId, _rule: &Move) -> Option<String> {
+        None
+    }
 
     /// Whether two steps from one position can have the same text. Saying no saves a search.
     fn steps_can_share_text(&self) -> bool {
@@ -92,13 +99,28 @@ pub(crate) trait Kind: Send + Sync {
         None
     }
 
-    /// The moves in a text, where white space is not all that separates them.
-    fn split_moves(&self, _text: &str) -> Option<Vec<String>> {
+    /// The names and words that [`Self::read_phrase`] knows.
+    fn phrasebook(&self) -> Phrasebook;
+
+    /// The move or moves that begin at `cursor`, as people write them.
+    fn read_phrase<'a>(&'a self, puzzle: &'a Puzzle, cursor: &mut Cursor) -> Option<Phrase<'a>>;
+
+    /// These steps, each with the position before it, in a notation that the file asks for.
+    fn notation_text(&self, _steps: &mut dyn Iterator<Item = (&State, &Step)>) -> Option<String> {
         None
     }
 
-    /// These steps, each with the position before it, in a notation that the file asks for.
-    fn notation_text(&self, _steps: &mut dyn Iterator<Item = (State, &Step)>) -> Option<String> {
+    /// The same as arrows, where directions are all that tells moves apart.
+    fn arrows(
+        &self,
+        _puzzle: &Puzzle,
+        _steps: &mut dyn Iterator<Item = (&State, &Step)>,
+    ) -> Option<String> {
+        None
+    }
+
+    /// For Sokoban: how many of these moves push.
+    fn pushes(&self, _moves: &[MoveId]) -> Option<u64> {
         None
     }
 

@@ -5,10 +5,12 @@ use crate::error::{Result, Span};
 use crate::expr::Sites;
 use crate::file::{Item, Text};
 use crate::kind::{Compiled, Format, Kind};
+use crate::reading::Phrasebook;
+use crate::steps::MovesByText;
 use crate::{Case, Error, Lang, PuzzleFile, State, Words, words};
 use fewest_model::{Expr, Fault, FaultKind, Meter, Model, Position, Step, Value};
 use fewest_scene::{Motion, Scene};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 /// One case of a file, ready to be searched. Cheap to clone.
 #[derive(Clone)]
@@ -33,6 +35,14 @@ struct Rules {
     metric: Option<&'static str>,
     sites: Sites,
     kind: Box<dyn Kind>,
+    derived: Derived,
+}
+
+/// What only the reading of moves needs, made when it is first asked for.
+#[derive(Default)]
+pub(crate) struct Derived {
+    pub moves_by_text: OnceLock<Option<MovesByText>>,
+    pub phrasebook: OnceLock<Phrasebook>,
 }
 
 impl Puzzle {
@@ -74,6 +84,7 @@ impl Puzzle {
             metric: context.metric,
             sites: context.compiler.into_sites(),
             kind,
+            derived: Derived::default(),
         };
         let puzzle = Self {
             rules: Arc::new(rules),
@@ -103,6 +114,15 @@ impl Puzzle {
 
     pub(crate) fn kind(&self) -> &dyn Kind {
         &*self.rules.kind
+    }
+
+    pub(crate) fn derived(&self) -> &Derived {
+        &self.rules.derived
+    }
+
+    /// What the first line of a printed answer may call it.
+    pub(crate) fn titles(&self) -> [&str; 2] {
+        [Lang::En, Lang::Zh].map(|lang| self.name_in(lang).unwrap_or(&self.file().source().name))
     }
 
     pub fn model(&self) -> &Model {
@@ -227,13 +247,22 @@ impl Puzzle {
     }
 
     pub fn after(&self, before: &State, step: &Step) -> State {
+        if self.is_compound(step) {
+            let (before, last) = self.last_move(before, step);
+            return self.after(&before, &last);
+        }
         State {
             values: step.to.clone(),
             names: self.kind().names_after(before, step),
         }
     }
 
+    /// Of a step with free moves, the words of the move that is paid for.
     pub fn step_words(&self, before: &State, step: &Step) -> Words {
+        if self.is_compound(step) {
+            let (before, last) = self.last_move(before, step);
+            return self.kind().step_words(&before, &last);
+        }
         self.kind().step_words(before, step)
     }
 
@@ -241,7 +270,12 @@ impl Puzzle {
         self.kind().scene(state)
     }
 
+    /// Of a step with free moves, the motion of the move that is paid for.
     pub fn motion(&self, before: &State, step: &Step) -> Motion {
+        if self.is_compound(step) {
+            let (before, last) = self.last_move(before, step);
+            return self.kind().motion(&before, &last);
+        }
         self.kind().motion(before, step)
     }
 

@@ -38,7 +38,9 @@ class Solution(Answer):
     path: list[str] | None = field(default=None, repr=False)
     """The positions, the start included."""
     notation: str | None = None
-    """The moves in the puzzle's second notation, if it has one: `A+3 B-1`, LURD or arrows."""
+    """The moves in the puzzle's second notation, if it has one: `A+3 B-1`, or LURD."""
+    arrows: str | None = None
+    """The moves as a line of arrows, where one piece walks."""
     steps: int | None = None
     """For Sokoban: every step of the player, pushing or not."""
     pushes: int | None = None
@@ -135,9 +137,12 @@ class Analysis(Exploration):
 class Verification(Answer):
     """What written moves come to."""
 
-    outcome: Literal["valid", "illegal", "unfinished"]
+    outcome: Literal["valid", "illegal", "unfinished", "limit"]
     length: int
     cost: int
+    steps: int | None = None
+    """For Sokoban: every step of the player, pushing or not."""
+    pushes: int | None = None
     shortest: bool | None
     """`None` if a limit stopped the search for a shorter solution."""
     optimum: int | None
@@ -146,6 +151,13 @@ class Verification(Answer):
     """If unfinished: the least cost from there to a goal, if one can be reached."""
     failed_at: int | None
     """If illegal: the first bad move, from 1."""
+    fault: Literal["rule", "unreadable"] | None = None
+    """If illegal: whether it is wrong, or only could not be read."""
+    unreadable: str | None = None
+    """The text that could not be read."""
+    conventions: list[str] | None = None
+    """How it was read, where people write in more than one way."""
+    limit: Limit | None = None
     reason: str
 
 

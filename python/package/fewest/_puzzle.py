@@ -256,17 +256,27 @@ class Puzzle:
         return self.svg()
 
     def verify(
-        self, moves: str | Iterable[str] | Solution | None, **resources: Unpack[Resources]
+        self,
+        moves: str | Iterable[object] | Solution | None,
+        *,
+        convention: str | Iterable[str] = (),
+        **resources: Unpack[Resources],
     ) -> Verification:
-        """Score moves: a list of them, or one text with white space between.
+        """Score an answer: one text as a person would write it, or a list of moves, nested or not.
 
-        The optimum is searched for once, and kept. Text that is no move is only `"illegal"`.
+        The optimum is searched for once, and kept. Text that is no move is only `"illegal"`, with
+        the `fault` `"unreadable"`. `convention` is the command line's `--convention`.
         """
-        moves = moves.moves if isinstance(moves, Solution) else moves
+        as_written = isinstance(moves, Solution)
+        if isinstance(moves, Solution):
+            moves = "unsolvable" if moves.outcome == "unsolvable" else moves.moves
         if moves is None:
             raise ValueError("there are no moves to verify: the outcome was not 'solved'")
-        written = [moves] if isinstance(moves, str) else list(moves)
-        record = self._solver(resources).verify(self._compiled, written)
+        items = [moves] if isinstance(moves, str) else list(moves)
+        texts = [item for item in items if isinstance(item, str)]
+        answer = "\n".join(texts) if len(texts) == len(items) else json.dumps(items, default=_plain)
+        names = [convention] if isinstance(convention, str) else list(convention)
+        record = self._solver(resources).verify(self._compiled, answer, names, as_written)
         return read(Verification, json.loads(record), self)
 
     def _solver(self, resources: Resources) -> _native.Solver:
@@ -285,6 +295,11 @@ class Puzzle:
         variant = [f"variant={self.variant!r}"] if self.variant else []
         params = [f"{name}={value}" for name, value in self.params.items()]
         return f"<fewest.Puzzle {' '.join([repr(self.puzzle), *variant, *params])}>"
+
+
+def _plain(value: Any) -> object:
+    """A set, an array or a foreign number as JSON can hold it."""
+    return list(value) if isinstance(value, Iterable) else str(value)
 
 
 def _restore(

@@ -127,7 +127,7 @@ impl Report for Answer<Solution> {
         write!(out, "{}", show::title(puzzle, style))?;
         if let Some(solution) = self.best() {
             show::solution(puzzle, solution, style, out)?;
-            if solution.length > 0 || !style.brief {
+            if !solution.moves.is_empty() || !style.brief {
                 writeln!(out)?;
             }
         }
@@ -136,7 +136,11 @@ impl Report for Answer<Solution> {
         };
         let size = show::size(puzzle, solution);
         let solved = style.say(words!("Solved in {size}.", "共 {size}。", size));
-        writeln!(out, "{}", style.tinted(Status::Answered, &solved))?;
+        let walk = solution
+            .walk
+            .map(|walk| words!(" That is {walk}.", "即{walk}。", walk = walk.words()));
+        let walk = style.say(walk.unwrap_or_default());
+        writeln!(out, "{}{walk}", style.tinted(Status::Answered, &solved))?;
         write!(out, "{}\n{}", plain(&self.proof), show::notes(self))
     }
 

@@ -31,8 +31,10 @@ mod piece_classes;
 mod piece_counts;
 mod position;
 mod proof_words;
+mod reading;
 mod rules;
 mod scope;
+mod steering;
 mod trace;
 mod unused_keys;
 
@@ -41,10 +43,11 @@ pub(crate) use geometry::cell_name;
 use crate::error::Result;
 use crate::file::{Text, keys};
 use crate::kind::{Format, Kind};
-use crate::{State, Words, words};
-use fewest_model::{Condition, Model, Proof, Step, Value, ValueSet, VarId, Weights};
+use crate::reading::{Cursor, Phrase, Phrasebook};
+use crate::{Puzzle, State, Words, words};
+use fewest_model::{Condition, Model, Move, MoveId, Proof, Step, Value, ValueSet, VarId, Weights};
 use fewest_scene::{Content, Grid, Layout, Motion, Scene};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 pub(crate) const FORMAT: Format = Format {
     name: "board",
@@ -82,6 +85,7 @@ struct Board {
     model: Option<Model>,
     has_straight_runs: bool,
     notation: Option<notation::Notation>,
+    steering: OnceLock<Option<steering::Steering>>,
 }
 
 impl Kind for Board {
@@ -99,6 +103,10 @@ impl Kind for Board {
             .first()
             .and_then(|&id| self.group_move_text(&self.actions[id]));
         own.unwrap_or_else(|| self.route_text(&self.route(step)))
+    }
+
+    fn fixed_text(&self, id: MoveId, _: &Move) -> Option<String> {
+        Some(self.text_of(id))
     }
 
     /// The cells visited decide a step, unless there are two ways between them and one captures.
@@ -205,14 +213,35 @@ impl Kind for Board {
         before.names.iter().map(moved).collect()
     }
 
-    fn split_moves(&self, text: &str) -> Option<Vec<String>> {
-        Some(self.notation?.split(text))
+    fn phrasebook(&self) -> Phrasebook {
+        Phrasebook {
+            lexicon: self.lexicon(),
+            moves_from: self.moves_from(),
+        }
     }
 
-    fn notation_text(&self, steps: &mut dyn Iterator<Item = (State, &Step)>) -> Option<String> {
+    fn read_phrase<'a>(&'a self, puzzle: &'a Puzzle, cursor: &mut Cursor) -> Option<Phrase<'a>> {
+        reading::Grammar::phrase(self, puzzle, cursor)
+    }
+
+    fn arrows(
+        &self,
+        puzzle: &Puzzle,
+        steps: &mut dyn Iterator<Item = (&State, &Step)>,
+    ) -> Option<String> {
+        self.arrow_line(puzzle, steps)
+    }
+
+    fn pushes(&self, moves: &[MoveId]) -> Option<u64> {
+        let is_push = |&&id: &&MoveId| self.rules[self.actions[id].rule].pattern().is_some();
+        let is_sokoban = self.notation == Some(notation::Notation::Lurd);
+        is_sokoban.then(|| moves.iter().filter(is_push).count() as u64)
+    }
+
+    fn notation_text(&self, steps: &mut dyn Iterator<Item = (&State, &Step)>) -> Option<String> {
         let notation = self.notation?;
         let each: Vec<String> = steps
-            .map(|(before, step)| notation.write(self, &before, step))
+            .map(|(before, step)| notation.write(self, before, step))
             .collect();
         Some(each.join(if notation == notation::Notation::Rush {
             " "

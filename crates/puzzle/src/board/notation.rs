@@ -5,6 +5,7 @@ use super::blocks::placed;
 use super::direction::Direction;
 use super::geometry::CellId;
 use super::position::anchors;
+use super::steering::in_the_way;
 use crate::error::Result;
 use crate::file::{Table, keys, plain_form};
 use crate::{State, Words, words};
@@ -20,8 +21,6 @@ pub(super) enum Notation {
 
 const PLAYER: &str = "@";
 const LETTERS: [(char, isize, isize); 4] = [('l', 0, -1), ('u', -1, 0), ('r', 0, 1), ('d', 1, 0)];
-/// The longest solution that repeat counts may expand to.
-const MOST_LETTERS: usize = 1 << 20;
 
 impl Notation {
     pub fn read(table: &Table, board: &Board) -> Result<Option<Self>> {
@@ -106,25 +105,6 @@ impl Notation {
         )
     }
 
-    /// One written move for each letter of a LURD word; other words as they are.
-    pub fn split(self, text: &str) -> Vec<String> {
-        let spelled = |word: &str| {
-            let letters = (self == Self::Lurd)
-                .then(|| crate::import::expand_runs(word, MOST_LETTERS))
-                .flatten();
-            match letters.filter(|letters| letters.chars().all(|c| "lurdLURD".contains(c))) {
-                Some(letters) => letters.chars().map(String::from).collect(),
-                None => vec![word.to_owned()],
-            }
-        };
-        let words = text.split(|c: char| c.is_whitespace() || plain_form(c) == ',');
-        words
-            .filter(|word| !word.is_empty())
-            .flat_map(spelled)
-            .take(MOST_LETTERS)
-            .collect()
-    }
-
     /// The cells of a move; `None` unless it is written in this notation.
     pub fn route(
         self,
@@ -142,10 +122,6 @@ impl Notation {
         let to = board.geometry.offset(from, (down, right));
         Some(to.map(|to| vec![from, to]).ok_or_else(in_the_way))
     }
-}
-
-fn in_the_way() -> Words {
-    words!("a wall or the edge is in the way", "前面是墙或棋盘边缘")
 }
 
 /// A cell, and how far down and right its piece goes.

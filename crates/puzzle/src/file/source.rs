@@ -14,7 +14,6 @@ pub(crate) const MAX_CELLS: usize = 10_000;
 
 /// Reads UTF-8, UTF-16 or GB18030 into composed characters with `\n` at the ends of lines.
 pub fn decode(bytes: &[u8]) -> Result<String> {
-    check_size(bytes.len())?;
     let text = characters(bytes).ok_or_else(|| {
         Error::new(words!(
             "the file is not text in UTF-8, UTF-16 or GBK",

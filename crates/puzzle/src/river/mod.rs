@@ -4,6 +4,7 @@
 //! identical ones have counts. Every load that the rules allow is a move on every route.
 
 mod boat;
+mod reading;
 mod text;
 mod travellers;
 
@@ -33,6 +34,8 @@ struct River {
     banks: Banks,
     travellers: Travellers,
     boat: Boat,
+    /// How many the model has.
+    variables: usize,
     /// For each of `Model::never`, its bank and its index in `ashore`.
     never: Vec<(usize, usize)>,
     ashore: Vec<Ban>,
@@ -149,6 +152,7 @@ fn compile(context: &Context) -> Result<Compiled> {
         banks,
         travellers,
         boat,
+        variables: model.domains.len(),
         never,
         ashore,
     };

@@ -7,12 +7,13 @@ use crate::error::Result;
 use crate::file::{Text, plain_form};
 use crate::kind::Kind;
 use crate::names::{check_count, listed, quoted, reason, split_at_sign, verbatim, with_bars};
-use crate::{Error, State, Words, words};
+use crate::reading::{Cursor, Phrase, Phrasebook};
+use crate::{Error, Puzzle, State, Words, words};
 use fewest_model::{Model, Step, Value, VarId};
 use fewest_scene::{Bank, Motion, Scene};
 use std::collections::BTreeMap;
 
-struct Trip {
+pub(super) struct Trip {
     from: usize,
     to: usize,
     load: Vec<(usize, Value)>,
@@ -25,7 +26,7 @@ impl River {
         found.filter(|&(_, count)| count > 0).collect()
     }
 
-    fn trip(&self, before: &State, step: &Step) -> Trip {
+    pub(super) fn trip(&self, before: &State, step: &Step) -> Trip {
         let (from, to) = (before.values[BOAT] as usize, step.to[BOAT] as usize);
         let mut load = self.on_bank(from, &before.values);
         for (group, count) in &mut load {
@@ -35,7 +36,7 @@ impl River {
         Trip { from, to, load }
     }
 
-    fn write_party(&self, party: &Load) -> Vec<String> {
+    pub(super) fn write_party(&self, party: &Load) -> Vec<String> {
         let write = |&(group, count): &(usize, Value)| match self.travellers.names.written(group) {
             name if count == 1 => name.to_owned(),
             name => format!("{count}x{name}"),
@@ -43,7 +44,7 @@ impl River {
         party.iter().map(write).collect()
     }
 
-    fn write_trip(&self, trip: &Trip) -> String {
+    pub(super) fn write_trip(&self, trip: &Trip) -> String {
         let load = self.write_party(&trip.load).join("+");
         match self.banks.len() {
             2 => load,
@@ -96,7 +97,7 @@ impl River {
         party.iter().map(say).collect()
     }
 
-    fn bank_words(&self, bank: usize) -> Words {
+    pub(super) fn bank_words(&self, bank: usize) -> Words {
         match self.banks.0.shown(bank) {
             "near" => words!("the near bank", "此岸"),
             "far" => words!("the far bank", "对岸"),
@@ -241,6 +242,18 @@ impl Kind for River {
     fn read_step(&self, before: &State, written: &str) -> Result<Vec<String>, Words> {
         let trip = self.read_trip(before, written).map_err(reason)?;
         Ok(vec![self.write_trip(&trip)])
+    }
+
+    fn fixed_text(&self, _: usize, rule: &fewest_model::Move) -> Option<String> {
+        self.text_of(rule)
+    }
+
+    fn phrasebook(&self) -> Phrasebook {
+        self.lexicon().into()
+    }
+
+    fn read_phrase<'a>(&'a self, _: &'a Puzzle, cursor: &mut Cursor) -> Option<Phrase<'a>> {
+        self.phrase(cursor)
     }
 
     fn refusal(&self, _: &Model, before: &State, written: &str) -> Words {

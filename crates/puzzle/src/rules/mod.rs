@@ -3,6 +3,7 @@
 //! Each entry of each variable is one variable of the model, which holds an index into `one_of`.
 
 mod moves;
+mod reading;
 mod state;
 mod text;
 

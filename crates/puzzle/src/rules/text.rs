@@ -6,7 +6,8 @@ use crate::error::Result;
 use crate::file::{Text, plain_form};
 use crate::kind::Kind;
 use crate::names::{forbidden, quoted, reason, verbatim};
-use crate::{Error, State, Words, words};
+use crate::reading::{Cursor, Phrase, Phrasebook};
+use crate::{Error, Puzzle, State, Words, words};
 use fewest_model::{Attempt, Model, Step, Value, VarId};
 use fewest_scene::{Motion, Scene, Variable};
 
@@ -65,6 +66,18 @@ impl Kind for Rules {
                 Err(reason(error.suggest(&written, texts())))
             }
         }
+    }
+
+    fn fixed_text(&self, id: usize, _: &fewest_model::Move) -> Option<String> {
+        Some(self.labels[self.label_of[id]].text.clone())
+    }
+
+    fn phrasebook(&self) -> Phrasebook {
+        self.lexicon().into()
+    }
+
+    fn read_phrase<'a>(&'a self, _: &'a Puzzle, cursor: &mut Cursor) -> Option<Phrase<'a>> {
+        self.phrase(cursor)
     }
 
     fn refusal(&self, model: &Model, before: &State, written: &str) -> Words {

@@ -3,6 +3,7 @@
 //! Where the rules fix the order of the pieces within any stack, a position is just each piece's
 //! stack ([`sorted`]). Otherwise it is the content of each place in each stack ([`slots`]).
 
+mod reading;
 mod remarks;
 mod setup;
 mod slots;

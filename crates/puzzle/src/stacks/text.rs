@@ -7,13 +7,14 @@ use crate::expr::Datum;
 use crate::file::Text;
 use crate::kind::Kind;
 use crate::names::{forbidden, quoted, reason, split_at_sign, two_sides, with_bars};
-use crate::{State, Words, words};
+use crate::reading::{Cursor, Phrase, Phrasebook};
+use crate::{Puzzle, State, Words, words};
 use fewest_model::{Model, Proof, Step, Value, VarId};
 use fewest_scene::{Motion, Scene, Stack};
 
 impl Stacks {
     /// `A>B`; or `A>3>B` where the player chooses to take several.
-    fn write_move(&self, (from, to): Route, count: usize) -> String {
+    pub(super) fn write_move(&self, (from, to): Route, count: usize) -> String {
         let (from, to) = (self.setup.names.written(from), self.setup.names.written(to));
         match count {
             2.. if self.setup.take == Take::Any => format!("{from}>{count}>{to}"),
@@ -95,6 +96,14 @@ impl Kind for Stacks {
     fn read_step(&self, _: &State, written: &str) -> Result<Vec<String>, Words> {
         let (route, count) = self.read_move(written)?;
         Ok(vec![self.write_move(route, count)])
+    }
+
+    fn phrasebook(&self) -> Phrasebook {
+        self.lexicon().into()
+    }
+
+    fn read_phrase<'a>(&'a self, _: &'a Puzzle, cursor: &mut Cursor) -> Option<Phrase<'a>> {
+        self.phrase(cursor)
     }
 
     fn refusal(&self, _: &Model, before: &State, written: &str) -> Words {

@@ -114,7 +114,7 @@ fn a_run_costs_what_its_metric_says_however_it_is_written() {
             "start = 'A../...'\nmoves = ['step']\nmetric = '{metric}'"
         ));
         for written in ["a1-b1 b1-c1 c1-c2", "a1-b1-c1-c2", "a1-b1-c1 c1-c2"] {
-            let followed = puzzle.follow(&puzzle.split_moves(written)).unwrap();
+            let followed = puzzle.follow(&Vec::from_iter(written.split(' '))).unwrap();
             assert!(followed.failure.is_none());
             assert_eq!(
                 followed.steps.iter().map(|step| step.cost).sum::<u64>(),

@@ -86,7 +86,11 @@ fn walk(puzzle: &Puzzle, rng: &mut Rng) -> Result<(), Error> {
     let followed = puzzle.follow(&moves)?;
     assert!(followed.failure.is_none(), "{moves:?}: {followed:?}");
     let moves = moves.join(" ");
-    puzzle.follow(&puzzle.split_moves(&damaged(&moves, &moves, rng)))?;
+    puzzle.read(
+        &damaged(&moves, &moves, rng),
+        Default::default(),
+        &Default::default(),
+    )?;
     Ok(())
 }
 

@@ -1,7 +1,9 @@
 //! Rush Hour, sliding-tile and Sokoban files.
 
 use crate::support::{compile, survey};
-use fewest_puzzle::{Blank, Case, Error, FileFormat, Import, Lang, Puzzle, PuzzleFile};
+use fewest_puzzle::{
+    Blank, Case, Error, FileFormat, Import, Lang, Puzzle, PuzzleFile, ReadOptions,
+};
 
 const CARS: &str = "ooBoooooBoooAABooooooooooooooooooooo";
 const CRATES: &str = "######\n#@ $.#\n#    #\n######";
@@ -223,11 +225,22 @@ fn notations_are_written_and_read_back_after_an_export_too() {
         let imported = only(text);
         let exported = compile(&imported.file().export(None).unwrap());
         assert_eq!(exported.model(), imported.model());
-        let followed = exported.follow(&exported.split_moves(written)).unwrap();
-        assert!(
-            followed.failure.is_none() && exported.model().is_goal(followed.end.values()).unwrap()
+        let options = ReadOptions {
+            keeps_steps: true,
+            ..ReadOptions::default()
+        };
+        let reading = exported
+            .read(written, options, &Default::default())
+            .unwrap();
+        assert!(reading.failure.is_none() && reading.is_at_goal);
+        let mut states = vec![exported.start().clone()];
+        for (index, step) in reading.steps.iter().enumerate() {
+            states.push(exported.after(&states[index], step));
+        }
+        assert_eq!(
+            exported.notation_text(&states, &reading.steps).unwrap(),
+            usual
         );
-        assert_eq!(exported.notation_text(&followed.steps).unwrap(), usual);
     }
     for (text, written, reason) in [
         (CARS, "A+1", "B on c3 is in the way"),

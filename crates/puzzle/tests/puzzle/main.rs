@@ -1,5 +1,6 @@
 //! Puzzle files through the crate's public interface, searched with the plain interpreter.
 
+mod answers;
 mod boards;
 mod files;
 mod fuzz;

@@ -87,7 +87,7 @@ pub fn survey(puzzle: &Puzzle) -> Result<Survey, Error> {
 
 /// Each move in words with the position after it, then why the last is illegal.
 pub fn story(puzzle: &Puzzle, moves: &str) -> String {
-    let followed = puzzle.follow(&puzzle.split_moves(moves)).unwrap();
+    let followed = puzzle.follow(&Vec::from_iter(moves.split(' '))).unwrap();
     let mut state = puzzle.start().clone();
     let mut told = format!("> {moves}\n");
     for step in &followed.steps {

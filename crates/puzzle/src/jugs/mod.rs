@@ -1,5 +1,7 @@
 //! Jugs: pouring, filling and emptying. Each jug's level is a variable.
 
+mod reading;
+
 use crate::context::Context;
 use crate::context::check_within;
 use crate::error::{Result, Span};
@@ -7,7 +9,8 @@ use crate::expr::{Datum, Formula, List, Scope, Val};
 use crate::file::{Item, Text, keys, keyword, plain_form};
 use crate::kind::{Compiled, Format, Kind};
 use crate::names::{Names, check_count, forbidden, quoted, reason, two_sides};
-use crate::{Error, State, Words, words};
+use crate::reading::{Cursor, Phrase, Phrasebook};
+use crate::{Error, Puzzle, State, Words, words};
 use fewest_model::{Arithmetic, Condition, Expr, Model, Move, Step, Value, ValueSet, VarId};
 use fewest_scene::{Jug, Motion, Scene};
 
@@ -314,6 +317,14 @@ impl Kind for Jugs {
 
     fn read_step(&self, _: &State, written: &str) -> Result<Vec<String>, Words> {
         Ok(vec![self.write_pour(self.read_pour(written)?)])
+    }
+
+    fn phrasebook(&self) -> Phrasebook {
+        self.lexicon().into()
+    }
+
+    fn read_phrase<'a>(&'a self, _: &'a Puzzle, cursor: &mut Cursor) -> Option<Phrase<'a>> {
+        self.phrase(cursor)
     }
 
     fn refusal(&self, _: &Model, before: &State, written: &str) -> Words {

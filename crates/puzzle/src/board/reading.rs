@@ -1,0 +1,499 @@
+//! Moves of a board as people write them: "a1 → a3", "slide B down 3", "5", "up", `2(rL)`.
+
+use super::Board;
+use super::direction::Direction;
+use super::geometry::{cell_name, parse_cell_name};
+use super::notation::Notation;
+use super::piece_classes::{PieceId, VACANT};
+use super::steering::Steering;
+use crate::file::plain_form;
+use crate::import::expand_runs;
+use crate::reading::{Convention, Cursor, Lexicon, Phrase, Sort, Term, Unit, Vocabulary};
+use crate::{Puzzle, words};
+
+#[rustfmt::skip]
+const WORDS: &Vocabulary = &[
+    (Term::Direction(-1, 0), "up|u|upward|upwards|north|↑|⬆|^|上|北"),
+    (Term::Direction(1, 0), "down|d|downward|downwards|south|↓|⬇|v|下|南"),
+    (Term::Direction(0, -1), "left|l|west|←|⬅|<|左|西"),
+    (Term::Direction(0, 1), "right|r|east|右|东"),
+    (Term::Verb, "step|steps|jump|jumps|slide|slides|slid|glide|glides|leap|leaps|hop|hops|push|pushes|walk|walks|\
+        drive|roll|rolls|tilt|swipe|shift|press|tap|click|toggle|跳|滑|滑到底|滑动|推|跃|开|滚|点|点击|按"),
+    (Term::PieceNoun, "tile|piece|car|truck|block|peg|robot|knight|number|player|车|棋子|滑块|数字|号"),
+    (Term::Gap, "blank|gap|space|empty|empty space|blank tile|hole|0|空格|空位|空白"),
+    (Term::Unit, "cell|cells|square|squares|space|spaces|step|steps|格|步"),
+    (Term::At, "at|on|in|位于|在"),
+    (Term::Over, "over|跳过|越过"),
+    (Term::Place(0), "row|行"),
+    (Term::Place(1), "column|col|列"),
+    (Term::Filler, "by|cell|第"),
+];
+
+#[rustfmt::skip]
+const DIAGONALS: &Vocabulary = &[
+    (Term::Direction(-1, -1), "up-left|northwest|↖|左上"),
+    (Term::Direction(-1, 1), "up-right|northeast|↗|右上"),
+    (Term::Direction(1, -1), "down-left|southwest|↙|左下"),
+    (Term::Direction(1, 1), "down-right|southeast|↘|右下"),
+];
+
+/// The longest solution that repeat counts may expand to.
+const MOST_LETTERS: usize = 1 << 24;
+
+/// A row, and a place in it. It need not be on the board.
+type Square = (usize, usize);
+
+fn of_letter(letter: char) -> Option<Direction> {
+    let (down, right) = match plain_form(letter).to_ascii_lowercase() {
+        'u' => (-1, 0),
+        'd' => (1, 0),
+        'l' => (0, -1),
+        'r' => (0, 1),
+        _ => return None,
+    };
+    Some(Direction { down, right })
+}
+
+/// "up", "to the left", "向上", "→".
+fn direction(cursor: &mut Cursor) -> Option<Direction> {
+    cursor.attempt(|cursor| {
+        cursor.has(Term::To);
+        let way = cursor.find(|cursor| {
+            if cursor.sort() == Some(Sort::Arrow) && cursor.is_arrow_a_direction() {
+                cursor.advance();
+                return Some(Direction::towards(0, 1));
+            }
+            cursor.term_here(|term| match term {
+                Term::Direction(down, right) => Some(Direction { down, right }),
+                _ => None,
+            })
+        })?;
+        // In Chinese the verb comes after it.
+        cursor.saw_verb |= !cursor.text().is_ascii() && cursor.has_here(Term::Verb);
+        Some(way)
+    })
+}
+
+/// "3", "× 3", "twice", "3 cells".
+fn distance(cursor: &mut Cursor) -> Option<usize> {
+    cursor.attempt(|cursor| {
+        cursor.has_here(Term::Times);
+        let count = cursor
+            .count()
+            .filter(|&count| (1..=MOST_LETTERS).contains(&count))?;
+        _ = cursor.has_here(Term::Unit) || cursor.has_here(Term::Times);
+        Some(count)
+    })
+}
+
+impl Board {
+    pub fn lexicon(&self) -> Lexicon {
+        let mut lexicon = Lexicon::default();
+        lexicon.add_words(WORDS);
+        if self
+            .actions
+            .iter()
+            .filter_map(|action| action.direction)
+            .any(|way| !way.is_orthogonal())
+        {
+            lexicon.add_words(DIAGONALS);
+        }
+        for (piece, name) in self.classes.names.iter().enumerate() {
+            lexicon.add(name, Term::Piece(piece));
+        }
+        lexicon
+    }
+}
+
+/// The forms that a board's moves take.
+pub(super) struct Grammar<'a> {
+    board: &'a Board,
+    puzzle: &'a Puzzle,
+    steering: Option<Steering>,
+}
+
+impl<'a> Grammar<'a> {
+    pub fn phrase(board: &'a Board, puzzle: &'a Puzzle, cursor: &mut Cursor) -> Option<Phrase<'a>> {
+        let steering = board.steering(puzzle.model());
+        let grammar = Self {
+            board,
+            puzzle,
+            steering,
+        };
+        cursor.longest([
+            &|it| grammar.by_cells(it, None, None),
+            &|it| grammar.by_piece(it),
+            &|it| grammar.by_direction(it),
+            &|it| grammar.by_letters(it),
+            &|it| grammar.by_line(it),
+        ])
+    }
+
+    /// "b4", or a row and a column in brackets.
+    fn square(&self, cursor: &mut Cursor) -> Option<Square> {
+        let named = cursor.find(|cursor| {
+            let letters = cursor
+                .token_here(Sort::Word)
+                .filter(|letters| letters.chars().count() <= 3)?;
+            let digits = cursor
+                .is_glued()
+                .then(|| cursor.token_here(Sort::Number))??;
+            let (row, index) = parse_cell_name(&[letters, digits].concat())?;
+            // Far outside the board it is some other word, such as `r3` for three steps right.
+            let rows = &self.board.geometry.rows;
+            let is_near = row <= rows.len() && rows.iter().any(|row| index <= row.len());
+            is_near.then_some((row, index))
+        });
+        let pair = |cursor: &mut Cursor| {
+            let (row, index) = (
+                cursor.find(Cursor::digits_here)?,
+                cursor.find(Cursor::digits_here)?,
+            );
+            let options = [Convention::FromZero, Convention::FromOne];
+            let first = usize::from(cursor.convention(&options) == Convention::FromOne);
+            let square = (row.checked_sub(first)?, index.checked_sub(first)?);
+            self.board
+                .geometry
+                .rows
+                .get(square.0)?
+                .get(square.1)
+                .map(|_| square)
+        };
+        if named.is_some() || self.steering == Some(Steering::Gap) {
+            return named;
+        }
+        cursor
+            .bracketed(pair)
+            .or_else(|| cursor.attempt(|it| pair(it).filter(|_| it.unit == Some(Unit::Tuple))))
+    }
+
+    /// A route, a cell and a direction, or a cell alone. `piece` must stand on the first cell, and
+    /// go the way that was `told`.
+    fn by_cells(
+        &self,
+        cursor: &mut Cursor,
+        piece: Option<PieceId>,
+        told: Option<Direction>,
+    ) -> Option<Phrase<'a>> {
+        let (board, puzzle) = (self.board, self.puzzle);
+        _ = cursor.has(Term::PieceNoun);
+        _ = cursor.has(Term::From) || cursor.has(Term::At);
+        let mut route = vec![self.square(cursor)?];
+        let is_tap = puzzle
+            .moves_by_text()
+            .is_some_and(|index| index.contains_key(&cell_name(route[0].0, route[0].1)));
+        let over = cursor.attempt(|it| it.has(Term::Over).then(|| self.square(it))?);
+        let mut manner = None;
+        let mut onward = |cursor: &mut Cursor| {
+            let connector = cursor.connector();
+            let is_linked =
+                connector.is_some() || !is_tap && (cursor.unit.is_some() || cursor.is_glued());
+            let square = self.square(cursor).filter(|_| is_linked)?;
+            // In `a1-a2 -> b1-a1`, the arrow stands between two moves.
+            (*manner.get_or_insert(connector) == connector
+                && (connector.is_some() || route.len() == 1))
+                .then_some(())?;
+            route.push(square);
+            Some(())
+        };
+        while cursor.attempt(&mut onward).is_some() {}
+        let way = (route.len() == 1).then(|| direction(cursor)).flatten();
+        let far = way.and_then(|_| distance(cursor));
+        let steering = self.steering;
+        if route.len() == 1 && way.is_none() && !is_tap && steering != Some(Steering::Gap) {
+            return None;
+        }
+        Some(Phrase::one(move |state| {
+            let cell = |&(row, index): &Square| {
+                board.geometry.cell_in_row(row, index).ok_or_else(|| {
+                    let name = cell_name(row, index);
+                    words!(
+                        "{name} is not a cell of the board",
+                        "棋盘上没有 {name} 这一格"
+                    )
+                })
+            };
+            let route = route.iter().map(cell).collect::<Result<Vec<_>, _>>()?;
+            if let Some(piece) = piece.filter(|&piece| board.pieces(state)[route[0]] != Some(piece))
+            {
+                let (name, cell) = (&board.classes.names[piece], board.geometry.name(route[0]));
+                return Err(words!("{name} is not on {cell}", "{name} 不在 {cell}").into());
+            }
+            if let (Some(over), &[from, to, ..]) = (&over, &route[..]) {
+                let (first, second) = (
+                    board.geometry.displacement(from, cell(over)?),
+                    board.geometry.displacement(cell(over)?, to),
+                );
+                if Direction::towards(first.0, first.1) != Direction::towards(second.0, second.1) {
+                    let name = cell_name(over.0, over.1);
+                    return Err(words!("it does not pass over {name}", "它没有越过 {name}").into());
+                }
+            }
+            if let (Some(told), &[from, .., to]) = (told, &route[..]) {
+                let (down, right) = board.geometry.displacement(from, to);
+                if Direction::towards(down, right) != told
+                    && board.layout.grid == fewest_scene::Grid::Square
+                {
+                    return Err(
+                        words!("that is not {way}", "这不是往{way}", way = told.words()).into(),
+                    );
+                }
+            }
+            match (way, &route[..]) {
+                (Some(way), _) => {
+                    board.go(puzzle, state, &[board.anchor_on(state, route[0])], way, far)
+                }
+                (None, &[cell]) if is_tap => Ok(board.geometry.name(cell).to_owned()),
+                (None, &[tile]) => Ok(board.route_text(&[tile, board.gap(state)])),
+                // A push is written by the ends of its pattern, but told by where the walker goes.
+                (None, &[from, to])
+                    if steering == Some(Steering::Walker) && state.values[to] != VACANT =>
+                {
+                    let (down, right) = board.geometry.displacement(from, to);
+                    let way = Direction::towards(down, right);
+                    match from != to && board.geometry.neighbour(from, way) == Some(to) {
+                        true => board.heading(puzzle, state, &[from], way),
+                        false => Ok(board.route_text(&route)),
+                    }
+                }
+                (None, route) => Ok(board.route_text(route)),
+            }
+        }))
+    }
+
+    /// A piece, then where it goes: cells, a direction with a distance, or for a tile nothing.
+    fn by_piece(&self, cursor: &mut Cursor) -> Option<Phrase<'a>> {
+        let (board, puzzle) = (self.board, self.puzzle);
+        let has_gap = self.steering == Some(Steering::Gap);
+        cursor.has(Term::PieceNoun);
+        // `AR3` is car A, three cells right.
+        let fused = |cursor: &mut Cursor| {
+            let (name, letter) = cursor
+                .token_here(Sort::Word)?
+                .split_at_checked(1)
+                .filter(|_| board.layout.blocks)?;
+            Some((
+                board.classes.id(name)?,
+                Some(of_letter(letter.parse().ok()?)?),
+            ))
+        };
+        let (piece, fused) = cursor
+            .piece()
+            .map(|piece| (piece, None))
+            .or_else(|| cursor.find(fused))?;
+        cursor.attempt(|it| (!it.text().is_ascii() && it.has_here(Term::PieceNoun)).then_some(()));
+        let cells = move |state: &crate::State| board.cells_of(state, piece);
+        let by_route = |cursor: &mut Cursor| {
+            let told = cursor.attempt(|it| direction(it).filter(|_| it.saw_verb));
+            let by_cells = |it: &mut Cursor| self.by_cells(it, Some(piece), told);
+            cursor.bracketed(by_cells).or_else(|| by_cells(cursor))
+        };
+        let by_target = |cursor: &mut Cursor| {
+            let (row, index) = cursor.connector().and_then(|_| self.square(cursor))?;
+            let to = board.geometry.cell_in_row(row, index)?;
+            Some(Phrase::one(move |state| {
+                board.arrive(puzzle, state, &cells(state), to)
+            }))
+        };
+        let by_sign = |cursor: &mut Cursor| {
+            let (sign, far) = (cursor.sign_here("+-")?, cursor.digits_here()?);
+            let text = format!("{}{sign}{far}", board.classes.names[piece]);
+            (board.notation == Some(Notation::Rush)).then(|| Phrase::text(text))
+        };
+        let by_way = |cursor: &mut Cursor| {
+            // Among numbered tiles, a number after a direction is the next tile.
+            let distance = |it: &mut Cursor| it.attempt(|it| distance(it).filter(|_| !has_gap));
+            let early = distance(cursor);
+            let way = fused.or_else(|| direction(cursor))?;
+            let far = early.or_else(|| distance(cursor));
+            Some(match self.steering {
+                Some(Steering::Walker) if !board.has_slides() => {
+                    Phrase::many(far.unwrap_or(1), move |_, state| {
+                        board.heading(puzzle, state, &cells(state), way)
+                    })
+                }
+                _ => Phrase::one(move |state| board.go(puzzle, state, &cells(state), way, far)),
+            })
+        };
+        let alone = |_: &mut Cursor| {
+            has_gap.then(|| {
+                Phrase::one(move |state| {
+                    board.arrive(puzzle, state, &cells(state), board.gap(state))
+                })
+            })
+        };
+        match fused {
+            Some(_) => by_way(cursor),
+            None => cursor.longest([&by_route, &by_target, &by_sign, &by_way, &alone]),
+        }
+    }
+
+    /// A shift: "row 2 left", "column b up", "第 2 列向上".
+    fn by_line(&self, cursor: &mut Cursor) -> Option<Phrase<'a>> {
+        let is_shift = |rule: &super::rules::Rule| matches!(rule.how, super::rules::How::Shift);
+        self.board.rules.iter().any(is_shift).then_some(())?;
+        let noun = |it: &mut Cursor| {
+            it.term(|term| match term {
+                Term::Place(axis) => Some(axis),
+                _ => None,
+            })
+        };
+        let axis = noun(cursor);
+        let number = cursor.find(Cursor::number_here);
+        let letter =
+            |it: &mut Cursor| Some(parse_cell_name(&format!("{}1", it.token_here(Sort::Word)?))?.1);
+        let index = match number {
+            Some(number) => {
+                let first = cursor.convention(&[Convention::FromOne, Convention::FromZero])
+                    == Convention::FromOne;
+                number.checked_sub(first.into())?
+            }
+            None => cursor.attempt(letter)?,
+        };
+        let axis = axis.or_else(|| noun(cursor));
+        cursor.sign_here("-");
+        let way = direction(cursor)?;
+        let is_column = way.down != 0;
+        let line = match is_column {
+            true => cell_name(0, index).replace('1', ""),
+            false => (number.and(index.checked_add(1))?).to_string(),
+        };
+        let text = format!("{line}-{}", way.name());
+        // A bare number after it may be the next row.
+        let count = cursor
+            .attempt(|it| distance(it).filter(|_| it.unit.is_some()))
+            .unwrap_or(1);
+        let is_known = self.puzzle.moves_by_text()?.contains_key(&text);
+        (is_known && axis.is_none_or(|axis| (axis == 1) == is_column))
+            .then(|| Phrase::many(count, move |_, _| Ok(text.clone())))
+    }
+
+    /// Whether a direction is turned round to give the gap's.
+    fn is_reversed(&self, cursor: &mut Cursor) -> bool {
+        self.steering == Some(Steering::Gap)
+            && cursor.convention(&[Convention::Gap, Convention::Tile]) == Convention::Tile
+    }
+
+    fn steered(
+        &self,
+        count: usize,
+        way: impl Fn(usize) -> Direction + 'a,
+        is_reversed: bool,
+    ) -> Phrase<'a> {
+        let (board, puzzle) = (self.board, self.puzzle);
+        Phrase::many(count, move |index, state| {
+            board.steer(
+                puzzle,
+                state,
+                if is_reversed {
+                    way(index).reversed()
+                } else {
+                    way(index)
+                },
+            )
+        })
+    }
+
+    /// "up", "move the blank left twice", "2 steps right".
+    fn by_direction(&self, cursor: &mut Cursor) -> Option<Phrase<'a>> {
+        let has_gap = self.steering? == Steering::Gap;
+        let names_gap = has_gap && cursor.has(Term::Gap);
+        cursor.has(Term::PieceNoun);
+        let early = cursor.attempt(|it| distance(it).filter(|_| !has_gap));
+        let is_letter = |it: &mut Cursor| {
+            it.text().len() == 1 && it.text().chars().all(|c| of_letter(c).is_some())
+        };
+        if !names_gap && is_letter(cursor) {
+            return None;
+        }
+        let way = direction(cursor)?;
+        let count = early.or_else(|| distance(cursor)).unwrap_or(1);
+        let is_reversed = !names_gap && self.is_reversed(cursor);
+        Some(self.steered(count, move |_| way, is_reversed))
+    }
+
+    /// LURD, with or without counts, brackets and Sokoban's mark `*`.
+    fn by_letters(&self, cursor: &mut Cursor) -> Option<Phrase<'a>> {
+        use Convention::{CountAfter, CountBefore};
+        self.steering?;
+        let (mut written, mut depth, mut end) = (String::new(), 0usize, None);
+        let mut probe = *cursor;
+        while let Some(sort) = probe.sort() {
+            let (text, is_after_count) = (
+                probe.text(),
+                written.ends_with(|c: char| c.is_ascii_digit()),
+            );
+            let mut number = probe;
+            match sort {
+                Sort::Word if text.chars().all(|c| of_letter(c).is_some()) => {
+                    written.extend(text.chars().map(plain_form))
+                }
+                Sort::Number
+                    if number.count().is_some() && (!is_after_count || probe.is_glued()) =>
+                {
+                    written.extend(text.chars().map(plain_form))
+                }
+                Sort::Open if probe.sign() == Some('(') && (is_after_count || depth > 0) => {
+                    (depth, _) = (depth + 1, written.push('('));
+                }
+                Sort::Close if depth > 0 => (depth, _) = (depth - 1, written.push(')')),
+                Sort::Markup if probe.sign() == Some('*') && !written.is_empty() => {}
+                // Programs wrap long solutions anywhere, even within a count.
+                Sort::Newline
+                    if depth > 0
+                        || is_after_count
+                            && self.board.notation == Some(Notation::Lurd)
+                            && !cursor.is_forced(CountAfter) => {}
+                _ => break,
+            }
+            probe.advance();
+            end = (depth == 0 && sort != Sort::Newline)
+                .then_some((probe, written.len()))
+                .or(end);
+        }
+        let (after, length) = end?;
+        written.truncate(length);
+        written
+            .contains(char::is_alphabetic)
+            .then(|| *cursor = after)?;
+        let is_digit = |c: char| c.is_ascii_digit();
+        let counts_follow = match (
+            written.starts_with(is_digit) || written.contains('('),
+            written.ends_with(is_digit),
+        ) {
+            _ if !written.contains(is_digit) => false,
+            // Sokoban's counts always come first, so there is nothing to say.
+            (_, false)
+                if self.board.notation == Some(Notation::Lurd) && written.starts_with(is_digit) =>
+            {
+                false
+            }
+            _ if self.board.notation == Some(Notation::Lurd) => {
+                cursor.convention(&[CountBefore, CountAfter]) == CountAfter
+            }
+            (true, _) => cursor.convention(&[CountBefore, CountAfter]) == CountAfter,
+            (false, _) => cursor.convention(&[CountAfter, CountBefore]) == CountAfter,
+        };
+        if counts_follow {
+            written = counts_first(&written)?;
+        }
+        let letters = expand_runs(&written, MOST_LETTERS)?.into_bytes();
+        let way = |letter: u8| of_letter(letter.into()).expect("only directions were kept");
+        let is_reversed = self.is_reversed(cursor);
+        Some(self.steered(letters.len(), move |index| way(letters[index]), is_reversed))
+    }
+}
+
+/// `r3u` as `3ru`.
+fn counts_first(written: &str) -> Option<String> {
+    let (mut turned, mut rest) = (String::new(), written);
+    while let Some(letter) = rest.chars().next() {
+        let count = rest[1..]
+            .find(|c: char| !c.is_ascii_digit())
+            .unwrap_or(rest.len() - 1);
+        turned += &rest[1..=count];
+        turned.push(Some(letter).filter(char::is_ascii_alphabetic)?);
+        rest = &rest[count + 1..];
+    }
+    Some(turned)
+}

@@ -1,0 +1,408 @@
+//! A place in an answer, from which a kind's grammar takes the words of one move.
+//!
+//! A cursor is a few numbers, so a grammar backtracks by trying each form on a copy.
+
+use super::convention::{Convention, Conventions};
+use super::lexicon::{Lexicon, Symbol, Term, is_inner_sign};
+use super::tokens::{Sort, Token, tokens};
+use crate::error::Result;
+use crate::file::plain_form;
+use fewest_model::{Booking, Meter};
+use std::cell::Cell;
+
+/// An answer's text as tokens.
+pub(super) struct Script<'a> {
+    pub text: &'a str,
+    pub tokens: Vec<Token>,
+    symbols: Vec<Symbol>,
+    lexicon: &'a Lexicon,
+    /// The conventions that some reading could have taken, and did not.
+    pub passed_over: Cell<Conventions>,
+    /// Whether it has a `+`; and an arrow that points up, down or left.
+    has_plus: bool,
+    has_compass: bool,
+    _memory: Booking,
+}
+
+impl<'a> Script<'a> {
+    pub fn new(text: &'a str, lexicon: &'a Lexicon, meter: &Meter) -> Result<Self> {
+        let (mut all, mut symbols) = (Vec::new(), Vec::new());
+        let (mut memory, mut folded) = (meter.booking(), String::new());
+        for token in tokens(text) {
+            if all.len() == all.capacity() {
+                let more = all.len() / 4 + 64;
+                memory.grow(more * (size_of::<Token>() + size_of::<Symbol>()))?;
+                all.reserve_exact(more);
+                symbols.reserve_exact(more);
+            }
+            if all.len() % 1024 == 1023 {
+                meter.spend(10_000)?;
+            }
+            folded.clear();
+            token.fold(text, &mut folded);
+            symbols.push(lexicon.symbol(&folded));
+            all.push(token);
+        }
+        let is_compass = |token: &Token| {
+            token.sort == Sort::Sign && "↑↓←⬆⬇⬅↖↗↙↘^<".contains(&text[token.range()])
+        };
+        let is_wordless = !all
+            .iter()
+            .any(|it| matches!(it.sort, Sort::Word | Sort::Number));
+        Ok(Self {
+            text,
+            has_plus: text.contains(['+', '＋']),
+            has_compass: is_wordless || all.iter().any(is_compass),
+            tokens: all,
+            symbols,
+            lexicon,
+            passed_over: Cell::default(),
+            _memory: memory,
+        })
+    }
+
+    /// Whether a token goes on with the word that the one before it is in.
+    pub fn is_inside_word(&self, at: usize) -> bool {
+        let is_part = |token: &Token| {
+            matches!(
+                token.sort,
+                Sort::Word | Sort::Number | Sort::Sign | Sort::Arrow
+            )
+        };
+        self.tokens.get(at).is_some_and(|token| token.gap == 0) && is_part(&self.tokens[at - 1])
+    }
+
+    /// The text from one token up to another.
+    pub fn between(&self, first: usize, end: usize) -> &'a str {
+        match &self.tokens[first..end] {
+            [] => "",
+            some => &self.text[some[0].range().start..some[some.len() - 1].range().end],
+        }
+    }
+}
+
+/// A stretch of an answer that a move is asked to fill.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Unit {
+    /// One of several pairs of brackets.
+    Tuple,
+    /// One of several lines, or parts of a line.
+    Part,
+    /// All of the answer.
+    Whole,
+}
+
+/// One of the ways in which a move may be written.
+type Form<'f, 'a, T> = &'f dyn Fn(&mut Cursor<'a>) -> Option<T>;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Cursor<'a> {
+    script: &'a Script<'a>,
+    pub(super) at: usize,
+    pub(super) end: usize,
+    /// Within a unit, commas are passed over and a move needs no connecting words.
+    pub unit: Option<Unit>,
+    /// The conventions that must be taken, and those that were.
+    pub(super) forced: Conventions,
+    pub(super) taken: Conventions,
+    /// The number that the next item of a numbered list would have.
+    pub(super) next_item: Option<usize>,
+    pub saw_verb: bool,
+}
+
+impl<'a> Cursor<'a> {
+    pub(super) fn new(script: &'a Script<'a>, forced: Conventions) -> Self {
+        Self {
+            script,
+            at: 0,
+            end: script.tokens.len(),
+            unit: None,
+            forced,
+            taken: Conventions::default(),
+            next_item: None,
+            saw_verb: false,
+        }
+    }
+
+    /// Runs a form, and moves on only if it fits.
+    pub fn attempt<T>(&mut self, form: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
+        let mut copy = *self;
+        let found = form(&mut copy)?;
+        *self = copy;
+        Some(found)
+    }
+
+    /// Runs the form that takes the most tokens; of equals, the first.
+    pub fn longest<T, const N: usize>(&mut self, forms: [Form<'_, 'a, T>; N]) -> Option<T> {
+        let mut best: Option<(T, Self)> = None;
+        for form in forms {
+            let mut copy = *self;
+            let found =
+                form(&mut copy).filter(|_| best.as_ref().is_none_or(|(_, end)| copy.at > end.at));
+            best = found.map(|found| (found, copy)).or(best);
+            // No other can be longer.
+            if best
+                .as_ref()
+                .is_some_and(|(_, end)| matches!(end.sort(), None | Some(Sort::Semicolon)))
+            {
+                break;
+            }
+        }
+        let (found, end) = best?;
+        *self = end;
+        Some(found)
+    }
+
+    pub(super) fn within(mut self, unit: Unit) -> Self {
+        self.unit = Some(unit);
+        self
+    }
+
+    pub fn is_forced(&self, convention: Convention) -> bool {
+        self.forced.has(convention)
+    }
+
+    /// The next token, with nothing passed over.
+    pub fn peek(&self) -> Option<Token> {
+        self.script.tokens[..self.end].get(self.at).copied()
+    }
+
+    pub fn sort(&self) -> Option<Sort> {
+        self.peek().map(|token| token.sort)
+    }
+
+    /// The next token's text; empty at the end.
+    pub fn text(&self) -> &'a str {
+        self.peek()
+            .map_or("", |token| &self.script.text[token.range()])
+    }
+
+    /// The first character of the next token, in half width.
+    pub fn sign(&self) -> Option<char> {
+        self.text().chars().next().map(plain_form)
+    }
+
+    /// Whether the next token follows the last with no space.
+    pub fn is_glued(&self) -> bool {
+        self.peek().is_some_and(|token| token.gap == 0)
+    }
+
+    /// The same place, one token on.
+    pub fn next(mut self) -> Self {
+        self.at = self.end.min(self.at + 1);
+        self
+    }
+
+    pub fn advance(&mut self) {
+        *self = self.next();
+    }
+
+    pub fn is_at_line_end(&self) -> bool {
+        let mut rest = *self;
+        while matches!(rest.sort(), Some(Sort::Markup | Sort::Close)) || rest.sign() == Some('.') {
+            rest.advance();
+        }
+        matches!(rest.sort(), None | Some(Sort::Newline))
+    }
+
+    /// The longest name or word that begins right here and that `pick` accepts.
+    pub fn term_here<T: PartialEq>(&mut self, pick: impl Fn(Term) -> Option<T>) -> Option<T> {
+        let (script, lexicon) = (self.script, self.script.lexicon);
+        let (mut node, mut longest) = (Lexicon::ROOT, None);
+        for at in self.at..self.end {
+            let Some(child) = lexicon.child(node, script.symbols[at]) else {
+                let sort = script.tokens[at].sort;
+                let is_inside = lexicon.is_loose && node != Lexicon::ROOT;
+                // A comma after a whole name ends it.
+                if is_inside
+                    && is_inner_sign(sort, script.between(at, at + 1))
+                    && (sort == Sort::Open || longest.is_none())
+                {
+                    continue;
+                }
+                break;
+            };
+            node = child;
+            let terms = lexicon.terms(node).iter();
+            let mut picked = terms.filter_map(|(term, name)| Some((pick(*term)?, name)));
+            let Some(first) = picked.next() else { continue };
+            let mut others = picked.filter(|(other, _)| *other != first.0).peekable();
+            let found = match others.peek() {
+                None => None,
+                Some(_) => {
+                    Some(others.find(|(_, name)| ***name == *script.between(self.at, at + 1)))
+                }
+            };
+            // Of names that differ only in case, the one that is spelt so is meant.
+            longest = match found {
+                Some(Some((exact, _))) => Some((exact, at + 1)),
+                Some(None) if **first.1 != *script.between(self.at, at + 1) => longest,
+                _ => Some((first.0, at + 1)),
+            };
+        }
+        let (found, end) = longest?;
+        self.at = end;
+        Some(found)
+    }
+
+    pub fn has_here(&mut self, wanted: Term) -> bool {
+        self.term_here(|term| (term == wanted).then_some(()))
+            .is_some()
+    }
+
+    /// Passes over one word or sign that adds nothing to a move.
+    fn skip_filler(&mut self) -> bool {
+        let sort = self.sort();
+        if sort == Some(Sort::Markup) || sort == Some(Sort::Comma) && self.unit.is_some() {
+            self.advance();
+            return true;
+        }
+        let pick = |term| matches!(term, Term::Verb | Term::Filler).then_some(());
+        let start = *self;
+        let found = self.term_here(pick).is_some();
+        let mut again = start;
+        self.saw_verb |= found && again.has_here(Term::Verb);
+        found
+    }
+
+    /// Runs a form here or, failing that, after any fillers.
+    pub fn find<T>(&mut self, form: impl Fn(&mut Self) -> Option<T>) -> Option<T> {
+        self.attempt(|cursor| {
+            // More than a sentence has would be a text of nothing else, read in quadratic time.
+            for _ in 0..24 {
+                if let Some(found) = cursor.attempt(&form) {
+                    return Some(found);
+                } else if !cursor.skip_filler() {
+                    break;
+                }
+            }
+            None
+        })
+    }
+
+    pub fn term<T: PartialEq>(&mut self, pick: impl Fn(Term) -> Option<T>) -> Option<T> {
+        self.find(|cursor| cursor.term_here(&pick))
+    }
+
+    pub fn has(&mut self, wanted: Term) -> bool {
+        self.term(|term| (term == wanted).then_some(())).is_some()
+    }
+
+    pub fn piece(&mut self) -> Option<usize> {
+        self.term(|term| match term {
+            Term::Piece(index) => Some(index),
+            _ => None,
+        })
+    }
+
+    pub fn token_here(&mut self, sort: Sort) -> Option<&'a str> {
+        let text = (self.sort()? == sort).then(|| self.text())?;
+        self.advance();
+        Some(text)
+    }
+
+    pub fn token(&mut self, sort: Sort) -> Option<&'a str> {
+        self.find(|cursor| cursor.token_here(sort))
+    }
+
+    pub fn sign_here(&mut self, signs: &str) -> Option<char> {
+        let sign = self
+            .sign()
+            .filter(|&sign| signs.contains(sign) && self.sort() != Some(Sort::Arrow))?;
+        self.advance();
+        Some(sign)
+    }
+
+    pub fn digits_here(&mut self) -> Option<usize> {
+        let digits = self.token_here(Sort::Number)?.chars();
+        let digits = digits.filter_map(|c| plain_form(c).to_digit(10));
+        Some(digits.fold(0, |number: usize, digit| {
+            number.saturating_mul(10).saturating_add(digit as usize)
+        }))
+    }
+
+    pub fn number_here(&mut self) -> Option<usize> {
+        self.digits_here().or_else(|| {
+            self.term_here(|term| match term {
+                Term::Number(number) => Some(number),
+                _ => None,
+            })
+        })
+    }
+
+    /// A number that a move could do without, and so is not the number of a list's next item.
+    pub fn count(&mut self) -> Option<usize> {
+        self.find(|cursor| {
+            let (is_apart, number) = (!cursor.is_glued(), cursor.number_here()?);
+            let mut rest = *cursor;
+            let is_item = rest.sign_here(".)").is_some() && !rest.is_at_line_end();
+            (!(is_apart && is_item && cursor.next_item == Some(number))).then_some(number)
+        })
+    }
+
+    /// What leads from one place to another: an arrow, a dash or a word. Two that are equal may
+    /// belong to one route.
+    pub fn connector(&mut self) -> Option<(Sort, bool)> {
+        self.find(|cursor| {
+            let manner = (cursor.sort()?, cursor.is_glued());
+            let is_found = cursor.token_here(Sort::Arrow).is_some()
+                || cursor.sign_here("-").is_some()
+                || cursor.has_here(Term::To);
+            is_found.then_some(manner)
+        })
+    }
+
+    /// Runs a form on what stands in brackets next, which it must fill.
+    pub fn bracketed<T>(&mut self, form: impl Fn(&mut Self) -> Option<T>) -> Option<T> {
+        self.find(|cursor| {
+            cursor.token_here(Sort::Open)?;
+            let outer = cursor.unit.replace(Unit::Tuple);
+            let found = form(cursor)?;
+            cursor.token(Sort::Close)?;
+            cursor.unit = outer;
+            Some(found)
+        })
+    }
+
+    /// Which of `options` is taken: one that is forced, or else the first.
+    pub fn convention(&mut self, options: &[Convention]) -> Convention {
+        let forced = options.iter().find(|&&option| self.forced.has(option));
+        if forced.is_none() {
+            let known = self.script.passed_over.get().iter();
+            let others = known.chain(options[1..].iter().copied());
+            self.script.passed_over.set(others.collect());
+        }
+        let chosen = *forced.unwrap_or(&options[0]);
+        self.taken = self.taken.with(chosen);
+        chosen
+    }
+
+    pub fn has_plus_anywhere(&self) -> bool {
+        self.script.has_plus
+    }
+
+    /// Whether an arrow that points right is a direction here, and not what leads to the next move.
+    pub fn is_arrow_a_direction(&self) -> bool {
+        self.script.has_compass || self.next().is_at_line_end()
+    }
+
+    /// Passes over `words`, if they come next whatever their case and spacing.
+    pub fn has_words(&mut self, words: &str) -> bool {
+        let (mut wanted, mut found) = (String::new(), String::new());
+        let fits = |cursor: &mut Self| {
+            for token in tokens(words) {
+                token.fold(words, &mut wanted);
+                cursor.peek()?.fold(cursor.script.text, &mut found);
+                (wanted == found).then(|| cursor.advance())?;
+            }
+            Some(())
+        };
+        self.attempt(fits).is_some()
+    }
+
+    /// Whether nothing but fillers and full stops is left of its unit.
+    pub(super) fn is_spent(mut self) -> bool {
+        while self.skip_filler() || self.sign_here(".!)").is_some() {}
+        self.at == self.end
+    }
+}

@@ -1,0 +1,260 @@
+//! How an answer is laid out round its moves: lists, separators, units and lines of prose.
+
+use super::cursor::{Cursor, Unit};
+use super::lexicon::Term;
+use super::tokens::Sort;
+
+/// A move is not looked for in a line or brackets of more tokens than this, as one unit.
+const LONGEST_UNIT: usize = 64;
+/// A line of this many words is prose, even with no full stop.
+const PROSE_WORDS: usize = 5;
+
+impl Cursor<'_> {
+    pub(super) fn skip_markup(&mut self) {
+        while self.token_here(Sort::Markup).is_some() {}
+    }
+
+    /// The same place at the end of its line.
+    pub(super) fn line_end(mut self) -> Self {
+        while !matches!(self.sort(), None | Some(Sort::Newline)) {
+            self.advance();
+        }
+        self
+    }
+
+    /// Passes over the number of a list's item, such as `3.`, `(3)`, `Step 3:` or `第三步`. Where it
+    /// could also be part of a move, it must be the number that is due.
+    pub(super) fn item_number(&mut self, opens_line: bool) -> Option<usize> {
+        let number = self.attempt(|cursor| {
+            cursor.skip_markup();
+            let (opening, is_circled) = (
+                cursor.sign_here("([|"),
+                cursor.text() >= "①" && cursor.text() <= "⑩",
+            );
+            let is_step = cursor.text().eq_ignore_ascii_case("step") || cursor.text() == "步";
+            let is_named = cursor.has_here(Term::Step);
+            cursor.sign_here("#");
+            let number = match is_named || is_circled {
+                true => cursor.number_here()?,
+                false => cursor.digits_here()?,
+            };
+            let is_due = cursor
+                .next_item
+                .map_or(opens_line && number <= 1, |due| due == number);
+            let is_counted = ["步", "次", "趟"]
+                .iter()
+                .any(|unit| is_named && cursor.has_words(unit));
+            cursor.skip_markup();
+            let (is_tabbed, mark) = (cursor.peek()?.gap >= 4, cursor.text());
+            let closing = cursor.sign_here(".):]|,-");
+            let is_sure = match (opening, closing) {
+                _ if is_step || is_counted || is_circled => return Some(number),
+                (None, Some('.' | ')')) => opens_line || is_due,
+                (None, Some(':')) | (Some('|'), Some('|')) => is_due,
+                (Some('(' | '['), Some(')' | ']')) => is_due && cursor.sort() == Some(Sort::Word),
+                (None, Some('-')) => is_due && is_named && !cursor.is_glued(),
+                (None, Some(',')) => is_due && mark == "、" && cursor.sort() != Some(Sort::Number),
+                (None, None) => is_due && is_tabbed && cursor.sort() == Some(Sort::Word),
+                _ => false,
+            };
+            (is_sure && !cursor.is_at_line_end()).then_some(number)
+        })?;
+        self.next_item = Some(number.saturating_add(1));
+        Some(number)
+    }
+
+    /// Passes over a bullet at the start of a line.
+    pub(super) fn bullet(&mut self) -> bool {
+        let is_sign = self.sign().is_some_and(|sign| "-+>".contains(sign));
+        let is_found = is_sign && !self.next().is_glued() && !self.next().is_at_line_end()
+            || self.sign().is_some_and(|sign| "•·◦▪‣".contains(sign));
+        self.at += usize::from(is_found);
+        is_found
+    }
+
+    /// The start of the first line of a numbered list. What is above it is no move.
+    pub(super) fn list_start(mut self) -> Option<Self> {
+        while self.peek().is_some() {
+            let mut item = self;
+            item.bullet();
+            item.next_item = None;
+            let mut free = item;
+            match item.item_number(true) {
+                Some(0 | 1) => return Some(self),
+                Some(_) => return None,
+                None if free.has_here(Term::Free) => return Some(self),
+                None => self = self.line_end().next(),
+            }
+        }
+        None
+    }
+
+    /// The units that begin here, the largest first: the inside of brackets, or else the line
+    /// and its parts. `opened_by` is what came last.
+    pub(super) fn units(self, opened_by: Sort, is_first: bool) -> impl Iterator<Item = Self> {
+        let ends: &[&[Sort]] = match opened_by {
+            Sort::Open => &[&[Sort::Close]],
+            Sort::Newline => &[
+                &[Sort::Newline],
+                &[Sort::Newline, Sort::Semicolon],
+                &[Sort::Newline, Sort::Semicolon, Sort::Comma],
+            ],
+            Sort::Semicolon => &[
+                &[Sort::Newline, Sort::Semicolon],
+                &[Sort::Newline, Sort::Semicolon, Sort::Comma],
+            ],
+            Sort::Comma => &[&[Sort::Newline, Sort::Semicolon, Sort::Comma, Sort::Close]],
+            _ => &[],
+        };
+        let mut last_end = None;
+        ends.iter().filter_map(move |ends| {
+            let (mut probe, mut depth) = (self, 0usize);
+            while let Some(sort) = probe
+                .sort()
+                .filter(|sort| depth > 0 || !ends.contains(sort))
+            {
+                depth = (depth + usize::from(sort == Sort::Open))
+                    .checked_sub(usize::from(sort == Sort::Close))?;
+                probe = Some(probe.next()).filter(|probe| probe.at - self.at <= LONGEST_UNIT)?;
+            }
+            let mut unit = self;
+            unit.end = probe.at;
+            unit.unit = Some(match opened_by {
+                _ if is_first && probe.next().peek().is_none() => Unit::Whole,
+                Sort::Open => Unit::Tuple,
+                _ => Unit::Part,
+            });
+            (last_end.replace(unit.end) != Some(unit.end)).then_some(unit)
+        })
+    }
+
+    /// Each place from here to the end of the line.
+    fn rest_of_line(self) -> impl Iterator<Item = Self> {
+        let places = std::iter::successors(Some(self), |place| Some(place.next()));
+        places.take_while(|place| !matches!(place.sort(), None | Some(Sort::Newline)))
+    }
+
+    /// The last token of this line that is no markup, in half width.
+    pub(super) fn last_sign(self) -> Option<char> {
+        let signs = self
+            .rest_of_line()
+            .filter(|place| place.sort() != Some(Sort::Markup));
+        signs.last()?.sign()
+    }
+
+    /// Whether the line that begins here is a sentence, a heading or a rule.
+    pub(super) fn is_prose(self) -> bool {
+        let words = self
+            .rest_of_line()
+            .filter(|place| place.sort() == Some(Sort::Word));
+        let has_arrow = self
+            .rest_of_line()
+            .any(|place| place.sort() == Some(Sort::Arrow));
+        let is_rule = self.rest_of_line().count() >= 3
+            && self
+                .rest_of_line()
+                .all(|it| matches!(it.sign(), Some('-' | '=')));
+        let is_heading = self.sign() == Some('#') || self.last_sign() == Some(':');
+        let is_sentence =
+            matches!(self.last_sign(), Some('.' | '!')) || words.count() >= PROSE_WORDS;
+        is_rule || is_heading || is_sentence && !has_arrow
+    }
+
+    /// Whether the rest of this line has a name or a direction, and so may be a move.
+    pub(super) fn mentions_puzzle(self) -> bool {
+        let is_name = |term| {
+            matches!(
+                term,
+                Term::Place(_) | Term::Piece(_) | Term::Move(_) | Term::Direction(..)
+            )
+        };
+        self.rest_of_line().any(|mut place| {
+            // "a" and "I" are English more often than they are names.
+            let is_english = matches!(place.text(), "a" | "I" | "s" | "d");
+            !is_english
+                && place
+                    .term_here(|term| is_name(term).then_some(()))
+                    .is_some()
+        })
+    }
+
+    /// Passes over a label before the first move, as in "My plan: " or "moves = ".
+    pub(super) fn label(&mut self) -> bool {
+        let is_end = |place: &Self| {
+            place.sort() == Some(Sort::Sign) && matches!(place.sign(), Some(':' | '='))
+        };
+        let is_plain = |place: &Self| {
+            matches!(
+                place.sort(),
+                Some(
+                    Sort::Word
+                        | Sort::Number
+                        | Sort::Comma
+                        | Sort::Markup
+                        | Sort::Open
+                        | Sort::Close
+                )
+            ) || place.sign() == Some('\'')
+        };
+        let end = self
+            .rest_of_line()
+            .find(|place| !is_plain(place))
+            .filter(is_end);
+        let is_label = |end: &Self| {
+            let mut words = *self;
+            words.end = end.at;
+            end.at > self.at && (!words.mentions_puzzle() || end.next().is_at_line_end())
+        };
+        match end.filter(is_label) {
+            Some(end) => *self = end.next(),
+            None => return self.has_here(Term::LeadIn),
+        }
+        true
+    }
+
+    /// Whether this line says that there is no solution, as in "Answer: the puzzle is unsolvable."
+    pub(super) fn claims_unsolvable(self) -> bool {
+        const LEAD: [&str; 27] = [
+            "the",
+            "this",
+            "it",
+            "puzzle",
+            "problem",
+            "level",
+            "is",
+            "s",
+            "'",
+            "answer",
+            "final",
+            "so",
+            ":",
+            "#",
+            "此",
+            "本",
+            "这",
+            "该",
+            "道",
+            "个",
+            "题",
+            "谜",
+            "答",
+            "案",
+            "是",
+            "therefore",
+            ",",
+        ];
+        let mut rest = self;
+        while !rest.has_here(Term::Unsolvable) {
+            let is_lead = rest.sign().is_some_and(|sign| ":,".contains(sign))
+                || LEAD
+                    .iter()
+                    .any(|word| word.eq_ignore_ascii_case(rest.text()));
+            if !is_lead && !matches!(rest.sort(), Some(Sort::Markup | Sort::Open)) {
+                return false;
+            }
+            rest.advance();
+        }
+        rest.skip_markup();
+        rest.is_at_line_end() || rest.sign_here(".:!,;-(").is_some() || rest.has_words("because")
+    }
+}

@@ -1,0 +1,183 @@
+//! The words that answers are read by: a puzzle's own names, and those of the two languages.
+
+use super::tokens::{Sort, tokens};
+use std::collections::HashMap;
+
+/// What a word, or a few, can mean.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Term {
+    /// The puzzle's own stack, jug or bank of this index.
+    Place(usize),
+    /// Its own piece or traveller.
+    Piece(usize),
+    /// Its own named move.
+    Move(usize),
+    Number(usize),
+    /// Rows down and columns right.
+    Direction(isize, isize),
+    From,
+    To,
+    /// "on" or "at".
+    At,
+    Over,
+    And,
+    /// The sign or word of a count: "×".
+    Times,
+    /// Of a distance or an amount: "cells", "litres".
+    Unit,
+    /// "disc", "tile".
+    PieceNoun,
+    Gap,
+    /// A verb after which a river's passengers are named: "takes".
+    Carry,
+    /// "crosses", "across".
+    Cross,
+    Back,
+    Fill,
+    Empty,
+    /// Any other verb of moving. It is passed over, but shows that a move is told in words.
+    Verb,
+    /// Passed over within a move.
+    Filler,
+    /// Passed over between moves.
+    Then,
+    /// What may come before a move's number: "step".
+    Step,
+    /// What may come before the first move: "the answer is".
+    LeadIn,
+    /// A free move's mark in Fewest's own answers.
+    Free,
+    Unsolvable,
+}
+
+/// Words are separated by `|`.
+pub(crate) type Vocabulary = [(Term, &'static str)];
+
+#[rustfmt::skip]
+const COMMON: &Vocabulary = &[
+    (Term::From, "from|out of|off|source|src|从|由|自"),
+    (Term::To, "to|into|onto|on to|towards|toward|target|dest|destination|dst|到|至|往|向|入|进|给"),
+    (Term::Times, "x|×|times|time|次|个|只|名|位"),
+    (Term::Verb, "move|moves|moved|moving|go|goes|make|do|把|将|移|移动|挪|走"),
+    (Term::Filler, "the|a|an|of|#|$|:|的"),
+    (Term::Then, "then|and|next|first|finally|lastly|now|after that|.|!|/|$|然后|再|接着|最后|首先|先"),
+    (Term::Step, "step|move|trip|turn|crossing|pour|#|第|步骤"),
+    (Term::LeadIn, "answer|solution|moves|the answer is|the solution is|the moves are|my answer is|final answer|答案|答案是|答案为|解法是"),
+    (Term::Free, "(free)|(不计)"),
+    (Term::Unsolvable, "unsolvable|impossible|no solution|no solutions|not solvable|cannot be solved|\
+        no solution exists|there is no solution|has no solution|insoluble|无解|没有解|不可解|無解"),
+];
+
+const NUMBERS: [&str; 10] = [
+    "one|once|一|①",
+    "two|twice|二|两|②",
+    "three|三|③",
+    "four|四|④",
+    "five|五|⑤",
+    "six|六|⑥",
+    "seven|七|⑦",
+    "eight|八|⑧",
+    "nine|九|⑨",
+    "ten|十|⑩",
+];
+
+/// A token's folded text, as a number; [`Lexicon::UNKNOWN`] if no entry has it.
+pub(super) type Symbol = u32;
+pub(super) type Node = usize;
+
+/// A trie of token sequences.
+pub(crate) struct Lexicon {
+    symbols: HashMap<String, Symbol>,
+    /// The root's child for each symbol, or 0. Most words are one token, so this saves hashing.
+    firsts: Vec<Node>,
+    edges: HashMap<(Node, Symbol), Node>,
+    nodes: Vec<Entries>,
+    /// Whether brackets and commas inside a name are passed over, so that `flip(3)` is `flip 3`.
+    pub is_loose: bool,
+}
+
+#[derive(Default)]
+struct Entries {
+    /// Each with its spelling, where names may differ only in case.
+    terms: Vec<(Term, Box<str>)>,
+    has_children: bool,
+}
+
+impl Default for Lexicon {
+    /// The words that every kind has.
+    fn default() -> Self {
+        let mut lexicon = Self {
+            symbols: HashMap::new(),
+            firsts: Vec::new(),
+            edges: HashMap::new(),
+            nodes: vec![Entries::default()],
+            is_loose: false,
+        };
+        lexicon.add_words(COMMON);
+        for (words, number) in NUMBERS.into_iter().zip(1..) {
+            lexicon.add_words(&[(Term::Number(number), words)]);
+        }
+        lexicon
+    }
+}
+
+impl Lexicon {
+    pub(super) const UNKNOWN: Symbol = Symbol::MAX;
+    pub(super) const ROOT: Node = 0;
+
+    pub fn add_words(&mut self, vocabulary: &Vocabulary) {
+        for &(term, words) in vocabulary {
+            words.split('|').for_each(|word| self.add(word, term));
+        }
+    }
+
+    pub fn add(&mut self, name: &str, term: Term) {
+        let (mut node, is_loose) = (Self::ROOT, self.is_loose);
+        for token in tokens(name) {
+            let mut folded = String::new();
+            token.fold(name, &mut folded);
+            if is_loose && node != Self::ROOT && is_inner_sign(token.sort, &folded) {
+                continue;
+            }
+            let count = self.symbols.len() as Symbol;
+            let symbol = *self.symbols.entry(folded).or_insert(count);
+            self.firsts.resize(self.symbols.len(), Self::ROOT);
+            self.nodes[node].has_children = true;
+            let child = match node {
+                Self::ROOT => &mut self.firsts[symbol as usize],
+                _ => self.edges.entry((node, symbol)).or_default(),
+            };
+            if *child == Self::ROOT {
+                *child = self.nodes.len();
+                self.nodes.push(Entries::default());
+            }
+            node = *child;
+        }
+        let terms = &mut self.nodes[node].terms;
+        if node != Self::ROOT && terms.iter().all(|&(known, _)| known != term) {
+            terms.push((term, name.into()));
+        }
+    }
+
+    pub(super) fn symbol(&self, folded: &str) -> Symbol {
+        self.symbols.get(folded).copied().unwrap_or(Self::UNKNOWN)
+    }
+
+    pub(super) fn child(&self, node: Node, symbol: Symbol) -> Option<Node> {
+        let child = match node {
+            Self::ROOT => self.firsts.get(symbol as usize),
+            _ if self.nodes[node].has_children => self.edges.get(&(node, symbol)),
+            _ => None,
+        };
+        child.copied().filter(|&child| child != Self::ROOT)
+    }
+
+    pub(super) fn terms(&self, node: Node) -> &[(Term, Box<str>)] {
+        &self.nodes[node].terms
+    }
+}
+
+/// What a loose lexicon passes over inside a name.
+pub(super) fn is_inner_sign(sort: Sort, text: &str) -> bool {
+    matches!(sort, Sort::Open | Sort::Close | Sort::Comma) || text == ":"
+}

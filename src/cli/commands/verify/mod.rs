@@ -1,0 +1,364 @@
+//! `fewest verify PUZZLE MOVES`
+
+mod candidates;
+mod tally;
+
+use crate::cli::args::{ResourceArgs, Resources, one_of};
+use crate::cli::cases::{Cases, Job, Layout, PuzzleArgs};
+use crate::cli::console::Console;
+use crate::cli::usage::text;
+use crate::cli::{Ending, Failure, Status, input};
+use crate::verify::Proven;
+use crate::{
+    Case, Convention, Error, Label, Limit, Observer, Puzzle, Verification, VerifyOptions, Words,
+    words,
+};
+use candidates::{Candidate, Row};
+use serde::Serialize;
+use serde_json::Value;
+use std::collections::HashMap;
+use std::io::{IsTerminal, stdin};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+use tally::Tally;
+
+/// A search that uses up `--timeout` need not cost the other answers their marks, since reading
+/// them is quick. They get this much longer.
+const GRACE: Duration = Duration::from_millis(250);
+/// Compiled puzzles are kept until they have this many of the model's moves in all.
+const MOST_KEPT_MOVES: usize = 20_000;
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    puzzle: PuzzleArgs,
+    #[arg(help_heading = None::<&str>, help = text(
+        "The moves in any usual form, \"unsolvable\", what solve prints, or a file of any of these; - for standard input",
+        "各种常见写法的走法、“无解”、solve 的输出，或存有这些内容的文件；- 表示标准输入",
+    ))]
+    moves: Vec<String>,
+    #[arg(long, value_name = "FILE", conflicts_with = "moves", help_heading = text("Answers", "答案"))]
+    #[arg(help = text(
+        "Score each row of JSON lines or CSV: an answer, and optionally an id, variant, params and start",
+        "给 JSON 行或 CSV 的每一行评分：answer，以及可选的 id、variant、params 和 start",
+    ))]
+    answers: Option<PathBuf>,
+    #[arg(long, value_name = "NAME", value_delimiter = ',', help_heading = text("Answers", "答案"))]
+    #[arg(value_parser = one_of(Convention::ALL, Convention::name), help = text(
+        "Read directions, numbers or counts only in this way (default: in the way that gets furthest)",
+        "只按这种约定理解方向、编号或次数（默认取能走得最远的那种）",
+    ))]
+    convention: Vec<Convention>,
+    #[command(flatten)]
+    resources: ResourceArgs,
+    #[arg(long, help_heading = text("Output", "输出"))]
+    #[arg(help = text("One JSON object for each solution", "每个解输出一行 JSON"))]
+    json: bool,
+}
+
+pub fn run(args: &Args, console: &mut Console) -> Ending {
+    let cases = args.puzzle.cases(console)?;
+    let text = written(args)?;
+    let mut marker = Marker {
+        args,
+        resources: args.resources.start(console.style),
+        puzzles: HashMap::new(),
+        kept_moves: 0,
+        proven: HashMap::new(),
+        stopped_at: None,
+    };
+    match args.answers {
+        Some(_) => marker.score_rows(&text, &cases, console),
+        None => marker.score_text(&text, &cases, console),
+    }
+}
+
+/// The text that MOVES or `--answers` stands for.
+fn written(args: &Args) -> Result<String, Error> {
+    let is_file = |path: &Path| {
+        let typed_as_one = |end| {
+            ["txt", "json", "jsonl", "lurd"]
+                .map(std::ffi::OsStr::new)
+                .contains(&end)
+        };
+        input::is_stdin(path)
+            || path.exists() && !path.is_dir()
+            || path.extension().is_some_and(typed_as_one)
+    };
+    let path = match (&args.answers, &args.moves[..]) {
+        (Some(path), _) => path,
+        (_, []) if stdin().is_terminal() => {
+            let cause = words!("no moves are given", "没有给出走法");
+            return Err(Error::new(cause).hint(words!(
+                "write them after the puzzle, or give a file that holds them",
+                "请把走法写在谜题后面，或给出存有走法的文件"
+            )));
+        }
+        (_, []) => Path::new("-"),
+        (_, [only]) if is_file(Path::new(only)) => Path::new(only),
+        (_, moves) => return Ok(moves.join(" ")),
+    };
+    input::not_both_stdin(&args.puzzle.puzzle, path)?;
+    input::text_within(path, args.resources.memory())
+}
+
+/// The cases to score an answer in: of a file with many puzzles, the one it names. What a flag
+/// sets stands, and the rest comes from the answer.
+fn jobs(own: &Case, cases: &Cases) -> Vec<Job> {
+    let is_named = |job: &&Job| own.variant.is_some() && own.variant == job.case.variant;
+    let names_one = cases.jobs.iter().any(|job| is_named(&job));
+    let chosen = cases.jobs.iter().filter(|job| !names_one || is_named(job));
+    let completed = |job: &Job| {
+        let mut job = job.clone();
+        let case = &mut job.case;
+        case.variant = case.variant.take().or(own.variant.clone());
+        case.metric = case.metric.take().or(own.metric.clone());
+        case.from = case.from.take().or(own.from.clone());
+        case.without.extend_from_slice(&own.without);
+        case.params = (own.params.clone().into_iter().chain(case.params.clone())).collect();
+        job
+    };
+    chosen.map(completed).collect()
+}
+
+/// Scores answers, with one search for each case.
+struct Marker<'a> {
+    args: &'a Args,
+    resources: Resources<'a>,
+    puzzles: HashMap<Case, Result<Puzzle, Error>>,
+    kept_moves: usize,
+    /// This outlasts the puzzles, which take far more memory.
+    proven: HashMap<Case, Arc<Proven>>,
+    stopped_at: Option<Instant>,
+}
+
+impl Marker<'_> {
+    fn puzzle(&mut self, job: &Job) -> Result<Puzzle, Error> {
+        if let Some(kept) = self.puzzles.get(&job.case) {
+            return kept.clone();
+        }
+        if self.kept_moves > MOST_KEPT_MOVES {
+            (self.puzzles, self.kept_moves) = (HashMap::new(), 0);
+        }
+        let proven = self.proven.entry(job.case.clone()).or_default();
+        let puzzle = self
+            .resources
+            .compile(job)
+            .map(|puzzle| puzzle.knowing(proven));
+        self.kept_moves += 20 + puzzle.as_ref().map_or(0, |it| it.model().moves.len());
+        self.puzzles.insert(job.case.clone(), puzzle.clone());
+        puzzle
+    }
+
+    /// What has ended the run, if anything has.
+    fn stop(&mut self) -> Option<Limit> {
+        let limit = self.resources.watch.should_stop()?;
+        let since = self.stopped_at.get_or_insert_with(Instant::now).elapsed();
+        (limit != Limit::Time || since > GRACE).then_some(limit)
+    }
+
+    fn score(&mut self, candidate: &Candidate, job: &Job) -> Result<Verification, Error> {
+        if let Some(limit) = self.stop() {
+            return Err(limit.into());
+        }
+        let mut options = VerifyOptions::default();
+        options.conventions.clone_from(&self.args.convention);
+        (options.as_written, options.search_once) =
+            (candidate.as_written, self.args.answers.is_some());
+        let puzzle = self.puzzle(job)?;
+        let answer = candidate.text.as_deref().ok_or_else(no_answer)?;
+        let score = self
+            .resources
+            .solver()
+            .verify_with(&puzzle, answer, &options);
+        self.resources.watch.clear();
+        score
+    }
+
+    fn score_text(&mut self, text: &str, cases: &Cases, console: &mut Console) -> Ending {
+        let candidates = candidates::in_text(text, &cases.jobs[0].source)?;
+        let mut status = Status::Answered;
+        for (candidate, number) in candidates.iter().zip(1u64..) {
+            // The levels of an imported file are variants that are already named by number.
+            let title = Some(number.to_string()).filter(|_| candidates.len() > 1);
+            let title = title.filter(|title| candidate.case.variant.as_ref() != Some(title));
+            let jobs = jobs(&candidate.case, cases);
+            let is_only = candidates.len() == 1 && jobs.len() == 1;
+            for mut job in jobs {
+                job.title = job.title.or(title.clone());
+                let score = self.score(candidate, &job);
+                status = status.max(status_of(&score));
+                console.status = status;
+                match score {
+                    Err(error) => job.print_error(
+                        &error,
+                        if is_only { Layout::One } else { Layout::Many },
+                        console,
+                    )?,
+                    Ok(score) if self.args.json => console.print_json(&score)?,
+                    Ok(score) => {
+                        let heading = (!is_only).then(|| job.heading(console.style));
+                        print_line(
+                            &heading.unwrap_or_default(),
+                            &score.reason,
+                            score.outcome.into(),
+                            console,
+                        )?;
+                    }
+                }
+                if self.resources.watch.was_interrupted() && !is_only {
+                    return Ok(Status::Stopped);
+                }
+            }
+        }
+        Ok(status)
+    }
+
+    fn score_rows(&mut self, text: &str, cases: &Cases, console: &mut Console) -> Ending {
+        let (mut tally, mut status) = (Tally::default(), Status::Answered);
+        for row in candidates::rows(text, &cases.jobs[0].source)? {
+            let mut label = console.subject.clone();
+            let score = row
+                .candidate
+                .as_ref()
+                .map_err(Error::clone)
+                .and_then(|candidate| {
+                    let [job] = <[Job; 1]>::try_from(jobs(&candidate.case, cases))
+                        .map_err(|_| no_single_case())?;
+                    self.score(candidate, &job)
+                        .inspect_err(|_| label = job.label())
+                });
+            tally.add(&score);
+            status = status.max(status_of(&score));
+            console.status = status;
+            print_row(&row, &label, &score, console)?;
+            if self.resources.watch.was_interrupted() {
+                status = Status::Stopped;
+                break;
+            }
+        }
+        #[derive(Serialize)]
+        struct Summary<'a> {
+            #[serde(flatten)]
+            label: Label,
+            outcome: &'a str,
+            summary: &'a Tally,
+        }
+        match self.args.json {
+            true => console.print_json(&Summary {
+                label: console.subject.clone(),
+                outcome: "summary",
+                summary: &tally,
+            })?,
+            false => console.print(&format!("\n{}\n", console.style.say(tally.words())))?,
+        }
+        Ok(status)
+    }
+}
+
+fn status_of(score: &Result<Verification, Error>) -> Status {
+    score
+        .as_ref()
+        .map_or_else(Status::from, |score| score.outcome.into())
+}
+
+fn print_line(
+    heading: &str,
+    verdict: &str,
+    status: Status,
+    console: &mut Console,
+) -> Result<(), Failure> {
+    let verdict = console.style.say(Words::new(verdict, verdict));
+    console.print(&format!(
+        "{heading}{}\n",
+        console.style.tinted(status, &verdict)
+    ))
+}
+
+/// One line for a row, even for a bad one.
+fn print_row(
+    row: &Row,
+    label: &Label,
+    score: &Result<Verification, Error>,
+    console: &mut Console,
+) -> Result<(), Failure> {
+    #[derive(Serialize)]
+    struct Record<'a, T> {
+        id: &'a Value,
+        line: usize,
+        #[serde(flatten)]
+        result: T,
+    }
+    #[derive(Serialize)]
+    struct Unscored<'a> {
+        #[serde(flatten)]
+        label: &'a Label,
+        outcome: &'a str,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        limit: Option<&'a str>,
+        message: &'a str,
+        hint: Option<&'a str>,
+    }
+    let (Row { id, line, .. }, style) = (row, console.style);
+    let line = *line;
+    let verdict = match score {
+        Ok(result) if console.json => return console.print_json(&Record { id, line, result }),
+        Err(error) if console.json => {
+            let result = Unscored {
+                label,
+                outcome: error.limit().map_or("error", |_| "limit"),
+                limit: error.limit().map(Limit::name),
+                message: error.cause().get(style.lang),
+                hint: error.advice().map(|hint| hint.get(style.lang)),
+            };
+            return console.print_json(&Record { id, line, result });
+        }
+        Ok(score) => score.reason.clone(),
+        Err(error) => {
+            let hint = error
+                .advice()
+                .map(|hint| words!(" ({hint})", "（{hint}）", hint));
+            let (cause, hint) = (error.cause(), hint.unwrap_or_default());
+            style.say(words!(
+                "Not scored: {cause}{hint}.",
+                "未判定：{cause}{hint}。",
+                cause,
+                hint
+            ))
+        }
+    };
+    let heading = match id {
+        Value::Null => words!("line {line}: ", "第 {line} 行："),
+        Value::String(id) => words!("{id}: ", "{id}："),
+        id => words!("{id}: ", "{id}："),
+    };
+    print_line(
+        &style.bold(&style.say(heading)),
+        &verdict,
+        status_of(score),
+        console,
+    )
+}
+
+fn no_answer() -> Error {
+    let cause = words!(
+        "this record has no `answer` or `moves`",
+        "这条记录里没有 `answer` 或 `moves`"
+    );
+    Error::new(cause).hint(words!(
+        "a search that a limit stopped may have none to give",
+        "因达到限制而停止的搜索可能没有答案"
+    ))
+}
+
+fn no_single_case() -> Error {
+    let cause = words!(
+        "this row does not name one of the puzzles",
+        "这一行没有指明是哪一个谜题"
+    );
+    Error::new(cause).hint(words!(
+        "give its `variant`, and one value for each parameter",
+        "请给出它的 `variant`，每个参数也只给一个值"
+    ))
+}
