@@ -22,7 +22,7 @@ impl Solver {
             Err(Halt::Limit(limit)) => return Ok(Err(limit)),
             Err(Halt::Fault(fault)) => return Err(puzzle.fault(fault)),
         };
-        let mut dot = format!("digraph {} {{\n", quoted(&[puzzle.title()]));
+        let mut dot = format!("digraph {} {{\n", quoted(&[puzzle.title_in(self.lang)]));
         dot += "  rankdir=LR;\n  node [shape=box, style=rounded, fontname=\"monospace\"];\n";
         dot += "  edge [color=\"#888888\", fontsize=10];\n";
         for (index, place) in diagram.nodes.iter().enumerate() {

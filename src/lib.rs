@@ -35,6 +35,7 @@ mod list;
 mod machine;
 mod phrases;
 mod pictures;
+mod player;
 mod puzzle;
 mod remarks;
 mod session;
@@ -43,6 +44,7 @@ mod solution;
 mod solve;
 mod solver;
 mod source;
+pub mod studio;
 mod verify;
 
 pub use analyze::{Analysis, Bottleneck, Chance, Distance, FirstMove, Hardest, Rating, Survey};

@@ -107,7 +107,13 @@ impl Session {
     /// # Errors
     /// If it is illegal, with the rule that it breaks. The game then stays as it was.
     pub fn play(&mut self, text: &str) -> Result<(), Error> {
-        let listed = self.steps()?.into_iter().find(|(listed, _)| listed == text);
+        // One position can have too many runs to list.
+        let is_listable = !self.puzzle.model().has_runs();
+        let listed = is_listable
+            .then(|| self.steps())
+            .transpose()?
+            .unwrap_or_default();
+        let listed = listed.into_iter().find(|(listed, _)| listed == text);
         let steps = match listed {
             Some((_, step)) => vec![step],
             None => self.read(text)?,
@@ -157,7 +163,6 @@ impl Session {
     }
 
     /// The moves made, then those that can be redone.
-    #[cfg(any(feature = "play", feature = "serve"))]
     pub(crate) fn line(&self) -> &[Arc<Turn>] {
         &self.line
     }
@@ -186,6 +191,15 @@ impl Session {
             true => Ok(Vec::new()),
             false => self.puzzle.inner().steps(self.state()),
         }
+    }
+
+    /// As [`Self::make`], but the move that could be redone is redone, and those after it stay.
+    pub(crate) fn advance(&mut self, step: Step) -> Result<(), Error> {
+        match self.line.get(self.made) {
+            Some(next) if next.step.to == step.to => self.made += 1,
+            _ => self.make(step)?,
+        }
+        Ok(())
     }
 
     /// Makes a step that is legal here.

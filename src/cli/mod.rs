@@ -16,13 +16,11 @@ mod import;
 mod input;
 mod json;
 mod output;
-#[cfg(any(feature = "play", feature = "serve"))]
-mod player;
 mod report;
+#[cfg(feature = "serve")]
+mod server;
 mod show;
 mod site;
-#[cfg(feature = "serve")]
-mod studio;
 mod table;
 #[cfg(feature = "play")]
 mod terminal;

@@ -134,7 +134,7 @@ impl<'a> Artist<'a> {
     pub fn page(&self, notes: Vec<String>) -> Page {
         let only_goal = <[Scene; 1]>::try_from(self.goals()).ok();
         Page {
-            title: self.puzzle.title().to_owned(),
+            title: self.puzzle.title_in(self.lang).to_owned(),
             notes,
             goal: only_goal.map(|[goal]| goal),
             theme: self.theme,

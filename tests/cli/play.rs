@@ -165,10 +165,9 @@ fn the_mouse_drags_and_a_forbidden_move_says_why() {
         .shows("7 moves to go")
         .click("near", "farmer")
         .click("far", "far")
-        .shows("never");
-    terminal
-        .click("near", "farmer")
-        .mouse(("near", "chicken"), 0, 'M');
+        .shows("leaves");
+    // The farmer stays aboard.
+    terminal.mouse(("near", "chicken"), 0, 'M');
     terminal
         .mouse(("far", "far"), 32, 'M')
         .mouse(("far", "far"), 0, 'm')

@@ -82,6 +82,11 @@ fn it_listens_on_loopback_and_answers_only_its_own_page() {
         (format!("{host}Origin: http://{address}\r\n"), 200),
         (host.replace("127.0.0.1", "example.test"), 403),
         (format!("{host}Origin: http://example.test\r\n"), 403),
+        (
+            "Host: localhost:9\r\nOrigin: http://localhost:9\r\n".into(),
+            200,
+        ),
+        (format!("{host}Origin: http://127.0.0.1:9\r\n"), 403),
         (format!("{host}Origin: null\r\n"), 403),
         (format!("{host}Content-Length: 2000000\r\n"), 413),
     ] {
@@ -219,6 +224,36 @@ fn clicks_make_the_hinted_move() {
                 hint["next"]["text"],
                 "{name}"
             );
+        }
+    }
+}
+
+#[test]
+fn a_download_has_the_chosen_case_and_its_claims_still_hold() {
+    let server = Server::start(&Folder::new(), "");
+    for (name, case, length) in [
+        ("hanoi", json!({ "params": { "n": 3 } }), 7),
+        ("klotski", json!({ "metric": "piece" }), 81),
+    ] {
+        let text = fewest::catalog::find(name).unwrap().text();
+        let saved = server.call("save", json!({ "text": text, "case": case }));
+        let folder = Folder::new().with("a.toml", saved["text"].as_str().unwrap());
+        assert_eq!(folder.run("solve a.toml --json").json()["length"], length);
+        folder.run("check a.toml").exits(0);
+    }
+}
+
+#[test]
+fn every_file_of_the_page_is_served() {
+    let server = Server::start(&Folder::new(), "");
+    for folder in ["", "painter/"] {
+        let page = format!("{}/web/page/{folder}", env!("CARGO_MANIFEST_DIR"));
+        for file in std::fs::read_dir(page).unwrap().map(Result::unwrap) {
+            let name = file.file_name().into_string().unwrap();
+            if name.ends_with(".js") || name.ends_with(".css") {
+                let reply = server.send(&format!("GET /{folder}{name}"), &server.host(), "");
+                assert_eq!(reply.0, 200, "{folder}{name}");
+            }
         }
     }
 }

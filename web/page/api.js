@@ -1,45 +1,22 @@
-// Requests to the server that sent this page.
+// Requests to the engine, which is either the server that sent this page or WebAssembly in workers.
 
-/** @import { Problem } from "./types" */
+/** @import { Options } from "./types" */
 
-import { say } from "./words.js";
+import { overHttp } from "./server.js";
+import { inWorkers } from "./workers.js";
 
-/** The server no longer keeps this game; opening it again brings it back. */
-export const GONE = 410;
+/** web/build marks the static page so. */
+export const isStatic =
+  document.querySelector("meta[name=engine]")?.getAttribute("content") === "worker";
 
-export class Refusal extends Error {
-  /**
-   * @param {number} status
-   * @param {Problem} problem
-   */
-  constructor(status, problem) {
-    super([problem.message, problem.hint].filter(Boolean).join(" — "));
-    this.status = status;
-    this.problem = problem;
-  }
-}
+/** Sends a request, and gives the body of its reply. A failure is a `Refusal`. */
+export const send = isStatic ? inWorkers() : overHttp;
 
 /**
- * @param {string} name
- * @param {object} body
- * @param {AbortSignal} [signal] Aborting also stops the server's search.
+ * @param {string} route
+ * @param {object} request
+ * @param {Options} [options]
  */
-export async function post(name, body, signal) {
-  const headers = { "Content-Type": "application/json" };
-  const request = { method: "POST", headers, body: JSON.stringify(body), signal };
-  const response = await fetch(`api/${name}`, request).catch((error) => {
-    throw signal?.aborted ? error : new Refusal(0, { message: say().offline });
-  });
-  if (response.ok) return response;
-  const message = response.status === 413 ? say().tooLarge : response.statusText;
-  throw new Refusal(response.status, await response.json().catch(() => ({ message })));
-}
-
-/**
- * @param {string} name
- * @param {object} body
- * @param {AbortSignal} [signal]
- */
-export async function call(name, body, signal) {
-  return (await post(name, body, signal)).json();
+export async function call(route, request, options = {}) {
+  return JSON.parse(await (await send(route, request, options)).body.text());
 }

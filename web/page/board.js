@@ -1,87 +1,94 @@
-// Shows the picture that the server sent, and reports what is clicked, dragged or keyed on it.
+// Shows the picture that the engine sent, and marks what can be done on it.
 
-/** @import { Action, View } from "./types" */
+/** @import { Action, OfferedMove, View } from "./types" */
 
-import { part } from "./dom.js";
-
-/** A pointer that strays fewer pixels than this is still clicking. */
-const SLACK = 6;
-
-/** @type {Record<string, [number, number] | undefined>} */
-const DIRECTIONS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
-
-/** @param {EventTarget | null} target */
-function spotAt(target) {
-  const spot = target instanceof Element ? target.closest("[data-spot]") : null;
-  return spot instanceof SVGElement ? spot : null;
-}
+import { shape } from "./dom.js";
+import { nameOf, Pointer, spotAt, spotsIn } from "./pointer.js";
 
 /** @param {SVGElement} spot */
-const nameOf = (spot) => spot.dataset.spot ?? "";
+function frameOf(spot) {
+  const { x, y, width, height } = /** @type {SVGGraphicsElement} */ (spot).getBBox();
+  return { x: x + width / 2, y: y + height / 2, top: y, isTall: height > 1.5 * width };
+}
 
-/** @param {Element} element */
-function middle(element) {
-  const { x, y, width, height } = element.getBoundingClientRect();
-  return { x: x + width / 2, y: y + height / 2 };
+/**
+ * An arrow between two spots. Between tubes or pegs it arches over those in the way.
+ * @param {ReturnType<typeof frameOf>} from
+ * @param {ReturnType<typeof frameOf>} to
+ */
+function arrow(from, to) {
+  const arches = from.isTall && from.top === to.top;
+  const [start, end] = arches ? [from.top + 22, to.top + 22] : [from.y, to.y];
+  const bend = { x: (from.x + to.x) / 2, y: (start + end) / 2 - (arches ? 70 : 0) };
+  const angle = Math.atan2(end - bend.y, to.x - bend.x);
+  const wing = (/** @type {number} */ turn) =>
+    `${to.x - 15 * Math.cos(angle + turn)} ${end - 15 * Math.sin(angle + turn)}`;
+  const tip = `${to.x} ${end}`;
+  const d = `M${from.x} ${start}Q${bend.x} ${bend.y} ${tip}M${wing(0.55)}L${tip}L${wing(-0.55)}`;
+  return shape("g", { class: "arrow" }, shape("path", { d }), shape("path", { d }));
 }
 
 export class Board {
-  #box = part("board");
-  #act;
-  /** @type {{ spot: SVGElement, x: number, y: number, dragging: boolean } | null} */
-  #press = null;
-  /** @type {SVGElement | null} */
-  #lastClicked = null;
-  /** @type {string[]} */
-  #held = [];
+  #box;
+  #pointer;
   /** When the move now on show comes to rest. */
   restsAt = 0;
 
-  /** @param {(action: Action) => void} act */
-  constructor(act) {
-    this.#act = act;
-    this.#box.addEventListener("pointerdown", (event) => {
-      const spot = spotAt(event.target);
-      if (!spot || !event.isPrimary || event.button !== 0) return;
-      this.#press = { spot, x: event.clientX, y: event.clientY, dragging: false };
-    });
-    addEventListener("pointermove", (event) => this.#drag(event));
-    addEventListener("pointerup", (event) => this.#lift(event));
-    addEventListener("pointercancel", () => this.#letGo());
-    this.#box.addEventListener("keydown", (event) => this.#key(event));
-    // Chrome ignores `touch-action` on the parts of an SVG, and would scroll instead of dragging.
-    const holdPage = (/** @type {TouchEvent} */ event) => {
-      if (spotAt(event.target)?.matches(".movable, .held")) event.preventDefault();
-    };
-    this.#box.addEventListener("touchstart", holdPage, { passive: false });
-  }
-
-  /** @param {string} selector */
-  #all(selector) {
-    return [...this.#box.querySelectorAll(selector)].filter((part) => part instanceof SVGElement);
+  /**
+   * @param {HTMLElement} box
+   * @param {(action: Action) => void} [act] Without it, the board is only to look at.
+   */
+  constructor(box, act) {
+    this.#box = box;
+    this.#pointer = act && new Pointer(box, act);
   }
 
   /** @param {View} view */
   show(view) {
     if (view.svg) this.#draw(view.svg);
-    this.#held = view.held;
-    this.mark("movable", view.movable);
-    this.mark("target", view.targets);
-    this.markSome("held", view.held);
-    for (const spot of this.#all("[data-spot]"))
-      spot.ariaPressed = String(spot.classList.contains("held"));
+    if (!this.#pointer) return;
+    this.#mark("movable", view.movable);
+    this.#mark("target", view.targets);
+    // Travellers who are held sit in the boat, and the others of their name are not held.
+    const aboard = (/** @type {string} */ name) => name.replace(/^t\d+\./, "a");
+    this.#mark("held", view.held.map(aboard));
+    for (const spot of spotsIn(this.#box)) spot.ariaPressed = String(spot.matches(".held"));
     if (!this.#box.querySelector("[tabindex='0']")) {
       this.#box.querySelector(".movable")?.setAttribute("tabindex", "0");
     }
+    if (this.#pointer.isDragging) return;
+    for (const piece of this.#box.querySelectorAll("[data-piece]")) piece.removeAttribute("style");
+  }
+
+  /** @param {OfferedMove | null | undefined} move Is marked, with an arrow where it has a way. */
+  point(move) {
+    const left = [...(move?.spots ?? [])];
+    const spots = spotsIn(this.#box);
+    // Identical travellers share a name: only as many are marked as are named.
+    const marked = spots.filter((spot) => {
+      const index = left.indexOf(nameOf(spot));
+      this.#toggle(spot, "hinted", index >= 0);
+      return index >= 0 && left.splice(index, 1);
+    });
+    this.#box.querySelector(".arrow")?.remove();
+    const target = marked.find((spot) => nameOf(spot) === move?.target);
+    const block = marked.filter((spot) => spot.matches(".part"));
+    const sources = block.length > 0 ? block : marked.filter((spot) => spot !== target);
+    if (!target || sources.length === 0) return;
+    const to = frameOf(target);
+    const distance = (/** @type {{ x: number, y: number }} */ { x, y }) =>
+      Math.hypot(x - to.x, y - to.y);
+    const [from = to] = sources.map(frameOf).sort((a, b) => distance(a) - distance(b));
+    target.parentElement?.append(arrow(from, to));
   }
 
   /**
    * @param {string} mark
    * @param {string[]} names
    */
-  mark(mark, names) {
-    for (const spot of this.#all("[data-spot]"))
-      this.#toggle(spot, mark, names.includes(nameOf(spot)));
+  #mark(mark, names) {
+    const named = new Set(names);
+    for (const spot of spotsIn(this.#box)) this.#toggle(spot, mark, named.has(nameOf(spot)));
   }
 
   /**
@@ -93,27 +100,11 @@ export class Board {
   #toggle(spot, mark, on) {
     spot.classList.toggle(mark, on);
     if (!spot.classList.contains("part")) return;
-    for (const block of this.#all(`[data-piece="${nameOf(spot)}"]`))
+    for (const block of this.#box.querySelectorAll(`[data-piece="${nameOf(spot)}"]`))
       block.classList.toggle(mark, on);
   }
 
-  /**
-   * Identical travellers share a name: only as many are marked as are named, those clicked first.
-   * @param {string} mark
-   * @param {string[]} names
-   */
-  markSome(mark, names) {
-    const left = [...names];
-    const rank = (/** @type {SVGElement} */ spot) =>
-      spot.classList.contains("held") ? 0 : spot === this.#lastClicked ? 1 : 2;
-    for (const spot of this.#all("[data-spot]").sort((a, b) => rank(a) - rank(b))) {
-      const index = left.indexOf(nameOf(spot));
-      if (index >= 0) left.splice(index, 1);
-      this.#toggle(spot, mark, index >= 0);
-    }
-  }
-
-  /** @param {string} markup Made by the server, which escapes every name. */
+  /** @param {string} markup Made by the engine, which escapes every name. */
   #draw(markup) {
     const focused = spotAt(document.activeElement);
     const picture = new DOMParser().parseFromString(markup, "image/svg+xml").documentElement;
@@ -122,88 +113,15 @@ export class Board {
     const seconds = Number.parseFloat(picture.querySelector("[dur]")?.getAttribute("dur") ?? "0");
     picture.setCurrentTime(matchMedia("(prefers-reduced-motion)").matches ? seconds : 0);
     this.restsAt = performance.now() + 1000 * seconds;
-    const spots = this.#all("[data-spot]");
+    if (!this.#pointer) return;
+    const spots = spotsIn(this.#box);
     for (const spot of spots) {
       spot.role = "button";
       spot.tabIndex = -1;
     }
-    if (focused) this.#focus(spots.find((spot) => nameOf(spot) === nameOf(focused)) ?? spots[0]);
-  }
-
-  /** @param {SVGElement | undefined} spot */
-  #focus(spot) {
-    if (!spot) return;
-    for (const other of this.#all("[data-spot]")) other.tabIndex = other === spot ? 0 : -1;
-    spot.focus({ preventScroll: true });
-  }
-
-  /** @param {SVGElement} spot */
-  #click(spot) {
-    this.#lastClicked = spot;
-    this.#act({ do: "click", spot: nameOf(spot) });
-  }
-
-  /** @param {PointerEvent} event */
-  #drag(event) {
-    const press = this.#press;
-    if (!press) return;
-    const [x, y] = [event.clientX - press.x, event.clientY - press.y];
-    if (!press.dragging) {
-      if (Math.hypot(x, y) < SLACK) return;
-      press.dragging = true;
-      this.#lastClicked = press.spot;
-      this.#act({ do: "grab", spot: nameOf(press.spot) });
-    }
-    const scale = this.#box.querySelector("svg")?.getScreenCTM()?.a ?? 1;
-    for (const name of new Set(this.#held)) {
-      const count = this.#held.filter((other) => other === name).length;
-      for (const piece of this.#all(`[data-piece="${name}"]`).slice(-count)) {
-        piece.style.translate = `${x / scale}px ${y / scale}px`;
-      }
-    }
-  }
-
-  /** @param {PointerEvent} event */
-  #lift(event) {
-    const press = this.#press;
-    if (!press) return;
-    this.#letGo();
-    const over = spotAt(document.elementFromPoint(event.clientX, event.clientY));
-    if (!press.dragging) this.#click(press.spot);
-    else if (!over) this.#act({ do: "release" });
-    else if (over !== press.spot)
-      this.#act({ do: "drop", from: nameOf(press.spot), to: nameOf(over) });
-  }
-
-  #letGo() {
-    this.#press = null;
-    for (const piece of this.#all("[data-piece]")) piece.style.translate = "";
-  }
-
-  /** @param {KeyboardEvent} event */
-  #key(event) {
-    const spot = spotAt(event.target);
-    const direction = DIRECTIONS[event.key];
-    if (!spot) return;
-    if (direction) this.#focus(this.#neighbour(spot, direction));
-    else if (event.key === "Enter" || event.key === " ") this.#click(spot);
-    else if (event.key === "Escape") this.#act({ do: "release" });
-    else return;
-    event.preventDefault();
-  }
-
-  /**
-   * The nearest spot that way, preferring those straight ahead.
-   * @param {SVGElement} from
-   * @param {[number, number]} direction
-   */
-  #neighbour(from, [right, down]) {
-    const origin = middle(from);
-    const ways = this.#all("[data-spot]").map((spot) => {
-      const [x, y] = [middle(spot).x - origin.x, middle(spot).y - origin.y];
-      const ahead = x * right + y * down;
-      return { spot, ahead, effort: ahead + 2 * Math.abs(x * down - y * right) };
-    });
-    return ways.filter((way) => way.ahead > 1).sort((a, b) => a.effort - b.effort)[0]?.spot;
+    if (!focused) return;
+    const twins = (/** @type {SVGElement} */ spot) => spot.textContent === focused.textContent;
+    const same = spots.find((spot) => nameOf(spot) === nameOf(focused));
+    this.#pointer.focus(same ?? spots.find(twins) ?? spots[0]);
   }
 }

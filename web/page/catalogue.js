@@ -1,41 +1,54 @@
-// The built-in puzzles, as shelves of thumbnails.
+// The built-in puzzles and the visitor's own files, as shelves of thumbnails.
 
 /** @import { PuzzleFile, Shelf } from "./types" */
 
-import { find, make, part } from "./dom.js";
-import { draftOf } from "./drafts.js";
-import { say } from "./words.js";
+import { send } from "./api.js";
+import { make, part, svgUrl } from "./dom.js";
+import { draftOf, ownFiles } from "./drafts.js";
+import { fragment } from "./links.js";
+import { lang, say } from "./words.js";
+
+/** @type {Map<string, Promise<string>>} */
+const thumbnails = new Map();
+
+/** @param {string} name */
+function thumbnail(name) {
+  const image = make("img", { alt: "" });
+  const draw = async () =>
+    svgUrl(await (await send("thumbnail", { name, lang: lang() }, {})).body.text());
+  const src = thumbnails.get(lang() + name) ?? draw().catch(() => "icon.svg");
+  thumbnails.set(lang() + name, src);
+  src.then((src) => Object.assign(image, { src }));
+  return image;
+}
 
 /**
- * @param {Shelf} shelf
- * @param {(file: PuzzleFile) => void} onChoose
+ * @param {PuzzleFile} file
+ * @param {string} href
+ * @param {HTMLElement} image
  */
-export function browse({ given, families }, onChoose) {
-  const dialog = find("catalogue", HTMLDialogElement);
-  const card = (/** @type {PuzzleFile} */ file) => {
-    const onclick = () => {
-      dialog.close();
-      onChoose(file);
-    };
-    const src = file === given ? "icon.svg" : `thumbnails/${file.name}`;
-    const edited = draftOf(file).text === null ? "" : ` (${say().edited})`;
-    return make(
-      "button",
-      { type: "button", value: file.name, onclick },
-      make("img", { src, alt: "", loading: "lazy" }),
-      make("strong", {}, file.name + edited),
-      make("span", { className: "quiet" }, file.summary ?? ""),
-    );
-  };
-  const own = given ? [{ title: say().yourFile, entries: [given] }] : [];
-  const sections = [...own, ...families].map(({ title, entries }) =>
-    make(
-      "section",
-      {},
-      make("h3", {}, title),
-      make("div", { className: "shelf" }, ...entries.map(card)),
-    ),
+function card(file, href, image = make("img", { src: "icon.svg", alt: "" })) {
+  const edited = draftOf(file).text === null ? "" : ` (${say().edited})`;
+  return make(
+    "a",
+    { href },
+    image,
+    make("strong", {}, file.name + edited),
+    make("span", { className: "quiet" }, file.summary ?? ""),
+  );
+}
+
+/** @param {Shelf} shelf */
+export function showCatalogue({ given, families }) {
+  const own = ownFiles().map((file) => card(file, fragment({ draft: file.key })));
+  if (given) own.unshift(card(given, "#file"));
+  const shelves = families.map(({ title, entries }) => ({
+    title,
+    cards: entries.map((file) => card(file, `#${file.name}`, thumbnail(file.name))),
+  }));
+  if (own.length > 0) shelves.unshift({ title: say().yourFiles, cards: own });
+  const sections = shelves.map(({ title, cards }) =>
+    make("section", {}, make("h2", {}, title), make("div", { className: "shelf" }, ...cards)),
   );
   part("families").replaceChildren(...sections);
-  dialog.showModal();
 }

@@ -1,24 +1,25 @@
-// The file's text, with numbered lines and its error marked.
+// The file's text, with numbered lines that wrap, and its error marked.
+//
+// A text area with clear letters lies over a copy of the text, which is what shows.
 
 /** @import { Problem } from "./types" */
 
 import { find, make, part } from "./dom.js";
 import { say } from "./words.js";
 
+/** A longer text is copied in one piece, without numbers, so that typing stays quick. */
+const MOST_LINES = 5000;
+
 export class Editor {
   #source = find("source", HTMLTextAreaElement);
-  #numbers = make("div", { id: "numbers" });
-  #mark = make("div", { id: "faulty-line", hidden: true });
+  /** @type {Problem | null} */
+  #problem = null;
 
   /** @param {(text: string) => void} onEdit */
   constructor(onEdit) {
-    part("lines").append(this.#mark, this.#numbers);
     this.#source.addEventListener("input", () => {
-      this.#number();
+      this.#copy();
       onEdit(this.text);
-    });
-    this.#source.addEventListener("scroll", () => {
-      part("lines").style.translate = `0 ${-this.#source.scrollTop}px`;
     });
   }
 
@@ -28,25 +29,36 @@ export class Editor {
 
   set text(text) {
     this.#source.value = text;
-    this.#number();
+    this.show(null);
   }
 
-  #number() {
-    const numbers = this.text.split("\n").map((_, index) => index + 1);
-    this.#numbers.textContent = numbers.join("\n");
+  #copy() {
+    const lines = this.text.split("\n");
+    const rows = lines.slice(0, MOST_LINES).map((line, index) => {
+      if (index + 1 !== this.#problem?.line) return make("div", {}, line);
+      const characters = [...line];
+      const column = (this.#problem.column ?? 1) - 1;
+      const [before, after] = [characters.slice(0, column), characters.slice(column + 1)];
+      const mark = make("mark", {}, characters[column] ?? "");
+      return make("div", { id: "faulty-line" }, before.join(""), mark, after.join(""));
+    });
+    const rest = lines.slice(MOST_LINES);
+    if (rest.length > 0) rows.push(make("div", { textContent: rest.join("\n") }));
+    part("lines").replaceChildren(...rows);
   }
 
   /** @param {Problem | null} problem */
   show(problem) {
-    const line = problem?.line;
+    this.#problem = problem;
+    this.#copy();
     this.#source.ariaInvalid = String(Boolean(problem));
-    this.#mark.hidden = !line;
     part("error").replaceChildren();
     if (!problem) return;
-    if (line) {
-      this.#mark.style.top = `${line - 1}lh`;
-      const onclick = () => this.#goTo(line, problem.column ?? 1);
-      part("error").append(make("button", { type: "button", onclick }, say().line(line)));
+    if (problem.line) {
+      const onclick = () => this.goToError();
+      part("error").append(make("button", { type: "button", onclick }, say().line(problem.line)));
+      // Someone who is typing keeps their place.
+      if (document.activeElement !== this.#source) this.#placeCaret();
     }
     part("error").append(
       make("strong", { className: "bad" }, problem.message),
@@ -54,16 +66,21 @@ export class Editor {
     );
   }
 
-  /**
-   * @param {number} line
-   * @param {number} column In characters, from 1.
-   */
-  #goTo(line, column) {
+  goToError() {
+    this.#source.focus({ preventScroll: true });
+    this.#placeCaret();
+    part("editor").scrollIntoView({ block: "nearest" });
+  }
+
+  #placeCaret() {
+    const { line, column } = this.#problem ?? {};
+    if (!line) return;
     const lines = this.text.split("\n");
-    const start = [...(lines[line - 1] ?? "")].slice(0, column - 1).join("");
+    const start = [...(lines[line - 1] ?? "")].slice(0, (column ?? 1) - 1).join("");
     const offset = [...lines.slice(0, line - 1), start].join("\n").length;
-    this.#source.focus();
     this.#source.setSelectionRange(offset, offset);
-    this.#source.scrollTop = this.#mark.offsetTop - this.#source.clientHeight / 2;
+    const [box, mark] = [part("editor"), part("lines").querySelector("mark")];
+    const below = (mark ?? box).getBoundingClientRect().top - box.getBoundingClientRect().top;
+    box.scrollTop += below - box.clientHeight / 2;
   }
 }

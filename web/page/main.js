@@ -1,167 +1,129 @@
-// The studio: ties the editor, the game and the questions to one file and its draft.
+// The studio's views, and which of them the address asks for. Back and Forward go between them.
 
-/** @import { Action, Opened, PuzzleFile, Shelf, View } from "./types" */
+/** @import { PuzzleFile, Shelf } from "./types" */
 
-import { call, GONE, Refusal } from "./api.js";
-import { browse } from "./catalogue.js";
-import { showControls } from "./controls.js";
-import { button, download, part } from "./dom.js";
-import { draftOf, recall, remember } from "./drafts.js";
-import { Editor } from "./editor.js";
-import { Play } from "./play.js";
-import { Questions } from "./questions.js";
+import { call, isStatic } from "./api.js";
+import { showCatalogue } from "./catalogue.js";
+import { button, find, part, tell } from "./dom.js";
+import { amend, ownFile, ownFiles, recall, remember } from "./drafts.js";
+import { showHelp } from "./help.js";
+import { caseIn, fragment } from "./links.js";
+import { GAMES } from "./painter/games.js";
+import { paint, showGames } from "./painter/painter.js";
+import { messageOf } from "./refusal.js";
+import * as steps from "./steps.js";
 import { lang, say, speak } from "./words.js";
+import * as workshop from "./workshop.js";
 
-/** Milliseconds of quiet after which typing reaches the board. */
-const TYPING_PAUSE = 200;
-const FIRST_PUZZLE = "english-sixteen";
+/** More than the engine takes in one request. */
+const MOST_UPLOAD_BYTES = 250_000;
 
 /** @type {Shelf} */
 let shelf = { given: null, families: [] };
-/** @type {PuzzleFile} */
-let file = { key: "", name: "", text: "" };
-let draft = draftOf(file);
-let table = "";
-/** The key of the file whose game is on show, and whether its text has since got an error. */
-let shown = "";
-let stale = true;
-let typing = 0;
-/** Changes reach the server one at a time, in the order in which they were made. */
-let queue = Promise.resolve();
-
-const editor = new Editor((text) => {
-  draft.text = text === file.text ? null : text;
-  save();
-  clearTimeout(typing);
-  typing = window.setTimeout(() => inTurn(open), TYPING_PAUSE);
-});
-const play = new Play({ act, report });
-const questions = new Questions({
-  table: () => table,
-  name: () => stem(file),
-  amount: (cost) => play.amount(cost),
-  act,
-  reopen: () => inTurn(open),
-});
-
-/** @param {PuzzleFile} file */
-function stem({ name }) {
-  return name.replace(/^.*[\\/]|\.toml$/g, "");
-}
-
-/** @param {string | null} message */
-function warn(message) {
-  Object.assign(part("trouble"), { textContent: message, hidden: !message });
-}
 
 /** @param {unknown} error */
-function report(error) {
-  if (error instanceof Refusal && error.status === GONE) inTurn(open);
-  else if (error instanceof Refusal && error.problem.line) editor.show(error.problem);
-  else warn(error instanceof Error ? error.message : String(error));
+const report = (error) => tell(messageOf(error), "bad");
+
+/** @param {string} view */
+function reveal(view) {
+  document.body.dataset.view = view;
+  for (const element of document.querySelectorAll("main")) element.hidden = element.id !== view;
+  document.title = "Fewest";
 }
 
-/** @param {() => Promise<void>} job */
-function inTurn(job) {
-  queue = queue.then(job).catch(report);
-  return queue;
+/**
+ * @param {URLSearchParams} fields
+ * @returns {PuzzleFile | null | undefined}
+ */
+function fileIn(fields) {
+  const text = fields.get("text");
+  if (text !== null) return { ...ownFile("level.toml", text), case: caseIn(fields) };
+  if (fields.has("draft")) return ownFiles().find((file) => file.key === fields.get("draft"));
+  if (fields.has("file") || location.hash === "") return shelf.given;
+  return shelf.families.flatMap(({ entries }) => entries).find(({ name }) => fields.has(name));
 }
 
-function save() {
-  button("revert").hidden = draft.text === null;
-  const stored = remember(file.key, draft);
-  warn(stored || draft.text === null ? null : say().unsaved);
-}
-
-/** @param {View} view */
-function keep({ line, at }) {
-  Object.assign(draft, { moves: line.map((move) => move.text), at });
-  save();
-}
-
-/** Compiles the text. While it has an error, the last good board stays, greyed. */
-async function open() {
-  const asked = draft;
-  const request = { ...draft, text: editor.text, name: file.name, lang: lang(), replaces: table };
-  /** @type {Opened} */
-  const { controls, error, game } = await call("open", request);
-  table = game?.table ?? table;
-  if (asked !== draft) return;
-  editor.show(error);
-  stale = !game;
-  if (game) shown = file.key;
-  part("playing").inert = stale;
-  part("playing").hidden = shown !== file.key;
-  if (shown !== file.key) play.clear(stem(file));
-  questions.reset(Boolean(game));
-  if (controls) {
-    showControls(controls, (chosen) => {
-      draft = { ...draft, case: chosen, moves: [], at: 0 };
-      inTurn(open);
-    });
-  }
-  if (game) {
-    draft.case = controls?.case ?? {};
-    keep(game.view);
-    play.begin(game);
+function route() {
+  workshop.leave();
+  steps.leave();
+  const fields = new URLSearchParams(location.hash.slice(1));
+  const game = GAMES.find(({ name }) => name === fields.get("game"));
+  const [level, file] = [fields.get("steps"), fileIn(fields)];
+  if (level !== null) {
+    reveal("steps");
+    steps.enter(level, caseIn(fields), game);
+  } else if (game) {
+    reveal("painter");
+    paint(game);
+  } else if (file) {
+    reveal("workshop");
+    workshop.enter(file);
+  } else if (fields.has("catalogue") || fields.has("draft")) {
+    reveal("catalogue");
+    showCatalogue(shelf);
+  } else if (fields.has("help")) {
+    reveal("help");
+    showHelp();
+  } else {
+    reveal("games");
+    showGames();
   }
 }
 
-/** @param {Action} action */
-function act(action) {
-  const asked = draft;
-  const send = () => call("act", { table, action });
-  return inTurn(async () => {
-    if (stale || asked !== draft) return;
-    /** @type {View} */
-    const view = await send().catch(async (error) => {
-      if (error.status !== GONE) throw error;
-      await open();
-      return send();
-    });
-    if (asked !== draft) return;
-    keep(view);
-    play.show(view);
+/** @param {PuzzleFile} file */
+function adopt(file) {
+  if (amend(file, {})) location.assign(fragment({ draft: file.key }));
+  else location.assign(fragment({ text: file.text }));
+}
+
+async function start() {
+  // The games need no engine to be shown, and it may still be on its way.
+  if (isStatic && location.hash === "") route();
+  shelf = await call("shelf", { lang: lang() }).catch((error) => {
+    report(error);
+    return shelf;
   });
+  route();
 }
 
-/** @param {PuzzleFile} chosen */
-function choose(chosen) {
-  file = chosen;
-  draft = draftOf(file);
-  editor.text = draft.text ?? file.text;
-  part("file-name").textContent = `${stem(file)}.toml`;
-  history.replaceState(null, "", file === shelf.given ? "." : `#${file.name}`);
-  save();
-  inTurn(open);
+function beginFile() {
+  const names = ownFiles().map((file) => file.name);
+  let number = 1;
+  while (names.includes(`puzzle-${number}.toml`)) number++;
+  adopt(ownFile(`puzzle-${number}.toml`, say().newFile));
 }
 
-/** @param {string} name */
-function builtIn(name) {
-  return shelf.families.flatMap((family) => family.entries).find((entry) => entry.name === name);
-}
-
-button("browse").onclick = () => browse(shelf, choose);
-button("save").onclick = () => download(`${stem(file)}.toml`, new Blob([editor.text]));
-button("revert").onclick = () => {
-  if (confirm(say().confirmRevert) && remember(file.key, null)) choose(file);
+for (const element of document.querySelectorAll(".new"))
+  element.addEventListener("click", beginFile);
+for (const element of document.querySelectorAll(".open"))
+  element.addEventListener("click", () => part("upload").click());
+part("upload").onchange = async () => {
+  const input = find("upload", HTMLInputElement);
+  const [upload] = input.files ?? [];
+  input.value = "";
+  if (!upload) return;
+  if (upload.size > MOST_UPLOAD_BYTES) return tell(say().tooLarge, "bad");
+  const bytes = [...new Uint8Array(await upload.arrayBuffer())];
+  const request = { name: upload.name, bytes, lang: lang() };
+  await call("convert", request).then(({ name, text }) => adopt(ownFile(name, text)), report);
 };
 button("language").onclick = () => {
   speak(lang() === "zh" ? "en" : "zh");
   remember("lang", lang());
-  inTurn(async () => {
-    shelf = { ...(await call("shelf", { lang: lang() })), given: shelf.given };
-    await open();
-  });
+  start();
 };
-addEventListener("hashchange", () => choose(builtIn(location.hash.slice(1)) ?? file));
+addEventListener("hashchange", () => {
+  route();
+  scrollTo(0, 0);
+});
+// Another editor may have saved the file meanwhile.
+addEventListener("focus", async () => {
+  if (!shelf.given) return;
+  shelf = await call("shelf", { lang: lang() }).catch(() => shelf);
+  if (shelf.given) workshop.refresh(shelf.given);
+});
 
 // The server writes its own language into the page; the reader's choice comes first.
 const wanted = [lang(), navigator.language].some((tag) => tag.startsWith("zh")) ? "zh" : "en";
 speak(recall("lang") ?? wanted);
-inTurn(async () => {
-  shelf = await call("shelf", { lang: lang() });
-  const asked = builtIn(location.hash.slice(1)) ?? shelf.given;
-  choose(asked ?? builtIn(FIRST_PUZZLE) ?? file);
-  if (!asked) browse(shelf, choose);
-});
+start();

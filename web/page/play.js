@@ -1,10 +1,10 @@
 // The game panel: the board, the moves made and to make, and how far the goal is.
 
+/** @import { Table } from "./table.js" */
 /** @import { Action, Answer, Game, Move, View } from "./types" */
 
-import { call } from "./api.js";
 import { Board } from "./board.js";
-import { button, find, make, part } from "./dom.js";
+import { button, find, make, part, svgUrl, write } from "./dom.js";
 import { say } from "./words.js";
 
 /** Milliseconds between the moves of a line that plays itself. */
@@ -12,6 +12,7 @@ const BEAT = 200;
 
 /**
  * @typedef {object} Studio
+ * @property {Table} table
  * @property {(action: Action) => Promise<void>} act Sends an action, then shows the new view.
  * @property {(error: unknown) => void} report
  */
@@ -28,26 +29,29 @@ export class Play {
   #wantsHint = false;
   #autoplaying = false;
   #timer = 0;
+  /** @type {number | null} Where the slider is, while the board has yet to get there. */
+  #sought = null;
   #forGame = new AbortController();
   #forPosition = new AbortController();
 
   /** @param {Studio} studio */
   constructor(studio) {
     this.#studio = studio;
-    this.#board = new Board((action) => this.#act(action));
-    for (const name of /** @type {const} */ (["undo", "redo", "restart"])) {
+    this.#board = new Board(part("board"), (action) => this.#act(action));
+    for (const name of /** @type {const} */ (["undo", "redo"])) {
       button(name).onclick = () => this.#act({ do: name });
     }
+    // The moves stay, to be redone.
+    button("restart").onclick = () => this.#act({ do: "seek", at: 0 });
     button("hint").onclick = () => this.#hint();
     button("autoplay").onclick = () => this.#autoplay(!this.#autoplaying);
     const seek = find("seek", HTMLInputElement);
-    seek.oninput = () => this.#act({ do: "seek", at: seek.valueAsNumber });
+    seek.oninput = () => this.#seek(seek.valueAsNumber);
     addEventListener("keydown", (event) => {
-      const typing =
-        event.target instanceof Element && event.target.closest("textarea, select, dialog");
+      const typing = event.target instanceof Element && event.target.closest("textarea, select");
       const name = { h: "hint", u: "undo", r: "redo" }[event.key];
-      if (name && !typing && !event.ctrlKey && !event.metaKey && !event.altKey)
-        button(name).click();
+      const isPlain = !event.ctrlKey && !event.metaKey && !event.altKey;
+      if (name && isPlain && !typing && !part("workshop").hidden) button(name).click();
     });
   }
 
@@ -55,6 +59,33 @@ export class Play {
   #act(action) {
     this.#autoplay(false);
     this.#studio.act(action);
+  }
+
+  /** @param {number} at */
+  async #seek(at) {
+    const isSeeking = this.#sought !== null;
+    this.#sought = at;
+    if (isSeeking) return;
+    this.pause();
+    for (let sent = -1; sent !== this.#sought; await this.#studio.act({ do: "seek", at: sent }))
+      sent = this.#sought;
+    this.#sought = null;
+  }
+
+  pause() {
+    this.#autoplay(false);
+  }
+
+  /** Brings the board and its buttons on screen. */
+  reveal() {
+    part("stage").scrollIntoView({ block: "nearest" });
+  }
+
+  /** Ends the searches that nobody asked for. Hint starts one again. */
+  stopThinking() {
+    this.#forGame.abort();
+    this.#forPosition.abort();
+    this.#showStatus();
   }
 
   /** @param {number} cost */
@@ -68,28 +99,29 @@ export class Play {
     this.#best = undefined;
     this.#autoplay(false);
     document.title = `${game.title} · Fewest`;
-    part("title").textContent = game.title;
-    part("about").textContent = game.about;
-    part("goal-when").textContent = game.goalWhen;
-    const goals = game.goals.map((svg) => `data:image/svg+xml,${encodeURIComponent(svg)}`);
+    write(part("title"), game.title);
+    write(part("about"), game.about);
+    write(part("goal-when"), game.goalWhen);
+    part("condition").hidden = !game.goalWhen;
+    part("goal").hidden = game.goals.length === 0;
+    const goals = game.goals.map(svgUrl);
     part("goal-pictures").replaceChildren(
       ...goals.map((src) => make("img", { src, alt: say().goal })),
     );
-    if (game.kind === "rules") find("legal-box", HTMLDetailsElement).open = true;
+    if (game.view.movable.length === 0) find("legal-box", HTMLDetailsElement).open = true;
     this.show(game.view);
     this.#forGame.abort();
     this.#forGame = new AbortController();
     this.#ask("best", this.#forGame.signal, (answer) => {
-      this.#best = answer.cost;
+      this.#best = answer.outcome === "solved" ? answer.cost : undefined;
     });
   }
 
   /** @param {string} name Of a file that has no game. */
   clear(name) {
     this.#game = null;
-    this.#autoplay(false);
-    this.#forGame.abort();
-    this.#forPosition.abort();
+    this.pause();
+    this.stopThinking();
     document.title = `${name} · Fewest`;
     part("title").textContent = name;
     part("about").textContent = "";
@@ -101,17 +133,22 @@ export class Play {
     if (!this.#game) return;
     this.#game.view = view;
     this.#board.show(view);
-    if (view.svg) {
+    if (view.refusal) this.#wantsHint = false;
+    if (view.moved) {
       this.#advice = null;
       this.#wantsHint = false;
       this.#showMoves(view);
-      this.#forPosition.abort();
-      this.#forPosition = new AbortController();
-      this.#ask("hint", this.#forPosition.signal, (answer) => {
-        this.#advice = answer;
-      });
+      this.#think();
     }
     this.#showStatus();
+  }
+
+  #think() {
+    this.#forPosition.abort();
+    this.#forPosition = new AbortController();
+    this.#ask("hint", this.#forPosition.signal, (answer) => {
+      this.#advice = answer;
+    });
   }
 
   /**
@@ -121,12 +158,14 @@ export class Play {
    */
   async #ask(question, signal, keep) {
     try {
-      const answer = await call("ask", { table: this.#game?.table, question }, signal);
+      const answer = await this.#studio.table.ask({ question }, { signal });
       if (signal.aborted) return;
       keep(answer);
       this.#showStatus();
     } catch (error) {
-      if (!signal.aborted) this.#studio.report(error);
+      if (signal.aborted) return;
+      this.stopThinking();
+      this.#studio.report(error);
     }
   }
 
@@ -140,13 +179,14 @@ export class Play {
   #showMoves({ at, length, line, legal, legalCount }) {
     button("undo").disabled = at === 0;
     button("redo").disabled = at === length;
-    button("restart").disabled = length === 0;
+    button("restart").disabled = at === 0;
+    button("autoplay").disabled = length === 0;
     part("legal-count").textContent = say().legal(legalCount);
     const hadFocus = part("legal").contains(document.activeElement);
     part("legal").replaceChildren(...legal.map((move) => this.#moveButton(move)));
     if (hadFocus) part("legal").querySelector("button")?.focus({ preventScroll: true });
-    part("line-box").hidden = length === 0;
-    Object.assign(find("seek", HTMLInputElement), { max: length, value: at });
+    const slider = { max: length, value: this.#sought ?? at, disabled: length === 0 };
+    Object.assign(find("seek", HTMLInputElement), slider);
     const items = line.map(({ text, words }, index) => {
       const onclick = () => this.#act({ do: "seek", at: index + 1 });
       const ariaCurrent = index + 1 === at ? "step" : null;
@@ -173,17 +213,18 @@ export class Play {
     part("best").textContent = this.#best === undefined ? "" : say().best(this.amount(this.#best));
     button("hint").disabled = view.solved || (this.#advice !== null && !this.#advice.next);
     const hint = this.#wantsHint ? this.#advice : null;
-    this.#board.markSome("hinted", hint?.spots ?? []);
+    this.#board.point(hint?.next);
     part("message").replaceChildren(...this.#message(view, hint?.next));
   }
 
   /** @param {View} view */
   #outlook({ solved, cost }) {
     if (solved) return ["good", cost === this.#best ? say().perfect : say().solved];
-    if (!this.#advice) return ["quiet", say().thinking];
+    if (!this.#advice) return ["quiet", this.#forPosition.signal.aborted ? "" : say().thinking];
     if (this.#advice.outcome === "unsolvable") return ["bad", say().lost];
     if (this.#advice.cost === undefined) return ["quiet", say().unknown];
-    return ["", say().toGo(this.amount(this.#advice.cost))];
+    const left = this.amount(this.#advice.cost);
+    return ["", this.#advice.outcome === "solved" ? say().toGo(left) : say().atMostToGo(left)];
   }
 
   /**
@@ -191,9 +232,9 @@ export class Play {
    * @param {Move | null | undefined} hinted
    */
   #message({ refusal, choices, held, line, at }, hinted) {
-    if (refusal) return [make("span", { className: "bad" }, refusal)];
-    if (choices.length > 0) return [say().which, ...choices.map((move) => this.#moveButton(move))];
     if (hinted) return [say().tryThis, this.#moveButton(hinted)];
+    if (refusal) return [make("span", { className: "bad" }, say().refused(refusal))];
+    if (choices.length > 0) return [say().which, ...choices.map((move) => this.#moveButton(move))];
     if (this.#game?.kind === "river" && held.length > 0) return [say().aboard(held.length)];
     const last = line[at - 1];
     return last ? [make("span", { className: "quiet" }, `${at}. ${last.words}`)] : [];
@@ -203,6 +244,7 @@ export class Play {
   #hint() {
     const shown = this.#wantsHint && this.#advice?.next;
     this.#wantsHint = !shown;
+    if (!this.#advice && this.#forPosition.signal.aborted) this.#think();
     if (shown) this.#act({ do: "play", text: shown.text });
     else this.#showStatus();
   }
@@ -212,7 +254,9 @@ export class Play {
     clearTimeout(this.#timer);
     this.#autoplaying = on;
     button("autoplay").textContent = on ? say().pause : say().autoplay;
-    if (on) this.#advance(button("redo").disabled ? { do: "seek", at: 0 } : { do: "redo" });
+    if (!on) return;
+    this.reveal();
+    this.#advance(button("redo").disabled ? { do: "seek", at: 0 } : { do: "redo" });
   }
 
   /** @param {Action} action */

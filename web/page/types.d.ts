@@ -1,4 +1,4 @@
-// What the page and the server say to each other. The server's side is src/cli/studio/.
+// What the page and the engine say to each other. The engine's side is src/studio/.
 
 export type Lang = "en" | "zh";
 
@@ -7,9 +7,10 @@ export interface Case {
   params?: Record<string, number>;
   metric?: string | null;
   from?: string | null;
+  without?: string[];
 }
 
-/** A puzzle file: the one given to `fewest serve`, or one of the catalogue. */
+/** A puzzle file: the one given to `fewest serve`, one of the catalogue, or the visitor's own. */
 export interface PuzzleFile {
   key: string;
   name: string;
@@ -39,6 +40,29 @@ export interface Controls {
   metric: string | null;
   /** What is left of the case that was asked for, now that the file may have changed. */
   case: Case;
+  written: Written;
+}
+
+/** What a file's own text sets, for one variant. */
+export interface Written {
+  variant: string | null;
+  params: Record<string, number>;
+  metric: string | null;
+}
+
+/** Moves, of which the first `at` are made and the rest can be redone. */
+export interface Line {
+  moves: string[];
+  at: number;
+}
+
+export interface Opening extends Line {
+  name: string;
+  text: string;
+  case: Case;
+  lang: Lang;
+  /** The moves are dropped unless the puzzle still starts here. */
+  start?: string;
 }
 
 export interface Move {
@@ -46,15 +70,25 @@ export interface Move {
   words: string;
 }
 
+export interface OfferedMove extends Move {
+  spots: string[];
+  /** The one of them that it ends on. */
+  target: string | null;
+}
+
 export interface View {
-  /** Only when the position has changed. */
+  /** Only when the picture has changed. */
   svg: string | null;
+  /** Whether the position has. */
+  moved: boolean;
   /** Moves made, out of the `length` that can be redone. */
   at: number;
   length: number;
   cost: number;
   solved: boolean;
   line: Move[];
+  /** The move that would be redone. */
+  upcoming: OfferedMove | null;
   legal: Move[];
   legalCount: number;
   /** The moves that the last click could mean. */
@@ -70,6 +104,7 @@ export interface Game {
   title: string;
   about: string | null;
   kind: string;
+  start: string;
   goals: string[];
   goalWhen: string | null;
   unitCosts: boolean;
@@ -94,8 +129,20 @@ export interface Answer {
   proof: string;
   cost?: number;
   solutions?: string;
-  next?: Move | null;
-  spots?: string[];
+  next?: OfferedMove | null;
+}
+
+export interface SolvedMove extends Move {
+  free: boolean;
+}
+
+/** The best solution known, or why there is none. */
+export interface Solved {
+  outcome: "solved" | "found" | "limit" | "unsolvable";
+  proof: string;
+  cost: number | null;
+  lowerBound: number | null;
+  moves: SolvedMove[] | null;
 }
 
 /** The JSON of `fewest analyze`. */
@@ -113,4 +160,43 @@ export interface Analysis {
 export interface Progress {
   positions: number;
   lowerBound: number | null;
+  upperBound: number | null;
+}
+
+export interface Options {
+  /** Abandons the request. */
+  signal?: AbortSignal;
+  /** Ends a search, whose answer so far is still wanted if it can be had. */
+  stop?: AbortSignal;
+  onProgress?: (progress: Progress) => void;
+  /** For a search: the game that it is about, in case the engine needs a copy. */
+  game?: { table: string; opening: Opening; line: Line };
+}
+
+/** `missing` holds the characters of a picture that no font had. */
+export type Send = (
+  route: string,
+  request: object,
+  options: Options,
+) => Promise<{ body: Blob; missing: string }>;
+
+export type ToWorker =
+  | { module: WebAssembly.Module; seconds: number; megabytes: number }
+  | { route: string; request: string };
+
+export interface WasmReply {
+  status: number;
+  kind: string;
+  body: Uint8Array<ArrayBuffer>;
+}
+
+export interface FromWorker {
+  progress?: Progress;
+  reply?: WasmReply;
+  crash?: string;
+}
+
+/** The `Engine` of web/engine. */
+export interface WasmEngine {
+  handle(route: string, request: string): WasmReply & { free(): void };
 }

@@ -1,4 +1,4 @@
-// The page's own sentences, in both languages. Those about a puzzle come from the server.
+// The page's own sentences, in both languages. Those about a puzzle come from the engine.
 
 /** @import { Lang } from "./types" */
 
@@ -11,8 +11,75 @@ const moves = (count) => (count === 1 ? "1 move" : `${digits(count)} moves`);
 const en = {
   otherLanguage: "中文",
   catalogue: "Catalogue",
-  close: "Close",
-  yourFile: "Your file",
+  solveMyLevel: "Solve my level",
+  pitch: "Pick your game, tap in the level, and follow the moves.",
+  otherPuzzles: "Any other puzzle",
+  otherPitch: "Play the classics, or describe your own in a few lines.",
+  help: "Help",
+  new: "New",
+  open: "Open",
+  share: "Share",
+  copied: "The link is copied.",
+  copyThis: "Copy this link:",
+  discard: "Delete",
+  confirmDiscard: "Delete this file from the browser?",
+  changedOnDisk: "The file has changed since you began these edits. Revert shows it as it is now.",
+  showingEdits:
+    "These are your edits, and the file may have changed since. Revert shows it as it is now.",
+  newFile: `name = "My puzzle"
+kind = "board"
+# A dot is an empty cell, and # is no cell.
+start = """
+A A . B B
+"""
+goal = """
+B B . A A
+"""
+# Others are "slide" and "glide". Help has an example of each kind of puzzle.
+moves = ["step", "jump"]
+`,
+  palette: "What to place",
+  clear: "Clear",
+  paste: "Paste the level as text",
+  read: "Use this text",
+  badSize: (
+    /** @type {string} */ what,
+    /** @type {number} */ size,
+    /** @type {number} */ least,
+    /** @type {number} */ most,
+  ) => `${what}: the text has ${size}, and ${least} to ${most} can be painted.`,
+  inTube: (/** @type {number} */ tube, /** @type {number} */ place) =>
+    `tube ${tube}, place ${place}`,
+  inGrid: (/** @type {number} */ row, /** @type {number} */ column) =>
+    `row ${row}, column ${column}`,
+  asFile: "Edit as a file",
+  editLevel: "Change the level",
+  previous: "Back",
+  next: "Next",
+  stop: "Stop",
+  stepOf: (/** @type {number} */ step, /** @type {number} */ steps) => `Step ${step} of ${steps}`,
+  first: (/** @type {string[]} */ moves) => `First: ${moves.join(", ")}. Then:`,
+  proven: (/** @type {string} */ amount) => `Solved in ${amount}: proven shortest.`,
+  unproven: (/** @type {string} */ amount) => `Found a solution of ${amount}, not proven shortest.`,
+  needsAtLeast: (/** @type {string} */ amount) => ` Any needs at least ${amount}.`,
+  seekingShorter: "Looking for a shorter one…",
+  shorter: (/** @type {string} */ amount) => `Start again with a shorter one: ${amount}`,
+  noSolution: "This level has no solution.",
+  checkLevel: "Check that it is entered right.",
+  noneFound: "No solution was found, though there may be one.",
+  cannotSolve: "The search could not be finished.",
+  notWhole: (/** @type {string} */ name) => `${name} must be a whole number.`,
+  mendFirst: "The file has an error: mend that first.",
+  refused: (/** @type {string} */ why) => `Not allowed: ${why}.`,
+  atMost: (/** @type {string} */ amount) => `at most ${amount}`,
+  atMostToGo: (/** @type {string} */ amount) => `At most ${amount} to go (not proven shortest)`,
+  toSolution: "Show the solution",
+  toMine: "Back to my moves",
+  condition: "The goal, as the file writes it",
+  cancelled: "Stopped on request.",
+  crashed: "The search had to stop: the browser may have run out of memory.",
+  noEngine: "The solver could not be loaded. Check the connection, and reload the page.",
+  yourFiles: "Your files",
   edited: "edited",
   save: "Download",
   revert: "Revert",
@@ -21,7 +88,12 @@ const en = {
   variant: "Variant",
   noVariant: "(none)",
   metric: "One move is",
-  metrics: { move: "each move", line: "a straight run", piece: "any run by one piece" },
+  metrics: {
+    move: "each move",
+    line: "a straight run",
+    piece: "any run by one piece",
+    push: "each push",
+  },
   goal: "Goal",
   hint: "Hint",
   undo: "Undo",
@@ -33,7 +105,7 @@ const en = {
   legal: (/** @type {number} */ count) => `Legal moves (${digits(count)})`,
   which: "Which move?",
   tryThis: "Try:",
-  aboard: (/** @type {number} */ count) => `${count} aboard. Choose more, or the bank to row to.`,
+  aboard: (/** @type {number} */ count) => `${count} aboard. Choose more, or the boat to row.`,
   moves,
   cost: (/** @type {number} */ cost) => `a cost of ${digits(cost)}`,
   used: (/** @type {string} */ amount) => `Used: ${amount}`,
@@ -78,8 +150,68 @@ const en = {
 const zh = {
   otherLanguage: "English",
   catalogue: "谜题目录",
-  close: "关闭",
-  yourFile: "你的文件",
+  solveMyLevel: "解我的关卡",
+  pitch: "选择游戏，点出关卡，然后照着走。",
+  otherPuzzles: "其他谜题",
+  otherPitch: "试玩经典谜题，或用几行文字描述你自己的谜题。",
+  help: "帮助",
+  new: "新建",
+  open: "打开",
+  share: "分享",
+  copied: "链接已复制。",
+  copyThis: "请复制这个链接：",
+  discard: "删除",
+  confirmDiscard: "要从浏览器里删除这个文件吗？",
+  changedOnDisk: "你开始修改之后，原文件又变了。按“还原”可查看它现在的内容。",
+  showingEdits: "这里显示的是你的修改，原文件可能已经变了。按“还原”可查看它现在的内容。",
+  newFile: `name = "我的谜题"
+kind = "board"
+# 点表示空格，# 表示没有格子。
+start = """
+甲 甲 . 乙 乙
+"""
+goal = """
+乙 乙 . 甲 甲
+"""
+# 走法还有 "slide" 和 "glide"。“帮助”里有每一类谜题的例子。
+moves = ["step", "jump"]
+`,
+  palette: "要放什么",
+  clear: "清空",
+  paste: "粘贴关卡的文字",
+  read: "读入",
+  badSize: (what, size, least, most) =>
+    `${what}：文字里是 ${size}，这里只能画 ${least} 到 ${most}。`,
+  inTube: (tube, place) => `第 ${tube} 管第 ${place} 层`,
+  inGrid: (row, column) => `第 ${row} 行第 ${column} 列`,
+  asFile: "作为文件编辑",
+  editLevel: "修改关卡",
+  previous: "上一步",
+  next: "下一步",
+  stop: "停止",
+  stepOf: (step, steps) => `第 ${step} 步，共 ${steps} 步`,
+  first: (moves) => `先：${moves.join("，")}。然后：`,
+  proven: (amount) => `共 ${amount}，已证明最短。`,
+  unproven: (amount) => `找到一个 ${amount}的解，未证明最短。`,
+  needsAtLeast: (amount) => `任何解都至少需要 ${amount}。`,
+  seekingShorter: "正在寻找更短的解…",
+  shorter: (amount) => `换成更短的解，从头开始：${amount}`,
+  noSolution: "这一关无解。",
+  checkLevel: "请检查是否输入有误。",
+  noneFound: "没有找到解，但不排除有解。",
+  cannotSolve: "搜索没能完成。",
+  notWhole: (name) => `${name} 必须是整数。`,
+  mendFirst: "文件有错误，请先改正。",
+  refused: (why) => `不能这样走：${why}。`,
+  atMost: (amount) => `至多 ${amount}`,
+  atMostToGo: (amount) => `至多还需 ${amount}（未证明最短）`,
+  toSolution: "显示解法",
+  toMine: "回到我的走法",
+  condition: "文件里写的目标条件",
+  cancelled: "已按要求中断。",
+  crashed: "搜索被迫停止：浏览器的内存可能不够了。",
+  noEngine: "求解器没能加载。请检查网络，然后刷新页面。",
+  yourFiles: "你的文件",
   edited: "已修改",
   save: "下载",
   revert: "还原",
@@ -88,7 +220,7 @@ const zh = {
   variant: "变体",
   noVariant: "（无）",
   metric: "计步",
-  metrics: { move: "每走一下", line: "每段直线", piece: "同一棋子连走" },
+  metrics: { move: "每走一下", line: "每段直线", piece: "同一棋子连走", push: "每推一下" },
   goal: "目标",
   hint: "提示",
   undo: "撤销",
@@ -100,7 +232,7 @@ const zh = {
   legal: (count) => `可走的步（${digits(count)}）`,
   which: "走哪一步？",
   tryThis: "试试：",
-  aboard: (count) => `已选 ${count} 位上船。可以继续选，或点要去的岸。`,
+  aboard: (count) => `已选 ${count} 位上船。可以继续选，或点船出发。`,
   moves: (count) => `${digits(count)} 步`,
   cost: (cost) => `${digits(cost)} 点代价`,
   used: (amount) => `已用：${amount}`,
@@ -145,6 +277,13 @@ const zh = {
 export const lang = () => (document.documentElement.lang.startsWith("zh") ? "zh" : "en");
 
 export const say = () => (lang() === "zh" ? zh : en);
+
+/**
+ * For a module whose sentences are best read beside its code.
+ * @param {string} english
+ * @param {string} chinese
+ */
+export const inWords = (english, chinese) => (lang() === "zh" ? chinese : english);
 
 /**
  * Sets the language, and fills in every element that names a sentence.

@@ -3,7 +3,9 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync } from "node:fs";
-import { delimiter, join } from "node:path";
+import { readFile } from "node:fs/promises";
+import { createServer } from "node:http";
+import { delimiter, extname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { chromium } from "playwright-core";
 
@@ -20,6 +22,33 @@ export async function serve(...flags) {
   const url = /http:\S+/.exec(String(line))?.[0];
   if (!url) throw new Error(`${program} did not start`);
   return { url, stop: () => child.kill() };
+}
+
+/** @type {Record<string, string>} */
+const TYPES = {
+  ".html": "text/html",
+  ".js": "text/javascript",
+  ".css": "text/css",
+  ".svg": "image/svg+xml",
+};
+
+/** Serves what web/build wrote, as a plain host would, under a sub-path. */
+export async function host() {
+  const [root, under] = [fileURLToPath(new URL("../dist", import.meta.url)), "/any/where/"];
+  if (!existsSync(root)) throw new Error("run web/build first");
+  const server = createServer(async (request, response) => {
+    const { pathname } = new URL(request.url ?? "", "http://localhost");
+    const name = pathname.slice(under.length) || "index.html";
+    const body = pathname.startsWith(under) && (await readFile(join(root, name)).catch(() => null));
+    response.writeHead(body ? 200 : 404, {
+      "Content-Type": TYPES[extname(name)] ?? "application/octet-stream",
+    });
+    response.end(body || "");
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  const { port } = /** @type {import("node:net").AddressInfo} */ (server.address());
+  const stop = () => server.close().closeAllConnections();
+  return { url: `http://127.0.0.1:${port}${under}`, stop };
 }
 
 export function launch() {

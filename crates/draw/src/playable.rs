@@ -4,7 +4,7 @@ use crate::figure::Figure;
 use crate::film::{Timeline, duration};
 use crate::page::Page;
 use crate::pen::{Pen, Style, point};
-use fewest_scene::{Motion, Scene};
+use fewest_scene::{Motion, River, Scene};
 
 const MARGIN: f64 = 8.0;
 /// A player's own moves are shown faster than a film's.
@@ -15,17 +15,37 @@ impl Page {
     /// there. Given the scene before and the step from it, the picture plays that step once.
     pub fn playable(&self, scene: &Scene, arrival: Option<(&Scene, &Motion)>) -> String {
         let goal = self.goal.as_ref();
-        let first = Figure::new(arrival.map_or(scene, |(before, _)| before), None, goal);
+        let first = match arrival {
+            // The player has already put the travellers in the boat.
+            Some((Scene::River(river), Motion::River { load, .. })) => Figure::boarded(river, load),
+            _ => Figure::new(arrival.map_or(scene, |(before, _)| before), None, goal),
+        };
         let mut timeline = Timeline::new(&first);
         let (figure, seconds) = match arrival {
             Some((_, motion)) => {
-                let figure = first.next(scene, Some(motion), goal);
+                let mut figure = first.next(scene, Some(motion), goal);
+                if let Scene::River(_) = scene {
+                    figure
+                        .carried
+                        .iter_mut()
+                        .for_each(|carry| _ = carry.route.remove(0));
+                }
                 let seconds = duration(&figure) * HASTE;
                 timeline.cut_to(&figure, 0.0..seconds);
                 (figure, seconds)
             }
             None => (first, 0.0),
         };
+        self.staged(&figure, &timeline, seconds)
+    }
+
+    /// As [`Self::playable`], for a river with `load` in its boat: how many of each name.
+    pub fn boarding(&self, river: &River, load: &[u64]) -> String {
+        let figure = Figure::boarded(river, load);
+        self.staged(&figure, &Timeline::new(&figure), 0.0)
+    }
+
+    fn staged(&self, figure: &Figure, timeline: &Timeline, seconds: f64) -> String {
         let mut stage = figure.back.clone();
         stage.append(&timeline.played(seconds + 0.1, false));
         stage.append(&figure.front);

@@ -142,6 +142,14 @@ impl Board {
             .collect()
     }
 
+    /// Where the first cell of the piece on `from` ends when `from` is dragged to `to`; `None` if
+    /// any of the piece would leave the board.
+    pub fn dragged_to(&self, from: usize, to: usize) -> Option<usize> {
+        let cells = self.extent(from).into_iter();
+        let moved = cells.map(|cell| self.layout.shifted(cell, from, to));
+        moved.collect::<Option<Vec<_>>>()?.first().copied()
+    }
+
     /// The cells covered by the piece on `cell`: that cell alone, unless it is part of a block.
     pub fn extent(&self, cell: usize) -> Vec<usize> {
         match self.contents[cell] {

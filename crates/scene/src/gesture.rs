@@ -13,16 +13,21 @@ pub enum Spot {
         bank: usize,
         name: usize,
     },
+    Boat,
+    /// One of the travellers of a name who are chosen to cross.
+    Aboard(usize),
     Tap,
     Drain,
 }
 
-/// A short name for pages to use: `p3`, `t0.1`, `tap`, `drain`.
+/// A short name for pages to use: `p3`, `t0.1`, `boat`, `a1`, `tap`, `drain`.
 impl fmt::Display for Spot {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Place(index) => write!(out, "p{index}"),
             Self::Traveller { bank, name } => write!(out, "t{bank}.{name}"),
+            Self::Boat => out.write_str("boat"),
+            Self::Aboard(name) => write!(out, "a{name}"),
             Self::Tap => out.write_str("tap"),
             Self::Drain => out.write_str("drain"),
         }
@@ -33,6 +38,8 @@ impl Spot {
     /// Reads what [`fmt::Display`] writes.
     pub fn parse(text: &str) -> Option<Self> {
         Some(match (text, text.split_once('.')) {
+            ("boat", _) => Self::Boat,
+            (_, None) if text.starts_with('a') => Self::Aboard(text[1..].parse().ok()?),
             ("tap", _) => Self::Tap,
             ("drain", _) => Self::Drain,
             (_, None) => Self::Place(text.strip_prefix('p')?.parse().ok()?),
@@ -56,7 +63,7 @@ pub struct Gesture {
 }
 
 /// A load of more travellers than this is chosen by name.
-const MOST_CLICKS: u64 = 64;
+pub(crate) const MOST_CLICKS: u64 = 64;
 
 impl Scene {
     /// The spot that stands for `spot` in [`Gesture::take`]: a block is held by its first cell.

@@ -17,7 +17,7 @@ mod hand;
 pub use board::{Board, Cell, Content, Grid, Layout, Phase, Terrain};
 pub use colour::{Palette, Rgb, css_colour, named_colour};
 pub use gesture::{Gesture, Spot};
-pub use hand::Hand;
+pub use hand::{Hand, Intent};
 use std::sync::Arc;
 
 /// A position, or a goal, which may leave parts open.

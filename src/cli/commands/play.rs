@@ -3,8 +3,8 @@
 use crate::cli::allowance::{Allowance, Errand};
 use crate::cli::cases::PuzzleArgs;
 use crate::cli::console::Console;
-use crate::cli::player::Player;
 use crate::cli::{Ending, Status, terminal};
+use crate::player::Player;
 use crate::{Error, Session, words};
 use fewest_draw::text::plain;
 use std::io::{IsTerminal, stdout};

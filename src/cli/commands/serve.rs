@@ -5,7 +5,7 @@ use crate::cli::allowance::Allowance;
 use crate::cli::cases::Choice;
 use crate::cli::console::Console;
 use crate::cli::import::ImportArgs;
-use crate::cli::studio::{self, Given};
+use crate::cli::server::{self, Given};
 use crate::cli::usage::text;
 use crate::cli::{Ending, Status};
 use crate::words;
@@ -86,6 +86,6 @@ pub fn run(args: &Args, console: &mut Console) -> Ending {
         ))?;
     }
     console.flush()?;
-    studio::serve(listener, given, args.allowance, console.style.lang).map_err(failed)?;
+    server::serve(listener, given, args.allowance, console.style.lang).map_err(failed)?;
     Ok(Status::Answered)
 }

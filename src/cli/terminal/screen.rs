@@ -21,7 +21,13 @@ struct Screen<'a, 'f> {
 pub fn draw(frame: &mut Frame, game: &Game) -> Vec<(Rect, Target)> {
     let whole = frame.area().inner(Margin::new(1, 0));
     let puzzle = game.player.session().puzzle();
-    let about = plain(&puzzle.about().unwrap_or("").replace('\n', " ")).into_owned();
+    let about = plain(
+        &puzzle
+            .about_in(game.style.lang)
+            .unwrap_or("")
+            .replace('\n', " "),
+    )
+    .into_owned();
     let about_rows = width(&about).div_ceil(usize::from(whole.width.saturating_sub(8).max(1)));
     let about_rows = about_rows.min(usize::from(whole.height / 6)) as u16;
     let lay_out = |about_rows| {
@@ -33,7 +39,10 @@ pub fn draw(frame: &mut Frame, game: &Game) -> Vec<(Rect, Target)> {
     let with_rules = Some(lay_out(about_rows)).filter(|(_, table)| table.fits);
     let ([title, rules, standing, message, _, keys], table) =
         with_rules.unwrap_or_else(|| lay_out(0));
-    frame.render_widget(plain(puzzle.title()).as_ref().bold(), title);
+    frame.render_widget(
+        plain(puzzle.title_in(game.style.lang)).as_ref().bold(),
+        title,
+    );
     frame.render_widget(Paragraph::new(about).wrap(Wrap::default()).dim(), rules);
     let targets = Vec::new();
     let mut screen = Screen {

@@ -69,6 +69,11 @@ impl Figure {
         }
     }
 
+    /// A river with `load` in its boat: how many of each name.
+    pub fn boarded(river: &fewest_scene::River, load: &[u64]) -> Self {
+        river::boarded(river, None, load)
+    }
+
     /// As narrow as the scene can be drawn, for a graph.
     pub fn narrow(scene: &Scene, goal: Option<&Scene>) -> Self {
         match scene {

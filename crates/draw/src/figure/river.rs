@@ -27,7 +27,13 @@ struct Shores<'a> {
 }
 
 pub(super) fn figure(river: &River, arrival: Option<&Motion>) -> Figure {
+    boarded(river, arrival, &[])
+}
+
+/// `load` has how many of each name sit in the boat.
+pub(super) fn boarded(river: &River, arrival: Option<&Motion>, load: &[u64]) -> Figure {
     let shores = Shores::new(river);
+    let aboard = |name: usize| load.get(name).copied().unwrap_or(0);
     let banks = river.banks.len();
     let mut figure = Figure {
         size: point(shores.left(banks) - WATER, shores.bank.y),
@@ -35,12 +41,25 @@ pub(super) fn figure(river: &River, arrival: Option<&Motion>) -> Figure {
     };
     shores.scenery(&mut figure);
     if let Some(bank) = river.boat {
-        figure.add(boat(), shores.dock(bank), None);
+        let dock = shores.dock(bank);
+        figure.add(boat(), dock, Some(Spot::Boat));
+        figure.add_area(
+            Spot::Boat,
+            "⛵",
+            dock + point(0.0, 22.0),
+            point(108.0, 72.0),
+            false,
+        );
     }
     for (bank, ashore) in river.banks.iter().enumerate() {
         for (name, &count) in ashore.counts.iter().enumerate() {
             let spot = Spot::Traveller { bank, name };
-            for (index, number) in shores.tokens(name, 0, count) {
+            let gone = if river.boat == Some(bank) {
+                aboard(name)
+            } else {
+                0
+            };
+            for (index, number) in shores.tokens(name, 0, count.saturating_sub(gone)) {
                 let at = shores.seat(bank, name, index);
                 figure.add(shores.traveller(name, number), at, Some(spot));
                 let size = point(1.0, 1.0) * (2.0 * RADIUS + 10.0);
@@ -48,10 +67,29 @@ pub(super) fn figure(river: &River, arrival: Option<&Motion>) -> Figure {
             }
         }
     }
+    let tokens = |name| {
+        shores
+            .tokens(name, 0, aboard(name))
+            .into_iter()
+            .map(move |it| (name, it.1))
+    };
+    let crew = Vec::from_iter((0..load.len()).flat_map(tokens));
+    for (index, &(name, number)) in crew.iter().enumerate() {
+        let at = shores.dock(river.boat.unwrap_or(0)) + thwart(index, crew.len());
+        let (spot, size) = (Spot::Aboard(name), point(1.0, 1.0) * (2.0 * RADIUS + 6.0));
+        figure.add(shores.traveller(name, number), at, Some(spot));
+        figure.add_area(spot, &river.travellers[name], at, size, true);
+    }
     if let Some(&Motion::River { from, to, ref load }) = arrival {
         shores.show_crossing(&mut figure, from, to, load);
     }
     figure
+}
+
+/// Where one of `count` tokens sits, from the middle of the boat.
+fn thwart(index: usize, count: usize) -> Point {
+    let spacing = (84.0 / count as f64).min(2.0 * RADIUS + 2.0);
+    point((index as f64 - (count as f64 - 1.0) / 2.0) * spacing, -14.0)
 }
 
 fn boat() -> Pen {
@@ -202,10 +240,9 @@ impl<'a> Shores<'a> {
                 ));
             }
         }
-        let spacing = (84.0 / aboard.len() as f64).min(2.0 * RADIUS + 2.0);
-        let middle = (aboard.len() as f64 - 1.0) / 2.0;
+        let count = aboard.len();
         for (index, (name, number, start, end)) in aboard.into_iter().enumerate() {
-            let thwart = point((index as f64 - middle) * spacing, -14.0);
+            let thwart = thwart(index, count);
             figure.carried.push(Carry {
                 art: self.traveller(name, number),
                 route: vec![

@@ -53,20 +53,20 @@ fn is_ours(headers: &HeaderMap, address: SocketAddr) -> bool {
     !headers.contains_key(header::ORIGIN) || origin == Some(host)
 }
 
-/// No domain name but `localhost` will do, since its owner could point it here.
+/// No domain name but `localhost` will do, since its owner could point it here. The port may be
+/// any, as it is when forwarded: another port of this machine is kept out by its `Origin`.
 fn names(host: &str, address: SocketAddr) -> bool {
-    let (ip, port) = (address.ip(), address.port());
-    let has_port = host
-        .rsplit_once(':')
-        .is_some_and(|(_, rest)| !rest.ends_with(']'));
-    let host = if has_port {
-        host.to_owned()
-    } else {
-        format!("{host}:80")
+    let name = match host.rsplit_once(':') {
+        Some((name, port)) if port.parse::<u16>().is_ok() => name,
+        _ => host,
     };
-    match host.parse::<SocketAddr>() {
-        Ok(named) => named.port() == port && (named.ip() == ip || ip.is_unspecified()),
-        Err(_) => host.eq_ignore_ascii_case(&format!("localhost:{port}")),
+    let ip = address.ip();
+    match format!("{name}:0")
+        .parse()
+        .map(|named: SocketAddr| named.ip())
+    {
+        Ok(named) => named == ip || named.is_loopback() || ip.is_unspecified(),
+        Err(_) => name.eq_ignore_ascii_case("localhost"),
     }
 }
 
@@ -81,9 +81,11 @@ mod tests {
         assert!(accepts("127.0.0.1:8046", "LocalHost:8046"));
         assert!(accepts("[::1]:80", "[::1]"));
         assert!(accepts("0.0.0.0:8046", "192.0.2.7:8046"));
+        assert!(accepts("127.0.0.1:8046", "localhost:9000"));
+        assert!(accepts("127.0.0.1:8046", "127.0.0.1"));
         for host in [
-            "localhost",
-            "localhost:1",
+            "localhost:x",
+            "localhost:1.example",
             "192.0.2.7:8046",
             "localhost.example:8046",
             "",

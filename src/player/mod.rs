@@ -1,8 +1,12 @@
 //! A session under a pointer: what the terminal and the studio share of playing by clicks.
 
-use crate::{Error, Lang, Session, Words};
-use fewest_model::{Attempt, Step};
-use fewest_scene::{Hand, Scene, Spot};
+mod offer;
+mod slide;
+mod spelling;
+
+use crate::{Error, Lang, Session, Words, words};
+use fewest_model::Step;
+use fewest_scene::{Hand, Intent, Scene, Spot};
 use serde::{Deserialize, Deserializer};
 
 #[derive(Debug, Deserialize)]
@@ -42,9 +46,7 @@ fn spot<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Spot, D::Error> {
 
 pub struct Player {
     session: Session,
-    /// The legal steps, then the moves that only a `never` forbids, so that trying one says why.
     steps: Vec<(String, Step)>,
-    legal: usize,
     hand: Hand,
     /// The steps that the last click could mean, when there were several.
     pub choices: Vec<usize>,
@@ -55,19 +57,17 @@ pub struct Player {
 impl Player {
     pub fn new(session: Session) -> Result<Self, Error> {
         let (rules, state) = (session.puzzle().inner(), session.state());
-        let mut steps = session.steps()?;
-        let legal = steps.len();
-        steps.extend(forbidden(&session));
+        let steps = offer::steps(&session)?;
         let scene = rules.scene(state);
-        let gesture = |(index, (_, step)): (usize, &(String, Step))| {
-            Some((index, scene.gesture(&rules.motion(state, step))?))
-        };
-        let gestures = steps.iter().enumerate().filter_map(gesture).collect();
+        let mut gestures = Vec::new();
+        for (index, (_, step)) in steps.iter().enumerate() {
+            let ways = scene.gestures(&rules.motion(state, step));
+            gestures.extend(ways.into_iter().map(|gesture| (index, gesture)));
+        }
         Ok(Self {
             hand: Hand::new(scene, gestures),
             session,
             steps,
-            legal,
             choices: Vec::new(),
             refusal: None,
         })
@@ -81,9 +81,9 @@ impl Player {
         self.session.puzzle().inner().scene(self.session.state())
     }
 
-    /// How many moves are legal. Their indices come first.
+    /// How many moves are on offer.
     pub fn legal(&self) -> usize {
-        self.legal
+        self.steps.len()
     }
 
     pub fn text(&self, step: usize) -> &str {
@@ -104,7 +104,15 @@ impl Player {
     }
 
     pub fn find(&self, text: &str) -> Option<usize> {
-        (0..self.legal).find(|&step| self.text(step) == text)
+        (0..self.legal()).find(|&step| self.text(step) == text)
+    }
+
+    /// The step on offer that redoing would make.
+    pub fn upcoming(&self) -> Option<usize> {
+        let next = self.session.line().get(self.session.turns().len())?;
+        self.steps
+            .iter()
+            .position(|(_, step)| step.to == next.step.to)
     }
 
     pub fn held(&self) -> Vec<Spot> {
@@ -112,15 +120,19 @@ impl Player {
     }
 
     pub fn movable(&self) -> Vec<Spot> {
-        self.hand.movable(|step| step < self.legal)
+        self.hand.movable()
     }
 
     pub fn targets(&self) -> Vec<Spot> {
-        self.hand.targets(|step| step < self.legal)
+        self.hand.targets()
     }
 
     pub fn spots_of(&self, step: usize) -> Vec<Spot> {
         self.hand.spots_of(step)
+    }
+
+    pub fn target_of(&self, step: usize) -> Option<Spot> {
+        self.hand.target_of(step)
     }
 
     /// Says whether the game has moved on. After an error it is as it was.
@@ -130,13 +142,13 @@ impl Player {
         let mut session = self.session.clone();
         let moved = match action {
             Action::Click { spot } => {
-                let steps = self.hand.click(spot);
-                self.attempt(&steps, &mut session)
+                let intent = self.hand.click(spot);
+                self.attempt(intent, &mut session)?
             }
-            Action::Drop { from, to } => {
-                let steps = self.hand.drop_on(from, to);
-                self.attempt(&steps, &mut session)
-            }
+            Action::Drop { from, to } => match self.hand.drop_on(from, to) {
+                Intent::Unmatched { .. } if slide::follow(&mut session, from, to)? => true,
+                intent => self.attempt(intent, &mut session)?,
+            },
             Action::Grab { spot } => {
                 self.hand.grab(spot);
                 false
@@ -145,7 +157,7 @@ impl Player {
                 self.hand.release();
                 false
             }
-            Action::Play { text } => self.play(&text, &mut session),
+            Action::Play { text } => self.play(&text, &mut session)?,
             Action::Undo => session.undo(),
             Action::Redo => session.redo(),
             Action::Seek { at } => session.seek(at),
@@ -160,47 +172,41 @@ impl Player {
         Ok(moved)
     }
 
-    /// Makes the step that a gesture means, unless it means several.
-    fn attempt(&mut self, steps: &[usize], session: &mut Session) -> bool {
-        let legal: Vec<_> = steps
-            .iter()
-            .copied()
-            .filter(|&step| step < self.legal)
-            .collect();
-        if legal.len() > 1 {
-            self.choices = legal;
-            return false;
+    /// Makes the step that a gesture means, unless it means several or none.
+    fn attempt(&mut self, intent: Intent, session: &mut Session) -> Result<bool, Error> {
+        match intent {
+            Intent::Nothing => {}
+            Intent::Steps(steps) => match steps[..] {
+                [step] => return session.advance(self.steps[step].1.clone()).map(|()| true),
+                _ => self.choices = steps,
+            },
+            Intent::Unmatched { .. } if session.is_solved() => {
+                self.refusal = Some(words!("the puzzle is solved", "谜题已经完成"));
+            }
+            Intent::Unmatched { take, put } => match spelling::spell(&self.scene(), &take, put) {
+                Ok(text) => return self.play(&text, session),
+                Err(why) => self.refusal = Some(why),
+            },
         }
-        let Some(&step) = legal.first().or(steps.first()) else {
-            return false;
+        Ok(false)
+    }
+
+    fn play(&mut self, text: &str, session: &mut Session) -> Result<bool, Error> {
+        let steps = match self.find(text) {
+            Some(step) => vec![self.steps[step].1.clone()],
+            None => {
+                let rules = session.puzzle().inner();
+                let read = rules.follow_from(session.state(), session.turns().len(), &[text])?;
+                if let Some(failure) = read.failure {
+                    self.refusal = Some(failure.reason);
+                    return Ok(false);
+                }
+                read.steps
+            }
         };
-        self.hand.release();
-        let text = self.text(step).to_owned();
-        self.play(&text, session)
+        steps
+            .into_iter()
+            .try_for_each(|step| session.advance(step))?;
+        Ok(true)
     }
-
-    fn play(&mut self, text: &str, session: &mut Session) -> bool {
-        self.refusal = session.play(text).err().map(|error| error.cause().clone());
-        self.refusal.is_none()
-    }
-}
-
-fn forbidden(session: &Session) -> Vec<(String, Step)> {
-    let (rules, state) = (session.puzzle().inner(), session.state());
-    let model = rules.model();
-    if model.never.is_empty() || session.is_solved() {
-        return Vec::new();
-    }
-    let try_move = |id| match model.attempt(state.values(), id) {
-        Ok(Attempt::Forbidden { position, .. }) if model.moves[id].run.opens => {
-            let step = Step {
-                moves: vec![id],
-                to: position,
-                cost: 0,
-            };
-            Some((rules.step_text(state, &step), step))
-        }
-        _ => None,
-    };
-    (0..model.moves.len()).filter_map(try_move).collect()
 }

@@ -1,0 +1,58 @@
+//! A gesture as a written move, so that the rules can say what is wrong with it.
+
+use crate::{Words, words};
+use fewest_scene::{Board, Scene, Spot};
+
+/// The error is the reason itself, where no move can be written.
+pub fn spell(scene: &Scene, take: &[Spot], put: Option<Spot>) -> Result<String, Words> {
+    if let (Scene::River(_), []) = (scene, take) {
+        return Err(words!(
+            "the boat is empty: choose who goes first",
+            "船上没有人：请先选择谁上船"
+        ));
+    }
+    let text = put.and_then(|put| text(scene, take, put));
+    text.ok_or_else(|| words!("no move is made there", "点这里不能走任何一步"))
+}
+
+fn text(scene: &Scene, take: &[Spot], put: Spot) -> Option<String> {
+    let written = |name: &String| name.replace(' ', "_");
+    match (scene, take, put) {
+        (Scene::Board(board), &[Spot::Place(from)], Spot::Place(to)) => route(board, from, to),
+        (Scene::Stacks(scene), &[Spot::Place(from)], Spot::Place(to)) => {
+            let name = |index: usize| Some(written(&scene.stacks.get(index)?.name));
+            Some(format!("{}>{}", name(from)?, name(to)?))
+        }
+        (Scene::Jugs(scene), &[from], to) => {
+            let name = |spot| match spot {
+                Spot::Place(index) => Some(written(&scene.jugs.get(index)?.name)),
+                outside => Some(outside.to_string()),
+            };
+            Some(format!("{}>{}", name(from)?, name(to)?))
+        }
+        (Scene::River(river), _, Spot::Place(to)) => {
+            let name = |spot: &Spot| match *spot {
+                Spot::Traveller { name, .. } => river.travellers.get(name).map(written),
+                _ => None,
+            };
+            let load = take.iter().map(name).collect::<Option<Vec<_>>>()?.join("+");
+            match river.banks.len() {
+                2 => Some(load),
+                _ => Some(format!("{load}>{}", written(&river.banks.get(to)?.name))),
+            }
+        }
+        _ => None,
+    }
+}
+
+/// A block goes by its cell that is nearest to `to`.
+fn route(board: &Board, from: usize, to: usize) -> Option<String> {
+    let cells = &board.layout.cells;
+    let target = cells.get(to).filter(|_| from < cells.len())?;
+    let distance = |&cell: &usize| {
+        cells[cell].row.abs_diff(target.row) + cells[cell].column.abs_diff(target.column)
+    };
+    let others = board.extent(from).into_iter().filter(|&cell| cell != to);
+    let from = others.min_by_key(distance)?;
+    Some(format!("{}-{}", cells[from].name, target.name))
+}

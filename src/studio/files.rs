@@ -1,0 +1,91 @@
+//! Puzzle files on their way to a page and from it. No request names a path.
+
+use super::{Choice, Reply, UNKNOWN_ROUTE};
+use crate::pictures::Artist;
+use crate::{Error, Lang, Solver, Source, catalog, words};
+use serde::Deserialize;
+use serde_json::json;
+
+/// The catalogue. A server adds the file that it was given.
+pub fn shelf(lang: Lang) -> Reply {
+    let entry = |entry: &catalog::Entry| {
+        json!({
+            "key": format!("catalog:{}", entry.name()),
+            "name": entry.name(),
+            "summary": entry.summary(lang),
+            "text": entry.text(),
+        })
+    };
+    let family = |family: &catalog::Family| {
+        let entries = Vec::from_iter(family.entries().iter().map(entry));
+        json!({ "title": family.title(lang), "entries": entries })
+    };
+    let families = Vec::from_iter(catalog::families().iter().map(family));
+    Reply::json(&json!({ "given": null, "families": families }))
+}
+
+#[derive(Deserialize)]
+pub struct Named {
+    name: String,
+}
+
+pub fn thumbnail(Named { name }: &Named, lang: Lang) -> Result<Reply, Reply> {
+    let entry = catalog::find(name).ok_or_else(|| {
+        let missing = words!("there is no such built-in puzzle", "没有这个内置谜题");
+        Reply::refusal(UNKNOWN_ROUTE, missing, lang)
+    })?;
+    let puzzle = Source::from_text(entry.name(), entry.text())
+        .and_then(|source| source.puzzle(&Choice::default().within(&source).case()))
+        .map_err(|error| Reply::bad_input(&error, lang))?;
+    let artist = Artist::new(&puzzle, lang);
+    let svg = artist
+        .page(Vec::new())
+        .playable(&artist.start().scene, None);
+    Ok(Reply::file("image/svg+xml", svg.into()))
+}
+
+#[derive(Deserialize)]
+pub struct Upload {
+    name: String,
+    bytes: Vec<u8>,
+}
+
+pub fn convert(Upload { name, bytes }: &Upload) -> Result<Reply, Error> {
+    let (name, text) = editable(name, bytes, Source::from_bytes(name, bytes))?;
+    Ok(Reply::json(&json!({ "name": name, "text": text })))
+}
+
+/// A name and a text for the editor: another format converted, and renamed so that it is not
+/// converted again; a file with a slip as it is, to be mended there.
+pub(crate) fn editable(
+    name: &str,
+    bytes: &[u8],
+    read: Result<Source, Error>,
+) -> Result<(String, String), Error> {
+    let converted = read.ok().filter(|source| source.file().is_imported());
+    Ok(
+        match converted.and_then(|source| source.file().export(None).ok()) {
+            Some(text) => {
+                let name = std::path::Path::new(name).with_extension("toml");
+                (name.to_string_lossy().into_owned(), text)
+            }
+            None => (name.to_owned(), fewest_puzzle::decode(bytes)?),
+        },
+    )
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Saving {
+    name: String,
+    text: String,
+    case: Choice,
+}
+
+/// The text to download. One that is not sound yet is saved as it is.
+pub fn save(Saving { name, text, case }: &Saving, solver: &Solver) -> Reply {
+    let is_set = !case.params.is_empty() || case.metric.is_some();
+    let source = is_set.then(|| Source::from_text(name, text).ok()).flatten();
+    let written = source.and_then(|it| case.clone().within(&it).written_into(&it, solver));
+    Reply::json(&json!({ "text": written.as_ref().unwrap_or(text) }))
+}

@@ -1,0 +1,112 @@
+// Sliding tiles and Loopover: every number once.
+
+/** @import { Level, ReadyGame } from "./types" */
+
+import { inWords } from "../words.js";
+import {
+  count,
+  cropped,
+  EMPTY,
+  emptyLook,
+  eraser,
+  grid,
+  offBy,
+  readPicture,
+  remove,
+  sides,
+  unknownSign,
+  writePicture,
+} from "./level.js";
+
+const MOST_NAMED = 6;
+
+/** @param {string} sign */
+function readNumber(sign) {
+  if (/^(0+|[._*xX空-])$/.test(sign)) return { piece: EMPTY };
+  if (/^\d+$/.test(sign)) return { piece: String(Number(sign)) };
+  throw unknownSign(sign);
+}
+
+/** @param {string} sign Loopover's tiles are often letters. */
+const readTile = (sign) =>
+  readNumber(/^[a-z]$/i.test(sign) ? String(Number.parseInt(sign, 36) - 9) : sign);
+
+/**
+ * @param {number} gaps
+ * @returns {Omit<ReadyGame, "name" | "title" | "instructions" | "sample" | "read">}
+ */
+function numbered(gaps) {
+  const numbers = (/** @type {Level} */ { cells }) =>
+    cells.slice(gaps).map((_, index) => String(index + 1));
+  const missing = (/** @type {Level} */ level) =>
+    numbers(level).filter((name) => count(level, name) === 0);
+  const strays = (/** @type {Level} */ level) =>
+    level.cells
+      .map(({ piece }) => piece)
+      .filter((piece) => piece !== EMPTY && !numbers(level).includes(piece));
+  return {
+    dimensions: () => sides(2, 10),
+    blank: () => grid(4, 4),
+    resize(level, rows, columns) {
+      const resized = cropped(structuredClone(level), rows, columns);
+      for (const piece of strays(resized)) remove(resized, piece);
+      return resized;
+    },
+    tools: (level) => [
+      ...numbers(level).map((id) => ({
+        id,
+        label: id,
+        text: id,
+        classes: count(level, id) ? "used" : "",
+      })),
+      eraser(),
+    ],
+    tap(level, index, piece) {
+      remove(level, piece);
+      level.cells[index] = { piece };
+      return missing(level).find((name) => Number(name) > Number(piece)) ?? missing(level)[0];
+    },
+    look({ cells }, index) {
+      const piece = cells[index]?.piece ?? EMPTY;
+      return piece === EMPTY ? emptyLook() : { label: piece, text: piece, colour: "#0072b2" };
+    },
+    faults(level) {
+      const [absent, name] = [missing(level), inWords("tiles", "方块")];
+      const total = numbers(level).length;
+      const wrong = [...new Set(strays(level))].flatMap((piece) =>
+        offBy(piece, count(level, piece), 0),
+      );
+      if (absent.length > MOST_NAMED) return offBy(name, total - absent.length, total);
+      return [...numbers(level).flatMap((piece) => offBy(piece, count(level, piece), 1)), ...wrong];
+    },
+    write: (level) => [writePicture("start", level)],
+  };
+}
+
+/** @type {ReadyGame} */
+export const tiles = {
+  ...numbered(1),
+  name: "tiles",
+  title: () => inWords("Sliding tiles", "数字华容道"),
+  instructions: () =>
+    inWords(
+      "Tap where 1 is, then 2, and so on. Leave the gap empty: it belongs at the bottom right in the end.",
+      "依次点 1、2、3……所在的格子。空位留着不点，它最后应在右下角。",
+    ),
+  sample: "1 2 3/4 . 6/7 5 8",
+  read: (text) => readPicture(text, readNumber),
+};
+
+/** @type {ReadyGame} */
+export const loopover = {
+  ...numbered(0),
+  name: "loopover",
+  title: () => inWords("Loopover", "循环拼图"),
+  instructions: () =>
+    inWords(
+      "Tap where 1 is, then 2, and so on. With letters, A is 1.",
+      "依次点 1、2、3……所在的格子。如果是字母，A 就是 1。",
+    ),
+  sample: "3 1 2/4 5 6/7 8 9",
+  read: (text) => readPicture(text, readTile),
+};

@@ -1,0 +1,146 @@
+// Sokoban, in the usual signs of its level files.
+
+/** @import { Cell, Look, ReadyGame } from "./types" */
+
+import { inWords } from "../words.js";
+import {
+  cellAt,
+  count,
+  EMPTY,
+  emptyLook,
+  eraser,
+  grid,
+  offBy,
+  remove,
+  sides,
+  unknownSign,
+  WALL,
+  wallLook,
+  writePicture,
+} from "./level.js";
+
+const [PLAYER, CRATE, TARGET] = ["@", "$", "target"];
+
+/** @type {Record<string, Cell>} The first sign for a cell is the one that is written. */
+const SIGNS = {
+  "#": { piece: WALL },
+  "-": { piece: EMPTY },
+  ".": { piece: EMPTY, floor: TARGET },
+  $: { piece: CRATE },
+  "*": { piece: CRATE, floor: TARGET },
+  "@": { piece: PLAYER },
+  "+": { piece: PLAYER, floor: TARGET },
+  " ": { piece: EMPTY },
+  _: { piece: EMPTY },
+};
+
+/**
+ * @param {Cell} cell
+ * @returns {Look}
+ */
+function look({ piece, floor }) {
+  /** @type {Record<string, Look>} */
+  const looks = {
+    [WALL]: wallLook(),
+    [CRATE]: { label: inWords("crate", "箱子"), colour: "#e69f00" },
+    [PLAYER]: { label: inWords("player", "小人"), text: "☺", colour: "#0072b2", classes: "round" },
+  };
+  const own = looks[piece];
+  if (!floor) return own ?? emptyLook();
+  const label = [own?.label, inWords("target", "目标点")].filter(Boolean).join(", ");
+  return { ...own, label, classes: `${own?.classes ?? ""} target` };
+}
+
+/** @param {string} text Titles and comments around the level are left out. */
+function read(text) {
+  const isRow = (/** @type {string} */ line) =>
+    /^[\s\-_]*[#*]/.test(line) && !/\p{L}{2}/u.test(line);
+  const lines = text
+    .replaceAll("\u00a0", " ")
+    .split(/\r?\n|[/|]/)
+    .map((line) => line.trimEnd());
+  const first = lines.findIndex(isRow);
+  const end = lines.findIndex((line, index) => index > first && !isRow(line));
+  const rows = first < 0 ? [] : lines.slice(first, end < 0 ? undefined : end);
+  if (end >= 0 && lines.slice(end).some(isRow)) {
+    throw new Error(
+      inWords(
+        "Paste one level at a time. “Open” takes a whole collection.",
+        "请一次只粘贴一关。整个关卡集可以用“打开”读入。",
+      ),
+    );
+  }
+  return grid(rows.length, Math.max(0, ...rows.map((row) => row.length)), (row, column) => {
+    const sign = rows[row]?.[column] ?? " ";
+    const cell = SIGNS[sign];
+    if (!cell) throw unknownSign(sign);
+    return { ...cell };
+  });
+}
+
+/**
+ * @param {number} rows
+ * @param {number} columns
+ * @param {(row: number, column: number) => Cell | undefined} inside
+ */
+const walled = (rows, columns, inside) =>
+  grid(rows, columns, (row, column) =>
+    row % (rows - 1) === 0 || column % (columns - 1) === 0
+      ? { piece: WALL }
+      : (inside(row, column) ?? { piece: EMPTY }),
+  );
+
+/** @type {ReadyGame} */
+export const sokoban = {
+  name: "sokoban",
+  title: () => inWords("Sokoban", "推箱子"),
+  instructions: () =>
+    inWords(
+      "Paint the walls, the crates, their targets and the player. A crate may stand on a target.",
+      "画出墙、箱子、目标点和小人。箱子可以放在目标点上。",
+    ),
+  sample: "######/#--#.#/#@$--#/#----#/######",
+  drags: true,
+  dimensions: () => sides(3, 30),
+  blank: () => walled(7, 7, () => undefined),
+  // The outer wall moves with the edge.
+  resize: (level, rows, columns) =>
+    walled(rows, columns, (row, column) =>
+      row < level.rows - 1 && column < level.columns - 1 ? cellAt(level, row, column) : undefined,
+    ),
+  tools: () => [
+    ...[WALL, CRATE].map((id) => ({ ...look({ piece: id }), id })),
+    { ...look({ piece: EMPTY, floor: TARGET }), id: TARGET },
+    { ...look({ piece: PLAYER }), id: PLAYER },
+    eraser(),
+  ],
+  tap(level, index, tool, dragging) {
+    const { piece, floor } = level.cells[index] ?? { piece: EMPTY };
+    if (tool === PLAYER) remove(level, PLAYER);
+    level.cells[index] =
+      tool === TARGET
+        ? { piece: piece === WALL ? EMPTY : piece, floor: floor && !dragging ? undefined : TARGET }
+        : {
+            piece: piece === tool && !dragging ? EMPTY : tool,
+            floor: tool === CRATE || tool === PLAYER ? floor : undefined,
+          };
+    return undefined;
+  },
+  look: ({ cells }, index) => look(cells[index] ?? { piece: EMPTY }),
+  faults(level) {
+    const targets = level.cells.filter((cell) => cell.floor).length;
+    const crates = count(level, CRATE);
+    return [
+      ...offBy(inWords("player", "小人"), count(level, PLAYER), 1),
+      ...offBy(inWords("crates", "箱子"), crates, Math.max(targets, crates, 1)),
+      ...offBy(inWords("targets", "目标点"), targets, Math.max(targets, crates, 1)),
+    ];
+  },
+  read,
+  write(level) {
+    const sign = (/** @type {Cell} */ { piece, floor }) =>
+      Object.entries(SIGNS).find(([, cell]) => cell.piece === piece && cell.floor === floor)?.[0] ??
+      "-";
+    return [writePicture("start", level, sign, "")];
+  },
+};

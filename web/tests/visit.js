@@ -1,0 +1,105 @@
+// Runs each test against both back ends, in a fresh browser.
+
+/** @import { BrowserContextOptions, Locator, Page } from "playwright-core" */
+
+import assert from "node:assert/strict";
+import { after, test } from "node:test";
+import { host, launch, serve } from "./harness.js";
+
+export const PHONE = { hasTouch: true, isMobile: true, viewport: { width: 375, height: 667 } };
+
+const browser = await launch();
+export const backEnds = { server: await serve("--timeout", "600"), static: await host() };
+after(async () => {
+  for (const { stop } of Object.values(backEnds)) stop();
+  await browser.close();
+});
+
+/**
+ * Fails on any error in a page, and on any request to another server.
+ * @param {string} url
+ * @param {(page: Page) => Promise<void>} use
+ * @param {BrowserContextOptions} [options]
+ */
+export async function browse(url, use, options) {
+  const context = await browser.newContext({ locale: "en", ...options });
+  context.setDefaultTimeout(Number(process.env.PATIENCE ?? 60_000));
+  /** @type {unknown[]} */
+  const faults = [];
+  context.on("weberror", (error) => faults.push(error.error()));
+  context.on(
+    "console",
+    (message) => /Content Security/.test(message.text()) && faults.push(message.text()),
+  );
+  context.on(
+    "request",
+    (request) =>
+      new URL(request.url()).origin === new URL(url).origin || faults.push(request.url()),
+  );
+  try {
+    const page = await context.newPage();
+    await page.goto(url);
+    await use(page);
+  } finally {
+    await context.close();
+    assert.deepEqual(faults, []);
+  }
+}
+
+/**
+ * @param {string} claim
+ * @param {string} fragment
+ * @param {(page: Page) => Promise<void>} use
+ * @param {BrowserContextOptions} [options]
+ */
+export function visit(claim, fragment, use, options) {
+  for (const [name, { url }] of Object.entries(backEnds)) {
+    test(`${claim} (${name})`, () => browse(`${url}#${fragment}`, use, options));
+  }
+}
+
+/**
+ * @param {Page} page
+ * @param {string} id
+ * @param {string | RegExp} hasText
+ */
+export async function shows(page, id, hasText) {
+  await page
+    .locator(`#${id}`, { hasText })
+    .waitFor()
+    .catch(async () =>
+      assert.fail(`#${id} has no ${hasText}: ${await page.textContent(`#${id}`)}`),
+    );
+}
+
+/**
+ * @param {Page} page
+ * @param {number} moves
+ */
+export const toGo = (page, moves) => shows(page, "outlook", new RegExp(`^${moves} moves? to go`));
+
+/**
+ * @param {Page} page
+ * @param {string} name
+ */
+export const spot = (page, name) =>
+  page.locator("#board").getByRole("button", { name, exact: true });
+
+/** @param {Locator} locator */
+export async function middle(locator) {
+  const box = await locator.boundingBox();
+  assert(box);
+  return { x: box.x + box.width / 2, y: box.y + box.height / 2 };
+}
+
+/**
+ * @param {Page} page
+ * @param {{ x: number, y: number }} from
+ * @param {{ x: number, y: number }} to
+ */
+export async function drag({ mouse }, from, to) {
+  await mouse.move(from.x, from.y);
+  await mouse.down();
+  await mouse.move(to.x, to.y, { steps: 4 });
+  await mouse.up();
+}
