@@ -2,7 +2,7 @@
 
 use crate::pictures::{Artist, unmetered};
 use crate::{Answer, Error, Lang, Puzzle, Scope, Solver};
-use fewest_model::Step;
+use fewest_model::{Meter, Step};
 use fewest_puzzle::{State, words};
 use fewest_search::Distances;
 use serde::Serialize;
@@ -60,7 +60,7 @@ impl Session {
         Self {
             puzzle: puzzle.clone(),
             // If the goal cannot be tested here, `legal_moves` reports why.
-            starts_solved: model.is_goal(&model.start) == Ok(true),
+            starts_solved: model.meets_goal(&model.start) == Ok(true),
             line: Vec::new(),
             made: 0,
             distances: Arc::new(Mutex::new(Distances::new(model))),
@@ -187,9 +187,14 @@ impl Session {
     }
 
     pub(crate) fn steps(&self) -> Result<Vec<(String, Step)>, Error> {
+        self.steps_within(&Meter::default())
+    }
+
+    /// What a player can do next: free moves are made one by one.
+    fn steps_within(&self, meter: &Meter) -> Result<Vec<(String, Step)>, Error> {
         match self.is_goal(self.state())? {
             true => Ok(Vec::new()),
-            false => self.puzzle.inner().steps(self.state()),
+            false => self.puzzle.inner().moves_within(self.state(), meter),
         }
     }
 
@@ -202,8 +207,13 @@ impl Session {
         Ok(())
     }
 
-    /// Makes a step that is legal here.
+    /// Makes a step that is legal here, with a turn for each of its free moves.
     pub(crate) fn make(&mut self, step: Step) -> Result<(), Error> {
+        let singles = Vec::from_iter(self.puzzle.inner().spell_out(self.state(), &step));
+        singles.into_iter().try_for_each(|single| self.push(single))
+    }
+
+    fn push(&mut self, step: Step) -> Result<(), Error> {
         let rules = self.puzzle.inner();
         let after = rules.after(self.state(), &step);
         let turn = Turn {
@@ -219,7 +229,7 @@ impl Session {
     }
 
     fn is_goal(&self, state: &State) -> Result<bool, Error> {
-        let reached = self.puzzle.model().is_goal(state.values());
+        let reached = self.puzzle.model().meets_goal(state.values());
         reached.map_err(|fault| self.puzzle.fault(fault))
     }
 
@@ -247,6 +257,15 @@ impl std::fmt::Debug for Session {
 }
 
 impl Solver {
+    /// As [`Session::legal_moves`], within this solver's limits: a position may have millions of runs.
+    ///
+    /// # Errors
+    /// Those of [`Session::legal_moves`], or one with an [`Error::limit`].
+    pub fn legal_moves(&self, session: &Session) -> Result<Vec<String>, Error> {
+        let steps = session.steps_within(&self.budget().meter())?;
+        Ok(steps.into_iter().map(|(text, _)| text).collect())
+    }
+
     /// How far a game is from the goal, and a best move; unsolvable once the goal is out of reach.
     ///
     /// # Errors

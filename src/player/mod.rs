@@ -81,6 +81,13 @@ impl Player {
         self.session.puzzle().inner().scene(self.session.state())
     }
 
+    /// The first goal that is a picture, and the condition that the file gives as one.
+    #[cfg(feature = "play")]
+    pub fn goal(&self) -> (Option<Scene>, Option<&str>) {
+        let rules = self.session.puzzle().inner();
+        (rules.goal_scenes().into_iter().next(), rules.goal_when())
+    }
+
     /// How many moves are on offer.
     pub fn legal(&self) -> usize {
         self.steps.len()
@@ -198,7 +205,7 @@ impl Player {
                 let rules = session.puzzle().inner();
                 let read = rules.follow_from(session.state(), session.turns().len(), &[text])?;
                 if let Some(failure) = read.failure {
-                    self.refusal = Some(failure.reason);
+                    self.refusal = Some(failure.plain);
                     return Ok(false);
                 }
                 read.steps

@@ -167,8 +167,8 @@ impl Screen<'_, '_> {
             self.picture(below, goal, false);
             below = beyond(below, 0, columns(goal.height()));
         }
-        let rules = self.game.player.session().puzzle().inner();
-        let condition = Paragraph::new(plain(rules.goal_when().unwrap_or("")));
+        let (_, condition) = self.game.player.goal();
+        let condition = Paragraph::new(plain(condition.unwrap_or("")));
         (self.frame).render_widget(condition.wrap(Wrap::default()), below);
     }
 

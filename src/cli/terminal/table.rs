@@ -34,13 +34,13 @@ impl Table {
 
     fn arranged(game: &Game, area: Rect, roomy: bool, goal_beside: bool) -> Self {
         let session = game.player.session();
-        let rules = session.puzzle().inner();
+        let (goal, condition) = game.player.goal();
         let draw = if roomy { Picture::roomy } else { Picture::new };
         let board = draw(&game.player.scene(), session.arrival().as_ref());
-        let goal = (rules.goal_scenes().first()).map(|goal| Picture::new(goal, None));
+        let goal = goal.map(|goal| Picture::new(&goal, None));
         let (board_width, board_height) = (board.width(), columns(board.height()));
         let goal_width = goal.as_ref().map_or(STEP, Picture::width);
-        let condition_rows = usize::from(rules.goal_when().is_some());
+        let condition_rows = usize::from(condition.is_some());
         let goal_height = columns(1 + goal.as_ref().map_or(0, Picture::height) + condition_rows);
         let spaced = |width: usize| columns(width.next_multiple_of(STEP)).saturating_add(GUTTER);
 
