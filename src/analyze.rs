@@ -1,6 +1,7 @@
 //! How far every position is from the goal, and what that says about a puzzle.
 
 use crate::answer::{decimal, whole};
+use crate::mechanics::{Mechanic, try_without_each};
 use crate::{BigUint, Error, Exploration, Puzzle, Solver};
 use fewest_model::{Position, Step};
 use fewest_search::Fraction;
@@ -43,6 +44,9 @@ pub struct Survey {
     pub bottlenecks: Vec<Bottleneck>,
     /// The chance that random play, even among the next positions, is a shortest solution.
     pub chance: Chance,
+    /// The named moves and consequences of a solvable puzzle, each with whether it is needed.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub mechanics: Vec<Mechanic>,
 }
 
 /// The positions at one distance from the goal.
@@ -150,11 +154,16 @@ impl Solver {
     /// # Errors
     /// If an expression of the puzzle fails in a position that the search meets.
     pub fn analyze(&self, puzzle: &Puzzle) -> Result<Analysis, Error> {
-        let found = fewest_search::analyze(puzzle.model(), &self.budget());
+        let budget = self.budget();
+        let found = fewest_search::analyze(puzzle.model(), &budget);
         let found = found.map_err(|fault| puzzle.fault(fault))?;
+        let mut survey = found.survey.map(|survey| Survey::new(puzzle, survey));
+        if let Some(survey) = survey.as_mut().filter(|survey| survey.cost.is_some()) {
+            survey.mechanics = try_without_each(self, puzzle, &budget);
+        }
         Ok(Analysis {
             exploration: Exploration::new(puzzle, found.exploration),
-            survey: found.survey.map(|survey| Survey::new(puzzle, survey)),
+            survey,
         })
     }
 }
@@ -195,6 +204,7 @@ impl Survey {
             first_moves,
             bottlenecks: bottlenecks.collect(),
             chance: Chance::new(found.chance),
+            mechanics: Vec::new(),
         }
     }
 }

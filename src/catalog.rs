@@ -1,11 +1,12 @@
-//! The built-in puzzles: the files of `puzzles/`, by family.
+//! The built-in puzzles: the files of `puzzles/`, by family, and the ready-made games.
 
+pub use fewest_puzzle::Game;
 use fewest_puzzle::{Lang, Words, words};
 
 /// Built-in puzzles that share a mechanism.
 #[derive(Debug)]
 pub struct Family {
-    title: [&'static str; 2],
+    title: &'static Words,
     entries: &'static [Entry],
 }
 
@@ -13,14 +14,14 @@ pub struct Family {
 #[derive(Debug)]
 pub struct Entry {
     name: &'static str,
-    summary: [&'static str; 2],
+    summary: &'static Words,
     text: &'static str,
 }
 
 impl Family {
     /// Its heading, such as "River crossings".
     pub fn title(&self, lang: Lang) -> &'static str {
-        pick(self.title, lang)
+        self.title.get(lang)
     }
 
     /// Its puzzles, the best known first.
@@ -37,7 +38,7 @@ impl Entry {
 
     /// What it is, in a few words.
     pub fn summary(&self, lang: Lang) -> &'static str {
-        pick(self.summary, lang)
+        self.summary.get(lang)
     }
 
     /// Its puzzle file.
@@ -46,8 +47,9 @@ impl Entry {
     }
 }
 
-fn pick([en, zh]: [&'static str; 2], lang: Lang) -> &'static str {
-    if lang == Lang::Zh { zh } else { en }
+/// The games that a file can name with `game`.
+pub fn games() -> &'static [Game] {
+    fewest_puzzle::GAMES
 }
 
 /// Every family.
@@ -90,10 +92,10 @@ fn nearest(typed: &str) -> Option<&'static str> {
 macro_rules! families {
     ($($en:literal $zh:literal { $($name:literal: $what:literal $what_zh:literal,)* })*) => {
         &[$(Family {
-            title: [$en, $zh],
+            title: &Words::fixed($en, $zh),
             entries: &[$(Entry {
                 name: $name,
-                summary: [$what, $what_zh],
+                summary: &Words::fixed($what, $what_zh),
                 text: include_str!(concat!("../puzzles/", $name, ".toml")),
             }),*],
         }),*]
@@ -130,6 +132,17 @@ static FAMILIES: &[Family] = families! {
         "robot-pack": "A level pack of gliding robots" "滑行机器人关卡包",
         "crates": "A small Sokoban" "小型推箱子",
     }
+    "Grid games" "格子游戏" {
+        "adventure": "A level pack with ice, a one-way tile, a gate and portals" "冰面、单行道、机关门和传送门的关卡包",
+        "gravity": "Fill a pit with crates that fall" "用会下落的箱子填坑",
+        "pushes": "A Sokoban counted in steps or in pushes" "推箱子：计步或计推",
+        "rolling-block": "Roll a block until it stands on its target" "把方块滚到目标上立起来",
+        "tilt": "Tilt a tray of balls" "倾斜托盘，让球落洞",
+        "one-stroke": "Pass through every cell once" "一笔画",
+        "lights": "Lights Out on a board, in two or three colours" "棋盘上的点灯（两色或三色）",
+        "loopover": "Rows and columns that wrap round" "循环移动的行和列",
+        "twiddle": "Turn squares of four tiles" "四格旋转",
+    }
     "Peg solitaire" "孔明棋" {
         "solitaire": "The English board of 33 holes" "33 孔的英式棋盘",
         "french-solitaire": "The French board, which is unsolvable" "无解的法式棋盘",
@@ -147,6 +160,8 @@ static FAMILIES: &[Family] = families! {
     "Rules of their own" "自定规则" {
         "lights-out": "Turn off every light" "关灯游戏",
         "pancakes": "Sort a stack by flipping its top" "翻煎饼排序",
+        "theseus": "Escape a Minotaur who takes two steps to your one" "忒修斯躲避每次走两步的牛头怪",
+        "inglenook": "Shunt five wagons into order" "调车：把五节车厢排好顺序",
     }
 };
 

@@ -1,6 +1,6 @@
 //! New levels under a puzzle's rules.
 
-use crate::{Answer, Error, Limit, Puzzle, Scope, Solution, Solver, Words, phrases};
+use crate::{Answer, Error, Limit, Puzzle, Scope, Solution, Solver, Words, phrases, walls};
 use fewest_puzzle::{PackLevel, words};
 use fewest_search::{Verdict as Found, Wanted};
 use serde::Serialize;
@@ -17,18 +17,25 @@ use std::ops::RangeInclusive;
 /// # Ok::<(), fewest::Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct LevelSpec(Wanted);
+pub struct LevelSpec {
+    wanted: Wanted,
+    walls: Option<RangeInclusive<u64>>,
+}
 
 impl Default for LevelSpec {
     /// One level that is not already solved.
     fn default() -> Self {
-        Self(Wanted {
+        let wanted = Wanted {
             costs: 1..=u64::MAX,
             count: 1,
             seed: 0,
             unique: false,
             hardest: false,
-        })
+        };
+        Self {
+            wanted,
+            walls: None,
+        }
     }
 }
 
@@ -36,35 +43,43 @@ impl LevelSpec {
     /// How many moves a shortest solution must have; where moves have costs, its cost.
     #[must_use]
     pub fn moves(mut self, range: RangeInclusive<u64>) -> Self {
-        self.0.costs = range;
+        self.wanted.costs = range;
         self
     }
 
     /// How many levels.
     #[must_use]
     pub fn count(mut self, count: usize) -> Self {
-        self.0.count = count;
+        self.wanted.count = count;
         self
     }
 
     /// The same seed gives the same levels.
     #[must_use]
     pub fn seed(mut self, seed: u64) -> Self {
-        self.0.seed = seed;
+        self.wanted.seed = seed;
         self
     }
 
     /// Whether each level must have only one shortest solution.
     #[must_use]
     pub fn unique(mut self, unique: bool) -> Self {
-        self.0.unique = unique;
+        self.wanted.unique = unique;
         self
     }
 
     /// Whether to take the hardest levels in the range, in place of a spread over it.
     #[must_use]
     pub fn hardest(mut self, hardest: bool) -> Self {
-        self.0.hardest = hardest;
+        self.wanted.hardest = hardest;
+        self
+    }
+
+    /// On a square board, places walls too: each level then has this many, counting those that the
+    /// puzzle has already but not a frame round it. The floor stays as it is.
+    #[must_use]
+    pub fn walls(mut self, range: RangeInclusive<u64>) -> Self {
+        self.walls = Some(range);
         self
     }
 }
@@ -98,16 +113,72 @@ pub struct Level {
     pub proven_hardest: Option<bool>,
 }
 
+/// Levels as the search finds them.
+#[derive(Default)]
+pub(crate) struct Batch {
+    pub levels: Vec<Candidate>,
+    pub exhaustive: bool,
+    pub stopped: Option<Limit>,
+}
+
+pub(crate) struct Candidate {
+    /// The puzzle with this level's walls, and any start.
+    pub rules: fewest_puzzle::Puzzle,
+    pub walls: Option<Vec<usize>>,
+    pub solution: fewest_search::Solution,
+    pub proof: fewest_model::Proof,
+}
+
+impl Batch {
+    /// New starts on one board.
+    pub fn find(
+        rules: &fewest_puzzle::Puzzle,
+        wanted: &Wanted,
+        budget: &fewest_search::Budget,
+    ) -> Result<Self, Error> {
+        let model = match rules.model_for_levels(&budget.meter()) {
+            Ok(model) => model,
+            Err(error) => return Self::stopped_by(error),
+        };
+        let found =
+            fewest_search::generate(&model, wanted, budget).map_err(|fault| rules.fault(fault))?;
+        let candidate = |(solution, proof)| Candidate {
+            rules: rules.clone(),
+            walls: None,
+            solution,
+            proof,
+        };
+        Ok(Self {
+            levels: found.levels.into_iter().map(candidate).collect(),
+            exhaustive: found.exhaustive,
+            stopped: found.stopped,
+        })
+    }
+
+    fn stopped_by(error: Error) -> Result<Self, Error> {
+        let stopped = Some(error.limit().ok_or(error)?);
+        Ok(Self {
+            stopped,
+            ..Self::default()
+        })
+    }
+}
+
 impl Solver {
     /// Finds new starts with the same board, pieces, rules and goal. No two are mirror images.
     ///
     /// # Errors
-    /// If the range of moves is empty, or an expression of the puzzle fails in a position that
+    /// If a range is empty, the walls do not fit, or an expression of the puzzle fails in a position that
     /// the search meets.
     pub fn generate(&self, puzzle: &Puzzle, spec: &LevelSpec) -> Result<LevelPack, Error> {
-        let wanted = &spec.0;
-        if wanted.costs.is_empty() {
-            let (least, most) = (wanted.costs.start(), wanted.costs.end());
+        let wanted = &spec.wanted;
+        if let Some(range) = spec
+            .walls
+            .iter()
+            .chain([&wanted.costs])
+            .find(|range| range.is_empty())
+        {
+            let (least, most) = (range.start(), range.end());
             let cause = words!(
                 "the range {least}..{most} is empty",
                 "范围 {least}..{most} 是空的"
@@ -116,20 +187,27 @@ impl Solver {
             return Err(Error::new(cause).hint(hint));
         }
         let budget = self.budget();
-        let model = puzzle.inner().model_for_levels(&budget.meter())?;
-        let found = fewest_search::generate(&model, wanted, &budget);
-        let found = found.map_err(|fault| puzzle.fault(fault))?;
+        let found = match &spec.walls {
+            Some(range) => walls::generate(puzzle.inner(), wanted, range, &budget)?,
+            None => Batch::find(puzzle.inner(), wanted, &budget)?,
+        };
         let summary = summary(wanted, &found, puzzle.model().has_unit_costs());
         let summary = summary.get(self.lang).to_owned();
         let (mut levels, mut variants) = (Vec::new(), Vec::new());
-        for (solution, proof) in found.levels {
-            let rules = puzzle.inner();
+        for Candidate {
+            rules,
+            walls,
+            solution,
+            proof,
+        } in found.levels
+        {
             let rules = rules.starting_at(rules.state(&solution.path[0]));
             let level = Puzzle::new(&puzzle.label().puzzle, rules);
             variants.push(PackLevel {
                 from: level.start(),
                 shortest: solution.cost,
                 unique: wanted.unique,
+                walls,
             });
             let solved = Ok(Found::Solved(solution, proof));
             levels.push(Level {
@@ -147,9 +225,9 @@ impl Solver {
     }
 }
 
-fn summary(wanted: &Wanted, found: &fewest_search::Levels, unit_costs: bool) -> Words {
+fn summary(wanted: &Wanted, found: &Batch, unit_costs: bool) -> Words {
     let (asked, count) = (wanted.count, found.levels.len());
-    let costs = found.levels.iter().map(|(solution, _)| solution.cost);
+    let costs = found.levels.iter().map(|level| level.solution.cost);
     let levels = match (costs.clone().min(), costs.max()) {
         (Some(least), Some(most)) => {
             let range = range(least, most, unit_costs);

@@ -4,7 +4,7 @@
 //!   output. There a line `...` stands for any lines, and `[..]` for any text within a line.
 //!   A command with no output given must succeed.
 //! - A block marked `file=NAME` is saved under that name.
-//! - A `toml` block with a `kind` must pass `fewest check`, unless marked `fragment` or `broken`.
+//! - A `toml` block with a `kind` or a `game` must pass `fewest check`, unless marked `fragment` or `broken`.
 
 use crate::support::{BINARY, Folder, Run};
 use std::fs;
@@ -68,7 +68,12 @@ fn run_page(page: &str) -> Vec<String> {
         }
         let exempt = marks.contains(&"fragment") || marks.contains(&"broken");
         match marks.first() {
-            Some(&"toml") if !exempt && body.lines().any(|line| line.starts_with("kind")) => {
+            Some(&"toml")
+                if !exempt
+                    && body
+                        .lines()
+                        .any(|line| line.starts_with("kind") || line.starts_with("game")) =>
+            {
                 let run = folder.feed("check -", body);
                 faults.extend((run.status != 0).then(|| format!("{body}\n{}{}", run.out, run.err)));
             }

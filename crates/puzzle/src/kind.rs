@@ -124,6 +124,11 @@ pub(crate) trait Kind: Send + Sync {
         None
     }
 
+    /// `None` unless walls can be placed on it.
+    fn wall_plan(&self, _start: &State) -> Option<crate::wall_plan::WallPlan> {
+        None
+    }
+
     /// What [`Model::well_formed`] leaves out because it is large, and only new levels need it.
     fn well_formed(
         &self,

@@ -31,6 +31,7 @@ mod schema;
 mod stacks;
 mod state;
 mod steps;
+mod wall_plan;
 mod words;
 
 pub use error::{Error, nearest};
@@ -44,4 +45,5 @@ pub use puzzle_file::{Case, Claim, PackLevel, PuzzleFile, Shortest};
 pub use reading::{Convention, ReadOptions, Reading, split_answers};
 pub use schema::schema;
 pub use state::State;
+pub use wall_plan::WallPlan;
 pub use words::{Lang, Part, Words};

@@ -1,5 +1,6 @@
 //! `fewest analyze PUZZLE`
 
+use crate::Mechanic;
 use crate::cli::args::{OutputArgs, ResourceArgs};
 use crate::cli::cases::PuzzleArgs;
 use crate::cli::chart::chart;
@@ -81,6 +82,7 @@ impl Report for Analysis {
         };
         let sections = [
             page.overview(&self.exploration.positions),
+            page.mechanics(),
             page.distances(),
             page.first_moves(),
             page.bottlenecks(),
@@ -204,6 +206,33 @@ impl Page<'_> {
             1 => Words::default(),
             each => words!(", {each} to a column", "（每柱合计 {each} 档）"),
         })) + &chart.text
+    }
+
+    fn mechanics(&self) -> String {
+        let line = |mechanic: &Mechanic| {
+            let name = plain(&mechanic.name);
+            self.line(match (mechanic.needed, mechanic.cost_without) {
+                (Some(true), _) => words!(
+                    "  {name}: needed; unsolvable without it",
+                    "  {name}：必需，去掉就无解"
+                ),
+                (_, Some(cost)) => words!(
+                    "  {name}: not needed; {cost} without it",
+                    "  {name}：不是必需的，去掉后需要 {cost}",
+                    cost = phrases::cost(cost, self.unit_costs)
+                ),
+                _ => words!(
+                    "  {name}: not known; `solve --without {name}` says why",
+                    "  {name}：未能确定，原因见 `solve --without {name}`"
+                ),
+            })
+        };
+        match &self.survey.mechanics[..] {
+            [] => String::new(),
+            all => {
+                self.heading(words!("Mechanics", "机制")) + &String::from_iter(all.iter().map(line))
+            }
+        }
     }
 
     fn first_moves(&self) -> String {

@@ -53,6 +53,16 @@ fn print_families(console: &mut Console) -> Result<(), Failure> {
         }
         console.print("\n")?;
     }
+    let heading = words!(
+        "Ready-made games, for a file of two lines: game = \"NAME\" and start = \"...\"",
+        "现成的游戏：文件只需两行，game = \"名字\" 和 start = \"...\""
+    );
+    console.print(&format!("{}\n", style.bold(&style.say(heading))))?;
+    for game in catalog::games() {
+        let (name, title, example) = (game.name(), style.say(game.title()), game.example());
+        console.print(&format!("  {name:width$}  {title}: {example}\n"))?;
+    }
+    console.print("\n")?;
     console.say(words!(
         "Solve one with `fewest solve NAME`. `fewest catalog NAME` prints its rules and file.",
         "用 `fewest solve 名字` 求解；用 `fewest catalog 名字` 查看它的规则和文件。"

@@ -36,6 +36,9 @@ struct LevelArgs {
         "最短解的步数（有代价时为总代价）：如 20..25、20.. 或 20",
     ))]
     moves: Option<RangeInclusive<u64>>,
+    #[arg(long, value_name = "A..B", value_parser = parse_walls, allow_hyphen_values = true)]
+    #[arg(help = text("Place walls too, so that each level has this many: 4..8", "同时放墙，使每一关有这么多格墙：如 4..8"))]
+    walls: Option<RangeInclusive<u64>>,
     #[arg(long, value_name = "N", value_parser = parse_count, allow_negative_numbers = true)]
     #[arg(help = text(
         "How many levels (default: 10, or 1 with --hardest)",
@@ -65,6 +68,9 @@ pub fn run(args: &Args, console: &mut Console) -> Ending {
         .hardest(asked.hardest);
     if let Some(moves) = &asked.moves {
         spec = spec.moves(moves.clone());
+    }
+    if let Some(walls) = &asked.walls {
+        spec = spec.walls(walls.clone());
     }
     let resources = args.resources.start(console.style);
     let puzzle = resources.compile(&job)?;
@@ -99,6 +105,15 @@ fn parse_range(given: &str) -> Result<RangeInclusive<u64>, &'static str> {
         "write a number of moves, or a range such as 20..25",
         "请写一个步数，或 20..25 这样的范围",
     ))
+}
+
+fn parse_walls(given: &str) -> Result<RangeInclusive<u64>, &'static str> {
+    parse_range(given).map_err(|_| {
+        text(
+            "write a number of walls, or a range such as 4..8",
+            "请写墙的格数，或 4..8 这样的范围",
+        )
+    })
 }
 
 fn parse_count(given: &str) -> Result<usize, &'static str> {

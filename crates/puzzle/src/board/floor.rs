@@ -1,13 +1,17 @@
-//! What lies under the pieces and never changes: terrain and portals.
+//! What lies under the pieces and never changes: terrain, portals, and where walls could go.
 
+use super::Board;
 use super::geometry::{CellId, Geometry};
+use super::goal::Goal;
 use super::pattern::Pattern;
-use super::picture::{EMPTY, OFF, Picture, names_in_pictures};
+use super::picture::{ANY, EMPTY, OFF, Picture, names_in_pictures};
+use super::piece_classes::VACANT;
 use super::rules::Rule;
 use crate::context::Context;
 use crate::error::{Result, Span};
 use crate::expr::{Subject, Vocabulary};
-use crate::{Error, Lang, words};
+use crate::wall_plan::{Rows, WallPlan, inner_walls};
+use crate::{Error, Lang, State, words};
 use fewest_scene::Terrain;
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
@@ -133,4 +137,51 @@ pub(super) fn read_portals(
         .into_iter()
         .map(portal)
         .collect()
+}
+
+impl Board {
+    /// A wall may stand on plain floor that no portal, thin wall, goal or block has a claim to.
+    pub fn plan_walls(&self, start: &State) -> WallPlan {
+        let pieces = self.pieces(start);
+        let drawn = |name: &dyn Fn(CellId) -> String| -> Rows {
+            let row = |row: &Vec<Option<CellId>>| {
+                row.iter()
+                    .map(|cell| cell.map_or(OFF.to_owned(), name))
+                    .collect()
+            };
+            self.geometry.rows.iter().map(row).collect()
+        };
+        let pairs = self.layout.portals.iter().chain(&self.layout.walls);
+        let named: HashSet<CellId> = pairs.flat_map(|&(a, b)| [a, b]).collect();
+        let is_wanted = |cell| {
+            self.shown_goals.iter().any(|goal| {
+                goal.values_of(cell)
+                    .is_some_and(|values| values.single().is_some_and(|value| value != VACANT))
+            })
+        };
+        let is_site = |&cell: &CellId| {
+            let is_blank = |goal: &Goal| matches!(goal.names[cell].as_str(), EMPTY | ANY);
+            let holds_block = self.layout.blocks && pieces[cell].is_some();
+            self.floor.at(cell) == EMPTY
+                && !named.contains(&cell)
+                && !holds_block
+                && self.goals.iter().all(is_blank)
+                && !is_wanted(cell)
+        };
+        let place = |cell: CellId| (self.layout.cells[cell].row, self.layout.cells[cell].column);
+        let start = drawn(&|cell| self.piece_name(pieces[cell]).to_owned());
+        WallPlan {
+            existing: inner_walls(&start),
+            start,
+            goals: self
+                .goals
+                .iter()
+                .map(|goal| drawn(&|cell| goal.names[cell].clone()))
+                .collect(),
+            sites: (0..self.geometry.len())
+                .filter(is_site)
+                .map(place)
+                .collect(),
+        }
+    }
 }

@@ -12,6 +12,8 @@ use fewest_model::{Condition, ValueSet};
 pub(super) struct Goal {
     /// What each cell may hold; `None` where anything will do.
     pub cells: Vec<Option<ValueSet>>,
+    /// What is drawn on each cell.
+    pub names: Vec<String>,
     pub span: Span,
 }
 
@@ -49,7 +51,8 @@ impl Goal {
                 }
             }
         }
-        Ok(Self { cells, span })
+        let names = marks.iter().map(|mark| mark.name.to_string()).collect();
+        Ok(Self { cells, names, span })
     }
 
     pub fn condition(&self) -> Condition {

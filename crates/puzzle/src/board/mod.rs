@@ -194,6 +194,10 @@ impl Kind for Board {
         })
     }
 
+    fn wall_plan(&self, start: &State) -> Option<crate::wall_plan::WallPlan> {
+        (self.layout.grid == Grid::Square).then(|| self.plan_walls(start))
+    }
+
     fn well_formed(
         &self,
         start: &[Value],

@@ -67,6 +67,7 @@ impl Game {
         self.example
     }
 
+    /// What players call it.
     pub fn title(&self) -> Words {
         self.prose("name")
     }

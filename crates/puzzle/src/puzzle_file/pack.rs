@@ -1,10 +1,12 @@
 //! Writes a level pack: one case's rules as a file of their own, with a variant for each new start.
 
 use super::unused_keys::unused_keys;
-use crate::Puzzle;
+use super::{Case, PuzzleFile};
 use crate::error::{Result, Span};
 use crate::file::write::{string, top_level};
 use crate::file::{Data, Item, Table, Text};
+use crate::{Error, Puzzle, WallPlan, games, words};
+use fewest_model::Meter;
 
 /// One variant of a level pack.
 #[derive(Clone, Debug)]
@@ -14,12 +16,19 @@ pub struct PackLevel {
     pub shortest: u64,
     /// Whether it has only one shortest solution.
     pub unique: bool,
+    /// The sites of [`Puzzle::wall_plan`] on which it has walls, if it was made with that.
+    pub walls: Option<Vec<usize>>,
 }
 
 impl Puzzle {
     /// The text of a file with this case's variant, parameters and metric, and these levels.
     pub fn level_pack(&self, levels: &[PackLevel]) -> Result<String> {
-        let rules = self.own_rules()?;
+        let plan = levels
+            .iter()
+            .any(|level| level.walls.is_some())
+            .then(|| self.wall_plan())
+            .transpose()?;
+        let rules = self.own_rules(plan.is_some())?;
         let mut text: String = rules.items.iter().map(top_level).collect();
         let without = match &self.case().without[..] {
             [] => String::new(),
@@ -29,17 +38,68 @@ impl Puzzle {
             ),
         };
         for (level, number) in levels.iter().zip(1..) {
-            let (from, shortest) = (string(&level.from), level.shortest);
+            let shortest = level.shortest;
             let solutions = if level.unique { ", solutions = 1" } else { "" };
-            text += &format!("\n[variants.level-{number}]\nfrom = {from}\n");
+            text += &format!("\n[variants.level-{number}]\n");
+            let mut from = Some(&level.from);
+            if let Some((plan, walls)) = plan.as_ref().zip(level.walls.as_ref()) {
+                // Only `from` can say whose turn it is.
+                let (start, turn) = level.from.split_once(';').unzip();
+                text += &pictures(start.unwrap_or(&level.from), &plan.pictures(walls).1);
+                from = from.filter(|_| turn.is_some());
+            }
+            text.extend(from.map(|from| format!("from = {}\n", string(from))));
             text += &format!("expect = [{{ {without}shortest = {shortest}{solutions} }}]\n");
         }
         Ok(text)
     }
 
-    /// The keys in force, less those about the file's own start and those that only other variants use.
-    fn own_rules(&self) -> Result<Table> {
+    /// # Errors
+    /// Unless it is a board on a square grid.
+    pub fn wall_plan(&self) -> Result<WallPlan> {
+        self.kind().wall_plan(self.start()).ok_or_else(|| {
+            Error::new(words!(
+                "walls can be placed only on a board with a square grid",
+                "只有方格棋盘上才能放墙"
+            ))
+            .hint(words!("leave out `--walls`", "请去掉 `--walls`"))
+        })
+    }
+
+    /// The same case with walls on some sites of its plan.
+    pub fn with_walls(&self, plan: &WallPlan, sites: &[usize], meter: &Meter) -> Result<Self> {
+        let (start, goals) = plan.pictures(sites);
+        let rules: String = self.own_rules(true)?.items.iter().map(top_level).collect();
+        let text = format!("{rules}[variants.walled]\n{}", pictures(&start, &goals));
+        let case = Case {
+            variant: Some("walled".to_owned()),
+            without: self.case().without.clone(),
+            ..Case::default()
+        };
+        // The other levels tell which names the shared rules may use.
+        let mut file = PuzzleFile::parse(&self.file().source.name, text.as_bytes())?;
+        file.variants = file
+            .variants
+            .iter()
+            .chain(self.file().variants.iter())
+            .cloned()
+            .collect();
+        file.compile_within(&case, meter)
+    }
+
+    /// The keys in force, less those about the file's own start and those that only other variants
+    /// use. With `spells_out_game`, a ready-made game gives way to its keys.
+    fn own_rules(&self, spells_out_game: bool) -> Result<Table> {
         let mut table = self.file().layer(self.case().variant.as_deref())?;
+        if spells_out_game {
+            table = games::expand(table)?;
+            table.items = table
+                .items
+                .iter()
+                .filter(|item| &*item.key != "game")
+                .cloned()
+                .collect();
+        }
         let mut items = table.items.to_vec();
         items.retain(|item| !matches!(&*item.key, "about" | "source" | "from" | "expect"));
         if let Some(metric) = self.metric().filter(|_| self.case().metric.is_some()) {
@@ -81,4 +141,11 @@ fn without(items: &[Item], span: Span) -> std::sync::Arc<[Item]> {
     };
     let kept = items.iter().filter(|item| item.key.span() != span);
     kept.map(pruned).collect()
+}
+
+/// The lines for a level's own start and goals.
+fn pictures(start: &str, goals: &[String]) -> String {
+    let goals = Vec::from_iter(goals.iter().map(|goal| string(goal))).join(", ");
+    let goal = (!goals.is_empty()).then(|| format!("goal = [{goals}]\n"));
+    format!("start = {}\n{}", string(start), goal.unwrap_or_default())
 }

@@ -204,7 +204,11 @@ fn unused_attributes(table: &Table) -> Vec<Error> {
         .and_then(|boat| boat.table().ok()?.get("cost"));
     let conditions = ["never", "never_ashore", "never_aboard", "goal_when"];
     let items = conditions.iter().filter_map(|key| table.get(key));
-    let texts = items.chain(cost).flat_map(Item::one_or_more);
+    let definitions = table.entries("define").unwrap_or_default();
+    let texts = items
+        .chain(cost)
+        .chain(definitions)
+        .flat_map(Item::one_or_more);
     let formulas = texts.filter_map(|item| Some(Formula::parse(item.text().ok()?)));
     // A broken expression is reported when the puzzle is compiled.
     let Ok(formulas) = formulas.collect::<Result<Vec<_>, _>>() else {

@@ -2,6 +2,7 @@
 
 mod answers;
 mod boards;
+mod definitions;
 mod files;
 mod fuzz;
 mod games;

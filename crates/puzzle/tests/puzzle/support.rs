@@ -39,11 +39,26 @@ pub fn built_in(name: &str) -> String {
     std::fs::read_to_string(format!("{root}/../../puzzles/{name}.toml")).unwrap()
 }
 
-/// Small puzzles that combine keys in ways that the built-in ones do not.
+/// Small puzzles that combine keys in ways that the built-in ones do not, and the built-in grid games.
 pub fn packs() -> Vec<PuzzleFile> {
     let parse = |text: String| PuzzleFile::parse("pack.toml", text.as_bytes()).unwrap();
     let texts = texts_in("tests/puzzle/packs");
-    texts.into_iter().map(parse).collect()
+    let grid_games = [
+        "adventure",
+        "gravity",
+        "lights",
+        "loopover",
+        "one-stroke",
+        "pushes",
+        "rolling-block",
+        "tilt",
+        "twiddle",
+    ];
+    texts
+        .into_iter()
+        .chain(grid_games.map(built_in))
+        .map(parse)
+        .collect()
 }
 
 pub struct Survey {
