@@ -86,7 +86,7 @@ fn an_exported_collection_is_a_level_pack() {
 #[test]
 fn the_schema_is_json() {
     let schema: serde_json::Value = serde_json::from_str(&fewest("schema").exits(0).out).unwrap();
-    assert_eq!(schema["required"], json!(["kind"]));
+    assert!(schema["properties"]["kind"]["enum"].is_array());
 }
 
 #[test]

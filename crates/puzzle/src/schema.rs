@@ -7,9 +7,13 @@ use crate::kinds::FORMATS;
 use serde_json::{Map, Value, json};
 
 /// A JSON Schema (draft 7) with which editors complete and check puzzle files.
+///
+/// Each kind stands in it twice. Taplo, the language server of Even Better TOML, finds completions
+/// only under `anyOf`, but there it blames the whole file for any mistake. So `anyOf` offers the
+/// kinds and accepts everything, and a chain of `if` holds a file to its own kind.
 pub fn schema() -> Value {
-    let mut definitions = Map::new();
-    let mut by_kind = Vec::new();
+    let (mut definitions, mut offered) = (Map::new(), Vec::new());
+    let mut check = json!({ "required": ["kind"] });
     for format in FORMATS {
         let layer = properties(&[keys::COMMON, format.keys].concat());
         let mut whole = layer.clone();
@@ -18,26 +22,24 @@ pub fn schema() -> Value {
             "variants".into(),
             json!({ "additionalProperties": variant }),
         );
-        let games = GAMES.iter().filter(|game| game.kind == format.name);
-        let games: Vec<&str> = games.flat_map(|game| game.names()).copied().collect();
-        let mut is_kind = vec![
-            json!({ "properties": { "kind": { "const": format.name } }, "required": ["kind"] }),
-        ];
-        is_kind.extend(
-            (!games.is_empty()).then(
-                || json!({ "properties": { "game": { "enum": games } }, "required": ["game"] }),
-            ),
-        );
-        let is_kind = json!({ "anyOf": is_kind });
-        by_kind.push(json!({ "if": is_kind, "then": closed(whole) }));
         definitions.insert(format.name.into(), closed(layer));
+        let games = GAMES.iter().filter(|game| game.kind == format.name);
+        let games = Vec::from_iter(games.flat_map(|game| game.names()));
+        let is_named = |key: &str, names: Value| json!({ "properties": { key: { "enum": names } }, "required": [key] });
+        let by_game = (!games.is_empty()).then(|| is_named("game", json!(games)));
+        let is_kind = Vec::from_iter(
+            [is_named("kind", json!([format.name]))]
+                .into_iter()
+                .chain(by_game),
+        );
+        check = json!({ "if": { "anyOf": is_kind }, "then": closed(whole.clone()), "else": check });
+        // The common keys are offered once, at the top.
+        whole.retain(|name, _| keys::COMMON.iter().all(|key| key.name != name));
+        offered.push(json!({ "properties": whole }));
     }
+    offered.push(json!({ "type": "object" }));
     let mut common = properties(keys::COMMON);
-    common["game"]["enum"] = GAMES
-        .iter()
-        .flat_map(|game| game.names())
-        .copied()
-        .collect();
+    common["game"]["enum"] = json!(Vec::from_iter(GAMES.iter().flat_map(|game| game.names())));
     let about = "Tables to lay over the file, each chosen with --variant NAME.";
     common.insert(
         "variants".into(),
@@ -47,9 +49,11 @@ pub fn schema() -> Value {
         "$schema": "http://json-schema.org/draft-07/schema#",
         "title": "Fewest puzzle",
         "type": "object",
-        "anyOf": [{ "required": ["kind"] }, { "required": ["game"] }],
-    "properties": common,
-        "allOf": by_kind,
+        "properties": common,
+        "anyOf": offered,
+        "if": check["if"],
+        "then": check["then"],
+        "else": check["else"],
         "definitions": definitions,
     })
 }

@@ -40,9 +40,17 @@ fn holds(root: &Value, schema: &Value, value: &Value) -> bool {
             "const" => rule == value,
             "enum" => rules.any(|choice| choice == value),
             "anyOf" => rules.any(|rule| holds(root, rule, value)),
-            "allOf" => rules.all(|rule| holds(root, rule, value)),
+
             "required" => rules.all(|key| value.get(key.as_str().unwrap()).is_some()),
-            "if" => !holds(root, rule, value) || holds(root, &schema["then"], value),
+            "if" => holds(
+                root,
+                &schema[if holds(root, rule, value) {
+                    "then"
+                } else {
+                    "else"
+                }],
+                value,
+            ),
             "$ref" => holds(
                 root,
                 root.pointer(&rule.as_str().unwrap()[1..]).unwrap(),
@@ -58,7 +66,7 @@ fn holds(root: &Value, schema: &Value, value: &Value) -> bool {
             "additionalProperties" => entries().all(|(key, value)| {
                 schema["properties"].get(key).is_some() || holds(root, rule, value)
             }),
-            "$schema" | "title" | "description" | "definitions" | "then" => true,
+            "$schema" | "title" | "description" | "definitions" | "then" | "else" => true,
             other => panic!("unknown keyword {other}"),
         }
     })
@@ -120,6 +128,20 @@ fn each_kind_has_the_keys_that_the_reader_knows() {
                 is_foreign,
                 "{key} in {kind}"
             );
+        }
+    }
+}
+
+/// Taplo completes from `properties` and `anyOf`, and from nothing beside an `allOf`.
+#[test]
+fn every_key_is_offered_where_taplo_looks() {
+    let schema = schema();
+    assert!(!schema.to_string().contains("allOf"));
+    let offers = Vec::from_iter(schema["anyOf"].as_array().unwrap().iter().chain([&schema]));
+    for kind in schema["definitions"].as_object().unwrap().values() {
+        for key in kind["properties"].as_object().unwrap().keys() {
+            let is_described = |offer: &&Value| offer["properties"][key]["description"].is_string();
+            assert!(offers.iter().any(is_described), "{key}");
         }
     }
 }
