@@ -6,7 +6,7 @@ use crate::Hosts;
 use fewest_disk::Failure;
 use fewest_search::{Budget, Note, note};
 use std::io::{ErrorKind, Read, Write};
-use std::net::{TcpListener, TcpStream, ToSocketAddrs};
+use std::net::{SocketAddr, TcpListener, TcpStream, ToSocketAddrs};
 use std::time::{Duration, Instant};
 
 /// How long a host waits for the others to start.
@@ -37,6 +37,7 @@ struct Greeting {
 
 /// A stream to each other host. Each dials those before it and answers those after it.
 pub(crate) fn connect(hosts: &Hosts, budget: &Budget) -> Result<Vec<Option<TcpStream>>, Failure> {
+    check_reachable(hosts, resolve)?;
     let listener = listen(&hosts.addresses[hosts.index])?;
     let began = Instant::now();
     let mut streams: Vec<Option<TcpStream>> = hosts.addresses.iter().map(|_| None).collect();
@@ -79,6 +80,33 @@ pub(crate) fn connect(hosts: &Hosts, budget: &Budget) -> Result<Vec<Option<TcpSt
         std::thread::sleep((began.elapsed() / 8).clamp(PAUSE / 5, PAUSE * 20));
     }
     objection.map_or(Ok(streams), |why| Err(Failure::refused(why)))
+}
+
+fn resolve(address: &str) -> Vec<SocketAddr> {
+    address.to_socket_addrs().into_iter().flatten().collect()
+}
+
+/// Debian and Ubuntu resolve a machine's own name to 127.0.1.1. A host that listened there would
+/// wait in vain for the others.
+fn check_reachable(
+    hosts: &Hosts,
+    resolve: impl Fn(&str) -> Vec<SocketAddr>,
+) -> Result<(), Failure> {
+    let is_remote = |address: &String| {
+        let found = resolve(address);
+        !found.is_empty() && found.iter().all(|found| !found.ip().is_loopback())
+    };
+    let own = &hosts.addresses[hosts.index];
+    match resolve(own).first().map(SocketAddr::ip) {
+        Some(ip) if ip.is_loopback() && hosts.addresses.iter().any(is_remote) => {
+            Err(Failure::refused(note!(
+                "this host's own entry, {own}, resolves to the loopback address {ip}, which the \
+                 other hosts cannot reach; list its network address, or correct /etc/hosts",
+                "本机的地址 {own} 解析到了回环地址 {ip}，其他主机连不上；请改写成本机的网络地址，或修改 /etc/hosts"
+            )))
+        }
+        _ => Ok(()),
+    }
 }
 
 fn listen(address: &str) -> Result<TcpListener, Failure> {
@@ -180,5 +208,25 @@ impl Greeting {
         } else {
             None
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_host_on_loopback_is_told_so_only_if_others_are_not() {
+        let resolve = |name: &str| match name {
+            "here:1" | "here:2" => vec![SocketAddr::from(([127, 0, 1, 1], 1))],
+            "there:1" => vec![SocketAddr::from(([192, 0, 2, 1], 1))],
+            _ => Vec::new(),
+        };
+        let is_told =
+            |list, index| check_reachable(&Hosts::parse(list, index).unwrap(), resolve).is_err();
+        assert!(is_told("here:1\nthere:1", 0));
+        assert!(!is_told("here:1\nthere:1", 1));
+        assert!(!is_told("here:1\nhere:2", 0));
+        assert!(!is_told("here:1\nunknown:1", 0));
     }
 }
