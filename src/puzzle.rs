@@ -137,6 +137,14 @@ impl Puzzle {
 }
 
 impl crate::Solver {
+    /// As [`Puzzle::pddl`], within this solver's limits.
+    ///
+    /// # Errors
+    /// Those of [`Puzzle::pddl`], or one with an [`Error::limit`] where a limit stopped it.
+    pub fn pddl(&self, puzzle: &Puzzle) -> Result<Pddl, Error> {
+        puzzle.inner.to_pddl_within(&self.budget().meter())
+    }
+
     /// As [`Source::puzzle`], within this solver's time and memory, and until it is interrupted.
     ///
     /// # Errors

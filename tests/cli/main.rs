@@ -9,6 +9,7 @@ mod design;
 mod docs;
 mod draw;
 mod founding;
+mod grid_games;
 mod imports;
 #[cfg(unix)]
 mod large;

@@ -7,14 +7,24 @@ use crate::mechanics::Mechanics;
 use crate::{Error, words};
 use fewest_model::Expr;
 use fewest_scene::Palette;
+use std::collections::HashSet;
 use std::ops::RangeInclusive;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
+
+/// Names that any level of a board's file has. They are gathered once, however many are compiled.
+#[derive(Debug, Default)]
+pub(crate) struct PackNames {
+    pub starts: OnceLock<HashSet<String>>,
+    pub pieces: OnceLock<HashSet<String>>,
+    pub floors: OnceLock<HashSet<String>>,
+}
 
 /// One case of a file.
 pub(crate) struct Context {
     /// The file without a variant, and each variant as written.
     pub base: Table,
     pub variants: Arc<[(Text, Table)]>,
+    pub pack_names: Arc<PackNames>,
     /// The file with the variant laid over it.
     pub table: Table,
     pub params: Vec<Param>,

@@ -1,7 +1,7 @@
 //! Splits a move that computes into several that only test, copy and set.
 //!
 //! A search runs those from tables, can undo them, and can see their symmetries. The split is
-//! only ever a gain in speed, so it has its own small budget and gives up without an error.
+//! only an optimisation, so it has its own small budget and gives up without an error.
 
 use fewest_model::{Condition, Expr, Move, Op, Value, ValueSet, VarId};
 
@@ -57,7 +57,7 @@ pub(crate) fn split_all<L: Clone>(moves: Vec<(L, Move)>, domains: &[u32]) -> Vec
             cases = vec![rule.clone()];
         }
         split.extend(cases.into_iter().map(|case| (label.clone(), case)));
-        // All or none, so that moves which the rules treat alike stay alike.
+        // Splitting only some of the moves would hide the symmetries between them.
         if split.len() > MOST_MOVES || splitter.work > MOST_WORK {
             return moves;
         }
@@ -116,8 +116,8 @@ fn computed_parts(rule: &Move) -> impl Iterator<Item = &Expr> {
     parts.filter(|part| part.as_const().is_none())
 }
 
-/// The variable whose value would settle most: the first that picks among others, or else the
-/// first of all. Going by place, not by number, treats like moves alike.
+/// The variable to split on: the first that a condition or an index reads, or else the first that
+/// is read at all. "First" is within the expression, so that symmetric moves are split alike.
 pub(crate) fn pivot(rule: &Move) -> Option<VarId> {
     fn first_read(expr: &Expr) -> Option<VarId> {
         let own = expr.only_var().map(|(var, _)| var);

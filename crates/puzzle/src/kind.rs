@@ -46,7 +46,8 @@ pub(crate) trait Kind: Send + Sync {
         None
     }
 
-    /// Whether two steps from one position can have the same text. Saying no saves a search.
+    /// Whether two steps from one position can have the same text. If not, writing one step need not
+    /// list the others.
     fn steps_can_share_text(&self) -> bool {
         true
     }

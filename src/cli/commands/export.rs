@@ -100,7 +100,8 @@ fn toml(args: &Args, console: &mut Console) -> Ending {
 /// A planning task, as two files in a folder.
 fn pddl(args: &Args, console: &mut Console) -> Ending {
     let job = args.puzzle.only(console)?;
-    let task = args.resources.start(console.style).compile(&job)?.pddl()?;
+    let resources = args.resources.start(console.style);
+    let task = resources.solver().pddl(&resources.compile(&job)?)?;
     let folder = args.out.clone().unwrap_or_default();
     std::fs::create_dir_all(&folder).map_err(|cause| output::unwritable(&folder, &cause))?;
     let [domain, problem] = ["domain.pddl", "problem.pddl"].map(|name| folder.join(name));

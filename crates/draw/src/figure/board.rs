@@ -69,6 +69,7 @@ pub(super) fn figure(board: &Board, arrival: Option<&Motion>, goal: Option<&Scen
         let mut name = layout.cells[cell].name.clone();
         match board.contents[cell] {
             Content::Piece(piece) => name = format!("{name} {}", layout.pieces[piece]),
+            Content::Any if layout.portals.iter().any(|&(a, b)| a == cell || b == cell) => {}
             Content::Any => figure.back.text(centre, "?", 18.0, Tone::Faint),
             Content::Empty => {}
         }

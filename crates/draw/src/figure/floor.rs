@@ -20,26 +20,33 @@ pub(super) fn walls(pen: &mut Pen, layout: &Layout, centres: &[Point]) {
     for &centre in centres {
         pen.tile(centre, point(side, side), 6.0, fill(Tone::Wall));
     }
-    // A wall that has floor on both sides fills its cell.
+    // Between the first and the last row and column that have floor, a wall fills its cell.
     let origin = centres[0] - point(first.column as f64, first.row as f64) * PITCH;
-    let columns = layout.columns();
-    for (row, column) in
-        (0..layout.rows()).flat_map(|row| (0..columns).map(move |column| (row, column)))
+    let left = layout
+        .cells
+        .iter()
+        .map(|cell| cell.column)
+        .min()
+        .unwrap_or(0);
+    let (rows, columns) = (first.row..layout.rows(), left..layout.columns());
+    let beyond = |is_edge: bool| if is_edge { WALL } else { 0.5 };
+    for (row, column) in rows
+        .clone()
+        .flat_map(|row| columns.clone().map(move |column| (row, column)))
     {
-        let has = |down: isize, right: isize| {
-            let place = row
-                .checked_add_signed(down)
-                .zip(column.checked_add_signed(right));
-            place.is_some_and(|(row, column)| layout.cell_at(row, column).is_some())
-        };
-        let around = [(0, 1), (1, 0), (1, 1), (1, -1)];
-        if !has(0, 0)
-            && around
-                .iter()
-                .any(|&(down, right)| has(down, right) && has(-down, -right))
-        {
-            let centre = origin + point(column as f64, row as f64) * PITCH;
-            pen.tile(centre, point(PITCH, PITCH), 0.0, fill(Tone::Wall));
+        if layout.is_wall(row as isize, column as isize) {
+            let before = point(beyond(column == columns.start), beyond(row == rows.start));
+            let after = point(
+                beyond(column + 1 == columns.end),
+                beyond(row + 1 == rows.end),
+            );
+            let corner = origin + point(column as f64 - 0.5, row as f64 - 0.5) * PITCH - before;
+            pen.rect(
+                corner,
+                point(PITCH, PITCH) + before + after,
+                0.0,
+                fill(Tone::Wall),
+            );
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use super::direction::{Direction, Directions};
 use super::geometry::{CellId, Geometry};
-use super::moves::{Action, Moves};
+use super::moves::{Action, Grounder};
 use super::piece_classes::{Class, PieceClasses, PieceId, VACANT};
 use super::rules::{How, Rule};
 use crate::context::Context;
@@ -44,9 +44,9 @@ fn shifted(
 }
 
 /// For each block, the cells that its first cell could reach if it were alone on the board.
-pub(super) struct Ranges(Vec<Vec<bool>>);
+pub(super) struct BlockRanges(Vec<Vec<bool>>);
 
-impl Ranges {
+impl BlockRanges {
     /// `starts` gives blocks and their first cells, in any number of positions.
     pub fn new(
         context: &Context,
@@ -100,8 +100,13 @@ impl Ranges {
     }
 }
 
-impl Moves<'_> {
-    pub fn ground_on_blocks(&mut self, number: usize, rule: &Rule, ranges: &Ranges) -> Result<()> {
+impl Grounder<'_> {
+    pub fn ground_on_blocks(
+        &mut self,
+        number: usize,
+        rule: &Rule,
+        ranges: &BlockRanges,
+    ) -> Result<()> {
         for (turn, pieces) in self.sides(rule) {
             for class in pieces
                 .iter()

@@ -152,8 +152,22 @@ fn placed_pieces(table: &Table) -> impl Iterator<Item = &Item> {
 }
 
 /// The names that the file or one of its variants starts with or may make.
-fn pieces_of_any_level(context: &Context) -> HashSet<String> {
-    let mut names = names_in_pictures(context, "start");
+fn pieces_of_any_level(context: &Context) -> &HashSet<String> {
+    context
+        .pack_names
+        .pieces
+        .get_or_init(|| gather_pieces(context))
+}
+
+fn names_in_any_start(context: &Context) -> &HashSet<String> {
+    context
+        .pack_names
+        .starts
+        .get_or_init(|| names_in_pictures(context, "start"))
+}
+
+fn gather_pieces(context: &Context) -> HashSet<String> {
+    let mut names = names_in_any_start(context).clone();
     for table in context.tables() {
         names.extend(placed_pieces(table).filter_map(|item| piece_name(item).ok()));
         let texts = move_tables(table).filter_map(|rule| rule.get("pattern")?.text().ok());
@@ -185,7 +199,9 @@ pub(super) fn lexicon(context: &Context, start: &[&Mark], floor: &Floor) -> Resu
             moves.len() * moves.iter().map(|text| text.len()).sum::<usize>() / 4,
             table.span,
         )?;
-        lexicon.pieces.extend(names_in_pictures(context, "start"));
+        lexicon
+            .pieces
+            .extend(names_in_any_start(context).iter().cloned());
         lexicon
             .pieces
             .extend(placed_pieces(table).filter_map(|item| piece_name(item).ok()));

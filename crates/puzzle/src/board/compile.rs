@@ -1,17 +1,17 @@
 //! A board's file to its model.
 
 use super::Board;
-use super::blocks::Ranges;
+use super::blocks::BlockRanges;
 use super::classify::{classify, lexicon};
 use super::floor::{Floor, read_portals};
 use super::geometry::Geometry;
 use super::goal::Goal;
-use super::moves::{Ground, Moves};
+use super::moves::{Ground, Grounder};
 use super::notation::Notation;
 use super::picture::Picture;
 use super::piece_counts::trends;
 use super::position::{anchors, read_state, state_of};
-use super::rules::{Reader, Rule};
+use super::rules::{Rule, RuleReader};
 use super::scope::piece_vocabulary;
 use crate::context::Context;
 use crate::error::Result;
@@ -40,7 +40,7 @@ pub(super) fn compile(context: &Context) -> Result<Compiled> {
         let starts: Vec<_> = anchors(&start)
             .chain(from.iter().flat_map(anchors))
             .collect();
-        board.ranges = Some(Ranges::new(
+        board.ranges = Some(BlockRanges::new(
             context,
             &board.geometry,
             &board.classes,
@@ -153,7 +153,7 @@ fn read(context: &Context) -> Result<(Board, State)> {
     let floor = Floor::read(context, &geometry)?;
     let lexicon = lexicon(context, &start, &floor)?;
     let classes = classify(context, &geometry, &start, &marks, &lexicon)?;
-    let reader = Reader {
+    let reader = RuleReader {
         context,
         layout: &geometry.layout,
         classes: &classes,
@@ -223,7 +223,7 @@ fn goal_items(context: &Context) -> Result<&[Item]> {
 }
 
 fn ground_moves(board: &Board, context: &Context) -> Result<Ground> {
-    let mut moves = Moves::new(context, board);
+    let mut moves = Grounder::new(context, board);
     for (number, rule) in board
         .rules
         .iter()

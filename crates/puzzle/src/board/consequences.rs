@@ -4,7 +4,7 @@
 use super::Board;
 use super::direction::Direction;
 use super::geometry::CellId;
-use super::moves::{Action, Moves};
+use super::moves::{Action, Grounder};
 use super::piece_classes::VACANT;
 use crate::error::Result;
 use fewest_model::{
@@ -38,7 +38,7 @@ pub(super) fn is_idle(rule: &Move, effect: &Effect) -> bool {
     }
 }
 
-impl Moves<'_> {
+impl Grounder<'_> {
     /// 1 where a rule's own writes change something.
     pub fn changes(&self, rule: &Move) -> Expr {
         let size = self.classes.size();

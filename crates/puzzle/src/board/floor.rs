@@ -44,7 +44,11 @@ impl Floor {
         }
         let mut known: BTreeSet<String> = cells.keys().cloned().collect();
         known.extend([EMPTY, OFF].map(str::to_owned));
-        known.extend(names_in_pictures(context, "floor"));
+        let elsewhere = context
+            .pack_names
+            .floors
+            .get_or_init(|| names_in_pictures(context, "floor"));
+        known.extend(elsewhere.iter().cloned());
         let vocabulary = Vocabulary {
             subject: Subject::Floor,
             names: known.into_iter().collect(),

@@ -3,7 +3,7 @@
 use super::direction::Directions;
 use super::picture::{ANY, EMPTY, OFF, Picture};
 use super::piece_classes::{VACANT, piece_name};
-use super::rules::{How, Reader, Rule, Toggle};
+use super::rules::{How, Rule, RuleReader, Toggle};
 use crate::error::{Result, Span};
 use crate::file::{Item, Table};
 use crate::{Error, words};
@@ -36,7 +36,7 @@ fn cannot_mix(key: &str, other: &str, span: Span) -> Error {
         .hint(words!("leave one of them out", "请去掉其中一个"))
 }
 
-impl Reader<'_> {
+impl RuleReader<'_> {
     /// The value of a piece that a move puts down.
     pub fn placed_piece(&self, item: &Item) -> Result<Value> {
         let name = piece_name(item)?;

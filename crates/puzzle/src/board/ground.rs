@@ -5,7 +5,7 @@
 
 use super::direction::Direction;
 use super::geometry::{CellId, Ray};
-use super::moves::{Action, Moves};
+use super::moves::{Action, Grounder};
 
 use super::piece_classes::VACANT;
 use super::rules::{How, Jump, Over, Rule};
@@ -24,7 +24,7 @@ pub(super) fn reach(rule: &Rule) -> usize {
     }
 }
 
-impl Moves<'_> {
+impl Grounder<'_> {
     pub fn ground_on_cells(&mut self, number: usize, rule: &Rule) -> Result<()> {
         for (turn, pieces) in self.sides(rule) {
             let is_personal = matches!(

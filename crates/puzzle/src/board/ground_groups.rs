@@ -3,7 +3,7 @@
 use super::direction::{Direction, Directions};
 use super::geometry::{CellId, Geometry};
 use super::ground::reach;
-use super::moves::{Action, Moves};
+use super::moves::{Action, Grounder};
 use super::rules::{How, Rule, Toggle};
 use crate::error::Result;
 use fewest_model::{Condition, Expr, Move, ValueSet};
@@ -33,7 +33,7 @@ impl Geometry {
     }
 }
 
-impl Moves<'_> {
+impl Grounder<'_> {
     /// The tap on `action.from`.
     pub fn toggle(&mut self, action: Action, toggle: &Toggle, pieces: &ValueSet) -> Result<()> {
         let size = self.classes.size();

@@ -4,7 +4,7 @@ use super::Board;
 use super::direction::{Direction, Directions};
 use super::geometry::CellId;
 use super::ground::MOST_SPELLED_OUT;
-use super::moves::{Action, Moves};
+use super::moves::{Action, Grounder};
 use super::pattern::{Pattern, Token};
 use super::piece_classes::VACANT;
 use super::rules::Rule;
@@ -72,7 +72,7 @@ impl Board {
     }
 }
 
-impl Moves<'_> {
+impl Grounder<'_> {
     /// The moves of a pattern whose first cell is `action.from`: by direction, then the shorter
     /// run, then the unmirrored.
     pub fn patterns_from(

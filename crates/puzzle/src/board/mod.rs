@@ -75,7 +75,7 @@ struct Board {
     fixed_counts: Vec<(Value, usize)>,
     never: Vec<crate::expr::Formula>,
     /// Only with blocks.
-    ranges: Option<blocks::Ranges>,
+    ranges: Option<blocks::BlockRanges>,
     /// One for each of the model's moves.
     actions: Vec<moves::Action>,
     /// One for each rule of each of the model's stages.

@@ -70,7 +70,7 @@ pub(super) struct Ground {
 /// For the first and last cell of a move, the rules whose `when` may forbid it, with that condition.
 pub(super) type Guards = HashMap<(CellId, CellId), Vec<(usize, Expr)>>;
 
-pub(super) struct Moves<'a> {
+pub(super) struct Grounder<'a> {
     pub geometry: &'a Geometry,
     pub classes: &'a PieceClasses,
     pub board: &'a Board,
@@ -101,7 +101,7 @@ struct Arrival {
     chain: bool,
 }
 
-impl<'a> Moves<'a> {
+impl<'a> Grounder<'a> {
     pub fn new(context: &'a Context, board: &'a Board) -> Self {
         let Board {
             geometry,
@@ -316,7 +316,7 @@ impl<'a> Moves<'a> {
                 .collect();
             run.ends = keys.binary_search(&arrival).ok().map(|key| key as RunKey);
         }
-        // A key that nothing continues would only make the search look for more.
+        // Drop the keys that no move continues, so that the search does not try to extend those runs.
         let mut is_continued = vec![false; keys.len()];
         for &key in self
             .ground
@@ -373,7 +373,8 @@ impl<'a> Moves<'a> {
         Ok(())
     }
 
-    /// A step passes the turn with its first move; the rest of its run finds the turn passed.
+    /// The first move of a step passes the turn. So a move that can continue a run gets a copy that
+    /// requires the next group's turn and leaves it.
     fn take_turns(&mut self) -> Result<()> {
         let (var, groups) = (self.geometry.len(), self.turns.len() as Value);
         for index in 0..self.ground.moves.len() {

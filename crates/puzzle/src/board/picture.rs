@@ -145,7 +145,7 @@ pub(super) fn names_in_pictures(context: &Context, key: &str) -> HashSet<String>
                         .flat_map(|text| crate::names::strings_in(text)),
                 );
             }
-            // Splitting, with no check, keeps a pack of thousands of levels quick to compile.
+
             Data::Text(text) => {
                 let rows = || {
                     text.split(['\n', '/', '／'])

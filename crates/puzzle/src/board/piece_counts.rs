@@ -98,7 +98,7 @@ impl Board {
     }
 
     /// Why no moves from a position with these values can give the goal's numbers of pieces.
-    /// From the middle of a game, a count that has gone too far is a loss, not a mistake.
+    /// With `is_midgame`, counts that moves change are not checked: the player may simply have lost.
     pub fn miscount(
         &self,
         goal: &super::goal::Goal,

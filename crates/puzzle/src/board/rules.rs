@@ -117,7 +117,7 @@ pub(super) fn tables_under<'t>(
     entries.iter().filter_map(|entry| entry.table().ok())
 }
 
-pub(super) struct Reader<'a> {
+pub(super) struct RuleReader<'a> {
     pub context: &'a Context,
     pub layout: &'a Layout,
     pub classes: &'a PieceClasses,
@@ -125,7 +125,7 @@ pub(super) struct Reader<'a> {
     pub lexicon: &'a Lexicon,
 }
 
-impl Reader<'_> {
+impl RuleReader<'_> {
     pub fn rules(&self) -> Result<Vec<Rule>> {
         let moves = self
             .context

@@ -63,6 +63,12 @@ impl Phase {
         }
     }
 
+    /// The cells whose old and new value pass `test`.
+    fn changed_cells(&self, test: fn(Value, Value) -> bool) -> Vec<CellId> {
+        let passing = self.changes.iter().filter(|&&(_, old, new)| test(old, new));
+        passing.map(|change| change.0).collect()
+    }
+
     fn cells(&self) -> (Vec<Vec<CellId>>, Vec<CellId>) {
         let mut changed: Vec<CellId> = self.changes.iter().map(|change| change.0).collect();
         changed.sort_unstable();
@@ -92,7 +98,8 @@ impl Board {
             .pattern()
             .map_or(rule.moves_one_piece(), Pattern::is_plain);
         let has_aftermath = self.model.is_some() || !self.layout.portals.is_empty();
-        !self.layout.blocks && (!is_plain || has_aftermath || rule.name.is_some())
+        let has_floor = !self.layout.terrain.is_empty();
+        !self.layout.blocks && (!is_plain || has_aftermath || has_floor || rule.name.is_some())
     }
 
     /// Where an action takes pieces from and to, before any portal.
@@ -270,14 +277,8 @@ impl Board {
             _ if rule.together => own.routes.iter().map(carry).collect(),
             (_, _, Some(route)) => vec![carry(route)],
             _ => {
-                let cells = |was_vacant: bool| {
-                    let changes = own
-                        .changes
-                        .iter()
-                        .filter(move |change| (change.1 == VACANT) == was_vacant);
-                    Vec::from_iter(changes.map(|change| change.0))
-                };
-                match (cells(false), cells(true)) {
+                let filled = own.changed_cells(|old, _| old == VACANT);
+                match (own.changed_cells(|old, _| old != VACANT), filled) {
                     (old, new) if old.is_empty() || new.is_empty() => {
                         vec![drag(action.from, &[action.to])]
                     }
@@ -307,19 +308,13 @@ impl Board {
     fn own_words(&self, action: &Action, phase: &Phase) -> Words {
         let rule = &self.rules[action.rule];
         let verb = rule.name.clone().unwrap_or_else(|| rule.how.verb());
-        let heading = |route: &Route| {
-            let (down, right) = self.geometry.displacement(route.cells[0], route.cells[1]);
-            Direction::towards(down, right)
-        };
-        // The first piece of a pattern may go another way than the pattern faces.
         let is_free_form =
             rule.pattern().is_some() && self.layout.grid == fewest_scene::Grid::Square;
-        let way = phase
-            .routes
-            .first()
-            .filter(|_| is_free_form)
-            .map(heading)
-            .or(action.direction);
+        let way = if is_free_form {
+            self.pattern_heading(phase)
+        } else {
+            action.direction
+        };
         let (cell, details) = (&self.layout.cells[action.from], self.details(phase));
         let (name, row) = (&cell.name, cell.row + 1);
         let column = name.trim_end_matches(|c: char| c.is_ascii_digit());
@@ -349,6 +344,24 @@ impl Board {
             }
             (_, None) => details,
         }
+    }
+
+    /// Where a pattern's first piece goes, which need not be where the pattern faces; or else where
+    /// the cells that it fills lie from those that it empties.
+    fn pattern_heading(&self, phase: &Phase) -> Option<Direction> {
+        let (from, to) = match phase.routes.first() {
+            Some(route) => (vec![route.cells[0]], vec![route.cells[1]]),
+            None => (
+                phase.changed_cells(|_, new| new == VACANT),
+                phase.changed_cells(|old, _| old == VACANT),
+            ),
+        };
+        let pairs = from.iter().flat_map(|&from| {
+            to.iter()
+                .map(move |&to| self.geometry.displacement(from, to))
+        });
+        let (down, right) = pairs.fold((0, 0), |sum, part| (sum.0 + part.0, sum.1 + part.1));
+        ((down, right) != (0, 0)).then(|| Direction::towards(down, right))
     }
 
     fn details(&self, phase: &Phase) -> Words {

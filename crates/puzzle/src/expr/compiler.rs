@@ -303,7 +303,7 @@ impl Here<'_> {
         booked.map_err(|refusal| self.refused(refusal))
     }
 
-    /// Pays for a new expression, and for trying each value of its variable if it has just one.
+    /// Charges the budget for a new expression, and for tabulating it if it reads just one variable.
     pub(super) fn built(self, expr: Expr) -> Result<Expr, Diagnostic> {
         if expr.depth() > MAX_NESTING || expr.size() > MAX_SIZE {
             return Err(self.too_large());
@@ -317,14 +317,14 @@ impl Here<'_> {
         Ok(expr)
     }
 
-    /// Pays for an expression that goes into the model, where it is walked as a tree.
+    /// Charges the budget for an expression that goes into the model, where it is walked as a tree.
     pub fn kept(self, expr: Expr) -> Result<Expr, Diagnostic> {
         let kept = self.compiler.keep(expr.size().min(MAX_SIZE));
         kept.map_err(|refusal| self.refused(refusal))?;
         self.built(expr)
     }
 
-    /// Pays for a new value.
+    /// Charges the budget for a new value.
     pub(super) fn made(self, value: Val) -> Result<Val, Diagnostic> {
         match value {
             Val::Computed(expr) => self.built(expr).map(Val::Computed),
@@ -333,7 +333,7 @@ impl Here<'_> {
         }
     }
 
-    /// Makes this place answer for the faults of `expr` that have no place yet.
+    /// Attributes to this place the faults of `expr` that have no place yet.
     pub(super) fn blame(self, expr: Expr) -> Expr {
         if !expr.can_fail() {
             return expr;

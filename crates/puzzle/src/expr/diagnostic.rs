@@ -17,7 +17,7 @@ struct Details {
     timing: Timing,
 }
 
-/// When a mistake counts, if the position decides whether evaluation reaches it.
+/// Whether a mistake is reported when compiling, or only if a search meets a position that has it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Timing {
     Always,
@@ -110,7 +110,7 @@ impl Diagnostic {
         self
     }
 
-    /// The same, now that the position is known to decide whether it is reached.
+    /// Turns an error of type into one that counts only in the positions that reach it.
     pub(super) fn conditional(mut self) -> Self {
         if self.timing() == Timing::WhereTypeIsWrong {
             Arc::make_mut(&mut self.0).timing = Timing::WhereReached(FaultKind::Other);

@@ -65,7 +65,7 @@ impl<'a> Evaluator<'a> {
         here.made(value?)
     }
 
-    /// 1 where `node` is true. Asking for no more keeps `a and b` a plain conjunction of tests.
+    /// 1 where `node` is true. Unlike [`Self::value`], it keeps `a and b` a conjunction of tests.
     pub fn truth(&mut self, node: &'a Node) -> Result<Expr, Diagnostic> {
         self.depth += 1;
         let truth = self.condition(node);

@@ -7,7 +7,9 @@ mod task;
 
 use crate::error::Result;
 use crate::{Error, Lang, Puzzle, State, words};
-use fewest_model::{Condition, Effect, Move, MoveId, Step, Value, ValueSet, VarId};
+use fewest_model::{
+    Booking, Condition, Effect, Limit, Meter, Move, MoveId, Step, Value, ValueSet, VarId,
+};
 use task::{Action, Purpose, Task};
 
 /// The most ground actions in an export.
@@ -25,11 +27,24 @@ pub struct Pddl {
     pub problem: String,
 }
 
+/// Why a task cannot be written.
 #[derive(Clone, Copy, Debug)]
-struct TooLarge;
+enum Stop {
+    TooLarge,
+    Limit(Limit),
+}
 
-impl From<TooLarge> for Error {
-    fn from(_: TooLarge) -> Self {
+impl From<Limit> for Stop {
+    fn from(limit: Limit) -> Self {
+        Self::Limit(limit)
+    }
+}
+
+impl From<Stop> for Error {
+    fn from(stop: Stop) -> Self {
+        if let Stop::Limit(limit) = stop {
+            return limit.into();
+        }
         let cause = words!(
             "the puzzle is too large for PDDL: the limit is {MAX_ACTIONS} ground actions, over {MAX_FACTS} facts in all",
             "这道题太大，无法导出为 PDDL：上限是 {MAX_ACTIONS} 个具体动作，总共涉及 {MAX_FACTS} 个事实"
@@ -45,6 +60,11 @@ impl Puzzle {
     /// # Errors
     /// If it needs more than 100,000 ground actions, or has consequences, or both turns and runs.
     pub fn to_pddl(&self) -> Result<Pddl> {
+        self.to_pddl_within(&Meter::default())
+    }
+
+    /// As [`Self::to_pddl`]. Where `meter` stops it, the error has an [`Error::limit`].
+    pub fn to_pddl_within(&self, meter: &Meter) -> Result<Pddl> {
         if self.model().turn.is_some() {
             let cause = words!(
                 "with both `turns` and runs, a planner could pass its turn by going out and back",
@@ -67,11 +87,12 @@ impl Puzzle {
                 "其他键都可以导出；用 `--without 名字` 可以去掉某个有名字的机制"
             )));
         }
-        let task = Task::new(self.model())?;
+        let task = Task::new(self.model(), meter)?;
         let mut writer = Writer {
             puzzle: self,
             task: &task,
             facts_left: MAX_FACTS,
+            memory: meter.booking(),
         };
         Ok(Pddl {
             domain: writer.domain()?,
@@ -100,6 +121,7 @@ struct Writer<'a> {
     puzzle: &'a Puzzle,
     task: &'a Task,
     facts_left: usize,
+    memory: Booking,
 }
 
 /// The author's text as one line of comment, which nothing in it can end.
@@ -127,17 +149,17 @@ impl Writer<'_> {
         }
     }
 
-    fn fact(&mut self, var: VarId, value: Value) -> Result<String, TooLarge> {
-        self.facts_left = self.facts_left.checked_sub(1).ok_or(TooLarge)?;
+    fn fact(&mut self, var: VarId, value: Value) -> Result<String, Stop> {
+        self.facts_left = self.facts_left.checked_sub(1).ok_or(Stop::TooLarge)?;
         Ok(format!("({} n{value})", self.predicate(var)))
     }
 
-    fn none_of(&mut self, var: VarId, values: &ValueSet) -> Result<String, TooLarge> {
+    fn none_of(&mut self, var: VarId, values: &ValueSet) -> Result<String, Stop> {
         let denial = |value| Ok(format!(" (not {})", self.fact(var, value)?));
         values.iter().map(denial).collect()
     }
 
-    fn condition(&mut self, condition: &Condition) -> Result<String, TooLarge> {
+    fn condition(&mut self, condition: &Condition) -> Result<String, Stop> {
         let mut text = "(and".to_owned();
         for test in condition.tests() {
             let others = test.values.complement(self.task.domains[test.var]);
@@ -150,7 +172,7 @@ impl Writer<'_> {
     }
 
     /// Deletes what the variable may hold and adds its new value; in PDDL an addition wins.
-    fn effect(&mut self, rule: &Move, effect: &Effect) -> Result<String, TooLarge> {
+    fn effect(&mut self, rule: &Move, effect: &Effect) -> Result<String, Stop> {
         let mut old = self.task.possible(rule, effect.var);
         let Some((source, _)) = effect.value.only_var() else {
             let new = effect.value.as_const().unwrap_or(0) as Value;
@@ -167,11 +189,7 @@ impl Writer<'_> {
         Ok(text)
     }
 
-    fn action(
-        &mut self,
-        number: usize,
-        Action { purpose, rule }: &Action,
-    ) -> Result<String, TooLarge> {
+    fn action(&mut self, number: usize, Action { purpose, rule }: &Action) -> Result<String, Stop> {
         let (verb, text) = match *purpose {
             Purpose::Move(id) => ("move", self.puzzle.move_text(id)),
             Purpose::Continue(id) => ("go-on", self.puzzle.move_text(id)),
@@ -212,10 +230,11 @@ impl Writer<'_> {
         needed
     }
 
-    fn domain(&mut self) -> Result<String, TooLarge> {
+    fn domain(&mut self) -> Result<String, Stop> {
         let task = self.task;
         let most_values = task.domains.iter().copied().max().unwrap_or(0);
-        self.facts_left = (self.facts_left.checked_sub(most_values as usize)).ok_or(TooLarge)?;
+        self.facts_left =
+            (self.facts_left.checked_sub(most_values as usize)).ok_or(Stop::TooLarge)?;
         let mut text = comment(self.puzzle.name().unwrap_or("A move puzzle"));
         text += &format!(
             "(define (domain puzzle)\n(:requirements {})\n",
@@ -234,12 +253,18 @@ impl Writer<'_> {
         }
         text += ")\n(:functions (total-cost) - number)\n";
         for (number, action) in task.actions.iter().enumerate() {
-            text += &self.action(number, action)?;
+            let action = self.action(number, action)?;
+            // The text doubles as it grows, and naming a move reads a whole position.
+            self.memory.grow(2 * action.len())?;
+            self.task
+                .meter
+                .spend(4 * (action.len() + task.domains.len()) as u64)?;
+            text += &action;
         }
         Ok(text + ")\n")
     }
 
-    fn problem(&mut self) -> Result<String, TooLarge> {
+    fn problem(&mut self) -> Result<String, Stop> {
         let mut text = comment(&self.puzzle.position_text(self.puzzle.start()));
         text += "(define (problem start) (:domain puzzle)\n(:init (= (total-cost) 0)";
         for (var, &value) in self.task.start.iter().enumerate() {

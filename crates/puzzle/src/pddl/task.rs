@@ -5,10 +5,10 @@
 //! variable an action, and comes back to [`READY`] only if none holds. A goal that is more than a
 //! list of facts is walked alike. `run` holds the key that the next move may continue for free.
 
-use super::{MAX_ACTIONS, TooLarge};
+use super::{MAX_ACTIONS, Stop};
 use crate::ground::{pivot, simplified};
 use fewest_model::{
-    Condition, Expr, Model, Move, MoveId, Position, RunKey, Value, ValueSet, VarId,
+    Booking, Condition, Expr, Meter, Model, Move, MoveId, Position, RunKey, Value, ValueSet, VarId,
 };
 use std::collections::{BTreeMap, HashMap};
 
@@ -29,6 +29,8 @@ pub struct Task {
     pub phase: VarId,
     pub run: VarId,
     work: u64,
+    pub meter: Meter,
+    memory: Booking,
 }
 
 pub struct Action {
@@ -54,7 +56,7 @@ fn free_move() -> Move {
 }
 
 impl Task {
-    pub fn new(model: &Model) -> Result<Self, TooLarge> {
+    pub fn new(model: &Model, meter: &Meter) -> Result<Self, Stop> {
         let count = model.domains.len();
         let mut task = Self {
             domains: [&model.domains[..], &[1, 1]].concat(),
@@ -64,6 +66,8 @@ impl Task {
             phase: count,
             run: count + 1,
             work: 0,
+            meter: meter.clone(),
+            memory: meter.booking(),
         };
         let mut after_move = READY;
         for rule in &model.never {
@@ -88,19 +92,22 @@ impl Task {
         self.domains[self.phase] - 1
     }
 
-    fn spend(&mut self, work: u64) -> Result<(), TooLarge> {
+    fn spend(&mut self, work: u64) -> Result<(), Stop> {
         self.work += work;
-        (self.work <= MOST_WORK).then_some(()).ok_or(TooLarge)
+        self.meter.spend(work.min(MOST_WORK) * 5)?;
+        (self.work <= MOST_WORK).then_some(()).ok_or(Stop::TooLarge)
     }
 
-    fn add(&mut self, purpose: Purpose, rule: Move) -> Result<(), TooLarge> {
+    fn add(&mut self, purpose: Purpose, rule: Move) -> Result<(), Stop> {
+        let parts = rule.condition.tests().len() + rule.effects.len();
+        self.memory.grow(2 * size_of::<Action>() + 160 * parts)?;
         self.actions.push(Action { purpose, rule });
         (self.actions.len() <= MAX_ACTIONS)
             .then_some(())
-            .ok_or(TooLarge)
+            .ok_or(Stop::TooLarge)
     }
 
-    fn add_moves(&mut self, model: &Model, after_move: Value) -> Result<(), TooLarge> {
+    fn add_moves(&mut self, model: &Model, after_move: Value) -> Result<(), Stop> {
         let continued = model.moves.iter().flat_map(|rule| &rule.run.continues);
         let mut keys: BTreeMap<RunKey, Value> = continued.map(|&key| (key, READY)).collect();
         for (number, state) in (1..).zip(keys.values_mut()) {
@@ -132,7 +139,7 @@ impl Task {
     }
 
     /// Splits `rule` on one variable after another until each case is a ground action.
-    fn add_cases(&mut self, purpose: Purpose, rule: &Move) -> Result<(), TooLarge> {
+    fn add_cases(&mut self, purpose: Purpose, rule: &Move) -> Result<(), Stop> {
         let mut pending = vec![simplified(rule)];
         while let Some(mut rule) = pending.pop() {
             let split_on = match pivot(&rule) {
@@ -163,7 +170,7 @@ impl Task {
 
     /// Adds tests so that no effect leaves its domain. False if nothing is left, or if the move
     /// is a fault in every position: a solution cannot use it either.
-    fn keep_in_range(&mut self, rule: &mut Move) -> Result<bool, TooLarge> {
+    fn keep_in_range(&mut self, rule: &mut Move) -> Result<bool, Stop> {
         for effect in rule.effects.clone() {
             let domain = 0..i64::from(self.domains[effect.var]);
             let fits = |held| {
@@ -202,7 +209,7 @@ impl Task {
             .filter(|_| combinations <= MOST_COMBINATIONS)
     }
 
-    fn add_goal(&mut self, model: &Model) -> Result<(), TooLarge> {
+    fn add_goal(&mut self, model: &Model) -> Result<(), Stop> {
         let is_facts = |goal: &Condition| {
             let mut tests = goal.tests().iter();
             goal.when().is_empty() && tests.all(|test| test.values.single().is_some())
@@ -232,7 +239,7 @@ impl Task {
         test: Expr,
         (from, to): (Value, Value),
         purpose: Purpose,
-    ) -> Result<(), TooLarge> {
+    ) -> Result<(), Stop> {
         let mut phases = HashMap::from([(Expr::constant(1), to)]);
         if test.as_const() == Some(1) {
             let mut pass = free_move();
@@ -251,6 +258,7 @@ impl Task {
                     Some(&next) => next,
                     None if rest.bounds().1 == 0 => continue,
                     None => {
+                        self.memory.grow(64 + 8 * rest.size() as usize)?;
                         let next = self.new_phase();
                         phases.insert(rest.clone(), next);
                         pending.push((rest, next));

@@ -9,7 +9,7 @@ mod unused_keys;
 pub use claims::{Claim, Shortest};
 pub use pack::PackLevel;
 
-use crate::context::{Context, Param};
+use crate::context::{Context, PackNames, Param};
 use crate::error::Result;
 use crate::expr::Compiler;
 use crate::file::{Item, Source, Table, Text, check_size, normalized, syntax};
@@ -44,6 +44,7 @@ pub struct PuzzleFile {
     variants: Arc<[(Text, Table)]>,
     variant_index: Arc<HashMap<String, usize>>,
     original: Option<Arc<Original>>,
+    pack_names: Arc<PackNames>,
 }
 
 impl PuzzleFile {
@@ -76,6 +77,7 @@ impl PuzzleFile {
                 variant_index: Arc::new(names.zip(0..).collect()),
                 variants: variants.into(),
                 original: original.map(Arc::new),
+                pack_names: Arc::default(),
             };
             file.check_for_unused_keys()?;
             Ok(file)
@@ -213,6 +215,7 @@ impl PuzzleFile {
                 needs_goal: !case.goal_optional,
                 base: self.base.clone(),
                 variants: self.variants.clone(),
+                pack_names: self.pack_names.clone(),
                 compiler: Compiler::new(own, meter),
                 params,
                 metric: metric(&table, case.metric.as_deref())?,

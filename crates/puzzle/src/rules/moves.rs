@@ -375,7 +375,7 @@ impl Grounder<'_> {
         Ok(())
     }
 
-    /// Where a move `is_idle` it is no move, so its cost there, often 0, is no mistake.
+    /// Where `is_idle` holds the move changes nothing, so a cost of 0 is not an error there.
     fn cost(&self, formula: &Formula, rule: &Move, is_idle: Expr) -> Result<Expr, Diagnostic> {
         let compiler = &self.context.compiler;
         let is_idle = is_idle.assuming(&|var| rule.condition.values_of(var)?.single());

@@ -149,7 +149,7 @@ fn picture(setup: &Setup, encoding: &dyn Encoding) -> Expr {
     for (stack, pieces) in wanted {
         *copies.entry((pieces, setup.capacity(stack))).or_insert(0) += 1;
     }
-    // Empty stacks come first in the map, and tell least.
+    // In reverse, so that empty stacks, which rule out the fewest positions, are tested last.
     Expr::all(
         copies
             .into_iter()

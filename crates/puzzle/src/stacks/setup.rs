@@ -142,7 +142,7 @@ impl Setup {
         Ok(setup)
     }
 
-    /// No limit is as good as room for every piece.
+    /// `usize::MAX` where the file sets no limit.
     pub fn capacity(&self, stack: usize) -> usize {
         (self.capacities.as_ref()).map_or(usize::MAX, |capacities| capacities[stack])
     }

@@ -55,7 +55,7 @@ impl Slots {
         self.place(stack, depth).truth()
     }
 
-    /// Written so that knowing the top settles whether it is 0.
+    /// It branches on the top place, so that `height == 0` folds to a test of that one variable.
     fn height(&self, stack: usize) -> Expr {
         let below = (1..self.stacks[stack].len()).map(|depth| self.is_filled(stack, depth));
         let height = Expr::sum(below.chain([Expr::constant(1)]));
