@@ -4,8 +4,8 @@ use crate::context::Context;
 use crate::error::Result;
 use crate::file::shape::Key;
 use crate::file::{Table, Text};
-use crate::reading::{Cursor, Phrase, Phrasebook};
-use crate::{Error, Puzzle, State, Words};
+use crate::grammar::{Cursor, Lexicon, Phrase};
+use crate::{Error, State, Words};
 use fewest_model::{Model, Move, MoveId, Proof, Step, Value, VarId, Weights};
 use fewest_scene::{Motion, Scene};
 
@@ -101,10 +101,10 @@ pub(crate) trait Kind: Send + Sync {
     }
 
     /// The names and words that [`Self::read_phrase`] knows.
-    fn phrasebook(&self) -> Phrasebook;
+    fn lexicon(&self) -> Lexicon;
 
     /// The move or moves that begin at `cursor`, as people write them.
-    fn read_phrase<'a>(&'a self, puzzle: &'a Puzzle, cursor: &mut Cursor) -> Option<Phrase<'a>>;
+    fn read_phrase<'a>(&'a self, model: &'a Model, cursor: &mut Cursor) -> Option<Phrase<'a>>;
 
     /// These steps, each with the position before it, in a notation that the file asks for.
     fn notation_text(&self, _steps: &mut dyn Iterator<Item = (&State, &Step)>) -> Option<String> {
@@ -114,7 +114,7 @@ pub(crate) trait Kind: Send + Sync {
     /// The same as arrows, where directions are all that tells moves apart.
     fn arrows(
         &self,
-        _puzzle: &Puzzle,
+        _model: &Model,
         _steps: &mut dyn Iterator<Item = (&State, &Step)>,
     ) -> Option<String> {
         None

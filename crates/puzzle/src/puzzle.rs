@@ -4,9 +4,8 @@ use crate::context::{Context, Param};
 use crate::error::{Result, Span};
 use crate::expr::Sites;
 use crate::file::{Item, Text};
+use crate::grammar::Lexicon;
 use crate::kind::{Compiled, Format, Kind};
-use crate::reading::Phrasebook;
-use crate::steps::MovesByText;
 use crate::{Case, Error, Lang, PuzzleFile, State, Words, words};
 use fewest_model::{Expr, Fault, FaultKind, Meter, Model, Position, Step, Value};
 use fewest_scene::{Motion, Scene};
@@ -38,11 +37,14 @@ struct Rules {
     derived: Derived,
 }
 
+/// The model's moves by their text, for a kind whose texts do not depend on the position.
+pub(crate) type MovesByText = std::collections::HashMap<String, Vec<fewest_model::MoveId>>;
+
 /// What only the reading of moves needs, made when it is first asked for.
 #[derive(Default)]
 pub(crate) struct Derived {
     pub moves_by_text: OnceLock<Option<MovesByText>>,
-    pub phrasebook: OnceLock<Phrasebook>,
+    pub lexicon: OnceLock<Lexicon>,
 }
 
 impl Puzzle {

@@ -97,15 +97,16 @@ fn spiral_words(tiles: &TilePuzzle, distance: impl Fn(&Puzzle) -> Option<Cost>) 
 
 fn other_gap_words(tiles: &TilePuzzle) -> Option<Words> {
     let places = [
-        (Blank::First, "first", "最前"),
-        (Blank::Last, "last", "最后"),
+        (Blank::First, "first", words!("first", "最前")),
+        (Blank::Last, "last", words!("last", "最后")),
     ];
     let is_reachable = |blank| tiles.start.can_reach(&tiles.start.in_order(blank));
-    let (_, en, zh) = places
+    let (_, flag, place) = places
         .into_iter()
-        .find(|&(blank, ..)| is_reachable(blank))?;
+        .find(|(blank, ..)| is_reachable(*blank))?;
     Some(words!(
-        "It can be solved with the gap {en} in the goal: add `--blank {en}`.",
-        "如果目标里的空位在{zh}，它就有解：请加上 `--blank {en}`。"
+        "It can be solved with the gap {place} in the goal: add `--blank {flag}`.",
+        "如果目标里的空位在{place}，它就有解：请加上 `--blank {flag}`。",
+        place
     ))
 }

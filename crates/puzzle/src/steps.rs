@@ -4,12 +4,10 @@
 
 use crate::error::Result;
 use crate::follow::Follower;
+use crate::puzzle::MovesByText;
 use crate::{Error, Puzzle, State};
 use fewest_model::{Attempt, Halt, Interpreter, Meter, MoveId, Step};
 use std::collections::HashMap;
-
-/// The model's moves by their text, for a kind whose texts do not depend on the position.
-pub(crate) type MovesByText = HashMap<String, Vec<MoveId>>;
 
 impl Puzzle {
     /// Every step from a position with its text, in the model's order.
@@ -183,7 +181,8 @@ impl Puzzle {
     /// The same as a line of arrows, where a direction says which move is meant and the file has
     /// no `notation`.
     pub fn arrows(&self, states: &[State], steps: &[Step]) -> Option<String> {
-        self.kind().arrows(self, &mut states.iter().zip(steps))
+        self.kind()
+            .arrows(self.model(), &mut states.iter().zip(steps))
     }
 
     /// For Sokoban: how many of these moves push.

@@ -192,6 +192,7 @@ fn read(context: &Context) -> Result<(Board, State)> {
         ranges: None,
         actions: Vec::new(),
         notation: None,
+        moves_from: Default::default(),
         steering: Default::default(),
     };
     Ok((board, start))

@@ -19,6 +19,7 @@ mod grid_keys;
 mod ground;
 mod ground_groups;
 mod ground_patterns;
+mod lurd;
 mod move_checker;
 mod moves;
 mod narrate;
@@ -42,9 +43,9 @@ pub(crate) use geometry::cell_name;
 
 use crate::error::Result;
 use crate::file::{Text, keys};
+use crate::grammar::{Cursor, Lexicon, Phrase};
 use crate::kind::{Format, Kind};
-use crate::reading::{Cursor, Phrase, Phrasebook};
-use crate::{Puzzle, State, Words, words};
+use crate::{State, Words, words};
 use fewest_model::{Condition, Model, Move, MoveId, Proof, Step, Value, ValueSet, VarId, Weights};
 use fewest_scene::{Content, Grid, Layout, Motion, Scene};
 use std::sync::{Arc, OnceLock};
@@ -85,6 +86,8 @@ struct Board {
     model: Option<Model>,
     has_straight_runs: bool,
     notation: Option<notation::Notation>,
+    /// These two serve the reading of directions, and are made on demand.
+    moves_from: OnceLock<Vec<Vec<MoveId>>>,
     steering: OnceLock<Option<steering::Steering>>,
 }
 
@@ -217,23 +220,20 @@ impl Kind for Board {
         before.names.iter().map(moved).collect()
     }
 
-    fn phrasebook(&self) -> Phrasebook {
-        Phrasebook {
-            lexicon: self.lexicon(),
-            moves_from: self.moves_from(),
-        }
+    fn lexicon(&self) -> Lexicon {
+        self.own_lexicon()
     }
 
-    fn read_phrase<'a>(&'a self, puzzle: &'a Puzzle, cursor: &mut Cursor) -> Option<Phrase<'a>> {
-        reading::Grammar::phrase(self, puzzle, cursor)
+    fn read_phrase<'a>(&'a self, model: &'a Model, cursor: &mut Cursor) -> Option<Phrase<'a>> {
+        reading::Grammar::phrase(self, model, cursor)
     }
 
     fn arrows(
         &self,
-        puzzle: &Puzzle,
+        model: &Model,
         steps: &mut dyn Iterator<Item = (&State, &Step)>,
     ) -> Option<String> {
-        self.arrow_line(puzzle, steps)
+        self.arrow_line(model, steps)
     }
 
     fn pushes(&self, moves: &[MoveId]) -> Option<u64> {

@@ -3,13 +3,14 @@
 use super::Board;
 use super::direction::Direction;
 use super::geometry::{cell_name, parse_cell_name};
+use super::lurd::{MOST_LETTERS, of_letter};
 use super::notation::Notation;
 use super::piece_classes::{PieceId, VACANT};
+use super::rules::How;
 use super::steering::Steering;
-use crate::file::plain_form;
-use crate::import::expand_runs;
-use crate::reading::{Convention, Cursor, Lexicon, Phrase, Sort, Term, Unit, Vocabulary};
-use crate::{Puzzle, words};
+use crate::grammar::{Convention, Cursor, Lexicon, Phrase, Sort, Term, Unit, Vocabulary};
+use crate::words;
+use fewest_model::Model;
 
 #[rustfmt::skip]
 const WORDS: &Vocabulary = &[
@@ -18,11 +19,12 @@ const WORDS: &Vocabulary = &[
     (Term::Direction(0, -1), "left|l|west|←|⬅|<|左|西"),
     (Term::Direction(0, 1), "right|r|east|右|东"),
     (Term::Verb, "step|steps|jump|jumps|slide|slides|slid|glide|glides|leap|leaps|hop|hops|push|pushes|walk|walks|\
-        drive|roll|rolls|tilt|swipe|shift|press|tap|click|toggle|跳|滑|滑到底|滑动|推|跃|开|滚|点|点击|按"),
+        swap|drive|roll|rolls|tilt|swipe|shift|press|tap|click|toggle|跳|滑|滑到底|滑动|推|跃|开|滚|点|点击|按"),
     (Term::PieceNoun, "tile|piece|car|truck|block|peg|robot|knight|number|player|车|棋子|滑块|数字|号"),
     (Term::Gap, "blank|gap|space|empty|empty space|blank tile|hole|0|空格|空位|空白"),
     (Term::Unit, "cell|cells|square|squares|space|spaces|step|steps|格|步"),
     (Term::At, "at|on|in|位于|在"),
+    (Term::And, "with|和|与"),
     (Term::Over, "over|跳过|越过"),
     (Term::Place(0), "row|行"),
     (Term::Place(1), "column|col|列"),
@@ -37,22 +39,8 @@ const DIAGONALS: &Vocabulary = &[
     (Term::Direction(1, 1), "down-right|southeast|↘|右下"),
 ];
 
-/// The longest solution that repeat counts may expand to.
-const MOST_LETTERS: usize = 1 << 24;
-
 /// A row, and a place in it. It need not be on the board.
 type Square = (usize, usize);
-
-fn of_letter(letter: char) -> Option<Direction> {
-    let (down, right) = match plain_form(letter).to_ascii_lowercase() {
-        'u' => (-1, 0),
-        'd' => (1, 0),
-        'l' => (0, -1),
-        'r' => (0, 1),
-        _ => return None,
-    };
-    Some(Direction { down, right })
-}
 
 /// "up", "to the left", "向上", "→".
 fn direction(cursor: &mut Cursor) -> Option<Direction> {
@@ -87,7 +75,7 @@ fn distance(cursor: &mut Cursor) -> Option<usize> {
 }
 
 impl Board {
-    pub fn lexicon(&self) -> Lexicon {
+    pub fn own_lexicon(&self) -> Lexicon {
         let mut lexicon = Lexicon::default();
         lexicon.add_words(WORDS);
         if self
@@ -107,17 +95,17 @@ impl Board {
 
 /// The forms that a board's moves take.
 pub(super) struct Grammar<'a> {
-    board: &'a Board,
-    puzzle: &'a Puzzle,
-    steering: Option<Steering>,
+    pub board: &'a Board,
+    model: &'a Model,
+    pub steering: Option<Steering>,
 }
 
 impl<'a> Grammar<'a> {
-    pub fn phrase(board: &'a Board, puzzle: &'a Puzzle, cursor: &mut Cursor) -> Option<Phrase<'a>> {
-        let steering = board.steering(puzzle.model());
+    pub fn phrase(board: &'a Board, model: &'a Model, cursor: &mut Cursor) -> Option<Phrase<'a>> {
+        let steering = board.steering(model);
         let grammar = Self {
             board,
-            puzzle,
+            model,
             steering,
         };
         cursor.longest([
@@ -175,13 +163,14 @@ impl<'a> Grammar<'a> {
         piece: Option<PieceId>,
         told: Option<Direction>,
     ) -> Option<Phrase<'a>> {
-        let (board, puzzle) = (self.board, self.puzzle);
+        let (board, model) = (self.board, self.model);
         _ = cursor.has(Term::PieceNoun);
         _ = cursor.has(Term::From) || cursor.has(Term::At);
         let mut route = vec![self.square(cursor)?];
-        let is_tap = puzzle
-            .moves_by_text()
-            .is_some_and(|index| index.contains_key(&cell_name(route[0].0, route[0].1)));
+        let is_tap = board
+            .rules
+            .iter()
+            .any(|rule| matches!(rule.how, How::Toggle(_)));
         let over = cursor.attempt(|it| it.has(Term::Over).then(|| self.square(it))?);
         let mut manner = None;
         let mut onward = |cursor: &mut Cursor| {
@@ -241,7 +230,7 @@ impl<'a> Grammar<'a> {
             }
             match (way, &route[..]) {
                 (Some(way), _) => {
-                    board.go(puzzle, state, &[board.anchor_on(state, route[0])], way, far)
+                    board.go(model, state, &[board.anchor_on(state, route[0])], way, far)
                 }
                 (None, &[cell]) if is_tap => Ok(board.geometry.name(cell).to_owned()),
                 (None, &[tile]) => Ok(board.route_text(&[tile, board.gap(state)])),
@@ -252,7 +241,7 @@ impl<'a> Grammar<'a> {
                     let (down, right) = board.geometry.displacement(from, to);
                     let way = Direction::towards(down, right);
                     match from != to && board.geometry.neighbour(from, way) == Some(to) {
-                        true => board.heading(puzzle, state, &[from], way),
+                        true => board.heading(model, state, &[from], way),
                         false => Ok(board.route_text(&route)),
                     }
                 }
@@ -263,8 +252,9 @@ impl<'a> Grammar<'a> {
 
     /// A piece, then where it goes: cells, a direction with a distance, or for a tile nothing.
     fn by_piece(&self, cursor: &mut Cursor) -> Option<Phrase<'a>> {
-        let (board, puzzle) = (self.board, self.puzzle);
+        let (board, model) = (self.board, self.model);
         let has_gap = self.steering == Some(Steering::Gap);
+        cursor.attempt(|it| (has_gap && it.has(Term::Gap) && it.has(Term::And)).then_some(()));
         cursor.has(Term::PieceNoun);
         // `AR3` is car A, three cells right.
         let fused = |cursor: &mut Cursor| {
@@ -292,7 +282,7 @@ impl<'a> Grammar<'a> {
             let (row, index) = cursor.connector().and_then(|_| self.square(cursor))?;
             let to = board.geometry.cell_in_row(row, index)?;
             Some(Phrase::one(move |state| {
-                board.arrive(puzzle, state, &cells(state), to)
+                board.arrive(model, state, &cells(state), to)
             }))
         };
         let by_sign = |cursor: &mut Cursor| {
@@ -309,28 +299,33 @@ impl<'a> Grammar<'a> {
             Some(match self.steering {
                 Some(Steering::Walker) if !board.has_slides() => {
                     Phrase::many(far.unwrap_or(1), move |_, state| {
-                        board.heading(puzzle, state, &cells(state), way)
+                        board.heading(model, state, &cells(state), way)
                     })
                 }
-                _ => Phrase::one(move |state| board.go(puzzle, state, &cells(state), way, far)),
+                _ => Phrase::one(move |state| board.go(model, state, &cells(state), way, far)),
             })
         };
         let alone = |_: &mut Cursor| {
             has_gap.then(|| {
                 Phrase::one(move |state| {
-                    board.arrive(puzzle, state, &cells(state), board.gap(state))
+                    board.arrive(model, state, &cells(state), board.gap(state))
                 })
             })
         };
-        match fused {
+        let phrase = match fused {
             Some(_) => by_way(cursor),
             None => cursor.longest([&by_route, &by_target, &by_sign, &by_way, &alone]),
-        }
+        }?;
+        let into_gap = |it: &mut Cursor| {
+            (it.has(Term::To) || it.has(Term::And)) && it.has(Term::Gap) && direction(it).is_none()
+        };
+        cursor.attempt(|it| (has_gap && into_gap(it)).then_some(()));
+        Some(phrase)
     }
 
     /// A shift: "row 2 left", "column b up", "第 2 列向上".
     fn by_line(&self, cursor: &mut Cursor) -> Option<Phrase<'a>> {
-        let is_shift = |rule: &super::rules::Rule| matches!(rule.how, super::rules::How::Shift);
+        let is_shift = |rule: &super::rules::Rule| matches!(rule.how, How::Shift);
         self.board.rules.iter().any(is_shift).then_some(())?;
         let noun = |it: &mut Cursor| {
             it.term(|term| match term {
@@ -363,27 +358,27 @@ impl<'a> Grammar<'a> {
         let count = cursor
             .attempt(|it| distance(it).filter(|_| it.unit.is_some()))
             .unwrap_or(1);
-        let is_known = self.puzzle.moves_by_text()?.contains_key(&text);
+        let is_known = (0..self.board.actions.len()).any(|id| self.board.text_of(id) == text);
         (is_known && axis.is_none_or(|axis| (axis == 1) == is_column))
             .then(|| Phrase::many(count, move |_, _| Ok(text.clone())))
     }
 
     /// Whether a direction is turned round to give the gap's.
-    fn is_reversed(&self, cursor: &mut Cursor) -> bool {
+    pub fn is_reversed(&self, cursor: &mut Cursor) -> bool {
         self.steering == Some(Steering::Gap)
             && cursor.convention(&[Convention::Gap, Convention::Tile]) == Convention::Tile
     }
 
-    fn steered(
+    pub fn steered(
         &self,
         count: usize,
         way: impl Fn(usize) -> Direction + 'a,
         is_reversed: bool,
     ) -> Phrase<'a> {
-        let (board, puzzle) = (self.board, self.puzzle);
+        let (board, model) = (self.board, self.model);
         Phrase::many(count, move |index, state| {
             board.steer(
-                puzzle,
+                model,
                 state,
                 if is_reversed {
                     way(index).reversed()
@@ -411,89 +406,4 @@ impl<'a> Grammar<'a> {
         let is_reversed = !names_gap && self.is_reversed(cursor);
         Some(self.steered(count, move |_| way, is_reversed))
     }
-
-    /// LURD, with or without counts, brackets and Sokoban's mark `*`.
-    fn by_letters(&self, cursor: &mut Cursor) -> Option<Phrase<'a>> {
-        use Convention::{CountAfter, CountBefore};
-        self.steering?;
-        let (mut written, mut depth, mut end) = (String::new(), 0usize, None);
-        let mut probe = *cursor;
-        while let Some(sort) = probe.sort() {
-            let (text, is_after_count) = (
-                probe.text(),
-                written.ends_with(|c: char| c.is_ascii_digit()),
-            );
-            let mut number = probe;
-            match sort {
-                Sort::Word if text.chars().all(|c| of_letter(c).is_some()) => {
-                    written.extend(text.chars().map(plain_form))
-                }
-                Sort::Number
-                    if number.count().is_some() && (!is_after_count || probe.is_glued()) =>
-                {
-                    written.extend(text.chars().map(plain_form))
-                }
-                Sort::Open if probe.sign() == Some('(') && (is_after_count || depth > 0) => {
-                    (depth, _) = (depth + 1, written.push('('));
-                }
-                Sort::Close if depth > 0 => (depth, _) = (depth - 1, written.push(')')),
-                Sort::Markup if probe.sign() == Some('*') && !written.is_empty() => {}
-                // Programs wrap long solutions anywhere, even within a count.
-                Sort::Newline
-                    if depth > 0
-                        || is_after_count
-                            && self.board.notation == Some(Notation::Lurd)
-                            && !cursor.is_forced(CountAfter) => {}
-                _ => break,
-            }
-            probe.advance();
-            end = (depth == 0 && sort != Sort::Newline)
-                .then_some((probe, written.len()))
-                .or(end);
-        }
-        let (after, length) = end?;
-        written.truncate(length);
-        written
-            .contains(char::is_alphabetic)
-            .then(|| *cursor = after)?;
-        let is_digit = |c: char| c.is_ascii_digit();
-        let counts_follow = match (
-            written.starts_with(is_digit) || written.contains('('),
-            written.ends_with(is_digit),
-        ) {
-            _ if !written.contains(is_digit) => false,
-            // Sokoban's counts always come first, so there is nothing to say.
-            (_, false)
-                if self.board.notation == Some(Notation::Lurd) && written.starts_with(is_digit) =>
-            {
-                false
-            }
-            _ if self.board.notation == Some(Notation::Lurd) => {
-                cursor.convention(&[CountBefore, CountAfter]) == CountAfter
-            }
-            (true, _) => cursor.convention(&[CountBefore, CountAfter]) == CountAfter,
-            (false, _) => cursor.convention(&[CountAfter, CountBefore]) == CountAfter,
-        };
-        if counts_follow {
-            written = counts_first(&written)?;
-        }
-        let letters = expand_runs(&written, MOST_LETTERS)?.into_bytes();
-        let way = |letter: u8| of_letter(letter.into()).expect("only directions were kept");
-        let is_reversed = self.is_reversed(cursor);
-        Some(self.steered(letters.len(), move |index| way(letters[index]), is_reversed))
-    }
-}
-
-/// `r3u` as `3ru`.
-fn counts_first(written: &str) -> Option<String> {
-    let (mut turned, mut rest) = (String::new(), written);
-    while let Some(letter) = rest.chars().next() {
-        let count = rest[1..]
-            .find(|c: char| !c.is_ascii_digit())
-            .unwrap_or(rest.len() - 1);
-        turned += &rest[1..=count];
-        turned.push(Some(letter).filter(char::is_ascii_alphabetic)?);
-        rest = &rest[count + 1..];
-    }
-    Some(turned)
 }

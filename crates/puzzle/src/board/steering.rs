@@ -6,8 +6,8 @@ use super::geometry::CellId;
 use super::piece_classes::{PieceId, VACANT};
 use super::position::anchors;
 use super::rules::How;
-use crate::reading::Misfit;
-use crate::{Puzzle, State, Words, words};
+use crate::grammar::Misfit;
+use crate::{State, Words, words};
 use fewest_model::{Model, MoveId, Step};
 
 /// Whom a direction moves when it stands alone.
@@ -29,12 +29,14 @@ pub(super) fn in_the_way() -> Words {
 
 impl Board {
     /// The moves that begin on each cell.
-    pub fn moves_from(&self) -> Vec<Vec<MoveId>> {
-        let mut moves = vec![Vec::new(); self.geometry.len()];
-        for (id, action) in self.actions.iter().enumerate() {
-            moves[action.from].push(id);
-        }
-        moves
+    fn moves_from(&self) -> &[Vec<MoveId>] {
+        self.moves_from.get_or_init(|| {
+            let mut moves = vec![Vec::new(); self.geometry.len()];
+            for (id, action) in self.actions.iter().enumerate() {
+                moves[action.from].push(id);
+            }
+            moves
+        })
     }
 
     pub fn steering(&self, model: &Model) -> Option<Steering> {
@@ -72,8 +74,8 @@ impl Board {
     }
 
     /// The cells whose piece has a move of its own from there, legal or not.
-    fn walkers<'a>(&'a self, puzzle: &'a Puzzle, state: &'a State) -> impl Iterator<Item = CellId> {
-        let (model, moves_from) = (puzzle.model(), &puzzle.phrasebook().moves_from);
+    fn walkers<'a>(&'a self, model: &'a Model, state: &'a State) -> impl Iterator<Item = CellId> {
+        let moves_from = self.moves_from();
         let occupied = (0..self.geometry.len()).filter(|&cell| state.values[cell] != VACANT);
         occupied.filter(move |&cell| {
             let movers = moves_from[cell]
@@ -89,12 +91,12 @@ impl Board {
     /// that of the nearest to being legal, so that the rule it breaks can be named.
     pub fn heading(
         &self,
-        puzzle: &Puzzle,
+        model: &Model,
         state: &State,
         cells: &[CellId],
         direction: Direction,
     ) -> Result<String, Misfit> {
-        let (model, moves_from) = (puzzle.model(), &puzzle.phrasebook().moves_from);
+        let moves_from = self.moves_from();
         let moves = cells.iter().flat_map(|&cell| &moves_from[cell]).copied();
         let moves = moves.filter(|&id| self.actions[id].direction == Some(direction));
         let is_legal = |&id: &MoveId| model.moves[id].condition.holds(&state.values) != Ok(false);
@@ -128,11 +130,11 @@ impl Board {
     /// The move for a direction that stands alone. With a gap, it is the gap's direction.
     pub fn steer(
         &self,
-        puzzle: &Puzzle,
+        model: &Model,
         state: &State,
         direction: Direction,
     ) -> Result<String, Misfit> {
-        match self.steering(puzzle.model()) {
+        match self.steering(model) {
             Some(Steering::Gap) => {
                 let gap = self.gap(state);
                 let tile = self
@@ -150,9 +152,9 @@ impl Board {
                 Ok(self.text_of(id.ok_or_else(none)?))
             }
             _ => self.heading(
-                puzzle,
+                model,
                 state,
-                &Vec::from_iter(self.walkers(puzzle, state)),
+                &Vec::from_iter(self.walkers(model, state)),
                 direction,
             ),
         }
@@ -167,10 +169,10 @@ impl Board {
     }
 
     /// Which way the middle of the walker goes.
-    fn drift(&self, puzzle: &Puzzle, before: &State, after: &State) -> Direction {
+    fn drift(&self, model: &Model, before: &State, after: &State) -> Direction {
         let middle = |state| {
             let places = self
-                .walkers(puzzle, state)
+                .walkers(model, state)
                 .map(|cell| self.geometry.displacement(0, cell));
             places.fold((0, 0, 0), |(rows, columns, count), (row, column)| {
                 (rows + row, columns + column, count + 1)
@@ -183,12 +185,10 @@ impl Board {
     /// An arrow for each move, if each reads back as that move.
     pub fn arrow_line(
         &self,
-        puzzle: &Puzzle,
+        model: &Model,
         steps: &mut dyn Iterator<Item = (&State, &Step)>,
     ) -> Option<String> {
-        let steering = self
-            .steering(puzzle.model())
-            .filter(|_| self.notation.is_none())?;
+        let steering = self.steering(model).filter(|_| self.notation.is_none())?;
         let is_leap = self
             .rules
             .iter()
@@ -201,18 +201,18 @@ impl Board {
             let mut here = before.clone();
             for (place, &id) in step.moves.iter().enumerate() {
                 if place > 0 {
-                    here.values = puzzle.model().after(&here.values, step.moves[place - 1]);
+                    here.values = model.after(&here.values, step.moves[place - 1]);
                 }
                 let direction = self.actions[id].direction?;
-                let read = self.steer(puzzle, &here, direction).ok();
+                let read = self.steer(model, &here, direction).ok();
                 read.filter(|text| *text == self.text_of(id))?;
                 let (down, right) = self
                     .geometry
                     .displacement(self.actions[id].from, self.actions[id].to);
                 // A pattern of several rows need not take its piece the way that it faces.
                 if steering == Steering::Walker && Direction::towards(down, right) != direction {
-                    let after = State::new(puzzle.model().after(&here.values, id));
-                    (self.drift(puzzle, &here, &after) == direction).then_some(())?;
+                    let after = State::new(model.after(&here.values, id));
+                    (self.drift(model, &here, &after) == direction).then_some(())?;
                 }
                 line.push(ARROWS[direction.index()]);
             }
@@ -254,7 +254,7 @@ impl Board {
     /// The move of one of the pieces on `cells` in a direction; if `far` is given, by so many cells.
     pub fn go(
         &self,
-        puzzle: &Puzzle,
+        model: &Model,
         state: &State,
         cells: &[CellId],
         way: Direction,
@@ -262,7 +262,7 @@ impl Board {
     ) -> Result<String, Misfit> {
         let (Some(far), &[from]) = (far, cells) else {
             return match far {
-                None => self.heading(puzzle, state, cells, way),
+                None => self.heading(model, state, cells, way),
                 Some(_) => Err(Misfit::Ambiguous(words!(
                     "say by its cell which piece goes",
                     "请用格子写明是哪个棋子"
@@ -272,11 +272,11 @@ impl Board {
         let cells = std::iter::successors(Some(from), |&cell| self.geometry.neighbour(cell, way));
         let route = Vec::from_iter(cells.take(far.min(self.geometry.len()) + 1));
         let to = *route.get(far).ok_or_else(in_the_way)?;
-        let moves = &puzzle.phrasebook().moves_from[from];
+        let moves = &self.moves_from()[from];
         let is_one_move = self.has_slides()
             && moves.iter().any(|&id| {
                 self.actions[id].to == to
-                    && puzzle.model().moves[id].condition.holds(&state.values) != Ok(false)
+                    && model.moves[id].condition.holds(&state.values) != Ok(false)
             });
         let only_steps =
             !is_one_move && self.rules.iter().any(|rule| matches!(rule.how, How::Step));
@@ -286,16 +286,16 @@ impl Board {
     /// The move that takes one of the pieces on `cells` to a cell.
     pub fn arrive(
         &self,
-        puzzle: &Puzzle,
+        model: &Model,
         state: &State,
         cells: &[CellId],
         to: CellId,
     ) -> Result<String, Misfit> {
         let can_arrive = |&&from: &&CellId| {
-            let mut moves = puzzle.phrasebook().moves_from[from].iter();
+            let mut moves = self.moves_from()[from].iter();
             moves.any(|&id| {
                 self.actions[id].to == to
-                    && puzzle.model().moves[id].condition.holds(&state.values) != Ok(false)
+                    && model.moves[id].condition.holds(&state.values) != Ok(false)
             })
         };
         let cell = self.geometry.name(to);

@@ -31,8 +31,18 @@ fn is_cell(c: char) -> bool {
     c.is_ascii_alphabetic() || c == '.'
 }
 
+/// A whole number, even as a spreadsheet writes it.
+fn count(field: &str) -> Option<i64> {
+    let plain = String::from_iter(field.chars().map(plain_form));
+    let digits = plain.strip_suffix(".0").unwrap_or(&plain);
+    digits
+        .parse()
+        .ok()
+        .filter(|_| digits.bytes().all(|byte| byte.is_ascii_digit()))
+}
+
 fn is_count(field: &str) -> bool {
-    field.bytes().all(|byte| byte.is_ascii_digit()) && field.parse::<i64>().is_ok()
+    count(field).is_some()
 }
 
 fn has_car(cells: &str, car: char) -> bool {
@@ -128,6 +138,7 @@ fn is_heading(line: &Line) -> bool {
     fields(line)
         .any(|field| is_word(field) && !is_row(field) || field.eq_ignore_ascii_case("board"))
         && !fields(line).any(|field| is_board(field) || is_long(field))
+        && fields(line).filter(|field| is_count(field)).count() < 2
 }
 
 /// The headings that a paragraph begins with, and its other lines.
@@ -138,7 +149,9 @@ fn split_headings<'a, 'b>(lines: &'b [Line<'a>]) -> (&'b [Line<'a>], &'b [Line<'
 
 pub(super) fn read(lines: &[Line], car: Option<char>) -> Vec<Level> {
     let (mut levels, mut heading) = (Vec::new(), None);
-    for paragraph in Line::paragraphs(lines) {
+    for mut paragraph in Line::paragraphs(lines) {
+        // A spreadsheet writes an empty row as its separators.
+        paragraph.retain(|line| fields(line).next().is_some());
         let (titles, lines) = split_headings(&paragraph);
         heading = titles.last().copied().or(heading);
         if let Some(cells) = drawn(lines) {
@@ -167,41 +180,57 @@ fn check_signs(line: Line, cells: &str) -> Result<()> {
     )))
 }
 
-/// The column of the board, and that of each of [`CLAIMS`].
-fn columns(row: &[&str], heading: Option<Line>) -> Option<(usize, [Option<usize>; 2])> {
-    let names = heading.map_or_else(Vec::new, |heading| {
-        let names = heading.text.split([',', ';', '\t']);
-        match names.clone().count() {
-            1 => fields(&heading).collect(),
-            _ => names.collect(),
-        }
-    });
-    let named = CLAIMS.map(|(_, words)| {
+/// The cells of a table's row, empty ones too.
+fn table_cells<'a>(line: Line<'a>, separator: Option<char>) -> Vec<&'a str> {
+    let Some(separator) = separator else {
+        return fields(&line).collect();
+    };
+    let cells = line.text.trim_end_matches(separator).split(separator);
+    cells.map(|cell| cell.trim().trim_matches('"')).collect()
+}
+
+/// A line's fields, which of them is the board, and which makes each of [`CLAIMS`].
+type Columns<'a> = (Vec<&'a str>, usize, [Option<usize>; 2]);
+
+fn named_columns<'a>(line: Line<'a>, heading: Line) -> Option<Columns<'a>> {
+    let separator = heading.text.chars().find(|c| [',', ';', '\t'].contains(c));
+    let (names, row) = (
+        table_cells(heading, separator),
+        table_cells(line, separator),
+    );
+    let claims = CLAIMS.map(|(_, words)| {
         let has_word = |name: &&str| words.iter().any(|word| name.to_lowercase().contains(word));
         let column = names.iter().position(has_word);
-        column.filter(|&at| row.get(at).is_some_and(|field| is_count(field)))
+        column.filter(|&at| row.get(at).is_some_and(|cell| !cell.is_empty()))
     });
-    let is_table = names.len() == row.len() && row.len() > 1;
-    match row {
-        _ if is_table => Some((row.iter().position(|field| is_board(field))?, named)),
-        [_] => Some((0, [None, None])),
+    let is_named = |name: &&str| name.to_lowercase().contains("board");
+    let board = row.iter().position(|cell| is_board(cell))?;
+    let is_table = names.len() == row.len() || names.iter().position(is_named) == Some(board);
+    (is_table && names.len() > 1).then_some((row, board, claims))
+}
+
+fn usual_columns(line: Line) -> Option<Columns> {
+    let row = Vec::from_iter(fields(&line));
+    let (board, claims) = match row[..] {
+        [_] => (0, [None, None]),
         [index, _] if index.strip_suffix(['.', ')', ':']).is_some_and(is_count) => {
-            Some((1, [None, None]))
+            (1, [None, None])
         }
-        [moves, _] if is_count(moves) => Some((1, [Some(0), None])),
+        [moves, _] if is_count(moves) => (1, [Some(0), None]),
         // Fogleman's generator goes on with the number of positions at each distance.
         [moves, cells, positions, ..]
             if is_count(moves) && !is_count(cells) && is_count(positions) =>
         {
-            Some((1, [Some(0), Some(2)]))
+            (1, [Some(0), Some(2)])
         }
-        _ => None,
-    }
+        _ => return None,
+    };
+    Some((row, board, claims))
 }
 
 fn record(line: Line, heading: Option<Line>, car: Option<char>) -> Result<Converted> {
-    let row: Vec<&str> = fields(&line).collect();
-    let Some((column, claims)) = columns(&row, heading) else {
+    let named = heading.and_then(|heading| named_columns(line, heading));
+    let Some((row, column, claims)) = named.or_else(|| usual_columns(line)) else {
         let cause = words!(
             "this line is not a Rush Hour board",
             "这一行不是塞车时间的棋盘"
@@ -215,10 +244,22 @@ fn record(line: Line, heading: Option<Line>, car: Option<char>) -> Result<Conver
     check_signs(line, cells)?;
     let converted = board(&cells.replace('/', ""), car);
     let (mut keys, goal) = converted.map_err(|error| error.at(line.span_of(cells)))?;
-    let claims = CLAIMS.iter().zip(claims).filter_map(|((key, _), column)| {
-        Some(format!("{key} = {}", row[column?].parse::<i64>().ok()?))
-    });
-    let claims = Vec::from_iter(claims).join(", ");
+    let claim = |key: &str, field: &str| {
+        let count = count(field).ok_or_else(|| {
+            let cause = words!("`{field}` is not a whole number", "`{field}` 不是整数");
+            let hint = words!(
+                "write digits, or leave the cell empty",
+                "请写数字，或者留空"
+            );
+            Error::new(cause).at(line.span_of(field)).hint(hint)
+        })?;
+        Ok(format!("{key} = {count}"))
+    };
+    let claims = CLAIMS
+        .iter()
+        .zip(claims)
+        .filter_map(|((key, _), column)| Some(claim(key, row[column?])));
+    let claims = claims.collect::<Result<Vec<_>>>()?.join(", ");
     if !claims.is_empty() {
         keys += &format!("expect = [{{ {claims} }}]\n");
     }

@@ -7,10 +7,10 @@ use crate::context::check_within;
 use crate::error::{Result, Span};
 use crate::expr::{Datum, Formula, List, Scope, Val};
 use crate::file::{Item, Text, keys, keyword, plain_form};
+use crate::grammar::{Cursor, Lexicon, Phrase};
 use crate::kind::{Compiled, Format, Kind};
 use crate::names::{Names, check_count, forbidden, quoted, reason, two_sides};
-use crate::reading::{Cursor, Phrase, Phrasebook};
-use crate::{Error, Puzzle, State, Words, words};
+use crate::{Error, State, Words, words};
 use fewest_model::{Arithmetic, Condition, Expr, Model, Move, Step, Value, ValueSet, VarId};
 use fewest_scene::{Jug, Motion, Scene};
 
@@ -319,11 +319,11 @@ impl Kind for Jugs {
         Ok(vec![self.write_pour(self.read_pour(written)?)])
     }
 
-    fn phrasebook(&self) -> Phrasebook {
-        self.lexicon().into()
+    fn lexicon(&self) -> Lexicon {
+        self.own_lexicon()
     }
 
-    fn read_phrase<'a>(&'a self, _: &'a Puzzle, cursor: &mut Cursor) -> Option<Phrase<'a>> {
+    fn read_phrase<'a>(&'a self, _: &'a Model, cursor: &mut Cursor) -> Option<Phrase<'a>> {
         self.phrase(cursor)
     }
 

@@ -1,19 +1,20 @@
 //! Pours as people write them: "fill the 5-litre jug", "pour 3 from A into B (2, 3)", "把 B 倒空".
 
 use super::{Jugs, Pour};
-use crate::reading::transfer::{Places, lexicon};
-use crate::reading::{Cursor, Lexicon, Phrase, Sort, Term, Vocabulary};
+use crate::grammar::transfer::{Places, lexicon};
+use crate::grammar::{Cursor, Lexicon, Phrase, Sort, Term, Vocabulary};
 use crate::{State, Words, words};
 
 #[rustfmt::skip]
 const WORDS: &Vocabulary = &[
     (Term::Fill, "fill|fill up|refill|装满|灌满|加满|注满|接满"),
     (Term::Empty, "empty|empty out|dump|drain|pour out|倒空|倒掉|清空"),
-    (Term::Gap, "tap|faucet|drain|sink|水龙头"),
+    (Term::Full, "until full|until it is full|直到装满|倒满"),
+    (Term::Outside, "tap|faucet|drain|sink|水龙头"),
 ];
 
 impl Jugs {
-    pub(super) fn lexicon(&self) -> Lexicon {
+    pub(super) fn own_lexicon(&self) -> Lexicon {
         let mut lexicon = lexicon(&self.names);
         lexicon.add_words(WORDS);
         lexicon
@@ -24,12 +25,13 @@ impl Jugs {
             names: &self.names,
             capacities: &self.capacities,
         };
-        let jug = |cursor: &mut Cursor| places.place(cursor).map(|(jug, _)| jug);
+        let bare = |cursor: &mut Cursor| places.place(cursor).map(|(jug, _)| jug);
+        let jug = |cursor: &mut Cursor| cursor.attempt(bare).or_else(|| cursor.bracketed(bare));
         let end = |cursor: &mut Cursor| {
             let jug = places
                 .place(cursor)
                 .map(|(jug, is_number)| (Some(jug), is_number));
-            jug.or_else(|| cursor.has(Term::Gap).then_some((None, false)))
+            jug.or_else(|| cursor.has(Term::Outside).then_some((None, false)))
         };
         let route = |cursor: &mut Cursor| places.route(cursor, end, Some);
         let amount = |cursor: &mut Cursor| {
@@ -67,10 +69,21 @@ impl Jugs {
         let empty = |it: &mut Cursor| by_verb(it, Term::Empty, Term::To).map(|pour| (pour, None));
         let (pour, amount): (Pour, _) =
             cursor.longest([&route_first, &amount_first, &fill, &empty])?;
+        let fills = cursor.has(Term::Full);
         let levels = cursor.attempt(|it| self.levels_after(it));
         let phrase = Phrase::text(self.write_pour(pour));
         Some(phrase.checked(move |before, after| {
-            self.untruth(pour, amount, levels.as_deref(), before, after)
+            let short = pour
+                .1
+                .filter(|&jug| fills && after.values[jug] < self.capacities[jug]);
+            let short = short.map(|jug| {
+                words!(
+                    "it does not fill {jug}",
+                    "这一步没有把 {jug} 倒满",
+                    jug = self.names.shown(jug)
+                )
+            });
+            short.or_else(|| self.untruth(pour, amount, levels.as_deref(), before, after))
         }))
     }
 

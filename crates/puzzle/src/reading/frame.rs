@@ -218,3 +218,16 @@ pub fn split_answers(text: &str) -> Vec<(Option<&str>, &str)> {
         .filter(|named| !named.is_empty());
     named.unwrap_or_else(|| vec![(None, text)])
 }
+
+/// Without the codes that colour text in a terminal.
+pub(super) fn without_colour(text: String) -> String {
+    if !text.contains("\x1b[") {
+        return text;
+    }
+    let mut parts = text.split("\x1b[");
+    let first = parts.next().unwrap_or_default().to_owned();
+    parts.fold(first, |plain, part| {
+        let rest = part.trim_start_matches(|c: char| c.is_ascii_digit() || c == ';');
+        plain + rest.strip_prefix('m').unwrap_or(part)
+    })
+}

@@ -1,8 +1,6 @@
 //! How an answer is laid out round its moves: lists, separators, units and lines of prose.
 
-use super::cursor::{Cursor, Unit};
-use super::lexicon::Term;
-use super::tokens::Sort;
+use crate::grammar::{Cursor, Sort, Term, Unit};
 
 /// A move is not looked for in a line or brackets of more tokens than this, as one unit.
 const LONGEST_UNIT: usize = 64;
@@ -53,7 +51,16 @@ impl Cursor<'_> {
                 (None, Some(':')) | (Some('|'), Some('|')) => is_due,
                 (Some('(' | '['), Some(')' | ']')) => is_due && cursor.sort() == Some(Sort::Word),
                 (None, Some('-')) => is_due && is_named && !cursor.is_glued(),
-                (None, Some(',')) => is_due && mark == "、" && cursor.sort() != Some(Sort::Number),
+                (None, Some(',')) => {
+                    // Numbered tiles may be listed with the same sign.
+                    let is_list = || {
+                        cursor
+                            .rest_of_line()
+                            .any(|it| it.sort() == Some(Sort::Comma))
+                            || number <= 1 && cursor.line_end().peek().is_none()
+                    };
+                    is_due && mark == "、" && (cursor.sort() != Some(Sort::Number) || !is_list())
+                }
                 (None, None) => is_due && is_tabbed && cursor.sort() == Some(Sort::Word),
                 _ => false,
             };
@@ -154,10 +161,24 @@ impl Cursor<'_> {
             && self
                 .rest_of_line()
                 .all(|it| matches!(it.sign(), Some('-' | '=')));
-        let is_heading = self.sign() == Some('#') || self.last_sign() == Some(':');
+        let mut closing = self;
+        let is_closing = closing.has_here(Term::Done) && closing.is_at_line_end();
+        let is_heading = self.sign() == Some('#') || self.last_sign() == Some(':') || is_closing;
         let is_sentence =
             matches!(self.last_sign(), Some('.' | '!')) || words.count() >= PROSE_WORDS;
         is_rule || is_heading || is_sentence && !has_arrow
+    }
+
+    /// Whether the rest of this line comments on a finished solution: "(7 moves)", "Total: 7".
+    pub(super) fn is_comment(self) -> bool {
+        matches!(self.sign(), Some('(' | '#'))
+            || self.rest_of_line().any(|it| it.sign() == Some(':'))
+    }
+
+    /// Whether this line ends a paragraph, or has a bulleted list below it.
+    pub(super) fn ends_paragraph(self) -> bool {
+        let mut below = self.line_end().next();
+        below.sort() == Some(Sort::Newline) || below.bullet() || below.sign() == Some('*')
     }
 
     /// Whether the rest of this line has a name or a direction, and so may be a move.

@@ -1,31 +1,22 @@
 //! Reads an answer as people and programs write it.
 //!
-//! [`frame`] finds the moves in the text, [`tokens`] splits them, and [`pass`] walks through them,
-//! asking the kind's grammar for one [`Phrase`] at a time. Three rules hold throughout: a detail
+//! [`frame`] finds the moves in the text, and [`pass`] walks through their tokens,
+//! asking the kind's grammar for one phrase at a time. Three rules hold throughout: a detail
 //! that is given must be true; words between moves that cannot be read are a fault; and where a
 //! [`Convention`] is open, the text is read in each way, and the reading that gets furthest is named.
 
-mod convention;
-mod cursor;
 mod frame;
 mod layout;
-mod lexicon;
 mod pass;
-mod tokens;
-pub(crate) mod transfer;
+mod phrases;
 
-pub use convention::Convention;
-pub(crate) use cursor::{Cursor, Unit};
 pub use frame::split_answers;
-pub(crate) use lexicon::{Lexicon, Term, Vocabulary};
-pub(crate) use tokens::Sort;
 
 use crate::error::Result;
 use crate::file::normalized;
-use crate::{Error, Failure, Puzzle, State, Words, words};
-use convention::Conventions;
-use cursor::Script;
-use fewest_model::{Cost, Meter, MoveId, Step};
+use crate::grammar::{Convention, Conventions, Cursor, Lexicon, Script};
+use crate::{Error, Failure, Puzzle, State, words};
+use fewest_model::{Cost, Meter, Step};
 use frame::Frame;
 use pass::{Manner, Pass};
 
@@ -76,79 +67,10 @@ impl Reading {
     }
 }
 
-/// What a kind's grammar needs, made when the first answer is read.
-pub(crate) struct Phrasebook {
-    pub lexicon: Lexicon,
-    /// The model's moves, by the place that they start from, where a grammar needs that.
-    pub moves_from: Vec<Vec<MoveId>>,
-}
-
-impl From<Lexicon> for Phrasebook {
-    fn from(lexicon: Lexicon) -> Self {
-        let moves_from = Vec::new();
-        Self {
-            lexicon,
-            moves_from,
-        }
-    }
-}
-
-/// Why a phrase that has the form of a move stands for none in a position.
-pub(crate) enum Misfit {
-    /// What it says is untrue, or against the rules.
-    Wrong(Words),
-    /// It could be any of several moves.
-    Ambiguous(Words),
-}
-
-impl From<Words> for Misfit {
-    fn from(why: Words) -> Self {
-        Self::Wrong(why)
-    }
-}
-
-type Resolve<'a> = dyn Fn(usize, &State) -> Result<String, Misfit> + 'a;
-type Check<'a> = dyn Fn(&State, &State) -> Option<Words> + 'a;
-
-/// A few words that stand for one move, or for several in a row. Finding it needs no position.
-pub(crate) struct Phrase<'a> {
-    count: usize,
-    /// Fewest's own text for the move of an index, from the position before it.
-    resolve: Box<Resolve<'a>>,
-    /// What is untrue of a move, from the positions before and after it.
-    check: Option<Box<Check<'a>>>,
-}
-
-impl<'a> Phrase<'a> {
-    pub fn many(
-        count: usize,
-        resolve: impl Fn(usize, &State) -> Result<String, Misfit> + 'a,
-    ) -> Self {
-        Self {
-            count,
-            resolve: Box::new(resolve),
-            check: None,
-        }
-    }
-
-    pub fn one(resolve: impl Fn(&State) -> Result<String, Misfit> + 'a) -> Self {
-        Self::many(1, move |_, state| resolve(state))
-    }
-
-    pub fn text(text: String) -> Self {
-        Self::one(move |_| Ok(text.clone()))
-    }
-
-    pub fn checked(self, check: impl Fn(&State, &State) -> Option<Words> + 'a) -> Self {
-        let check = Some(Box::new(check) as Box<Check>);
-        Self { check, ..self }
-    }
-}
-
 impl Puzzle {
-    pub(crate) fn phrasebook(&self) -> &Phrasebook {
-        let new = || self.kind().phrasebook();
-        self.derived().phrasebook.get_or_init(new)
+    fn lexicon(&self) -> &Lexicon {
+        let new = || self.kind().lexicon();
+        self.derived().lexicon.get_or_init(new)
     }
 
     /// Plays an answer from the start, up to the first move that cannot be read, is illegal or
@@ -163,9 +85,9 @@ impl Puzzle {
         }
         let mut memory = meter.booking();
         memory.grow(2 * answer.len())?;
-        let answer = normalized(answer);
+        let answer = frame::without_colour(normalized(answer));
         let frame = Frame::of(&answer, &self.titles());
-        let script = Script::new(&frame.moves, &self.phrasebook().lexicon, meter)?;
+        let script = Script::new(&frame.moves, self.lexicon(), meter)?;
         let options = ReadOptions {
             is_as_written: options.is_as_written || frame.is_as_written,
             ..options
@@ -199,6 +121,19 @@ impl Puzzle {
             let told = read(asked, Manner::OwnWords)?;
             if told.rank() > best.rank() {
                 best = told;
+            }
+        }
+        // Prose that names a piece may have held a move, so it is dropped only from a whole solution.
+        if best
+            .failure
+            .as_ref()
+            .is_some_and(|it| it.index == 0 && it.unread.is_some())
+        {
+            for &forced in &readings {
+                let other = read(forced, Manner::AfterProse)?;
+                if other.is_valid() {
+                    return Ok(other);
+                }
             }
         }
         if !best.is_valid() {

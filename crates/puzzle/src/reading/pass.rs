@@ -1,38 +1,36 @@
 //! One reading of an answer, from its first token to its first fault.
 
-use super::convention::Conventions;
-use super::cursor::{Cursor, Script, Unit};
-use super::{Misfit, Phrase, ReadOptions, Reading, Sort, Term};
+use super::phrases::quote;
+use super::{ReadOptions, Reading};
 use crate::error::Result;
 use crate::follow::{Before, Follower};
-use crate::{Failure, Lang, Puzzle, Words, words};
-use fewest_model::{Meter, Step};
+use crate::grammar::{Conventions, Cursor, Misfit, Phrase, Script, Sort, Term, Unit};
+use crate::{Failure, Lang, Puzzle, words};
+use fewest_model::Meter;
 
-/// The most characters of unreadable text that are quoted.
-const MOST_QUOTED: usize = 120;
-/// The most tokens in a word that is tried as Fewest's own text of a move.
-const LONGEST_WORD: usize = 256;
 /// The work of looking for a phrase at one place.
-const PHRASE_WORK: u64 = 300;
+pub(super) const PHRASE_WORK: u64 = 300;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Manner {
     /// By the kind's grammar.
     Grammar,
+    /// The same, but paragraphs of prose above the moves are passed over whatever they mention.
+    AfterProse,
     /// Each line is the very words that Fewest has for one of the legal moves.
     OwnWords,
 }
 
 /// A phrase, and the place after it.
-type Found<'a> = (Phrase<'a>, Cursor<'a>);
+pub(super) type Found<'a> = (Phrase<'a>, Cursor<'a>);
 
 pub(super) struct Pass<'a> {
-    puzzle: &'a Puzzle,
-    script: &'a Script<'a>,
-    manner: Manner,
+    pub puzzle: &'a Puzzle,
+    pub script: &'a Script<'a>,
+    pub manner: Manner,
     is_as_written: bool,
-    meter: &'a Meter,
-    follower: Follower<'a>,
+    pub meter: &'a Meter,
+    pub follower: Follower<'a>,
     cursor: Cursor<'a>,
     /// The strongest separator since the last move.
     opened_by: Sort,
@@ -124,6 +122,11 @@ impl<'a> Pass<'a> {
                 if self.skip_separator() || self.follower.made() == 0 && self.cursor.label() {
                     continue;
                 }
+                if self.follower.made() > 0 && self.is_last_comment()? {
+                    self.prose = self.prose.or(Some(self.cursor));
+                    self.cursor = self.cursor.line_end();
+                    continue;
+                }
                 return Ok(Some(self.unreadable(self.cursor)?));
             };
             if let Some(prose) = self.prose {
@@ -197,7 +200,9 @@ impl<'a> Pass<'a> {
         let is_harmless = || {
             is_finished
                 || !line.mentions_puzzle()
-                || self.follower.made() == 0 && line.last_sign() == Some(':')
+                || self.follower.made() == 0
+                    && (line.last_sign() == Some(':')
+                        || self.manner == Manner::AfterProse && line.ends_paragraph())
         };
         if !line.is_prose() || line.claims_unsolvable() || !is_harmless() {
             return Ok(false);
@@ -207,13 +212,25 @@ impl<'a> Pass<'a> {
         Ok(!(self.is_all_moves(line)? || has_label && self.is_all_moves(labelled)?))
     }
 
+    /// Whether the unreadable words here are a comment after the goal, and not a spoilt move.
+    fn is_last_comment(&self) -> Result<bool> {
+        let mut from_bracket = self.cursor;
+        from_bracket.at -= usize::from(self.opened_by == Sort::Open);
+        let is_set_off =
+            !self.is_in_item || from_bracket.sign().is_some_and(|sign| "(#".contains(sign));
+        Ok(is_set_off
+            && from_bracket.is_comment()
+            && !self.cursor.mentions_puzzle()
+            && self.is_at_goal()?)
+    }
+
     /// Whether this line is the moves so far over again, in the notation that Fewest prints below them.
     fn is_recap(&self, line: Cursor) -> Result<bool> {
         if line.next_item.is_none() {
             return Ok(false);
         }
         let text = self.script.between(line.at, line.line_end().at);
-        let script = Script::new(text, &self.puzzle.phrasebook().lexicon, self.meter)?;
+        let script = Script::new(text, self.puzzle.lexicon(), self.meter)?;
         let options = ReadOptions::default();
         Ok(Pass::run(
             self.puzzle,
@@ -244,155 +261,6 @@ impl<'a> Pass<'a> {
         Ok(has_move)
     }
 
-    /// The places where the word that begins here may end: at a space, then before punctuation.
-    fn word_ends(start: Cursor<'a>) -> impl Iterator<Item = Cursor<'a>> {
-        let goes_on = |place: &Cursor| place.is_glued() && place.sort() != Some(Sort::Newline);
-        let places = std::iter::successors(Some(start.next()), move |place| {
-            goes_on(place).then(|| place.next())
-        });
-        let places = places.take(LONGEST_WORD);
-        let is_punctuation = |place: &Cursor| {
-            matches!(
-                place.sort(),
-                Some(Sort::Comma | Sort::Semicolon | Sort::Markup | Sort::Close)
-            ) || place.sign() == Some('.')
-        };
-        let (whole, first) = (places.clone().last(), places.clone().find(is_punctuation));
-        whole.into_iter().chain(first)
-    }
-
-    /// The word that begins here, if it is exactly the text of one of the model's moves.
-    fn own_word(&self, start: Cursor<'a>) -> Option<(&'a str, Cursor<'a>)> {
-        let index = self.puzzle.moves_by_text()?;
-        let mut words =
-            Self::word_ends(start).map(|end| (self.script.between(start.at, end.at), end));
-        words.find(|(word, _)| index.contains_key(crate::follow::split_rank(word).0))
-    }
-
-    /// The word that begins here, if the kind reads it as its own text in some other spelling.
-    fn respelt_word(&self, start: Cursor<'a>) -> Option<(&'a str, Cursor<'a>)> {
-        let mut words =
-            Self::word_ends(start).map(|end| (self.script.between(start.at, end.at), end));
-        let is_known = |leg: &String| {
-            (self.puzzle.moves_by_text()).is_none_or(|index| index.contains_key(leg))
-        };
-        words.find(|(word, _)| {
-            let legs = self.puzzle.kind().read_step(self.follower.here(), word);
-            legs.is_ok_and(|legs| legs.iter().all(is_known))
-        })
-    }
-
-    fn parse(&self, mut cursor: Cursor<'a>) -> Option<Found<'a>> {
-        cursor.saw_verb = false;
-        let mut phrase = self.puzzle.kind().read_phrase(self.puzzle, &mut cursor)?;
-        let rank = cursor.attempt(|it| it.sign_here("~").and(it.digits_here()));
-        if let Some(rank) = rank {
-            let resolve = phrase.resolve;
-            phrase.resolve =
-                Box::new(move |index, state| Ok(format!("{}~{rank}", resolve(index, state)?)));
-        }
-        Some((phrase, cursor))
-    }
-
-    /// A phrase that fills one of `units`.
-    fn filling(
-        &self,
-        start: Cursor<'a>,
-        mut units: impl Iterator<Item = Cursor<'a>>,
-    ) -> Option<Found<'a>> {
-        let (phrase, mut after) =
-            units.find_map(|unit| self.parse(unit).filter(|(_, after)| after.is_spent()))?;
-        (after.at, after.end, after.unit) = (after.end, start.end, None);
-        Some((phrase, after))
-    }
-
-    fn phrase_at(&self, start: Cursor<'a>, opened_by: Sort) -> Result<Option<Found<'a>>> {
-        self.meter.spend(PHRASE_WORK)?;
-        if self.manner == Manner::OwnWords {
-            return self.own_words(start);
-        }
-        let verbatim = |(word, after): (&str, Cursor<'a>)| (Phrase::text(word.to_owned()), after);
-        let own = self.own_word(start);
-        // Fewest sets its words for a move off from the text by two spaces.
-        let is_set_off = |after: &Cursor| {
-            after.at > start.at + 2
-                && after
-                    .peek()
-                    .is_some_and(|it| it.gap >= 2 && it.sort == Sort::Word)
-        };
-        if let Some(own) = own.filter(|(_, after)| after.is_at_line_end() || is_set_off(after)) {
-            return Ok(Some(verbatim(own)));
-        }
-        if own.is_none()
-            && matches!(
-                start.sort(),
-                Some(Sort::Comma | Sort::Semicolon | Sort::Close)
-            )
-        {
-            return Ok(None);
-        }
-        let is_first = self.follower.made() == 0;
-        let filled = self.filling(start, start.units(opened_by, is_first));
-        // Where `a`, `b` and `a b` are all moves, `a b` is two.
-        let is_lone_word =
-            own.is_some_and(|(_, after)| !after.is_glued() && self.own_word(after).is_some());
-        let is_named = self.puzzle.phrasebook().lexicon.is_loose && is_lone_word;
-        let parsed = filled.or_else(|| self.parse(start)).filter(|_| !is_named);
-        Ok(match (own, parsed) {
-            (Some(own), Some((_, after))) if after.at <= own.1.at => Some(verbatim(own)),
-            // The grammar may know only the start of a word that the kind can read whole.
-            (_, Some(parsed))
-                if parsed.1.is_glued()
-                    && matches!(
-                        parsed.1.sort(),
-                        Some(Sort::Sign | Sort::Word | Sort::Number | Sort::Arrow)
-                    ) =>
-            {
-                let longer = self
-                    .respelt_word(start)
-                    .filter(|(_, after)| after.at > parsed.1.at);
-                Some(longer.map_or(parsed, verbatim))
-            }
-            (_, Some(parsed)) => Some(parsed),
-            (_, None) if matches!(start.sort(), Some(Sort::Open | Sort::Markup)) => {
-                own.map(verbatim)
-            }
-            (_, None) => own.or_else(|| self.respelt_word(start)).map(verbatim),
-        })
-    }
-
-    /// The place after Fewest's words for `step`, if they come next in either language.
-    fn after_words(&self, start: Cursor<'a>, words: &Words) -> Option<Cursor<'a>> {
-        [Lang::En, Lang::Zh].into_iter().find_map(|lang| {
-            let mut after = start;
-            (after.has_words(words.get(lang)) && after.is_at_line_end()).then_some(after)
-        })
-    }
-
-    /// The legal move whose words are the rest of this line.
-    fn own_words(&self, start: Cursor<'a>) -> Result<Option<Found<'a>>> {
-        let (puzzle, here, mut after) = (self.puzzle, self.follower.here(), None);
-        let mut is_told = |step: &Step| {
-            after = self.after_words(start, &puzzle.step_words(here, step));
-            after.is_some()
-        };
-        let interpreter = self.follower.interpreter();
-        let step = match interpreter.has_free_moves() {
-            true => (puzzle
-                .moves_within(here, self.meter)?
-                .into_iter()
-                .map(|(_, step)| step))
-            .find(&mut is_told),
-            false => (interpreter.find_step(here.values(), is_told))
-                .map_err(|halt| puzzle.halted(halt))?,
-        };
-        let Some((step, after)) = step.zip(after) else {
-            return Ok(None);
-        };
-        let text = puzzle.step_text_within(here, &step, self.meter)?;
-        Ok(Some((Phrase::text(text), after)))
-    }
-
     /// Makes the moves of a phrase.
     fn play(&mut self, (phrase, after): Found<'a>) -> Result<Option<Failure>> {
         let start = self.cursor;
@@ -410,7 +278,7 @@ impl<'a> Pass<'a> {
                     let is_only = phrase.count == 1;
                     let untrue = self.untrue(&phrase, &before, said);
                     let Some(failure) =
-                        untrue.or_else(|| self.restatement(&before, said).filter(|_| is_only))
+                        untrue.or_else(|| is_only.then(|| self.restatement(&before, said))?)
                     else {
                         if self.is_as_written || self.manner == Manner::OwnWords {
                             self.follower.end_run();
@@ -450,9 +318,21 @@ impl<'a> Pass<'a> {
     fn restatement(&mut self, before: &Before, said: &str) -> Option<Failure> {
         let mut start = self.cursor;
         start.skip_markup();
+        let mut comment = start;
+        while matches!(
+            comment.sort(),
+            Some(Sort::Close | Sort::Comma | Sort::Markup)
+        ) {
+            comment.advance();
+        }
+        if comment.sign() == Some('#') {
+            start = comment;
+        }
         let is_set_off = start.peek()?.gap >= 2 && !start.is_at_line_end();
         let opening = start.sign_here("(-:#");
-        if self.cursor.saw_verb || opening.is_none() && !is_set_off {
+        if !matches!(opening, Some('(' | '#'))
+            && (self.cursor.saw_verb || opening.is_none() && !is_set_off)
+        {
             return None;
         }
         let step = self.follower.last_step();
@@ -530,57 +410,11 @@ impl<'a> Pass<'a> {
         self.cursor = start;
         let unread = self.unreadable(next)?;
         let end =
-            next.at + super::tokens::tokens(unread.unread.as_deref().unwrap_or_default()).count();
+            next.at + crate::grammar::tokens(unread.unread.as_deref().unwrap_or_default()).count();
         Ok(Failure::unreadable(
             failure.index,
             quote(self.script.between(start.at, end.min(next.end))),
             unread.plain,
         ))
     }
-
-    /// The failure for the text from `start` up to the next separator, or the next word that is a move.
-    fn unreadable(&self, start: Cursor<'a>) -> Result<Failure> {
-        let (mut end, mut depth) = (start.next(), 0);
-        let is_terse = |place: Cursor<'a>| {
-            Self::word_ends(place).any(|end| {
-                self.parse(place)
-                    .is_some_and(|(_, after)| after.at == end.at && after.at > place.at + 2)
-            })
-        };
-        while let Some(sort) = end.sort().filter(|_| end.at < start.at + MOST_QUOTED) {
-            depth += i32::from(sort == Sort::Open) - i32::from(sort == Sort::Close);
-            let is_separator = depth <= 0 && matches!(sort, Sort::Comma | Sort::Semicolon);
-            if depth < 0
-                || sort == Sort::Newline
-                || is_separator
-                || !end.is_glued() && is_terse(end)
-            {
-                break;
-            }
-            end.advance();
-        }
-        // The whole of a word is quoted, even where its start was read.
-        let mut first = start.at;
-        while first > 0 && start.at - first < MOST_QUOTED && self.script.is_inside_word(first) {
-            first -= 1;
-        }
-        let text = quote(self.script.between(first, end.at));
-        let (kind, here) = (self.puzzle.kind(), self.follower.here());
-        let why = match kind.read_step(here, text) {
-            Err(why) if !text.contains(char::is_whitespace) => why,
-            _ => words!(
-                "these words are no move of this puzzle",
-                "这些文字不是这个谜题的走法"
-            ),
-        };
-        Ok(Failure::unreadable(self.follower.made(), text, why))
-    }
-}
-
-/// A text without its markup, cut to a length that can be shown.
-fn quote(text: &str) -> &str {
-    let bare = text.trim_matches(|c: char| "\"`*.,;。".contains(c) || c.is_whitespace());
-    let text = if bare.is_empty() { text } else { bare };
-    let end = text.char_indices().nth(MOST_QUOTED).map(|(at, _)| at);
-    &text[..end.unwrap_or(text.len())]
 }

@@ -1,7 +1,7 @@
 //! Trips as people write them: "farmer + chicken", "the farmer returns alone", "人带鸡过河".
 
 use super::{BOAT, River};
-use crate::reading::{Convention, Cursor, Lexicon, Misfit, Phrase, Sort, Term, Unit, Vocabulary};
+use crate::grammar::{Convention, Cursor, Lexicon, Misfit, Phrase, Sort, Term, Unit, Vocabulary};
 use crate::{Lang, State, words};
 use fewest_model::{Move, Value};
 use std::collections::BTreeMap;
@@ -13,7 +13,7 @@ const WORDS: &Vocabulary = &[
     (Term::Cross, "cross|crosses|crossed|across|over|row|rows|travel|travels|go|goes|come|comes|forward|\
         alone|together|by himself|by herself|the river|the bridge|river|bridge|to the other side|\
         去|过河|渡河|过去|过桥|划船|独自|一起|单独|空手|自己"),
-    (Term::Back, "back|return|returns|returned|←|<-|回|返回|回来|回去"),
+    (Term::Back, "back|return|returns|returned|←|<-|<|回|返回|回来|回去"),
     (Term::Verb, "send|sends"),
     (Term::Filler, "bank|side|shore"),
 ];
@@ -50,7 +50,7 @@ fn plural(name: &str) -> String {
 }
 
 impl River {
-    pub(super) fn lexicon(&self) -> Lexicon {
+    pub(super) fn own_lexicon(&self) -> Lexicon {
         let mut lexicon = Lexicon::default();
         lexicon.add_words(WORDS);
         let names = &self.travellers.names;
@@ -66,6 +66,13 @@ impl River {
         for bank in 0..self.banks.len() {
             lexicon.add(self.banks.0.shown(bank), Term::Place(bank));
             lexicon.add(self.bank_words(bank).get(Lang::Zh), Term::Place(bank));
+        }
+        // Pictures have the first bank on the left.
+        if self.banks.0.all() == ["near", "far"] {
+            lexicon.add_words(&[
+                (Term::Place(0), "left|左岸"),
+                (Term::Place(1), "right|右岸"),
+            ]);
         }
         lexicon
     }
@@ -153,12 +160,15 @@ impl River {
             });
             found.is_some()
         };
+        let source = |cursor: &mut Cursor| {
+            let (is_marked, bank) = (cursor.has(Term::From), Self::bank(cursor)?);
+            let mut onward = *cursor;
+            (is_marked || onward.connector().is_some()).then_some(bank)
+        };
         if let Some((group, total)) = cursor.attempt(passenger) {
             told.load.insert(group, total);
             told.is_open = false;
-        } else if let Some(bank) =
-            cursor.attempt(|it| it.has(Term::From).then(|| Self::bank(it))?)
-        {
+        } else if let Some(bank) = cursor.attempt(source) {
             told.from.replace(bank).is_none().then_some(())?;
         } else if let Some(bank) = cursor.attempt(|it| it.connector().and_then(|_| Self::bank(it)))
         {
@@ -175,10 +185,24 @@ impl River {
         Some(())
     }
 
+    fn remark(&self, cursor: &mut Cursor) -> Option<Told> {
+        let mut told = Told::default();
+        cursor.attempt(|it| self.read_part(it, &mut told))?;
+        while cursor.attempt(|it| self.read_part(it, &mut told)).is_some() {}
+        told.load.is_empty().then_some(told)
+    }
+
     pub(super) fn phrase(&self, cursor: &mut Cursor) -> Option<Phrase<'_>> {
         let mut told = Told::default();
         cursor.attempt(|it| it.token_here(Sort::Arrow));
         while cursor.attempt(|it| self.read_part(it, &mut told)).is_some() {}
+        // A remark in brackets, such as "(back)", names nobody.
+        if !told.load.is_empty()
+            && let Some(remark) = cursor.bracketed(|it| self.remark(it))
+        {
+            told.goes_back |= remark.goes_back;
+            (told.from, told.to) = (told.from.or(remark.from), told.to.or(remark.to));
+        }
         cursor.attempt(|it| it.token_here(Sort::Arrow).filter(|_| it.is_at_line_end()));
         // A `+` that leads nowhere shows that a name was not understood.
         if cursor.sign() == Some('+') {

@@ -5,10 +5,10 @@ use super::travellers::counted;
 use super::{BOAT, River};
 use crate::error::Result;
 use crate::file::{Text, plain_form};
+use crate::grammar::{Cursor, Lexicon, Phrase};
 use crate::kind::Kind;
 use crate::names::{check_count, listed, quoted, reason, split_at_sign, verbatim, with_bars};
-use crate::reading::{Cursor, Phrase, Phrasebook};
-use crate::{Error, Puzzle, State, Words, words};
+use crate::{Error, State, Words, words};
 use fewest_model::{Model, Step, Value, VarId};
 use fewest_scene::{Bank, Motion, Scene};
 use std::collections::BTreeMap;
@@ -248,11 +248,11 @@ impl Kind for River {
         self.text_of(rule)
     }
 
-    fn phrasebook(&self) -> Phrasebook {
-        self.lexicon().into()
+    fn lexicon(&self) -> Lexicon {
+        self.own_lexicon()
     }
 
-    fn read_phrase<'a>(&'a self, _: &'a Puzzle, cursor: &mut Cursor) -> Option<Phrase<'a>> {
+    fn read_phrase<'a>(&'a self, _: &'a Model, cursor: &mut Cursor) -> Option<Phrase<'a>> {
         self.phrase(cursor)
     }
 

@@ -1,11 +1,11 @@
 //! Named moves as people write them: `flip 3`, `Flip(3)`, or just `3` where only numbers differ.
 
 use super::Rules;
-use crate::reading::{Cursor, Lexicon, Phrase, Term};
+use crate::grammar::{Cursor, Lexicon, Phrase, Term};
 use std::collections::HashMap;
 
 impl Rules {
-    pub(super) fn lexicon(&self) -> Lexicon {
+    pub(super) fn own_lexicon(&self) -> Lexicon {
         let mut lexicon = Lexicon::default();
         lexicon.is_loose = true;
         let skeleton = |name: &str| name.replace(|c: char| c.is_ascii_digit(), "");

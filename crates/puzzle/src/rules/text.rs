@@ -4,10 +4,10 @@ use super::Rules;
 use super::moves::Label;
 use crate::error::Result;
 use crate::file::{Text, plain_form};
+use crate::grammar::{Cursor, Lexicon, Phrase};
 use crate::kind::Kind;
 use crate::names::{forbidden, quoted, reason, verbatim};
-use crate::reading::{Cursor, Phrase, Phrasebook};
-use crate::{Error, Puzzle, State, Words, words};
+use crate::{Error, State, Words, words};
 use fewest_model::{Attempt, Model, Step, Value, VarId};
 use fewest_scene::{Motion, Scene, Variable};
 
@@ -72,11 +72,11 @@ impl Kind for Rules {
         Some(self.labels[self.label_of[id]].text.clone())
     }
 
-    fn phrasebook(&self) -> Phrasebook {
-        self.lexicon().into()
+    fn lexicon(&self) -> Lexicon {
+        self.own_lexicon()
     }
 
-    fn read_phrase<'a>(&'a self, _: &'a Puzzle, cursor: &mut Cursor) -> Option<Phrase<'a>> {
+    fn read_phrase<'a>(&'a self, _: &'a Model, cursor: &mut Cursor) -> Option<Phrase<'a>> {
         self.phrase(cursor)
     }
 

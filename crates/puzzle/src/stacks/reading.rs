@@ -2,8 +2,8 @@
 
 use super::{Route, Stacks};
 use crate::expr::Datum;
-use crate::reading::transfer::{Places, lexicon};
-use crate::reading::{Cursor, Lexicon, Misfit, Phrase, Term};
+use crate::grammar::transfer::{Places, lexicon};
+use crate::grammar::{Cursor, Lexicon, Misfit, Phrase, Term};
 use crate::{State, Words, words};
 
 /// What a text says is carried.
@@ -21,11 +21,29 @@ enum Claimed {
 }
 
 impl Stacks {
-    pub(super) fn lexicon(&self) -> Lexicon {
+    pub(super) fn own_lexicon(&self) -> Lexicon {
         let mut lexicon = lexicon(&self.setup.names);
         for (index, name) in self.setup.piece_names.all().iter().enumerate() {
             lexicon.add(name, Term::Piece(index));
             lexicon.add(&format!("{name}色"), Term::Piece(index));
+        }
+        if self.has_numbered_pieces() {
+            let last = self.setup.pieces.len() - 1;
+            lexicon.add_words(&[
+                (Term::PieceNoun, "d"),
+                (Term::Piece(0), "smallest|最小"),
+                (Term::Piece(last), "largest|biggest|最大"),
+            ]);
+            // With more discs, "the small one" could be any of several.
+            if last <= 2 {
+                lexicon.add_words(&[
+                    (Term::Piece(0), "small|小"),
+                    (Term::Piece(last), "large|big|大"),
+                ]);
+            }
+            if last == 2 {
+                lexicon.add_words(&[(Term::Piece(1), "medium|中")]);
+            }
         }
         lexicon
     }
@@ -81,7 +99,7 @@ impl Stacks {
                 let is_bare = self.has_numbered_pieces()
                     && number
                         .attempt(|it| {
-                            it.token_here(crate::reading::Sort::Comma)
+                            it.token_here(crate::grammar::Sort::Comma)
                                 .and(it.digits_here())
                         })
                         .or_else(|| number.digits_here())

@@ -5,10 +5,10 @@ use super::{Fact, Route, Stacks};
 use crate::error::Result;
 use crate::expr::Datum;
 use crate::file::Text;
+use crate::grammar::{Cursor, Lexicon, Phrase};
 use crate::kind::Kind;
 use crate::names::{forbidden, quoted, reason, split_at_sign, two_sides, with_bars};
-use crate::reading::{Cursor, Phrase, Phrasebook};
-use crate::{Puzzle, State, Words, words};
+use crate::{State, Words, words};
 use fewest_model::{Model, Proof, Step, Value, VarId};
 use fewest_scene::{Motion, Scene, Stack};
 
@@ -98,11 +98,11 @@ impl Kind for Stacks {
         Ok(vec![self.write_move(route, count)])
     }
 
-    fn phrasebook(&self) -> Phrasebook {
-        self.lexicon().into()
+    fn lexicon(&self) -> Lexicon {
+        self.own_lexicon()
     }
 
-    fn read_phrase<'a>(&'a self, _: &'a Puzzle, cursor: &mut Cursor) -> Option<Phrase<'a>> {
+    fn read_phrase<'a>(&'a self, _: &'a Model, cursor: &mut Cursor) -> Option<Phrase<'a>> {
         self.phrase(cursor)
     }
 

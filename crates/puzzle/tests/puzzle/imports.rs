@@ -58,6 +58,7 @@ fn rush_boards_are_read_bare_counted_or_drawn() {
         "moves,board,positions\n3,xoBoAABooooooCCo,40",
         "03 x.B.AAB......CC. 40 5,12,14,9",
         "My boards\n\nname;board;cluster size\nfirst;xoBoAABooooooCCo;40",
+        "Report,,\n,,\nMoves,Board,States\n,xoBoAABooooooCCo,40.0\n,,",
         "1. xoBo/AABo/oooo/oCCo",
         "Level one\nxoBo\nAABo\noooo\noCCo",
         "xoBo\nAABo\noooo\noCCo",

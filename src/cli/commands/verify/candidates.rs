@@ -27,7 +27,7 @@ impl Candidate {
     /// From what `solve --json` prints, or from a row. Other keys may name parameters of `source`.
     fn of(record: &Map<String, Value>, source: &Source) -> Result<Self, Error> {
         let get = |key: &str| record.get(key).filter(|value| !value.is_null());
-        let setting = |key| get(key).map(as_text).filter(|text| !text.trim().is_empty());
+        let setting = |key: &str| get(key).map(as_text).filter(|text| !text.trim().is_empty());
         let solution = get("best").and_then(Value::as_object).unwrap_or(record);
         let path = solution.get("path").and_then(|path| path.get(0));
         let mut case = Case::default();
@@ -41,9 +41,15 @@ impl Candidate {
                 .collect()
         });
         let own = source.parameters(case.variant.as_deref());
-        let loose = own
-            .iter()
-            .filter_map(|name| Some((name.clone(), setting(name)?)));
+        let loose = own.iter().filter_map(|name| {
+            let exact = record.get_key_value(name);
+            let (key, _) = exact.or_else(|| {
+                record
+                    .iter()
+                    .find(|(key, _)| key.eq_ignore_ascii_case(name) && !own.contains(key))
+            })?;
+            Some((name.clone(), setting(key)?))
+        });
         for (name, value) in loose.chain(listed_parameters(get("params").or(get("parameters")))?) {
             let number = value.trim().trim_end_matches(".0").parse().map_err(|_| {
                 let cause = words!(
@@ -55,7 +61,10 @@ impl Candidate {
             case.params.insert(name, number);
         }
         let claim = get("outcome").filter(|&outcome| outcome == "unsolvable");
-        let answer = get("answer").or(solution.get("moves")).or(claim);
+        let answer = get("answer")
+            .or(solution.get("moves"))
+            .or(get("solution"))
+            .or(claim);
         Ok(Self {
             text: answer.filter(|answer| !answer.is_null()).map(as_text),
             case,

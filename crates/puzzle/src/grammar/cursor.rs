@@ -11,7 +11,7 @@ use fewest_model::{Booking, Meter};
 use std::cell::Cell;
 
 /// An answer's text as tokens.
-pub(super) struct Script<'a> {
+pub(crate) struct Script<'a> {
     pub text: &'a str,
     pub tokens: Vec<Token>,
     symbols: Vec<Symbol>,
@@ -98,20 +98,20 @@ type Form<'f, 'a, T> = &'f dyn Fn(&mut Cursor<'a>) -> Option<T>;
 #[derive(Clone, Copy)]
 pub(crate) struct Cursor<'a> {
     script: &'a Script<'a>,
-    pub(super) at: usize,
-    pub(super) end: usize,
+    pub at: usize,
+    pub end: usize,
     /// Within a unit, commas are passed over and a move needs no connecting words.
     pub unit: Option<Unit>,
     /// The conventions that must be taken, and those that were.
-    pub(super) forced: Conventions,
-    pub(super) taken: Conventions,
+    pub forced: Conventions,
+    pub taken: Conventions,
     /// The number that the next item of a numbered list would have.
-    pub(super) next_item: Option<usize>,
+    pub next_item: Option<usize>,
     pub saw_verb: bool,
 }
 
 impl<'a> Cursor<'a> {
-    pub(super) fn new(script: &'a Script<'a>, forced: Conventions) -> Self {
+    pub fn new(script: &'a Script<'a>, forced: Conventions) -> Self {
         Self {
             script,
             at: 0,
@@ -153,7 +153,7 @@ impl<'a> Cursor<'a> {
         Some(found)
     }
 
-    pub(super) fn within(mut self, unit: Unit) -> Self {
+    pub fn within(mut self, unit: Unit) -> Self {
         self.unit = Some(unit);
         self
     }
@@ -352,27 +352,41 @@ impl<'a> Cursor<'a> {
         })
     }
 
-    /// Runs a form on what stands in brackets next, which it must fill.
+    /// Runs a form on what stands in brackets next, which it must fill. The number of a list's
+    /// next item is no such thing.
     pub fn bracketed<T>(&mut self, form: impl Fn(&mut Self) -> Option<T>) -> Option<T> {
         self.find(|cursor| {
             cursor.token_here(Sort::Open)?;
+            let mut item = *cursor;
+            if item
+                .digits_here()
+                .is_some_and(|number| cursor.next_item == Some(number))
+                && item.token_here(Sort::Close).is_some()
+                && !item.is_at_line_end()
+            {
+                return None;
+            }
             let outer = cursor.unit.replace(Unit::Tuple);
             let found = form(cursor)?;
-            cursor.token(Sort::Close)?;
+            // A verb after a number makes it a remark, as in "(3 moves)".
+            let had_verb = std::mem::take(&mut cursor.saw_verb);
+            cursor.token(Sort::Close).filter(|_| !cursor.saw_verb)?;
+            cursor.saw_verb = had_verb;
             cursor.unit = outer;
             Some(found)
         })
     }
 
-    /// Which of `options` is taken: one that is forced, or else the first.
+    /// Which of `options` is taken: one that is forced or was taken before, or else the first.
     pub fn convention(&mut self, options: &[Convention]) -> Convention {
         let forced = options.iter().find(|&&option| self.forced.has(option));
+        let taken = || options.iter().find(|&&option| self.taken.has(option));
+        let chosen = *forced.or_else(taken).unwrap_or(&options[0]);
         if forced.is_none() {
             let known = self.script.passed_over.get().iter();
-            let others = known.chain(options[1..].iter().copied());
+            let others = known.chain(options.iter().copied().filter(|&option| option != chosen));
             self.script.passed_over.set(others.collect());
         }
-        let chosen = *forced.unwrap_or(&options[0]);
         self.taken = self.taken.with(chosen);
         chosen
     }
@@ -401,7 +415,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// Whether nothing but fillers and full stops is left of its unit.
-    pub(super) fn is_spent(mut self) -> bool {
+    pub fn is_spent(mut self) -> bool {
         while self.skip_filler() || self.sign_here(".!)").is_some() {}
         self.at == self.end
     }

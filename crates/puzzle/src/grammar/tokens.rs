@@ -32,7 +32,7 @@ pub(crate) struct Token {
     end: u32,
 }
 
-const ARROWS: [&str; 7] = ["-->", "==>", "--->", "->", "=>", ">>", ">"];
+const ARROWS: [&str; 9] = ["-&gt;", "&gt;", "-->", "==>", "--->", "->", "=>", ">>", ">"];
 const ARROW_SIGNS: &str = "→⟶⇒⟹➔➜➡➝➞➙⇨⇾↦⮕⭢";
 const LATEX_ARROWS: [&str; 5] = ["to", "rightarrow", "Rightarrow", "longrightarrow", "mapsto"];
 const LATEX_STYLES: [&str; 6] = ["boxed", "text", "textbf", "texttt", "mathrm", "quad"];
@@ -108,7 +108,7 @@ fn first_token(text: &str, first: char) -> (Sort, usize) {
     let sort = match plain_form(first) {
         '0'..='9' => return (Sort::Number, run(text, |c| plain_form(c).is_ascii_digit())),
         _ if is_letter(first) => return (Sort::Word, run(text, is_letter)),
-        '-' | '=' | '>' => {
+        '-' | '=' | '>' | '&' => {
             return arrow(text).map_or((Sort::Sign, first.len_utf8()), |n| (Sort::Arrow, n));
         }
         '<' | '\\' => return command(text).unwrap_or((Sort::Sign, first.len_utf8())),

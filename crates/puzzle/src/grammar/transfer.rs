@@ -7,7 +7,7 @@ use crate::names::Names;
 const WORDS: &Vocabulary = &[
     (Term::Verb, "pour|pours|poured|put|take|place|transfer|shift|倒|放|拿|搬|移入"),
     (Term::Filler, "peg|rod|pole|tower|post|stack|pile|tube|bottle|vial|flask|jug|jar|bucket|cup|column|\
-        container|top|topmost|water|柱|柱子|杆|塔|堆|管|试管|瓶|瓶子|壶|杯|桶|号|第|根|水|上|里|中"),
+        container|remaining|contents|top|topmost|water|柱|柱子|杆|塔|堆|管|试管|瓶|瓶子|壶|杯|桶|号|第|根|水|上|里|中"),
     (Term::PieceNoun, "disk|disc|disks|discs|ring|ball|balls|block|blocks|piece|pieces|盘|盘子|圆盘|球|块"),
     (Term::Unit, "l|litre|litres|liter|liters|gal|gallon|gallons|ml|unit|units|升|加仑|格|层|份"),
     (Term::To, "on|in"),
@@ -119,7 +119,11 @@ impl Places<'_> {
             let is_alike = is_marked || is_number == is_also_number;
             (is_alike && (is_joined || cursor.unit.is_some())).then_some((from, to))
         });
-        spelt.or_else(|| {
+        let backwards = |cursor: &mut Cursor| {
+            let (to, _) = cursor.has(Term::To).then(|| place(cursor))??;
+            Some((cursor.has(Term::From).then(|| place(cursor))??.0, to))
+        };
+        spelt.or_else(|| cursor.attempt(backwards)).or_else(|| {
             cursor.find(|cursor| {
                 let word = cursor.token_here(Sort::Word)?;
                 let (from, to) = word.split_at_checked(1).filter(|(_, to)| to.len() == 1)?;

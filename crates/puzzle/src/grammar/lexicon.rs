@@ -35,6 +35,10 @@ pub(crate) enum Term {
     Back,
     Fill,
     Empty,
+    /// "until it is full".
+    Full,
+    /// The tap or the drain.
+    Outside,
     /// Any other verb of moving. It is passed over, but shows that a move is told in words.
     Verb,
     /// Passed over within a move.
@@ -45,6 +49,8 @@ pub(crate) enum Term {
     Step,
     /// What may come before the first move: "the answer is".
     LeadIn,
+    /// A word that may close an answer.
+    Done,
     /// A free move's mark in Fewest's own answers.
     Free,
     Unsolvable,
@@ -63,6 +69,7 @@ const COMMON: &Vocabulary = &[
     (Term::Then, "then|and|next|first|finally|lastly|now|after that|.|!|/|$|然后|再|接着|最后|首先|先"),
     (Term::Step, "step|move|trip|turn|crossing|pour|#|第|步骤"),
     (Term::LeadIn, "answer|solution|moves|the answer is|the solution is|the moves are|my answer is|final answer|答案|答案是|答案为|解法是"),
+    (Term::Done, "done|solved|finished|complete|end|完成|结束"),
     (Term::Free, "(free)|(不计)"),
     (Term::Unsolvable, "unsolvable|impossible|no solution|no solutions|not solvable|cannot be solved|\
         no solution exists|there is no solution|has no solution|insoluble|无解|没有解|不可解|無解"),
@@ -82,8 +89,8 @@ const NUMBERS: [&str; 10] = [
 ];
 
 /// A token's folded text, as a number; [`Lexicon::UNKNOWN`] if no entry has it.
-pub(super) type Symbol = u32;
-pub(super) type Node = usize;
+pub(crate) type Symbol = u32;
+pub(crate) type Node = usize;
 
 /// A trie of token sequences.
 pub(crate) struct Lexicon {
@@ -122,8 +129,8 @@ impl Default for Lexicon {
 }
 
 impl Lexicon {
-    pub(super) const UNKNOWN: Symbol = Symbol::MAX;
-    pub(super) const ROOT: Node = 0;
+    pub const UNKNOWN: Symbol = Symbol::MAX;
+    pub const ROOT: Node = 0;
 
     pub fn add_words(&mut self, vocabulary: &Vocabulary) {
         for &(term, words) in vocabulary {
@@ -159,11 +166,11 @@ impl Lexicon {
         }
     }
 
-    pub(super) fn symbol(&self, folded: &str) -> Symbol {
+    pub fn symbol(&self, folded: &str) -> Symbol {
         self.symbols.get(folded).copied().unwrap_or(Self::UNKNOWN)
     }
 
-    pub(super) fn child(&self, node: Node, symbol: Symbol) -> Option<Node> {
+    pub fn child(&self, node: Node, symbol: Symbol) -> Option<Node> {
         let child = match node {
             Self::ROOT => self.firsts.get(symbol as usize),
             _ if self.nodes[node].has_children => self.edges.get(&(node, symbol)),
@@ -172,12 +179,12 @@ impl Lexicon {
         child.copied().filter(|&child| child != Self::ROOT)
     }
 
-    pub(super) fn terms(&self, node: Node) -> &[(Term, Box<str>)] {
+    pub fn terms(&self, node: Node) -> &[(Term, Box<str>)] {
         &self.nodes[node].terms
     }
 }
 
 /// What a loose lexicon passes over inside a name.
-pub(super) fn is_inner_sign(sort: Sort, text: &str) -> bool {
+pub fn is_inner_sign(sort: Sort, text: &str) -> bool {
     matches!(sort, Sort::Open | Sort::Close | Sort::Comma) || text == ":"
 }
