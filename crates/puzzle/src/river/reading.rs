@@ -135,6 +135,8 @@ impl River {
     fn read_part(&self, cursor: &mut Cursor, told: &mut Told) -> Option<()> {
         let is_first = told.load.is_empty();
         let passenger = |cursor: &mut Cursor| {
+            // Fewest sets its words for a trip off from the text by two spaces.
+            let is_set_off = cursor.peek()?.gap >= 2;
             let is_joined = cursor.has(Term::And) && !is_first || told.is_open || is_first;
             let (group, count) = Self::travellers(cursor)?;
             let total = (told.load.get(&group).copied().unwrap_or(0))
@@ -142,6 +144,7 @@ impl River {
             let is_listed = match cursor.unit {
                 _ if is_joined => true,
                 Some(Unit::Tuple) => true,
+                _ if is_set_off => false,
                 Some(Unit::Part)
                     if !cursor.has_plus_anywhere()
                         && total <= self.travellers.groups[group].count =>

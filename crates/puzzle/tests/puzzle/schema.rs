@@ -30,13 +30,16 @@ fn holds(root: &Value, schema: &Value, value: &Value) -> bool {
     keywords.iter().all(|(keyword, rule)| {
         let mut rules = rule.as_array().into_iter().flatten();
         match keyword.as_str() {
-            "type" => match value {
-                Value::String(_) => rule == "string",
-                Value::Number(_) => rule == "integer",
-                Value::Bool(_) => rule == "boolean",
-                Value::Array(_) => rule == "array",
-                _ => rule == "object",
-            },
+            "type" => {
+                let found = match value {
+                    Value::String(_) => "string",
+                    Value::Number(_) => "integer",
+                    Value::Bool(_) => "boolean",
+                    Value::Array(_) => "array",
+                    _ => "object",
+                };
+                rule == found || rules.any(|choice| choice == found)
+            }
             "const" => rule == value,
             "enum" => rules.any(|choice| choice == value),
             "anyOf" => rules.any(|rule| holds(root, rule, value)),
