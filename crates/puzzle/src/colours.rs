@@ -1,9 +1,9 @@
 //! The `colours` of a file.
 
 use crate::error::Result;
-use crate::file::Table;
+use crate::file::{Item, Table};
 use crate::words;
-use fewest_scene::{Palette, css_colour, named_colour};
+use fewest_scene::{Palette, Scene, css_colour, named_colour};
 
 pub(crate) fn read(table: &Table) -> Result<Palette> {
     let entries = table.entries("colours")?.iter().map(|item| {
@@ -20,4 +20,37 @@ pub(crate) fn read(table: &Table) -> Result<Palette> {
         Ok((item.key.to_string(), colour))
     });
     entries.collect()
+}
+
+/// A palette may have colours to spare, but one that colours nothing at all is a mistake.
+pub(crate) fn check_is_used(table: &Table, scene: &Scene) -> Result<()> {
+    let names: Vec<&String> = match scene {
+        Scene::Board(board) => {
+            let floors = board.layout.terrain.iter().map(|terrain| &terrain.name);
+            board.layout.pieces.iter().chain(floors).collect()
+        }
+        Scene::River(river) => river.travellers.iter().collect(),
+        Scene::Stacks(stacks) => stacks.pieces.iter().collect(),
+        Scene::Jugs(jugs) => jugs.jugs.iter().map(|jug| &jug.name).collect(),
+        Scene::Variables(_) => return Ok(()),
+    };
+    let colours = table.entries("colours")?;
+    match colours.first() {
+        Some(Item { key, .. })
+            if !colours
+                .iter()
+                .any(|item| names.iter().any(|name| **name == *item.key)) =>
+        {
+            let cause = words!(
+                "nothing here is called `{key}`",
+                "这里没有叫 `{key}` 的东西"
+            );
+            let hint = words!(
+                "give each colour to a name that the puzzle has",
+                "请把颜色指定给谜题里有的名字"
+            );
+            Err(key.error(cause).hint(hint).suggest(key, names))
+        }
+        _ => Ok(()),
+    }
 }

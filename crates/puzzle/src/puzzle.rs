@@ -72,6 +72,12 @@ impl Puzzle {
                 (State { values, names }, item.map_or(table.span, |i| i.span))
             }
         };
+        if table.get("colours").is_some()
+            && table.get("game").is_none()
+            && context.variants.is_empty()
+        {
+            crate::colours::check_is_used(table, &kind.scene(&start))?;
+        }
         let usual_start = std::mem::replace(&mut model.start, start.values.clone());
         let rules = Rules {
             usual_start,

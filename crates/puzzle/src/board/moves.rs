@@ -182,7 +182,8 @@ impl<'a> Grounder<'a> {
     /// Whether the same rewrite may do different things in different directions.
     pub fn depends_on_direction(&self, rule: &Rule) -> bool {
         let reads = |name| rule.when.as_ref().is_some_and(|when| when.uses(name));
-        self.has_followers || reads("direction") || reads("ahead")
+        let sets_direction = self.has_followers && !rule.is_consequence;
+        sets_direction || rule.follows_move || reads("direction") || reads("ahead")
     }
 
     /// Adds a move or a consequence, once it has its rule's `when` and has passed the portals.

@@ -81,10 +81,19 @@ impl Formula {
             Form::Index(parts) => (&parts[0], Some(&parts[1])),
             _ => (&self.root, None),
         };
+        // The index also reads whatever its definitions do.
+        let others = self
+            .free_names
+            .iter()
+            .filter(|(_, span)| *span != whole.span);
         let part = |root: &Node| Self {
             text: self.text.clone(),
             root: root.clone(),
-            free_names: root.free_names(),
+            free_names: root
+                .free_names()
+                .into_iter()
+                .chain(others.cloned())
+                .collect(),
         };
         match &whole.form {
             Form::Name(name) => Some((name, index.map(part))),

@@ -23,20 +23,7 @@ pub(crate) const DIRECTIONS: &[&str] = &[
     "all",
     "along",
 ];
-const CONSEQUENCE_DIRECTIONS: &[&str] = &[
-    "up",
-    "down",
-    "left",
-    "right",
-    "up-left",
-    "up-right",
-    "down-left",
-    "down-right",
-    "orthogonal",
-    "diagonal",
-    "all",
-    "same",
-];
+const CONSEQUENCE_DIRECTION: Shape = Either(&[Word(DIRECTIONS), Word(&["same"])]);
 
 /// An integer, or an expression that gives one.
 const NUMBER: Shape = Either(&[Integer, Text]);
@@ -164,7 +151,7 @@ const CONSEQUENCE: &[Key] = &[
     key("how", Either(&[Word(&["step"]), List(&Word(&["step"]))]), "A piece goes to an empty neighbour."),
     key("pattern", Text, "Cells and what they become: \"{a}:~ . -> . {a}\"."),
     key("pieces", Either(&[List(&NUMBER), Text]), "The pieces that it applies to; all by default."),
-    key("directions", Either(&[List(&Word(CONSEQUENCE_DIRECTIONS)), Word(CONSEQUENCE_DIRECTIONS)]), "Its directions; `same` is that of the player's move."),
+    key("directions", Either(&[List(&CONSEQUENCE_DIRECTION), CONSEQUENCE_DIRECTION]), "Its directions; `same` is that of the player's move."),
     key("when", Text, "A condition, which also sees `direction`, `source` and `ahead`."),
     key("mirror", Flag, "Whether a pattern also applies with its rows in the other order."),
     key("leaves", NUMBER, "The piece that is left where the moving one began."),

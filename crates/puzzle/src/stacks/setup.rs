@@ -290,16 +290,23 @@ impl Setup {
         self.capacities.is_none() || self.counts[piece] == self.capacity(stack)
     }
 
-    /// Checks that there is a stack for each name to fill.
-    fn check_sortable(&self) -> Result<()> {
-        let mut free: Vec<usize> = (0..self.names.len()).collect();
-        let mut misfits = Vec::new();
+    /// One way to sort the pieces, and those for which no stack is left.
+    pub fn sorted(&self) -> (Contents, Vec<usize>) {
+        let (mut stacks, mut misfits) = (vec![Vec::new(); self.names.len()], Vec::new());
         for piece in 0..self.counts.len() {
-            match free.iter().position(|&stack| self.fills(piece, stack)) {
-                Some(place) => _ = free.swap_remove(place),
+            match (0..stacks.len())
+                .find(|&stack| stacks[stack].is_empty() && self.fills(piece, stack))
+            {
+                Some(stack) => stacks[stack] = vec![piece; self.counts[piece]],
                 None => misfits.push(piece),
             }
         }
+        (stacks, misfits)
+    }
+
+    /// Checks that there is a stack for each name to fill.
+    fn check_sortable(&self) -> Result<()> {
+        let (_, misfits) = self.sorted();
         if misfits.is_empty() {
             return Ok(());
         }
@@ -320,7 +327,7 @@ impl Setup {
             true => (
                 words!(
                     "there are too few stacks to sort into: none is left for {counted}",
-                    "堆数不够，分不开：{counted}没有地方可放",
+                    "堆数不够，分不开：{counted} 没有地方可放",
                     counted
                 ),
                 words!(
