@@ -17,6 +17,8 @@ import peers
 # A short job is repeated until it has taken this long, and its median counts.
 ENOUGH_SECONDS = 3.0
 MOST_RUNS = 21
+# Two builds differ by less than a machine drifts, so even long jobs take several turns each.
+LEAST_TURNS = 3
 
 Command = Sequence["str | Path"]
 
@@ -62,27 +64,44 @@ class Meter:
     def measure(self, job: Job) -> Measurement:
         if job not in self._results:
             try:
-                self._results[job] = self._repeat(job)
+                [self._results[job]] = self._repeat([job], least_runs=1)
             except Failure as failure:
-                self._results[job] = Failure(f"{job.label}: {failure}")
+                self._results[job] = failure
         result = self._results[job]
         if isinstance(result, Failure):
             raise result
         return result
 
-    def _repeat(self, job: Job) -> Measurement:
-        if job.cached_by:
-            self.measure(job.cached_by)
-        runs: list[Measurement] = []
-        while len(runs) < MOST_RUNS and sum(run.seconds for run in runs) < ENOUGH_SECONDS:
-            warm = self._caches[job.cached_by] if job.cached_by else None
-            self._caches[job] = warm or tempfile.mkdtemp(dir=self._scratch)
-            with tempfile.TemporaryDirectory(dir=self._scratch) as folder:
-                runs.append(self._run(job, Path(folder)))
-        seconds = statistics.median(run.seconds for run in runs)
-        return Measurement(seconds, max(run.peak_bytes for run in runs), runs[-1].remark)
+    def alternate(self, first: Job, second: Job) -> list[Measurement]:
+        """Measures two jobs afresh and by turns, so that the machine's drift falls on both."""
+        return self._repeat([first, second], LEAST_TURNS)
 
-    def _run(self, job: Job, folder: Path) -> Measurement:
+    def _repeat(self, jobs: list[Job], least_runs: int) -> list[Measurement]:
+        for job in jobs:
+            if job.cached_by and job.cached_by not in self._caches:
+                self.measure(job.cached_by)
+        runs: dict[Job, list[Measurement]] = {job: [] for job in jobs}
+        for turn in range(1, MOST_RUNS + 1):
+            for job in jobs if turn % 2 else reversed(jobs):
+                runs[job].append(self._run_afresh(job))
+            spent = max(sum(run.seconds for run in series) for series in runs.values())
+            if turn >= least_runs and spent >= ENOUGH_SECONDS:
+                break
+        return [_summary(series) for series in runs.values()]
+
+    def _run_afresh(self, job: Job) -> Measurement:
+        cache = (
+            self._caches[job.cached_by] if job.cached_by else tempfile.mkdtemp(dir=self._scratch)
+        )
+        with tempfile.TemporaryDirectory(dir=self._scratch) as folder:
+            try:
+                run = self._run(job, Path(folder), cache)
+            except Failure as failure:
+                raise Failure(f"{job.label}: {failure}") from None
+        self._caches[job] = cache
+        return run
+
+    def _run(self, job: Job, folder: Path, cache: str) -> Measurement:
         stopwatch = peers.rust_program("stopwatch.rs")
         commands = job.commands(folder)
         with ExitStack() as stack:
@@ -91,7 +110,7 @@ class Meter:
                 process = subprocess.Popen(
                     [stopwatch, folder / f"{index}.time", *command],
                     cwd=folder,
-                    env={**os.environ, "FEWEST_CACHE_DIR": self._caches[job]},
+                    env={**os.environ, "FEWEST_CACHE_DIR": cache},
                     stdin=subprocess.DEVNULL,
                     stdout=stack.enter_context((folder / f"{index}.out").open("w")),
                     stderr=stack.enter_context((folder / f"{index}.err").open("w")),
@@ -114,6 +133,11 @@ class Meter:
             peak_bytes=max(int(peak) for _, peak in reports),
             remark=remark,
         )
+
+
+def _summary(runs: list[Measurement]) -> Measurement:
+    seconds = statistics.median(run.seconds for run in runs)
+    return Measurement(seconds, max(run.peak_bytes for run in runs), runs[-1].remark)
 
 
 def _end(process: subprocess.Popen[bytes]) -> None:

@@ -44,8 +44,9 @@ def rust_program(source: str) -> Path:
 
 
 @cache
-def slidy() -> Path:
-    return _cargo_build(BENCH / "slidy", "--target-dir", PEERS / "slidy")
+def driver(crate: str) -> Path:
+    """The program under bench/ that runs a crate, at the version that its lock file pins."""
+    return _cargo_build(BENCH / crate, "--target-dir", PEERS / crate)
 
 
 @cache

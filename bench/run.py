@@ -12,16 +12,20 @@ import os
 import platform
 import sys
 import tempfile
+from dataclasses import replace
 from enum import IntEnum
 from fnmatch import fnmatch
 from pathlib import Path
 
 import peers
+import specialists
 import workloads
 from measure import Failure, Measurement, Meter
 from workloads import MB, Row
 
 COLUMNS = ["row", "workload", "Fewest", "baseline", "its time", "ratio", "goal", "result"]
+# The most time that a new binary may take, as a multiple of an old one's.
+AGAINST_GOAL = 1.1
 
 
 class Result(IntEnum):
@@ -43,15 +47,30 @@ def _ratio(ratio: float) -> str:
     return f"1/{1 / ratio:.1f}".removesuffix(".0") if ratio < 0.2 else f"{ratio:.2f}"
 
 
-def _report(row: Row, meter: Meter) -> Result:
+def _rows(binary: Path, data: Path | None) -> list[Row]:
+    return [*workloads.rows(binary, data), *specialists.rows(binary, data)]
+
+
+def _against(new: Row, old: Row) -> Row:
+    # With one check for both, they must agree where no answer is published.
+    baseline = replace(old.job, label="the old binary", check=new.job.check)
+    return Row(new.name, new.job, baseline, AGAINST_GOAL)
+
+
+def _report(row: Row, meter: Meter, by_turns: bool) -> Result:
     goal = _ratio(row.goal) if row.baseline else f"{row.goal:g} s"
     if row.most_bytes:
         goal += f", {row.most_bytes / MB:.0f} MB"
     ours = theirs = ratio = ""
     try:
-        baseline = meter.measure(row.baseline) if row.baseline else None
-        theirs = _cost(baseline) if baseline else ""
-        run = meter.measure(row.job)
+        baseline: Measurement | None
+        if row.baseline and by_turns:
+            baseline, run = meter.alternate(row.baseline, row.job)
+            theirs = _cost(baseline)
+        else:
+            baseline = meter.measure(row.baseline) if row.baseline else None
+            theirs = _cost(baseline) if baseline else ""
+            run = meter.measure(row.job)
     except Failure as failure:
         result, remark = Result.FAILED, f"{failure}"
     else:
@@ -72,11 +91,17 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument("--list", action="store_true", help="name the rows and stop")
     parser.add_argument("--binary", type=Path, help="time this binary instead of building one")
     parser.add_argument(
+        "--against",
+        type=Path,
+        metavar="OLD_BINARY",
+        help="make this binary the baseline of every row, and run the two by turns",
+    )
+    parser.add_argument(
         "--data",
         type=Path,
         default=beside if beside.is_dir() else None,
-        help="a folder with korf100.txt and rush.txt; without it the 15-puzzles are seeded "
-        "random boards and the Rush Hour row is left out",
+        help="a folder of other people's test sets, as docs/performance.md lists them; without "
+        "it the cases are seeded and the Rush Hour row is left out",
     )
     parser.add_argument("--timeout", type=float, default=300, help="seconds for one run")
     return parser
@@ -87,10 +112,11 @@ def main() -> int:
     options = parser.parse_args()
     if options.data and not options.data.is_dir():
         parser.error(f"{options.data} is not a folder")
-    if options.binary and not options.binary.is_file():
-        parser.error(f"{options.binary} is not a file")
+    for file in (options.binary, options.against):
+        if file and not file.is_file():
+            parser.error(f"{file} is not a file")
     data = options.data.resolve() if options.data else None
-    names = [row.name for row in workloads.rows(Path(), data)]
+    names = [row.name for row in _rows(Path(), data)]
     if options.list:
         print(*names, sep="\n")
         return 0
@@ -99,11 +125,10 @@ def main() -> int:
         if not any(fnmatch(name, pattern) for name in names):
             parser.error(f"no row matches {pattern}; the rows are {', '.join(names)}")
     binary = (options.binary or peers.fewest()).resolve()
-    rows = [
-        row
-        for row in workloads.rows(binary, data)
-        if any(fnmatch(row.name, pattern) for pattern in patterns)
-    ]
+    rows = _rows(binary, data)
+    if options.against:
+        rows = list(map(_against, rows, _rows(options.against.resolve(), data)))
+    rows = [row for row in rows if any(fnmatch(row.name, pattern) for pattern in patterns)]
 
     peers.PEERS.mkdir(parents=True, exist_ok=True)
     # Not under the system's temporary folder, which may be memory rather than a disk.
@@ -118,7 +143,7 @@ def main() -> int:
         _print_cells(COLUMNS)
         _print_cells(["---"] * len(COLUMNS))
         meter = Meter(Path(scratch), options.timeout)
-        return max(_report(row, meter) for row in rows)
+        return max(_report(row, meter, by_turns=bool(options.against)) for row in rows)
 
 
 if __name__ == "__main__":

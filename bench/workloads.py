@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
-import json
 import re
 import socket
 from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
 
 import boards
 import peers
+from checks import Lengths, answers, expect
 from measure import Command, Failure, Job, Output
 
 MB = 10**6
@@ -44,28 +43,16 @@ class Row:
     most_bytes: float | None = None
 
 
-def _expect(found: object, wanted: object) -> None:
-    if found != wanted:
-        raise Failure(f"answered {str(found)[:100]}, not {str(wanted)[:100]}")
-
-
-def _answers(output: Output) -> list[dict[str, Any]]:
-    try:
-        return [json.loads(line) for line in output.text.splitlines()]
-    except ValueError as error:
-        raise Failure(f"printed no JSON: {error}") from None
-
-
 def _has(**wanted: object) -> Check:
     """One JSON answer with these fields. A callable stands for a test of its field."""
 
     def check(output: Output) -> None:
-        answers = _answers(output)
-        _expect(len(answers), 1)
+        printed = answers(output)
+        expect(len(printed), 1)
         for name, value in wanted.items():
-            found = answers[0].get(name)
+            found = printed[0].get(name)
             if not callable(value):
-                _expect(str(found), str(value))
+                expect(str(found), str(value))
             elif found is None or not value(found):
                 raise Failure(f"wrong {name}: {str(found)[:100]}")
 
@@ -73,7 +60,7 @@ def _has(**wanted: object) -> Check:
 
 
 def _solved_in(lengths: list[int]) -> Check:
-    return lambda output: _expect([answer.get("length") for answer in _answers(output)], lengths)
+    return Lengths(len(lengths), lengths).check_fewest
 
 
 def _prints(pattern: str) -> Check:
@@ -107,14 +94,7 @@ def _program(source: str, arguments: str, answer: str) -> Job:
 
 def _fifteen_rows(binary: Path, data: Path | None) -> list[Row]:
     cases = boards.load(data)
-    lengths = list(cases.lengths or [])
-
-    def check_slidy(output: Output) -> None:
-        found = [int(line) for line in output.text.split()]
-        _expect(len(found), len(cases.tiles))
-        # Random boards have no published lengths. The baseline runs first, and supplies them.
-        lengths[:] = lengths or found
-        _expect(found, lengths)
+    lengths = Lengths(len(cases.tiles), cases.lengths)
 
     def with_file(folder: Path, text: str, *command: str | Path) -> list[Command]:
         (folder / "boards.txt").write_text(text)
@@ -122,14 +102,14 @@ def _fifteen_rows(binary: Path, data: Path | None) -> list[Row]:
 
     slidy = Job(
         "slidy 0.3.2",
-        lambda folder: with_file(folder, cases.for_slidy(), peers.slidy()),
-        check_slidy,
+        lambda folder: with_file(folder, cases.for_slidy(), peers.driver("slidy")),
+        lengths.check_peer,
     )
     solve = ["solve", "fifteen", "--json", "--starts"]
     cold = Job(
         f"solve fifteen --starts ({cases.label})",
         lambda folder: with_file(folder, cases.for_fewest(), binary, *solve),
-        _solved_in(lengths),
+        lengths.check_fewest,
     )
     warm = replace(cold, label="the same, tables cached", cached_by=cold)
     return [Row("fifteen", cold, slidy, 2), Row("fifteen-cached", warm, slidy, 1 / 2)]
