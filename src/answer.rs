@@ -62,6 +62,7 @@ impl<T> Answer<T> {
     pub fn outcome(&self) -> Outcome {
         match self.verdict {
             Verdict::Solved(_) => Outcome::Solved,
+            Verdict::Found { .. } => Outcome::Found,
             Verdict::Unsolvable => Outcome::Unsolvable,
             Verdict::NoneInRange { .. } => Outcome::NoneInRange,
             Verdict::Limit { .. } => Outcome::Limit,
@@ -70,11 +71,13 @@ impl<T> Answer<T> {
 }
 
 impl Answer<Solution> {
-    /// The best solution known, whether or not it is proven shortest.
+    /// The best solution that is known, whether or not it is proven shortest.
     pub fn best(&self) -> Option<&Solution> {
         match &self.verdict {
+            Verdict::Solved(solution) => Some(solution),
+            Verdict::Found { solution, .. } => Some(solution),
             Verdict::Limit { best, .. } => best.as_deref(),
-            _ => self.found(),
+            Verdict::Unsolvable | Verdict::NoneInRange { .. } => None,
         }
     }
 }
@@ -86,6 +89,15 @@ impl Answer<Solution> {
 pub enum Verdict<T> {
     /// What was asked for.
     Solved(T),
+    /// A solution that is not proven shortest, where any would do.
+    #[non_exhaustive]
+    Found {
+        /// The solution.
+        #[serde(flatten)]
+        solution: Box<Solution>,
+        /// No solution costs less.
+        lower_bound: u64,
+    },
     /// It is proven that there is no solution.
     Unsolvable,
     /// It is proven that no solution has the number of moves asked for, though others exist.
@@ -136,6 +148,8 @@ pub enum Outcome {
     Failed,
     /// The search was stopped before it knew.
     Limit,
+    /// There is a solution, which is not proven shortest.
+    Found,
 }
 
 impl Outcome {
@@ -143,6 +157,7 @@ impl Outcome {
     pub fn name(self) -> &'static str {
         match self {
             Self::Solved => "solved",
+            Self::Found => "found",
             Self::Unsolvable => "unsolvable",
             Self::NoneInRange => "none_in_range",
             Self::Complete => "complete",

@@ -134,7 +134,7 @@ impl Batch {
     pub fn find(
         rules: &fewest_puzzle::Puzzle,
         wanted: &Wanted,
-        budget: &fewest_search::Budget,
+        budget: &fewest_search::Searcher,
     ) -> Result<Self, Error> {
         let model = match rules.model_for_levels(&budget.meter()) {
             Ok(model) => model,

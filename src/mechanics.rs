@@ -22,7 +22,7 @@ pub struct Mechanic {
 pub(crate) fn try_without_each(
     solver: &Solver,
     puzzle: &Puzzle,
-    budget: &fewest_search::Budget,
+    budget: &fewest_search::Searcher,
 ) -> Vec<Mechanic> {
     let rules = puzzle.inner();
     let without = |name: &fewest_puzzle::Words| {

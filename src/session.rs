@@ -4,7 +4,7 @@ use crate::pictures::{Artist, unmetered};
 use crate::{Answer, Error, Lang, Puzzle, Scope, Solver};
 use fewest_model::{Meter, Step};
 use fewest_puzzle::{State, words};
-use fewest_search::Distances;
+use fewest_search::DistanceOracle;
 use serde::Serialize;
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -33,7 +33,7 @@ pub struct Session {
     /// The moves made, then those that can be made again.
     line: Vec<Arc<Turn>>,
     made: usize,
-    distances: Arc<Mutex<Distances>>,
+    distances: Arc<Mutex<DistanceOracle>>,
 }
 
 pub(crate) struct Turn {
@@ -63,7 +63,7 @@ impl Session {
             starts_solved: model.meets_goal(&model.start) == Ok(true),
             line: Vec::new(),
             made: 0,
-            distances: Arc::new(Mutex::new(Distances::new(model))),
+            distances: Arc::new(Mutex::new(DistanceOracle::new(model))),
         }
     }
 

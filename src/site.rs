@@ -1,8 +1,8 @@
 //! Searches that outgrow one machine's memory: a folder for their layers, and hosts to share them.
 
 use crate::{Answer, Error, Exploration, Limit, Puzzle, Scope, Solution, Solver, Words};
-use fewest_disk::{Alone, Peers};
-use fewest_search::{Budget, Note, Stop, Verdict};
+use fewest_disk::{Alone, Listener, Note, Peers};
+use fewest_search::{Budget, Stop, Verdict};
 use std::path::PathBuf;
 
 /// Where [`Solver::explore_at`] and [`Solver::solve_at`] keep their layers. The default is this
@@ -63,6 +63,7 @@ impl Site {
         &self,
         puzzle: &Puzzle,
         budget: &Budget,
+        listener: &dyn Listener,
         search: impl FnOnce(fewest_disk::Site) -> Result<T, fewest_disk::Error>,
     ) -> Result<Result<T, Limit>, Error> {
         let work_dir = self.work_dir.as_deref();
@@ -70,6 +71,7 @@ impl Site {
             Ok(peers) => search(fewest_disk::Site {
                 work_dir,
                 peers: &*peers,
+                listener,
             })
             .map(Ok),
             Err(fewest_disk::Failure::Stopped(limit, _)) => Ok(Err(limit)),
@@ -110,7 +112,7 @@ impl Solver {
             return self.explore(puzzle);
         }
         let budget = &self.budget();
-        let found = site.run(puzzle, budget, |at| {
+        let found = site.run(puzzle, budget, &self.surroundings(), |at| {
             fewest_disk::explore(puzzle.model(), at, budget)
         })?;
         let found = found.unwrap_or_else(|limit| fewest_search::Exploration {
@@ -129,7 +131,7 @@ impl Solver {
             return self.solve(puzzle);
         }
         let budget = &self.budget();
-        let found = site.run(puzzle, budget, |at| {
+        let found = site.run(puzzle, budget, &self.surroundings(), |at| {
             fewest_disk::solve(puzzle.model(), at, budget)
         })?;
         let found = found.unwrap_or_else(|limit| {

@@ -240,13 +240,14 @@ pub(crate) fn bug(cause: Words) -> Error {
 #[cfg(test)]
 mod tests {
     use crate::Puzzle;
-    use fewest_search::Budget;
+    use fewest_search::Searcher;
     use fewest_search::Verdict::Solved;
 
     #[test]
     fn a_solution_that_skips_a_move_or_misstates_its_cost_is_rejected() {
         let puzzle = Puzzle::load("ferry").unwrap();
-        let Ok(Solved(found, _)) = fewest_search::solve(puzzle.model(), &Budget::default()) else {
+        let Ok(Solved(found, _)) = fewest_search::solve(puzzle.model(), &Searcher::default())
+        else {
             panic!("the ferry is solvable");
         };
         assert_eq!(puzzle.checked(&found).unwrap().length, 7);

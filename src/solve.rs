@@ -6,13 +6,50 @@ use crate::{
 use fewest_model::{Fault, Proof};
 use fewest_search::{Stop, Verdict as Found};
 
+/// Which solution [`Solver::solve_with`] is to find. The default is a shortest one.
+///
+/// ```
+/// use fewest::{Puzzle, SolveOptions, Solver};
+///
+/// let answer = Solver::new().solve_with(&Puzzle::load("hanoi")?, &SolveOptions::new().any(true))?;
+/// assert!(answer.best().is_some());
+/// # Ok::<(), fewest::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct SolveOptions {
+    scope: Scope,
+    any: bool,
+}
+
+impl SolveOptions {
+    /// A shortest solution.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Asks for a cheapest solution among those in `scope`.
+    #[must_use]
+    pub fn scope(mut self, scope: Scope) -> Self {
+        self.scope = scope;
+        self
+    }
+
+    /// Stops at the first reasonable solution. The verdict is then [`Verdict::Found`], or
+    /// [`Verdict::Solved`] if it happens to be proven. With a range of lengths it changes nothing.
+    #[must_use]
+    pub fn any(mut self, any: bool) -> Self {
+        self.any = any;
+        self
+    }
+}
+
 impl Solver {
     /// Finds a shortest solution, or proves that there is none.
     ///
     /// # Errors
     /// If an expression of the puzzle fails in a position that the search meets.
     pub fn solve(&self, puzzle: &Puzzle) -> Result<Answer<Solution>, Error> {
-        self.solve_within(puzzle, Scope::default())
+        self.solve_with(puzzle, &SolveOptions::new())
     }
 
     /// Finds a cheapest solution among those in `scope`.
@@ -20,7 +57,23 @@ impl Solver {
     /// # Errors
     /// As for [`Self::solve`].
     pub fn solve_within(&self, puzzle: &Puzzle, scope: Scope) -> Result<Answer<Solution>, Error> {
-        let found = fewest_search::solve_within(puzzle.model(), scope, &self.budget());
+        self.solve_with(puzzle, &SolveOptions::new().scope(scope))
+    }
+
+    /// Finds a solution as `options` say.
+    ///
+    /// # Errors
+    /// As for [`Self::solve`].
+    pub fn solve_with(
+        &self,
+        puzzle: &Puzzle,
+        options: &SolveOptions,
+    ) -> Result<Answer<Solution>, Error> {
+        let (scope, searcher) = (options.scope, &self.budget());
+        let found = match scope.moves {
+            Moves::Shortest if options.any => fewest_search::solve_any(puzzle.model(), searcher),
+            _ => fewest_search::solve_within(puzzle.model(), scope, searcher),
+        };
         self.answer(puzzle, scope, found, |solution| puzzle.checked(&solution))
     }
 
@@ -37,6 +90,22 @@ impl Solver {
                 Verdict::Solved(convert(raw)?),
                 why_solved(puzzle, scope, &proof),
             ),
+            Found::Unproven(solution, lower_bound) => {
+                let least = phrases::cost(lower_bound, puzzle.model().has_unit_costs());
+                let solution = Box::new(puzzle.checked(&solution)?);
+                let proof = words!(
+                    "Not proven shortest: any solution needs at least {least}.",
+                    "未证明最短：任何解都至少需要 {least}。",
+                    least
+                );
+                (
+                    Verdict::Found {
+                        solution,
+                        lower_bound,
+                    },
+                    proof,
+                )
+            }
             Found::Unsolvable(proof) => (Verdict::Unsolvable, self.why_unsolvable(puzzle, &proof)),
             Found::NoneInRange { shortest, longest } => (
                 Verdict::NoneInRange { shortest, longest },

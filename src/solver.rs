@@ -1,8 +1,9 @@
 //! What searches may spend, and how a caller watches and stops them.
 
 use crate::cache::Cache;
-use crate::{Engine, Lang, Limit, Progress, machine};
-use fewest_search::{Budget, Host, Note, note};
+use crate::{Engine, Lang, Limit, Progress, Words, events, machine, words};
+use fewest_disk::{Listener, Note};
+use fewest_search::{Event, Host, Searcher};
 use std::fmt;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -28,7 +29,7 @@ pub(crate) const MOST_THREADS: usize = 4096;
 /// ```
 #[derive(Clone)]
 pub struct Solver {
-    budget: Budget,
+    searcher: Searcher,
     timeout: Option<Duration>,
     /// Set where one timeout spans several questions.
     deadline: Option<Instant>,
@@ -67,7 +68,7 @@ impl Solver {
     pub fn new() -> Self {
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
         Self {
-            budget: Budget::new(cores, machine::free_memory() / 4 * 3),
+            searcher: Searcher::new(cores, machine::free_memory() / 4 * 3),
             timeout: None,
             deadline: None,
             cache: None,
@@ -79,14 +80,14 @@ impl Solver {
     /// Sets the number of threads, which changes no answer. Kept tables are dropped.
     #[must_use]
     pub fn threads(self, threads: usize) -> Self {
-        let memory = self.budget.memory();
+        let memory = self.searcher.memory();
         self.resized(threads.min(MOST_THREADS), memory)
     }
 
     /// Sets how many bytes searches may hold at one time. Kept tables are dropped.
     #[must_use]
     pub fn memory(self, bytes: usize) -> Self {
-        let threads = self.budget.threads();
+        let threads = self.searcher.threads();
         self.resized(threads, bytes)
     }
 
@@ -108,7 +109,7 @@ impl Solver {
     /// Overrides the automatic choice of search, which changes no length or count.
     #[must_use]
     pub fn engine(mut self, engine: Engine) -> Self {
-        self.budget.engine = engine;
+        self.searcher.engine = engine;
         self
     }
 
@@ -127,8 +128,8 @@ impl Solver {
     }
 
     fn resized(mut self, threads: usize, memory: usize) -> Self {
-        let engine = self.budget.engine;
-        self.budget = Budget::new(threads, memory);
+        let engine = self.searcher.engine;
+        self.searcher = Searcher::new(threads, memory);
         self.engine(engine)
     }
 
@@ -147,71 +148,79 @@ impl Solver {
         })
     }
 
-    /// The budget for one question, whose time runs from now.
-    pub(crate) fn budget(&self) -> Budget {
-        let mut budget = self.budget.clone();
-        budget.host = Arc::new(Surroundings {
-            deadline: self.deadline(),
+    /// The limits, threads and tables for one question, whose time runs from now.
+    pub(crate) fn budget(&self) -> Searcher {
+        let mut searcher = self.searcher.clone();
+        let (deadline, observer) = (self.deadline(), Arc::clone(&self.observer));
+        searcher.context.budget.stop_when(move || {
+            let late = deadline.is_some_and(|end| Instant::now() >= end);
+            observer.should_stop().or(late.then_some(Limit::Time))
+        });
+        searcher.context.host = Arc::new(self.surroundings());
+        searcher
+    }
+
+    pub(crate) fn surroundings(&self) -> Surroundings {
+        Surroundings {
             cache: self.cache.clone(),
             observer: Arc::clone(&self.observer),
             lang: self.lang,
-        });
-        budget
+        }
     }
 }
 
 impl fmt::Debug for Solver {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Solver")
-            .field("threads", &self.budget.threads())
-            .field("memory", &self.budget.memory())
+            .field("threads", &self.searcher.threads())
+            .field("memory", &self.searcher.memory())
             .field("timeout", &self.timeout)
-            .field("engine", &self.budget.engine)
+            .field("engine", &self.searcher.engine)
             .field("lang", &self.lang)
             .finish_non_exhaustive()
     }
 }
 
 /// The world as one question's search sees it.
-struct Surroundings {
-    deadline: Option<Instant>,
+pub(crate) struct Surroundings {
     cache: Option<Cache>,
     observer: Arc<dyn Observer>,
     lang: Lang,
 }
 
 impl Surroundings {
-    fn sentence(&self, note: Note) -> String {
-        if self.lang == Lang::Zh {
-            note.zh
-        } else {
-            note.en
-        }
+    fn tell(&self, sentence: &Words) {
+        self.observer.explain(sentence.get(self.lang));
+    }
+}
+
+impl Listener for Surroundings {
+    fn explain(&self, Note { en, zh }: Note) {
+        self.tell(&Words::new(en, zh));
+    }
+
+    fn warn(&self, Note { en, zh }: Note) {
+        self.observer.warn(Words::new(en, zh).get(self.lang));
     }
 }
 
 impl Host for Surroundings {
-    fn should_stop(&self) -> Option<Limit> {
-        let late = self.deadline.is_some_and(|end| Instant::now() >= end);
-        self.observer.should_stop().or(late.then_some(Limit::Time))
-    }
-
     fn progress(&self, progress: Progress) {
         self.observer.progress(progress);
     }
 
-    fn explain(&self, note: Note) {
-        self.observer.explain(&self.sentence(note));
-    }
-
-    fn warn(&self, note: Note) {
-        self.observer.warn(&self.sentence(note));
+    fn event(&self, event: Event) {
+        let sentence = events::sentence(&event);
+        match event {
+            Event::MustEnumerate => self.observer.warn(sentence.get(self.lang)),
+            _ => self.tell(&sentence),
+        }
     }
 
     fn load_table(&self, key: &[u8]) -> Option<Vec<u8>> {
         let table = self.cache.as_ref()?.load(key)?;
         let bytes = table.len();
-        self.explain(note!(
+        self.tell(&words!(
             "cache: read a table of {bytes} bytes",
             "缓存：读入一张 {bytes} 字节的距离表",
         ));
@@ -220,7 +229,7 @@ impl Host for Surroundings {
 
     fn store_table(&self, key: &[u8], table: &[u8]) {
         if let Some(Err(error)) = self.cache.as_ref().map(|cache| cache.store(key, table)) {
-            self.explain(note!(
+            self.tell(&words!(
                 "cache: a table could not be stored ({error})",
                 "缓存：距离表未能保存（{error}）",
             ));

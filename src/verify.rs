@@ -4,7 +4,7 @@ use crate::answer::optional_limit;
 use crate::solution::as_lines;
 use crate::{Convention, Error, Label, Limit, Outcome, Puzzle, Solver, Walk, Words, phrases};
 use fewest_puzzle::{ReadOptions, Reading, words};
-use fewest_search::{Distances, Verdict};
+use fewest_search::{DistanceOracle, Verdict};
 use serde::{Serialize, Serializer};
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
@@ -97,13 +97,13 @@ enum Optimum {
 #[derive(Default)]
 pub(crate) struct Proven {
     optimum: Mutex<Option<Optimum>>,
-    distances: OnceLock<Mutex<Distances>>,
+    distances: OnceLock<Mutex<DistanceOracle>>,
 }
 
 impl Puzzle {
     /// What is known so far of how far its positions are from a goal.
-    fn distances(&self) -> MutexGuard<'_, Distances> {
-        let unknown = || Mutex::new(Distances::new(self.model()));
+    fn distances(&self) -> MutexGuard<'_, DistanceOracle> {
+        let unknown = || Mutex::new(DistanceOracle::new(self.model()));
         lock(self.proven().distances.get_or_init(unknown))
     }
 }

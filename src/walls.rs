@@ -4,7 +4,7 @@ use crate::generate::{Batch, Candidate};
 use crate::{Error, words};
 use fastrand::Rng;
 use fewest_puzzle::{Puzzle, WallPlan};
-use fewest_search::{Budget, Wanted};
+use fewest_search::{Searcher, Wanted};
 use std::cmp::Reverse;
 use std::collections::HashSet;
 use std::ops::RangeInclusive;
@@ -19,7 +19,7 @@ pub(crate) fn generate(
     puzzle: &Puzzle,
     wanted: &Wanted,
     walls: &RangeInclusive<u64>,
-    budget: &Budget,
+    budget: &Searcher,
 ) -> Result<Batch, Error> {
     let plan = puzzle.wall_plan()?;
     let added = walls_to_add(&plan, walls)?;

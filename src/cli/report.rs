@@ -41,7 +41,7 @@ impl From<Outcome> for Status {
     fn from(outcome: Outcome) -> Self {
         use Outcome::*;
         match outcome {
-            Solved | Complete | Valid | Passed => Self::Answered,
+            Solved | Found | Complete | Valid | Passed => Self::Answered,
             Unsolvable | NoneInRange | Illegal | Unfinished | Failed => Self::ProvenNo,
             Limit => Self::Stopped,
         }
@@ -292,6 +292,7 @@ fn outcome_words(outcome: Option<Outcome>) -> Words {
     match outcome {
         None => words!("error", "输入有误"),
         Some(Outcome::Solved) => words!("solved", "有解"),
+        Some(Outcome::Found) => words!("found", "已找到"),
         Some(Outcome::Unsolvable) => words!("unsolvable", "无解"),
         Some(Outcome::NoneInRange) => words!("none in range", "范围内无解"),
         Some(Outcome::Complete) => words!("complete", "已完成"),

@@ -2,7 +2,7 @@
 
 use crate::{Limit, Solver};
 use fewest_draw::{Drawing, Film, Meter};
-use fewest_search::{Budget, Reservation};
+use fewest_search::{Reservation, Searcher};
 use std::time::Duration;
 use web_time::Instant;
 
@@ -10,7 +10,7 @@ use web_time::Instant;
 const GRACE: Duration = Duration::from_millis(250);
 
 pub(super) struct Gauge {
-    budget: Budget,
+    budget: Searcher,
     began: Instant,
     booked: Option<Reservation>,
 }

@@ -4,7 +4,8 @@
 
 use crate::Hosts;
 use fewest_disk::Failure;
-use fewest_search::{Budget, Note, note};
+use fewest_disk::{Note, note};
+use fewest_search::Budget;
 use std::io::{ErrorKind, Read, Write};
 use std::net::{SocketAddr, TcpListener, TcpStream, ToSocketAddrs};
 use std::time::{Duration, Instant};

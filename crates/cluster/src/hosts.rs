@@ -1,6 +1,6 @@
 //! The list of a run's hosts, and which of them this process is.
 
-use fewest_search::{Note, note};
+use fewest_disk::{Note, note};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Hosts {

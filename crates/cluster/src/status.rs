@@ -2,7 +2,8 @@
 
 use crate::Hosts;
 use fewest_disk::Failure;
-use fewest_search::{Limit, Note, note};
+use fewest_disk::{Note, note};
+use fewest_search::Limit;
 use serde::{Deserialize, Serialize};
 use std::sync::OnceLock;
 

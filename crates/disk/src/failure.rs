@@ -1,7 +1,8 @@
 //! Why a large search ends without its answer, and the words for it.
 
+use crate::{Note, note};
 use fewest_model::Fault;
-use fewest_search::{Halt, Limit, Note, note};
+use fewest_search::{Halt, Limit};
 use std::io::{self, ErrorKind};
 use std::path::Path;
 

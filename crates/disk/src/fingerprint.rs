@@ -3,11 +3,13 @@
 //! Work folders record both, so a change to either shuts out the folders that users already have.
 //! A test resumes a folder from the first release to catch that.
 
-use fewest_model::{Arithmetic, Comparison, Condition, Expr, Model, Move, Op, ValueSet};
-use fewest_search::{Fold, Machine};
+use fewest_model::{
+    Arithmetic, Comparison, Condition, Effect, Expr, Model, Move, Op, Stage, ValueSet,
+};
+use fewest_search::{Description, Machine, Symmetry};
 use std::collections::HashMap;
-use std::hash::{Hash, Hasher};
-use xxhash_rust::xxh3::Xxh3Default;
+
+use xxhash_rust::xxh3::{Xxh3Default, xxh3_128};
 
 /// The goal is left out unless it is `sought`.
 pub(crate) fn of_model(model: &Model, sought: bool) -> u128 {
@@ -23,29 +25,25 @@ pub(crate) fn of_model(model: &Model, sought: bool) -> u128 {
         });
     });
     model.turn.inspect(|&var| digest.number(var as u64));
+    // Models that have neither keep the fingerprints that they always had.
+    if model.has_free_moves() || model.has_consequences() {
+        digest.list(&model.moves, |digest, rule| {
+            digest.number(rule.free.into());
+            digest.list(&rule.stages, |digest, &stage| digest.number(stage as u64));
+        });
+        digest.list(&model.stages, Digest::stage);
+    }
     if sought {
         digest.list(&model.goals, Digest::condition);
     }
     digest.hasher.digest128()
 }
 
-pub(crate) fn of_encoding(machine: &Machine, fold: &Fold) -> u128 {
-    let mut hasher = Stable(Xxh3Default::new());
-    (machine, fold).hash(&mut hasher);
-    hasher.0.digest128()
-}
-
-/// Unlike the standard hasher, the same in every process.
-struct Stable(Xxh3Default);
-
-impl Hasher for Stable {
-    fn write(&mut self, bytes: &[u8]) {
-        self.0.update(bytes);
-    }
-
-    fn finish(&self) -> u64 {
-        self.0.digest()
-    }
+pub(crate) fn of_encoding(machine: &Machine, symmetry: &Symmetry) -> u128 {
+    let mut description = Description::default();
+    machine.describe_keys(&mut description);
+    symmetry.describe(&mut description);
+    xxh3_128(&description.0)
 }
 
 struct Digest<'k> {
@@ -86,12 +84,23 @@ impl<'k> Digest<'k> {
         self.list(condition.when(), Self::expr);
     }
 
+    fn effect(&mut self, effect: &Effect) {
+        self.number(effect.var as u64);
+        self.expr(&effect.value);
+    }
+
+    fn stage(&mut self, stage: &Stage) {
+        self.number(stage.repeats.into());
+        self.list(&stage.rules, |digest, rule| {
+            digest.condition(&rule.condition);
+            digest.list(&rule.effects, Self::effect);
+            digest.number(rule.needs_written.map_or(0, |var| var as u64 + 1));
+        });
+    }
+
     fn rule(&mut self, rule: &Move) {
         self.condition(&rule.condition);
-        self.list(&rule.effects, |digest, effect| {
-            digest.number(effect.var as u64);
-            digest.expr(&effect.value);
-        });
+        self.list(&rule.effects, Self::effect);
         self.expr(&rule.cost);
         self.number(rule.run.opens.into());
         self.numbers(&rule.run.continues);

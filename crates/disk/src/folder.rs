@@ -5,7 +5,7 @@
 
 use crate::failure::{At, Failure, Fallible};
 use crate::journal::{self, Entry, Identity, MAGIC, Mark};
-use fewest_search::note;
+use crate::note;
 use std::collections::HashSet;
 use std::fs::{self, File, TryLockError};
 use std::hash::{BuildHasher, RandomState};

@@ -1,12 +1,13 @@
 //! The finished layers of a search: which are still needed, and how they outlive the process.
 
-use crate::crew::Crew;
 use crate::failure::{Failure, Fallible};
 use crate::folder::Folder;
 use crate::journal::Entry;
+use crate::note;
 use crate::run::{BlockReader, Run, Store};
+use crate::workers::Workers;
 use fewest_model::Cost;
-use fewest_search::{BigUint, note};
+use fewest_search::BigUint;
 use std::sync::Arc;
 
 /// The positions that the start reaches at one cost and no less.
@@ -33,9 +34,9 @@ impl Layers {
         entries: &mut Vec<Entry>,
         retained: usize,
         store: &Store,
-        crew: &Crew,
+        workers: &Workers,
     ) -> Fallible<Self> {
-        entries.truncate(common_layers(entries.len(), crew)?);
+        entries.truncate(common_layers(entries.len(), workers)?);
         let mut all = Vec::new();
         if let Some(folder) = &mut folder {
             let first_needed = entries.len().saturating_sub(retained);
@@ -49,7 +50,7 @@ impl Layers {
                 });
             }
             let runs: Vec<_> = all.iter().flat_map(|layer| layer.runs.clone()).collect();
-            verify(&runs, crew)?;
+            verify(&runs, workers)?;
             folder.rewind(all.len(), &runs.iter().map(|run| run.label.tag).collect())?;
         }
         let labels = entries.iter().flat_map(|entry| &entry.parts);
@@ -67,10 +68,10 @@ impl Layers {
         &mut self,
         layer: Layer,
         positions: &BigUint,
-        crew: &Crew,
+        workers: &Workers,
     ) -> Fallible<()> {
         if let Some(folder) = &mut self.folder {
-            crew.each(&layer.runs, |run| run.sync())?;
+            workers.each(&layer.runs, |run| run.sync())?;
             // First, since a line whose writing fails may still have reached the journal.
             layer.runs.iter().for_each(|run| run.set_kept(true));
             folder.commit(&Entry {
@@ -80,7 +81,7 @@ impl Layers {
             })?;
         }
         // Until every host has this layer, a restart may have to make it again from the old ones.
-        crew.peers.gather(Vec::new())?;
+        workers.peers.gather(Vec::new())?;
         for run in &layer.runs {
             self.keys += run.label.keys;
             self.bytes += run.label.bytes;
@@ -100,8 +101,8 @@ impl Layers {
 }
 
 /// Hosts finish each layer together, so after any crash they differ by one at most.
-fn common_layers(mine: usize, crew: &Crew) -> Fallible<usize> {
-    let counts = crew.peers.gather_words(&[mine as u64])?.concat();
+fn common_layers(mine: usize, workers: &Workers) -> Fallible<usize> {
+    let counts = workers.peers.gather_words(&[mine as u64])?.concat();
     let (least, most) = (counts.iter().min(), counts.iter().max());
     match least.zip(most) {
         Some((&least, &most)) if most - least <= 1 => Ok(least as usize),
@@ -114,11 +115,11 @@ fn common_layers(mine: usize, crew: &Crew) -> Fallible<usize> {
 }
 
 /// Damage would show when the block is read; this shows it now rather than days later.
-fn verify(runs: &[Arc<Run>], crew: &Crew) -> Fallible<()> {
-    let checked = crew.each(&crew.stretches(runs), |(run, blocks)| {
+fn verify(runs: &[Arc<Run>], workers: &Workers) -> Fallible<()> {
+    let checked = workers.each(&workers.stretches(runs), |(run, blocks)| {
         let mut reader = BlockReader::new(run, blocks.clone());
         while reader.next()?.is_some() {
-            crew.check()?;
+            workers.check()?;
         }
         Ok(())
     });

@@ -8,7 +8,7 @@
 
 mod block;
 mod collect;
-mod crew;
+
 mod cursor;
 mod failure;
 mod fingerprint;
@@ -17,6 +17,7 @@ mod journal;
 mod keys;
 mod layers;
 mod merge;
+mod note;
 mod peers;
 mod plan;
 mod run;
@@ -24,12 +25,14 @@ mod search;
 mod sort;
 mod space;
 mod trace;
+mod workers;
 
 pub use failure::{Error, Failure};
+pub use note::{Listener, Note};
 pub use peers::{Alone, Peers};
 
 use fewest_model::{Model, Proof};
-use fewest_search::{Budget, Exploration, Limit, Solution, Stop, Verdict, disprove};
+use fewest_search::{Context, Exploration, Limit, Solution, Stop, Verdict, disprove};
 use search::{Record, Search};
 use space::{Question, Space};
 use std::path::Path;
@@ -40,31 +43,27 @@ pub struct Site<'a> {
     /// `None` keeps the layers in memory.
     pub work_dir: Option<&'a Path>,
     pub peers: &'a dyn Peers,
+    pub listener: &'a dyn Listener,
 }
 
 /// How many positions lie at each number of moves from the start. Every host gets the answer.
-pub fn explore(model: &Model, site: Site, budget: &Budget) -> Result<Exploration, Error> {
-    let space = Space::new(model, Question::Explore);
+pub fn explore(model: &Model, site: Site, budget: &Context) -> Result<Exploration, Error> {
     let mut record = Record::default();
-    let ended = space.agree(site.peers).and_then(|()| {
+    let ended = Space::agreed(model, Question::Explore, site.peers, budget).and_then(|space| {
         let mut search = Search::open(&space, site, budget, &mut record)?;
         while search.advance()? {}
         search.conclude()
     });
     Ok(Exploration {
-        stopped: ended
-            .err()
-            .map(|why| limit(why, site, budget))
-            .transpose()?,
+        stopped: ended.err().map(|why| limit(why, site)).transpose()?,
         layers: record.positions,
     })
 }
 
 /// A cheapest solution, the same for any number of threads and hosts. Every host gets the answer.
-pub fn solve(model: &Model, site: Site, budget: &Budget) -> Result<Verdict<Solution>, Error> {
-    let space = Space::new(model, Question::Solve);
+pub fn solve(model: &Model, site: Site, budget: &Context) -> Result<Verdict<Solution>, Error> {
     let mut record = Record::default();
-    let ended = space.agree(site.peers).and_then(|()| {
+    let ended = Space::agreed(model, Question::Solve, site.peers, budget).and_then(|space| {
         if let Some(proof) = disprove(model) {
             return Ok(Verdict::Unsolvable(proof));
         }
@@ -85,7 +84,7 @@ pub fn solve(model: &Model, site: Site, budget: &Budget) -> Result<Verdict<Solut
     });
     ended.or_else(|why| {
         Ok(Verdict::Stopped(Stop {
-            limit: limit(why, site, budget)?,
+            limit: limit(why, site)?,
             lower_bound: record.lower_bound,
             best: None,
         }))
@@ -93,12 +92,12 @@ pub fn solve(model: &Model, site: Site, budget: &Budget) -> Result<Verdict<Solut
 }
 
 /// Tells the other hosts and the user of a failure, and gives its limit if it is one.
-fn limit(failure: Failure, site: Site, budget: &Budget) -> Result<Limit, Error> {
+fn limit(failure: Failure, site: Site) -> Result<Limit, Error> {
     site.peers.abandon(&failure);
     match failure {
         Failure::Error(error) => Err(error),
         Failure::Stopped(limit, detail) => {
-            detail.into_iter().for_each(|note| budget.host.warn(note));
+            detail.into_iter().for_each(|note| site.listener.warn(note));
             Ok(limit)
         }
     }

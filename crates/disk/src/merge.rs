@@ -1,10 +1,10 @@
 //! Unites sorted runs and subtracts others. Each thread takes its own span of keys.
 
-use crate::crew::{Crew, SMALL_JOB};
 use crate::cursor::{Cursor, Span};
 use crate::failure::Fallible;
 use crate::keys::{subtract, unite};
 use crate::run::{Run, Store};
+use crate::workers::{SMALL_JOB, Workers};
 use std::cmp::Reverse;
 use std::sync::Arc;
 
@@ -13,7 +13,7 @@ const SAMPLES: usize = 64;
 
 pub(crate) struct Merger<'a> {
     pub(crate) store: &'a Store,
-    pub(crate) crew: &'a Crew<'a>,
+    pub(crate) workers: &'a Workers<'a>,
     pub(crate) fan_in: usize,
 }
 
@@ -23,7 +23,7 @@ impl Merger<'_> {
         while runs.len() > self.fan_in {
             runs.sort_unstable_by_key(|run| Reverse(run.label.keys));
             let mut groups = Vec::new();
-            while groups.len() < self.crew.workers
+            while groups.len() < self.workers.workers
                 && let size @ 2.. = (runs.len() + groups.len() + 1)
                     .saturating_sub(self.fan_in)
                     .min(self.fan_in)
@@ -32,7 +32,7 @@ impl Merger<'_> {
                 groups.push(runs.split_off(runs.len() - size));
             }
             let merge = |group: &Vec<_>| self.merge_span(group, &[], Span::default(), |_| ());
-            runs.extend(self.crew.each(&groups, merge)?.into_iter().flatten());
+            runs.extend(self.workers.each(&groups, merge)?.into_iter().flatten());
         }
         Ok(())
     }
@@ -53,7 +53,7 @@ impl Merger<'_> {
             .zip(highs)
             .map(|(low, high)| Span { low, high })
             .collect();
-        let parts = self.crew.each(&spans, |&span| {
+        let parts = self.workers.each(&spans, |&span| {
             let mut total = T::default();
             let run = self.merge_span(&runs, old, span, |keys| tally(&mut total, keys))?;
             Ok(run.map(|run| (run, total)))
@@ -64,7 +64,7 @@ impl Merger<'_> {
     /// Keys that cut `runs` into a part for each worker, all about as long.
     fn boundaries(&self, runs: &[Arc<Run>]) -> Fallible<Vec<Vec<u64>>> {
         let count: usize = runs.iter().map(|run| run.blocks()).sum();
-        let parts = self.crew.workers.min(count / (4 * SMALL_JOB));
+        let parts = self.workers.workers.min(count / (4 * SMALL_JOB));
         if parts < 2 {
             return Ok(Vec::new());
         }
@@ -95,14 +95,14 @@ impl Merger<'_> {
         let mut union = Union::default();
         let mut last = Vec::new();
         while next_bound(words, &mut sources, &mut last)? {
-            self.crew.check()?;
+            self.workers.check()?;
             let pieces = sources.iter_mut().map(|source| source.take_through(&last));
             let keys = union.of(words, pieces.collect::<Fallible<_>>()?);
             for cursor in &mut old {
                 let mut from = 0;
                 while let known @ [_, ..] = cursor.take_through(&last)? {
                     from = subtract(words, keys, from, known);
-                    self.crew.check()?;
+                    self.workers.check()?;
                 }
             }
             inspect(keys);

@@ -16,12 +16,11 @@ pub(crate) struct Plan {
     pub(crate) fan_in: usize,
     /// For each worker.
     pub(crate) collector_bytes: usize,
-    _booked: Reservation,
+    _memory: Reservation,
 }
 
 impl Plan {
-    /// `fixed` is the memory that the search holds besides.
-    pub(crate) fn new(store: &Store, hosts: usize, fixed: usize) -> Result<Self, Limit> {
+    pub(crate) fn new(store: &Store, hosts: usize, threads: usize) -> Result<Self, Limit> {
         let budget = &store.budget;
         let block = block_bytes(store.words);
         // A cursor holds a batch of blocks and one block's keys, at worst a word for each byte.
@@ -33,7 +32,7 @@ impl Plan {
         let least_collector = 32 * block;
         let least = working + 2 * per_run + least_collector;
 
-        let fixed = fixed + (hosts - 1) * TRANSIT_BYTES;
+        let fixed = (hosts - 1) * TRANSIT_BYTES;
         let left = budget.memory_left().saturating_sub(fixed);
         // Without a folder, the layers themselves need most of it.
         let usable = if store.names.is_some() {
@@ -41,7 +40,7 @@ impl Plan {
         } else {
             (left / 4).max(least).min(left)
         };
-        let workers = budget.threads().min(usable / least);
+        let workers = threads.min(usable / least);
         let share = usable.checked_div(workers).ok_or(Limit::Memory)?;
         let fan_in = (share / 6 / per_run).clamp(2, MOST_FAN_IN);
         let merging = working + fan_in * per_run;
@@ -50,7 +49,7 @@ impl Plan {
             workers,
             fan_in,
             collector_bytes,
-            _booked: budget.reserve(fixed + workers * (merging + collector_bytes))?,
+            _memory: budget.reserve(fixed + workers * (merging + collector_bytes))?,
         })
     }
 }

@@ -49,7 +49,7 @@ enum Place {
     File { path: PathBuf, kept: AtomicBool },
     Memory {
         blocks: Vec<Vec<u8>>,
-        booked: Reservation,
+        memory: Reservation,
     },
 }
 
@@ -244,7 +244,7 @@ impl<'s> BlockWriter<'s> {
         let place = match &self.store.names {
             None => Place::Memory {
                 blocks: Vec::new(),
-                booked: self.store.budget.reserve(0)?,
+                memory: self.store.budget.reserve(0)?,
             },
             Some(names) => {
                 let path = names.path(tag);
@@ -275,8 +275,8 @@ impl<'s> BlockWriter<'s> {
                 let file = self.file.as_mut().expect("opened with the run");
                 file.write_all(&block).at(path)
             }
-            Place::Memory { blocks, booked } => {
-                booked.resize(booked.bytes() + block.len() + 3 * size_of::<Vec<u8>>())?;
+            Place::Memory { blocks, memory } => {
+                memory.resize(memory.bytes() + block.len() + 3 * size_of::<Vec<u8>>())?;
                 blocks.push(block);
                 Ok(())
             }

@@ -4,9 +4,9 @@
 //! each cost of move that it has. Nothing is then pending between layers, so the finished layers
 //! are a whole checkpoint.
 
+use crate::Listener;
 use crate::Site;
 use crate::collect::Collector;
-use crate::crew::Crew;
 use crate::cursor::Cursor;
 use crate::failure::Fallible;
 use crate::folder::Folder;
@@ -14,11 +14,13 @@ use crate::journal::{Entry, Identity};
 use crate::keys::place_of;
 use crate::layers::{Layer, Layers};
 use crate::merge::Merger;
+use crate::note;
 use crate::plan::Plan;
 use crate::run::{Run, Store};
 use crate::space::{ALL_LAYERS, Question, Space};
+use crate::workers::Workers;
 use fewest_model::Cost;
-use fewest_search::{BigUint, Budget, note};
+use fewest_search::{BigUint, Context};
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, PoisonError};
@@ -39,7 +41,8 @@ type Parcels = Vec<Vec<Arc<Run>>>;
 
 pub(crate) struct Search<'a> {
     pub(crate) space: &'a Space,
-    pub(crate) crew: Crew<'a>,
+    pub(crate) workers: Workers<'a>,
+    listener: &'a dyn Listener,
     pub(crate) record: &'a mut Record,
     /// The keys that may turn up again, and must then be dropped.
     old: Vec<Arc<Run>>,
@@ -57,7 +60,7 @@ impl<'a> Search<'a> {
     pub(crate) fn open(
         space: &'a Space,
         site: Site<'a>,
-        budget: &'a Budget,
+        budget: &'a Context,
         record: &'a mut Record,
     ) -> Fallible<Self> {
         let (folder, mut entries) = open_folder(space, site)?;
@@ -65,12 +68,18 @@ impl<'a> Search<'a> {
             words: space.words(),
             fingerprint: space.puzzle,
             names: folder.as_ref().map(|folder| folder.names.clone()),
-            budget: budget.clone(),
+            budget: budget.budget.clone(),
         };
         let hosts = site.peers.count();
-        let plan = Plan::new(&store, hosts, space.bytes())?;
-        let crew = Crew::new(budget, site.peers, plan.workers);
-        let layers = Layers::resume(folder, &mut entries, space.layers_needed(), &store, &crew)?;
+        let plan = Plan::new(&store, hosts, budget.threads())?;
+        let workers = Workers::new(budget, site.peers, plan.workers);
+        let layers = Layers::resume(
+            folder,
+            &mut entries,
+            space.layers_needed(),
+            &store,
+            &workers,
+        )?;
         record.positions = entries.into_iter().map(|entry| entry.positions).collect();
         let collector =
             |_| Collector::new(plan.collector_bytes, &space.start, hosts).map(Mutex::new);
@@ -81,7 +90,8 @@ impl<'a> Search<'a> {
             agenda: BTreeMap::new(),
             collectors: (0..plan.workers).map(collector).collect::<Result<_, _>>()?,
             expanded: AtomicU64::new(0),
-            crew,
+            workers,
+            listener: site.listener,
             layers,
             store,
             plan,
@@ -99,7 +109,7 @@ impl<'a> Search<'a> {
             self.record.lower_bound = last.cost;
             return Ok(());
         }
-        let peers = self.crew.peers;
+        let peers = self.workers.peers;
         let mut writer = self.store.writer();
         if place_of(&self.space.start, peers.count()) == peers.index() {
             writer.push(&self.space.start)?;
@@ -112,7 +122,7 @@ impl<'a> Search<'a> {
     pub(crate) fn advance(&mut self) -> Fallible<bool> {
         while let Some((cost, sources)) = self.agenda.pop_first() {
             self.record.lower_bound = cost;
-            let mut parcels = vec![Vec::new(); self.crew.peers.count()];
+            let mut parcels = vec![Vec::new(); self.workers.peers.count()];
             for source in sources {
                 let layer = &self.layers.all[source];
                 if let Some(step) = self.expand(layer, cost - layer.cost, &mut parcels)? {
@@ -122,7 +132,7 @@ impl<'a> Search<'a> {
                         .push(source);
                 }
             }
-            let runs = self.crew.peers.shuffle(&self.store, parcels)?;
+            let runs = self.workers.peers.shuffle(&self.store, parcels)?;
             if self.add_layer(cost, runs)? {
                 return Ok(true);
             }
@@ -133,9 +143,12 @@ impl<'a> Search<'a> {
     /// Collects where steps that cost `step` lead, and gives the next dearer step on any host.
     fn expand(&self, layer: &Layer, step: Cost, parcels: &mut Parcels) -> Fallible<Option<Cost>> {
         let Self {
-            space, crew, store, ..
+            space,
+            workers,
+            store,
+            ..
         } = self;
-        let results = crew.share(&crew.stretches(&layer.runs), |worker, stretches| {
+        let results = workers.share(&workers.stretches(&layer.runs), |worker, stretches| {
             let collector = self.collectors[worker].lock();
             let mut collector = collector.unwrap_or_else(PoisonError::into_inner);
             let mut stepper = space.stepper();
@@ -143,7 +156,7 @@ impl<'a> Search<'a> {
                 let mut cursor = Cursor::over_blocks(run, blocks.clone());
                 while let keys @ [_, ..] = cursor.take()? {
                     for batch in keys.chunks(BATCH_WORDS.next_multiple_of(store.words)) {
-                        crew.check()?;
+                        workers.check()?;
                         collector.add(store, stepper.expand(batch, step)?)?;
                     }
                     self.report(keys.len() / store.words);
@@ -158,7 +171,7 @@ impl<'a> Search<'a> {
         if !space.has_costs {
             return Ok(None);
         }
-        let least = crew
+        let least = workers
             .peers
             .least(dearer.as_ref().map(std::slice::from_ref))?;
         Ok(least.map(|words| words[0]))
@@ -166,10 +179,10 @@ impl<'a> Search<'a> {
 
     /// Makes a layer of the new keys in `runs`; false if no host has any.
     fn add_layer(&mut self, cost: Cost, runs: Vec<Arc<Run>>) -> Fallible<bool> {
-        let (space, crew, store) = (self.space, &self.crew, &self.store);
+        let (space, workers, store) = (self.space, &self.workers, &self.store);
         let merger = Merger {
             store,
-            crew,
+            workers,
             fan_in: self.plan.fan_in,
         };
         let weigh = |total: &mut BigUint, keys: &[u64]| *total += space.positions_in(keys);
@@ -177,7 +190,7 @@ impl<'a> Search<'a> {
             .merge(runs, &mut self.old, weigh)?
             .into_iter()
             .unzip();
-        let shares = crew
+        let shares = workers
             .peers
             .gather(mine.iter().sum::<BigUint>().to_bytes_le())?;
         let positions: BigUint = shares
@@ -187,7 +200,8 @@ impl<'a> Search<'a> {
         if positions == BigUint::ZERO {
             return Ok(false);
         }
-        self.layers.commit(Layer { cost, runs }, &positions, crew)?;
+        self.layers
+            .commit(Layer { cost, runs }, &positions, workers)?;
         self.record.positions.push(positions);
         self.agenda
             .entry(cost + 1)
@@ -204,7 +218,7 @@ impl<'a> Search<'a> {
     fn report(&self, keys: usize) {
         let expanded = self.expanded.fetch_add(keys as u64, Relaxed);
         let bound = (self.space.question == Question::Solve).then_some(self.record.lower_bound);
-        self.crew
+        self.workers
             .budget
             .report(self.layers.all.len() as u64, expanded, bound);
     }
@@ -213,7 +227,7 @@ impl<'a> Search<'a> {
         let Plan {
             workers, fan_in, ..
         } = self.plan;
-        let host = &self.crew.budget.host;
+        let host = self.listener;
         host.explain(note!(
             "breadth-first search over sorted, compressed runs; threads: {workers}; \
              runs merged at once: {fan_in}",
@@ -230,21 +244,24 @@ impl<'a> Search<'a> {
     /// Says what this host has stored, and gives the number of keys that all have.
     pub(crate) fn conclude(&self) -> Fallible<u64> {
         let Layers { keys, bytes, .. } = self.layers;
-        let total: u64 = self.crew.peers.gather_words(&[keys])?.concat().iter().sum();
-        let host = self.crew.peers.index();
-        self.crew
-            .budget
-            .host
-            .explain(match self.crew.peers.count() {
-                1 => note!(
-                    "stored {keys} positions in {bytes} bytes",
-                    "共存储 {keys} 个局面，占 {bytes} 字节"
-                ),
-                _ => note!(
-                    "host {host} stored {keys} of {total} positions in {bytes} bytes",
-                    "第 {host} 号主机存储了 {total} 个局面中的 {keys} 个，占 {bytes} 字节"
-                ),
-            });
+        let total: u64 = self
+            .workers
+            .peers
+            .gather_words(&[keys])?
+            .concat()
+            .iter()
+            .sum();
+        let host = self.workers.peers.index();
+        self.listener.explain(match self.workers.peers.count() {
+            1 => note!(
+                "stored {keys} positions in {bytes} bytes",
+                "共存储 {keys} 个局面，占 {bytes} 字节"
+            ),
+            _ => note!(
+                "host {host} stored {keys} of {total} positions in {bytes} bytes",
+                "第 {host} 号主机存储了 {total} 个局面中的 {keys} 个，占 {bytes} 字节"
+            ),
+        });
         Ok(total)
     }
 }

@@ -3,9 +3,10 @@
 
 use crate::failure::{Failure, Fallible};
 use crate::fingerprint;
+use crate::note;
 use crate::peers::Peers;
-use fewest_model::{Cost, Fault, Model, Position};
-use fewest_search::{Batch, BigUint, Expander, Fold, Keep, Machine, note};
+use fewest_model::{Cost, Model, Position};
+use fewest_search::{Batch, BigUint, Budget, Expander, Halt, Keep, Limit, Machine, Symmetry};
 
 pub(crate) const ALL_LAYERS: usize = usize::MAX;
 
@@ -27,43 +28,56 @@ pub(crate) struct Space {
     /// How many of the latest layers a successor of the last can lie in.
     pub(crate) recurring: usize,
     machine: Machine,
-    fold: Fold,
+    symmetry: Symmetry,
+    budget: Budget,
 }
 
 impl Space {
-    pub(crate) fn new(model: &Model, question: Question) -> Self {
+    /// Fails, on every host, unless all have the same space.
+    pub(crate) fn agreed(
+        model: &Model,
+        question: Question,
+        peers: &dyn Peers,
+        budget: &Budget,
+    ) -> Fallible<Self> {
+        let space = Self::new(model, question, budget)?;
+        space.agree(peers).map(|()| space)
+    }
+
+    fn new(model: &Model, question: Question, budget: &Budget) -> Result<Self, Limit> {
         let solving = question == Question::Solve;
-        let machine = Machine::from_start(model);
-        let fold = Fold::find(
+        let machine = Machine::from_start(model, budget)?;
+        let symmetry = Symmetry::find(
             &machine,
             if solving {
                 Keep::StartAndGoal
             } else {
                 Keep::Start
             },
-        );
+            budget,
+        )?;
         let mut start = machine.start().to_vec();
-        fold.canonicalize(&mut start);
+        symmetry.canonicalize(&mut start);
         let has_costs = solving && !model.has_unit_costs();
         let recurring = match has_costs {
             false if machine.is_graded() => 0,
             false if machine.is_reversible() => 2,
             _ => ALL_LAYERS,
         };
-        Self {
+        Ok(Self {
+            budget: budget.clone(),
             question,
             has_costs,
             start,
             puzzle: fingerprint::of_model(model, solving),
-            encoding: fingerprint::of_encoding(&machine, &fold),
+            encoding: fingerprint::of_encoding(&machine, &symmetry),
             recurring,
             machine,
-            fold,
-        }
+            symmetry,
+        })
     }
 
-    /// Fails, on every host, unless all have the same space.
-    pub(crate) fn agree(&self, peers: &dyn Peers) -> Fallible<()> {
+    fn agree(&self, peers: &dyn Peers) -> Fallible<()> {
         let mine = [self.puzzle, self.encoding].map(u128::to_le_bytes).concat();
         let this = peers.index();
         match peers
@@ -84,10 +98,6 @@ impl Space {
         self.machine.words()
     }
 
-    pub(crate) fn bytes(&self) -> usize {
-        self.machine.bytes() + self.fold.bytes()
-    }
-
     /// How many of the latest layers must be kept. A solution is traced through them all.
     pub(crate) fn layers_needed(&self) -> usize {
         match self.question {
@@ -97,11 +107,11 @@ impl Space {
     }
 
     pub(crate) fn positions_in(&self, keys: &[u64]) -> BigUint {
-        self.fold.total_size(keys)
+        self.symmetry.total_size(keys)
     }
 
-    pub(crate) fn is_goal(&self, key: &[u64]) -> Result<bool, Fault> {
-        self.machine.is_goal(key)
+    pub(crate) fn is_goal(&self, key: &[u64]) -> Result<bool, Halt> {
+        self.machine.is_goal(key, &self.budget)
     }
 
     pub(crate) fn stepper(&self) -> Stepper<'_> {
@@ -111,7 +121,7 @@ impl Space {
     fn stepper_of<'s>(&'s self, machine: &'s Machine) -> Stepper<'s> {
         Stepper {
             space: self,
-            expander: machine.expander(),
+            expander: machine.expander(&self.budget),
             batch: Batch::default(),
             dearer: None,
         }
@@ -130,11 +140,11 @@ impl Space {
 
     /// Real positions from the real start through the given classes, each at the cost beside it.
     pub(crate) fn unfold(&self, classes: &[(Vec<u64>, Cost)]) -> Fallible<Option<Vec<Position>>> {
-        let mut expander = self.machine.expander();
+        let mut expander = self.machine.expander(&self.budget);
         let mut key = self.machine.start().to_vec();
         let mut path = vec![self.machine.unpack(&key)];
         for (class, step) in classes {
-            let fits = |&(next, cost): &_| cost == *step && self.fold.is_in_class(next, class);
+            let fits = |&(next, cost): &_| cost == *step && self.symmetry.is_in_class(next, class);
             let Some((next, _)) = expander.successors(&key)?.iter().find(fits) else {
                 return Ok(None);
             };
@@ -156,7 +166,7 @@ pub(crate) struct Stepper<'s> {
 
 impl Stepper<'_> {
     /// Where steps of cost `step` lead from `keys`, repeats included.
-    pub(crate) fn expand(&mut self, keys: &[u64], step: Cost) -> Result<&[u64], Fault> {
+    pub(crate) fn expand(&mut self, keys: &[u64], step: Cost) -> Result<&[u64], Halt> {
         if self.space.has_costs {
             self.batch.keys.clear();
             for key in keys.chunks_exact(self.space.words()) {
@@ -171,7 +181,7 @@ impl Stepper<'_> {
         } else {
             self.expander.expand(keys, false, &mut self.batch)?;
         }
-        self.space.fold.canonicalize(&mut self.batch.keys);
+        self.space.symmetry.canonicalize(&mut self.batch.keys);
         Ok(&self.batch.keys)
     }
 }

@@ -5,10 +5,11 @@
 use crate::cursor::{Cursor, Span};
 use crate::failure::{Failure, Fallible};
 use crate::layers::Layer;
+use crate::note;
 use crate::search::Search;
 use crate::space::Stepper;
-use fewest_model::{Cost, Fault};
-use fewest_search::{Solution, note};
+use fewest_model::Cost;
+use fewest_search::{Halt, Solution};
 
 type Key = Vec<u64>;
 
@@ -18,7 +19,7 @@ impl Search<'_> {
             return Ok(None);
         };
         let mine = self.least_where(layer, |_, key| self.space.is_goal(key))?;
-        self.crew.peers.least(mine.as_deref())
+        self.workers.peers.least(mine.as_deref())
     }
 
     pub(crate) fn trace(&self, goal: Key) -> Fallible<Solution> {
@@ -29,7 +30,7 @@ impl Search<'_> {
         for layer in earlier {
             let step = left - layer.cost;
             let mine = self.predecessor(layer, &key, step)?;
-            if let Some(before) = self.crew.peers.least(mine.as_deref())? {
+            if let Some(before) = self.workers.peers.least(mine.as_deref())? {
                 classes.push((std::mem::replace(&mut key, before), step));
                 left = layer.cost;
             }
@@ -46,7 +47,7 @@ impl Search<'_> {
 
     /// This host's least key in `layer` from which a step of cost `step` reaches `target`.
     fn predecessor(&self, layer: &Layer, target: &[u64], step: Cost) -> Fallible<Option<Key>> {
-        self.crew.check()?;
+        self.workers.check()?;
         let Some(candidates) = self.space.predecessors(target, step) else {
             return self.least_where(layer, |stepper, key| {
                 Ok(stepper
@@ -72,15 +73,15 @@ impl Search<'_> {
     fn least_where(
         &self,
         layer: &Layer,
-        wanted: impl Fn(&mut Stepper, &[u64]) -> Result<bool, Fault> + Sync,
+        wanted: impl Fn(&mut Stepper, &[u64]) -> Result<bool, Halt> + Sync,
     ) -> Fallible<Option<Key>> {
         let found = self
-            .crew
-            .each(&self.crew.stretches(&layer.runs), |(run, blocks)| {
+            .workers
+            .each(&self.workers.stretches(&layer.runs), |(run, blocks)| {
                 let mut stepper = self.space.stepper();
                 let mut cursor = Cursor::over_blocks(run, blocks.clone());
                 while let keys @ [_, ..] = cursor.take()? {
-                    self.crew.check()?;
+                    self.workers.check()?;
                     for key in keys.chunks_exact(run.words) {
                         if wanted(&mut stepper, key)? {
                             return Ok(Some(key.to_vec()));

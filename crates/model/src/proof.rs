@@ -23,6 +23,12 @@ pub enum Proof {
     EqualLengths(Weights),
     /// The goal needs a value in `var` that no sequence of moves can put there.
     OutOfReach { var: VarId },
+    /// The order of moves does not matter, so how often each is made solves linear equations.
+    /// These have so many solutions, and all were compared.
+    Linear { solutions: u64 },
+    /// Moves are permutations that make a group of this `order`, in decimal, and none of it takes
+    /// the start to a goal. The nearest miss leaves these variables wrong.
+    OutsideGroup { order: String, wrong: Vec<VarId> },
 }
 
 /// A number for each value of each variable, added up over a position.

@@ -1,7 +1,7 @@
 //! Proofs in words.
 
 use crate::{Puzzle, Words, words};
-use fewest_model::{Proof, Weights};
+use fewest_model::{Proof, VarId, Weights};
 use std::collections::BTreeMap;
 
 impl Puzzle {
@@ -35,9 +35,13 @@ impl Puzzle {
                 "every way was tried or shown to lead to no goal (positions searched: {searched})",
                 "所有走法都已试过，或已证明到不了目标（搜索了 {searched} 个局面）"
             ),
+            Proof::Parity { blank: None } => words!(
+                "every move is an even permutation (it amounts to an even number of swaps), but the goal is an odd permutation of the start",
+                "每一步都是偶置换（相当于偶数次对换），而目标是起始局面的奇置换"
+            ),
             Proof::Parity { .. } => words!(
-                "every move swaps two things, so the arrangement's parity is tied to the moves made, and the goal has the other parity",
-                "每一步都是一次对换，排列的奇偶性因此受到约束，而目标的奇偶性恰好相反"
+                "colour the places in two colours: a move is an odd permutation just when it takes the gap to the other colour. So the arrangement's parity is tied to where the gap is, and the goal has the other parity",
+                "把各位置染成两色：一步是奇置换，当且仅当它把空位移到另一种颜色上。因此排列的奇偶性由空位所在的位置决定，而目标的奇偶性恰好相反"
             ),
             Proof::Invariant(weights) => invariant_words(&self.scoring(weights), weights),
             Proof::Invariants(all) => {
@@ -57,6 +61,15 @@ impl Puzzle {
                     each
                 )
             }
+            Proof::Linear { solutions: 0 } => words!(
+                "the order of moves does not matter, and the equations for how often to make each have no solution",
+                "走法的先后顺序无关紧要，而关于每种走法各走几次的方程组无解"
+            ),
+            Proof::Linear { solutions } => words!(
+                "the order of moves does not matter, and every solution of the equations for how often to make each was compared (solutions: {solutions})",
+                "走法的先后顺序无关紧要，关于每种走法各走几次的方程组的所有解都已比较过（共 {solutions} 组）"
+            ),
+            Proof::OutsideGroup { order, wrong } => self.group_words(order, wrong),
             Proof::EqualLengths(_) => words!(
                 "every solution costs the same, because each move brings a fixed measure of progress",
                 "每一步带来的进展是固定的，所以所有解法的代价都相同"
@@ -68,6 +81,28 @@ impl Puzzle {
             ),
             _ => words!("the search proved it", "搜索已证明这一点"),
         }
+    }
+
+    fn group_words(&self, order: &str, wrong: &[VarId]) -> Words {
+        const MOST_LISTED: usize = 12;
+        let argument = words!(
+            "each move is a fixed rearrangement, and together they make exactly {order} rearrangements, of which none gives the goal",
+            "每一步都是固定的重排，它们总共恰好能组合出 {order} 种重排，其中没有一种能得到目标"
+        );
+        if !(1..=MOST_LISTED).contains(&wrong.len()) {
+            return argument;
+        }
+        let places = Words::list(
+            wrong
+                .iter()
+                .map(|&var| self.kind().fact_words(var, None))
+                .collect::<Vec<_>>(),
+        );
+        argument.then(words!(
+            ". Everything but {places} can be put right, and no moves then mend the rest without spoiling that",
+            "。除{places}之外都可以复原，但此后无法在不破坏已复原部分的前提下复原其余部分",
+            places
+        ))
     }
 
     /// "1 for each of a, b; 2 for c".

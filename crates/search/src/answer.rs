@@ -9,6 +9,8 @@ use std::collections::BTreeMap;
 pub enum Verdict<T> {
     /// The answer, and why nothing cheaper was missed.
     Solved(T, Proof),
+    /// A solution that is not proven shortest, where any would do. None costs less than the bound.
+    Unproven(Solution, Cost),
     Unsolvable(Proof),
     /// Solvable, but proven not in the numbers of moves asked for.
     NoneInRange {
@@ -25,6 +27,7 @@ impl<T> Verdict<T> {
     pub fn solved<U>(self) -> Result<(T, Proof), Verdict<U>> {
         match self {
             Self::Solved(answer, proof) => Ok((answer, proof)),
+            Self::Unproven(solution, bound) => Err(Verdict::Unproven(solution, bound)),
             Self::Unsolvable(proof) => Err(Verdict::Unsolvable(proof)),
             Self::NoneInRange { shortest, longest } => {
                 Err(Verdict::NoneInRange { shortest, longest })

@@ -1,17 +1,22 @@
 //! Tests that what should be derived from a model is derived. The property tests show that
 //! answers are right; these show that the fast paths are taken at all.
 
+use crate::budget::Budget;
 use crate::cpu::PORTABLE_ONLY;
-use crate::ranking::{Permutations, Ranking, Unranker};
-use crate::samples::{CROSS, Dice, cells, dials, exactly, pegs, shift, shuffles, sliding};
-use crate::space::Space;
-use crate::tables::{Plan, Tables, Target};
-use crate::{Budget, Engine, Fold, Keep, Machine, count, explore, solve};
+use crate::engine::Engine;
+use crate::engines::Space;
+use crate::portfolio::{Searcher, count, solve};
+use crate::queries::explore;
+use crate::samples::{CROSS, Dice, cells, dials, machine, pegs, shift, shuffles, sliding, task};
+use crate::store::{LehmerCode, Ranking, Unranker};
+use crate::task::{Keep, Symmetry, exactly};
 use fewest_model::{Condition, Model, Move, Value};
 use num_bigint::BigUint;
 
 fn order(model: &Model, keep: Keep) -> BigUint {
-    Fold::find(&Machine::from_start(model), keep).order()
+    Symmetry::find(&machine(model), keep, &Budget::default())
+        .unwrap()
+        .order()
 }
 
 /// Pieces that step between neighbouring cells of a row.
@@ -36,31 +41,31 @@ fn switches(count: usize) -> Model {
     model
 }
 
-fn with_engine(engine: Engine) -> Budget {
-    let mut budget = Budget::default();
-    budget.engine = engine;
-    budget
+fn with_engine(engine: Engine) -> Searcher {
+    let mut searcher = Searcher::default();
+    searcher.engine = engine;
+    searcher
 }
 
 #[track_caller]
 fn assert_agrees_with_the_reference(model: &Model) {
-    let cost = |budget: &Budget| {
-        solve(model, budget)
+    let cost = |searcher: &Searcher| {
+        solve(model, searcher)
             .unwrap()
             .solved::<()>()
             .ok()
             .map(|(solution, _)| solution.cost)
     };
     let answers = |engine| {
-        let budget = with_engine(engine);
+        let searcher = with_engine(engine);
         (
-            cost(&budget),
-            count(model, &budget)
+            cost(&searcher),
+            count(model, &searcher)
                 .unwrap()
                 .solved::<()>()
                 .ok()
                 .map(|(counts, _)| counts),
-            explore(model, &budget).unwrap(),
+            explore(model, &searcher).unwrap(),
         )
     };
     let expected = answers(Engine::Reference);
@@ -88,14 +93,14 @@ fn the_symmetries_of_a_square_are_found() {
 fn interchangeable_variables_are_sorted_and_still_counted_exactly() {
     let (model, factorial) = (switches(40), (1..=40u8).product::<BigUint>());
     assert_eq!(order(&model, Keep::StartAndGoal), factorial);
-    let counts = count(&model, &Budget::default())
+    let counts = count(&model, &Searcher::default())
         .unwrap()
         .solved::<()>()
         .ok()
         .unwrap();
     assert_eq!(counts.0.total(), factorial);
     assert_eq!(
-        explore(&model, &Budget::default()).unwrap().positions(),
+        explore(&model, &Searcher::default()).unwrap().positions(),
         (1u64 << 40).into()
     );
 }
@@ -103,8 +108,15 @@ fn interchangeable_variables_are_sorted_and_still_counted_exactly() {
 #[test]
 fn a_mirror_is_found_only_where_it_exchanges_start_and_goal() {
     let has_mirror = |goal: &[Value]| {
-        let machine = Machine::from_start(&corridor(2, &[1, 1, 0, 0, 0], goal));
-        Space::studied(&machine, 1).fold.has_mirror()
+        let task = task(&corridor(2, &[1, 1, 0, 0, 0], goal));
+        let space = Space {
+            goals: task.goals(),
+            ..Space::plain(&task.machine, task.machine.start())
+        };
+        space
+            .find_symmetry(&task, &Budget::default())
+            .unwrap()
+            .has_mirror()
     };
     assert!(has_mirror(&[0, 0, 0, 1, 1]));
     assert!(!has_mirror(&[0, 0, 1, 0, 1]));
@@ -124,7 +136,7 @@ fn a_symmetry_that_moves_the_start_keeps_the_numbers_of_pieces() {
 #[test]
 fn reversible_and_graded_rules_are_recognised() {
     let traits = |model: &Model| {
-        let machine = Machine::from_start(model);
+        let machine = machine(model);
         (
             machine.backward().is_some(),
             machine.is_reversible(),
@@ -139,7 +151,7 @@ fn reversible_and_graded_rules_are_recognised() {
 
 #[test]
 fn a_ranking_numbers_exactly_the_arrangements() {
-    let machine = Machine::from_start(&shuffles(
+    let machine = machine(&shuffles(
         &[0, 1, 1, 2, 2, 2, 3],
         [vec![1, 2, 3, 4, 5, 6, 0]],
     ));
@@ -162,7 +174,7 @@ fn a_ranking_numbers_exactly_the_arrangements() {
 
 #[test]
 fn rising_ranks_give_the_same_keys_as_each_alone() {
-    let machine = Machine::from_start(&shuffles(
+    let machine = machine(&shuffles(
         &Vec::from_iter(0..10),
         [vec![1, 2, 3, 4, 5, 6, 7, 8, 9, 0]],
     ));
@@ -175,20 +187,10 @@ fn rising_ranks_give_the_same_keys_as_each_alone() {
     let mut again = Vec::new();
     unranker.ranking.rank_all(&keys, &mut again);
     assert_eq!(again, ranks);
-    let by_arithmetic = Permutations::new(&machine, &unranker.ranking).unwrap();
+    let by_arithmetic = LehmerCode::new(&machine, &unranker.ranking).unwrap();
     again.clear();
     by_arithmetic.rank_all(&keys, &mut again);
     assert_eq!(again, ranks);
-}
-
-#[test]
-fn tables_on_two_sides_of_a_cut_add_up() {
-    let model = corridor(2, &[1, 1, 0, 0, 0, 0, 0, 0], &[0, 0, 0, 0, 0, 0, 1, 1]);
-    let (machine, budget) = (Machine::from_start(&model), Budget::default());
-    let plan = Plan::new(&machine, 16).unwrap();
-    let tables = Tables::build(&plan, &machine, Target::Tests(&model.goals), &budget);
-    assert_eq!(plan.len(), 2);
-    assert_eq!(tables.unwrap().unwrap().estimate(machine.start()), Some(12));
 }
 
 #[test]
@@ -202,7 +204,7 @@ fn a_long_empty_board_is_stored_as_a_list_of_pieces() {
         };
         let mut model = corridor(3, &places(), &places());
         model.goals.push(exactly(&places()));
-        assert_eq!(Machine::from_start(&model).words(), 3);
+        assert_eq!(machine(&model).words(), 3);
         assert_agrees_with_the_reference(&model);
     }
 }

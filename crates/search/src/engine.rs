@@ -19,8 +19,14 @@ pub enum Engine {
     Bounded,
     /// Depth-first search under a rising bound, with distance tables.
     IdaStar,
-    /// Any solution, where all are proven equally long.
+    /// Some solution, by ever wider beams. It ends a search whose lower bound it meets.
     Beam,
+    /// Best-first search with lower bounds.
+    AStar,
+    /// Some solution, by following the most promising position.
+    Greedy,
+    /// Elimination for linear puzzles, and stabiliser chains for permutation groups.
+    Algebra,
 }
 
 impl Engine {
@@ -33,6 +39,9 @@ impl Engine {
         Self::Bounded,
         Self::IdaStar,
         Self::Beam,
+        Self::AStar,
+        Self::Greedy,
+        Self::Algebra,
     ];
 
     pub fn name(self) -> &'static str {
@@ -45,6 +54,9 @@ impl Engine {
             Self::Bounded => "bounded",
             Self::IdaStar => "ida-star",
             Self::Beam => "beam",
+            Self::AStar => "a-star",
+            Self::Greedy => "greedy",
+            Self::Algebra => "algebra",
         }
     }
 }

@@ -1,7 +1,11 @@
 //! Small families of models, built by hand for this crate's own tests.
 
-use crate::{Budget, Verdict, reference};
+use crate::answer::Verdict;
+use crate::budget::Budget;
+use crate::engines::reference;
+use crate::task::{Machine, Task};
 use fewest_model::{Arithmetic, Comparison, Condition, Cost, Expr, Model, Move, Value, ValueSet};
+use std::sync::Arc;
 
 /// A seeded source of numbers (SplitMix64).
 pub struct Dice(pub u64);
@@ -23,6 +27,14 @@ impl Dice {
     }
 }
 
+pub fn machine(model: &Model) -> Machine {
+    Machine::from_start(model, &Budget::default()).unwrap()
+}
+
+pub fn task(model: &Model) -> Task {
+    Task::new(Arc::new(model.clone()), &Budget::default()).unwrap()
+}
+
 /// The reference solver's least cost.
 pub fn shortest(model: &Model) -> Option<Cost> {
     match reference::solve(model, &Budget::default()).unwrap() {
@@ -32,13 +44,7 @@ pub fn shortest(model: &Model) -> Option<Cost> {
     }
 }
 
-pub fn exactly(position: &[Value]) -> Condition {
-    let mut goal = Condition::default();
-    for (var, &value) in position.iter().enumerate() {
-        goal.require_value(var, value);
-    }
-    goal
-}
+pub(crate) use crate::task::exactly;
 
 /// Cells of `size` values with no moves yet.
 pub fn cells(size: u32, start: &[Value], goal: &[Value]) -> Model {

@@ -2,17 +2,17 @@ use crate::models::{dial_layers, dials, random};
 use crate::{alone, hosts, tight};
 use fewest_disk::{Error, explore, solve};
 use fewest_model::Model;
-use fewest_search::{Budget, Engine, Limit, Solution, Verdict};
+use fewest_search::{Engine, Limit, Searcher, Solution, Verdict};
 use tempfile::tempdir;
 
-fn reference() -> Budget {
-    let mut budget = Budget::default();
+fn reference() -> Searcher {
+    let mut budget = Searcher::default();
     budget.engine = Engine::Reference;
     budget
 }
 
-fn roomy() -> Budget {
-    Budget::new(2, 24 << 20)
+fn roomy() -> Searcher {
+    Searcher::new(2, 24 << 20)
 }
 
 /// The cost of a solution that replays, or `None` for "unsolvable".
@@ -109,7 +109,7 @@ fn too_little_memory_is_a_limit() {
     let found = explore(
         &dials(&[3], true, 1),
         alone(folder.path()),
-        &Budget::new(1, 1000),
+        &Searcher::new(1, 1000),
     );
     assert_eq!(found.unwrap().stopped, Some(Limit::Memory));
 }

@@ -60,6 +60,7 @@ pub fn on_each<T: Send>(
                 search(Site {
                     work_dir,
                     peers: &peers,
+                    listener: &(),
                 })
             })
         };

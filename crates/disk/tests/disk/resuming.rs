@@ -1,31 +1,24 @@
 use crate::models::{dial_layers, dials, random};
 use crate::{alone, hosts};
 use fewest_disk::{Error, explore, solve};
-use fewest_search::{Budget, Host, Limit, Verdict};
+use fewest_search::{Limit, Searcher, Verdict};
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use tempfile::{TempDir, tempdir};
 
 const SIZES: &[u32] = &[4, 5, 6, 7];
 const NEVER: usize = usize::MAX;
 
-struct Impatient(AtomicUsize);
-
-impl Host for Impatient {
-    fn should_stop(&self) -> Option<Limit> {
-        let left = self
-            .0
-            .fetch_update(Relaxed, Relaxed, |left| left.checked_sub(1));
-        left.is_err().then_some(Limit::Interrupt)
-    }
-}
-
 /// A budget that is interrupted once it has been asked so many times.
-fn stopping_after(checks: usize) -> Budget {
-    let mut budget = Budget::new(1, 16 << 20);
-    budget.host = Arc::new(Impatient(checks.into()));
+fn stopping_after(checks: usize) -> Searcher {
+    let mut budget = Searcher::new(1, 16 << 20);
+    let left = AtomicUsize::new(checks);
+    budget.context.budget.stop_when(move || {
+        let left = left.fetch_update(Relaxed, Relaxed, |left| left.checked_sub(1));
+        left.is_err().then_some(Limit::Interrupt)
+    });
     budget
 }
 

@@ -3,10 +3,10 @@
 use crate::brute_force::Space;
 use crate::engines::answer;
 use crate::known_faults::switches;
-use crate::{budget, models};
+use crate::{models, searcher};
 use fewest_model::{Cost, Model, Position, Step};
 use fewest_search::{
-    BigUint, Budget, Distances, Engine, Fraction, Limit, Solution, Survey, analyze, diagram,
+    BigUint, DistanceOracle, Engine, Fraction, Limit, Searcher, Solution, Survey, analyze, diagram,
     explore,
 };
 use std::collections::{BTreeMap, BTreeSet};
@@ -65,7 +65,7 @@ fn assert_shortest(space: &Space, shortest: &[Solution], survey: &Survey, case: 
 fn analysis_is_that_of_brute_force_folded_or_not() {
     models::for_each(20, |model, case| {
         let space = Space::new(model);
-        let explored = explore(model, &budget(Engine::Reference, 1)).unwrap();
+        let explored = explore(model, &searcher(Engine::Reference, 1)).unwrap();
         let shortest = space.shortest_solutions();
         for (engine, threads) in [
             (Engine::Auto, 1),
@@ -73,7 +73,7 @@ fn analysis_is_that_of_brute_force_folded_or_not() {
             (Engine::Reference, 1),
         ] {
             let case = &format!("{case}, {engine:?}");
-            let analysis = analyze(model, &budget(engine, threads)).unwrap();
+            let analysis = analyze(model, &searcher(engine, threads)).unwrap();
             assert_eq!(analysis.exploration, explored, "{case}");
             let survey = analysis.survey.unwrap();
             assert_distances(model, &space, &survey, case);
@@ -91,7 +91,7 @@ fn analysis_at_a_limit_keeps_the_whole_layers() {
     for (rule, cost) in model.moves.iter_mut().zip(1..) {
         rule.cost = fewest_model::Expr::constant(cost);
     }
-    let analysis = analyze(&model, &Budget::new(1, 1 << 20)).unwrap();
+    let analysis = analyze(&model, &Searcher::new(1, 1 << 20)).unwrap();
     assert_eq!(analysis.survey, None);
     assert_eq!(analysis.exploration.stopped, Some(Limit::Memory));
     let layers = [1u32, 20, 190, 1140, 4845, 15504].map(BigUint::from);
@@ -102,10 +102,10 @@ fn analysis_at_a_limit_keeps_the_whole_layers() {
 #[test]
 fn a_diagram_has_every_step_and_marks_the_shortest_solutions() {
     models::for_each(10, |model, case| {
-        let (space, budget) = (Space::new(model), Budget::default());
+        let (space, searcher) = (Space::new(model), Searcher::default());
         let size = space.steps.len();
-        assert_eq!(diagram(model, size - 1, &budget), Ok(None), "{case}");
-        let diagram = diagram(model, size, &budget).unwrap().expect(case);
+        assert_eq!(diagram(model, size - 1, &searcher), Ok(None), "{case}");
+        let diagram = diagram(model, size, &searcher).unwrap().expect(case);
         let at = |node: usize| &diagram.nodes[node].position;
         for place in &diagram.nodes {
             let to_goal = space.to_goal.get(&place.position).copied();
@@ -133,9 +133,12 @@ fn a_diagram_has_every_step_and_marks_the_shortest_solutions() {
 #[test]
 fn hints_give_the_distance_and_a_best_step_from_anywhere() {
     models::for_each(6, |model, case| {
-        let (space, mut distances) = (Space::new(model), Distances::new(model));
+        let (space, mut distances) = (Space::new(model), DistanceOracle::new(model));
         for (position, steps) in space.steps.iter().step_by(1 + space.steps.len() / 12) {
-            let hint = answer(distances.hint(position, &Budget::default()).unwrap(), case);
+            let hint = answer(
+                distances.hint(position, &Searcher::default()).unwrap(),
+                case,
+            );
             let cost = hint.as_ref().map(|hint| hint.cost);
             assert_eq!(cost.as_ref(), space.to_goal.get(position), "{case}");
             match hint.and_then(|hint| hint.next) {

@@ -1,10 +1,10 @@
 //! Mistakes that other solvers have made, and sizes that have broken them, each under every engine.
 
-use crate::budget;
 use crate::engines::{answer, assert_count_agrees, assert_explore_agrees, assert_solve_agrees};
 use crate::models::{cells, changes, exactly, joined, lines, shift};
+use crate::searcher;
 use fewest_model::{Expr, Interchangeable, Model, Move, Value};
-use fewest_search::{BigUint, Budget, Engine, Verdict, count, explore, solve};
+use fewest_search::{BigUint, Engine, Searcher, Verdict, count, explore, solve};
 
 /// A walker on a graph of `(from, to, cost)` edges, from node 0 to `goal`.
 pub fn graph(edges: &[(Value, Value, i64)], goal: Value) -> Model {
@@ -39,8 +39,11 @@ pub fn switches(count: usize) -> Model {
 
 #[track_caller]
 fn assert_least_cost(model: &Model, cost: Option<u64>) {
-    assert_eq!(assert_solve_agrees(model, "solve"), cost);
-    assert_count_agrees(model, "count");
+    assert_eq!(
+        assert_solve_agrees(model, "solve", &Default::default()),
+        cost
+    );
+    assert_count_agrees(model, "count", &Default::default());
     assert_explore_agrees(model, "explore");
 }
 
@@ -79,14 +82,14 @@ fn a_run_goes_on_through_a_position_already_seen() {
 
 #[test]
 fn symmetry_and_threads_change_no_count() {
-    // Large enough that engines fold it and share its layers between threads.
+    // Large enough that engines symmetry it and share its layers between threads.
     let model = switches(18);
     let orders: BigUint = (1..=18u32).product();
     for &engine in Engine::ALL.iter().filter(|&&it| it != Engine::Reference) {
-        for budget in [budget(engine, 1), budget(engine, 3)] {
-            let counts = answer(count(&model, &budget).unwrap(), engine.name());
+        for searcher in [searcher(engine, 1), searcher(engine, 3)] {
+            let counts = answer(count(&model, &searcher).unwrap(), engine.name());
             assert_eq!(counts.unwrap().total(), orders, "{engine:?}");
-            let layers = explore(&model, &budget).unwrap().layers;
+            let layers = explore(&model, &searcher).unwrap().layers;
             assert_eq!((layers.len(), &layers[9]), (19, &48_620u32.into()));
         }
     }
@@ -104,7 +107,7 @@ fn interchangeable_pieces_keep_their_names_in_the_answer() {
     model.goals = vec![exactly(&[5, 1]), exactly(&[1, 5])];
     assert_least_cost(&model, Some(3));
     for &engine in Engine::ALL {
-        let solution = answer(solve(&model, &budget(engine, 1)).unwrap(), engine.name());
+        let solution = answer(solve(&model, &searcher(engine, 1)).unwrap(), engine.name());
         let steps = model.replay(&model.start, &solution.unwrap().path);
         assert_eq!(steps.unwrap().unwrap()[2].to, [5, 1], "{engine:?}");
     }
@@ -115,7 +118,7 @@ fn an_unsolvable_fifteen_puzzle_is_refused_without_a_search() {
     let goal: Vec<Value> = (1..16).chain([0]).collect();
     let mut start = goal.clone();
     start.swap(13, 14);
-    let verdict = solve(&sliding(4, &start, &goal), &Budget::new(1, 64 << 20));
+    let verdict = solve(&sliding(4, &start, &goal), &Searcher::new(1, 64 << 20));
     assert!(matches!(verdict, Ok(Verdict::Unsolvable(_))), "{verdict:?}");
 }
 
@@ -127,7 +130,7 @@ fn a_solution_may_have_more_than_65535_moves() {
     model.moves.push(rule);
     model.goals.push(exactly(&[70_000]));
     for &engine in Engine::ALL {
-        let solution = answer(solve(&model, &budget(engine, 1)).unwrap(), engine.name());
+        let solution = answer(solve(&model, &searcher(engine, 1)).unwrap(), engine.name());
         assert_eq!(solution.unwrap().length(), 70_000, "{engine:?}");
     }
 }
@@ -138,7 +141,7 @@ fn a_count_may_need_more_than_128_bits() {
         |n: Value| [(0, 1), (0, 2), (1, 3), (2, 3)].map(|(a, b)| (3 * n + a, 3 * n + b, 1));
     let model = graph(&(0..140).flat_map(diamond).collect::<Vec<_>>(), 420);
     for &engine in Engine::ALL {
-        let counts = answer(count(&model, &budget(engine, 1)).unwrap(), engine.name());
+        let counts = answer(count(&model, &searcher(engine, 1)).unwrap(), engine.name());
         assert_eq!(counts.unwrap().total(), BigUint::from(1u8) << 140);
     }
 }

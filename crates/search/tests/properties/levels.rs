@@ -3,9 +3,9 @@
 use crate::brute_force::Space;
 use crate::engines::answer;
 use crate::known_faults::{sliding, switches};
-use crate::{assert_replays, budget, models};
+use crate::{assert_replays, models, searcher};
 use fewest_model::{Comparison, Cost, Expr, Model, Position};
-use fewest_search::{Budget, Engine, Fold, Keep, Levels, Machine, Wanted, generate, solve};
+use fewest_search::{Engine, Keep, Levels, Machine, Searcher, Symmetry, Wanted, generate, solve};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// Makes the well-formed positions those with the start's values in any order.
@@ -75,11 +75,11 @@ fn levels_are_as_many_and_as_hard_as_brute_force_allows() {
             hardest: random.bool(),
             ..wanted(random.u64(1..4)..=random.u64(4..20), random.usize(1..12))
         };
-        let machine = Machine::new(model);
-        let fold = Fold::find(&machine, Keep::Goal);
+        let machine = Machine::new(model, &Searcher::default()).unwrap();
+        let symmetry = Symmetry::find(&machine, Keep::Goal, &Searcher::default()).unwrap();
         let class = |position: &Position| {
             let mut key = machine.pack(position);
-            fold.canonicalize(&mut key);
+            symmetry.canonicalize(&mut key);
             key
         };
         let mut candidates = BTreeMap::new();
@@ -93,7 +93,7 @@ fn levels_are_as_many_and_as_hard_as_brute_force_allows() {
             }
         }
 
-        let levels = generate(model, &wanted, &Budget::default()).unwrap();
+        let levels = generate(model, &wanted, &Searcher::default()).unwrap();
         assert!(levels.exhaustive, "{case}");
         assert_eq!(
             levels.levels.len(),
@@ -120,7 +120,7 @@ fn levels_are_as_many_and_as_hard_as_brute_force_allows() {
 
 /// With too little memory for a table.
 fn assert_found_by_climbing(model: &Model, wanted: &Wanted) {
-    let run = |threads| generate(model, wanted, &Budget::new(threads, 16 << 20)).unwrap();
+    let run = |threads| generate(model, wanted, &Searcher::new(threads, 16 << 20)).unwrap();
     let Levels {
         levels,
         exhaustive: false,
@@ -133,7 +133,7 @@ fn assert_found_by_climbing(model: &Model, wanted: &Wanted) {
     assert_eq!(starts.len(), wanted.count);
     for (solution, _) in &levels {
         let level = starting_at(model, &solution.path[0]);
-        let shortest = answer(solve(&level, &budget(Engine::Auto, 1)).unwrap(), "level");
+        let shortest = answer(solve(&level, &searcher(Engine::Auto, 1)).unwrap(), "level");
         assert_eq!(shortest.unwrap().cost, solution.cost);
         assert!(wanted.costs.contains(&solution.cost));
     }
@@ -152,7 +152,7 @@ fn levels_are_found_where_no_table_fits() {
 fn the_given_start_only_makes_up_a_shortfall() {
     // Up to symmetry, a position is a number of switches that are on.
     let costs = |count| {
-        let levels = generate(&switches(4), &wanted(3..=4, count), &Budget::default());
+        let levels = generate(&switches(4), &wanted(3..=4, count), &Searcher::default());
         Vec::from_iter(levels.unwrap().levels.iter().map(|(it, _)| it.cost))
     };
     assert_eq!([costs(1), costs(5)], [vec![3], vec![3, 4]]);

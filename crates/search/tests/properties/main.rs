@@ -10,15 +10,17 @@ mod known_faults;
 mod levels;
 mod models;
 mod ranges;
+mod related;
+mod structure;
 
 use fewest_model::Model;
-use fewest_search::{Budget, Engine, Solution};
+use fewest_search::{Engine, Searcher, Solution};
 
-/// A budget under which small models take the paths meant for large ones.
-fn budget(engine: Engine, threads: usize) -> Budget {
-    let mut budget = Budget::new(threads, 1 << 30);
-    (budget.engine, budget.eager) = (engine, true);
-    budget
+/// A searcher under which small models take the paths meant for large ones.
+fn searcher(engine: Engine, threads: usize) -> Searcher {
+    let mut searcher = Searcher::new(threads, 1 << 30);
+    (searcher.engine, searcher.context.eager) = (engine, true);
+    searcher
 }
 
 /// Holds `solution` to the plain interpreter.

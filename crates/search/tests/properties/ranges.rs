@@ -3,10 +3,10 @@
 use crate::brute_force::Space;
 use crate::engines::answer;
 use crate::known_faults::{graph, sliding};
-use crate::{assert_replays, budget, models};
+use crate::{assert_replays, models, searcher};
 use fewest_model::{Cost, Model, Position};
 use fewest_search::{
-    BigUint, Budget, Counts, Engine, Halt, Host, Limit, Moves, Note, Revisit, Scope, Solution,
+    BigUint, Counts, Engine, Event, Halt, Host, Limit, Moves, Revisit, Scope, Searcher, Solution,
     Verdict, count_within, list, solve_within,
 };
 use std::collections::BTreeSet;
@@ -29,10 +29,10 @@ fn sorted(model: &Model, solutions: &[Solution]) -> Vec<(Vec<Position>, Cost)> {
 fn assert_scope(model: &Model, space: &Space, scope: Scope, expected: &[Solution], case: &str) {
     let case = &format!("{case}, {scope:?}");
     let engine = [Engine::Auto, Engine::Auto, Engine::Reference][expected.len() % 3];
-    let budget = budget(engine, 1);
-    let solved = solve_within(model, scope, &budget).unwrap();
-    let counted = count_within(model, scope, &budget).unwrap();
-    let listed = list(model, scope, &budget).unwrap();
+    let searcher = searcher(engine, 1);
+    let solved = solve_within(model, scope, &searcher).unwrap();
+    let counted = count_within(model, scope, &searcher).unwrap();
+    let listed = list(model, scope, &searcher).unwrap();
     let listed = listed.map(|all| all.map(Result::unwrap).collect::<Vec<_>>());
     let Some(cost) = expected.iter().map(|it| it.cost).min() else {
         for verdict in [solved.map(drop), counted.map(drop), listed.map(drop)] {
@@ -127,9 +127,9 @@ fn corridor() -> Model {
 fn a_range_without_end_stops_when_the_solutions_do() {
     for revisit in [Revisit::Never, Revisit::NoUndo] {
         let scope = scope(Moves::AtMost(u64::MAX), revisit);
-        let listed = list(&corridor(), scope, &Budget::default()).unwrap();
+        let listed = list(&corridor(), scope, &Searcher::default()).unwrap();
         assert_eq!(answer(listed.map(Iterator::count), "list"), Some(1));
-        let counted = count_within(&corridor(), scope, &Budget::default()).unwrap();
+        let counted = count_within(&corridor(), scope, &Searcher::default()).unwrap();
         assert_eq!(answer(counted, "count").unwrap().total(), 1u8.into());
     }
 }
@@ -138,26 +138,29 @@ fn a_range_without_end_stops_when_the_solutions_do() {
 fn counts_in_a_range_grow_past_any_word() {
     // Each two spare moves double the ways: back from the second room, or from the third.
     let scope = scope(Moves::Exactly(3 + 2 * 200), Revisit::Any);
-    let counted = count_within(&corridor(), scope, &Budget::default()).unwrap();
+    let counted = count_within(&corridor(), scope, &Searcher::default()).unwrap();
     let total = answer(counted, "count").unwrap().total();
     assert_eq!(total, BigUint::from(1u8) << 200);
 }
 
 #[derive(Default)]
-struct Warnings(Mutex<Vec<Note>>);
+struct Warnings(Mutex<Vec<Event>>);
 
 impl Host for Warnings {
-    fn warn(&self, note: Note) {
-        self.0.lock().unwrap().push(note);
+    fn event(&self, event: Event) {
+        self.0
+            .lock()
+            .unwrap()
+            .extend((event == Event::MustEnumerate).then_some(event));
     }
 }
 
 #[test]
 fn only_a_count_that_must_enumerate_warns() {
     let warnings = |model: &Model, revisit| {
-        let (host, mut budget) = (Arc::new(Warnings::default()), Budget::default());
-        budget.host = host.clone();
-        count_within(model, scope(Moves::AtMost(9), revisit), &budget).unwrap();
+        let (host, mut searcher) = (Arc::new(Warnings::default()), Searcher::default());
+        searcher.context.host = host.clone();
+        count_within(model, scope(Moves::AtMost(9), revisit), &searcher).unwrap();
         host.0.lock().unwrap().len()
     };
     assert_eq!(RULES.map(|rule| warnings(&corridor(), rule)), [1, 0, 0]);
@@ -175,7 +178,7 @@ fn vast() -> Model {
 #[test]
 fn parity_rules_out_a_length_without_the_whole_graph() {
     let scope = scope(Moves::Exactly(61), Revisit::Any);
-    let verdict = solve_within(&vast(), scope, &Budget::new(1, 4 << 20));
+    let verdict = solve_within(&vast(), scope, &Searcher::new(1, 4 << 20));
     let (shortest, longest) = (Some(4), None);
     assert_eq!(verdict, Ok(Verdict::NoneInRange { shortest, longest }));
 }
@@ -184,7 +187,7 @@ fn parity_rules_out_a_length_without_the_whole_graph() {
 fn a_long_exact_solution_is_found_without_the_whole_graph() {
     let model = vast();
     let scope = scope(Moves::Exactly(60), Revisit::Never);
-    let solved = solve_within(&model, scope, &Budget::new(1, 64 << 20)).unwrap();
+    let solved = solve_within(&model, scope, &Searcher::new(1, 64 << 20)).unwrap();
     let solution = answer(solved, "solve").unwrap();
     assert_replays(&model, &solution, "solve");
     assert_eq!(BTreeSet::from_iter(&solution.path).len(), 61);
@@ -193,9 +196,9 @@ fn a_long_exact_solution_is_found_without_the_whole_graph() {
 #[test]
 fn a_listing_ends_at_a_limit() {
     let scope = scope(Moves::AtMost(u64::MAX), Revisit::Any);
-    let mut budget = Budget::default();
-    budget.host = Arc::new(crate::engines::Fuse(500.into()));
-    let listed = list(&corridor(), scope, &budget).unwrap();
+    let mut searcher = Searcher::default();
+    crate::engines::run_out_after(500, &mut searcher);
+    let listed = list(&corridor(), scope, &searcher).unwrap();
     let listed = answer(listed.map(Vec::from_iter), "list").unwrap();
     let (last, found) = listed.split_last().unwrap();
     assert_eq!(last, &Err(Halt::Limit(Limit::Time)));

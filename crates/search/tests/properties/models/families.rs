@@ -3,7 +3,7 @@
 use super::*;
 use fewest_model::{Arithmetic, Interchangeable};
 
-type Family = fn(&mut Rng) -> Model;
+pub type Family = fn(&mut Rng) -> Model;
 
 pub const FAMILIES: &[(&str, Family)] = &[
     ("one-way", one_way),

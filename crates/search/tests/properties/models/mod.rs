@@ -1,8 +1,11 @@
 //! Small random models, and the parts that they are made of.
 
 mod families;
+mod shuffled;
+mod structured;
 
-use families::FAMILIES;
+pub use shuffled::shuffled;
+
 use fastrand::Rng;
 use fewest_model::{Comparison, Condition, Expr, Model, Move, Position, Run, RunKey, Value, VarId};
 
@@ -10,7 +13,7 @@ use fewest_model::{Comparison, Condition, Expr, Model, Move, Position, Run, RunK
 pub fn for_each(seeds: u64, mut check: impl FnMut(&Model, &str)) {
     let seeds = std::env::var("FEWEST_SEEDS").map_or(seeds, |text| text.parse().unwrap());
     for seed in 0..seeds {
-        for (name, family) in FAMILIES {
+        for (name, family) in families::FAMILIES.iter().chain(structured::FAMILIES) {
             let case = format!("{name} {seed}");
             // Shown only on failure, and tells which model a panic inside an engine met.
             println!("{case}");
@@ -105,7 +108,7 @@ fn random_changes(random: &mut Rng, model: &Model) -> Vec<(VarId, Value, Value)>
 }
 
 /// Where a random walk from the start ends.
-fn wander(random: &mut Rng, model: &Model) -> Position {
+pub fn wander(random: &mut Rng, model: &Model) -> Position {
     let mut visited = vec![model.start.clone()];
     for _ in 0..random.usize(1..25) {
         let mut steps = model.steps(&visited[visited.len() - 1]).unwrap();
@@ -129,7 +132,7 @@ fn target(random: &mut Rng, model: &Model) -> Position {
 }
 
 /// Adds one goal or several, whole, partial or computed.
-fn with_goals(random: &mut Rng, mut model: Model) -> Model {
+pub fn with_goals(random: &mut Rng, mut model: Model) -> Model {
     for _ in 0..[1, 1, 1, 2, 3][random.usize(..5)] {
         let target = target(random, &model);
         let mut goal = Condition::default();
@@ -151,7 +154,7 @@ fn with_goals(random: &mut Rng, mut model: Model) -> Model {
 }
 
 /// Sometimes forbids a pair of values that the start does not have.
-fn with_never(random: &mut Rng, mut model: Model) -> Model {
+pub fn with_never(random: &mut Rng, mut model: Model) -> Model {
     while random.u8(..4) == 0 {
         let mut fact = |_| {
             let var = random.usize(..model.domains.len());
@@ -166,7 +169,7 @@ fn with_never(random: &mut Rng, mut model: Model) -> Model {
 }
 
 /// Sometimes gives the moves costs: all the same, each its own, or computed.
-fn with_costs(random: &mut Rng, mut model: Model) -> Model {
+pub fn with_costs(random: &mut Rng, mut model: Model) -> Model {
     let style = random.u8(..9);
     for id in 0..model.moves.len() {
         let var = model.var(random.usize(..model.domains.len()));

@@ -1,0 +1,132 @@
+//! What a search runs in: its budget, its threads, and the host that hears of it.
+
+use crate::budget::Budget;
+use crate::event::{Event, Progress};
+use fewest_model::Cost;
+use std::ops::Deref;
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+
+/// The world outside a search. Any thread may call these, often: keep them cheap.
+pub trait Host: Send + Sync {
+    fn progress(&self, _progress: Progress) {}
+
+    fn event(&self, _event: Event) {}
+
+    /// What `store_table` was given for exactly this key, if it is kept and undamaged.
+    /// The key is a full description of the table, of any length.
+    fn load_table(&self, _key: &[u8]) -> Option<Vec<u8>> {
+        None
+    }
+
+    fn store_table(&self, _key: &[u8], _table: &[u8]) {}
+}
+
+impl Host for () {}
+
+/// Passes on tables, but says nothing.
+struct Quiet(Arc<dyn Host>);
+
+impl Host for Quiet {
+    fn load_table(&self, key: &[u8]) -> Option<Vec<u8>> {
+        self.0.load_table(key)
+    }
+
+    fn store_table(&self, key: &[u8], table: &[u8]) {
+        self.0.store_table(key, table);
+    }
+}
+
+/// Clones share one memory account and one thread pool.
+#[derive(Clone)]
+pub struct Context {
+    pub budget: Budget,
+    pub host: Arc<dyn Host>,
+    /// Takes the paths meant for large searches on small ones too, so that tests can reach them.
+    #[doc(hidden)]
+    pub eager: bool,
+    threads: usize,
+    pool: Arc<OnceLock<Option<rayon::ThreadPool>>>,
+}
+
+impl Deref for Context {
+    type Target = Budget;
+
+    fn deref(&self) -> &Budget {
+        &self.budget
+    }
+}
+
+impl Default for Context {
+    /// One thread and no limits.
+    fn default() -> Self {
+        Self::new(1, Budget::default())
+    }
+}
+
+impl Context {
+    pub fn new(threads: usize, budget: Budget) -> Self {
+        Self {
+            budget,
+            host: Arc::new(()),
+            eager: false,
+            threads: threads.max(1),
+            pool: Arc::default(),
+        }
+    }
+
+    /// This context for a search inside another, whose progress and choices would only confuse.
+    pub(crate) fn quiet(&self) -> Self {
+        Self {
+            host: Arc::new(Quiet(Arc::clone(&self.host))),
+            ..self.clone()
+        }
+    }
+
+    pub fn threads(&self) -> usize {
+        self.threads
+    }
+
+    pub fn report(&self, depth: u64, positions: u64, lower_bound: Option<Cost>) {
+        let memory = self.memory_used();
+        self.host.progress(Progress {
+            depth,
+            positions,
+            memory,
+            lower_bound,
+            upper_bound: None,
+        });
+    }
+
+    /// Calls `job(0)` to `job(jobs - 1)`, on this context's threads, and gives the results in order.
+    /// Threads start on the first call with several jobs, so small searches never pay for them.
+    pub fn run_jobs<T: Send>(&self, jobs: usize, job: impl Fn(usize) -> T + Sync) -> Vec<T> {
+        let results = Vec::from_iter((0..jobs).map(|_| Mutex::new(None)));
+        self.run_each(jobs, &|index| *locked(&results[index]) = Some(job(index)));
+        results
+            .iter()
+            .filter_map(|result| locked(result).take())
+            .collect()
+    }
+
+    /// Not generic, so that the pool's machinery is compiled once.
+    fn run_each(&self, jobs: usize, job: &(dyn Fn(usize) + Sync)) {
+        use rayon::prelude::*;
+        let start = || {
+            rayon::ThreadPoolBuilder::new()
+                .num_threads(self.threads)
+                .build()
+                .ok()
+        };
+        match (jobs > 1 && self.threads > 1).then(|| self.pool.get_or_init(start)) {
+            Some(Some(pool)) => {
+                pool.install(|| (0..jobs).into_par_iter().with_max_len(1).for_each(job))
+            }
+            _ => (0..jobs).for_each(job),
+        }
+    }
+}
+
+/// A panic in one job ends the search anyway, so a poisoned lock needs no care.
+pub(crate) fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

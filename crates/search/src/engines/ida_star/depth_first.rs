@@ -1,0 +1,210 @@
+//! Depth-first search of one branch under a bound, for a limited number of positions.
+
+use crate::cpu::accelerated;
+use crate::heuristics::{DEAD_END, IncrementalGaps, MaxHeuristic, Readings};
+use crate::task::{Arrangement, BitSet, Edge, MovePruning, PermutationTask, PruningState};
+
+/// The solutions that begin with `prefix` and go on with permutation number `from` or a later one.
+#[derive(Default)]
+pub(super) struct Branch {
+    prefix: Vec<u16>,
+    from: u16,
+}
+
+pub(super) struct Report {
+    pub searched: u64,
+    /// No solution that was passed over costs less.
+    pub next_bound: u32,
+    /// The first solution, unless they are being counted.
+    pub solution: Option<Vec<u16>>,
+    /// How many solutions have each number of steps.
+    pub counts: Vec<u64>,
+    /// What is left to search, in order.
+    pub rest: Vec<Branch>,
+}
+
+/// A position on the path being searched.
+#[derive(Clone, Copy)]
+struct Frame {
+    here: Arrangement,
+    readings: Readings,
+    gaps: u32,
+    cost: u32,
+    untried: PruningState,
+    /// The permutation that led here.
+    via: u16,
+}
+
+pub(super) struct DepthFirst<'a> {
+    pub task: &'a PermutationTask,
+    pub start: &'a Arrangement,
+    pub heuristic: &'a MaxHeuristic,
+    pub gaps: Option<&'a IncrementalGaps>,
+    pub order: &'a MovePruning,
+    /// No solution costs less, and the start is no goal.
+    pub bound: u32,
+    pub counting: bool,
+}
+
+impl DepthFirst<'_> {
+    pub fn search(&self, branch: &Branch, allowance: u64) -> Report {
+        let mut report = Report {
+            searched: 1,
+            next_bound: DEAD_END,
+            solution: None,
+            counts: Vec::new(),
+            rest: Vec::new(),
+        };
+        if let Some(mut top) = self.enter(branch) {
+            let left = self.bound - top.cost;
+            let estimate = (self.heuristic).bound(&top.here, BitSet::MAX, &mut top.readings, left);
+            let estimate = estimate.max(self.gaps.map_or(0, |gaps| gaps.bound(top.gaps)));
+            if estimate > left {
+                report.next_bound = DEAD_END.min(top.cost + estimate);
+            } else {
+                let mut path = vec![top; left as usize + 2];
+                accelerated(
+                    #[inline(always)]
+                    || match self.gaps {
+                        Some(_) => self.descend::<true>(branch, &mut path, allowance, &mut report),
+                        None => self.descend::<false>(branch, &mut path, allowance, &mut report),
+                    },
+                );
+            }
+        }
+        report
+    }
+
+    /// `None` if the order, which may be newer than the branch, finds its prefix redundant.
+    fn enter(&self, branch: &Branch) -> Option<Frame> {
+        let (mut here, mut cost, mut untried) = (*self.start, 0, self.order.start);
+        for &via in &branch.prefix {
+            let permutation = &self.task.permutations[usize::from(via)];
+            let edges = self.order.edges(untried);
+            untried = edges.iter().find(|edge| edge.permutation == via)?.then;
+            permutation.apply(&{ here }, &mut here);
+            cost += permutation.cost;
+        }
+        let edges = self.order.edges(untried);
+        untried.first += edges.partition_point(|edge| edge.permutation < branch.from) as u32;
+        Some(Frame {
+            here,
+            readings: Readings::default(),
+            gaps: self.gaps.map_or(0, |gaps| gaps.count(&here)),
+            cost,
+            untried,
+            via: 0,
+        })
+    }
+
+    #[inline(always)]
+    fn descend<const GAPS: bool>(
+        &self,
+        branch: &Branch,
+        path: &mut [Frame],
+        allowance: u64,
+        report: &mut Report,
+    ) {
+        let (task, is_plain) = (self.task, self.task.is_plain());
+        let (mut depth, mut searched, mut next_bound) = (0, 0, DEAD_END);
+        while searched < allowance {
+            let [frame, next] = &mut path[depth..depth + 2] else {
+                unreachable!("the slice has two frames");
+            };
+            if frame.untried.first == frame.untried.end {
+                if depth == 0 {
+                    break;
+                }
+                depth -= 1;
+                continue;
+            }
+            if GAPS && let Some(gaps) = self.gaps {
+                // Most moves fail here, before they are made.
+                let passes = |edge: &Edge| {
+                    next.gaps = gaps.after(edge.permutation.into(), &frame.here, frame.gaps);
+                    let total = frame.cost
+                        + task.permutations[usize::from(edge.permutation)].cost
+                        + gaps.bound(next.gaps);
+                    next_bound = next_bound.min(if total > self.bound { total } else { DEAD_END });
+                    total <= self.bound
+                };
+                let untried = self.order.edges(frame.untried);
+                let failed = untried.iter().position(passes).unwrap_or(untried.len());
+                frame.untried.first += failed as u32;
+                searched += failed as u64 / 16;
+                if failed == untried.len() {
+                    continue;
+                }
+            }
+            let edge = self.order.edges[frame.untried.first as usize];
+            frame.untried.first += 1;
+            let permutation = &task.permutations[usize::from(edge.permutation)];
+            if !permutation.passes_tests(&frame.here) {
+                continue;
+            }
+            searched += 1;
+            let moved = permutation.apply(&frame.here, &mut next.here);
+            let cost = frame.cost + permutation.cost;
+            let left = self.bound.saturating_sub(cost);
+            next.readings = frame.readings;
+            let total = cost
+                + self
+                    .heuristic
+                    .bound(&next.here, moved, &mut next.readings, left);
+            if total > self.bound {
+                next_bound = next_bound.min(total);
+                continue;
+            }
+            if !is_plain && !task.permits(permutation, &frame.here, &next.here) {
+                continue;
+            }
+            (next.cost, next.untried, next.via) = (cost, edge.then, edge.permutation);
+            if left > 0 || !task.is_goal(&next.here) {
+                depth += 1;
+            } else if self.record(permutations(branch, &path[..depth + 2]), report) {
+                break;
+            }
+        }
+        (report.searched, report.next_bound) = (searched + 1, next_bound);
+        if report.solution.is_none() {
+            for depth in (0..=depth).rev() {
+                let untried = self.order.edges(path[depth].untried).first();
+                report.rest.extend(untried.map(|edge| Branch {
+                    prefix: permutations(branch, &path[..=depth]),
+                    from: edge.permutation,
+                }));
+            }
+        }
+    }
+
+    /// Notes a solution, and says whether that ends the search.
+    #[cold]
+    fn record(&self, solution: Vec<u16>, report: &mut Report) -> bool {
+        if !self.counting {
+            report.solution = Some(solution);
+        } else if self.is_first_spelling(&solution) {
+            let lengths = report.counts.len().max(solution.len() + 1);
+            report.counts.resize(lengths, 0);
+            report.counts[solution.len()] += 1;
+        }
+        !self.counting
+    }
+
+    /// Whether no earlier permutation makes one of these steps: each series of positions counts once.
+    fn is_first_spelling(&self, solution: &[u16]) -> bool {
+        let (piece_set, mut here) = (&self.task.piece_set, *self.start);
+        solution.iter().all(|&via| {
+            let (earlier, later) = self.task.permutations.split_at(via.into());
+            let before = here;
+            later[0].apply(&before, &mut here);
+            let mut rivals = earlier.iter().filter_map(|s| self.task.after(s, &before));
+            !rivals.any(|rival| piece_set.look_alike(&rival, &here))
+        })
+    }
+}
+
+/// The permutations from the start to the last frame of `path`.
+fn permutations(branch: &Branch, path: &[Frame]) -> Vec<u16> {
+    let own = path[1..].iter().map(|frame| frame.via);
+    branch.prefix.iter().copied().chain(own).collect()
+}

@@ -1,0 +1,184 @@
+//! The searches, behind one interface so that they can take turns.
+//!
+//! An engine is one file with a [`SearchEngine`], and one line in [`ENGINES`].
+
+mod beam;
+mod best_first;
+mod bit_arrays;
+mod bounded_layers;
+mod breadth_first;
+mod dijkstra;
+mod group;
+mod ida_star;
+mod linear;
+mod neighbourhood;
+mod problem;
+pub(crate) mod reference;
+mod refinement;
+mod space;
+
+pub(crate) use bit_arrays::Numbering;
+pub(crate) use breadth_first::{Aim, Bidirectional, Layers, Outcome, Pruning};
+pub(crate) use problem::Problem;
+pub(crate) use space::Space;
+
+use crate::answer::{Found, Solution, Verdict};
+use crate::budget::Work;
+use crate::context::Context;
+use crate::engine::Engine;
+use crate::event::{Method, Unfit};
+use crate::heuristics::Heuristics;
+use crate::{Halt, Limit};
+use fewest_model::Cost;
+
+/// Where their standing is equal, the earlier goes first.
+pub(crate) const ENGINES: &[Listing] = &[
+    Listing::new(&[Engine::Algebra], Role::Exact, 0, linear::start),
+    Listing::new(&[Engine::Algebra], Role::Exact, 2, group::start),
+    Listing::new(&[Engine::IdaStar], Role::Prover, 0, ida_star::start),
+    Listing::new(
+        &[Engine::Forward, Engine::TwoEnded],
+        Role::Blind,
+        100,
+        start_blind,
+    ),
+    Listing::new(
+        &[Engine::Bounded],
+        Role::Informed,
+        100,
+        bounded_layers::start,
+    ),
+    Listing::new(
+        &[Engine::AStar],
+        Role::Informed,
+        10,
+        best_first::start_a_star,
+    ),
+    Listing::new(&[Engine::Beam], Role::Finder, 0, beam::start),
+    Listing::new(
+        &[Engine::Greedy],
+        Role::Finder,
+        10,
+        best_first::start_greedy,
+    ),
+    Listing::new(&[], Role::Finder, 10, group::start_finder),
+    Listing::new(&[], Role::Finder, 10, refinement::start),
+    Listing::new(&[], Role::Improver, 0, neighbourhood::start),
+];
+
+pub(crate) struct Listing {
+    /// What a caller may ask for it by.
+    pub names: &'static [Engine],
+    pub role: Role,
+    /// The work of starting it, for each part of the machine's size.
+    pub price: Work,
+    pub start: for<'a> fn(&'a Problem<'a>, &Heuristics) -> Started<'a>,
+}
+
+impl Listing {
+    const fn new(
+        names: &'static [Engine],
+        role: Role,
+        price: Work,
+        start: for<'a> fn(&'a Problem<'a>, &Heuristics) -> Started<'a>,
+    ) -> Self {
+        Self {
+            names,
+            role,
+            price,
+            start,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Role {
+    /// Proves lower bounds with no heuristic. It applies to every puzzle, and always ends.
+    Blind,
+    /// Decides by algebra where it applies, and has no lower bound until then.
+    Exact,
+    /// Proves lower bounds by means of its own.
+    Prover,
+    /// Proves lower bounds with the task's heuristics, and waits for one.
+    Informed,
+    /// Looks for any solution, and then for better ones.
+    Finder,
+    /// Shortens the best solution, and waits for one.
+    Improver,
+}
+
+pub(crate) type Started<'a> = Result<Result<Box<dyn SearchEngine + 'a>, Unfit>, Limit>;
+
+pub(crate) trait SearchEngine {
+    fn method(&self) -> Method;
+
+    /// Goes on until it has done about `turn.until` in all. It may do nothing, if its next step
+    /// is larger than that allows.
+    fn run(&mut self, turn: &mut Turn) -> Result<Status, Halt>;
+
+    fn standing(&self) -> Standing;
+}
+
+pub(crate) struct Turn<'a> {
+    pub until: Work,
+    pub incumbent: &'a mut Incumbent,
+    pub heuristics: &'a Heuristics,
+    /// What they say of the start.
+    pub start_bound: Cost,
+}
+
+pub(crate) enum Status {
+    Decided(Verdict<Found>),
+    Paused,
+    /// It has nothing more to offer.
+    Withdrawn,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Standing {
+    pub work: Work,
+    /// Positions.
+    pub searched: u64,
+    /// What it has proven alone: no solution costs less.
+    pub lower_bound: Cost,
+}
+
+/// The best solution and the best lower bound of all engines together.
+#[derive(Default)]
+pub(crate) struct Incumbent {
+    pub best: Option<Solution>,
+    pub lower_bound: Cost,
+}
+
+impl Incumbent {
+    /// Only cheaper solutions are of interest.
+    pub fn cost(&self) -> Cost {
+        self.best.as_ref().map_or(Cost::MAX, |best| best.cost)
+    }
+
+    pub fn offer(&mut self, solution: Solution) {
+        if solution.cost < self.cost() {
+            self.best = Some(solution);
+        }
+    }
+
+    pub fn is_proven(&self) -> bool {
+        self.cost() <= self.lower_bound
+    }
+}
+
+fn start_blind<'a>(problem: &'a Problem<'a>, _: &Heuristics) -> Started<'a> {
+    blind(problem.space()?, problem.aim, problem.context).map(Ok)
+}
+
+/// Breadth-first search, or Dijkstra's where costs differ; from both ends if `space` allows.
+pub(crate) fn blind<'a>(
+    space: &'a Space<'a>,
+    aim: Aim,
+    context: &'a Context,
+) -> Result<Box<dyn SearchEngine + 'a>, Limit> {
+    Ok(match space.machine.model().has_unit_costs() {
+        true => Box::new(Bidirectional::new(space, aim, [None, None], 0, context)?),
+        false => Box::new(dijkstra::Dijkstra::new(space, aim, context)?),
+    })
+}

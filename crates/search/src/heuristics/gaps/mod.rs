@@ -1,0 +1,292 @@
+//! The gap heuristic (Helmert 2010): neighbours that do not belong together must be parted, and
+//! one move parts only so many.
+//!
+//! It is strong where moves carry long stretches as they stand, or reversed and turned over, and in
+//! stacks: just where tables of a few pieces are weak. Which variables are neighbours is found
+//! from the moves.
+
+mod incremental;
+mod neighbours;
+
+pub(crate) use incremental::IncrementalGaps;
+
+use super::{Allowance, Offer, estimate_of};
+use crate::budget::{Budget, Reservation, Work};
+use crate::heuristics::{Estimate, Heuristic, Request};
+use crate::task::{
+    Action, Encoding, Machine, Positions, Rule, Task, Write, is_ruled_out, watchers,
+};
+use crate::{Halt, Limit};
+use fewest_model::{Cost, Value, VarId};
+use foldhash::HashSet;
+use std::sync::Arc;
+
+/// With more, the tables of pairs grow too large.
+const MAX_VARS: usize = 512;
+const MAX_PAIRS: usize = 1 << 23;
+
+pub(super) fn offer(request: &Request, _: Allowance) -> Result<Offer, Halt> {
+    Ok(Gaps::new(request.task, request.context)?.map_or_else(Offer::default, Offer::only))
+}
+
+/// Two neighbouring variables. One paired with itself stands for an end of a row.
+type Seam = (VarId, VarId);
+
+pub(crate) struct Gaps {
+    machine: Arc<Machine>,
+    seams: Vec<Seam>,
+    /// By seam, then the value of each of its variables: whether they belong together there.
+    belongs: Vec<bool>,
+    values: usize,
+    /// Closing `rate.1` gaps costs at least `rate.0`.
+    rate: (Cost, u32),
+    _memory: Reservation,
+}
+
+/// Where a rule takes what a seam held.
+struct Carry {
+    from: usize,
+    to: usize,
+    is_reversed: bool,
+    /// How the values that arrive at each variable of `to` have changed.
+    maps: [Option<Arc<[Value]>>; 2],
+}
+
+/// What a rule does to the seams: those that it carries, and how many that may be gaps it parts.
+fn effect(action: &Action, seams: &[Seam], blank: Option<Value>) -> (Vec<Carry>, u32) {
+    let origin = |var: VarId| match action.writes.iter().find(|write| write.0 == var) {
+        None => Some((var, None)),
+        Some((_, Write::Copy(source))) => Some((*source, None)),
+        Some((_, Write::Map(source, table))) => Some((*source, Some(Arc::clone(table)))),
+        Some(_) => None,
+    };
+    let is_touched =
+        |&index: &usize| action.writes_to(seams[index].0) || action.writes_to(seams[index].1);
+    let touched = Vec::from_iter((0..seams.len()).filter(is_touched));
+    let (mut parted, mut carries) = (touched.clone(), Vec::new());
+    for to in touched {
+        let Some(((a, map_a), (b, map_b))) = origin(seams[to].0).zip(origin(seams[to].1)) else {
+            continue;
+        };
+        if let Some(found) = parted
+            .iter()
+            .position(|&from| [(a, b), (b, a)].contains(&seams[from]))
+        {
+            let from = parted.swap_remove(found);
+            carries.push(Carry {
+                from,
+                to,
+                is_reversed: seams[from] != (a, b),
+                maps: [map_a, map_b],
+            });
+        }
+    }
+    let may_be_gap = |&&seam: &&usize| {
+        blank.is_none()
+            || ![seams[seam].0, seams[seam].1]
+                .iter()
+                .any(|&var| action.known(var) == blank)
+    };
+    (carries, parted.iter().filter(may_be_gap).count() as u32)
+}
+
+/// The least cost of parting some number of seams; `None` if it can be done for nothing.
+fn rate(
+    machine: &Machine,
+    seams: &[Seam],
+    blank: Option<Value>,
+    budget: &Budget,
+) -> Result<Option<(Cost, u32)>, Limit> {
+    let mut cheapest = (1, 0);
+    for (index, Rule { action, .. }) in machine.all_rules().enumerate() {
+        budget.check_now_and_then(index * 256)?;
+        let (cost, parted) = (action.least_cost(), effect(action, seams, blank).1);
+        if cost * Cost::from(cheapest.1) < cheapest.0 * Cost::from(parted) {
+            cheapest = (cost, parted);
+        }
+    }
+    Ok((cheapest.0 > 0 && cheapest.1 > 0).then_some(cheapest))
+}
+
+impl Gaps {
+    pub fn new(task: &Task, budget: &Budget) -> Result<Option<Self>, Limit> {
+        let (machine, model) = (&task.machine, task.model());
+        let values = model.domains.iter().max().map_or(0, |&size| size as usize);
+        let carries = |rule: &Rule| {
+            rule.action
+                .writes
+                .iter()
+                .any(|(var, write)| write.source(*var).is_some_and(|source| source != *var))
+        };
+        let fits = model.domains.len() <= MAX_VARS
+            && model
+                .domains
+                .len()
+                .saturating_mul(values.saturating_mul(values))
+                <= MAX_PAIRS;
+        if !fits || machine.has_runs() || machine.can_fail() || !machine.rules.iter().any(carries) {
+            return Ok(None);
+        }
+        let (mut seams, blank) = (neighbours::find(machine, budget)?, machine.blank());
+        let Some(mut rate) = rate(machine, &seams, blank, budget)? else {
+            return Ok(None);
+        };
+        let degree = |var: VarId, seams: &[Seam]| {
+            seams
+                .iter()
+                .filter(|seam| seam.0 == var || seam.1 == var)
+                .count()
+        };
+        for end in Vec::from_iter((0..model.domains.len()).filter(|&var| degree(var, &seams) == 1))
+        {
+            seams.push((end, end));
+            match self::rate(machine, &seams, blank, budget)? {
+                Some(with) if with.0 * Cost::from(rate.1) >= rate.0 * Cost::from(with.1) => {
+                    rate = with
+                }
+                _ => _ = seams.pop(),
+            }
+        }
+        let pairs = seams.len() * values * values;
+        let mut gaps = Self {
+            _memory: budget.reserve(pairs)?,
+            machine: Arc::clone(machine),
+            belongs: vec![false; pairs],
+            seams,
+            values,
+            rate,
+        };
+        gaps.mark_goals(task, blank, budget)?;
+        gaps.spread(blank, budget)?;
+        Ok(Some(gaps))
+    }
+
+    #[inline(always)]
+    fn index(&self, seam: usize, a: Value, b: Value) -> usize {
+        (seam * self.values + a as usize) * self.values + b as usize
+    }
+
+    /// Marks the pairs that a goal may hold, and those with a blank, which has nothing to be parted from.
+    fn mark_goals(
+        &mut self,
+        task: &Task,
+        blank: Option<Value>,
+        budget: &Budget,
+    ) -> Result<(), Limit> {
+        let mut known = vec![None; task.model().domains.len()];
+        for goal in task.plain_goals().iter() {
+            let Some(watching) = watchers(goal.when().to_vec(), known.len()) else {
+                continue;
+            };
+            for (seam, (a, b)) in self.seams.clone().into_iter().enumerate() {
+                for x in task.machine.allowed(goal, a).iter() {
+                    budget.check()?;
+                    for y in task.machine.allowed(goal, b).iter() {
+                        (known[a], known[b]) = (Some(x), Some(y));
+                        let index = self.index(seam, x, y);
+                        self.belongs[index] |= !watching[a]
+                            .iter()
+                            .chain(&watching[b])
+                            .any(|when| is_ruled_out(when, &known));
+                    }
+                }
+                (known[a], known[b]) = (None, None);
+            }
+        }
+        for (seam, blank) in (0..self.seams.len()).filter_map(|seam| Some(seam).zip(blank)) {
+            for other in 0..self.values as Value {
+                for index in [
+                    self.index(seam, blank, other),
+                    self.index(seam, other, blank),
+                ] {
+                    self.belongs[index] = true;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Marks more pairs, until carrying a pair never changes whether it belongs together.
+    fn spread(&mut self, blank: Option<Value>, budget: &Budget) -> Result<(), Limit> {
+        let mut seen = HashSet::default();
+        let mut carries = Vec::new();
+        for rule in self.machine.all_rules() {
+            budget.check()?;
+            let own = effect(&rule.action, &self.seams, blank).0.into_iter();
+            carries.extend(own.filter(|carry| {
+                seen.insert((carry.from, carry.to, carry.is_reversed, carry.maps.clone()))
+            }));
+        }
+        let mut has_grown = true;
+        while std::mem::take(&mut has_grown) {
+            for Carry {
+                from,
+                to,
+                is_reversed,
+                maps,
+            } in &carries
+            {
+                budget.check()?;
+                let (first, second) = self.seams[*from];
+                let sources = if *is_reversed {
+                    [second, first]
+                } else {
+                    [first, second]
+                };
+                let [xs, ys] = [0, 1].map(|side| {
+                    let image = |value: Value| {
+                        (
+                            value,
+                            maps[side].as_ref().map_or(value, |map| map[value as usize]),
+                        )
+                    };
+                    Vec::from_iter(self.machine.possible(sources[side]).iter().map(image))
+                });
+                for &(x, new_x) in &xs {
+                    for &(y, new_y) in &ys {
+                        let before = if *is_reversed {
+                            self.index(*from, y, x)
+                        } else {
+                            self.index(*from, x, y)
+                        };
+                        let after = self.index(*to, new_x, new_y);
+                        if self.belongs[before] != self.belongs[after] {
+                            (self.belongs[before], self.belongs[after], has_grown) =
+                                (true, true, true);
+                        }
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Heuristic for Gaps {
+    fn estimate(
+        &self,
+        positions: Positions,
+        estimates: &mut [Estimate],
+        _: &Budget,
+    ) -> Result<(), Halt> {
+        let layout = &self.machine.layout;
+        for (key, estimate) in positions.packed().chunks_exact(layout.words).zip(estimates) {
+            let is_gap = |(seam, &(a, b)): (usize, &Seam)| {
+                Cost::from(
+                    !self.belongs[self.index(seam, layout.read(key, a), layout.read(key, b))],
+                )
+            };
+            let gaps: Cost = self.seams.iter().enumerate().map(is_gap).sum();
+            *estimate = estimate_of(gaps * self.rate.0, self.rate.1);
+        }
+        Ok(())
+    }
+
+    fn is_admissible(&self) -> bool {
+        true
+    }
+
+    fn work(&self, encoding: Encoding) -> Work {
+        1 + self.seams.len() as Work / 3 + encoding.packing_work()
+    }
+}

@@ -1,0 +1,292 @@
+//! The heuristics that a task has so far, and the best lower bound that they make together.
+
+use super::{Allowance, Offer, SOURCES};
+use crate::budget::{Budget, Work};
+use crate::event::Event;
+use crate::heuristics::{DEAD_END, Estimate, Heuristic, Request, UNIT, bound_of};
+use crate::task::{Encoding, Positions};
+use crate::{Halt, Limit, tuning};
+use fastrand::Rng;
+use std::sync::Arc;
+
+/// A source, and one of the heuristics that it offers.
+pub(crate) type GuideId = (usize, usize);
+
+pub(crate) struct Heuristics {
+    slots: Vec<Slot>,
+    bound: Option<Arc<dyn Heuristic>>,
+    /// Rises whenever the bound changes.
+    pub version: u32,
+    /// Done so far.
+    pub work: Work,
+}
+
+#[derive(Default)]
+struct Slot {
+    offer: Offer,
+    savings: Work,
+    /// What it had when it was last asked, and when it last made an offer.
+    asked_with: Option<Work>,
+    built_with: Work,
+    is_in_bound: bool,
+}
+
+/// Work to share among the sources of each standing.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Funding {
+    pub untried: Work,
+    /// For those that the bound is made of.
+    pub in_use: Work,
+    pub idle: Work,
+}
+
+impl Default for Heuristics {
+    fn default() -> Self {
+        Self {
+            slots: SOURCES.iter().map(|_| Slot::default()).collect(),
+            bound: None,
+            version: 0,
+            work: 0,
+        }
+    }
+}
+
+impl Heuristics {
+    /// The greatest of the admissible heuristics that are worth their time.
+    pub fn bound(&self) -> Option<&Arc<dyn Heuristic>> {
+        self.bound.as_ref()
+    }
+
+    /// All of them, each with the entries of its tables, by which a change shows.
+    pub fn guides(&self) -> impl Iterator<Item = (GuideId, u64, &Arc<dyn Heuristic>)> {
+        self.slots
+            .iter()
+            .enumerate()
+            .flat_map(|(source, Slot { offer, .. })| {
+                let each = offer.heuristics.iter().enumerate();
+                each.map(move |(index, heuristic)| ((source, index), offer.entries, heuristic))
+            })
+    }
+
+    pub fn are_all_tried(&self) -> bool {
+        self.slots.iter().all(|slot| slot.asked_with.is_some())
+    }
+
+    /// Adds to the sources' savings, and asks each that has saved enough.
+    pub fn fund(&mut self, funding: Funding, request: &Request) -> Result<(), Halt> {
+        let share = |slot: &Slot| match slot.asked_with {
+            None => Some((0, funding.untried)),
+            Some(_) if !slot.offer.can_grow => None,
+            Some(_) if slot.is_in_bound => Some((1, funding.in_use)),
+            Some(_) => Some((2, funding.idle)),
+        };
+        let shares = Vec::from_iter(self.slots.iter().map(share));
+        let size = if request.context.eager {
+            0
+        } else {
+            request.task.machine.size()
+        };
+        // The untried are paid one at a time, the cheapest first.
+        let next_untried = (0..shares.len())
+            .filter(|&index| self.slots[index].asked_with.is_none())
+            .min_by_key(|&index| SOURCES[index].1);
+        for (index, &share) in shares.iter().enumerate() {
+            let Some((standing, work)) = share else {
+                continue;
+            };
+            let slot = &mut self.slots[index];
+            slot.savings += match standing {
+                0 => work * Work::from(next_untried == Some(index)),
+                _ => work / shares.iter().filter(|&&other| other == share).count() as Work,
+            };
+            let price = slot
+                .asked_with
+                .map_or(SOURCES[index].1 * size, |last| 2 * last + 1);
+            if work > 0 && slot.savings >= price {
+                self.ask(index, request)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn ask(&mut self, index: usize, request: &Request) -> Result<(), Halt> {
+        let ((kind, _, source), slot) = (SOURCES[index], &mut self.slots[index]);
+        let allowance = Allowance {
+            work: slot.savings,
+            entries_so_far: slot.offer.entries,
+        };
+        let offer = match source(request, allowance) {
+            Err(Halt::Limit(Limit::Memory)) => Offer::default(),
+            offer => offer?,
+        };
+        slot.asked_with = Some(allowance.work);
+        slot.savings = slot.savings.saturating_sub(offer.work);
+        slot.offer.can_grow = offer.can_grow;
+        self.work += offer.work;
+        let Some(first) = offer.heuristics.first() else {
+            return Ok(());
+        };
+        let start = Positions::of(&request.task.machine, request.start);
+        let (entries, is_admissible) = (offer.entries, first.is_admissible());
+        let estimate = if is_admissible {
+            first.estimates(start, request.context)?[0]
+        } else {
+            0
+        };
+        let bound = if estimate == DEAD_END {
+            0
+        } else {
+            bound_of(estimate)
+        };
+        request.context.host.event(Event::Heuristic {
+            kind,
+            entries,
+            bound,
+        });
+        (slot.offer, slot.built_with) = (offer, allowance.work);
+        if is_admissible {
+            self.choose_bound(index, request)?;
+        }
+        Ok(())
+    }
+
+    /// Takes, greedily, those that do most for some sample positions.
+    fn choose_bound(&mut self, renewed: usize, request: &Request) -> Result<(), Halt> {
+        let samples = samples(request)?;
+        let samples = Positions::of(&request.task.machine, &samples);
+        let mut candidates = Vec::new();
+        for ((source, _), _, heuristic) in self.guides().filter(|guide| guide.2.is_admissible()) {
+            candidates.push((
+                source,
+                Arc::clone(heuristic),
+                heuristic.estimates(samples, request.context)?,
+            ));
+        }
+        let finite = candidates
+            .iter()
+            .flat_map(|candidate| &candidate.2)
+            .filter(|&&estimate| estimate < DEAD_END);
+        let ceiling = finite
+            .max()
+            .map_or(UNIT, |most| most.saturating_add(most / 4 + UNIT));
+        let (mut best, mut chosen) = (vec![0; samples.len()], Vec::new());
+        loop {
+            let gain = |estimates: &[Estimate]| {
+                let gains = estimates
+                    .iter()
+                    .zip(&best)
+                    .map(|(new, old)| ceiling.min(*new).saturating_sub(*old));
+                gains.map(u64::from).sum::<u64>()
+            };
+            let worthwhile = if chosen.is_empty() {
+                1
+            } else {
+                u64::from(UNIT) * samples.len() as u64 / tuning::WORTHWHILE_ONE_IN
+            };
+            let next = candidates
+                .iter()
+                .rev()
+                .max_by_key(|candidate| gain(&candidate.2));
+            let Some((source, heuristic, estimates)) =
+                next.filter(|next| gain(&next.2) >= worthwhile)
+            else {
+                break;
+            };
+            best.iter_mut()
+                .zip(estimates)
+                .for_each(|(old, new)| *old = (*old).max(*new));
+            chosen.push((*source, Arc::clone(heuristic)));
+        }
+        let mut has_changed = false;
+        for (index, slot) in self.slots.iter_mut().enumerate() {
+            let is_chosen = chosen.iter().any(|chosen| chosen.0 == index);
+            has_changed |= std::mem::replace(&mut slot.is_in_bound, is_chosen) != is_chosen
+                || is_chosen && index == renewed;
+        }
+        if has_changed {
+            self.bound = greatest(chosen.into_iter().map(|chosen| chosen.1).collect());
+            self.version += 1;
+        }
+        Ok(())
+    }
+
+    /// A bound for another task, from the same sources and allowances as this one.
+    pub fn bound_for(&self, request: &Request) -> Result<(Option<Arc<dyn Heuristic>>, Work), Halt> {
+        let (mut parts, mut work) = (Vec::new(), 0);
+        for (slot, (_, _, source)) in self
+            .slots
+            .iter()
+            .zip(SOURCES)
+            .filter(|(slot, _)| slot.is_in_bound)
+        {
+            let offer = source(
+                request,
+                Allowance {
+                    work: slot.built_with,
+                    entries_so_far: 0,
+                },
+            )?;
+            parts.extend(
+                offer
+                    .heuristics
+                    .into_iter()
+                    .filter(|heuristic| heuristic.is_admissible()),
+            );
+            work += offer.work;
+        }
+        Ok((greatest(parts), work))
+    }
+}
+
+/// The start, and positions that seeded random walks from it meet.
+fn samples(request: &Request) -> Result<Vec<u64>, Halt> {
+    let mut expander = request.task.machine.expander(request.context);
+    let (mut random, mut samples) = (Rng::with_seed(0), request.start.to_vec());
+    let mut here = request.start.to_vec();
+    for step in 1..=tuning::HEURISTIC_SAMPLES * 4 {
+        request.context.check()?;
+        let successors = expander.successors(&here)?;
+        let next = random.choice(successors.keys().chunks_exact(here.len()));
+        here.copy_from_slice(next.unwrap_or(request.start));
+        if step % 4 == 0 {
+            samples.extend_from_slice(&here);
+        }
+    }
+    Ok(samples)
+}
+
+fn greatest(mut parts: Vec<Arc<dyn Heuristic>>) -> Option<Arc<dyn Heuristic>> {
+    match parts.len() {
+        0 | 1 => parts.pop(),
+        _ => Some(Arc::new(Greatest(parts))),
+    }
+}
+
+struct Greatest(Vec<Arc<dyn Heuristic>>);
+
+impl Heuristic for Greatest {
+    fn estimate(
+        &self,
+        positions: Positions,
+        estimates: &mut [Estimate],
+        budget: &Budget,
+    ) -> Result<(), Halt> {
+        self.0[0].estimate(positions, estimates, budget)?;
+        for part in &self.0[1..] {
+            let own = part.estimates(positions, budget)?;
+            estimates
+                .iter_mut()
+                .zip(own)
+                .for_each(|(best, own)| *best = own.max(*best));
+        }
+        Ok(())
+    }
+
+    fn is_admissible(&self) -> bool {
+        true
+    }
+
+    fn work(&self, encoding: Encoding) -> Work {
+        self.0.iter().map(|part| part.work(encoding)).sum()
+    }
+}

@@ -1,0 +1,179 @@
+//! Each piece's own distance from home, with alike pieces sent home by a cheapest matching.
+//!
+//! A move's cost is divided among the pieces that it carries, so the distances add up. This is
+//! the Manhattan distance of sliding tiles, and the usual bound for Sokoban (Junghanns and
+//! Schaeffer 2001) and Atomix (Hüffner and others 2001). With several goals the nearest counts.
+
+mod assignment;
+mod distances;
+mod freeze;
+
+use super::{Allowance, Offer};
+use crate::budget::{Budget, Work};
+use crate::context::locked;
+use crate::heuristics::{DEAD_END, Estimate, Heuristic, Request};
+use crate::task::{Cell, Encoding, Pieces, Positions};
+use crate::{Halt, Limit};
+use assignment::Assignment;
+use distances::{Distances, NO_WAY, Zones};
+use foldhash::HashMap;
+use std::sync::{Arc, Mutex};
+
+pub(super) fn offer(request: &Request, _: Allowance) -> Result<Offer, Halt> {
+    let budget = &request.context.budget;
+    let Some(pieces) = request.task.pieces(budget)? else {
+        return Ok(Offer::default());
+    };
+    let zones = Zones::new(pieces, budget)?;
+    let distances = Distances::new(pieces, &zones, &[], budget)?;
+    if distances.kinds.is_empty() {
+        return Ok(Offer::default());
+    }
+    let (entries, work) = (distances.entries(), distances.work);
+    let matching = Matching {
+        pieces: Arc::clone(pieces),
+        zones,
+        distances: Arc::new(distances),
+        around_frozen: Mutex::default(),
+    };
+    Ok(Offer {
+        entries,
+        work,
+        ..Offer::only(matching)
+    })
+}
+
+struct Matching {
+    pieces: Arc<Pieces>,
+    zones: Zones,
+    distances: Arc<Distances>,
+    /// The distances when the pieces on some cells can never move again.
+    around_frozen: Mutex<HashMap<Vec<Cell>, Arc<Distances>>>,
+}
+
+impl Matching {
+    fn distances_around(&self, frozen: &[Cell], budget: &Budget) -> Result<Arc<Distances>, Limit> {
+        if frozen.is_empty() {
+            return Ok(Arc::clone(&self.distances));
+        }
+        if let Some(known) = locked(&self.around_frozen).get(frozen) {
+            return Ok(Arc::clone(known));
+        }
+        let distances = Arc::new(Distances::new(&self.pieces, &self.zones, frozen, budget)?);
+        let mut cache = locked(&self.around_frozen);
+        if cache.len() as u64 * 4 * distances.entries() > budget.memory() as u64 / 8 {
+            cache.clear();
+        }
+        cache.insert(frozen.to_vec(), Arc::clone(&distances));
+        Ok(distances)
+    }
+}
+
+impl Heuristic for Matching {
+    fn estimate(
+        &self,
+        positions: Positions,
+        estimates: &mut [Estimate],
+        budget: &Budget,
+    ) -> Result<(), Halt> {
+        let (pieces, goals) = (&*self.pieces, self.pieces.goals.len());
+        let mut freeze = freeze::Freeze::new(pieces);
+        let (mut distances, mut frozen) = (Arc::clone(&self.distances), Vec::new());
+        let mut assignments = Vec::from_iter(distances.kinds.iter().map(|_| Assignment::default()));
+        let (mut places, mut totals) = (vec![0; pieces.len()], vec![0; goals]);
+        let mut nodes = Vec::new();
+        for (index, estimate) in estimates.iter_mut().enumerate() {
+            positions.places(pieces, index, &mut places);
+            if let Some(freeze) = &mut freeze {
+                let Some(now) = freeze.frozen(&places) else {
+                    *estimate = DEAD_END;
+                    continue;
+                };
+                if now != frozen {
+                    now.clone_into(&mut frozen);
+                    distances = self.distances_around(&frozen, budget)?;
+                    assignments.iter_mut().for_each(Assignment::forget);
+                }
+            }
+            let walker = pieces.walker.as_ref().map(|walker| places[walker.slot]);
+            totals.fill(0);
+            for (kind, assignment) in distances.kinds.iter().zip(&mut assignments) {
+                let node = |&cell: &Cell| self.zones.node(cell, walker);
+                let row = |cell: &Cell| kind.row(node(cell));
+                match &places[kind.slots.clone()] {
+                    [only] => add(&mut totals, row(only).iter().copied()),
+                    [a, b] => {
+                        let ((a0, a1), (b0, b1)) = (row(a).split_at(goals), row(b).split_at(goals));
+                        let (straight, crossed) = (a0.iter().zip(b1), a1.iter().zip(b0));
+                        add(
+                            &mut totals,
+                            straight
+                                .zip(crossed)
+                                .map(|(one, other)| (one.0 + one.1).min(other.0 + other.1)),
+                        );
+                    }
+                    [a, b, c] if goals > 1 => {
+                        let [a, b, c] = [a, b, c]
+                            .map(|cell| [0, 1, 2].map(|home| &row(cell)[home * goals..][..goals]));
+                        let last_two = |i: usize, j: usize, goal: usize| {
+                            (b[i][goal] + c[j][goal]).min(b[j][goal] + c[i][goal])
+                        };
+                        add(
+                            &mut totals,
+                            (0..goals).map(|goal| {
+                                (a[0][goal] + last_two(1, 2, goal))
+                                    .min(a[1][goal] + last_two(0, 2, goal))
+                                    .min(a[2][goal] + last_two(0, 1, goal))
+                            }),
+                        );
+                    }
+                    cells => {
+                        nodes.clear();
+                        nodes.extend(cells.iter().map(node));
+                        add(
+                            &mut totals,
+                            (0..goals).map(|goal| {
+                                if goals > 1 {
+                                    assignment.forget();
+                                }
+                                assignment
+                                    .solve(&nodes, |node, home| kind.row(node)[home * goals + goal])
+                            }),
+                        );
+                    }
+                }
+            }
+            let least = totals.iter().copied().min().unwrap_or(NO_WAY);
+            *estimate = if least >= NO_WAY { DEAD_END } else { least };
+        }
+        Ok(())
+    }
+
+    /// A run carries a piece many moves for the cost of one.
+    fn is_admissible(&self) -> bool {
+        !self.pieces.machine.has_runs()
+    }
+
+    fn work(&self, encoding: Encoding) -> Work {
+        let goals = self.pieces.goals.len();
+        let of_kind = |count: usize| match count {
+            ..=3 => count * count * (8 + goals) / 32,
+            _ if goals == 1 => count * count / 3,
+            _ => count * count * goals,
+        };
+        let reading = if let Encoding::Packed(_) = encoding {
+            self.pieces.cells() / 4
+        } else {
+            0
+        };
+        let kinds = self.distances.kinds.iter().map(|kind| kind.slots.len());
+        (1 + reading + self.pieces.len() / 3 + kinds.map(of_kind).sum::<usize>()) as Work
+    }
+}
+
+#[inline(always)]
+fn add(totals: &mut [u32], costs: impl Iterator<Item = u32>) {
+    for (total, cost) in totals.iter_mut().zip(costs) {
+        *total = (*total + cost).min(NO_WAY);
+    }
+}

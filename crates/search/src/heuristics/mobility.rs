@@ -1,0 +1,92 @@
+//! Guidance for puzzles in which every move uses something up, as in peg solitaire: keep many moves
+//! legal, and do first the work that few rules can do.
+
+use super::{Allowance, Offer};
+use crate::budget::{Budget, Work};
+use crate::heuristics::{Estimate, Heuristic, Request};
+use crate::task::{Batch, Encoding, Field, Machine, Positions};
+use crate::{Halt, tuning};
+use std::sync::Arc;
+
+pub(super) fn offer(request: &Request, _: Allowance) -> Result<Offer, Halt> {
+    let machine = &request.task.machine;
+    if !machine.is_graded() {
+        return Ok(Offer::default());
+    }
+    let mut targets = Vec::new();
+    if let Some(goal) = request
+        .task
+        .goals()
+        .and_then(|goals| goals.get(..machine.words()))
+    {
+        let target = |&field: &Field| Target {
+            field,
+            code: field.get(goal),
+            ease: 0,
+        };
+        targets.extend(machine.layout.fields.iter().map(target));
+        for (var, _) in machine.rules.iter().flat_map(|rule| &rule.action.writes) {
+            targets[*var].ease += 1;
+        }
+    }
+    let weighted = |move_weight| {
+        Arc::new(Mobility {
+            machine: Arc::clone(machine),
+            targets: targets.clone(),
+            move_weight,
+        }) as _
+    };
+    Ok(Offer {
+        heuristics: tuning::MOBILITY_WEIGHTS.map(weighted).into(),
+        ..Offer::default()
+    })
+}
+
+/// A variable's code in one goal, and how many rules can change it.
+#[derive(Clone)]
+struct Target {
+    field: Field,
+    code: u32,
+    ease: u32,
+}
+
+struct Mobility {
+    machine: Arc<Machine>,
+    targets: Vec<Target>,
+    /// What a legal move is worth beside a point of ease.
+    move_weight: u32,
+}
+
+impl Heuristic for Mobility {
+    fn estimate(
+        &self,
+        positions: Positions,
+        estimates: &mut [Estimate],
+        budget: &Budget,
+    ) -> Result<(), Halt> {
+        let (keys, words) = (positions.packed(), self.machine.words());
+        let (mut expander, mut batch) = (self.machine.expander(budget), Batch::default());
+        let immobile = self.move_weight * self.machine.rules.len() as u32;
+        for (keys, estimates) in keys.chunks(256 * words).zip(estimates.chunks_mut(256)) {
+            for (key, estimate) in keys.chunks_exact(words).zip(&mut *estimates) {
+                let met =
+                    |target: &Target| target.ease * u32::from(target.field.get(key) == target.code);
+                *estimate = immobile + self.targets.iter().map(met).sum::<u32>();
+            }
+            expander.expand(keys, false, &mut batch)?;
+            batch
+                .sources
+                .iter()
+                .for_each(|&source| estimates[source as usize] -= self.move_weight);
+        }
+        Ok(())
+    }
+
+    fn is_admissible(&self) -> bool {
+        false
+    }
+
+    fn work(&self, encoding: Encoding) -> Work {
+        (self.targets.len() + self.machine.rules.len()) as Work / 12 + encoding.packing_work()
+    }
+}

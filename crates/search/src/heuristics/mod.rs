@@ -1,0 +1,133 @@
+//! Estimates of the cost to a goal: lower bounds, dead-end tests and guidance.
+//!
+//! A heuristic is one file with a [`Source`], and one line in [`SOURCES`]. Every engine then uses
+//! it wherever it does better than the others.
+
+mod gaps;
+mod goal_count;
+mod library;
+mod matching;
+mod mobility;
+mod pattern_databases;
+mod potentials;
+mod projections;
+#[cfg(test)]
+mod tests;
+
+pub(crate) use gaps::{Gaps, IncrementalGaps};
+pub(crate) use library::{Funding, GuideId, Heuristics};
+pub(crate) use pattern_databases::{MaxHeuristic, Readings, Schedule, TableCache};
+
+use crate::Halt;
+use crate::budget::{Budget, Work};
+use crate::context::Context;
+use crate::event::HeuristicKind;
+use crate::task::{Encoding, Positions, Task};
+use fewest_model::Cost;
+use std::sync::Arc;
+
+/// Each with what it must have saved before it is first asked, for each part of the machine's
+/// size. Guidance is tried in this order.
+const SOURCES: &[(HeuristicKind, Work, Source)] = &[
+    (HeuristicKind::Mobility, 0, mobility::offer),
+    (
+        HeuristicKind::PatternDatabases,
+        50,
+        pattern_databases::offer,
+    ),
+    (HeuristicKind::Matching, 10, matching::offer),
+    (HeuristicKind::Gaps, 30, gaps::offer),
+    (HeuristicKind::Potentials, 500, potentials::offer),
+    (HeuristicKind::Projections, 300, projections::offer),
+    (HeuristicKind::GoalCount, 5, goal_count::offer),
+];
+
+/// In parts of a cost, since fractions guide a search better than their ceilings do.
+pub(crate) type Estimate = u32;
+
+/// The estimate of a cost of 1.
+pub(crate) const UNIT: Estimate = 60;
+
+/// No goal can be reached. A cost may be added to it without overflow.
+pub(crate) const DEAD_END: Estimate = Estimate::MAX / 2;
+
+pub(crate) trait Heuristic: Send + Sync {
+    /// Writes the estimate of each position. [`DEAD_END`] is a claim of proof, even in guidance.
+    fn estimate(
+        &self,
+        positions: Positions,
+        estimates: &mut [Estimate],
+        budget: &Budget,
+    ) -> Result<(), Halt>;
+
+    /// Whether no estimate is above the true cost. If not, it is only guidance.
+    fn is_admissible(&self) -> bool;
+
+    /// About the work of one estimate.
+    fn work(&self, encoding: Encoding) -> Work;
+}
+
+impl dyn Heuristic {
+    pub fn estimates(&self, positions: Positions, budget: &Budget) -> Result<Vec<Estimate>, Halt> {
+        let mut estimates = vec![0; positions.len()];
+        self.estimate(positions, &mut estimates, budget)?;
+        Ok(estimates)
+    }
+}
+
+/// The lower bound that an admissible estimate gives.
+#[inline(always)]
+pub(crate) fn bound_of(estimate: Estimate) -> Cost {
+    estimate.div_ceil(UNIT).into()
+}
+
+/// `cost / parts`, rounded up so that its bound stays the same, and kept short of a dead end.
+#[inline(always)]
+fn estimate_of(cost: Cost, parts: u32) -> Estimate {
+    let scaled = cost.saturating_mul(UNIT.into());
+    let estimate = if parts == 1 {
+        scaled
+    } else {
+        scaled.div_ceil(parts.into())
+    };
+    estimate.min(Cost::from(DEAD_END - 1)) as Estimate
+}
+
+/// Derives heuristics for a task, within about an allowance of work.
+type Source = fn(&Request, Allowance) -> Result<Offer, Halt>;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Request<'a> {
+    pub task: &'a Task,
+    /// A typical position. What is derived must hold for any start that the task admits.
+    pub start: &'a [u64],
+    pub context: &'a Context,
+    pub tables: &'a TableCache,
+}
+
+#[derive(Clone, Copy)]
+struct Allowance {
+    work: Work,
+    /// The entries of the source's last offer, which a new one should well exceed.
+    entries_so_far: u64,
+}
+
+/// The default is nothing, now or later.
+#[derive(Default)]
+struct Offer {
+    /// If there are any, they replace those of its last offer.
+    heuristics: Vec<Arc<dyn Heuristic>>,
+    entries: u64,
+    work: Work,
+    /// Whether a larger allowance may buy better ones.
+    can_grow: bool,
+}
+
+impl Offer {
+    fn only(heuristic: impl Heuristic + 'static) -> Self {
+        Self {
+            heuristics: vec![Arc::new(heuristic)],
+            ..Self::default()
+        }
+    }
+}

@@ -1,0 +1,206 @@
+//! Ever larger tables, each set made once the searches have done about as much work as it costs.
+//!
+//! All searches with equal tables share a schedule, and their work counts together.
+
+use super::max_heuristic::{MaxHeuristic, PatternDatabase};
+use super::patterns::{PatternChooser, ties};
+use super::symmetric_lookups::{self, SymmetricLookup};
+use super::table::{CostPartition, Pattern};
+use crate::Limit;
+use crate::context::{Context, locked};
+use crate::task::{Arrangement, MovePruning, PermutationTask};
+use foldhash::HashMap;
+use std::sync::{Arc, Mutex};
+
+/// Begins every key. Change it when the meaning of a stored table changes.
+const FORMAT: &[u8] = b"piece table 1\n";
+/// The most entries of one table on the lowest stage, as a power of 2; each stage has 4 times more.
+const SMALLEST: u32 = 9;
+const LARGEST: u32 = 31;
+/// Smaller sets of tables are quicker to make than to find on disk.
+const WORTH_STORING: u64 = 1 << 19;
+/// How many entries load in the time that one position takes to search.
+const LOADED_PER_POSITION: u64 = 64;
+/// The most sequences tried for [`MovePruning`]; beyond this it outgrows the processor's cache.
+const MAX_TRIALS: u64 = 1 << 15;
+
+/// The tables of one stage of the schedule.
+struct Stage {
+    patterns: Vec<Pattern>,
+    entries: u64,
+    /// How many positions must have been searched before they are made.
+    price: u64,
+    sought_in_cache: bool,
+}
+
+/// All that a schedule depends on. The tables depend on `description` alone, and move pruning also
+/// on whether tests decide which steps are legal.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Key {
+    description: Vec<u8>,
+    is_plain: bool,
+}
+
+/// The tables that cross from one task to another. Clones share them.
+#[derive(Clone, Default)]
+pub(crate) struct TableCache(Arc<Mutex<HashMap<Key, Arc<Mutex<Schedule>>>>>);
+
+impl TableCache {
+    pub fn schedule(&self, task: &PermutationTask) -> Arc<Mutex<Schedule>> {
+        let key = Key {
+            description: [FORMAT, &task.description()].concat(),
+            is_plain: task.is_plain(),
+        };
+        let create = |key: &Key| Arc::new(Mutex::new(Schedule::new(task, key.description.clone())));
+        Arc::clone(locked(&self.0).entry(key).or_insert_with_key(create))
+    }
+}
+
+pub(crate) struct Schedule {
+    description: Vec<u8>,
+    views: Vec<SymmetricLookup>,
+    /// Those not yet reached, the smallest first.
+    stages: Vec<Stage>,
+    searched: u64,
+    heuristic: Arc<MaxHeuristic>,
+    /// For solving and for counting, each with the number of trials that made it.
+    move_pruning: [Option<(usize, Arc<MovePruning>)>; 2],
+}
+
+impl Schedule {
+    fn new(task: &PermutationTask, description: Vec<u8>) -> Self {
+        let ties = ties(task);
+        let (views, chooser) = (
+            symmetric_lookups::find(task, &ties),
+            PatternChooser::new(task, &ties),
+        );
+        let mut stages: Vec<Stage> = Vec::new();
+        for power in (SMALLEST..=LARGEST).step_by(2) {
+            let patterns = chooser.patterns(1 << power, &views);
+            let entries = patterns.iter().map(|pattern| pattern.size(task)).sum();
+            if stages
+                .last()
+                .is_none_or(|last| entries >= 2 * last.entries.max(1))
+            {
+                let price = |pattern: &Pattern| match pattern.follows_blank(task) {
+                    true => pattern.size(task) * 3,
+                    false => pattern.size(task) * (1 + task.permutations.len() as u64 / 8),
+                };
+                stages.push(Stage {
+                    price: patterns.iter().map(price).sum(),
+                    sought_in_cache: entries < WORTH_STORING,
+                    patterns,
+                    entries,
+                });
+            }
+        }
+        Self {
+            description,
+            views,
+            stages,
+            searched: 0,
+            heuristic: Arc::default(),
+            move_pruning: [None, None],
+        }
+    }
+
+    /// Counts `searched` more positions, and gives the best heuristic that all the work has paid for.
+    pub fn pay(
+        &mut self,
+        task: &PermutationTask,
+        start: &Arrangement,
+        searched: u64,
+        budget: &Context,
+    ) -> Result<Arc<MaxHeuristic>, Limit> {
+        self.searched += searched;
+        for height in (0..self.stages.len()).rev() {
+            let stage = &mut self.stages[height];
+            let may_make = self.searched >= stage.price;
+            let may_load = self.searched >= stage.entries / LOADED_PER_POSITION;
+            if !may_make && (!may_load || std::mem::replace(&mut stage.sought_in_cache, true)) {
+                continue;
+            }
+            if let Some(tables) = self.tables(task, &self.stages[height], may_make, budget)? {
+                let heuristic = MaxHeuristic::new(task, start, &tables, &self.views);
+                self.heuristic = Arc::new(heuristic);
+                self.stages.drain(..=height);
+                break;
+            }
+        }
+        Ok(Arc::clone(&self.heuristic))
+    }
+
+    /// The best move pruning that all the work has paid for. It grows in large steps, as each starts afresh.
+    pub fn move_pruning(
+        &mut self,
+        task: &PermutationTask,
+        counting: bool,
+        budget: &Context,
+    ) -> Arc<MovePruning> {
+        let earned = 8u64
+            .pow((self.searched / 128).max(1).ilog(8))
+            .min(MAX_TRIALS) as usize;
+        let trials = earned.min(budget.memory_left() / 4 / MovePruning::bytes_per_trial(task));
+        let kept = &mut self.move_pruning[usize::from(counting)];
+        kept.take_if(|(tried, _)| *tried * 4 < trials);
+        let make = || (trials, Arc::new(MovePruning::new(task, trials, counting)));
+        Arc::clone(&kept.get_or_insert_with(make).1)
+    }
+
+    /// `None` if they do not fit, or are not all in the cache and may not be made.
+    fn tables(
+        &self,
+        task: &PermutationTask,
+        stage: &Stage,
+        may_make: bool,
+        budget: &Context,
+    ) -> Result<Option<Vec<Arc<PatternDatabase>>>, Limit> {
+        let reserve = |bytes: u64| budget.reserve(usize::try_from(bytes).ok()?).ok();
+        // Tables stay for the rest of the run, and must leave other searches room.
+        if stage.entries > budget.memory() as u64 / 2 {
+            return Ok(None);
+        }
+        let scratch = stage
+            .patterns
+            .iter()
+            .map(|pattern| pattern.scratch(task))
+            .max();
+        let memory: Option<Vec<_>> = stage
+            .patterns
+            .iter()
+            .map(|s| reserve(s.size(task)))
+            .collect();
+        let (Some(memory), Some(_scratch)) = (memory, reserve(scratch.unwrap_or(0))) else {
+            return Ok(None);
+        };
+        let mut tables = Vec::new();
+        for (&pattern, memory) in stage.patterns.iter().zip(memory) {
+            let key = (stage.entries >= WORTH_STORING).then(|| self.key(&pattern));
+            let stored = key.as_ref().and_then(|key| budget.host.load_table(key));
+            let distances = match stored.filter(|table| table.len() == memory.bytes()) {
+                Some(distances) => distances,
+                None if may_make => {
+                    let distances = pattern.fill(task, budget)?;
+                    key.inspect(|key| budget.host.store_table(key, &distances));
+                    distances
+                }
+                None => return Ok(None),
+            };
+            tables.push(Arc::new(PatternDatabase {
+                pattern,
+                distances,
+                _memory: memory,
+            }));
+        }
+        Ok(Some(tables))
+    }
+
+    fn key(&self, pattern: &Pattern) -> Vec<u8> {
+        let partition = match pattern.partition {
+            CostPartition::Whole => 0,
+            CostPartition::Shared { scale } => scale,
+        };
+        let parts = [&pattern.group.to_le_bytes()[..], &partition.to_le_bytes()];
+        [&self.description[..], &parts.concat()].concat()
+    }
+}

@@ -1,0 +1,204 @@
+//! Additive pattern databases over variables (Edelkamp 2001), for the sides of small cuts.
+//!
+//! Each side is a *pattern* with its own exact distance table, one byte an entry. A step's cost is
+//! shared out among the patterns, so their distances add up to a bound that is never too high.
+
+mod cut;
+mod table;
+
+use super::{Allowance, Offer, estimate_of};
+use crate::budget::{Budget, Work};
+use crate::heuristics::{DEAD_END, Estimate, Heuristic, Request};
+use crate::store::Ranking;
+use crate::task::{Census, Encoding, Machine, Positions};
+use crate::{Halt, Limit, tuning};
+use fewest_model::{Cost, VarId};
+use table::{Projection, Target};
+
+/// DistanceOracle are kept in this many parts of a step.
+const SHARES: usize = 2;
+const NO_WAY: u8 = u8::MAX;
+/// A sum of distances that includes a dead end is at least this.
+const HOPELESS: u32 = 1 << 20;
+
+pub(super) fn offer(request: &Request, allowance: Allowance) -> Result<Offer, Halt> {
+    let (machine, context) = (&*request.task.machine, request.context);
+    let applies =
+        !machine.has_runs() && machine.model().interchangeable.is_empty() && !machine.can_fail();
+    let Some(backward) = applies.then(|| machine.backward()).flatten() else {
+        return Ok(Offer::default());
+    };
+    // The tables stay, and must leave the searches room.
+    let room = context.memory() as u64 / tuning::MEMORY_PER_PROJECTED_ENTRY;
+    let work_per_entry = tuning::WORK_PER_PROJECTED_ENTRY * (1 + machine.rules.len() as u64 / 512);
+    let affordable = allowance.work / (2 * work_per_entry);
+    let Some(plan) = Plan::new(
+        machine,
+        affordable.min(room).max(tuning::SMALLEST_PROJECTION),
+        context,
+    )?
+    else {
+        return Ok(Offer::default());
+    };
+    let can_grow = affordable < room && !plan.is_largest;
+    if plan.entries <= 2 * allowance.entries_so_far {
+        return Ok(Offer {
+            can_grow,
+            ..Offer::default()
+        });
+    }
+    let target = request
+        .task
+        .goals()
+        .map_or(Target::Tests(&machine.model().goals), Target::Keys);
+    let build = |index: usize| {
+        let pattern = &plan.patterns[index];
+        let machines = table::machines(backward, &plan.patterns, index, context)?;
+        let parts = machines.zip(Ranking::new(backward, pattern, &plan.census));
+        parts
+            .map(|(machines, ranking)| {
+                Projection::build(&machines, pattern, ranking, target, context)
+            })
+            .transpose()
+    };
+    let tables: Result<Option<_>, Halt> = context
+        .run_jobs(plan.patterns.len(), build)
+        .into_iter()
+        .collect();
+    let Some(tables) = tables? else {
+        return Ok(Offer::default());
+    };
+    Ok(Offer {
+        entries: plan.entries,
+        work: plan.entries * work_per_entry,
+        can_grow,
+        ..Offer::only(Projections {
+            tables,
+            step: machine.least_cost(),
+        })
+    })
+}
+
+/// A choice of patterns, with no tables yet.
+struct Plan {
+    patterns: Vec<Vec<VarId>>,
+    census: Census,
+    /// In all tables together.
+    entries: u64,
+    /// Whether more room would change nothing.
+    is_largest: bool,
+}
+
+impl Plan {
+    /// Patterns of at most `max_entries` each.
+    fn new(machine: &Machine, max_entries: u64, budget: &Budget) -> Result<Option<Self>, Limit> {
+        let varies = |&var: &VarId| machine.layout.is_small(var) && machine.layout.size(var) > 1;
+        let vars: Vec<VarId> = (0..machine.model().domains.len()).filter(varies).collect();
+        // Only scarce values, such as the one hole, rule out enough to be worth tracking.
+        let mut census = machine.census();
+        census.retain(|_, count| *count * 6 <= vars.len());
+        if census.len() > tuning::MAX_COUNTED_VALUES {
+            census.clear();
+        }
+        let size = |pattern: &[VarId]| Ranking::size_of(machine, pattern, &census);
+        let fits = |pattern: &[VarId]| {
+            budget.check().is_ok() && size(pattern).is_some_and(|size| size <= max_entries)
+        };
+        let patterns = cut::Links::new(machine).and_then(|links| links.patterns(&vars, &fits));
+        budget.check()?;
+        let entries = patterns
+            .iter()
+            .flatten()
+            .map(|pattern| size(pattern))
+            .sum::<Option<u64>>();
+        Ok(patterns.zip(entries).map(|(patterns, entries)| Self {
+            is_largest: patterns.len() == 2 && patterns[0].len() == patterns[1].len(),
+            patterns,
+            census,
+            entries,
+        }))
+    }
+}
+
+struct Projections {
+    tables: Vec<Projection>,
+    /// Tables count steps, and none costs less than this.
+    step: Cost,
+}
+
+impl Heuristic for Projections {
+    fn estimate(
+        &self,
+        positions: Positions,
+        estimates: &mut [Estimate],
+        _: &Budget,
+    ) -> Result<(), Halt> {
+        let (keys, mut ranks) = (positions.packed(), Vec::new());
+        estimates.fill(0);
+        for table in &self.tables {
+            for (sum, distance) in estimates.iter_mut().zip(table.distances(&keys, &mut ranks)) {
+                *sum += u32::from(distance) + u32::from(distance == NO_WAY) * HOPELESS;
+            }
+        }
+        let share = estimate_of(self.step.min(256), SHARES as u32);
+        for sum in estimates {
+            *sum = if *sum < HOPELESS {
+                *sum * share
+            } else {
+                DEAD_END
+            };
+        }
+        Ok(())
+    }
+
+    fn is_admissible(&self) -> bool {
+        true
+    }
+
+    fn work(&self, encoding: Encoding) -> Work {
+        self.tables.len() as Work / 2 + encoding.packing_work()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::heuristics::{TableCache, UNIT};
+    use crate::samples::{cells, shift, task};
+
+    #[test]
+    fn tables_on_two_sides_of_a_cut_add_up() {
+        let mut model = cells(2, &[0; 24], &[0; 24]);
+        model.start[..2].fill(1);
+        model.goals = vec![crate::task::exactly(&Vec::from_iter(
+            model.start.iter().rev().copied(),
+        ))];
+        for cell in 1..24 {
+            model
+                .moves
+                .extend([shift(&model, cell - 1, cell), shift(&model, cell, cell - 1)]);
+        }
+        let (task, context, tables) = (
+            &task(&model),
+            &crate::Context::default(),
+            &TableCache::default(),
+        );
+        let request = Request {
+            task,
+            start: task.machine.start(),
+            context,
+            tables,
+        };
+        let offer = offer(
+            &request,
+            Allowance {
+                work: 0,
+                entries_so_far: 0,
+            },
+        )
+        .unwrap();
+        let estimates =
+            offer.heuristics[0].estimates(Positions::of(&task.machine, request.start), context);
+        assert_eq!(estimates, Ok(vec![44 * UNIT]));
+    }
+}

@@ -1,0 +1,265 @@
+//! The distance table of one pattern: the puzzle as seen through some of its variables.
+//!
+//! Unlike the tables over groups of pieces, it runs the machine itself, so it suits any rules.
+
+use super::{NO_WAY, SHARES};
+use crate::budget::{Budget, Reservation};
+use crate::key::nth;
+use crate::store::{Ranking, grow};
+use crate::task::{Action, Batch, Machine, Rule, Write};
+use crate::{Halt, Limit};
+use fewest_model::{Condition, Expr, Model, VarId};
+use foldhash::HashSet;
+use std::sync::Arc;
+
+/// A rule that reads a variable outside the pattern becomes one for each value, up to this many.
+const MAX_CASES: usize = 256;
+/// A pattern with more rules than this sees too little of each to be of use.
+const MAX_RULES: usize = 1 << 12;
+
+pub(super) struct Projection {
+    ranking: Ranking,
+    /// In shares of a step; the greatest stands for that or more. The last entry is for keys
+    /// that break the census.
+    distances: Vec<u8>,
+    _memory: Reservation,
+}
+
+/// How many shares of a step's cost pattern `index` may count. Those that see all of the change
+/// divide them; if none does, those that see part of it.
+fn shares(action: &Action, patterns: &[Vec<VarId>], index: usize) -> usize {
+    let seen = |pattern: &Vec<VarId>| {
+        action
+            .writes
+            .iter()
+            .filter(|write| pattern.contains(&write.0))
+            .count()
+    };
+    let least = if patterns
+        .iter()
+        .any(|pattern| seen(pattern) == action.writes.len())
+    {
+        action.writes.len()
+    } else {
+        1
+    };
+    let takers = (0..patterns.len()).filter(|&other| seen(&patterns[other]) >= least);
+    takers
+        .cycle()
+        .take(SHARES)
+        .filter(|&taker| taker == index)
+        .count()
+}
+
+/// What `action` can do to `pattern`, whatever the other variables hold.
+fn project(machine: &Machine, action: &Action, pattern: &[VarId]) -> Option<Vec<Action>> {
+    let mut condition = Condition::default();
+    for test in action
+        .condition
+        .tests()
+        .iter()
+        .filter(|test| pattern.contains(&test.var))
+    {
+        condition.require_in(test.var, test.values.clone());
+    }
+    let mut cases = vec![Action {
+        condition,
+        after: Vec::new(),
+        writes: Vec::new(),
+        cost: Expr::constant(1),
+    }];
+    for (target, write) in action
+        .writes
+        .iter()
+        .filter(|write| pattern.contains(&write.0))
+    {
+        let options: Vec<Write> = match (write, write.source(*target)) {
+            (Write::Compute(_), _) => return None,
+            (_, Some(source)) if !pattern.contains(&source) => {
+                let values = machine.allowed(&action.condition, source);
+                values
+                    .iter()
+                    .take(MAX_CASES + 1)
+                    .map(|value| Write::Const(write.image(value)))
+                    .collect()
+            }
+            _ => vec![write.clone()],
+        };
+        if cases.len() * options.len() > MAX_CASES {
+            return None;
+        }
+        let with = |case: &Action, option: &Write| {
+            let mut case = case.clone();
+            case.writes.push((*target, option.clone()));
+            case
+        };
+        cases = cases
+            .iter()
+            .flat_map(|case| options.iter().map(|option| with(case, option)))
+            .collect();
+    }
+    cases.iter_mut().for_each(Action::simplify);
+    cases.retain(|case| !case.writes.is_empty());
+    Some(cases)
+}
+
+/// The rules of `machine` within pattern `index`, as a machine for each number of shares.
+pub(super) fn machines(
+    machine: &Machine,
+    patterns: &[Vec<VarId>],
+    index: usize,
+    budget: &Budget,
+) -> Result<Option<Vec<Machine>>, Limit> {
+    let mut rules: [Vec<Rule>; SHARES + 1] = Default::default();
+    let mut known = HashSet::default();
+    for rule in &machine.rules {
+        let shares = shares(&rule.action, patterns, index);
+        budget.check()?;
+        let Some(actions) = project(machine, &rule.action, &patterns[index]) else {
+            return Ok(None);
+        };
+        if known.len() > MAX_RULES {
+            return Ok(None);
+        }
+        for action in actions {
+            if known.insert((shares, action.clone())) {
+                rules[shares].push(Rule::single(action));
+            }
+        }
+    }
+    let Model { domains, start, .. } = machine.model();
+    let model = Arc::new(Model {
+        domains: domains.clone(),
+        start: start.clone(),
+        ..Model::default()
+    });
+    let build = |rules| {
+        Machine::with_rules(
+            Arc::clone(&model),
+            Arc::clone(&machine.layout),
+            rules,
+            budget,
+        )
+    };
+    rules
+        .into_iter()
+        .map(build)
+        .collect::<Result<_, _>>()
+        .map(Some)
+}
+
+/// Where distances are measured to.
+#[derive(Clone, Copy)]
+pub(super) enum Target<'a> {
+    Keys(&'a [u64]),
+    /// Whatever passes the tests of one of these.
+    Tests(&'a [Condition]),
+}
+
+impl Projection {
+    /// Searches out from `target` with `machines`, cheapest first.
+    pub fn build(
+        machines: &[Machine],
+        pattern: &[VarId],
+        ranking: Ranking,
+        target: Target,
+        budget: &Budget,
+    ) -> Result<Self, Halt> {
+        let size = ranking.size() as usize;
+        let mut table = Self {
+            _memory: budget.reserve(size)?,
+            distances: vec![NO_WAY; size + 1],
+            ranking,
+        };
+        let (layout, words) = (&machines[0].layout, machines[0].words());
+        let mut memory = budget.empty_reservation();
+        // Keys waiting at the present distance and at each of the next few.
+        let mut waiting: [Vec<u64>; SHARES + 1] = Default::default();
+        match target {
+            Target::Keys(keys) => table.offer(keys, words, 0, &mut waiting[0], &mut memory)?,
+            Target::Tests(goals) => {
+                let mut key = vec![0; words];
+                for rank in 0..size as u64 {
+                    table.ranking.unrank(rank, &mut key);
+                    let passes = |goal: &Condition| {
+                        let mut tests = goal
+                            .tests()
+                            .iter()
+                            .filter(|test| pattern.contains(&test.var));
+                        tests.all(|test| test.values.contains(layout.read(&key, test.var)))
+                    };
+                    if goals.iter().any(passes) {
+                        table.offer(&key, words, 0, &mut waiting[0], &mut memory)?;
+                    }
+                    if rank.is_multiple_of(1 << 16) {
+                        budget.check()?;
+                    }
+                }
+            }
+        }
+        let mut expanders: Vec<_> = machines
+            .iter()
+            .map(|machine| machine.expander(budget))
+            .collect();
+        let (mut keys, mut batch, mut distance) = (Vec::new(), Batch::default(), 0u8);
+        let mut ranks = Vec::new();
+        while waiting.iter().any(|keys| !keys.is_empty()) {
+            while !waiting[0].is_empty() {
+                budget.check()?;
+                let first = waiting[0].len().saturating_sub(256 * words);
+                keys.clear();
+                let due = &waiting[0][first..];
+                for (key, known) in due
+                    .chunks_exact(words)
+                    .zip(table.distances(due, &mut ranks))
+                {
+                    if known == distance {
+                        key.iter().for_each(|&word| keys.push(word));
+                    }
+                }
+                waiting[0].truncate(first);
+                for (shares, expander) in expanders.iter_mut().enumerate() {
+                    expander.expand(&keys, false, &mut batch)?;
+                    let further = distance.saturating_add(shares as u8).min(NO_WAY - 1);
+                    let queue = &mut waiting[usize::from(further - distance)];
+                    table.offer(&batch.keys, words, further, queue, &mut memory)?;
+                }
+            }
+            waiting.rotate_left(1);
+            distance += 1;
+        }
+        Ok(table)
+    }
+
+    fn offer(
+        &mut self,
+        keys: &[u64],
+        words: usize,
+        distance: u8,
+        queue: &mut Vec<u64>,
+        memory: &mut Reservation,
+    ) -> Result<(), Halt> {
+        grow(queue, keys.len(), memory)?;
+        let mut ranks = Vec::new();
+        self.ranking.rank_all(keys, &mut ranks);
+        ranks
+            .iter()
+            .for_each(|&rank| crate::cpu::prefetch(&self.distances[rank as usize]));
+        for (index, rank) in ranks.into_iter().enumerate() {
+            if self.distances[rank as usize] > distance && rank < self.ranking.size() {
+                self.distances[rank as usize] = distance;
+                nth(keys, words, index)
+                    .iter()
+                    .for_each(|&word| queue.push(word));
+            }
+        }
+        Ok(())
+    }
+
+    /// The distance of each of `keys`. `ranks` is scratch space.
+    #[inline(always)]
+    pub fn distances(&self, keys: &[u64], ranks: &mut Vec<u64>) -> impl Iterator<Item = u8> {
+        self.ranking.rank_all(keys, ranks);
+        ranks.iter().map(|&rank| self.distances[rank as usize])
+    }
+}

@@ -1,0 +1,95 @@
+//! Every heuristic, held to the true distances of seeded random models.
+
+use super::*;
+use crate::samples::task;
+use crate::store::{FAR, Graph, Rules};
+use crate::task::{PieceLists, StateSpace};
+use crate::{Engine, models};
+
+#[test]
+fn no_bound_is_above_the_true_distance_and_every_dead_end_is_one() {
+    // For each source: its estimates that were above 0, and its dead ends.
+    let mut said = vec![[0; 2]; SOURCES.len()];
+    let (context, tables) = (&Context::default(), &TableCache::default());
+    models::for_each(20, |model, case| {
+        for model in [
+            model,
+            &models::shuffled(model, &mut fastrand::Rng::with_seed(0)),
+        ] {
+            let task = &task(model);
+            let (machine, start) = (&task.machine, task.machine.start());
+            let mut rules = Rules::new(Arc::clone(machine), Engine::Reference);
+            rules.past_goals = true;
+            let mut graph = Graph::new(rules, start, context).unwrap();
+            if !graph.grow(u64::MAX, 3000, context).unwrap() {
+                continue;
+            }
+            let distances = graph.costs_to_goal(context).unwrap();
+            let keys = Vec::from_iter(graph.nodes().flat_map(|node| graph.key(node)).copied());
+            let lists = task
+                .pieces(context)
+                .unwrap()
+                .and_then(|pieces| PieceLists::new(pieces, false));
+            let listed = lists.as_ref().map(|lists| {
+                Vec::from_iter(
+                    graph
+                        .nodes()
+                        .flat_map(|node| lists.key(graph.key(node), context)),
+                )
+            });
+            for ((kind, _, source), said) in SOURCES.iter().zip(&mut said) {
+                let offer = source(
+                    &Request {
+                        task,
+                        start,
+                        context,
+                        tables,
+                    },
+                    Allowance {
+                        work: 1 << 16,
+                        entries_so_far: 0,
+                    },
+                );
+                for heuristic in offer.unwrap().heuristics {
+                    let estimates = heuristic
+                        .estimates(Positions::of(machine, &keys), context)
+                        .unwrap();
+                    for (&estimate, &distance) in estimates.iter().zip(distances.iter()) {
+                        said[usize::from(estimate == DEAD_END)] += usize::from(estimate > 0);
+                        assert!(
+                            estimate < DEAD_END || distance == FAR,
+                            "{case}: {kind:?} saw a dead end"
+                        );
+                        assert!(
+                            !heuristic.is_admissible() || bound_of(estimate) <= distance,
+                            "{case}: {kind:?} is too high"
+                        );
+                    }
+                    if let Some((lists, keys)) = lists
+                        .as_ref()
+                        .zip(listed.as_ref())
+                        .filter(|_| !machine.has_free_moves())
+                    {
+                        let positions = Positions {
+                            keys,
+                            encoding: lists.encoding(),
+                        };
+                        assert_eq!(
+                            heuristic.estimates(positions, context),
+                            Ok(estimates),
+                            "{case}: {kind:?}"
+                        );
+                    }
+                }
+            }
+        }
+    });
+    assert!(
+        said.iter().all(|said| said[0] > 100),
+        "some heuristic hardly ran: {said:?}"
+    );
+    assert!(
+        said.iter().filter(|said| said[1] > 10).count() >= 2,
+        "few dead ends: {said:?}"
+    );
+}

@@ -1,0 +1,422 @@
+//! Lets engines and heuristics take turns, until one decides or the bounds meet.
+
+use super::shares::{self, Situation, Trend};
+use crate::answer::{Found, Solution, Stop, Verdict};
+use crate::budget::Work;
+use crate::engine::Engine;
+use crate::engines::{
+    ENGINES, Incumbent, Listing, Problem, Role, SearchEngine, Standing, Status, Turn,
+};
+use crate::event::{Event, Progress, Unfit};
+use crate::heuristics::{DEAD_END, Funding, Heuristics, bound_of};
+use crate::task::{Positions, equal_lengths};
+use crate::{Halt, Limit, tuning};
+use fewest_model::{Cost, Fault, Model, Proof, Weights};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Wish {
+    Shortest,
+    Any,
+    Count,
+}
+
+pub(super) struct Scheduler<'a> {
+    problem: &'a Problem<'a>,
+    heuristics: &'a mut Heuristics,
+    wish: Wish,
+    entries: Vec<Entry<'a>>,
+    /// The engine that was asked for, until it has given way.
+    asked_for: Engine,
+    incumbent: Incumbent,
+    /// The proof that all solutions cost the same, if there is one.
+    equal_lengths: Option<Weights>,
+    /// The version of the heuristics that last judged the start, and their bound for it.
+    start_bound: (Option<u32>, Cost),
+    /// Of the engines that have left, and of heuristics for earlier questions.
+    departed: Standing,
+    earlier_work: Work,
+    /// The work done when the first solution was found, and when the last prover left.
+    first_found: Option<Work>,
+    last_proof_attempt: Option<Work>,
+}
+
+pub(super) struct Entry<'a> {
+    pub listing: &'static Listing,
+    pub engine: Option<Box<dyn SearchEngine + 'a>>,
+    /// The work that it has been granted.
+    credit: Work,
+    pub trend: Trend,
+    pub has_best_solution: bool,
+}
+
+impl Entry<'_> {
+    pub fn standing(&self) -> Standing {
+        self.engine
+            .as_ref()
+            .map(|engine| engine.standing())
+            .unwrap_or_default()
+    }
+
+    pub fn proves(&self) -> bool {
+        !matches!(self.listing.role, Role::Finder | Role::Improver)
+    }
+}
+
+impl<'a> Scheduler<'a> {
+    /// `lower_bound` is already proven.
+    pub fn new(
+        problem: &'a Problem<'a>,
+        heuristics: &'a mut Heuristics,
+        wish: Wish,
+        lower_bound: Cost,
+    ) -> Self {
+        let entry = |listing| Entry {
+            listing,
+            engine: None,
+            credit: 0,
+            trend: Trend::default(),
+            has_best_solution: false,
+        };
+        let entries = ENGINES
+            .iter()
+            .map(entry)
+            .filter(|entry| wish != Wish::Count || entry.proves());
+        Self {
+            problem,
+            wish,
+            entries: entries.collect(),
+            asked_for: problem.engine,
+            incumbent: Incumbent {
+                best: None,
+                lower_bound,
+            },
+            equal_lengths: None,
+            start_bound: (None, 0),
+            departed: Standing::default(),
+            earlier_work: heuristics.work,
+            heuristics,
+            first_found: None,
+            last_proof_attempt: None,
+        }
+    }
+
+    /// `model` has the problem's start.
+    pub fn run(mut self, model: &Model) -> Result<Verdict<Found>, Fault> {
+        match self.take_turns(model) {
+            Ok(verdict) => Ok(verdict),
+            Err(Halt::Fault(fault)) => Err(fault),
+            Err(Halt::Limit(limit)) => {
+                let Incumbent { best, lower_bound } = self.incumbent;
+                Ok(match best {
+                    Some(best) if self.wish == Wish::Any && limit != Limit::Interrupt => {
+                        Verdict::Unproven(best, lower_bound)
+                    }
+                    best => Verdict::Stopped(Stop {
+                        limit,
+                        lower_bound,
+                        best,
+                    }),
+                })
+            }
+        }
+    }
+
+    fn take_turns(&mut self, model: &Model) -> Result<Verdict<Found>, Halt> {
+        let (problem, context) = (self.problem, self.problem.context);
+        if self.wish != Wish::Count {
+            if problem.machine().is_goal(problem.start, context)? {
+                let solution = Solution {
+                    path: vec![model.start.clone()],
+                    cost: 0,
+                };
+                return Ok(Verdict::Solved(
+                    Found::Solution(solution),
+                    Proof::Exhausted { searched: 1 },
+                ));
+            }
+            self.note_equal_lengths(model)?;
+        }
+        self.give_way_if_gone(Some(Unfit::Question));
+        let first_turn = if context.eager {
+            64
+        } else {
+            tuning::FIRST_TURN
+        };
+        let mut granted: Work = 0;
+        loop {
+            context.check()?;
+            let turn =
+                (granted / tuning::TURN_GROWTH_ONE_IN).clamp(first_turn, tuning::LONGEST_TURN);
+            granted = granted.saturating_add(turn);
+            let (grants, funding) = shares::divide(turn, &self.entries, &self.situation());
+            self.entries
+                .iter_mut()
+                .zip(grants)
+                .for_each(|(entry, grant)| entry.credit += grant);
+            if let Some(verdict) = self.improve_heuristics(funding)? {
+                return Ok(verdict);
+            }
+            let mut index = 0;
+            while index < self.entries.len() {
+                match self.give_turn(index)? {
+                    Status::Decided(verdict) => return Ok(verdict),
+                    Status::Paused => index += 1,
+                    Status::Withdrawn => self.remove(index),
+                }
+            }
+            self.report();
+
+            if self.has_tried_enough() {
+                // Only memory makes the blind search leave.
+                return Err(Limit::Memory.into());
+            }
+        }
+    }
+
+    fn note_equal_lengths(&mut self, model: &Model) -> Result<(), Halt> {
+        let (machine, start) = (self.problem.machine(), self.problem.start);
+        self.equal_lengths = equal_lengths(model);
+        let mut expander = machine.expander(self.problem.context);
+        if let Some(weights) = &self.equal_lengths
+            // Any one step shows at what rate the total falls.
+            && let Some((next, cost)) = expander.successors(start)?.iter().next()
+        {
+            let fall = weights.start_total - weights.total(&machine.unpack(next));
+            let whole = i128::from(weights.start_total - weights.goal_total) * i128::from(cost);
+            let cost = whole
+                .checked_div(fall.into())
+                .and_then(|cost| Cost::try_from(cost).ok());
+            self.incumbent.lower_bound = self.incumbent.lower_bound.max(cost.unwrap_or(0));
+        }
+        Ok(())
+    }
+
+    fn total(&self) -> Standing {
+        let mut total = self.departed;
+        total.work += self.heuristics.work - self.earlier_work;
+        for standing in self.entries.iter().map(Entry::standing) {
+            (total.work, total.searched) = (
+                total.work + standing.work,
+                total.searched + standing.searched,
+            );
+        }
+        total
+    }
+
+    fn situation(&self) -> Situation<'_> {
+        Situation {
+            asked_for: self.asked_for,
+            any_will_do: self.wish == Wish::Any,
+            has_equal_lengths: self.equal_lengths.is_some(),
+            is_late: self.problem.context.eager || self.total().work >= tuning::PATIENCE,
+            incumbent: &self.incumbent,
+            heuristics: self.heuristics,
+            start_bound: self.start_bound.1,
+        }
+    }
+
+    fn improve_heuristics(&mut self, funding: Funding) -> Result<Option<Verdict<Found>>, Halt> {
+        self.heuristics.fund(funding, &self.problem.request())?;
+        if let Some(bound) = self
+            .heuristics
+            .bound()
+            .filter(|_| self.start_bound.0 != Some(self.heuristics.version))
+        {
+            let start = Positions::of(self.problem.machine(), self.problem.start);
+            let estimate = bound.estimates(start, self.problem.context)?[0];
+            if estimate == DEAD_END {
+                return Ok(Some(Verdict::Unsolvable(Proof::Bound {
+                    searched: self.total().searched,
+                })));
+            }
+            self.start_bound = (Some(self.heuristics.version), bound_of(estimate));
+            self.incumbent.lower_bound = self.incumbent.lower_bound.max(bound_of(estimate));
+        }
+        Ok(self.proven())
+    }
+
+    /// Starts an engine or lets it go on, as far as its credit allows.
+    fn give_turn(&mut self, index: usize) -> Result<Status, Halt> {
+        let (problem, entry) = (self.problem, &mut self.entries[index]);
+        let price = if problem.context.eager {
+            0
+        } else {
+            entry.listing.price * problem.machine_size
+        };
+        let engine = match &mut entry.engine {
+            Some(engine) => engine,
+            None if entry.credit <= price => return Ok(Status::Paused),
+            None => match (entry.listing.start)(problem, self.heuristics) {
+                Ok(Ok(engine)) => {
+                    problem.context.host.event(Event::Started(engine.method()));
+                    if entry.listing.names.contains(&self.asked_for)
+                        && engine.method().engine() != self.asked_for
+                    {
+                        problem.context.host.event(Event::DoesNotApply(
+                            std::mem::take(&mut self.asked_for),
+                            Unfit::Goals,
+                        ));
+                    }
+                    entry.credit -= price;
+                    entry.engine.insert(engine)
+                }
+                refused => {
+                    let why = refused.map_or_else(
+                        |limit| {
+                            if limit == Limit::Memory {
+                                Ok(Unfit::Size)
+                            } else {
+                                Err(limit)
+                            }
+                        },
+                        |refused| Ok(refused.err().unwrap_or(Unfit::Moves)),
+                    )?;
+                    self.entries.remove(index);
+                    self.give_way_if_gone(Some(why));
+                    return if index < self.entries.len() {
+                        self.give_turn(index)
+                    } else {
+                        Ok(Status::Paused)
+                    };
+                }
+            },
+        };
+        if engine.standing().work >= entry.credit {
+            return Ok(Status::Paused);
+        }
+        let before = self.incumbent.cost();
+        let status = engine.run(&mut Turn {
+            until: entry.credit,
+            incumbent: &mut self.incumbent,
+            heuristics: self.heuristics,
+            start_bound: self.start_bound.1,
+        });
+        let (name, standing, proves) =
+            (engine.method().engine(), engine.standing(), entry.proves());
+        entry.trend.note(standing);
+        if !matches!(status, Ok(Status::Decided(_))) {
+            self.incumbent.lower_bound = self.incumbent.lower_bound.max(standing.lower_bound);
+        }
+        if self.incumbent.cost() < before {
+            self.entries
+                .iter_mut()
+                .enumerate()
+                .for_each(|(other, entry)| entry.has_best_solution = other == index);
+            self.first_found = self.first_found.or(Some(self.total().work));
+            problem
+                .context
+                .host
+                .event(Event::Found(name, self.incumbent.cost()));
+        }
+        let status = match (status, self.proven()) {
+            (Ok(Status::Decided(verdict)), _) | (_, Some(verdict)) => Status::Decided(verdict),
+            (Err(Halt::Limit(Limit::Memory)), _) => {
+                self.drop_hopeless(index);
+                Status::Withdrawn
+            }
+            // A finder may stray to where no proof would look.
+            (Err(Halt::Fault(_)), _) if !proves => Status::Withdrawn,
+            (status, _) => status?,
+        };
+        if let Status::Decided(_) = status {
+            problem.context.host.event(Event::Decided(name));
+        }
+        Ok(status)
+    }
+
+    /// The verdict, if the bounds have met.
+    fn proven(&mut self) -> Option<Verdict<Found>> {
+        let lower_bound = self.incumbent.lower_bound;
+        let best = self
+            .incumbent
+            .best
+            .take_if(|best| best.cost <= lower_bound)?;
+        let searched = self.total().searched;
+        Some(Verdict::Solved(
+            Found::Solution(best),
+            self.equal_lengths
+                .take()
+                .map_or(Proof::Bound { searched }, Proof::EqualLengths),
+        ))
+    }
+
+    /// Provers that are far behind one that ran out of memory have no hope.
+    fn drop_hopeless(&mut self, failed: usize) {
+        let Standing {
+            work, lower_bound, ..
+        } = self.entries[failed].standing();
+        for entry in self
+            .entries
+            .iter_mut()
+            .filter(|entry| entry.engine.is_some() && entry.proves())
+        {
+            entry.trend.is_hopeless = entry
+                .trend
+                .projected(entry.standing(), work * tuning::HORIZON)
+                < lower_bound as f64;
+        }
+    }
+
+    fn remove(&mut self, index: usize) {
+        let standing = self.entries.remove(index).standing();
+        self.departed.work += standing.work;
+        self.departed.searched += standing.searched;
+        self.give_way_if_gone(None);
+    }
+
+    fn give_way_if_gone(&mut self, why: Option<Unfit>) {
+        if self.asked_for != Engine::Auto
+            && !self
+                .entries
+                .iter()
+                .any(|entry| entry.listing.names.contains(&self.asked_for))
+        {
+            let engine = std::mem::take(&mut self.asked_for);
+            why.into_iter().for_each(|why| {
+                self.problem
+                    .context
+                    .host
+                    .event(Event::DoesNotApply(engine, why))
+            });
+        }
+    }
+
+    fn report(&self) {
+        let (context, Incumbent { best, lower_bound }) = (self.problem.context, &self.incumbent);
+        context.host.progress(Progress {
+            depth: *lower_bound,
+            positions: self.total().searched,
+            memory: context.memory_used(),
+            lower_bound: Some(*lower_bound),
+            upper_bound: best.as_ref().map(|best| best.cost),
+        });
+    }
+
+    /// Whether any solution would do and this one is polished, or no proof can be had and the
+    /// finders have had their time.
+    fn has_tried_enough(&mut self) -> bool {
+        let work = self.total().work;
+        let [least, most] =
+            tuning::POLISH.map(|work| if self.problem.context.eager { 0 } else { work });
+        let is_polished = |first: Work| {
+            work >= (first * tuning::POLISH_FACTOR).clamp(least.min(first + most), first + most)
+        };
+        if self.wish == Wish::Any && self.first_found.is_some_and(is_polished) {
+            return true;
+        }
+        let may_prove = |entry: &Entry| entry.proves() && !entry.trend.is_hopeless;
+        if self.entries.iter().any(may_prove) {
+            return false;
+        }
+        self.entries.retain(|entry| !entry.proves());
+        let ended = *self.last_proof_attempt.get_or_insert(work);
+        let is_busy =
+            |entry: &Entry| entry.listing.role == Role::Finder || self.incumbent.best.is_some();
+        let allowance = if self.incumbent.best.is_some() {
+            ended / 2
+        } else {
+            ended + 4 * tuning::PATIENCE
+        };
+        work >= ended + allowance || !self.entries.iter().any(is_busy)
+    }
+}

@@ -1,0 +1,199 @@
+//! Divides a turn among engines and heuristics. The prover whose lower bound is on course to be
+//! highest gets most of it.
+
+use super::scheduler::Entry;
+use crate::budget::Work;
+use crate::engine::Engine;
+use crate::engines::{Incumbent, Role, Standing};
+use crate::heuristics::{Funding, Heuristics};
+use crate::tuning;
+use fewest_model::Cost;
+
+pub(super) struct Situation<'a> {
+    pub asked_for: Engine,
+    pub any_will_do: bool,
+    pub has_equal_lengths: bool,
+    /// Whether the search has outlasted most.
+    pub is_late: bool,
+    pub incumbent: &'a Incumbent,
+    pub heuristics: &'a Heuristics,
+    /// What the heuristics say of the start.
+    pub start_bound: Cost,
+}
+
+/// The work at which a prover reached each of its lower bounds.
+#[derive(Default)]
+pub(super) struct Trend {
+    reached: Vec<(Work, Cost)>,
+    pub is_hopeless: bool,
+}
+
+impl Trend {
+    pub fn note(
+        &mut self,
+        Standing {
+            work, lower_bound, ..
+        }: Standing,
+    ) {
+        if self.reached.last().is_none_or(|last| lower_bound > last.1) {
+            self.reached.push((work.max(1), lower_bound));
+        }
+    }
+
+    /// Its bound after `horizon` work, if each doubling goes on adding as much.
+    pub fn projected(&self, now: Standing, horizon: Work) -> f64 {
+        let Some(&(reached, bound)) = self.reached.last() else {
+            return 0.0;
+        };
+        // It is part of the way to its next bound.
+        let latest = ((reached as f64).log2() + (now.work.max(reached) as f64).log2()) / 2.0;
+        let earlier = self
+            .reached
+            .iter()
+            .rfind(|point| point.0 <= now.work >> tuning::TREND_DOUBLINGS);
+        let (earlier_work, earlier_bound) = *earlier.unwrap_or(&self.reached[0]);
+        let slope =
+            (bound - earlier_bound) as f64 / (latest - (earlier_work as f64).log2()).max(2.0);
+        bound as f64 + slope * ((horizon as f64).log2() - latest).max(0.0)
+    }
+}
+
+impl Situation<'_> {
+    fn is_ready(&self, entry: &Entry) -> bool {
+        match entry.listing.role {
+            Role::Blind | Role::Exact | Role::Prover => true,
+            Role::Informed => self.heuristics.bound().is_some() || self.heuristics.are_all_tried(),
+            Role::Finder => {
+                self.heuristics.guides().next().is_some() || self.heuristics.are_all_tried()
+            }
+            Role::Improver => self.incumbent.best.is_some(),
+        }
+    }
+
+    /// For all finders together.
+    fn finders_share(&self, leader: Option<&Entry>) -> Work {
+        let Incumbent { best, lower_bound } = self.incumbent;
+        let is_bounded = leader.is_some_and(|leader| leader.listing.names == [Engine::Bounded]);
+        match best {
+            _ if self.any_will_do || self.has_equal_lengths || leader.is_none() => {
+                tuning::FINDERS_FIRST
+            }
+            None if self.is_late => tuning::FINDERS_WITH_NOTHING,
+            _ if is_bounded => tuning::FINDERS_WANTED,
+            Some(best) if self.is_late && best.cost > lower_bound + lower_bound / 2 => {
+                tuning::FINDERS_WANTED
+            }
+            _ if self.is_late => tuning::FINDERS_WITH_SOLUTION,
+            _ => tuning::FINDERS_EARLY,
+        }
+    }
+}
+
+/// The work for each of `entries`, and for the heuristics.
+pub(super) fn divide(turn: Work, entries: &[Entry], situation: &Situation) -> (Vec<Work>, Funding) {
+    let is_asked_for = |entry: &Entry| entry.listing.names.contains(&situation.asked_for);
+    let is_alone = entries
+        .iter()
+        .any(|entry| is_asked_for(entry) && entry.proves());
+    let may_prove = |entry: &Entry| {
+        entry.proves() && (is_asked_for(entry) || !is_alone && situation.is_ready(entry))
+    };
+    let horizon = entries
+        .iter()
+        .map(|entry| entry.standing().work)
+        .max()
+        .unwrap_or(0)
+        * tuning::HORIZON;
+    let promise = |entry: &Entry| entry.trend.projected(entry.standing(), horizon);
+    let provers = (0..entries.len())
+        .filter(|&index| may_prove(&entries[index]) && entries[index].listing.role != Role::Exact);
+    let leader = provers
+        .clone()
+        .rev()
+        .max_by(|&a, &b| promise(&entries[a]).total_cmp(&promise(&entries[b])));
+    let leading = leader.map(|leader| &entries[leader]);
+
+    let is_finder_asked_for = entries
+        .iter()
+        .any(|entry| is_asked_for(entry) && !entry.proves());
+    let finders = if is_finder_asked_for {
+        tuning::FINDERS_FIRST
+    } else {
+        situation.finders_share(leading)
+    };
+    let weight = |entry: &Entry| match entry {
+        _ if entry.proves()
+            || !situation.is_ready(entry)
+            || is_finder_asked_for && !is_asked_for(entry) =>
+        {
+            0
+        }
+        _ if entry.has_best_solution
+            || situation.has_equal_lengths && entry.listing.names == [Engine::Beam] =>
+        {
+            tuning::BEST_FINDER
+        }
+        _ => 1,
+    };
+    let all_weights = entries.iter().map(weight).sum::<Work>().max(1);
+    let trailing = provers.count().saturating_sub(1).max(1) as Work;
+    // In hundredths, so that small shares can be split.
+    let share = |(index, entry): (usize, &Entry)| match entry {
+        _ if !situation.is_ready(entry) => 0,
+        _ if Some(index) == leader => 100 * tuning::LEADER,
+        // One that is cheap to start should do so before a costly one does.
+        _ if may_prove(entry)
+            && entry.engine.is_none()
+            && leading.is_some_and(|leader| {
+                leader.engine.is_none() && entry.listing.price < leader.listing.price
+            }) =>
+        {
+            100 * tuning::LEADER
+        }
+        _ if may_prove(entry) && entry.listing.role == Role::Exact => 100 * tuning::EXACT,
+        _ if may_prove(entry) => 100 * tuning::TRAILING / trailing,
+        _ => 100 * finders * weight(entry) / all_weights,
+    };
+    let shares = Vec::from_iter(entries.iter().enumerate().map(share));
+
+    let role = leading.map(|leader| leader.listing.role);
+    let is_promising =
+        situation.start_bound * tuning::PROMISING_ONE_IN >= situation.incumbent.lower_bound;
+    let is_wanted = entries
+        .iter()
+        .any(|entry| matches!(entry.listing.role, Role::Informed | Role::Finder));
+    let for_finders = if entries.iter().any(|entry| !entry.proves()) {
+        finders / 4
+    } else {
+        0
+    };
+    let tables = |share: Work| 100 * (share + for_finders) * Work::from(is_wanted);
+    let (untried, in_use) = match role {
+        Some(Role::Informed) => (tuning::TABLES_IDLE * 4, tuning::TABLES_IN_USE),
+        Some(Role::Blind) if !is_alone => (
+            tuning::TABLES_PROMISING,
+            if is_promising {
+                tuning::TABLES_PROMISING
+            } else {
+                tuning::TABLES_IDLE
+            },
+        ),
+        _ => (tuning::TABLES_IDLE, 0),
+    };
+    let funding = [
+        tables(untried),
+        tables(in_use),
+        100 * (tuning::TABLES_IDLE + for_finders / 4) * Work::from(is_wanted),
+    ];
+    let all = (shares.iter().sum::<Work>() + funding[1]).max(1);
+    let part = |share: Work| (share * turn).div_ceil(all);
+    let [untried, in_use, idle] = funding.map(part);
+    (
+        shares.into_iter().map(part).collect(),
+        Funding {
+            untried,
+            in_use,
+            idle,
+        },
+    )
+}

@@ -1,0 +1,221 @@
+//! New starts for a model's rules and goal, whose least cost lies in a range.
+//!
+//! Where every candidate fits in a table, levels are drawn from that, and "hardest" and "no more"
+//! are proven. Otherwise they come from tables of what random starts reach, and then from climbing
+//! away from a goal. Effort is counted in positions and searches, so a seed repeats its levels.
+
+mod climb;
+mod shortlist;
+mod starts;
+mod table;
+mod totals;
+
+use crate::answer::Solution;
+use crate::event::Event;
+use crate::portfolio::Searcher;
+use crate::store::Rules;
+use crate::task::{Machine, conserved_totals};
+use crate::{Halt, Limit};
+use fastrand::Rng;
+use fewest_model::{Cost, Fault, Model, Proof};
+use shortlist::Shortlist;
+use starts::Starts;
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+use table::Table;
+
+/// The most positions in a table of every candidate: at first, and once that has not been enough.
+/// A proof of the hardest is worth more.
+const FIRST_TABLE: usize = 1 << 17;
+const WHOLE_TABLE: usize = 1 << 21;
+const WHOLE_TABLE_FOR_HARDEST: usize = 20 << 20;
+/// The most positions that one random start may reach, and that all may together.
+const COMPONENT: usize = 1 << 18;
+const ALL_COMPONENTS: usize = 1 << 22;
+/// What taking one more random start is reckoned to cost, in positions.
+const SAMPLE_COST: usize = 200;
+/// Tables are kept to make up a shortfall, but no more than this.
+const RESERVES: usize = 8;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Wanted {
+    /// The least cost of a solution.
+    pub costs: RangeInclusive<Cost>,
+    pub count: usize,
+    pub seed: u64,
+    /// Only starts that have one shortest solution.
+    pub unique: bool,
+    /// The dearest starts in the range, in place of a spread.
+    pub hardest: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Levels {
+    /// A shortest solution of each, which begins with its start. Easiest first, unless the
+    /// hardest were wanted. No two are alike under a symmetry that the search finds.
+    pub levels: Vec<(Solution, Proof)>,
+    /// Every well-formed start was considered: no level is harder, and if there are too few, no more exist.
+    pub exhaustive: bool,
+    pub stopped: Option<Limit>,
+}
+
+pub fn generate(model: &Model, wanted: &Wanted, searcher: &Searcher) -> Result<Levels, Fault> {
+    let mut generator = None;
+    let ended = Generator::new(model, wanted, searcher)
+        .map_err(Halt::from)
+        .and_then(|new| generator.insert(new).run());
+    let (exhaustive, stopped) = match ended {
+        Ok(exhaustive) => (exhaustive, None),
+        Err(Halt::Limit(limit)) => (false, Some(limit)),
+        Err(Halt::Fault(fault)) => return Err(fault),
+    };
+    let levels = generator
+        .map(|generator| generator.shortlist.finish())
+        .unwrap_or_default();
+    Ok(Levels {
+        levels,
+        exhaustive,
+        stopped,
+    })
+}
+
+struct Generator<'a> {
+    rules: Rules,
+    wanted: &'a Wanted,
+    searcher: &'a Searcher,
+    shortlist: Shortlist<'a>,
+    starts: Starts<'a>,
+    random: Rng,
+    /// Their keys, once they have been listed.
+    goals: Option<Vec<u64>>,
+    /// Tables with more levels to give, which would be much like those already taken.
+    reserves: Vec<Table>,
+}
+
+impl<'a> Generator<'a> {
+    fn new(model: &'a Model, wanted: &'a Wanted, searcher: &'a Searcher) -> Result<Self, Limit> {
+        let rules = Rules::new(Arc::new(Machine::new(model, searcher)?), searcher.engine);
+        let mut well_formed = model.well_formed.clone();
+        well_formed.extend(conserved_totals(&rules.machine).into_iter().flatten());
+        Ok(Self {
+            starts: Starts::new(model, &well_formed),
+            shortlist: Shortlist::new(&rules.machine, well_formed, wanted, searcher)?,
+            random: Rng::with_seed(wanted.seed),
+            reserves: Vec::new(),
+            goals: None,
+            rules,
+            wanted,
+            searcher,
+        })
+    }
+
+    /// Fills the shortlist, and says whether every candidate was considered.
+    fn run(&mut self) -> Result<bool, Halt> {
+        let exhaustive = self.try_whole_table(FIRST_TABLE)? || self.run_on_large_space()?;
+        self.searcher.host.event(Event::LevelsFromTable(exhaustive));
+        for table in &mut self.reserves {
+            table.offer(usize::MAX, &mut self.shortlist)?;
+        }
+        Ok(exhaustive)
+    }
+
+    /// Tries the sources of levels, the cheapest first, and says whether a table held them all.
+    fn run_on_large_space(&mut self) -> Result<bool, Halt> {
+        // A table is the only proof of the hardest, and is cheap if it can grow back from few goals.
+        let can_go_backward = self.goals.is_some() && self.rules.machine.backward().is_some();
+        if self.wanted.hardest || can_go_backward {
+            if self.try_larger_table()? {
+                return Ok(true);
+            }
+            self.sample_components()?;
+        } else {
+            self.sample_components()?;
+            if !self.shortlist.is_settled() && self.try_larger_table()? {
+                return Ok(true);
+            }
+        }
+        self.climb(self.goals.clone().as_deref())?;
+        Ok(false)
+    }
+
+    fn try_larger_table(&mut self) -> Result<bool, Halt> {
+        self.reserves.retain(Table::is_exact);
+        self.try_whole_table(if self.wanted.hardest {
+            WHOLE_TABLE_FOR_HARDEST
+        } else {
+            WHOLE_TABLE
+        })
+    }
+
+    /// The goals, if they are few enough to seed a table of `most` positions.
+    fn list_goals(&self, most: usize) -> Option<Vec<u64>> {
+        let machine = &self.rules.machine;
+        let room = self.searcher.memory_left() / (64 + 16 * machine.words());
+        machine.goal_keys(room.min(most / 8))
+    }
+
+    /// Adds a table of up to `most` positions, and says whether it holds every candidate.
+    fn try_whole_table(&mut self, most: usize) -> Result<bool, Halt> {
+        self.goals = self.goals.take().or_else(|| self.list_goals(most));
+        let table = match self.whole_table(most) {
+            Err(Halt::Limit(Limit::Memory)) => None,
+            table => table?,
+        };
+        let exhaustive = table.as_ref().is_some_and(Table::is_exact);
+        // A partial table for the hardest is large, and the searches to come need its memory.
+        let keep = exhaustive || !self.wanted.hardest;
+        match table {
+            Some(table) if keep => self.reserves.push(table),
+            Some(mut table) => _ = table.offer(usize::MAX, &mut self.shortlist)?,
+            None => {}
+        }
+        Ok(exhaustive)
+    }
+
+    /// Backward from the goals as far as the range goes, or else forward from every start.
+    fn whole_table(&mut self, most: usize) -> Result<Option<Table>, Halt> {
+        let (rules, wanted, random) = (&self.rules, self.wanted, &mut self.random);
+        if let Some(goals) = self
+            .goals
+            .as_ref()
+            .filter(|_| rules.machine.backward().is_some())
+        {
+            return Table::backward(rules, goals, most, wanted, random, self.searcher).map(Some);
+        }
+        match self.starts.all(&rules.machine, most, self.searcher)? {
+            Some(seeds) => Table::forward(rules, &seeds, most, wanted, random, self.searcher),
+            None => Ok(None),
+        }
+    }
+
+    /// Takes a level from what each of many starts reaches, as long as that tends to be little.
+    fn sample_components(&mut self) -> Result<(), Halt> {
+        let searcher = self.searcher.quiet();
+        let quota = if self.wanted.hardest { usize::MAX } else { 1 };
+        let mut start = Some(self.rules.machine.model().start.clone());
+        let (mut spent, mut fitted, mut overflowed) = (0, 0, 0);
+        while !self.shortlist.is_settled() && spent < ALL_COMPONENTS && overflowed < fitted + 2 {
+            let Some(seed) = start.take().or_else(|| self.starts.any(&mut self.random)) else {
+                break;
+            };
+            let seed = self.rules.machine.pack(&seed);
+            let (rules, random) = (&self.rules, &mut self.random);
+            match Table::forward(rules, &seed, COMPONENT, self.wanted, random, &searcher) {
+                Ok(Some(mut table)) => {
+                    fitted += 1;
+                    spent += table.positions() + SAMPLE_COST;
+                    let has_more = table.offer(quota, &mut self.shortlist)?;
+                    if has_more && self.reserves.len() < RESERVES {
+                        self.reserves.push(table);
+                    }
+                }
+                Ok(None) | Err(Halt::Limit(Limit::Memory)) => {
+                    overflowed += 1;
+                    spent += COMPONENT;
+                }
+                Err(halt) => return Err(halt),
+            }
+        }
+        Ok(())
+    }
+}

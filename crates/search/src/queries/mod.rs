@@ -1,0 +1,14 @@
+//! The questions beyond one shortest solution or their number, built on the portfolio and the
+//! explicit graph.
+
+mod analysis;
+mod diagram;
+mod explore;
+mod levels;
+mod ranges;
+
+pub use analysis::{Analysis, Fraction, Hardest, Survey, analyze};
+pub use diagram::{Arrow, Diagram, Place, diagram};
+pub use explore::explore;
+pub use levels::{Levels, Wanted, generate};
+pub use ranges::{Moves, Revisit, Scope, Solutions, count_within, list, solve_within};

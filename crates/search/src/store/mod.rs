@@ -1,0 +1,17 @@
+//! Where searches keep positions and what they know of them. All of it is reserved from the budget.
+
+mod budgeted;
+mod codec;
+mod graph;
+mod key_set;
+mod ranking;
+mod search_tree;
+mod tally;
+
+pub(crate) use budgeted::{BudgetedVec, grow};
+pub(crate) use codec::Codec;
+pub(crate) use graph::{Edges, FAR, Graph, Node, Rules, START};
+pub(crate) use key_set::KeySet;
+pub(crate) use ranking::{LehmerCode, MAX_GROUP, PlacementRanking, Places, Ranking, Unranker};
+pub(crate) use search_tree::{Candidates, NodeId, SearchTree};
+pub(crate) use tally::{Tally, big};

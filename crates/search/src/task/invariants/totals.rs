@@ -1,0 +1,69 @@
+//! Weighted counts of values that no move changes, such as "the player, with or without the key".
+
+use super::echelon::{Echelon, LARGE_PRIME, Work, lift};
+use crate::task::Machine;
+use fewest_model::{Comparison, Expr, Value, VarId};
+use std::collections::{BTreeMap, BTreeSet};
+
+/// A few milliseconds.
+const MAX_WORK: usize = 1_000_000;
+const MAX_VALUES: u32 = 256;
+
+/// Conditions that each such total is what it is at the start.
+pub(crate) fn conserved_totals(machine: &Machine) -> Option<Vec<Expr>> {
+    let model = machine.model();
+    let values = model
+        .domains
+        .iter()
+        .copied()
+        .max()
+        .filter(|&size| size <= MAX_VALUES)? as usize;
+    let changes = machine
+        .all_rules()
+        .map(|rule| rule.action.count_changes())
+        .collect::<Option<BTreeSet<_>>>()?;
+    let (mut echelon, work) = (Echelon::new(LARGE_PRIME, values), &mut Work(MAX_WORK));
+    for change in &changes {
+        echelon.add(
+            &Vec::from_iter(change.iter().map(|(&value, &by)| (value as usize, by))),
+            work,
+        )?;
+    }
+    let mut free = BTreeSet::new();
+    for value in 0..values {
+        free.extend(echelon.witnesses(&[(value, 1)], work)?);
+    }
+    let mut totals = Vec::new();
+    for unknown in free {
+        let weights = lift(&echelon.solution(unknown, work)?)?;
+        let is_kept = |change: &BTreeMap<Value, i64>| {
+            change
+                .iter()
+                .map(|(&value, by)| weights[value as usize] * by)
+                .sum::<i64>()
+                == 0
+        };
+        if changes.iter().all(is_kept) {
+            let term = |var: VarId| {
+                Expr::select(
+                    model.var(var),
+                    weights[..model.domains[var] as usize]
+                        .iter()
+                        .map(|&weight| Expr::constant(weight))
+                        .collect(),
+                )
+            };
+            let total = model
+                .start
+                .iter()
+                .map(|&value| weights[value as usize])
+                .sum();
+            totals.push(Expr::compare(
+                Comparison::Eq,
+                Expr::sum((0..model.domains.len()).map(term)),
+                Expr::constant(total),
+            ));
+        }
+    }
+    Some(totals)
+}

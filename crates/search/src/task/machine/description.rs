@@ -1,0 +1,35 @@
+//! What keys mean, as bytes that never change. Work folders record their hash.
+
+use super::layout::Field;
+
+/// Numbers in little-endian order: lengths and counts in eight bytes, all else in four.
+#[derive(Default)]
+pub struct Description(pub Vec<u8>);
+
+impl Description {
+    pub(crate) fn count(&mut self, count: usize) {
+        self.0.extend((count as u64).to_le_bytes());
+    }
+
+    pub(crate) fn number(&mut self, number: u32) {
+        self.0.extend(number.to_le_bytes());
+    }
+
+    /// The length, then each item.
+    pub(crate) fn list<T>(&mut self, items: &[T], each: impl Fn(&mut Self, &T)) {
+        self.count(items.len());
+        items.iter().for_each(|item| each(self, item));
+    }
+
+    pub(crate) fn numbers(&mut self, numbers: &[u32]) {
+        self.list(numbers, |this, &number| this.number(number));
+    }
+
+    pub(crate) fn fields(&mut self, fields: &[Field]) {
+        self.list(fields, |this, field| {
+            [field.word, field.shift, field.mask]
+                .into_iter()
+                .for_each(|number| this.number(number));
+        });
+    }
+}

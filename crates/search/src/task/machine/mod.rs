@@ -1,0 +1,520 @@
+//! A model compiled to run on packed positions.
+//!
+//! A packed position (a *key*) is `words()` words that hold each variable in as few bits as its
+//! values need, with interchangeable rows sorted. Equal positions have equal keys and no others do.
+
+mod compiled;
+mod consequences;
+mod description;
+mod expand;
+mod goals;
+mod layout;
+mod program;
+mod reach;
+mod reverse;
+mod rows;
+mod rule;
+mod select;
+mod traits;
+mod twins;
+
+pub(crate) use compiled::Patch;
+pub use description::Description;
+pub use expand::{Batch, Expander, Successors};
+pub(crate) use layout::{Chunk, Field, Layout};
+pub(crate) use rows::Rows;
+pub(crate) use rule::{Action, Origin, Rule, Write, allowed, can_fail, lower};
+pub(crate) use select::{BLOCK, Block, blocks};
+pub(crate) use traits::Census;
+pub(crate) use twins::Twins;
+
+use crate::budget::{Budget, Reservation, Work};
+use crate::{Halt, Limit};
+use compiled::Compiled;
+use fewest_model::{Condition, Cost, Expr, Fault, Model, Position, RunKey, Value, ValueSet, VarId};
+use program::Program;
+use std::sync::{Arc, OnceLock};
+
+pub struct Machine {
+    pub(crate) model: Arc<Model>,
+    pub(crate) layout: Arc<Layout>,
+    pub(crate) rules: Vec<Rule>,
+    compiled: Vec<Compiled>,
+    blocks: Vec<Block>,
+    /// A patch for each word of each rule, where that is all that any rule does; else empty.
+    patches: Vec<Patch>,
+    /// Whether every rule applies in every position, and cannot fail.
+    is_unconditional: bool,
+    /// Whether every rule may both begin and end a step.
+    has_plain_runs: bool,
+    /// For each rule, whether it may end a step, and its run key if anything can follow it.
+    joints: Vec<(bool, Option<RunKey>)>,
+    /// The rules that continue each run key; empty without runs.
+    followers: Vec<Vec<usize>>,
+    /// The consequences; empty if there are none.
+    stages: Vec<consequences::Stage>,
+    has_free_moves: bool,
+    /// Whether free moves can make a goal hold.
+    free_moves_reach_goals: bool,
+    never: Option<Program>,
+    goal: Program,
+    rows: Vec<Rows>,
+    start: Vec<u64>,
+    distinct: OnceLock<bool>,
+    backward: OnceLock<Backward>,
+    memory: Reservation,
+    /// For what is derived later.
+    budget: Budget,
+}
+
+enum Backward {
+    Unknown,
+    Same,
+    Other(Box<Machine>),
+}
+
+impl Machine {
+    /// A machine for any position of `model`.
+    pub fn new(model: &Model, budget: &Budget) -> Result<Self, Limit> {
+        Self::build(Arc::new(model.clone()), false, None, budget)
+    }
+
+    /// A machine for the positions that the start reaches, often with shorter keys.
+    pub fn from_start(model: &Model, budget: &Budget) -> Result<Self, Limit> {
+        Self::build(Arc::new(model.clone()), true, None, budget)
+    }
+
+    /// The same as [`Self::from_start`] gives, with the variables laid out in another order.
+    pub(crate) fn reordered(&self, order: &[VarId], budget: &Budget) -> Result<Self, Limit> {
+        Self::build(Arc::clone(&self.model), true, Some(order), budget)
+    }
+
+    /// A patch for each word of each rule, if tests and patches are all there is to the rules.
+    pub(crate) fn plain_patches(&self) -> Option<&[Patch]> {
+        let only_tests = self
+            .rules
+            .iter()
+            .all(|rule| rule.action.condition.when().is_empty());
+        (only_tests && !self.patches.is_empty()).then_some(&self.patches)
+    }
+
+    pub(super) fn build(
+        model: Arc<Model>,
+        from_start: bool,
+        order: Option<&[VarId]>,
+        budget: &Budget,
+    ) -> Result<Self, Limit> {
+        let mut rules = lower(&model, budget)?;
+        let coded = reach::coded_values(&model, &mut rules, from_start);
+        let natural: Vec<VarId> = (0..coded.len()).collect();
+        let layout = Arc::new(Layout::new(coded, order.unwrap_or(&natural)));
+        let rules = tidied(&model, &layout, rules);
+        Self::with_rules(model, layout, rules, budget)
+    }
+
+    pub(crate) fn with_rules(
+        model: Arc<Model>,
+        layout: Arc<Layout>,
+        mut rules: Vec<Rule>,
+        budget: &Budget,
+    ) -> Result<Self, Limit> {
+        let mut memory = budget.reserve(rules.iter().map(rule_bytes).sum())?;
+        let sample = layout
+            .pack(&model.start)
+            .unwrap_or_else(|| vec![0; layout.words]);
+        let stages =
+            consequences::take_stages(&model, &layout, &mut rules, &sample, &mut memory, budget)?;
+        let compile = |rule| Compiled::new(&layout, &model.domains, rule);
+        let mut compiled = Vec::with_capacity(rules.len());
+        for rules in rules.chunks(64) {
+            budget.check()?;
+            compiled.extend(rules.iter().map(compile));
+        }
+        let mut followers: Vec<Vec<usize>> = Vec::new();
+        for (index, rule) in rules.iter().enumerate() {
+            for &key in &rule.continues {
+                followers.resize(followers.len().max(key as usize + 1), Vec::new());
+                followers[key as usize].push(index);
+            }
+        }
+        let followed = |key: &RunKey| {
+            followers
+                .get(*key as usize)
+                .is_some_and(|rules| !rules.is_empty())
+        };
+        let never = Expr::any(model.never.iter().cloned());
+        let never = (never.as_const() != Some(0)).then(|| Program::new(&layout, never));
+        let rows: Vec<Rows> = model
+            .interchangeable
+            .iter()
+            .map(|group| Rows::new(&layout, &group.rows))
+            .collect();
+        let has_only_rules = never.is_none() && rows.is_empty() && stages.is_empty();
+        let has_plain_runs = rules.iter().all(|rule| rule.opens && rule.closes);
+        let has_free_moves = rules.iter().any(|rule| rule.free);
+        let is_untested = |rule: &Rule| rule.action.condition == Condition::default();
+        let is_unconditional = has_only_rules
+            && has_plain_runs
+            && !has_free_moves
+            && rules.iter().all(is_untested)
+            && compiled.iter().all(Compiled::is_unconditional);
+        let mut patches = Vec::new();
+        if layout.words <= 4 && has_only_rules && compiled.iter().all(Compiled::is_patch) {
+            patches.resize(rules.len() * layout.words, Patch::NONE);
+            for (rule, dense) in compiled.iter().zip(patches.chunks_exact_mut(layout.words)) {
+                rule.patches
+                    .iter()
+                    .for_each(|&(word, patch)| dense[word as usize] = patch);
+            }
+        }
+        let mut machine = Self {
+            blocks: blocks(
+                &layout,
+                &rules,
+                &sample,
+                |var| layout.is_small(var),
+                &mut memory,
+                budget,
+            )?,
+            free_moves_reach_goals: has_free_moves
+                && (!stages.is_empty()
+                    || rules
+                        .iter()
+                        .any(|rule| rule.free && may_make_a_goal_hold(&model, &rule.action))),
+            stages,
+            has_free_moves,
+            memory,
+            budget: budget.memory_only(),
+            joints: rules
+                .iter()
+                .map(|rule| (rule.closes, rule.ends.filter(followed)))
+                .collect(),
+            goal: Program::any_of(&layout, &model.domains, &model.goals),
+            start: Vec::new(),
+            distinct: OnceLock::new(),
+            backward: OnceLock::new(),
+            model,
+            layout,
+            rules,
+            compiled,
+            patches,
+            is_unconditional,
+            has_plain_runs,
+            followers,
+            never,
+            rows,
+        };
+        machine.start = machine.pack(&machine.model.start);
+        Ok(machine)
+    }
+
+    pub fn model(&self) -> &Model {
+        &self.model
+    }
+
+    /// How many words a key has.
+    pub fn words(&self) -> usize {
+        self.layout.words
+    }
+
+    /// How many bits of a key are used. With one word, they are the lowest.
+    pub fn bits(&self) -> u32 {
+        self.layout.bits()
+    }
+
+    /// Roughly the memory that it holds.
+    pub fn bytes(&self) -> usize {
+        self.memory.bytes()
+    }
+
+    /// How many tests its rules have, and values that they may write. Most derivations take time in proportion.
+    pub(crate) fn size(&self) -> u64 {
+        let values = |(var, write): &(VarId, Write)| {
+            write.source(*var).map_or(1, |source| {
+                self.layout.size(source).min(rule::SMALL_DOMAIN) as usize
+            })
+        };
+        let parts = |Rule { action, .. }: &Rule| {
+            1 + action.condition.tests().len() + action.writes.iter().map(values).sum::<usize>()
+        };
+        (self.all_rules().map(parts).sum::<usize>() + self.model.domains.len()) as u64
+    }
+
+    /// About the work of trying one rule.
+    pub(crate) fn work_per_rule(&self) -> Work {
+        let sorting = self.rows.iter().map(Rows::len).sum::<usize>();
+        let checking = self
+            .never
+            .as_ref()
+            .map_or(0, |never| never.source().size() / 16);
+        (1 + self.words() / 3 + sorting + self.stages.len()) as Work + checking
+    }
+
+    /// Whether every move is a step on its own, of constant cost, that is legal everywhere.
+    pub(crate) fn is_always_legal(&self) -> bool {
+        let is_plain = |rule: &Rule| {
+            rule.action.condition == Condition::default()
+                && rule.action.cost.as_const().is_some()
+                && !rule.action.is_computed()
+                && rule.opens
+        };
+        let has_only_rules = self.never.is_none()
+            && self.rows.is_empty()
+            && self.model.turn.is_none()
+            && !self.has_consequences();
+        has_only_rules
+            && !self.has_compound_steps()
+            && self.rules.iter().all(is_plain)
+            && !self.can_fail()
+    }
+
+    pub(crate) fn has_runs(&self) -> bool {
+        !self.followers.is_empty()
+    }
+
+    pub(crate) fn has_free_moves(&self) -> bool {
+        self.has_free_moves
+    }
+
+    pub(crate) fn has_consequences(&self) -> bool {
+        !self.stages.is_empty()
+    }
+
+    /// The moves, then the consequences.
+    pub(crate) fn all_rules(&self) -> impl Iterator<Item = &Rule> + Clone {
+        self.rules
+            .iter()
+            .chain(self.stages.iter().flat_map(|stage| &stage.rules))
+    }
+
+    /// Whether a step may be more than one move.
+    pub(crate) fn has_compound_steps(&self) -> bool {
+        self.has_runs() || self.has_free_moves
+    }
+
+    /// Whether an expression can fail, so that no argument from the rules may replace a search.
+    pub(crate) fn can_fail(&self) -> bool {
+        can_fail(&self.model, self.all_rules())
+    }
+
+    /// No step costs less.
+    pub(crate) fn least_cost(&self) -> Cost {
+        let paid = self.rules.iter().filter(|rule| !rule.free);
+        paid.map(|rule| rule.action.least_cost())
+            .min()
+            .unwrap_or(1)
+            .max(1)
+    }
+
+    pub fn start(&self) -> &[u64] {
+        &self.start
+    }
+
+    /// `None` for a position that this machine knows the start cannot reach.
+    pub fn try_pack(&self, position: &[Value]) -> Option<Vec<u64>> {
+        let mut key = self.layout.pack(position)?;
+        self.rows.iter().for_each(|rows| rows.sort(&mut key));
+        Some(key)
+    }
+
+    /// # Panics
+    /// If the machine was built [`Self::from_start`] and [`Self::try_pack`] refuses the position.
+    pub fn pack(&self, position: &[Value]) -> Vec<u64> {
+        self.try_pack(position)
+            .expect("the position lies within this machine's values")
+    }
+
+    pub fn unpack(&self, key: &[u64]) -> Position {
+        self.layout.unpack(key)
+    }
+
+    /// Whether a goal holds here, or after free moves alone.
+    #[inline]
+    pub fn is_goal(&self, key: &[u64], budget: &Budget) -> Result<bool, Halt> {
+        match self.free_moves_reach_goals {
+            true => self.expander(budget).reaches_goal_for_free(key),
+            false => Ok(self.goal.holds(&self.layout, key)?),
+        }
+    }
+
+    /// Whether no rule of `never` holds.
+    #[inline(always)]
+    pub fn is_legal(&self, key: &[u64]) -> Result<bool, Fault> {
+        match &self.never {
+            Some(never) => Ok(!never.holds(&self.layout, key)?),
+            None => Ok(true),
+        }
+    }
+
+    pub fn expander<'a>(&'a self, budget: &'a Budget) -> Expander<'a> {
+        Expander::new(self, budget)
+    }
+
+    /// Applies a rule whose indexed tests pass; false if there is no legal result.
+    #[inline(always)]
+    pub(crate) fn make(&self, rule: usize, key: &[u64], next: &mut [u64]) -> Result<bool, Fault> {
+        next.copy_from_slice(key);
+        if let Some(patches) = self.patches.get(rule * key.len()..(rule + 1) * key.len()) {
+            next.iter_mut()
+                .zip(patches)
+                .for_each(|(word, patch)| *word = patch.apply(*word));
+            return Ok(true);
+        }
+        if !self.compiled[rule].apply(&self.layout, key, next)? {
+            return Ok(false);
+        }
+        if self.has_consequences()
+            && let Origin::Move(id) = self.rules[rule].origin
+            && !self.settle(id, key, next)?
+        {
+            return Ok(false);
+        }
+        if !self.is_legal(next)? {
+            return Ok(false);
+        }
+        self.rows.iter().for_each(|rows| rows.sort(next));
+        Ok(true)
+    }
+
+    /// Whether two keys differ in nothing but whose turn it is.
+    #[inline(always)]
+    fn is_pass(&self, from: &[u64], to: &[u64]) -> bool {
+        self.model.turn.is_some_and(|turn| {
+            let field = self.layout.fields[turn];
+            let ignored = |word| field.in_place() * u64::from(word == field.word);
+            let mut words = from.iter().zip(to).zip(0..);
+            words.all(|((from, to), word)| (from ^ to) & !ignored(word) == 0)
+        })
+    }
+
+    /// The values that `var` can hold.
+    pub(crate) fn possible(&self, var: VarId) -> ValueSet {
+        possible(&self.model, &self.layout, var)
+    }
+
+    /// The values that `var` can hold where `condition` does.
+    pub(crate) fn allowed(&self, condition: &Condition, var: VarId) -> ValueSet {
+        condition
+            .values_of(var)
+            .cloned()
+            .unwrap_or_else(|| self.possible(var))
+    }
+
+    /// A machine with the same keys whose successors are this one's predecessors, where one can be
+    /// derived. It may give predecessors that the start does not reach.
+    pub fn backward(&self) -> Option<&Self> {
+        let derive = || {
+            let may_fault = self.model.never.iter().any(Expr::can_fail);
+            let Some(rules) = reverse::reversed(self).filter(|_| !may_fault) else {
+                return Backward::Unknown;
+            };
+            let rules = tidied(&self.model, &self.layout, rules);
+            if reverse::same_steps(&self.rules, &rules) {
+                return Backward::Same;
+            }
+            let (model, layout) = (Arc::clone(&self.model), Arc::clone(&self.layout));
+            let machine = Self::with_rules(model, layout, rules, &self.budget);
+            machine.map_or(Backward::Unknown, |machine| {
+                Backward::Other(Box::new(machine))
+            })
+        };
+        match self.backward.get_or_init(derive) {
+            Backward::Unknown => None,
+            Backward::Same => Some(self),
+            Backward::Other(machine) => Some(machine),
+        }
+    }
+
+    /// Whether every step is proven to have an opposite of the same cost.
+    pub fn is_reversible(&self) -> bool {
+        self.backward()
+            .is_some_and(|backward| std::ptr::eq(backward, self))
+    }
+}
+
+/// About what a rule and its compiled form take.
+fn rule_bytes(rule: &Rule) -> usize {
+    let Action {
+        condition, writes, ..
+    } = &rule.action;
+    let table = |write: &(VarId, Write)| {
+        if let Write::Map(_, table) = &write.1 {
+            8 * table.len()
+        } else {
+            0
+        }
+    };
+    size_of::<Rule>()
+        + size_of::<Compiled>()
+        + 2 * size_of_val(condition.tests())
+        + 2 * size_of_val(&writes[..])
+        + writes.iter().map(table).sum::<usize>()
+}
+
+/// False if no goal that fails before `action` can hold after it.
+fn may_make_a_goal_hold(model: &Model, action: &Action) -> bool {
+    model.goals.iter().any(|goal| {
+        let may_mend = |(var, write): &(VarId, Write)| {
+            goal.values_of(*var).is_some_and(|wanted| match write {
+                Write::Const(value) => {
+                    wanted.contains(*value)
+                        && action.known(*var).is_none_or(|old| !wanted.contains(old))
+                }
+                _ => true,
+            })
+        };
+        let is_written = |when: &Expr| when.vars().iter().any(|&var| action.writes_to(var));
+        action.writes.iter().any(may_mend) || goal.when().iter().any(is_written)
+    })
+}
+
+fn possible(model: &Model, layout: &Layout, var: VarId) -> ValueSet {
+    layout
+        .coded(var)
+        .intersection(&ValueSet::range(0..model.domains[var]))
+}
+
+/// `rules` with each test cut down to the values that can occur, and dropped where all of them pass.
+fn tidied(model: &Model, layout: &Layout, mut rules: Vec<Rule>) -> Vec<Rule> {
+    let possible: Vec<ValueSet> = (0..model.domains.len())
+        .map(|var| possible(model, layout, var))
+        .collect();
+    rules.retain_mut(|rule| {
+        let action = &mut rule.action;
+        let is_tidy = |test: &fewest_model::Test| {
+            test.values
+                .single()
+                .is_some_and(|value| possible[test.var].contains(value))
+        };
+        if action.condition.tests().iter().all(is_tidy) {
+            return true;
+        }
+        let mut condition = Condition::default();
+        for test in action.condition.tests() {
+            let values = test.values.intersection(&possible[test.var]);
+            if values.is_empty() {
+                return false;
+            }
+            if values != possible[test.var] || values.single().is_some() {
+                condition.require_in(test.var, values);
+            }
+        }
+        action
+            .condition
+            .when()
+            .iter()
+            .for_each(|expr| condition.require(expr.clone()));
+        action.condition = condition;
+        action.simplify();
+        true
+    });
+    rules
+}
+
+impl Machine {
+    /// Adds all that decides what a key means.
+    pub fn describe_keys(&self, description: &mut Description) {
+        self.layout.describe(description);
+        description.list(&self.rows, |description, rows| rows.describe(description));
+    }
+}

@@ -1,0 +1,195 @@
+//! The model lowered once, and all that can be derived from its rules without a search.
+
+mod disjoint_sets;
+mod group;
+mod intervals;
+mod invariants;
+mod linear;
+mod machine;
+mod permutations;
+mod pieces;
+mod state_space;
+mod symmetry;
+
+pub(crate) use disjoint_sets::DisjointSets;
+pub(crate) use group::{Element, PermutationGroup, StabiliserChain, inverse, then};
+pub(crate) use intervals::{is_ruled_out, watchers};
+pub use invariants::disprove;
+pub(crate) use invariants::{conserved_totals, equal_lengths};
+pub(crate) use linear::{LinearTask, Vector, add_multiple};
+pub(crate) use machine::{
+    Action, BLOCK, Block, Census, Chunk, Field, Layout, Patch, Rows, Rule, Twins, Write, allowed,
+    blocks, can_fail, lower,
+};
+pub use machine::{Batch, Description, Expander, Machine, Successors};
+pub(crate) use permutations::{
+    Arrangement, BitSet, Edge, MAX_CELLS, MAX_COST, MovePruning, Permutation, PermutationTask,
+    PieceSet, PruningState, index, members, set_of,
+};
+pub(crate) use pieces::{Cell, Kind, PieceLists, Pieces, Push, Walker};
+pub(crate) use state_space::{Encoding, Generator, PackedSpace, Positions, StateSpace};
+pub use symmetry::{Keep, Symmetry};
+
+use crate::budget::Budget;
+use crate::{Limit, tuning};
+use fewest_model::{Condition, Model, Value};
+use std::borrow::Cow;
+use std::sync::{Arc, OnceLock};
+
+/// A compiled model. It takes any start that it [admits](Self::admits), and derives each thing
+/// once, when it is first asked for.
+pub(crate) struct Task {
+    pub machine: Arc<Machine>,
+    goals: OnceLock<Option<Vec<u64>>>,
+    goal_symmetry: OnceLock<Arc<Symmetry>>,
+    permutations: OnceLock<Option<Arc<PermutationTask>>>,
+    pieces: OnceLock<Option<Arc<Pieces>>>,
+    group: OnceLock<Option<PermutationGroup>>,
+    chain: OnceLock<StabiliserChain>,
+}
+
+impl Task {
+    pub fn new(model: Arc<Model>, budget: &Budget) -> Result<Self, Limit> {
+        Machine::build(model, true, None, budget).map(Self::of)
+    }
+
+    fn of(machine: Machine) -> Self {
+        Self {
+            machine: Arc::new(machine),
+            goals: OnceLock::new(),
+            goal_symmetry: OnceLock::new(),
+            permutations: OnceLock::new(),
+            pieces: OnceLock::new(),
+            group: OnceLock::new(),
+            chain: OnceLock::new(),
+        }
+    }
+
+    /// The task of getting from the first of `goals` back to `start`, if moves can be run backward.
+    /// Its model has no moves: only its machine has.
+    pub fn reversed(
+        &self,
+        start: &[u64],
+        goals: &[u64],
+        budget: &Budget,
+    ) -> Result<Option<Self>, Limit> {
+        let machine = &self.machine;
+        let (Some(backward), Some(goal)) = (machine.backward(), goals.get(..machine.words()))
+        else {
+            return Ok(None);
+        };
+        let model = Model {
+            domains: machine.model.domains.clone(),
+            start: machine.unpack(goal),
+            goals: vec![exactly(&machine.unpack(start))],
+            never: machine.model.never.clone(),
+            interchangeable: machine.model.interchangeable.clone(),
+            turn: machine.model.turn,
+            ..Model::default()
+        };
+        let (layout, rules) = (Arc::clone(&machine.layout), backward.rules.clone());
+        Ok(Some(Self::of(Machine::with_rules(
+            Arc::new(model),
+            layout,
+            rules,
+            budget,
+        )?)))
+    }
+
+    pub fn model(&self) -> &Model {
+        self.machine.model()
+    }
+
+    /// The key of `position`, if all that is derived here holds from there too: it has no new
+    /// values, and as many of each piece as the model's own start.
+    pub fn admits(&self, position: &[Value]) -> Option<Vec<u64>> {
+        let key = self.machine.try_pack(position)?;
+        if key == self.machine.start() {
+            return Some(key);
+        }
+        let count = |value| position.iter().filter(|&held| held == value).count();
+        let has_same_totals = self
+            .machine
+            .census()
+            .iter()
+            .all(|(value, &n)| count(value) == n);
+        has_same_totals.then_some(key)
+    }
+
+    /// The goal positions, if they are few.
+    pub fn goals(&self) -> Option<&[u64]> {
+        let list = || self.machine.goal_keys(tuning::MAX_GOALS);
+        self.goals.get_or_init(list).as_deref()
+    }
+
+    /// The goals as conditions. A formula is replaced by its positions where those are few,
+    /// since heuristics can only aim at tests.
+    pub fn plain_goals(&self) -> Cow<'_, [Condition]> {
+        let (goals, words) = (&self.model().goals, self.machine.words());
+        let is_plain = goals.iter().all(|goal| goal.when().is_empty());
+        let keys = (!is_plain && self.model().interchangeable.is_empty()).then(|| self.goals());
+        match keys
+            .flatten()
+            .filter(|keys| keys.len() <= tuning::MAX_PLAIN_GOALS * words)
+        {
+            Some(keys) => keys
+                .chunks_exact(words)
+                .map(|key| exactly(&self.machine.unpack(key)))
+                .collect(),
+            None => goals.into(),
+        }
+    }
+
+    /// The symmetries that keep the goal, wherever they take the start.
+    pub fn goal_symmetry(&self, budget: &Budget) -> Result<Arc<Symmetry>, Limit> {
+        let find = || Symmetry::find(&self.machine, Keep::Goal, budget).map(Arc::new);
+        get_or_try(&self.goal_symmetry, find).cloned()
+    }
+
+    /// The moves as permutations of a few cells, if that is all they are.
+    pub fn permutations(&self) -> Option<&Arc<PermutationTask>> {
+        let derive = || PermutationTask::new(self).map(Arc::new);
+        self.permutations.get_or_init(derive).as_ref()
+    }
+
+    /// The moves as generators of a group, if they are permutations that are always legal.
+    pub fn group(&self) -> Option<&PermutationGroup> {
+        self.group
+            .get_or_init(|| PermutationGroup::new(&self.machine))
+            .as_ref()
+    }
+
+    /// That of [`Self::group`].
+    pub fn stabiliser_chain(
+        &self,
+        group: &PermutationGroup,
+        budget: &Budget,
+    ) -> Result<&StabiliserChain, Limit> {
+        get_or_try(&self.chain, || group.stabiliser_chain(budget))
+    }
+
+    /// The moves as journeys of pieces, on a board of any size.
+    pub fn pieces(&self, budget: &Budget) -> Result<Option<&Arc<Pieces>>, Limit> {
+        let derive = || Ok(Pieces::new(self, budget)?.map(Arc::new));
+        get_or_try(&self.pieces, derive).map(Option::as_ref)
+    }
+}
+
+fn get_or_try<T>(
+    cell: &OnceLock<T>,
+    derive: impl FnOnce() -> Result<T, Limit>,
+) -> Result<&T, Limit> {
+    match cell.get() {
+        Some(known) => Ok(known),
+        None => derive().map(|derived| cell.get_or_init(|| derived)),
+    }
+}
+
+/// The condition that only `position` meets.
+pub(crate) fn exactly(position: &[Value]) -> Condition {
+    let mut condition = Condition::default();
+    for (var, &value) in position.iter().enumerate() {
+        condition.require_value(var, value);
+    }
+    condition
+}

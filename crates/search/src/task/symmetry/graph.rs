@@ -1,0 +1,399 @@
+//! A machine's rules as a graph whose automorphisms are its symmetries.
+//!
+//! The leaves are *facts* (a variable holds a value) and run keys. Everything said about them
+//! (variables, rules, expressions, the start, the goal) is a node above, stored once.
+
+use super::Keep;
+use crate::Limit;
+use crate::budget::{Budget, Reservation};
+use crate::task::{Machine, Rule, Write};
+use fewest_model::{Arithmetic, Comparison, Condition, Expr, Op, Value, ValueSet, VarId};
+use foldhash::HashMap;
+
+/// In the list, in the index, and in the colourings that the search keeps.
+const BYTES_PER_NODE: usize = 256;
+/// A small graph is part of the process around the search, so that the least memory still finds it.
+const UNRESERVED_BYTES: usize = 2 << 20;
+
+pub(super) type Vertex = u32;
+/// A child, and its role in its parent.
+pub(super) type Edge = (u32, Vertex);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Label {
+    Root,
+    Variable,
+    /// A variable too large for facts. It never moves.
+    Number(VarId),
+    Integer(i64),
+    Range(Value, Value),
+    OneOf,
+    Table,
+    Pair,
+    Add,
+    Compute,
+    Rule {
+        opens: bool,
+        closes: bool,
+    },
+    Condition,
+    Position,
+    /// So many of these facts always hold; with a value, it may not stand in for another.
+    Census(usize, Option<Value>),
+    Never,
+    Turn,
+    Sum,
+    Arithmetic(Arithmetic),
+    Min,
+    Max,
+    Compare(Comparison),
+    Not,
+    All,
+    Any,
+    If,
+    Select,
+    Fail,
+}
+
+pub(super) struct Graph {
+    /// The first leaves.
+    pub facts: Vec<(VarId, Value)>,
+    /// Facts, then run keys.
+    pub leaves: usize,
+    /// Children come before their parents, and the root is last.
+    pub nodes: Vec<(Label, Vec<Edge>)>,
+    known: HashMap<(Label, Vec<Edge>), Vertex>,
+    pub edges: usize,
+    memory: Reservation,
+}
+
+impl Graph {
+    /// With `other_end`, that position and the start may change places.
+    /// `None` if it would have more than `max_edges` edges.
+    pub fn new(
+        machine: &Machine,
+        keep: Keep,
+        start: &[u64],
+        other_end: Option<&[u64]>,
+        max_edges: usize,
+        budget: &Budget,
+    ) -> Result<Option<Self>, Limit> {
+        let model = machine.model();
+        let mut facts = Vec::new();
+        let mut first_fact = Vec::new();
+        for var in 0..model.domains.len() {
+            first_fact.push(facts.len());
+            if has_facts(machine, var) {
+                facts.extend(machine.possible(var).iter().map(|value| (var, value)));
+            }
+        }
+        let keys = machine
+            .rules
+            .iter()
+            .flat_map(|rule| rule.continues.iter().chain(&rule.ends));
+        let leaves = facts.len() + keys.max().map_or(0, |&key| key as usize + 1);
+        let graph = Self {
+            facts,
+            leaves,
+            nodes: Vec::new(),
+            known: HashMap::default(),
+            edges: 0,
+            memory: budget.empty_reservation(),
+        };
+        let mut builder = Builder {
+            machine,
+            graph,
+            first_fact,
+            work_left: max_edges,
+            budget,
+            limit: None,
+        };
+        let built = builder.whole(keep, start, other_end);
+        builder.limit.map_or(Ok(built.map(|_| builder.graph)), Err)
+    }
+
+    /// Whether sending each leaf `v` to `images[v]` leaves the graph as it is. This is exact.
+    pub fn is_automorphism(&self, images: &[Vertex]) -> bool {
+        let mut images = images.to_vec();
+        let mut wanted = (Label::Root, Vec::new());
+        for (label, children) in &self.nodes {
+            if children
+                .iter()
+                .all(|&(_, child)| images[child as usize] == child)
+            {
+                images.push(images.len() as Vertex);
+                continue;
+            }
+            wanted.0 = *label;
+            wanted.1.clear();
+            wanted.1.extend(
+                children
+                    .iter()
+                    .map(|&(role, child)| (role, images[child as usize])),
+            );
+            wanted.1.sort_unstable();
+            match self.known.get(&wanted) {
+                Some(&image) => images.push(image),
+                None => return false,
+            }
+        }
+        true
+    }
+}
+
+fn has_facts(machine: &Machine, var: VarId) -> bool {
+    machine.layout.is_small(var) && machine.layout.size(var) > 1
+}
+
+struct Builder<'a> {
+    machine: &'a Machine,
+    graph: Graph,
+    first_fact: Vec<usize>,
+    work_left: usize,
+    budget: &'a Budget,
+    limit: Option<Limit>,
+}
+
+impl Builder<'_> {
+    /// The root. Here and below, `None` means that the work or the budget ran out.
+    fn whole(&mut self, keep: Keep, start: &[u64], other_end: Option<&[u64]>) -> Option<Vertex> {
+        let (machine, model) = (self.machine, self.machine.model());
+        let mut top = Vec::new();
+        for var in (0..model.domains.len()).filter(|&var| has_facts(machine, var)) {
+            let facts = self.facts_in(var, &machine.possible(var));
+            top.push(self.node(Label::Variable, facts)?);
+        }
+        if let Some(var) = model.turn.filter(|&var| has_facts(machine, var)) {
+            let facts = self.facts_in(var, &machine.possible(var));
+            top.push(self.node(Label::Turn, facts)?);
+        }
+        for rule in &machine.rules {
+            top.push(self.rule(rule)?);
+        }
+        for rule in &model.never {
+            let rule = self.expr(rule)?;
+            top.push(self.node(Label::Never, vec![(0, rule)])?);
+        }
+        if keep != Keep::Goal {
+            top.push(self.position(start)?);
+        } else {
+            for value in machine.census().into_keys() {
+                top.push(self.census(value)?);
+            }
+        }
+        if let Some(end) = other_end {
+            top.push(self.position(end)?);
+        } else if keep != Keep::Start {
+            for goal in &model.goals {
+                top.push(self.condition(goal)?);
+            }
+        }
+        top.sort_unstable();
+        top.dedup();
+        self.node(
+            Label::Root,
+            top.into_iter().map(|child| (0, child)).collect(),
+        )
+    }
+
+    fn node(&mut self, label: Label, mut children: Vec<Edge>) -> Option<Vertex> {
+        let before = self.work_left;
+        self.work_left = before.checked_sub(1 + children.len())?;
+        if before / 4096 != self.work_left / 4096 {
+            let Graph {
+                leaves,
+                nodes,
+                edges,
+                memory,
+                ..
+            } = &mut self.graph;
+            let bytes = (*leaves + nodes.len()) * BYTES_PER_NODE + *edges * 3 * size_of::<Edge>();
+            self.limit = memory
+                .resize(bytes.saturating_sub(UNRESERVED_BYTES))
+                .and_then(|()| self.budget.check())
+                .err();
+            self.limit.is_none().then_some(())?;
+        }
+        children.sort_unstable();
+        let graph = &mut self.graph;
+        let fresh = (graph.leaves + graph.nodes.len()) as Vertex;
+        let vertex = graph
+            .known
+            .entry((label, children))
+            .or_insert_with_key(|node| {
+                graph.edges += node.1.len();
+                graph.nodes.push(node.clone());
+                fresh
+            });
+        Some(*vertex)
+    }
+
+    fn ordered(&mut self, label: Label, children: &[Vertex]) -> Option<Vertex> {
+        self.node(label, (0..).zip(children.iter().copied()).collect())
+    }
+
+    fn facts_in(&self, var: VarId, values: &ValueSet) -> Vec<Edge> {
+        let facts = self.graph.facts.iter().zip(0..).skip(self.first_fact[var]);
+        let own = facts.take_while(|(fact, _)| fact.0 == var);
+        own.filter(|(fact, _)| values.contains(fact.1))
+            .map(|(_, vertex)| (0, vertex))
+            .collect()
+    }
+
+    /// "`var` holds one of `values`".
+    fn test(&mut self, var: VarId, values: &ValueSet) -> Option<Vertex> {
+        if has_facts(self.machine, var) {
+            return match &self.facts_in(var, values)[..] {
+                [(_, fact)] => Some(*fact),
+                facts => self.node(Label::OneOf, facts.to_vec()),
+            };
+        }
+        if self.machine.layout.is_small(var) {
+            let holds = values.contains(self.machine.model.start[var]);
+            return self.node(Label::Integer(holds.into()), Vec::new());
+        }
+        let range = |range: std::ops::Range<Value>| {
+            Some((
+                0,
+                self.node(Label::Range(range.start, range.end), Vec::new())?,
+            ))
+        };
+        let ranges = values.ranges().map(range).collect::<Option<_>>()?;
+        self.node(Label::Number(var), ranges)
+    }
+
+    fn fact(&mut self, var: VarId, value: Value) -> Option<Vertex> {
+        self.test(var, &ValueSet::one(value))
+    }
+
+    /// A function of the small variable `var`, on `values`.
+    fn table(
+        &mut self,
+        var: VarId,
+        values: &ValueSet,
+        entry: impl Fn(&mut Self, Value) -> Option<Vertex>,
+    ) -> Option<Vertex> {
+        let mut pairs = Vec::new();
+        for value in values.iter() {
+            let pair = [self.fact(var, value)?, entry(self, value)?];
+            pairs.push((0, self.ordered(Label::Pair, &pair)?));
+        }
+        self.node(Label::Table, pairs)
+    }
+
+    fn position(&mut self, key: &[u64]) -> Option<Vertex> {
+        let values = self.machine.unpack(key).into_iter().enumerate();
+        let facts = values
+            .map(|(var, value)| Some((0, self.fact(var, value)?)))
+            .collect::<Option<_>>()?;
+        self.node(Label::Position, facts)
+    }
+
+    /// Keeps a symmetry that moves the start from changing how many there are of `value`.
+    fn census(&mut self, value: Value) -> Option<Vertex> {
+        let (machine, mut facts, mut count) = (self.machine, Vec::new(), 0);
+        let start = &machine.model().start;
+        for var in (0..start.len()).filter(|&var| has_facts(machine, var)) {
+            facts.extend(self.facts_in(var, &ValueSet::one(value)));
+            count += usize::from(start[var] == value);
+        }
+        let has_numbers = !(0..start.len()).all(|var| machine.layout.is_small(var));
+        self.node(Label::Census(count, has_numbers.then_some(value)), facts)
+    }
+
+    fn parts_of(&mut self, condition: &Condition) -> Option<Vec<Edge>> {
+        let mut parts = Vec::new();
+        for test in condition.tests() {
+            parts.push((0, self.test(test.var, &test.values)?));
+        }
+        for expr in condition.when() {
+            parts.push((0, self.expr(expr)?));
+        }
+        Some(parts)
+    }
+
+    fn condition(&mut self, condition: &Condition) -> Option<Vertex> {
+        let parts = self.parts_of(condition)?;
+        self.node(Label::Condition, parts)
+    }
+
+    fn rule(&mut self, rule: &Rule) -> Option<Vertex> {
+        let action = &rule.action;
+        let mut parts = self.parts_of(&action.condition)?;
+        for (target, write) in &action.writes {
+            parts.push((1, self.write(&action.condition, *target, write)?));
+        }
+        if action.cost.as_const() != Some(1) {
+            parts.push((2, self.expr(&action.cost)?));
+        }
+        let first_key = self.graph.facts.len() as Vertex;
+        parts.extend(rule.continues.iter().map(|key| (3, first_key + key)));
+        parts.extend(rule.ends.map(|key| (4, first_key + key)));
+        self.node(
+            Label::Rule {
+                opens: rule.opens,
+                closes: rule.closes,
+            },
+            parts,
+        )
+    }
+
+    fn write(&mut self, condition: &Condition, target: VarId, write: &Write) -> Option<Vertex> {
+        let model = self.machine.model();
+        let (label, value) = match write {
+            Write::Const(value) => return self.fact(target, *value),
+            Write::Copy(source) | Write::Map(source, _)
+                if self.machine.layout.is_small(*source) =>
+            {
+                let values = self.machine.allowed(condition, *source);
+                return self.table(*source, &values, |builder, value| {
+                    builder.fact(target, write.image(value))
+                });
+            }
+            Write::Copy(source) | Write::Map(source, _) => (Label::Compute, model.var(*source)),
+            Write::Add(amount) => (Label::Add, Expr::constant(*amount)),
+            Write::Compute(value) => (Label::Compute, value.clone()),
+        };
+        let sides = [self.expr(&model.var(target))?, self.expr(&value)?];
+        self.ordered(label, &sides)
+    }
+
+    fn expr(&mut self, expr: &Expr) -> Option<Vertex> {
+        if let Op::In(var, values) = expr.op() {
+            return self.test(*var, values);
+        }
+        if let Some((var, _)) = expr.only_var()
+            && self.machine.layout.is_small(var)
+        {
+            return self.table(var, &self.machine.possible(var), |builder, value| {
+                let result = expr.eval_with(&|_| value);
+                builder.node(result.map_or(Label::Fail, Label::Integer), Vec::new())
+            });
+        }
+        // The order of "all" and "any" can decide whether a fault is met, but never a value.
+        let (label, ordered) = match expr.op() {
+            Op::Const(value) => (Label::Integer(*value), false),
+            Op::Var(var) | Op::In(var, _) => (Label::Number(*var), false),
+            Op::At(_, inner) => return self.expr(inner),
+            Op::Fail(_) => (Label::Fail, false),
+            Op::Sum(_) => (Label::Sum, false),
+            Op::Min(_) => (Label::Min, false),
+            Op::Max(_) => (Label::Max, false),
+            Op::All(_) => (Label::All, false),
+            Op::Any(_) => (Label::Any, false),
+            Op::Not(_) => (Label::Not, false),
+            Op::Arithmetic(op, _) => (Label::Arithmetic(*op), *op != Arithmetic::Mul),
+            Op::Compare(op, _) => (
+                Label::Compare(*op),
+                matches!(op, Comparison::Lt | Comparison::Le),
+            ),
+            Op::If(_) => (Label::If, true),
+            Op::Select(_) => (Label::Select, true),
+        };
+        let mut children = Vec::new();
+        for (operand, place) in expr.op().operands().iter().zip(0..) {
+            children.push((if ordered { place } else { 0 }, self.expr(operand)?));
+        }
+        self.node(label, children)
+    }
+}

@@ -1,0 +1,126 @@
+//! The constants that trade one method against another, each with its reason. None can change an
+//! answer. Work is in the units of [`Work`]; limits that a data layout imposes stand beside it.
+
+use crate::budget::Work;
+
+// Before the portfolio starts.
+
+/// A plain search gets about what deriving anything would cost, so small puzzles pay for nothing.
+pub const PLAIN_SEARCH: Work = 300_000;
+pub const PLAIN_SEARCH_PER_RULE: Work = 300;
+/// Where a search from both ends awaits, it gives up once one layer takes this part of that.
+pub const PLAIN_SEARCH_PARTS: Work = 20;
+
+// Turns.
+
+/// All engines together get this much at first, and then a part of what they have had: short
+/// turns waste little when another engine wins, and long ones keep caches warm.
+pub const FIRST_TURN: Work = 100_000;
+pub const TURN_GROWTH_ONE_IN: Work = 8;
+/// Progress is reported between turns, about ten times a second.
+pub const LONGEST_TURN: Work = 8_000_000;
+
+// Shares of each turn, beside the leader's.
+
+pub const LEADER: Work = 100;
+/// Algebra mostly ends at once, but a large null space must not starve a search for a near goal.
+pub const EXACT: Work = 50;
+/// For all other provers together: enough to show their trend, and within the noise of a benchmark.
+pub const TRAILING: Work = 6;
+/// Tables that the leader uses pay back about as much as they cost.
+pub const TABLES_IN_USE: Work = 60;
+/// While blind search leads, a heuristic may still change everything.
+pub const TABLES_PROMISING: Work = 25;
+pub const TABLES_IDLE: Work = 2;
+/// A bound is promising if it is at least this part of what is proven.
+pub const PROMISING_ONE_IN: u64 = 3;
+/// Most searches end within a second, and should not pay for a solution that they will not need.
+pub const FINDERS_EARLY: Work = 2;
+pub const PATIENCE: Work = 50_000_000;
+/// After that, some answer matters as much as the proof.
+pub const FINDERS_WITH_NOTHING: Work = 100;
+pub const FINDERS_WITH_SOLUTION: Work = 15;
+/// Layers under a bound skip their last and largest round if a solution meets it. A solution far
+/// above the lower bound will probably be the answer, and deserves as much.
+pub const FINDERS_WANTED: Work = 33;
+/// Where any solution will do, or all are equally long.
+pub const FINDERS_FIRST: Work = 800;
+/// The finder with the best solution gets this many times what each other does.
+pub const BEST_FINDER: Work = 3;
+/// A prover is judged by its trend over this many doublings of its work, projected to this many
+/// times the most that any has done.
+pub const TREND_DOUBLINGS: u32 = 4;
+pub const HORIZON: Work = 4;
+
+/// Where any solution will do, the first is shortened until the work has grown by this factor, but
+/// for no less and no more than these: the first is often very long.
+pub const POLISH_FACTOR: Work = 2;
+pub const POLISH: [Work; 2] = [8_000_000, 24_000_000];
+
+// Goals and symmetry.
+
+/// A search from more goals than this is no narrower than one from the start.
+pub const MAX_GOALS: usize = 4096;
+/// Heuristics take time for each goal.
+pub const MAX_PLAIN_GOALS: usize = 64;
+/// Symmetries times the square of the key's width, which is what finding a class costs.
+pub const MAX_LOOSE_LOOKUP: usize = 16;
+
+// Heuristics.
+
+/// Enough to tell heuristics apart, in a fraction of a millisecond.
+pub const HEURISTIC_SAMPLES: usize = 32;
+/// A second heuristic must add this part of a move on average to be worth its time.
+pub const WORTHWHILE_ONE_IN: u64 = 4;
+/// What a legal move is worth in mobility's guidance. No one weight suits every board.
+pub const MOBILITY_WEIGHTS: [u32; 3] = [2, 8, 1];
+/// Building an entry takes about four successors.
+pub const WORK_PER_PROJECTED_ENTRY: Work = 12;
+/// A byte for the entry and a few for its queue, in two tables, with half left for the search.
+pub const MEMORY_PER_PROJECTED_ENTRY: u64 = 24;
+pub const SMALLEST_PROJECTION: u64 = 1 << 10;
+/// A ranking's automaton doubles with each value whose count it follows.
+pub const MAX_COUNTED_VALUES: usize = 12;
+/// Where gaps say more than tables, tables get one part in this many of their usual work.
+pub const GAPS_LEAD_DISCOUNT: u64 = 8;
+
+// What engines' steps cost, as measured.
+
+pub const WORK_PER_DEPTH_FIRST_POSITION: Work = 5;
+pub const WORK_PER_STORED_POSITION: Work = 6;
+pub const WORK_PER_GRAPH_POSITION: Work = 15;
+/// For the buffers and threads of one round or layer.
+pub const WORK_PER_ROUND: Work = 500;
+
+// Best-first search.
+
+/// A round grows with the search, so that diving through the last layer stays a small part of it.
+pub const EXPANSIONS_PER_ROUND_SIZE: usize = 256;
+pub const SMALLEST_ROUND: usize = 8;
+/// Larger rounds fall out of the cache.
+pub const LARGEST_ROUND: usize = 4096;
+/// A heuristic is cheaper than looking a position up if it takes no more than this.
+pub const QUICK_HEURISTIC: Work = 40;
+/// What a unit of cost so far counts for, beside the 60 of a unit still to come, in each greedy
+/// search in turn.
+pub const GREEDY_COST_WEIGHTS: [u64; 5] = [0, 15, 30, 42, 51];
+
+// Beams.
+
+pub const FIRST_BEAM_WIDTH: usize = 16;
+/// Layers without progress before a beam is given up, beyond half its depth.
+pub const BEAM_PATIENCE: usize = 64;
+/// The guide with the best solution gets this many times what each other does.
+pub const FAVOURITE_GUIDE_SHARE: Work = 4;
+
+/// Positions in the first corridor of a refinement: a few milliseconds for each variable.
+pub const FIRST_CORRIDOR: usize = 1 << 10;
+
+// Exploring, and remembering.
+
+/// Fewer classes than this lie in the cache, where hashing beats ranking.
+pub const WORTH_RANKING: u64 = 1 << 19;
+/// More symmetries than this, which bit arrays do not use, save more than ranking does.
+pub const MOST_SYMMETRIES_TO_RANK: u8 = 4;
+/// What hints remember is dropped when it outgrows this many bytes, or an eighth of the budget.
+pub const ORACLE_BYTES: usize = 64 << 20;
