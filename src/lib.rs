@@ -34,6 +34,8 @@ mod explore;
 mod generate;
 mod list;
 mod machine;
+#[cfg(feature = "cli")]
+mod marking;
 mod mechanics;
 mod phrases;
 mod pictures;

@@ -69,7 +69,7 @@ fn names<S: Serializer>(conventions: &[Convention], serializer: S) -> Result<S::
 }
 
 /// How [`Solver::verify_with`] reads and scores.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct VerifyOptions {
     /// These are taken. Otherwise each is tried, and the one that gets furthest is named.
@@ -146,8 +146,34 @@ impl Solver {
         answer: &str,
         options: &VerifyOptions,
     ) -> Result<Verification, Error> {
+        let solver = self.started();
+        solver.score(puzzle, solver.read(puzzle, answer, options), options)
+    }
+
+    /// The first half of [`Self::verify_with`], which needs no search.
+    pub(crate) fn read(
+        &self,
+        puzzle: &Puzzle,
+        answer: &str,
+        options: &VerifyOptions,
+    ) -> Result<Reading, Error> {
+        let options = ReadOptions {
+            conventions: &options.conventions,
+            is_as_written: options.as_written,
+            keeps_steps: false,
+        };
+        puzzle.inner().read(answer, options, &self.budget().meter())
+    }
+
+    /// Its second half.
+    pub(crate) fn score(
+        &self,
+        puzzle: &Puzzle,
+        reading: Result<Reading, Error>,
+        options: &VerifyOptions,
+    ) -> Result<Verification, Error> {
         let mut scorer = Scorer {
-            solver: &self.started(),
+            solver: self,
             puzzle,
             options,
             score: Verification {
@@ -167,13 +193,15 @@ impl Solver {
                 reason: String::new(),
             },
         };
-        let reason = scorer.judge(answer).or_else(|error| {
-            let unread = words!("The answer is not scored.", "这个答案尚未判定。");
-            error
-                .limit()
-                .map(|limit| scorer.stopped(limit, unread))
-                .ok_or(error)
-        })?;
+        let reason = reading
+            .and_then(|reading| scorer.judge(&reading))
+            .or_else(|error| {
+                let unread = words!("The answer is not scored.", "这个答案尚未判定。");
+                error
+                    .limit()
+                    .map(|limit| scorer.stopped(limit, unread))
+                    .ok_or(error)
+            })?;
         let reason = reason.get(self.lang).to_owned();
         Ok(Verification {
             reason,
@@ -191,14 +219,7 @@ struct Scorer<'a> {
 }
 
 impl Scorer<'_> {
-    fn judge(&mut self, answer: &str) -> Result<Words, Error> {
-        let options = ReadOptions {
-            conventions: &self.options.conventions,
-            is_as_written: self.options.as_written,
-            keeps_steps: false,
-        };
-        let meter = self.solver.budget().meter();
-        let reading = self.puzzle.inner().read(answer, options, &meter)?;
+    fn judge(&mut self, reading: &Reading) -> Result<Words, Error> {
         if reading.claims_unsolvable {
             return self.claim_of_none();
         }
@@ -220,7 +241,7 @@ impl Scorer<'_> {
                 phrases::sentence(&words!("Not a solution: {why}", "不是有效的解：{why}", why))
             }
             None if reading.is_at_goal => self.finished()?,
-            None => self.unfinished(&reading)?,
+            None => self.unfinished(reading)?,
         };
         let conventions = reading.conventions.iter().map(|it| it.words());
         Ok(Words::join(

@@ -46,6 +46,11 @@ pub(crate) trait Kind: Send + Sync {
         None
     }
 
+    /// Whether a [`Self::fixed_text`] always stands for the moves that have it, and so need not be read.
+    fn takes_texts_as_they_are(&self) -> bool {
+        true
+    }
+
     /// Whether two steps from one position can have the same text. If not, writing one step need not
     /// list the others.
     fn steps_can_share_text(&self) -> bool {

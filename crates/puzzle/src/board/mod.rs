@@ -112,6 +112,11 @@ impl Kind for Board {
         Some(self.text_of(id))
     }
 
+    /// A block may be taken by any of its cells.
+    fn takes_texts_as_they_are(&self) -> bool {
+        !self.layout.blocks
+    }
+
     /// The cells visited decide a step, unless there are two ways between them and one captures.
     fn steps_can_share_text(&self) -> bool {
         let has_one_way =

@@ -213,7 +213,15 @@ impl<'a> Follower<'a> {
     fn walk(&mut self, text: &str, plain: &str) -> Result<Result<Vec<End>, Failure>> {
         let (kind, model, index) = (self.puzzle.kind(), self.puzzle.model(), self.made);
         let illegal = |why| Ok(Err(Failure::illegal(index, text, why)));
-        let legs = match kind.read_step(self.here(), plain) {
+        let index_of_texts = self
+            .puzzle
+            .moves_by_text()
+            .filter(|_| kind.takes_texts_as_they_are());
+        let legs = match index_of_texts.is_some_and(|texts| texts.contains_key(plain)) {
+            true => Ok(vec![plain.to_owned()]),
+            false => kind.read_step(self.here(), plain),
+        };
+        let legs = match legs {
             Ok(legs) => legs,
             Err(why) => return illegal(why),
         };

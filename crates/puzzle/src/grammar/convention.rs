@@ -3,7 +3,7 @@
 use crate::{Words, words};
 
 /// One way to take something that people write in more than one way.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Convention {
     /// With one gap, a direction is the one in which the gap goes.

@@ -141,10 +141,11 @@ impl<'a> Cursor<'a> {
                 form(&mut copy).filter(|_| best.as_ref().is_none_or(|(_, end)| copy.at > end.at));
             best = found.map(|found| (found, copy)).or(best);
             // No other can be longer.
-            if best
-                .as_ref()
-                .is_some_and(|(_, end)| matches!(end.sort(), None | Some(Sort::Semicolon)))
-            {
+            if best.as_ref().is_some_and(|(_, end)| {
+                matches!(end.sort(), None | Some(Sort::Semicolon))
+                    || end.sort() == Some(Sort::Newline)
+                        && self.script.tokens[end.at - 1].sort != Sort::Number
+            }) {
                 break;
             }
         }
@@ -257,16 +258,19 @@ impl<'a> Cursor<'a> {
             self.advance();
             return true;
         }
-        let pick = |term| matches!(term, Term::Verb | Term::Filler).then_some(());
-        let start = *self;
-        let found = self.term_here(pick).is_some();
-        let mut again = start;
-        self.saw_verb |= found && again.has_here(Term::Verb);
-        found
+        let start = self.at;
+        let is_found = self
+            .term_here(|term| matches!(term, Term::Verb | Term::Filler).then_some(()))
+            .is_some();
+        if is_found && !self.saw_verb {
+            self.saw_verb = Self { at: start, ..*self }.has_here(Term::Verb);
+        }
+        is_found
     }
 
     /// Runs a form here or, failing that, after any fillers.
     pub fn find<T>(&mut self, form: impl Fn(&mut Self) -> Option<T>) -> Option<T> {
+        self.peek()?;
         self.attempt(|cursor| {
             // More than a sentence has would be a text of nothing else, read in quadratic time.
             for _ in 0..24 {

@@ -95,9 +95,9 @@ pub(crate) type Node = usize;
 /// A trie of token sequences.
 pub(crate) struct Lexicon {
     symbols: HashMap<String, Symbol>,
-    /// The root's child for each symbol, or 0. Most words are one token, so this saves hashing.
+    /// The root's child for each symbol, or 0. Most words are one token.
     firsts: Vec<Node>,
-    edges: HashMap<(Node, Symbol), Node>,
+
     nodes: Vec<Entries>,
     /// Whether brackets and commas inside a name are passed over, so that `flip(3)` is `flip 3`.
     pub is_loose: bool,
@@ -107,7 +107,8 @@ pub(crate) struct Lexicon {
 struct Entries {
     /// Each with its spelling, where names may differ only in case.
     terms: Vec<(Term, Box<str>)>,
-    has_children: bool,
+    /// In the order of their symbols.
+    children: Vec<(Symbol, Node)>,
 }
 
 impl Default for Lexicon {
@@ -116,7 +117,7 @@ impl Default for Lexicon {
         let mut lexicon = Self {
             symbols: HashMap::new(),
             firsts: Vec::new(),
-            edges: HashMap::new(),
+
             nodes: vec![Entries::default()],
             is_loose: false,
         };
@@ -149,16 +150,22 @@ impl Lexicon {
             let count = self.symbols.len() as Symbol;
             let symbol = *self.symbols.entry(folded).or_insert(count);
             self.firsts.resize(self.symbols.len(), Self::ROOT);
-            self.nodes[node].has_children = true;
+            let fresh = self.nodes.len();
             let child = match node {
                 Self::ROOT => &mut self.firsts[symbol as usize],
-                _ => self.edges.entry((node, symbol)).or_default(),
+                _ => {
+                    let children = &mut self.nodes[node].children;
+                    let at = children.partition_point(|&(other, _)| other < symbol);
+                    if children.get(at).is_none_or(|&(other, _)| other != symbol) {
+                        children.insert(at, (symbol, Self::ROOT));
+                    }
+                    &mut children[at].1
+                }
             };
-            if *child == Self::ROOT {
-                *child = self.nodes.len();
-                self.nodes.push(Entries::default());
-            }
+            *child = if *child == Self::ROOT { fresh } else { *child };
             node = *child;
+            self.nodes
+                .resize_with(fresh.max(node + 1), Entries::default);
         }
         let terms = &mut self.nodes[node].terms;
         if node != Self::ROOT && terms.iter().all(|&(known, _)| known != term) {
@@ -170,11 +177,15 @@ impl Lexicon {
         self.symbols.get(folded).copied().unwrap_or(Self::UNKNOWN)
     }
 
+    #[inline]
     pub fn child(&self, node: Node, symbol: Symbol) -> Option<Node> {
         let child = match node {
             Self::ROOT => self.firsts.get(symbol as usize),
-            _ if self.nodes[node].has_children => self.edges.get(&(node, symbol)),
-            _ => None,
+            _ => {
+                let children = &self.nodes[node].children;
+                let found = children.binary_search_by_key(&symbol, |&(other, _)| other);
+                found.ok().map(|at| &children[at].1)
+            }
         };
         child.copied().filter(|&child| child != Self::ROOT)
     }

@@ -10,7 +10,7 @@ pub use convention::Convention;
 pub(crate) use convention::Conventions;
 pub(crate) use cursor::{Cursor, Script, Unit};
 pub(crate) use lexicon::{Lexicon, Term, Vocabulary};
-pub(crate) use tokens::{Sort, tokens};
+pub(crate) use tokens::{Sort, Token, tokens};
 
 use crate::{State, Words};
 

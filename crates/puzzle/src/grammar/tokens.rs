@@ -48,6 +48,11 @@ impl Token {
         let text = &text[self.range()];
         match self.sort {
             Sort::Arrow => into.push('>'),
+            _ if text.is_ascii() => {
+                let start = into.len();
+                *into += text;
+                into[start..].make_ascii_lowercase();
+            }
             _ => into.extend(text.chars().map(plain_form).flat_map(char::to_lowercase)),
         }
     }
@@ -55,11 +60,17 @@ impl Token {
 
 /// Scripts that are written without spaces give a token for each character.
 fn is_letter(c: char) -> bool {
+    if c.is_ascii() {
+        return c.is_ascii_alphabetic();
+    }
     let c = plain_form(c);
     c.is_alphabetic() && c < '\u{2460}'
 }
 
 fn is_space(c: char) -> bool {
+    if c.is_ascii_alphanumeric() {
+        return false;
+    }
     let is_invisible = matches!(
         c,
         '\u{200b}' | '\u{2060}' | '\u{fe0e}' | '\u{fe0f}' | '\u{feff}'

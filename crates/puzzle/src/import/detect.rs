@@ -6,6 +6,9 @@ use crate::file::{Source, decode, plain_form};
 use crate::{Error, words};
 use std::sync::Arc;
 
+/// A long list is told by its beginning.
+const SAMPLED_LINES: usize = 5000;
+
 /// The file's text and format.
 pub(super) fn open(name: &str, bytes: &[u8], import: &Import) -> Result<(Arc<Source>, FileFormat)> {
     let source = |text: String| {
@@ -57,23 +60,21 @@ fn guess(source: &Source, import: &Import) -> Result<FileFormat> {
         return Ok(FileFormat::Toml);
     }
     let formats = [FileFormat::Rush, FileFormat::Tiles, FileFormat::Xsb];
+    let lines = &lines[..lines.len().min(SAMPLED_LINES)];
     let mut likeness = [
-        rush::resembles(&lines, import.car),
-        tiles::resembles(&lines),
-        xsb::resembles(&lines),
+        rush::resembles(lines, import.car),
+        tiles::resembles(lines),
+        xsb::resembles(lines),
     ];
     if !likeness.contains(&true) && !keys().any(|(_, is_toml)| is_toml) {
         likeness = [
-            rush::faintly_resembles(&lines),
-            tiles::faintly_resembles(&lines),
-            xsb::faintly_resembles(&lines),
+            rush::faintly_resembles(lines),
+            tiles::faintly_resembles(lines),
+            xsb::faintly_resembles(lines),
         ];
     }
     let likely = formats.into_iter().zip(likeness).filter(|&(_, is)| is);
-    match (
-        &Vec::from_iter(likely)[..],
-        Line::paragraphs(&lines).first(),
-    ) {
+    match (&Vec::from_iter(likely)[..], Line::paragraphs(lines).first()) {
         (&[(format, _)], _) => Ok(format),
         ([(one, _), (other, _), ..], _) => {
             let (one, other) = (one.name(), other.name());

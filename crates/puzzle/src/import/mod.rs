@@ -23,7 +23,7 @@ use crate::file::Source;
 use crate::{Error, words};
 use lines::Line;
 use std::fmt::Write;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 /// How to read a file that may not be one of Fewest's own. The default is to guess.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -96,6 +96,8 @@ pub(crate) struct Original {
     /// The lines of the puzzle file that all its puzzles share.
     pub rules: &'static str,
     pub levels: Vec<Level>,
+    /// The level pack, written when it is first asked for.
+    pack: OnceLock<String>,
 }
 
 /// One puzzle of an imported file.
@@ -132,6 +134,19 @@ impl Level {
 }
 
 impl Original {
+    /// The text of a level pack with every puzzle, if there are several.
+    pub fn pack(&self) -> Option<&str> {
+        let write = || {
+            let mut text = self.rules.to_owned();
+            for (level, number) in self.levels.iter().zip(1..) {
+                let keys = level.keys.as_deref().unwrap_or_default();
+                _ = write!(text, "\n[variants.{number}]\n{keys}");
+            }
+            text
+        };
+        (self.levels.len() > 1).then(|| &**self.pack.get_or_init(write))
+    }
+
     pub fn level(&self, variant: Option<&str>) -> Option<&Level> {
         match (variant, &self.levels[..]) {
             (None, [only]) => Some(only),
@@ -141,6 +156,7 @@ impl Original {
 }
 
 /// The puzzle file that `bytes` stand for, and the original if they are not one already.
+/// Of a collection it has only the rules: each level is parsed when it is used.
 /// `goal` is for sliding tiles: `spiral`, or a position.
 pub(crate) fn convert(
     name: &str,
@@ -174,18 +190,14 @@ pub(crate) fn convert(
             return Err(Error::new(cause).hint(hint));
         }
         [only] => text += only.keys.as_ref().map_err(|error| within(error.clone()))?,
-        _ => {
-            for (level, number) in levels.iter().zip(1..) {
-                let keys = level.keys.as_deref().unwrap_or_default();
-                _ = write!(text, "\n[variants.{number}]\n{keys}");
-            }
-        }
+        _ => {}
     }
     let name = source.name.clone();
     let original = Original {
         source,
         rules,
         levels,
+        pack: OnceLock::new(),
     };
     Ok((Arc::new(Source { name, text }), Some(original)))
 }
@@ -235,8 +247,14 @@ fn picture(key: &str, rows: impl Iterator<Item = Vec<String>>) -> String {
     let width = rows.iter().flatten().map(String::len).max().unwrap_or(0);
     let mut text = format!("{key} = \"\"\"\n");
     for row in rows {
-        let cells: Vec<String> = row.iter().map(|cell| format!("{cell:>width$}")).collect();
-        text += &(cells.join(" ") + "\n");
+        for (index, cell) in row.iter().enumerate() {
+            text.extend(std::iter::repeat_n(
+                ' ',
+                width - cell.len() + usize::from(index > 0),
+            ));
+            text += cell;
+        }
+        text.push('\n');
     }
     text + "\"\"\"\n"
 }

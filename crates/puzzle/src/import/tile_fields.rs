@@ -8,10 +8,13 @@ use super::tray::{Size, Tray};
 use crate::error::Result;
 use crate::file::plain_form;
 use crate::{Error, words};
+use std::borrow::Cow;
 use std::collections::{BTreeMap, HashMap};
 
 /// The most fields that may stand before the tiles.
 const MOST_BEFORE: usize = 8;
+/// A form that fits this many lines has won.
+const ENOUGH_VOTES: usize = 100;
 /// What a heading calls the column of shortest lengths, and that of goals.
 const LENGTH_WORDS: [&str; 9] = [
     "length", "moves", "optimal", "shortest", "cost", "steps", "depth", "distance", "步数",
@@ -20,7 +23,10 @@ const GOAL_WORDS: [&str; 4] = ["goal", "target", "final", "目标"];
 
 /// The number of a tile, or 0 for any sign of the gap.
 fn tile(word: &str, radix: u32) -> Option<usize> {
-    let plain: String = word.chars().map(plain_form).collect();
+    let plain: Cow<str> = match word.is_ascii() {
+        true => word.into(),
+        false => word.chars().map(plain_form).collect(),
+    };
     match &*plain {
         "." | "_" | "-" | "*" | "x" | "X" => Some(0),
         _ => usize::from_str_radix(&plain, radix).ok(),
@@ -134,6 +140,12 @@ impl List {
         };
         let mut votes: HashMap<usize, BTreeMap<Form, usize>> = HashMap::new();
         for fields in lines.map(fields) {
+            let cast = votes
+                .get(&fields.len())
+                .and_then(|tally| tally.values().max());
+            if cast.is_some_and(|&votes| votes >= ENOUGH_VOTES) {
+                continue;
+            }
             // These may be a whole puzzle that is not square, or that lacks a tile.
             if size.is_none() && fields.len() != list.headings.len() && are_distinct_tiles(&fields)
             {
@@ -202,15 +214,18 @@ impl List {
 
     pub fn read(&self, line: Line) -> Result<Record> {
         let whole = rows(line).and_then(|rows| Tray::from_rows(&rows, self.size));
+        if let Ok(start) = whole {
+            return Ok(start.into());
+        }
         let fields = fields(line);
         let mut forms = self.forms.get(&fields.len()).cloned().unwrap_or_default();
         let goal = self.column(&fields, &GOAL_WORDS).map(Form::Field);
         let goal = goal.filter(|goal| forms.len() > 1 && forms.contains(goal));
         forms.retain(|&form| Some(form) != goal);
-        let form = match (&forms[..], whole) {
-            (&[form], Err(_)) => form,
-            ([Form::Field(_), Form::Field(_), ..], Err(_)) => return Err(two_positions()),
-            (_, whole) => return whole.map(Record::from),
+        let form = match forms[..] {
+            [form] => form,
+            [Form::Field(_), Form::Field(_), ..] => return Err(two_positions()),
+            _ => return whole.map(Record::from),
         };
         let (Form::Field(first) | Form::Spread(first)) = form;
         let after = first + self.width(&fields, form);

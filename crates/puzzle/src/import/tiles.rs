@@ -2,13 +2,10 @@
 
 use super::tile_fields::{List, Record, fields, rows};
 use super::tray::{Size, TileGoal, Tray};
-use super::{Blank, Import, Level, Line, TilePuzzle};
+use super::{Blank, Import, Level, Line, TilePuzzle, check_cells};
 use crate::error::Result;
 use crate::file::plain_form;
 use crate::{Error, words};
-
-/// The numbers of a line, in rows.
-type Numbers = Result<Vec<Vec<usize>>>;
 
 /// A file's paragraphs of puzzles, without what only describes them.
 struct Body<'a> {
@@ -161,9 +158,9 @@ pub(super) fn read(lines: &[Line], import: &Import, goal: Option<&str>) -> Resul
     for index in 0..body.paragraphs.len() {
         let (first, rest) = body.paragraphs[index].split_at(1);
         let next = body.paragraphs.get(index + 1).filter(|_| rest.is_empty());
-        let numbers = Vec::from_iter(body.paragraphs[index].iter().map(|&line| rows(line)));
+
         if let Some(stated) = stated_size(first[0], next.map_or(rest, |next| next))
-            && (rest.is_empty() || grid(&numbers, None).is_err())
+            && (rest.is_empty() || grid(&body.paragraphs[index], None).is_err())
         {
             // Grids show their own shape, and those of one file may differ.
             size = size
@@ -186,14 +183,18 @@ pub(super) fn read(lines: &[Line], import: &Import, goal: Option<&str>) -> Resul
     };
     let mut levels = Vec::new();
     for lines in &body.paragraphs {
-        let numbers: Vec<Numbers> = lines.iter().map(|&line| rows(line)).collect();
-        let mut first = 0;
+        let (mut first, mut is_list) = (0, false);
         while first < lines.len() {
             let is_record = |at: usize| list.read(lines[first + at]).is_ok();
-            let height = next_height(&numbers[first..], first == 0, size, is_record);
+            let listed = is_list.then(|| list.read(lines[first]).ok()).flatten();
+            let height = match listed {
+                Some(_) => 1,
+                None => next_height(&lines[first..], first == 0, size, is_record),
+            };
+            is_list = height == 1;
             let record = match height {
-                1 => list.read(lines[first]),
-                _ => grid(&numbers[first..first + height], size).map(Record::from),
+                1 => listed.map_or_else(|| list.read(lines[first]), Ok),
+                _ => grid(&lines[first..first + height], size).map(Record::from),
             };
             let span = Line::span(&lines[first..first + height]);
             levels.push(Level::new(span, record.and_then(convert)));
@@ -211,19 +212,23 @@ fn goal_of_other_size() -> Error {
     Error::new(cause).hint(words!("give both the same tiles", "两者的数字应当相同"))
 }
 
-fn grid(lines: &[Numbers], size: Option<Size>) -> Result<Tray> {
-    let rows = lines.iter().cloned().collect::<Result<Vec<_>>>()?;
+fn grid(lines: &[Line], size: Option<Size>) -> Result<Tray> {
+    check_cells(lines.len())?;
+    let rows = lines
+        .iter()
+        .map(|&line| rows(line))
+        .collect::<Result<Vec<_>>>()?;
     Tray::from_rows(&rows.concat(), size)
 }
 
 /// How many lines the puzzle takes that `lines` begin with, even if it is spoilt.
 fn next_height(
-    lines: &[Numbers],
+    lines: &[Line],
     opens_paragraph: bool,
     size: Option<Size>,
     is_record: impl Fn(usize) -> bool,
 ) -> usize {
-    let width = match &lines[0] {
+    let width = match rows(lines[0]) {
         Ok(rows) if rows.len() == 1 => rows[0].len(),
         _ => return 1,
     };

@@ -311,6 +311,10 @@ impl Kind for Jugs {
         self.write_pour(self.pours[step.moves[0]])
     }
 
+    fn fixed_text(&self, id: usize, _: &Move) -> Option<String> {
+        Some(self.write_pour(self.pours[id]))
+    }
+
     fn steps_can_share_text(&self) -> bool {
         false
     }

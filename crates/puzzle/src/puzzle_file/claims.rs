@@ -34,11 +34,14 @@ impl PuzzleFile {
             .as_ref()
             .map_or(&self.source, |original| &original.source);
         let newlines: Vec<usize> = shown.text.match_indices('\n').map(|(at, _)| at).collect();
-        let variants = self.variants.iter();
-        let variants = variants.map(|(name, table)| (Some(name.as_str()), table));
+        let variants = self
+            .variants()
+            .enumerate()
+            .map(|(index, name)| (Some(name), self.own_keys(index)));
         self.check_levels()?;
         let mut claims = Vec::new();
-        for (variant, table) in [(None, &self.base)].into_iter().chain(variants) {
+        for (variant, table) in [(None, Ok(self.base.clone()))].into_iter().chain(variants) {
+            let table = table?;
             for item in table.get("expect").map_or(&[][..], Item::one_or_more) {
                 let span = self
                     .level(variant)

@@ -69,7 +69,17 @@ impl PuzzleFile {
         let (source, original) = convert(name, bytes, import, goal)?;
         let read = || {
             let root = syntax::parse(&source.text)?;
-            let (base, variants) = layers(&root)?;
+            let (base, mut variants) = layers(&root)?;
+            let count = original
+                .as_ref()
+                .map(|it| it.levels.len())
+                .filter(|&count| count > 1);
+            let unread = Table {
+                items: [].into(),
+                span: base.span,
+            };
+            let level = |number: usize| (Text::outside(&number.to_string()), unread.clone());
+            variants.extend((1..=count.unwrap_or(0)).map(level));
             let names = variants.iter().map(|(name, _)| name.to_string());
             let file = Self {
                 source: source.clone(),
@@ -79,7 +89,9 @@ impl PuzzleFile {
                 original: original.map(Arc::new),
                 pack_names: Arc::default(),
             };
-            file.check_for_unused_keys()?;
+            if !file.is_imported() {
+                file.check_for_unused_keys()?;
+            }
             Ok(file)
         };
         read().map_err(|error: Error| error.within(&source))
@@ -139,13 +151,14 @@ impl PuzzleFile {
 
     /// The file as decoded, or as converted from another format.
     pub fn text(&self) -> &str {
-        &self.source.text
+        let pack = self.original.as_ref().and_then(|it| it.pack());
+        pack.unwrap_or(&self.source.text)
     }
 
     /// The file as decoded, before any conversion.
     pub fn original_text(&self) -> &str {
         let original = self.original.as_ref();
-        original.map_or(self.text(), |original| &original.source.text)
+        original.map_or(&self.source.text, |original| &original.source.text)
     }
 
     /// The text of a top-level key such as `name`, `about`, `source` or `kind`.
@@ -246,13 +259,23 @@ impl PuzzleFile {
         ))
     }
 
+    /// The keys of one variant. Those of an imported level are parsed only now.
+    fn own_keys(&self, index: usize) -> Result<Table> {
+        match &self.original {
+            Some(original) => {
+                syntax::parse(original.levels[index].keys.as_deref().unwrap_or_default())
+            }
+            None => Ok(self.variants[index].1.clone()),
+        }
+    }
+
     /// The file with a variant laid over it.
     fn layer(&self, variant: Option<&str>) -> Result<Table> {
         let Some(wanted) = variant.map(normalized) else {
             return Ok(self.base.clone());
         };
         match self.variant_index.get(&wanted) {
-            Some(&index) => Ok(overlay(&self.base, &self.variants[index].1, true)),
+            Some(&index) => Ok(overlay(&self.base, &self.own_keys(index)?, true)),
             None => Err(Error::new(words!(
                 "the file has no variant `{wanted}`",
                 "文件里没有变体 `{wanted}`"

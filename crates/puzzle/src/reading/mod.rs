@@ -112,11 +112,10 @@ impl Puzzle {
                 best = other;
             }
         }
-        if !best.is_valid()
-            && (frame.is_as_written
-                || best.has_verbs
-                || !frame.moves.is_ascii()
-                || best.failure.as_ref().is_some_and(|it| it.unread.is_some()))
+        let has_words = |failure: &Failure| {
+            failure.unread.is_some() || best.has_verbs || !frame.moves.is_ascii()
+        };
+        if !best.is_valid() && (frame.is_as_written || best.failure.as_ref().is_some_and(has_words))
         {
             let told = read(asked, Manner::OwnWords)?;
             if told.rank() > best.rank() {

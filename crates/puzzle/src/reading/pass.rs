@@ -105,9 +105,14 @@ impl<'a> Pass<'a> {
                 continue;
             }
             let opens_line = self.opened_by == Sort::Newline && !self.is_in_item;
-            if self.own_word(self.cursor).is_none() && self.skip_list_mark(opens_line) {
-                (self.opened_by, self.is_in_item) = (Sort::Newline, true);
-                continue;
+            let unmarked = self.cursor;
+            if self.skip_list_mark(opens_line) {
+                if self.own_word(unmarked).is_some() {
+                    self.cursor = unmarked;
+                } else {
+                    (self.opened_by, self.is_in_item) = (Sort::Newline, true);
+                    continue;
+                }
             }
             if opens_line && self.is_aside()? {
                 let is_summary = !self.cursor.is_prose();

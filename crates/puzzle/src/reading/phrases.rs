@@ -2,7 +2,7 @@
 
 use super::pass::{Found, Manner, PHRASE_WORK, Pass};
 use crate::error::Result;
-use crate::grammar::{Cursor, Phrase, Sort, Term};
+use crate::grammar::{Cursor, Phrase, Sort, Term, Token};
 use crate::{Failure, Lang, Words, words};
 use fewest_model::Step;
 
@@ -79,21 +79,27 @@ impl<'a> Pass<'a> {
 
     pub(super) fn phrase_at(
         &self,
-        start: Cursor<'a>,
+        mut start: Cursor<'a>,
         opened_by: Sort,
     ) -> Result<Option<Found<'a>>> {
+        start.saw_verb = false;
         self.meter.spend(PHRASE_WORK)?;
         if self.manner == Manner::OwnWords {
             return self.own_words(start);
         }
         let verbatim = |(word, after): (&str, Cursor<'a>)| (Phrase::text(word.to_owned()), after);
         let own = self.own_word(start);
-        // Fewest sets its words for a move off from the text by two spaces.
-        let is_set_off = |after: &Cursor| {
-            after.at > start.at + 2
-                && after
-                    .peek()
-                    .is_some_and(|it| it.gap >= 2 && it.sort == Sort::Word)
+        // A word such as `A>C` is a whole move before a separator, another such word, or the two
+        // spaces after which Fewest tells it in words.
+        let is_set_off = |after: &Cursor<'a>| {
+            let is_apart = |next: Token| match next.sort {
+                Sort::Comma | Sort::Semicolon => true,
+                Sort::Word | Sort::Number => {
+                    next.gap >= 2 || next.gap == 1 && self.own_word(*after).is_some()
+                }
+                _ => false,
+            };
+            after.at > start.at + 2 && after.peek().is_some_and(is_apart)
         };
         if let Some(own) = own.filter(|(_, after)| after.is_at_line_end() || is_set_off(after)) {
             return Ok(Some(verbatim(own)));

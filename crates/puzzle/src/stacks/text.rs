@@ -89,6 +89,10 @@ impl Kind for Stacks {
         self.write_move(self.routes[step.moves[0]], count)
     }
 
+    fn fixed_text(&self, id: usize, _: &fewest_model::Move) -> Option<String> {
+        (self.setup.take != Take::Any).then(|| self.write_move(self.routes[id], 1))
+    }
+
     fn steps_can_share_text(&self) -> bool {
         false
     }

@@ -8,6 +8,7 @@ use crate::cli::cases::{Cases, Job, Layout, PuzzleArgs};
 use crate::cli::console::Console;
 use crate::cli::usage::text;
 use crate::cli::{Ending, Failure, Status, input};
+use crate::marking::Entry;
 use crate::verify::Proven;
 use crate::{
     Case, Convention, Error, Label, Limit, Observer, Puzzle, Verification, VerifyOptions, Words,
@@ -26,6 +27,8 @@ use tally::Tally;
 /// A search that uses up `--timeout` need not cost the other answers their marks, since reading
 /// them is quick. They get this much longer.
 const GRACE: Duration = Duration::from_millis(250);
+/// So many rows are read side by side.
+const BATCH_ROWS: usize = 1024;
 /// Compiled puzzles are kept until they have this many of the model's moves in all.
 const MOST_KEPT_MOVES: usize = 20_000;
 
@@ -138,9 +141,6 @@ impl Marker<'_> {
         if let Some(kept) = self.puzzles.get(&job.case) {
             return kept.clone();
         }
-        if self.kept_moves > MOST_KEPT_MOVES {
-            (self.puzzles, self.kept_moves) = (HashMap::new(), 0);
-        }
         let proven = self.proven.entry(job.case.clone()).or_default();
         let puzzle = self
             .resources
@@ -151,6 +151,13 @@ impl Marker<'_> {
         puzzle
     }
 
+    /// Makes room, unless there is only one puzzle to forget.
+    fn forget_puzzles(&mut self) {
+        if self.kept_moves > MOST_KEPT_MOVES && self.puzzles.len() > 1 {
+            (self.puzzles, self.kept_moves) = (HashMap::new(), 0);
+        }
+    }
+
     /// What has ended the run, if anything has.
     fn stop(&mut self) -> Option<Limit> {
         let limit = self.resources.watch.should_stop()?;
@@ -158,22 +165,79 @@ impl Marker<'_> {
         (limit != Limit::Time || since > GRACE).then_some(limit)
     }
 
+    fn entry<'c>(&mut self, candidate: &'c Candidate, job: &Job) -> Result<Entry<'c>, Error> {
+        self.stop().map_or(Ok(()), Err)?;
+        let options = VerifyOptions {
+            conventions: self.args.convention.clone(),
+            as_written: candidate.as_written,
+            search_once: self.args.answers.is_some(),
+        };
+        Ok(Entry {
+            puzzle: self.puzzle(job)?,
+            answer: candidate.text.as_deref().ok_or_else(no_answer)?,
+            options,
+        })
+    }
+
     fn score(&mut self, candidate: &Candidate, job: &Job) -> Result<Verification, Error> {
-        if let Some(limit) = self.stop() {
-            return Err(limit.into());
-        }
-        let mut options = VerifyOptions::default();
-        options.conventions.clone_from(&self.args.convention);
-        (options.as_written, options.search_once) =
-            (candidate.as_written, self.args.answers.is_some());
-        let puzzle = self.puzzle(job)?;
-        let answer = candidate.text.as_deref().ok_or_else(no_answer)?;
+        self.forget_puzzles();
+        let Entry {
+            puzzle,
+            answer,
+            options,
+        } = self.entry(candidate, job)?;
         let score = self
             .resources
             .solver()
             .verify_with(&puzzle, answer, &options);
         self.resources.watch.clear();
         score
+    }
+
+    /// Scores and prints rows until they need too many puzzles at once, and says how many it took.
+    fn score_batch(
+        &mut self,
+        rows: &[Row],
+        cases: &Cases,
+        tally: &mut Tally,
+        console: &mut Console,
+    ) -> Result<usize, Failure> {
+        self.forget_puzzles();
+        let (mut entries, mut unscored, kept_before) = (Vec::new(), Vec::new(), self.kept_moves);
+        for row in rows {
+            let mut label = None;
+            let candidate = row.candidate.as_ref().map_err(Error::clone);
+            let entry = candidate.and_then(|candidate| {
+                let jobs = <[Job; 1]>::try_from(jobs(&candidate.case, cases));
+                let [job] = jobs.map_err(|_| no_single_case())?;
+                self.entry(candidate, &job)
+                    .inspect_err(|_| label = Some(job.label()))
+            });
+            unscored.push(
+                entry
+                    .map(|entry| entries.push(entry))
+                    .err()
+                    .map(|error| (error, label)),
+            );
+            if self.kept_moves > kept_before + MOST_KEPT_MOVES {
+                break;
+            }
+        }
+        let solver = self.resources.solver().clone();
+        let mut scores = solver.verify_each(&entries);
+        let count = unscored.len();
+        for (row, unscored) in rows.iter().zip(unscored) {
+            let (score, label) = match (unscored, self.stop()) {
+                (Some((error, label)), _) => (Err(error), label),
+                (None, Some(limit)) => (Err(limit.into()), None),
+                (None, None) => (scores.next().expect("each entry has a score"), None),
+            };
+            self.resources.watch.clear();
+            tally.add(&score);
+            console.status = console.status.max(status_of(&score));
+            print_row(row, label, &score, console)?;
+        }
+        Ok(count)
     }
 
     fn score_text(&mut self, text: &str, cases: &Cases, console: &mut Console) -> Ending {
@@ -216,27 +280,23 @@ impl Marker<'_> {
     }
 
     fn score_rows(&mut self, text: &str, cases: &Cases, console: &mut Console) -> Ending {
-        let (mut tally, mut status) = (Tally::default(), Status::Answered);
-        for row in candidates::rows(text, &cases.jobs[0].source)? {
-            let mut label = console.subject.clone();
-            let score = row
-                .candidate
-                .as_ref()
-                .map_err(Error::clone)
-                .and_then(|candidate| {
-                    let [job] = <[Job; 1]>::try_from(jobs(&candidate.case, cases))
-                        .map_err(|_| no_single_case())?;
-                    self.score(candidate, &job)
-                        .inspect_err(|_| label = job.label())
-                });
-            tally.add(&score);
-            status = status.max(status_of(&score));
-            console.status = status;
-            print_row(&row, &label, &score, console)?;
-            if self.resources.watch.was_interrupted() {
-                status = Status::Stopped;
+        let (mut tally, mut batch) = (Tally::default(), Vec::new());
+        let mut rows = candidates::rows(text, &cases.jobs[0].source)?;
+        loop {
+            batch.extend(rows.by_ref().take(BATCH_ROWS - batch.len()));
+            if batch.is_empty() {
+                break;
+            } else if self.stop().is_some() {
+                console.status = Status::Stopped;
+                let left = words!(
+                    "Stopped: the other rows were not scored.",
+                    "已停止：其余各行没有评分。"
+                );
+                console.print_aside(&(console.style.say(left) + "\n"))?;
                 break;
             }
+            let count = self.score_batch(&batch, cases, &mut tally, console)?;
+            batch.drain(..count);
         }
         #[derive(Serialize)]
         struct Summary<'a> {
@@ -253,7 +313,7 @@ impl Marker<'_> {
             })?,
             false => console.print(&format!("\n{}\n", console.style.say(tally.words())))?,
         }
-        Ok(status)
+        Ok(console.status)
     }
 }
 
@@ -279,7 +339,7 @@ fn print_line(
 /// One line for a row, even for a bad one.
 fn print_row(
     row: &Row,
-    label: &Label,
+    label: Option<Label>,
     score: &Result<Verification, Error>,
     console: &mut Console,
 ) -> Result<(), Failure> {
@@ -306,7 +366,7 @@ fn print_row(
         Ok(result) if console.json => return console.print_json(&Record { id, line, result }),
         Err(error) if console.json => {
             let result = Unscored {
-                label,
+                label: &label.unwrap_or_else(|| console.subject.clone()),
                 outcome: error.limit().map_or("error", |_| "limit"),
                 limit: error.limit().map(Limit::name),
                 message: error.cause().get(style.lang),
