@@ -61,6 +61,13 @@ impl Board {
                 let single = Words::join(nouns, " or ", "或");
                 let rest = match (self.notation, model.has_runs()) {
                     (Some(Notation::Rush), _) => Words::default(),
+                    _ if self
+                        .rules
+                        .iter()
+                        .all(|rule| matches!(rule.how, How::Glide { .. })) =>
+                    {
+                        Words::default()
+                    }
                     (_, true) => words!(
                         ", or a chain where the rules allow one; `--metric piece` counts any run by one piece as one",
                         "，规则允许的连走也算一步；`--metric piece` 把同一棋子的任何连续走法算作一步"
@@ -85,6 +92,11 @@ impl Board {
         let cells = &model.start[..self.geometry.len()];
         let gaps = cells.iter().filter(|&&value| value == VACANT).count();
         let has_room = gaps > 1 || self.rules.iter().any(|rule| rule.captures());
-        has_room && self.rules.iter().any(|rule| noun(&rule.how).is_some())
+        has_room
+            && self
+                .rules
+                .iter()
+                .all(|rule| rule.leaves.is_none() && rule.when.is_none() && !rule.together)
+            && self.rules.iter().any(|rule| noun(&rule.how).is_some())
     }
 }

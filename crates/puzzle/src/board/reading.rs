@@ -39,6 +39,14 @@ const DIAGONALS: &Vocabulary = &[
     (Term::Direction(1, 1), "down-right|southeast|↘|右下"),
 ];
 
+/// Pieces that are named by the initial of a colour.
+const ROBOTS: [(&str, &str); 4] = [
+    ("R", "red|红"),
+    ("G", "green|绿"),
+    ("Y", "yellow|黄"),
+    ("B", "blue|蓝"),
+];
+
 /// A row, and a place in it. It need not be on the board.
 type Square = (usize, usize);
 
@@ -86,8 +94,16 @@ impl Board {
         {
             lexicon.add_words(DIAGONALS);
         }
-        for (piece, name) in self.classes.names.iter().enumerate() {
-            lexicon.add(name, Term::Piece(piece));
+        // Blocks that share a name go by one of them.
+        for name in &self.classes.names {
+            self.classes
+                .id(name)
+                .inspect(|&piece| lexicon.add(name, Term::Piece(piece)));
+        }
+        for (initial, colour) in ROBOTS.into_iter().filter(|_| !self.layout.blocks) {
+            self.classes
+                .id(initial)
+                .inspect(|&piece| lexicon.add_words(&[(Term::Piece(piece), colour)]));
         }
         lexicon
     }
@@ -117,7 +133,7 @@ impl<'a> Grammar<'a> {
         ])
     }
 
-    /// "b4", or a row and a column in brackets.
+    /// "b4", "row 4, column 2", or the same two numbers in brackets.
     fn square(&self, cursor: &mut Cursor) -> Option<Square> {
         let named = cursor.find(|cursor| {
             let letters = cursor
@@ -133,11 +149,15 @@ impl<'a> Grammar<'a> {
             is_near.then_some((row, index))
         });
         let pair = |cursor: &mut Cursor| {
-            let (row, index) = (
-                cursor.find(Cursor::digits_here)?,
-                cursor.find(Cursor::digits_here)?,
-            );
-            let options = [Convention::FromZero, Convention::FromOne];
+            let is_told = cursor.has(Term::Place(0));
+            let row = cursor.find(Cursor::digits_here)?;
+            let is_sound = match is_told {
+                true => cursor.has(Term::Place(1)),
+                false => cursor.unit == Some(Unit::Tuple),
+            };
+            let index = cursor.find(Cursor::digits_here).filter(|_| is_sound)?;
+            let mut options = [Convention::FromZero, Convention::FromOne];
+            options.rotate_left(is_told.into());
             let first = usize::from(cursor.convention(&options) == Convention::FromOne);
             let square = (row.checked_sub(first)?, index.checked_sub(first)?);
             self.board
@@ -150,9 +170,7 @@ impl<'a> Grammar<'a> {
         if named.is_some() || self.steering == Some(Steering::Gap) {
             return named;
         }
-        cursor
-            .bracketed(pair)
-            .or_else(|| cursor.attempt(|it| pair(it).filter(|_| it.unit == Some(Unit::Tuple))))
+        cursor.bracketed(pair).or_else(|| cursor.attempt(pair))
     }
 
     /// A route, a cell and a direction, or a cell alone. `piece` must stand on the first cell, and
@@ -180,8 +198,10 @@ impl<'a> Grammar<'a> {
             let square = self.square(cursor).filter(|_| is_linked)?;
             // In `a1-a2 -> b1-a1`, the arrow stands between two moves.
             (*manner.get_or_insert(connector) == connector
-                && (connector.is_some() || route.len() == 1))
-                .then_some(())?;
+                && (connector.is_some()
+                    || route.len() == 1
+                    || self.steering == Some(Steering::Walker)))
+            .then_some(())?;
             route.push(square);
             Some(())
         };
@@ -203,8 +223,9 @@ impl<'a> Grammar<'a> {
                 })
             };
             let route = route.iter().map(cell).collect::<Result<Vec<_>, _>>()?;
-            if let Some(piece) = piece.filter(|&piece| board.pieces(state)[route[0]] != Some(piece))
-            {
+            if let Some(piece) = piece.filter(|&piece| {
+                board.piece_name(board.pieces(state)[route[0]]) != board.classes.names[piece]
+            }) {
                 let (name, cell) = (&board.classes.names[piece], board.geometry.name(route[0]));
                 return Err(words!("{name} is not on {cell}", "{name} 不在 {cell}").into());
             }
@@ -254,6 +275,10 @@ impl<'a> Grammar<'a> {
     fn by_piece(&self, cursor: &mut Cursor) -> Option<Phrase<'a>> {
         let (board, model) = (self.board, self.model);
         let has_gap = self.steering == Some(Steering::Gap);
+        board
+            .rules
+            .iter()
+            .find(|rule| rule.moves_one_piece() || rule.pattern().is_some())?;
         cursor.attempt(|it| (has_gap && it.has(Term::Gap) && it.has(Term::And)).then_some(()));
         cursor.has(Term::PieceNoun);
         // `AR3` is car A, three cells right.
@@ -261,7 +286,7 @@ impl<'a> Grammar<'a> {
             let (name, letter) = cursor
                 .token_here(Sort::Word)?
                 .split_at_checked(1)
-                .filter(|_| board.layout.blocks)?;
+                .filter(|_| self.steering.is_none())?;
             Some((
                 board.classes.id(name)?,
                 Some(of_letter(letter.parse().ok()?)?),

@@ -100,9 +100,11 @@ impl Board {
         let moves = cells.iter().flat_map(|&cell| &moves_from[cell]).copied();
         let moves = moves.filter(|&id| self.actions[id].direction == Some(direction));
         let is_legal = |&id: &MoveId| model.moves[id].condition.holds(&state.values) != Ok(false);
-        let mut legal = moves.clone().filter(is_legal).map(|id| self.text_of(id));
-        if let Some(text) = legal.next() {
-            let Some(other) = legal.find(|other| *other != text) else {
+        let mut legal = moves.clone().filter(is_legal);
+        if let Some(first) = legal.next() {
+            let (text, result) = (self.text_of(first), |id| model.attempt(&state.values, id));
+            let differs = |&id: &MoveId| self.text_of(id) != text && result(id) != result(first);
+            let Some(other) = legal.find(differs).map(|id| self.text_of(id)) else {
                 return Ok(text);
             };
             return Err(Misfit::Ambiguous(words!(
@@ -204,8 +206,7 @@ impl Board {
                     here.values = model.after(&here.values, step.moves[place - 1]);
                 }
                 let direction = self.actions[id].direction?;
-                let read = self.steer(model, &here, direction).ok();
-                read.filter(|text| *text == self.text_of(id))?;
+                self.steer(model, &here, direction).ok()?;
                 let (down, right) = self
                     .geometry
                     .displacement(self.actions[id].from, self.actions[id].to);
@@ -230,7 +231,7 @@ impl Board {
     pub fn cells_of(&self, state: &State, piece: PieceId) -> Vec<CellId> {
         let block = Vec::from_iter(
             anchors(state)
-                .filter(|&(other, _)| other == piece)
+                .filter(|&(other, _)| self.classes.names[other] == self.classes.names[piece])
                 .map(|(_, cell)| cell),
         );
         let value = self.classes.class_of_piece(piece).first;

@@ -43,13 +43,21 @@ impl Places<'_> {
                     .has_here(Term::Unit)
                     .then(|| self.with_capacity(capacity))?
             });
+            // Names that are the numbers from 1 may still be counted from 0.
+            let is_numbered = cursor.sort() == Some(Sort::Number)
+                && self.has_numbers_for_names()
+                && (cursor.unit == Some(Unit::Tuple)
+                    || cursor.text() == "0"
+                    || cursor.is_forced(Convention::FromZero));
             let named = || {
                 cursor.term_here(|term| match term {
                     Term::Place(index) => Some(index),
                     _ => None,
                 })
             };
-            let named = by_capacity.or_else(named).map(|index| (index, false));
+            let named = by_capacity
+                .or_else(|| (!is_numbered).then(named)?)
+                .map(|index| (index, false));
             named.or_else(|| Some((self.numbered(cursor)?, true)))
         })?;
         // Nouns may follow too: "the 5-litre jug", "A 柱上".
@@ -73,6 +81,14 @@ impl Places<'_> {
         }
     }
 
+    fn has_numbers_for_names(&self) -> bool {
+        self.names
+            .all()
+            .iter()
+            .zip(1..)
+            .all(|(name, number)| name.parse() == Ok(number))
+    }
+
     fn with_capacity(&self, capacity: usize) -> Option<usize> {
         let mut jugs =
             (0..self.capacities.len()).filter(|&jug| self.capacities[jug] as usize == capacity);
@@ -82,16 +98,16 @@ impl Places<'_> {
     fn numbered(&self, cursor: &mut Cursor) -> Option<usize> {
         use Convention::{Capacity, FromOne, FromZero};
         let number = cursor.digits_here()?;
-        if self
+        let is_by_name = self
             .names
             .all()
             .iter()
-            .any(|name| name.parse::<usize>().is_ok())
-        {
+            .any(|name| name.parse::<usize>().is_ok());
+        if is_by_name && !self.has_numbers_for_names() {
             return None;
         }
         let options = match cursor.unit {
-            Some(Unit::Tuple) => [FromZero, FromOne, Capacity],
+            Some(Unit::Tuple) if !is_by_name => [FromZero, FromOne, Capacity],
             _ => [FromOne, FromZero, Capacity],
         };
         let index =

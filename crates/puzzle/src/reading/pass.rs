@@ -273,9 +273,12 @@ impl<'a> Pass<'a> {
         self.has_verbs |= after.saw_verb;
         self.cursor = after;
         for index in 0..phrase.count {
-            let made = match self.resolve(&phrase, index, self.follower.here(), said) {
+            let made = match (phrase.resolve)(index, self.follower.here()) {
                 Ok(text) => self.follower.make(&text)?,
-                Err(failure) => Err(failure),
+                Err(Misfit::Wrong(why)) => Err(Failure::illegal(self.follower.made(), said, why)),
+                Err(Misfit::Ambiguous(why)) => {
+                    Err(Failure::unreadable(self.follower.made(), said, why))
+                }
             };
             let failure = match made {
                 Err(failure) => failure,
@@ -297,19 +300,6 @@ impl<'a> Pass<'a> {
             return self.doubted(failure, start, after).map(Some);
         }
         Ok(None)
-    }
-
-    fn resolve(
-        &self,
-        phrase: &Phrase,
-        index: usize,
-        state: &crate::State,
-        said: &str,
-    ) -> Result<String, Failure> {
-        (phrase.resolve)(index, state).map_err(|misfit| match misfit {
-            Misfit::Wrong(why) => Failure::illegal(self.follower.made(), said, why),
-            Misfit::Ambiguous(why) => Failure::unreadable(self.follower.made(), said, why),
-        })
     }
 
     /// What a phrase says of the move just made, and is not so.
@@ -378,7 +368,7 @@ impl<'a> Pass<'a> {
             quote(self.script.between(start.at, after.at)),
         );
         let own = self.puzzle.kind().write_step(before.state(), &step);
-        match self.resolve(&phrase, 0, before.state(), told) {
+        match (phrase.resolve)(0, before.state()) {
             Ok(text) if text == own && phrase.count == 1 => {
                 self.cursor = after;
                 self.untrue(&phrase, before, told)

@@ -2,7 +2,7 @@
 
 use super::pass::{Found, Manner, PHRASE_WORK, Pass};
 use crate::error::Result;
-use crate::grammar::{Cursor, Phrase, Sort, Term, Token};
+use crate::grammar::{Convention, Cursor, Phrase, Sort, Term, Token};
 use crate::{Failure, Lang, Words, words};
 use fewest_model::Step;
 
@@ -31,7 +31,11 @@ impl<'a> Pass<'a> {
 
     /// The word that begins here, if it is exactly the text of one of the model's moves.
     pub(super) fn own_word(&self, start: Cursor<'a>) -> Option<(&'a str, Cursor<'a>)> {
-        let index = self.puzzle.moves_by_text()?;
+        // Counted from 0, `1>2` is not the move that has that text.
+        let index = self
+            .puzzle
+            .moves_by_text()
+            .filter(|_| !start.is_forced(Convention::FromZero))?;
         let mut words =
             Self::word_ends(start).map(|end| (self.script.between(start.at, end.at), end));
         words.find(|(word, _)| index.contains_key(crate::follow::split_rank(word).0))

@@ -137,7 +137,7 @@ impl River {
         let passenger = |cursor: &mut Cursor| {
             // Fewest sets its words for a trip off from the text by two spaces.
             let is_set_off = cursor.peek()?.gap >= 2;
-            let is_joined = cursor.has(Term::And) && !is_first || told.is_open || is_first;
+            let is_joined = cursor.has(Term::And) || told.is_open || is_first;
             let (group, count) = Self::travellers(cursor)?;
             let total = (told.load.get(&group).copied().unwrap_or(0))
                 .saturating_add(count.try_into().unwrap_or(Value::MAX));

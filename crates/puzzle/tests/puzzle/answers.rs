@@ -28,7 +28,7 @@ fn outcome(reading: &Reading) -> String {
 
 fn chosen(line: &str) -> Puzzle {
     let (text, params) = match (line.strip_prefix('<'), line.split_once(" n=")) {
-        (Some(imported), _) => (imported.to_owned(), Vec::new()),
+        (Some(imported), _) => (imported.replace("\\n", "\n"), Vec::new()),
         (_, Some((name, n))) => (built_in(name), vec![("n".into(), n.parse().unwrap())]),
         _ => (built_in(line), Vec::new()),
     };
