@@ -3,7 +3,7 @@
 use crate::{
     Answer, Error, Lang, Limit, Moves, Puzzle, Scope, Solution, Solver, Verdict, phrases, words,
 };
-use fewest_model::Position;
+use fewest_model::{Meter, Position};
 use fewest_search::Halt;
 use std::iter::FusedIterator;
 
@@ -14,6 +14,7 @@ use std::iter::FusedIterator;
 pub struct Solutions {
     puzzle: Puzzle,
     lang: Lang,
+    meter: Meter,
     /// What comes next, with the last solution in it while there are more.
     answer: Option<Answer<Solution>>,
     rest: Option<fewest_search::Solutions>,
@@ -42,6 +43,7 @@ impl Solver {
         Ok(Solutions {
             puzzle: puzzle.clone(),
             lang: self.lang,
+            meter: self.replay_meter(),
             answer: Some(answer),
             rest,
             last_path: Vec::new(),
@@ -57,7 +59,7 @@ impl Solutions {
         let pairs = self.last_path.iter().zip(&found.path);
         let shared = pairs.take_while(|(last, new)| last == new).count();
         if let Some(Verdict::Solved(solution)) = self.answer.as_mut().map(|a| &mut a.verdict) {
-            solution.rewrite(&self.puzzle, &found, shared.saturating_sub(1))?;
+            solution.rewrite(&self.puzzle, &found, shared.saturating_sub(1), &self.meter)?;
         }
         if self.last_path.is_empty() && self.first_is_cheapest {
             self.least_cost = found.cost;
@@ -93,7 +95,12 @@ impl Iterator for Solutions {
         let last = match rest.next() {
             Some(Ok(found)) => match self.advance(found) {
                 Ok(()) => return self.answer.clone().map(Ok),
-                Err(error) => Some(Err(error)),
+                Err(error) => match error.limit() {
+                    Some(limit) => {
+                        (self.answer.take()).map(|answer| Ok(self.cut_short(answer, limit)))
+                    }
+                    None => Some(Err(error)),
+                },
             },
             Some(Err(Halt::Fault(fault))) => Some(Err(self.puzzle.fault(fault))),
             Some(Err(Halt::Limit(limit))) => {

@@ -67,15 +67,6 @@ impl Solution {
         puzzle: &Puzzle,
         found: &fewest_search::Solution,
         kept: usize,
-    ) -> Result<(), Error> {
-        self.rewrite_within(puzzle, found, kept, &Meter::default())
-    }
-
-    fn rewrite_within(
-        &mut self,
-        puzzle: &Puzzle,
-        found: &fewest_search::Solution,
-        kept: usize,
         meter: &Meter,
     ) -> Result<(), Error> {
         let (rules, model) = (puzzle.inner(), puzzle.model());
@@ -212,7 +203,7 @@ impl Puzzle {
         meter: &Meter,
     ) -> Result<Solution, Error> {
         let mut solution = Solution::default();
-        solution.rewrite_within(self, found, 0, meter)?;
+        solution.rewrite(self, found, 0, meter)?;
         Ok(solution)
     }
 }

@@ -3,7 +3,7 @@
 use crate::{
     Answer, Error, Moves, Puzzle, Scope, Solution, Solver, Verdict, Words, phrases, words,
 };
-use fewest_model::{Fault, Proof};
+use fewest_model::{Fault, Limit, Meter, Proof};
 use fewest_search::{Stop, Verdict as Found};
 
 /// Which solution [`Solver::solve_with`] is to find. The default is a shortest one.
@@ -69,12 +69,41 @@ impl Solver {
         puzzle: &Puzzle,
         options: &SolveOptions,
     ) -> Result<Answer<Solution>, Error> {
-        let (scope, searcher) = (options.scope, &self.budget());
+        let solver = self.started();
+        let (scope, searcher) = (options.scope, &solver.budget());
         let found = match scope.moves {
             Moves::Shortest if options.any => fewest_search::solve_any(puzzle.model(), searcher),
             _ => fewest_search::solve_within(puzzle.model(), scope, searcher),
         };
-        self.answer(puzzle, scope, found, |solution| puzzle.checked(&solution))
+        let lower_bound = match &found {
+            Ok(Found::Solved(solution, _)) if scope.moves == Moves::Shortest => solution.cost,
+            Ok(Found::Unproven(_, least)) => *least,
+            _ => 0,
+        };
+        let replay = |solution| puzzle.checked_within(&solution, &solver.replay_meter());
+        solver
+            .answer(puzzle, scope, found, replay)
+            .or_else(|error| {
+                let (limit, best) = (error.limit().ok_or(error)?, None);
+                let stop = Stop {
+                    limit,
+                    lower_bound,
+                    best,
+                };
+                solver.answer(puzzle, scope, Ok(Found::Stopped(stop)), replay)
+            })
+    }
+
+    /// The limits on replaying what a search found. Kept tables may hold all the memory by then,
+    /// so a replay may always take a little.
+    pub(crate) fn replay_meter(&self) -> Meter {
+        let budget = self.budget();
+        Meter::new(
+            move |bytes| match bytes > budget.memory_left().max(budget.memory() / 16) {
+                true => Err(Limit::Memory),
+                false => budget.check(),
+            },
+        )
     }
 
     /// Puts a search's verdict in the puzzle's terms.
@@ -92,7 +121,7 @@ impl Solver {
             ),
             Found::Unproven(solution, lower_bound) => {
                 let least = phrases::cost(lower_bound, puzzle.model().has_unit_costs());
-                let solution = Box::new(puzzle.checked(&solution)?);
+                let solution = Box::new(puzzle.checked_within(&solution, &self.replay_meter())?);
                 let proof = words!(
                     "Not proven shortest: any solution needs at least {least}.",
                     "未证明最短：任何解都至少需要 {least}。",
@@ -111,7 +140,7 @@ impl Solver {
                 Verdict::NoneInRange { shortest, longest },
                 phrases::none_in_range(scope, shortest, longest),
             ),
-            Found::Stopped(stop) => stopped(puzzle, stop)?,
+            Found::Stopped(stop) => stopped(puzzle, stop, &self.replay_meter())?,
         };
         Ok(Answer {
             notes: self.notes(puzzle, &verdict),
@@ -140,9 +169,17 @@ fn why_solved(puzzle: &Puzzle, scope: Scope, proof: &Proof) -> Words {
 }
 
 /// The verdict of a search that a limit ended, and what it had proven.
-pub(crate) fn stopped<T>(puzzle: &Puzzle, stop: Stop) -> Result<(Verdict<T>, Words), Error> {
+pub(crate) fn stopped<T>(
+    puzzle: &Puzzle,
+    stop: Stop,
+    meter: &Meter,
+) -> Result<(Verdict<T>, Words), Error> {
     let unit_costs = puzzle.model().has_unit_costs();
-    let best = stop.best.map(|best| puzzle.checked(&best)).transpose()?;
+    // A solution that cannot be replayed within the limits is not shown.
+    let best = stop.best.map(|best| puzzle.checked_within(&best, meter));
+    let best = best
+        .filter(|best| !best.as_ref().is_err_and(|error| error.limit().is_some()))
+        .transpose()?;
     let upper = best.as_ref().map_or_else(Words::default, |best| {
         let found = phrases::cost(best.cost, unit_costs);
         words!(

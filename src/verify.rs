@@ -2,7 +2,9 @@
 
 use crate::answer::optional_limit;
 use crate::solution::as_lines;
-use crate::{Convention, Error, Label, Limit, Outcome, Puzzle, Solver, Walk, Words, phrases};
+use crate::{
+    Convention, Error, Label, Limit, Outcome, Puzzle, SolveOptions, Solver, Walk, Words, phrases,
+};
 use fewest_puzzle::{ReadOptions, Reading, words};
 use fewest_search::{DistanceOracle, Verdict};
 use serde::{Serialize, Serializer};
@@ -86,6 +88,8 @@ pub struct VerifyOptions {
 enum Optimum {
     Known(u64),
     Unsolvable,
+    /// There is a solution of this cost, and no search has looked for a shorter one.
+    AtMost(u64),
     Open {
         limit: Limit,
         least: u64,
@@ -274,14 +278,23 @@ impl Scorer<'_> {
         )
     }
 
-    fn optimum(&self) -> Result<Optimum, Error> {
+    /// With `any`, it is enough to know whether there is a solution.
+    fn optimum(&self, any: bool) -> Result<Optimum, Error> {
         let kept = *lock(&self.puzzle.proven().optimum);
-        let is_final =
-            |kept: &Optimum| self.options.search_once || !matches!(kept, Optimum::Open { .. });
+        let is_final = |kept: &Optimum| match kept {
+            Optimum::Known(_) | Optimum::Unsolvable => true,
+            Optimum::AtMost(_) => any,
+            Optimum::Open { .. } => self.options.search_once,
+        };
         if let Some(optimum) = kept.filter(is_final) {
             return Ok(optimum);
         }
-        let optimum = match self.solver.solve(self.puzzle)?.verdict {
+        let optimum = match self
+            .solver
+            .solve_with(self.puzzle, &SolveOptions::new().any(any))?
+            .verdict
+        {
+            crate::Verdict::Found { solution, .. } => Optimum::AtMost(solution.cost),
             crate::Verdict::Solved(best) => Optimum::Known(best.cost),
             crate::Verdict::Limit {
                 limit,
@@ -292,13 +305,13 @@ impl Scorer<'_> {
                 least: lower_bound,
                 best: best.map(|best| best.cost),
             },
-            _ => Optimum::Unsolvable,
+            crate::Verdict::Unsolvable | crate::Verdict::NoneInRange { .. } => Optimum::Unsolvable,
         };
         Ok(*lock(&self.puzzle.proven().optimum).insert(optimum))
     }
 
     fn claim_of_none(&mut self) -> Result<Words, Error> {
-        let cost = match self.optimum()? {
+        let cost = match self.optimum(true)? {
             Optimum::Unsolvable => {
                 (self.score.outcome, self.score.shortest) = (Outcome::Valid, None);
                 return Ok(words!(
@@ -316,21 +329,23 @@ impl Scorer<'_> {
                 return Ok(self.stopped(limit, open));
             }
             Optimum::Known(cost) => *self.score.optimum.insert(cost),
-            Optimum::Open {
+            Optimum::AtMost(cost)
+            | Optimum::Open {
                 best: Some(cost), ..
             } => cost,
         };
         self.score.fault = Some(AnswerFault::Rule);
         Ok(words!(
-            "Not right: there is a solution, which needs {size}.",
-            "不正确：这道题有解，需要 {size}。",
+            "Not right: it can be solved with {size}.",
+            "不正确：这道题有解，用 {size} 即可。",
             size = self.amount(cost)
         ))
     }
 
     fn finished(&mut self) -> Result<Words, Error> {
         let own = self.score.cost;
-        let (least, most) = match self.optimum()? {
+        let (least, most) = match self.optimum(false)? {
+            Optimum::AtMost(cost) => (0, cost.min(own)),
             Optimum::Known(cost) => (cost, cost),
             Optimum::Open { least, best, .. } => (least, best.map_or(own, |best| best.min(own))),
             Optimum::Unsolvable => (u64::MAX, u64::MAX),

@@ -431,3 +431,21 @@ fn a_sheet_searches_once_for_each_puzzle() {
     assert!(!plans(1).is_empty());
     assert_eq!(plans(5), plans(1));
 }
+
+#[test]
+fn a_long_answer_is_read_within_the_limits_or_left_open() {
+    let file = "kind = 'board'\nstart = 'A..'\ngoal = '..A'\nmoves = ['step']";
+    let folder = Folder::new()
+        .with("p.toml", file)
+        .with("moves.txt", "RL".repeat(400_000) + "RR");
+    for (flags, limit) in [("--timeout 0", "time"), ("--memory 16M", "memory")] {
+        let score = folder
+            .run(&format!("verify p.toml moves.txt --json {flags}"))
+            .exits(3)
+            .json();
+        assert_eq!(
+            (&score["outcome"], &score["limit"]),
+            (&json!("limit"), &json!(limit))
+        );
+    }
+}

@@ -228,12 +228,9 @@ impl<'a> Cursor<'a> {
             let mut picked = terms.filter_map(|(term, name)| Some((pick(*term)?, name)));
             let Some(first) = picked.next() else { continue };
             let mut others = picked.filter(|(other, _)| *other != first.0).peekable();
-            let found = match others.peek() {
-                None => None,
-                Some(_) => {
-                    Some(others.find(|(_, name)| ***name == *script.between(self.at, at + 1)))
-                }
-            };
+            let is_open = others.peek().is_some();
+            let found = is_open
+                .then(|| others.find(|(_, name)| ***name == *script.between(self.at, at + 1)));
             // Of names that differ only in case, the one that is spelt so is meant.
             longest = match found {
                 Some(Some((exact, _))) => Some((exact, at + 1)),
