@@ -155,6 +155,36 @@ def _large_rows(binary: Path, in_memory: Job) -> list[Row]:
     ]
 
 
+def _game_rows(binary: Path) -> list[Row]:
+    """Each new way of writing a grid game, against the same puzzle written without it."""
+
+    def job(command: str, name: str, check: Check, *flags: str) -> Job:
+        path = peers.BENCH / "games" / name
+        label = " ".join([command, name, *flags])
+        return Job(label, lambda _: [[binary, command, path, *flags, "--json"]], check)
+
+    def solve(name: str, length: int) -> Job:
+        return job("solve", name, _solved_in([length]))
+
+    def explore(name: str, positions: int, *flags: str) -> Job:
+        return job("explore", name, _has(outcome="complete", positions=positions), *flags)
+
+    lights, with_ice, without_ice = 2**23, 13_340_052, 14_336_831
+    lights_as_rules = _fewest(binary, "explore lights-out --set n=5", _has(positions=lights))
+    return [
+        Row("floor", solve("sokoban-floor.toml", 48), solve("sokoban.xsb", 48), 1.5),
+        Row("toggle", explore("lights-toggle.toml", lights), lights_as_rules, 1.5),
+        Row("shift", solve("loopover-shift.toml", 13), solve("loopover-rules.toml", 13), 1.5),
+        Row(
+            "then",
+            explore("ice.toml", with_ice),
+            explore("ice.toml", without_ice, "--without", "ice"),
+            # Three times as much for each position.
+            3 * with_ice / without_ice,
+        ),
+    ]
+
+
 def rows(binary: Path, data: Path | None) -> list[Row]:
     def solve(puzzle: str, length: int) -> Job:
         return _fewest(binary, f"solve {puzzle}", _solved_in([length]))
@@ -196,5 +226,6 @@ def rows(binary: Path, data: Path | None) -> list[Row]:
         Row("loyd", refute("fifteen --variant loyd"), sixteen, 5),
         Row("french", refute("french-solitaire"), sixteen, 5),
         *_rush_rows(binary, data),
+        *_game_rows(binary),
         *_large_rows(binary, all_solitaire),
     ]

@@ -138,7 +138,7 @@ impl Grounder<'_> {
             // The board keeps a copy of the model, to tell what a step did.
             self.keep(2 * (16 + 4 * (part.condition.tests().len() + part.effects.len())))?;
             let mut condition = part.condition.clone();
-            let needs_written = needs_written(action).then_some(action.from);
+            let needs_written = needs_written(action).then_some(action.anchor);
             if let Some(cell) = needs_written {
                 condition.require_in(cell, self.classes.occupied());
             }

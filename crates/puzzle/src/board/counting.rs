@@ -21,7 +21,17 @@ fn noun(how: &How) -> Option<Words> {
 
 impl Board {
     pub fn counting_words(&self, model: &Model, metric: &str) -> Option<Words> {
-        let is_sokoban = self.notation == Some(Notation::Lurd);
+        let has = |test: fn(&How) -> bool| {
+            self.rules
+                .iter()
+                .any(|rule| !rule.is_consequence && test(&rule.how))
+        };
+        let walks_and_pushes = has(|how| matches!(how, How::Step))
+            && has(
+                |how| matches!(how, How::Pattern(pattern) if pattern.mover().0.name() == Some("@")),
+            );
+        let is_sokoban = self.notation == Some(Notation::Lurd)
+            || walks_and_pushes && !model.has_runs() && self.turns.is_empty();
         Some(match metric {
             "push" => words!(
                 "One move is a push, and walking is free; `--metric move` counts every step.",

@@ -117,7 +117,16 @@ impl Grounder<'_> {
                 else {
                     continue;
                 };
-                let parts = self.along(Action { from, ..action }, rule, &all, &ray)?;
+                let parts = self.along(
+                    Action {
+                        from,
+                        anchor: from,
+                        ..action
+                    },
+                    rule,
+                    &all,
+                    &ray,
+                )?;
                 match rule.how {
                     How::Glide { needs_piece: true } => {
                         can_move.extend(parts.iter().map(|(_, part)| self.as_expr(&part.condition)))
@@ -130,7 +139,12 @@ impl Grounder<'_> {
             for &(a, b) in &self.geometry.layout.portals {
                 let through = |(from, to)| {
                     (
-                        Action { from, to, ..action },
+                        Action {
+                            from,
+                            to,
+                            anchor: from,
+                            ..action
+                        },
                         self.carry(rule, &self.classes.occupied(), from, to),
                     )
                 };

@@ -20,15 +20,15 @@ impl Board {
     pub fn placement(&self, action: &Action, pattern: &Pattern) -> Option<Placement> {
         let (geometry, length) = (&self.geometry, pattern.before.len());
         let Some(direction) = action.direction.filter(|_| length > 1) else {
-            return Some(vec![Some(action.from)]);
+            return Some(vec![Some(action.anchor)]);
         };
         if self.layout.grid != Grid::Square {
-            let rays = geometry.rays(action.from, Directions::only(direction), length - 1);
+            let rays = geometry.rays(action.anchor, Directions::only(direction), length - 1);
             let ray = rays
                 .into_iter()
                 .find(|ray| ray.course == action.course && ray.cells.len() == length - 1)?;
             return Some(
-                [action.from]
+                [action.anchor]
                     .into_iter()
                     .chain(ray.cells)
                     .map(Some)
@@ -43,7 +43,7 @@ impl Board {
                 (place % pattern.width) as isize,
             );
             geometry.offset(
-                action.from,
+                action.anchor,
                 (column * down + row * right, column * right - row * down),
             )
         };
@@ -73,7 +73,7 @@ impl Board {
 }
 
 impl Grounder<'_> {
-    /// The moves of a pattern whose first cell is `action.from`: by direction, then the shorter
+    /// The moves of a pattern whose first cell is `action.anchor`: by direction, then the shorter
     /// run, then the unmirrored.
     pub fn patterns_from(
         &mut self,
@@ -88,7 +88,7 @@ impl Grounder<'_> {
         } else if self.geometry.layout.grid == Grid::Graph {
             let rays = self
                 .geometry
-                .rays(action.from, rule.directions, 1)
+                .rays(action.anchor, rule.directions, 1)
                 .into_iter();
             rays.map(|ray| action.heading(ray.direction, ray.course))
                 .collect()
@@ -145,12 +145,15 @@ impl Grounder<'_> {
         if let Some(cells) = &cells
             && (0..cells.len()).all(|place| self.board.suits(pattern, place, cells[place]))
         {
-            let to = cells
+            let last = cells
                 .iter()
                 .flatten()
                 .last()
-                .map_or(action.from, |&cell| cell);
-            self.rewrite(Action { to, ..action }, pattern, movers, cells)?;
+                .map_or(action.anchor, |&cell| cell);
+            let way = pattern.mover_places().filter(|_| pattern.has_rows());
+            let way = way.and_then(|(from, to)| cells[from].zip(cells[to]));
+            let (from, to) = way.unwrap_or((action.anchor, last));
+            self.rewrite(Action { from, to, ..action }, pattern, movers, cells)?;
         }
         Ok(cells)
     }

@@ -20,9 +20,12 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 pub(super) struct Action {
     /// An index into the rules.
     pub rule: usize,
-    /// Where the piece's first cell goes from and to; or a pattern's first and last cell.
+    /// Where the piece's first cell goes from and to; or the first and last cell of a pattern, unless
+    /// it has rows and carries its mover.
     pub from: CellId,
     pub to: CellId,
+    /// The first cell of a pattern; for any other move, `from`.
+    pub anchor: CellId,
     /// `None` for a tap, and for a pattern of one cell whose direction does not matter.
     pub direction: Option<Direction>,
     /// Equal for moves that go the same way.
@@ -40,6 +43,7 @@ impl Action {
             rule,
             from: cell,
             to: cell,
+            anchor: cell,
             direction: None,
             course: 0,
             turn,
@@ -216,7 +220,7 @@ impl<'a> Grounder<'a> {
     }
 
     fn guard(&mut self, action: &Action, when: &Formula) -> Result<Expr> {
-        let cell = Some(action.from).filter(|_| when.uses("source") || when.uses("ahead"));
+        let cell = Some(action.anchor).filter(|_| when.uses("source") || when.uses("ahead"));
         let direction = action
             .direction
             .filter(|_| when.uses("direction") || when.uses("ahead"));

@@ -153,6 +153,13 @@ impl Pattern {
         piece.unwrap_or(&self.before[0])
     }
 
+    /// Where the mover stands on the left and on the right, if it is on both and they differ.
+    pub fn mover_places(&self) -> Option<(usize, usize)> {
+        let mover = &self.mover().0;
+        let to = self.after.iter().position(|(token, _)| token == mover)?;
+        Some((self.source_of(mover)?, to)).filter(|(from, to)| from != to)
+    }
+
     pub fn may_be_moved_by(&self, name: &str) -> bool {
         self.mover().0.name().is_none_or(|mover| mover == name)
     }

@@ -34,7 +34,10 @@ impl Board {
         };
         let has_source = !self.rules[action.rule].together;
         if has_source {
-            bind("source", Val::Text(self.geometry.name(action.from).into()));
+            bind(
+                "source",
+                Val::Text(self.geometry.name(action.anchor).into()),
+            );
         }
         if let Some(direction) = action.direction {
             let names = Directions::ALL
@@ -52,11 +55,11 @@ impl Board {
             let ahead = match self.layout.grid {
                 Grid::Square => self
                     .geometry
-                    .offset(action.from, (direction.down, direction.right)),
+                    .offset(action.anchor, (direction.down, direction.right)),
                 _ => {
                     let rays = self
                         .geometry
-                        .rays(action.from, Directions::only(direction), 1);
+                        .rays(action.anchor, Directions::only(direction), 1);
                     rays.iter()
                         .find(|ray| ray.course == action.course)
                         .map(|ray| ray.cells[0])
