@@ -25,11 +25,9 @@ pub fn text(path: &Path) -> Result<String, Error> {
     text_within(path, None)
 }
 
-/// As [`text`], but stops at a file that would not leave room in `memory` to work on it.
-pub fn text_within(path: &Path, memory: Option<usize>) -> Result<String, Error> {
-    let room = memory.map_or(MOST_TEXT, |memory| {
-        (memory as u64 / 4).clamp(1 << 20, MOST_TEXT)
-    });
+/// As [`text`], but a file of more than `room` bytes is a lack of memory.
+pub fn text_within(path: &Path, room: Option<usize>) -> Result<String, Error> {
+    let room = room.map_or(MOST_TEXT, |room| (room as u64).clamp(1 << 20, MOST_TEXT));
     let mut bytes = Vec::new();
     let mut read = |reader: &mut dyn Read| reader.take(room + 1).read_to_end(&mut bytes);
     let length = match is_stdin(path) {

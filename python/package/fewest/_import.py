@@ -23,7 +23,9 @@ def sort_keywords(
     size: tuple[int, int] | str | int | None, **others: str | int | None
 ) -> tuple[ImportOptions, dict[str, int]]:
     """The options among these keywords, and the parameters: an integer always sets a parameter."""
-    params = {key: value for key, value in {"size": size, **others}.items() if isinstance(value, int)}
+    params = {
+        key: value for key, value in {"size": size, **others}.items() if isinstance(value, int)
+    }
     texts = {key: value for key, value in others.items() if not isinstance(value, int)}
     return ImportOptions(size=None if isinstance(size, int) else _sides(size), **texts), params
 

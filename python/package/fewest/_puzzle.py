@@ -289,7 +289,13 @@ class Puzzle:
 
     def __reduce__(self) -> tuple[Any, ...]:
         case = (self.variant, self.params, self.metric, self.start)
-        return _restore, (self.puzzle, self._source.original_text(), self._lang, case, self._options)
+        return _restore, (
+            self.puzzle,
+            self._source.original_text(),
+            self._lang,
+            case,
+            self._options,
+        )
 
     def __repr__(self) -> str:
         variant = [f"variant={self.variant!r}"] if self.variant else []

@@ -8,7 +8,7 @@ use crate::grammar::{Convention, Cursor, Phrase, Sort};
 use crate::import::expand_runs;
 
 /// The longest solution that repeat counts may expand to.
-pub(super) const MOST_LETTERS: usize = 1 << 24;
+pub(super) const MOST_LETTERS: usize = 1 << 20;
 
 pub(super) fn of_letter(letter: char) -> Option<Direction> {
     let (down, right) = match plain_form(letter).to_ascii_lowercase() {
@@ -87,7 +87,7 @@ impl<'a> Grammar<'a> {
         if counts_follow {
             written = counts_first(&written)?;
         }
-        let letters = expand_runs(&written, MOST_LETTERS)?.into_bytes();
+        let letters = expand_runs(&written, MOST_LETTERS.max(written.len()))?.into_bytes();
         let way = |letter: u8| of_letter(letter.into()).expect("only directions were kept");
         let is_reversed = self.is_reversed(cursor);
         Some(self.steered(letters.len(), move |index| way(letters[index]), is_reversed))

@@ -103,7 +103,9 @@ fn written(args: &Args) -> Result<String, Error> {
         (_, moves) => return Ok(moves.join(" ")),
     };
     input::not_both_stdin(&args.puzzle.puzzle, path)?;
-    input::text_within(path, args.resources.memory())
+    // One answer takes about ten times its size as tokens; rows are read a few at a time.
+    let share = if args.answers.is_some() { 4 } else { 16 };
+    input::text_within(path, args.resources.memory().map(|memory| memory / share))
 }
 
 /// The cases to score an answer in: of a file with many puzzles, the one it names. What a flag
