@@ -136,7 +136,7 @@ impl Cursor<'_> {
     }
 
     /// Each place from here to the end of the line.
-    fn rest_of_line(self) -> impl Iterator<Item = Self> {
+    pub(super) fn rest_of_line(self) -> impl Iterator<Item = Self> {
         let places = std::iter::successors(Some(self), |place| Some(place.next()));
         places.take_while(|place| !matches!(place.sort(), None | Some(Sort::Newline)))
     }
@@ -151,9 +151,10 @@ impl Cursor<'_> {
 
     /// Whether the line that begins here is a sentence, a heading or a rule.
     pub(super) fn is_prose(self) -> bool {
-        let words = self
-            .rest_of_line()
-            .filter(|place| place.sort() == Some(Sort::Word));
+        let words = self.rest_of_line().filter(|place| {
+            place.sort() == Some(Sort::Word)
+                && !(place.next().is_glued() && place.next().sort() == Some(Sort::Number))
+        });
         let has_arrow = self
             .rest_of_line()
             .any(|place| place.sort() == Some(Sort::Arrow));

@@ -204,7 +204,7 @@ impl<'a> Pass<'a> {
         }
         let is_harmless = || {
             is_finished
-                || !line.mentions_puzzle()
+                || !self.may_hold_move(line)
                 || self.follower.made() == 0
                     && (line.last_sign() == Some(':')
                         || self.manner == Manner::AfterProse && line.ends_paragraph())
@@ -217,6 +217,16 @@ impl<'a> Pass<'a> {
         Ok(!(self.is_all_moves(line)? || has_label && self.is_all_moves(labelled)?))
     }
 
+    /// Whether the rest of a line names something of the puzzle, or has a move somewhere in it.
+    fn may_hold_move(&self, line: Cursor<'a>) -> bool {
+        let mut words = line
+            .rest_of_line()
+            .filter(|place| place.at == line.at || !place.is_glued());
+        line.mentions_puzzle()
+            || words
+                .any(|place| self.meter.spend(PHRASE_WORK).is_err() || self.parse(place).is_some())
+    }
+
     /// Whether the unreadable words here are a comment after the goal, and not a spoilt move.
     fn is_last_comment(&self) -> Result<bool> {
         let mut from_bracket = self.cursor;
@@ -225,7 +235,7 @@ impl<'a> Pass<'a> {
             !self.is_in_item || from_bracket.sign().is_some_and(|sign| "(#".contains(sign));
         Ok(is_set_off
             && from_bracket.is_comment()
-            && !self.cursor.mentions_puzzle()
+            && !self.may_hold_move(self.cursor)
             && self.is_at_goal()?)
     }
 
