@@ -10,6 +10,13 @@ use crate::file::plain_form;
 use fewest_model::{Booking, Meter};
 use std::cell::Cell;
 
+/// The most words or signs in a row that are passed over. Without a limit, a text of nothing else
+/// would take quadratic time.
+pub(crate) const MOST_FILLERS: usize = 12;
+
+/// In tokens.
+const LONGEST_NAME: usize = 256;
+
 /// An answer's text as tokens.
 pub(crate) struct Script<'a> {
     pub text: &'a str,
@@ -18,6 +25,8 @@ pub(crate) struct Script<'a> {
     lexicon: &'a Lexicon,
     /// The conventions that some reading could have taken, and did not.
     pub passed_over: Cell<Conventions>,
+    /// The work of looking up words, until a reader takes it to its meter.
+    pub work: Cell<u64>,
     /// Whether it has a `+`; and an arrow that points up, down or left.
     has_plus: bool,
     has_compass: bool,
@@ -57,6 +66,7 @@ impl<'a> Script<'a> {
             symbols,
             lexicon,
             passed_over: Cell::default(),
+            work: Cell::default(),
             _memory: memory,
         })
     }
@@ -200,7 +210,10 @@ impl<'a> Cursor<'a> {
 
     pub fn is_at_line_end(&self) -> bool {
         let mut rest = *self;
-        while matches!(rest.sort(), Some(Sort::Markup | Sort::Close)) || rest.sign() == Some('.') {
+        let is_trailing = |rest: &Self| {
+            matches!(rest.sort(), Some(Sort::Markup | Sort::Close)) || rest.sign() == Some('.')
+        };
+        while rest.at < self.at + MOST_FILLERS && is_trailing(&rest) {
             rest.advance();
         }
         matches!(rest.sort(), None | Some(Sort::Newline))
@@ -209,8 +222,9 @@ impl<'a> Cursor<'a> {
     /// The longest name or word that begins right here and that `pick` accepts.
     pub fn term_here<T: PartialEq>(&mut self, pick: impl Fn(Term) -> Option<T>) -> Option<T> {
         let (script, lexicon) = (self.script, self.script.lexicon);
+        script.work.set(script.work.get() + 2);
         let (mut node, mut longest) = (Lexicon::ROOT, None);
-        for at in self.at..self.end {
+        for at in self.at..self.end.min(self.at + LONGEST_NAME) {
             let Some(child) = lexicon.child(node, script.symbols[at]) else {
                 let sort = script.tokens[at].sort;
                 let is_inside = lexicon.is_loose && node != Lexicon::ROOT;
@@ -269,8 +283,7 @@ impl<'a> Cursor<'a> {
     pub fn find<T>(&mut self, form: impl Fn(&mut Self) -> Option<T>) -> Option<T> {
         self.peek()?;
         self.attempt(|cursor| {
-            // More than a sentence has would be a text of nothing else, read in quadratic time.
-            for _ in 0..24 {
+            for _ in 0..MOST_FILLERS {
                 if let Some(found) = cursor.attempt(&form) {
                     return Some(found);
                 } else if !cursor.skip_filler() {

@@ -8,7 +8,7 @@ pub(crate) mod transfer;
 
 pub use convention::Convention;
 pub(crate) use convention::Conventions;
-pub(crate) use cursor::{Cursor, Script, Unit};
+pub(crate) use cursor::{Cursor, MOST_FILLERS, Script, Unit};
 pub(crate) use lexicon::{Lexicon, Term, Vocabulary};
 pub(crate) use tokens::{Sort, Token, tokens};
 

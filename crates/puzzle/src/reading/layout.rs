@@ -1,6 +1,6 @@
 //! How an answer is laid out round its moves: lists, separators, units and lines of prose.
 
-use crate::grammar::{Cursor, Sort, Term, Unit};
+use crate::grammar::{Cursor, MOST_FILLERS, Sort, Term, Unit};
 
 /// A move is not looked for in a line or brackets of more tokens than this, as one unit.
 const LONGEST_UNIT: usize = 64;
@@ -9,7 +9,8 @@ const PROSE_WORDS: usize = 5;
 
 impl Cursor<'_> {
     pub(super) fn skip_markup(&mut self) {
-        while self.token_here(Sort::Markup).is_some() {}
+        let start = self.at;
+        while self.at < start + MOST_FILLERS && self.token_here(Sort::Markup).is_some() {}
     }
 
     /// The same place at the end of its line.
@@ -174,6 +175,17 @@ impl Cursor<'_> {
     pub(super) fn is_comment(self) -> bool {
         matches!(self.sign(), Some('(' | '#'))
             || self.rest_of_line().any(|it| it.sign() == Some(':'))
+    }
+
+    /// Whether this line begins as an order does: "Then move ...".
+    pub(super) fn is_order(mut self) -> bool {
+        let is_label = self.is_comment();
+        self.skip_markup();
+        while self.has_here(Term::Then) || self.token_here(Sort::Comma).is_some() {}
+        let is_verb = |term| {
+            matches!(term, Term::Verb | Term::Carry | Term::Fill | Term::Empty).then_some(())
+        };
+        !is_label && self.term_here(is_verb).is_some()
     }
 
     /// Whether this line ends a paragraph, or has a bulleted list below it.

@@ -9,7 +9,7 @@ use crate::{Failure, Lang, Puzzle, words};
 use fewest_model::Meter;
 
 /// The work of looking for a phrase at one place.
-pub(super) const PHRASE_WORK: u64 = 300;
+const PHRASE_WORK: u64 = 300;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Manner {
@@ -58,12 +58,13 @@ impl<'a> Pass<'a> {
             is_as_written: options.is_as_written,
             meter,
             follower: Follower::new(puzzle, puzzle.start(), 0, meter),
-            cursor: start.list_start().unwrap_or(start),
+            cursor: start,
             opened_by: Sort::Newline,
             is_in_item: false,
             prose: None,
             has_verbs: false,
         };
+        pass.cursor = pass.first_move(start)?;
         let failure = pass.read_moves()?;
         let progress = (pass.cursor.at, pass.follower.made());
         let (mut length, mut cost, mut moves, mut pushes) = (0, 0, 0, puzzle.pushes(&[]));
@@ -95,10 +96,33 @@ impl<'a> Pass<'a> {
         })
     }
 
+    /// Counts one look for a phrase, and the words looked up since the last.
+    pub fn spend(&self) -> Result<()> {
+        Ok(self.meter.spend(PHRASE_WORK + self.script.work.take())?)
+    }
+
+    /// Where the moves begin: at a numbered list, unless a line of moves stands right above it.
+    fn first_move(&self, start: Cursor<'a>) -> Result<Cursor<'a>> {
+        let Some(list) = start.list_start().filter(|list| list.at > 0) else {
+            return Ok(start);
+        };
+        let mut above = list;
+        let earlier = &self.script.tokens[..list.at - 1];
+        above.at = earlier
+            .iter()
+            .rposition(|token| token.sort == Sort::Newline)
+            .map_or(0, |end| end + 1);
+        Ok(if !above.is_prose() && self.is_all_moves(above)? {
+            above
+        } else {
+            list
+        })
+    }
+
     fn read_moves(&mut self) -> Result<Option<Failure>> {
         let first = self.cursor;
         while let Some(sort) = self.cursor.sort() {
-            self.meter.spend(PHRASE_WORK)?;
+            self.spend()?;
             if sort == Sort::Newline {
                 (self.opened_by, self.is_in_item) = (sort, false);
                 self.cursor.advance();
@@ -114,7 +138,12 @@ impl<'a> Pass<'a> {
                     continue;
                 }
             }
-            if opens_line && self.is_aside()? {
+            let last = self
+                .cursor
+                .at
+                .checked_sub(1)
+                .map(|last| self.script.tokens[last].sort);
+            if matches!(last, None | Some(Sort::Newline)) && self.is_aside()? {
                 let is_summary = !self.cursor.is_prose();
                 let is_preamble = self.follower.made() == 0;
                 self.prose = self
@@ -203,7 +232,7 @@ impl<'a> Pass<'a> {
             return Ok(true);
         }
         let is_harmless = || {
-            is_finished
+            is_finished && !line.is_order()
                 || !self.may_hold_move(line)
                 || self.follower.made() == 0
                     && (line.last_sign() == Some(':')
@@ -223,8 +252,7 @@ impl<'a> Pass<'a> {
             .rest_of_line()
             .filter(|place| place.at == line.at || !place.is_glued());
         line.mentions_puzzle()
-            || words
-                .any(|place| self.meter.spend(PHRASE_WORK).is_err() || self.parse(place).is_some())
+            || words.any(|place| self.spend().is_err() || self.parse(place).is_some())
     }
 
     /// Whether the unreadable words here are a comment after the goal, and not a spoilt move.

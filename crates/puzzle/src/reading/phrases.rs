@@ -1,6 +1,6 @@
 //! Finds the phrase at one place of an answer: Fewest's own text or words, or what the kind's grammar reads.
 
-use super::pass::{Found, Manner, PHRASE_WORK, Pass};
+use super::pass::{Found, Manner, Pass};
 use crate::error::Result;
 use crate::grammar::{Convention, Cursor, Phrase, Sort, Term, Token};
 use crate::{Failure, Lang, Words, words};
@@ -87,7 +87,7 @@ impl<'a> Pass<'a> {
         opened_by: Sort,
     ) -> Result<Option<Found<'a>>> {
         start.saw_verb = false;
-        self.meter.spend(PHRASE_WORK)?;
+        self.spend()?;
         if self.manner == Manner::OwnWords {
             return self.own_words(start);
         }

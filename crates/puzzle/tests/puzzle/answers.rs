@@ -207,3 +207,17 @@ fn work_is_linear_in_the_moves_and_stops_at_a_limit() {
         assert_eq!(work(pair, 20_000).unwrap_err().limit(), Some(Limit::Memory));
     }
 }
+
+#[test]
+fn filler_alone_is_counted_work_that_grows_in_proportion() {
+    let puzzle = chosen("hanoi n=2");
+    for filler in ["* ", "the ", "(", "a: ", "Hello there.\n"] {
+        let work = |times| {
+            let meter = Meter::new(|_| Ok(()));
+            let reading = puzzle.read(&filler.repeat(times), ReadOptions::default(), &meter);
+            assert!(!reading.unwrap().is_at_goal);
+            meter.spent()
+        };
+        assert!(work(1200) <= 5 * work(300), "{filler}");
+    }
+}
