@@ -170,20 +170,6 @@ impl Board {
             .unwrap_or(0)
     }
 
-    /// Which way the middle of the walker goes.
-    fn drift(&self, model: &Model, before: &State, after: &State) -> Direction {
-        let middle = |state| {
-            let places = self
-                .walkers(model, state)
-                .map(|cell| self.geometry.displacement(0, cell));
-            places.fold((0, 0, 0), |(rows, columns, count), (row, column)| {
-                (rows + row, columns + column, count + 1)
-            })
-        };
-        let (from, to) = (middle(before), middle(after));
-        Direction::towards(to.0 * from.2 - from.0 * to.2, to.1 * from.2 - from.1 * to.2)
-    }
-
     /// An arrow for each move, if each reads back as that move.
     pub fn arrow_line(
         &self,
@@ -211,9 +197,13 @@ impl Board {
                     .geometry
                     .displacement(self.actions[id].from, self.actions[id].to);
                 // A pattern of several rows need not take its piece the way that it faces.
-                if steering == Steering::Walker && Direction::towards(down, right) != direction {
-                    let after = State::new(model.after(&here.values, id));
-                    (self.drift(model, &here, &after) == direction).then_some(())?;
+                let is_astray =
+                    (down != 0 || right != 0) && Direction::towards(down, right) != direction;
+                if steering == Steering::Walker
+                    && is_astray
+                    && self.layout.grid == fewest_scene::Grid::Square
+                {
+                    return None;
                 }
                 line.push(ARROWS[direction.index()]);
             }
