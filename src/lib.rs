@@ -32,6 +32,7 @@ mod draft;
 mod events;
 mod explore;
 mod generate;
+mod hint;
 mod list;
 mod machine;
 #[cfg(feature = "cli")]
@@ -64,10 +65,11 @@ pub use fewest_puzzle::{Blank, Convention, Error, FileFormat, Import, Lang, Pddl
 use fewest_puzzle::{decode, schema, split_answers};
 pub use fewest_search::{BigUint, Engine, Limit, Moves, Progress, Revisit, Scope};
 pub use generate::{Level, LevelPack, LevelSpec};
+pub use hint::Hint;
 pub use list::Solutions;
 pub use mechanics::Mechanic;
 pub use puzzle::Puzzle;
-pub use session::{Hint, Session};
+pub use session::Session;
 pub use site::Site;
 pub use solution::{Solution, Walk};
 pub use solve::SolveOptions;

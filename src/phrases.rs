@@ -69,6 +69,15 @@ pub(crate) fn proven_so_far(limit: Limit, lower_bound: u64, unit_costs: bool) ->
     }
 }
 
+/// What follows [`proven_so_far`] where a solution was found.
+pub(crate) fn best_found(least: u64, unit_costs: bool) -> Words {
+    words!(
+        " The best found needs {found}, and is not proven shortest.",
+        "已找到的最好的解需要 {found}，但未证明最短。",
+        found = cost(least, unit_costs)
+    )
+}
+
 /// "exactly 54 moves", to follow "solutions of".
 pub(crate) fn range(range: Moves) -> Words {
     match range {

@@ -1,12 +1,11 @@
 //! A game in progress. The terminal, the studio and Python all play through it.
 
+use crate::hint::Knowledge;
 use crate::pictures::{Artist, unmetered};
-use crate::{Answer, Error, Lang, Puzzle, Scope, Solver};
+use crate::{Error, Lang, Puzzle, Solver};
 use fewest_model::{Meter, Step};
 use fewest_puzzle::{State, words};
-use fewest_search::DistanceOracle;
-use serde::Serialize;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
 /// A puzzle being played, move by move.
 ///
@@ -33,7 +32,7 @@ pub struct Session {
     /// The moves made, then those that can be made again.
     line: Vec<Arc<Turn>>,
     made: usize,
-    distances: Arc<Mutex<DistanceOracle>>,
+    knowledge: Arc<Knowledge>,
 }
 
 pub(crate) struct Turn {
@@ -41,16 +40,6 @@ pub(crate) struct Turn {
     pub step: Step,
     pub after: State,
     solves: bool,
-}
-
-/// The way on from a position.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
-pub struct Hint {
-    /// The least cost still to pay, which is a number of moves unless the file gives costs.
-    pub cost: u64,
-    /// The text of a move that keeps to that cost; `None` at a goal.
-    pub next: Option<String>,
 }
 
 impl Session {
@@ -63,7 +52,7 @@ impl Session {
             starts_solved: model.meets_goal(&model.start) == Ok(true),
             line: Vec::new(),
             made: 0,
-            distances: Arc::new(Mutex::new(DistanceOracle::new(model))),
+            knowledge: Arc::new(Knowledge::new(puzzle)),
         }
     }
 
@@ -156,6 +145,10 @@ impl Session {
             self.made = made;
         }
         known
+    }
+
+    pub(crate) fn knowledge(&self) -> &Knowledge {
+        &self.knowledge
     }
 
     pub(crate) fn turns(&self) -> &[Arc<Turn>] {
@@ -264,34 +257,5 @@ impl Solver {
     pub fn legal_moves(&self, session: &Session) -> Result<Vec<String>, Error> {
         let steps = session.steps_within(&self.budget().meter())?;
         Ok(steps.into_iter().map(|(text, _)| text).collect())
-    }
-
-    /// How far a game is from the goal, and a best move; unsolvable once the goal is out of reach.
-    ///
-    /// # Errors
-    /// As for [`Self::solve`].
-    pub fn hint(&self, session: &Session) -> Result<Answer<Hint>, Error> {
-        let (puzzle, model) = (&session.puzzle, session.puzzle.model());
-        let mut distances = session
-            .distances
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner);
-        let found = distances.hint(session.state().values(), &self.budget());
-        drop(distances);
-        let found = found.map(|verdict| match verdict {
-            // A stopped search's best solution begins here, not at the puzzle's start.
-            fewest_search::Verdict::Stopped(stop) => {
-                fewest_search::Verdict::Stopped(fewest_search::Stop { best: None, ..stop })
-            }
-            other => other,
-        });
-        self.answer(puzzle, Scope::default(), found, |hint| {
-            let mut steps = session.steps()?.into_iter();
-            let step = steps.find(|(_, step)| Some(model.canonical(&step.to)) == hint.next);
-            Ok(Hint {
-                cost: hint.cost,
-                next: step.map(|(text, _)| text),
-            })
-        })
     }
 }

@@ -181,12 +181,7 @@ pub(crate) fn stopped<T>(
         .filter(|best| !best.as_ref().is_err_and(|error| error.limit().is_some()))
         .transpose()?;
     let upper = best.as_ref().map_or_else(Words::default, |best| {
-        let found = phrases::cost(best.cost, unit_costs);
-        words!(
-            " The best found needs {found}, and is not proven shortest.",
-            "已找到的最好的解需要 {found}，但未证明最短。",
-            found
-        )
+        phrases::best_found(best.cost, unit_costs)
     });
     let lower = phrases::proven_so_far(stop.limit, stop.lower_bound, unit_costs);
     let verdict = Verdict::Limit {

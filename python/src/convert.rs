@@ -6,10 +6,15 @@ use pyo3::prelude::*;
 use serde::Serialize;
 
 pyo3::import_exception!(fewest._errors, PuzzleError);
+pyo3::import_exception!(fewest._errors, LimitError);
 
-/// Turns bad input into a `PuzzleError` that reads as the command line's message.
+/// Turns bad input into a `PuzzleError` that reads as the command line's message, and a
+/// limit into a `LimitError`.
 pub fn raise(lang: Lang) -> impl Fn(Error) -> PyErr {
     move |error| {
+        if let Some(limit) = error.limit() {
+            return LimitError::new_err((error.cause().get(lang).to_owned(), limit.name()));
+        }
         PuzzleError::new_err((
             error.render(lang, false),
             error.cause().get(lang).to_owned(),

@@ -8,8 +8,8 @@ use std::path::PathBuf;
 
 #[pyclass(frozen, module = "fewest._native")]
 pub struct Source {
-    source: fewest::Source,
-    lang: Lang,
+    pub source: fewest::Source,
+    pub lang: Lang,
 }
 
 /// `(format, size, blank, car, goal)`
@@ -77,22 +77,29 @@ impl Source {
     fn variants(&self) -> Vec<&str> {
         self.source.variants().collect()
     }
+}
 
-    fn puzzle(
-        &self,
-        py: Python<'_>,
-        variant: Option<String>,
-        params: BTreeMap<String, i64>,
-        metric: Option<String>,
-        start: Option<String>,
-    ) -> PyResult<Puzzle> {
+/// `(variant, params, metric, start, without)`
+#[derive(FromPyObject)]
+pub struct Choice(
+    Option<String>,
+    BTreeMap<String, i64>,
+    Option<String>,
+    Option<String>,
+    Vec<String>,
+);
+
+impl Choice {
+    pub fn case(self) -> Case {
         let mut case = Case::default();
-        (case.variant, case.params, case.metric, case.from) = (variant, params, metric, start);
-        let lang = self.lang;
-        let puzzle = py
-            .detach(|| self.source.puzzle(&case))
-            .map_err(raise(lang))?;
-        Ok(Puzzle { puzzle, lang })
+        Self(
+            case.variant,
+            case.params,
+            case.metric,
+            case.from,
+            case.without,
+        ) = self;
+        case
     }
 }
 
@@ -109,11 +116,11 @@ impl Puzzle {
     }
 
     fn title(&self) -> &str {
-        self.puzzle.title()
+        self.puzzle.title_in(self.lang)
     }
 
     fn about(&self) -> Option<&str> {
-        self.puzzle.about()
+        self.puzzle.about_in(self.lang)
     }
 
     fn kind(&self) -> &str {
@@ -126,16 +133,5 @@ impl Puzzle {
 
     fn svg(&self) -> String {
         self.puzzle.svg(self.lang)
-    }
-
-    fn solution_svg(&self, moves: Vec<String>, animated: bool) -> PyResult<String> {
-        let draw = |solution| match animated {
-            true => self.puzzle.animation_svg(&solution, self.lang),
-            false => self.puzzle.solution_svg(&solution, self.lang),
-        };
-        self.puzzle
-            .read_solution(&moves)
-            .and_then(draw)
-            .map_err(raise(self.lang))
     }
 }

@@ -51,10 +51,6 @@ impl Session {
         self.lock().is_solved()
     }
 
-    fn legal_moves(&self) -> PyResult<Vec<String>> {
-        self.lock().legal_moves().map_err(raise(self.lang))
-    }
-
     fn play(&self, text: &str) -> PyResult<()> {
         self.lock().play(text).map_err(raise(self.lang))
     }

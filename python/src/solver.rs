@@ -1,10 +1,13 @@
 //! The questions.
 
 use crate::convert::{self, json, named, raise};
-use crate::puzzle::Puzzle;
+use crate::puzzle::{Choice, Puzzle, Source};
 use crate::session::Session;
 use crate::waiting::{Waiter, ask, ask_briefly};
-use fewest::{Convention, Engine, Lang, LevelSpec, Limit, Moves, Revisit, Scope, VerifyOptions};
+use fewest::{
+    Convention, Engine, Fate, Lang, LevelSpec, Limit, Moves, Revisit, Scope, SolveOptions,
+    VerifyOptions,
+};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use std::sync::{Arc, Mutex, PoisonError};
@@ -28,6 +31,7 @@ struct Range(Option<i64>, Option<i64>, String);
 #[pyo3(from_item_all)]
 struct Wanted {
     moves: Option<(u64, u64)>,
+    walls: Option<(u64, u64)>,
     count: usize,
     seed: u64,
     unique: bool,
@@ -92,10 +96,68 @@ impl Solver {
         Ok(Self(solver))
     }
 
-    fn solve(&self, py: Python<'_>, of: &Puzzle, range: Range) -> PyResult<String> {
-        let scope = range.scope()?;
-        let answer = ask(py, &self.0, |solver| solver.solve_within(&of.puzzle, scope))?;
+    fn compile(
+        &self,
+        py: Python<'_>,
+        file: &Source,
+        choice: Choice,
+        needs_goal: bool,
+    ) -> PyResult<Puzzle> {
+        let (mut case, lang) = (choice.case(), file.lang);
+        case.goal_optional = !needs_goal;
+        let puzzle = ask(py, &self.0, |solver| solver.compile(&file.source, &case))?;
+        let puzzle = puzzle.map_err(raise(lang))?;
+        Ok(Puzzle { puzzle, lang })
+    }
+
+    fn solve(&self, py: Python<'_>, of: &Puzzle, range: Range, any: bool) -> PyResult<String> {
+        let options = SolveOptions::new().scope(range.scope()?).any(any);
+        let answer = ask(py, &self.0, |solver| {
+            solver.solve_with(&of.puzzle, &options)
+        })?;
         Ok(json(&answer.map_err(raise(of.lang))?))
+    }
+
+    fn solve_each(
+        &self,
+        py: Python<'_>,
+        puzzles: Vec<Py<Puzzle>>,
+        any: bool,
+    ) -> PyResult<Vec<String>> {
+        let (options, mut records) = (SolveOptions::new().any(any), Vec::new());
+        let solve = |solver: &fewest::Solver, of: &Py<Puzzle>| {
+            (solver.clone().lang(of.get().lang)).solve_with(&of.get().puzzle, &options)
+        };
+        // Only Ctrl-C leaves a puzzle out, and that raises.
+        let deliver = |of: &Py<Puzzle>, fate| {
+            if let Fate::Asked(answer) = fate {
+                records.push(json(&answer.map_err(raise(of.get().lang))?));
+            }
+            PyResult::Ok(())
+        };
+        ask(py, &self.0, |solver| {
+            solver.ask_each(&puzzles, solve, deliver)
+        })??;
+        Ok(records)
+    }
+
+    fn draw(
+        &self,
+        py: Python<'_>,
+        of: &Puzzle,
+        moves: Vec<String>,
+        animated: bool,
+    ) -> PyResult<String> {
+        let drawn = ask(py, &self.0, |solver| {
+            solver.draw_moves(&of.puzzle, &moves, animated)
+        })?;
+        drawn.and_then(|svg| Ok(svg?)).map_err(raise(of.lang))
+    }
+
+    fn legal_moves(&self, py: Python<'_>, game: &Session) -> PyResult<Vec<String>> {
+        let session = game.lock().clone();
+        let moves = ask_briefly(py, &self.0, |solver| solver.legal_moves(&session))?;
+        moves.map_err(raise(game.lang))
     }
 
     fn count(&self, py: Python<'_>, of: &Puzzle, range: Range) -> PyResult<String> {
@@ -133,6 +195,9 @@ impl Solver {
         if let Some((least, most)) = wanted.moves {
             spec = spec.moves(least..=most);
         }
+        if let Some((least, most)) = wanted.walls {
+            spec = spec.walls(least..=most);
+        }
         let pack = ask(py, &self.0, |solver| solver.generate(&of.puzzle, &spec))?;
         let pack = pack.map_err(raise(of.lang))?;
         Ok(json(&serde_json::json!({
@@ -144,9 +209,14 @@ impl Solver {
         })))
     }
 
-    fn hint(&self, py: Python<'_>, game: &Session) -> PyResult<String> {
+    fn hint(&self, py: Python<'_>, game: &Session, any: bool) -> PyResult<String> {
         let session = game.lock().clone();
-        let answer = ask_briefly(py, &self.0, |solver| solver.hint(&session))?;
+        let hint = if any {
+            fewest::Solver::any_hint
+        } else {
+            fewest::Solver::hint
+        };
+        let answer = ask_briefly(py, &self.0, |solver| hint(solver, &session))?;
         Ok(json(&answer.map_err(raise(game.lang))?))
     }
 

@@ -2,6 +2,7 @@
 
 import signal
 import threading
+from pathlib import Path
 
 import fewest
 import pytest
@@ -33,3 +34,29 @@ def test_a_search_lets_other_threads_run_and_stops_on_ctrl_c(question: str) -> N
 def test_a_count_that_must_enumerate_says_so() -> None:
     with pytest.warns(UserWarning, match="no-undo"), pytest.raises(fewest.LimitError):
         fewest.load("guarini").count(max_moves=200, timeout=1)
+
+
+def test_compiling_drawing_and_listing_moves_keep_their_limits() -> None:
+    awkward = Path(__file__).parents[2] / "tests/cli/awkward"
+    with pytest.raises(fewest.LimitError, match="memory"):
+        fewest.load(awkward / "tiles30.toml", limits={"memory": "4M"})
+    with pytest.raises(fewest.LimitError, match="memory"):
+        fewest.load(awkward / "king.toml").play().legal_moves(memory="4M")
+    with pytest.raises(fewest.LimitError, match="memory"):
+        fewest.load("hanoi").solve().svg(memory="100K")
+
+
+def test_any_solution_is_marked_and_hints_follow_it_to_the_goal() -> None:
+    tiles = fewest.loads("17 1 20 9 16 2 22 19 14 5 15 21 0 3 24 23 18 13 12 7 10 8 6 4 11")
+    found = tiles.solve(any=True)
+    assert found.outcome == "found" and found.length and found.lower_bound
+    assert found.lower_bound < found.length
+    game = tiles.play()
+    while move := game.hint(any=True):
+        game.apply(move)
+    assert game.solved
+
+
+def test_a_hard_puzzle_starves_no_other() -> None:
+    answers = fewest.solve_each([HUGE, fewest.load("ferry")], timeout=0.3)
+    assert [answer.outcome for answer in answers] == ["limit", "solved"]

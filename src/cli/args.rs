@@ -128,6 +128,15 @@ impl Resources<'_> {
         }
     }
 
+    /// What one case may still take.
+    pub fn time_left(&self) -> Option<Duration> {
+        self.watch
+            .time_left()
+            .into_iter()
+            .chain(self.flags.timeout_each)
+            .min()
+    }
+
     fn new_solver(&self) -> Solver {
         let flags = self.flags;
         let mut solver = Solver::new()

@@ -17,6 +17,8 @@ pub struct Column(pub &'static str, pub &'static str, pub &'static str);
 pub trait Report: Serialize {
     /// What a table of several cases shows beside each one's outcome.
     const COLUMNS: &[Column];
+    /// More columns, which are left out unless a row has something in them.
+    const RARE_COLUMNS: &[Column] = &[];
 
     fn outcome(&self) -> Outcome;
 
@@ -71,7 +73,7 @@ pub fn answer_each<R: Report>(
     }
     if !printer.rows.is_empty() {
         let lang = (!output.csv).then_some(console.style.lang);
-        let table = tabulate(&printer.rows, R::COLUMNS, lang);
+        let table = tabulate::<R>(&printer.rows, lang);
         console.stream(|out| match output.csv {
             true => table.write_csv(out),
             false => table.write_text(out),
@@ -139,7 +141,7 @@ impl Printer<'_> {
         }
         console.stream(|out| {
             report.write_details(out).unwrap_or_else(|| {
-                tabulate(&[Row::of(job, &puzzle, &report)], R::COLUMNS, None).write_csv(out)
+                tabulate::<R>(&[Row::of(job, &puzzle, &report)], None).write_csv(out)
             })
         })?;
         if report.outcome() == Outcome::Limit {
@@ -252,7 +254,7 @@ impl Row {
 }
 
 /// The rows under headings in `lang`, or without one under the names that JSON uses.
-fn tabulate(rows: &[Row], columns: &[Column], lang: Option<Lang>) -> Table {
+fn tabulate<R: Report>(rows: &[Row], lang: Option<Lang>) -> Table {
     let heading = |&Column(name, en, zh): &Column| match lang {
         None => name,
         Some(Lang::Zh) => zh,
@@ -266,7 +268,16 @@ fn tabulate(rows: &[Row], columns: &[Column], lang: Option<Lang>) -> Table {
     headings.push(heading(&Column("variant", "variant", "变体")));
     headings.extend(params.iter().map(|name| name.as_str()));
     headings.push(heading(&Column("outcome", "outcome", "结果")));
-    headings.extend(columns.iter().map(heading));
+    headings.extend(R::COLUMNS.iter().map(heading));
+    let has_rare = |row: &Row| {
+        row.cells
+            .iter()
+            .skip(R::COLUMNS.len())
+            .any(|it| !it.is_empty())
+    };
+    if rows.iter().any(has_rare) {
+        headings.extend(R::RARE_COLUMNS.iter().map(heading));
+    }
     let mut table = Table::new(headings);
     for row in rows {
         // A cell left empty in every row drops its column from the text.

@@ -148,7 +148,9 @@ pub fn advice(limit: Option<Limit>, style: Style) -> String {
 /// A table's cell for the bound that a stopped search proved.
 pub fn lower_bound<T>(answer: &Answer<T>) -> String {
     match answer.verdict {
-        Verdict::Limit { lower_bound, .. } => lower_bound.to_string(),
+        Verdict::Limit { lower_bound, .. } | Verdict::Found { lower_bound, .. } => {
+            lower_bound.to_string()
+        }
         _ => String::new(),
     }
 }

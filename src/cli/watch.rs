@@ -72,6 +72,10 @@ impl Watch {
         }
     }
 
+    pub fn time_left(&self) -> Option<Duration> {
+        Some(self.timeout?.saturating_sub(self.began.elapsed()))
+    }
+
     pub fn was_interrupted(&self) -> bool {
         self.interrupted.load(Relaxed)
     }
@@ -116,6 +120,7 @@ fn describe(progress: Progress, elapsed: Duration) -> Words {
     let parts = [
         Some(words!("{seconds} s", "{seconds} 秒")),
         lower,
+        (progress.upper_bound).map(|bound| words!("at most {bound}", "至多 {bound}")),
         Some(words!(
             "depth {depth}  {positions} positions  {rate}/s  {megabytes} MB",
             "深度 {depth}  {positions} 个局面  每秒 {rate}  {megabytes} MB"

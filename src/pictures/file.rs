@@ -29,7 +29,7 @@ pub struct File {
     /// The characters that no installed font has.
     pub missing: String,
     /// What is known of the solution shown, if it is not proven shortest.
-    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub unproven: Option<Answer<Solution>>,
 }
 

@@ -1,7 +1,7 @@
 //! Every position of a small puzzle in one picture.
 
 use super::gauge::Gauge;
-use super::{Artist, Undrawn};
+use super::{Artist, Undrawn, translated};
 use crate::{Error, Solver, Words, phrases, words};
 use fewest_draw::{Drawing, Edge, Node, Role};
 use fewest_search::Halt;
@@ -21,7 +21,7 @@ pub(super) fn graph(
         Err(Halt::Fault(fault)) => return Err(artist.puzzle.fault(fault).into()),
     };
     let node = |place: &fewest_search::Place| Node {
-        scene: rules.scene(&rules.state(&place.position)),
+        scene: translated(rules.scene(&rules.state(&place.position)), artist.lang),
         depth: place.depth as usize,
         role: match place.to_goal {
             _ if place.on_shortest => Role::Shortest,

@@ -89,6 +89,24 @@ pub(crate) fn unmetered<T>(draw: impl FnOnce(Meter) -> Option<T>) -> T {
     draw(&mut |_| true).expect("only a meter ends a drawing")
 }
 
+/// The usual names of a river's banks in `lang`, as the words for its moves have them.
+pub(crate) fn translated(mut scene: Scene, lang: Lang) -> Scene {
+    if let (Scene::River(river), Lang::Zh) = (&mut scene, lang) {
+        for bank in &mut river.banks {
+            let name = match bank.name.as_str() {
+                "near" => "此岸",
+                "far" => "对岸",
+                "left" => "左岸",
+                "right" => "右岸",
+                "island" => "小岛",
+                _ => continue,
+            };
+            bank.name = name.into();
+        }
+    }
+    scene
+}
+
 fn check_length(solution: &Solution) -> Result<(), Error> {
     let length = solution.steps.len();
     if length <= MOST_MOVES {
@@ -129,6 +147,9 @@ impl<'a> Artist<'a> {
         let mut goals = self.puzzle.inner().goal_scenes();
         goals.truncate(MOST_GOALS);
         goals
+            .into_iter()
+            .map(|goal| translated(goal, self.lang))
+            .collect()
     }
 
     pub fn page(&self, notes: Vec<String>) -> Page {
@@ -143,7 +164,7 @@ impl<'a> Artist<'a> {
 
     fn still(&self, scene: Scene, caption: Words) -> Panel {
         Panel {
-            scene,
+            scene: translated(scene, self.lang),
             arrival: None,
             caption: self.say(caption),
         }
@@ -192,7 +213,7 @@ impl<'a> Artist<'a> {
         let steps = solution.steps.iter().zip(solution.states.windows(2));
         let steps = steps.zip(self.move_words(solution)).zip(solution.marks());
         let moves = steps.map(move |(((step, states), words), mark)| Panel {
-            scene: rules.scene(&states[1]),
+            scene: translated(rules.scene(&states[1]), self.lang),
             arrival: Some(rules.motion(&states[0], step)),
             caption: format!("{} {words}", self.say(mark)),
         });

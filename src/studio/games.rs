@@ -161,7 +161,7 @@ impl Studio {
         let moved = player.act(action).map_err(bad_input)?;
         let onward = player.session().turns().len() == made + 1 && !is_drop;
         let svg = match player.session().arrival().filter(|_| onward) {
-            Some(motion) => Some(stage.moving(&player, &before, &motion)),
+            Some(motion) => Some(stage.moving(&player, before, &motion)),
             None if moved || !is_grab && Stage::shows_held(&before) => Some(stage.still(&player)),
             None => None,
         };

@@ -123,7 +123,7 @@ impl std::fmt::Debug for Studio {
 
 /// How far a search has come, as the page reads it.
 pub fn progress(progress: Progress) -> Value {
-    json!({ "positions": progress.positions, "lowerBound": progress.lower_bound })
+    json!({ "positions": progress.positions, "lowerBound": progress.lower_bound, "upperBound": progress.upper_bound })
 }
 
 fn read<T: DeserializeOwned>(request: Value, lang: Lang) -> Result<T, Reply> {

@@ -4,7 +4,8 @@ use super::games::Game;
 use super::{Reply, Studio, locked};
 use crate::pictures::{Artist, Format, Subject, Undrawn};
 use crate::player::Player;
-use crate::{Answer, Error, Session, Solution, Solver, Verdict, Words};
+use crate::{Answer, Error, Puzzle, Session, Solution, SolveOptions, Solver, Verdict, Words};
+use fewest_scene::{Motion, Scene};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -12,6 +13,9 @@ use serde_json::{Value, json};
 pub struct Asking {
     table: String,
     question: Question,
+    /// Whether a solution will do that is not proven shortest.
+    #[serde(default)]
+    any: bool,
 }
 
 #[derive(Clone, Copy, Deserialize)]
@@ -75,20 +79,27 @@ fn answer(asking: &Asking, game: &Game, solver: &Solver) -> Result<Value, Error>
     let puzzle = session.puzzle().clone();
     Ok(match asking.question {
         Question::Hint => {
-            let answer = solver.hint(&session)?;
-            let player = Player::new(session)?;
-            let step = answer
-                .found()
-                .and_then(|hint| player.find(hint.next.as_ref()?));
-            let next = json!(step.map(|step| game.stage.step(&player, step)));
+            let ask = if asking.any {
+                Solver::any_hint
+            } else {
+                Solver::hint
+            };
+            let answer = ask(solver, &session)?;
+            let (advice, player) = (answer.advice(), Player::new(session)?);
+            let text = advice.as_ref().and_then(|hint| hint.next.as_ref());
+            let next = json!(text.map(|text| match player.find(text) {
+                Some(step) => game.stage.step(&player, step),
+                None => json!({ "text": text, "words": text, "spots": [] }),
+            }));
             let mut reply = json!(answer);
+            reply["cost"] = json!(advice.map(|hint| hint.cost));
             reply["spots"] = next["spots"].clone();
             reply["next"] = next;
             reply
         }
         Question::Best => json!(solver.hint(&Session::new(&puzzle))?),
         Question::Solution | Question::Solve => {
-            let answer = solver.solve(&puzzle)?;
+            let answer = solver.solve_with(&puzzle, &SolveOptions::new().any(asking.any))?;
             if let (Question::Solve, Some(solution)) = (asking.question, answer.best()) {
                 session.restart();
                 (solution.steps.iter()).try_for_each(|step| session.make(step.clone()))?;
@@ -104,18 +115,17 @@ fn answer(asking: &Asking, game: &Game, solver: &Solver) -> Result<Value, Error>
 
 fn solution(answer: &Answer<Solution>, artist: &Artist) -> Value {
     let moves = answer.best().map(|best| {
-        let moves = best
-            .moves
-            .iter()
-            .zip(&best.steps)
-            .zip(artist.move_words(best));
-        let moves = moves.map(
-            |((text, step), words)| json!({ "text": text, "words": words, "free": step.cost == 0 }),
-        );
-        Vec::from_iter(moves)
+        let described = |(index, words): (usize, String)| {
+            let is_free = best.steps[index].cost == 0;
+            let arrow = is_free.then(|| arrow(artist.puzzle, best, index)).flatten();
+            json!({ "text": best.moves[index], "words": words, "free": is_free, "arrow": arrow })
+        };
+        Vec::from_iter(artist.move_words(best).enumerate().map(described))
     });
     let lower_bound = match answer.verdict {
-        Verdict::Limit { lower_bound, .. } => Some(lower_bound),
+        Verdict::Limit { lower_bound, .. } | Verdict::Found { lower_bound, .. } => {
+            Some(lower_bound)
+        }
         _ => None,
     };
     json!({
@@ -125,4 +135,25 @@ fn solution(answer: &Answer<Solution>, artist: &Artist) -> Value {
         "lowerBound": lower_bound,
         "moves": moves,
     })
+}
+
+/// The arrow for a move that takes one piece to the next cell.
+fn arrow(puzzle: &Puzzle, solution: &Solution, index: usize) -> Option<char> {
+    let (rules, before) = (puzzle.inner(), &solution.states[index]);
+    let motion = rules.motion(before, &solution.steps[index]);
+    let (Scene::Board(board), Motion::Board { routes, .. }) = (rules.scene(before), motion) else {
+        return None;
+    };
+    let [route] = &routes[..] else { return None };
+    let [from, to] = [route.first()?, route.last()?].map(|&cell| &board.layout.cells[cell]);
+    match (
+        to.row.checked_signed_diff(from.row)?,
+        to.column.checked_signed_diff(from.column)?,
+    ) {
+        (-1, 0) => Some('↑'),
+        (1, 0) => Some('↓'),
+        (0, -1) => Some('←'),
+        (0, 1) => Some('→'),
+        _ => None,
+    }
 }

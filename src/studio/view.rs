@@ -1,7 +1,7 @@
 //! What a page should show of a game.
 
 use crate::Lang;
-use crate::pictures::Artist;
+use crate::pictures::{Artist, translated};
 use crate::player::Player;
 use fewest_draw::Page;
 use fewest_scene::{Motion, Scene, Spot};
@@ -38,7 +38,7 @@ impl Stage {
     }
 
     pub fn still(&self, player: &Player) -> String {
-        let scene = player.scene();
+        let scene = translated(player.scene(), self.lang);
         let Scene::River(river) = &scene else {
             return self.picture(&scene);
         };
@@ -51,8 +51,9 @@ impl Stage {
         self.page.boarding(river, &load)
     }
 
-    pub fn moving(&self, player: &Player, before: &Scene, motion: &Motion) -> String {
-        self.page.playable(&player.scene(), Some((before, motion)))
+    pub fn moving(&self, player: &Player, before: Scene, motion: &Motion) -> String {
+        let [before, after] = [before, player.scene()].map(|it| translated(it, self.lang));
+        self.page.playable(&after, Some((&before, motion)))
     }
 
     /// A move on offer, with the spots that make it.

@@ -1,5 +1,6 @@
 //! The `fewest` command, run as its users run it.
 
+mod any;
 #[cfg(target_os = "linux")]
 mod awkward;
 mod catalog;

@@ -4,6 +4,7 @@
 
 import { shape } from "./dom.js";
 import { nameOf, Pointer, spotAt, spotsIn } from "./pointer.js";
+import { say } from "./words.js";
 
 /** @param {SVGElement} spot */
 function frameOf(spot) {
@@ -24,7 +25,10 @@ function arrow(from, to) {
   const wing = (/** @type {number} */ turn) =>
     `${to.x - 15 * Math.cos(angle + turn)} ${end - 15 * Math.sin(angle + turn)}`;
   const tip = `${to.x} ${end}`;
-  const d = `M${from.x} ${start}Q${bend.x} ${bend.y} ${tip}M${wing(0.55)}L${tip}L${wing(-0.55)}`;
+  // It begins beside the piece's middle, which has its name.
+  const lead = arches ? 0 : 15;
+  const foot = `${from.x + lead * Math.cos(angle)} ${start + lead * Math.sin(angle)}`;
+  const d = `M${foot}Q${bend.x} ${bend.y} ${tip}M${wing(0.55)}L${tip}L${wing(-0.55)}`;
   return shape("g", { class: "arrow" }, shape("path", { d }), shape("path", { d }));
 }
 
@@ -113,6 +117,8 @@ export class Board {
     const seconds = Number.parseFloat(picture.querySelector("[dur]")?.getAttribute("dur") ?? "0");
     picture.setCurrentTime(matchMedia("(prefers-reduced-motion)").matches ? seconds : 0);
     this.restsAt = performance.now() + 1000 * seconds;
+    for (const name of /** @type {const} */ (["tap", "drain", "boat"]))
+      picture.querySelector(`[data-spot=${name}] title`)?.replaceChildren(say()[name]);
     if (!this.#pointer) return;
     const spots = spotsIn(this.#box);
     for (const spot of spots) {

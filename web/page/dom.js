@@ -1,14 +1,14 @@
 // Making and finding elements. Text always goes in as text, never as markup.
 
 /**
- * Light letters on a dark page would show ● as white and ○ as black, so both get a light ground.
+ * Light letters on a dark page would show ● as white and ○ as black, so both are drawn.
  * @param {Node | string} child
  * @returns {(Node | string)[]}
  */
 function legible(child) {
   if (typeof child !== "string") return [child];
   const stone = (/** @type {string} */ textContent) =>
-    make("span", { className: "stone", textContent });
+    make("span", { className: `stone ${textContent === "○" ? "white" : "black"}`, textContent });
   return child.split(/([○●])/).map((piece, index) => (index % 2 ? stone(piece) : piece));
 }
 

@@ -9,6 +9,11 @@ import { say } from "./words.js";
 
 /** Milliseconds between the moves of a line that plays itself. */
 const BEAT = 200;
+/** Milliseconds that a best move is waited for, before any good one is sought too. */
+const PATIENCE = 700;
+
+/** @param {Answer | null} answer */
+const isProven = (answer) => answer?.outcome === "solved" || answer?.outcome === "unsolvable";
 
 /**
  * @typedef {object} Studio
@@ -97,6 +102,7 @@ export class Play {
   begin(game) {
     this.#game = game;
     this.#best = undefined;
+    this.#advice = null;
     this.#autoplay(false);
     document.title = `${game.title} · Fewest`;
     write(part("title"), game.title);
@@ -112,8 +118,8 @@ export class Play {
     this.show(game.view);
     this.#forGame.abort();
     this.#forGame = new AbortController();
-    this.#ask("best", this.#forGame.signal, (answer) => {
-      this.#best = answer.outcome === "solved" ? answer.cost : undefined;
+    this.#ask({ question: "best" }, this.#forGame.signal, (answer) => {
+      this.#best = answer.outcome === "solved" ? (answer.cost ?? undefined) : undefined;
     });
   }
 
@@ -135,7 +141,6 @@ export class Play {
     this.#board.show(view);
     if (view.refusal) this.#wantsHint = false;
     if (view.moved) {
-      this.#advice = null;
       this.#wantsHint = false;
       this.#showMoves(view);
       this.#think();
@@ -144,21 +149,31 @@ export class Play {
   }
 
   #think() {
+    const wait = this.#advice && !isProven(this.#advice) ? 0 : PATIENCE;
+    this.#advice = null;
     this.#forPosition.abort();
-    this.#forPosition = new AbortController();
-    this.#ask("hint", this.#forPosition.signal, (answer) => {
-      this.#advice = answer;
-    });
+    const searches = new AbortController();
+    this.#forPosition = searches;
+    const keep = (/** @type {Answer} */ answer) => {
+      const isNoWorse = (answer.cost ?? Infinity) <= (this.#advice?.cost ?? Infinity);
+      if (isProven(answer) || isNoWorse) this.#advice = answer;
+      if (isProven(answer)) searches.abort();
+    };
+    this.#ask({ question: "hint" }, searches.signal, keep);
+    const fallBack = () =>
+      searches.signal.aborted || this.#ask({ question: "hint", any: true }, searches.signal, keep);
+    setTimeout(fallBack, wait);
   }
 
   /**
-   * @param {string} question
+   * @param {{ question: string, any?: boolean }} question
    * @param {AbortSignal} signal
    * @param {(answer: Answer) => void} keep
    */
   async #ask(question, signal, keep) {
+    const purpose = question.question === "hint" ? JSON.stringify(question) : undefined;
     try {
-      const answer = await this.#studio.table.ask({ question }, { signal });
+      const answer = await this.#studio.table.ask(question, { signal, purpose });
       if (signal.aborted) return;
       keep(answer);
       this.#showStatus();
@@ -222,7 +237,7 @@ export class Play {
     if (solved) return ["good", cost === this.#best ? say().perfect : say().solved];
     if (!this.#advice) return ["quiet", this.#forPosition.signal.aborted ? "" : say().thinking];
     if (this.#advice.outcome === "unsolvable") return ["bad", say().lost];
-    if (this.#advice.cost === undefined) return ["quiet", say().unknown];
+    if (typeof this.#advice.cost !== "number") return ["quiet", say().unknown];
     const left = this.amount(this.#advice.cost);
     return ["", this.#advice.outcome === "solved" ? say().toGo(left) : say().atMostToGo(left)];
   }

@@ -42,7 +42,7 @@ export class Questions {
       button("pixels").textContent = `↓ ${pixels().toUpperCase()}`;
       button("pixels").disabled = isStatic && pixels() === "gif";
     };
-    button("solve").onclick = () => this.#run((options) => this.#solve(options));
+    button("solve").onclick = () => this.#run((options) => this.#solve(options), true);
     button("count").onclick = () => this.#run((options) => this.#count(options));
     button("analyze").onclick = () => this.#run((options) => this.#analyze(options));
     button("svg").onclick = () =>
@@ -92,7 +92,7 @@ export class Questions {
   }
 
   /** @param {(options: Options) => Promise<Node[]>} ask */
-  async #run(ask) {
+  async #run(ask, isSolving = false) {
     const obstacle = await this.#studio.obstacle();
     if (obstacle) return this.reset(obstacle);
     this.#running.abort();
@@ -116,7 +116,10 @@ export class Questions {
       make("p", { className: "bad" }, messageOf(error)),
       make("p", { className: "quiet" }, part("progress").textContent ?? ""),
     ]);
-    if (!signal.aborted) this.#end(answer);
+    if (signal.aborted) return;
+    this.#end(answer);
+    // A solution shows on the board.
+    if (!this.#isOnSolution() || !isSolving) part("answer").scrollIntoView({ block: "nearest" });
   }
 
   /** @param {Options} options */

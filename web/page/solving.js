@@ -51,5 +51,5 @@ export function describe({ positions, lowerBound, upperBound }, amount) {
     lowerBound && say().atLeast(amount(lowerBound)),
     upperBound && say().atMost(amount(upperBound)),
   ];
-  return [say().searched(positions), ...bounds].filter(Boolean).join(" · ");
+  return [...bounds, say().searched(positions)].filter(Boolean).join(" · ");
 }

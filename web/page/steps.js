@@ -22,9 +22,13 @@ let steps = [];
 /** How many steps are made. The board may lag behind, while a key is held. */
 let made = 0;
 let isCatchingUp = false;
+let countsPushes = false;
 
 /** @param {number} cost */
-const amount = (cost) => (game?.unitCosts ? say().moves(cost) : say().cost(cost));
+function amount(cost) {
+  if (countsPushes) return say().pushes(cost);
+  return game?.unitCosts ? say().moves(cost) : say().cost(cost);
+}
 
 /** @param {SolvedMove[]} moves */
 function grouped(moves) {
@@ -54,7 +58,7 @@ function fail(error) {
 
 function showWords() {
   const step = steps[made];
-  const onTheWay = step?.slice(0, -1).map((move) => move.words) ?? [];
+  const onTheWay = step?.slice(0, -1).map((move) => move.arrow ?? `${move.words}.`) ?? [];
   write(part("steps-count"), step ? say().stepOf(made + 1, steps.length) : "");
   write(part("steps-words"), step?.at(-1)?.words ?? say().solved);
   write(part("steps-detail"), onTheWay.length > 0 ? say().first(onTheWay) : "");
@@ -136,6 +140,7 @@ async function search(text, chosen, signal) {
   const opened = await table.open({ name: "level.toml", text, case: chosen, moves: [], at: 0 });
   if (!opened) return;
   game = opened.game;
+  countsPushes = opened.controls?.metric === "push";
   if (!game) return fail([opened.error?.message, opened.error?.hint].filter(Boolean).join(" — "));
   document.title = `${game.title} · Fewest`;
   board.show(game.view);

@@ -127,13 +127,16 @@ export type Action =
 export interface Answer {
   outcome: string;
   proof: string;
-  cost?: number;
+  /** For a hint that is not proven, an upper bound. */
+  cost?: number | null;
   solutions?: string;
   next?: OfferedMove | null;
 }
 
 export interface SolvedMove extends Move {
   free: boolean;
+  /** For a free move to the next cell. */
+  arrow: string | null;
 }
 
 /** The best solution known, or why there is none. */
@@ -169,6 +172,8 @@ export interface Options {
   /** Ends a search, whose answer so far is still wanted if it can be had. */
   stop?: AbortSignal;
   onProgress?: (progress: Progress) => void;
+  /** Searches for one purpose build on each other, where the engine must keep them apart. */
+  purpose?: string;
   /** For a search: the game that it is about, in case the engine needs a copy. */
   game?: { table: string; opening: Opening; line: Line };
 }

@@ -14,7 +14,7 @@ const MOST_REQUEST_BYTES = 1 << 20;
 const MOST_IDLE = 3;
 /** Milliseconds that unwanted work gets to end, so that its worker need not be replaced. */
 const PATIENCE = 200;
-/** A worker never gives memory back, so one that has searched this long is not kept. */
+/** A worker never gives memory back, so one that has searched this long is kept only for a purpose. */
 const LONG_SEARCH = 3000;
 
 /** Fetched once, so that new workers need no network. */
@@ -39,6 +39,8 @@ class Engine {
   /** The game that it holds a copy of, and the copy. */
   original = "";
   copy = "";
+  /** @type {string | undefined} */
+  purpose;
 
   /** @param {Awaited<ReturnType<typeof load>>} program */
   constructor({ url, module }) {
@@ -126,20 +128,28 @@ export function inWorkers() {
 
   return async (route, request, options) => {
     const loaded = await program;
-    const { game } = options;
+    const { game, purpose } = options;
     if (!game) {
       if (!keeper?.alive) keeper = new Engine(loaded);
       return keeper.send(route, request, options);
     }
-    const prepared = idle.findIndex((engine) => engine.original === game.table);
-    const engine = idle.splice(Math.max(prepared, 0), 1)[0] ?? new Engine(loaded);
+    // A worker that has a purpose keeps what it has learnt, and is not risked on another.
+    const isFree = (/** @type {Engine} */ engine) =>
+      !engine.purpose || engine.original !== game.table;
+    const places = [
+      idle.findIndex((engine) => engine.original === game.table && engine.purpose === purpose),
+      idle.findIndex(isFree),
+    ];
+    const place = places.find((index) => index >= 0);
+    const engine = idle.splice(place ?? idle.length, 1)[0] ?? new Engine(loaded);
+    engine.purpose = purpose;
     const began = performance.now();
     try {
       return await engine.search(route, request, options);
     } finally {
-      const isWorthKeeping = idle.length < MOST_IDLE && performance.now() - began < LONG_SEARCH;
-      if (engine.alive && isWorthKeeping) idle.push(engine);
+      if (engine.alive && (purpose || performance.now() - began < LONG_SEARCH)) idle.push(engine);
       else engine.end();
+      if (idle.length > MOST_IDLE) idle.shift()?.end();
     }
   };
 }

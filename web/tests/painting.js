@@ -34,7 +34,7 @@ async function paste(page, text) {
  */
 async function solves(page, moves) {
   await page.click("#solve-level");
-  await shows(page, "steps-verdict", new RegExp(`^Solved in ${moves} moves?: proven`));
+  await shows(page, "steps-verdict", new RegExp(`^Solved in ${moves} (move|pushe?)s?: proven`));
 }
 
 visit(

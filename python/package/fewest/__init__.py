@@ -9,7 +9,7 @@
 from . import _native
 from ._answers import Analysis, Exploration, Level, Levels, Solution, Verification
 from ._errors import LimitError, PuzzleError
-from ._puzzle import Puzzle, load, loads
+from ._puzzle import Puzzle, load, loads, solve_each
 from ._session import Session
 
 __all__ = [
@@ -26,6 +26,7 @@ __all__ = [
     "catalog",
     "load",
     "loads",
+    "solve_each",
 ]
 __version__ = _native.VERSION
 

@@ -9,7 +9,9 @@ from typing import TYPE_CHECKING, Any, ClassVar, Literal, TypeVar
 from ._errors import LimitError, PuzzleError
 
 if TYPE_CHECKING:
-    from ._puzzle import Puzzle
+    from typing_extensions import Unpack
+
+    from ._puzzle import Puzzle, Resources
 
 Limit = Literal["time", "memory"]
 A = TypeVar("A", bound="Answer")
@@ -23,6 +25,7 @@ class Answer:
     variant: str | None
     params: dict[str, int]
     metric: str | None = None
+    without: list[str] | None = field(default=None, repr=False)
     # Set on each instance by `read`. As a field it would end up in `dataclasses.asdict`.
     _subject: ClassVar[Puzzle]
 
@@ -31,7 +34,7 @@ class Answer:
 class Solution(Answer):
     """A solution, or why there is none. Only the outcome `"unsolvable"` says that there is none."""
 
-    outcome: Literal["solved", "unsolvable", "none_in_range", "limit"]
+    outcome: Literal["solved", "found", "unsolvable", "none_in_range", "limit"]
     length: int | None = None
     cost: int | None = None
     moves: list[str] | None = None
@@ -54,24 +57,27 @@ class Solution(Answer):
     """When none is in range: the most moves of any solution, where known."""
     limit: Limit | None = None
     lower_bound: int | None = None
-    """At a limit: no solution costs less."""
+    """At a limit, or for a solution that is only `"found"`: no solution costs less."""
     best: dict[str, Any] | None = field(default=None, repr=False)
     """At a limit: a solution that is not proven shortest, if one was found."""
 
-    def svg(self, *, animate: bool = False) -> str:
-        """Draw the moves as a numbered sheet, or as an animation."""
+    def svg(self, *, animate: bool = False, **resources: Unpack[Resources]) -> str:
+        """Draw the moves as a numbered sheet, or as an animation. A limit raises `LimitError`."""
         if self.moves is None or self.path is None:
             raise ValueError(f"there are no moves to draw: the outcome is {self.outcome!r}")
         puzzle = self._subject
         if self.path[0] != puzzle.start:
             puzzle = puzzle.starting_from(self.path[0])
-        return puzzle._compiled.solution_svg(self.moves, animate)
+        return puzzle._solver(resources).draw(puzzle._compiled, self.moves, animate)
+
+    def _best_moves(self) -> list[str] | None:
+        return self.best["moves"] if self.best else self.moves
 
     def _repr_svg_(self) -> str | None:
         # A notebook shows the fields where there are no moves, or too many for a picture.
         try:
             return None if self.moves is None else self.svg()
-        except PuzzleError:
+        except (PuzzleError, LimitError):
             return None
 
 
@@ -125,6 +131,8 @@ class Analysis(Exploration):
     """The `cost`, `count` and `examples` of the positions farthest from a goal."""
     first_moves: list[dict[str, Any]] | None = None
     """Each `move` from the start, its `rating`, and the `cost` of the best solution with it."""
+    mechanics: list[dict[str, Any]] | None = field(default=None, repr=False)
+    """Each mechanic's `name`, whether it is `needed`, and the `cost_without` it."""
     distances: list[dict[str, int]] | None = field(default=None, repr=False)
     """How many `positions` lie at each `cost` from a goal."""
     bottlenecks: list[dict[str, Any]] | None = field(default=None, repr=False)

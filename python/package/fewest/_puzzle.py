@@ -21,6 +21,7 @@ from ._answers import (
     refuse_limit,
     with_integers,
 )
+from ._errors import PuzzleError
 from ._import import Blank, Format, ImportOptions, encode, sort_keywords
 from ._session import Session
 
@@ -29,6 +30,8 @@ if TYPE_CHECKING:
 
 Lang = Literal["en", "zh"]
 Revisit = Literal["never", "no-undo", "any"]
+_Case = tuple[str | None, dict[str, int], str | None, str | None]
+"""The variant, the parameters, the metric and the start."""
 
 
 class Resources(TypedDict, total=False):
@@ -54,6 +57,8 @@ def load(
     blank: Blank | int | None = None,
     goal: str | int | None = None,
     car: str | int | None = None,
+    without: str | Iterable[str] | int = (),
+    limits: Resources | int | None = None,
     **settings: int,
 ) -> Puzzle:
     """Load a puzzle file or, if there is none at that path, the built-in puzzle of that name.
@@ -62,12 +67,13 @@ def load(
     that is named like one of the keywords here goes in `params`. Bad input raises `PuzzleError`.
 
     `format`, `size`, `blank`, `goal` and `car` are the command line's options for files in other
-    formats. Given an integer, each sets the parameter of that name.
+    formats. `without` names mechanics to leave out, and `limits` are the resources for compiling,
+    past which it raises `LimitError`. Given an integer, each sets the parameter of that name.
     """
     options, named = sort_keywords(size, format=format, blank=blank, goal=goal, car=car)
     source = _native.Source.open(name_or_path, lang, options)
     values = {**(params or {}), **named, **settings}
-    return Puzzle(source, variant, values, metric, start, lang, options)
+    return _puzzle(source, (variant, values, metric, start), lang, options, without, limits)
 
 
 def loads(
@@ -84,6 +90,8 @@ def loads(
     blank: Blank | int | None = None,
     goal: str | int | None = None,
     car: str | int | None = None,
+    without: str | Iterable[str] | int = (),
+    limits: Resources | int | None = None,
     **settings: int,
 ) -> Puzzle:
     """As `load`, from the text of a puzzle file or a dict with the same keys."""
@@ -92,7 +100,34 @@ def loads(
     content = encode(text) if isinstance(text, str) else text
     source = _native.Source.parse("<text>", content, lang, options)
     values = {**(params or {}), **named, **settings}
-    return Puzzle(source, variant, values, metric, start, lang, options)
+    return _puzzle(source, (variant, values, metric, start), lang, options, without, limits)
+
+
+def _puzzle(
+    source: _native.Source,
+    case: _Case,
+    lang: Lang,
+    options: ImportOptions,
+    without: str | Iterable[str] | int,
+    limits: Resources | int | None,
+) -> Puzzle:
+    if isinstance(without, int):
+        case[1]["without"], without = without, ()
+    if isinstance(limits, int):
+        case[1]["limits"], limits = limits, None
+    names = [without] if isinstance(without, str) else without
+    return Puzzle(source, *case, lang, options, names, limits)
+
+
+def solve_each(
+    puzzles: Iterable[Puzzle], *, any: bool = False, **resources: Unpack[Resources]
+) -> list[Solution]:
+    """Solve many puzzles, small ones side by side. The `timeout` runs for each."""
+    cases = list(puzzles)
+    if not cases:
+        return []
+    records = cases[0]._solver(resources).solve_each([case._with_goal() for case in cases], any)
+    return [read(Solution, json.loads(it), case) for it, case in zip(records, cases, strict=True)]
 
 
 class Puzzle:
@@ -111,12 +146,25 @@ class Puzzle:
         start: str | None,
         lang: Lang,
         options: ImportOptions | None = None,
+        without: Iterable[str] = (),
+        limits: Resources | None = None,
     ) -> None:
         self._options = options or ImportOptions()
         self._source = source
         self._lang = lang
-        self._compiled = source.puzzle(variant, params, metric, start)
         self._solvers: dict[int, _native.Solver] = {}
+        self.without = list(without)
+        """The mechanics that are left out."""
+        solver, choice = self._solver(limits or {}), (variant, params, metric, start, self.without)
+        self._no_goal: PuzzleError | None = None
+        try:
+            self._compiled = solver.compile(source, choice, True)
+        except PuzzleError as error:
+            # A file that lacks only its goal can still be explored.
+            try:
+                self._compiled, self._no_goal = solver.compile(source, choice, False), error
+            except PuzzleError:
+                raise error from None
         label = json.loads(self._compiled.label())
         self.puzzle: str = label["puzzle"]
         """The name or path that it was loaded by."""
@@ -142,20 +190,26 @@ class Puzzle:
     def starting_from(self, position: str) -> Puzzle:
         """The same puzzle from another position, written as in a solution's `path`."""
         case = (self.variant, self.params, self.metric, position)
-        other = Puzzle(self._source, *case, self._lang, self._options)
+        other = Puzzle(self._source, *case, self._lang, self._options, self.without)
         other._solvers = self._solvers
         return other
 
     def solve(
         self,
         *,
+        any: bool = False,
         exactly: int | None = None,
         max_moves: int | None = None,
         revisit: Revisit = "never",
         **resources: Unpack[Resources],
     ) -> Solution:
-        """Find a shortest solution, or a cheapest one of `exactly` or up to `max_moves` moves."""
-        record = self._solver(resources).solve(self._compiled, (exactly, max_moves, revisit))
+        """Find a shortest solution, or a cheapest one of `exactly` or up to `max_moves` moves.
+
+        With `any`, stop at the first reasonable one: its outcome is `"found"` unless it is proven.
+        """
+        record = self._solver(resources).solve(
+            self._with_goal(), (exactly, max_moves, revisit), any
+        )
         return read(Solution, json.loads(record), self)
 
     def count(
@@ -182,7 +236,7 @@ class Puzzle:
     ) -> dict[int, int]:
         """As `count`, for each number of moves."""
         solver = self._solver(resources)
-        values = json.loads(solver.count(self._compiled, (exactly, max_moves, revisit)))
+        values = json.loads(solver.count(self._with_goal(), (exactly, max_moves, revisit)))
         refuse_limit(values)
         return {int(length): integer(count) for length, count in values["by_length"].items()}
 
@@ -198,7 +252,7 @@ class Puzzle:
 
         A limit raises `LimitError`, so an iterator that ends has given them all.
         """
-        found = self._solver(resources).list(self._compiled, (exactly, max_moves, revisit))
+        found = self._solver(resources).list(self._with_goal(), (exactly, max_moves, revisit))
         while record := found.next():
             values = json.loads(record)
             refuse_limit(values)
@@ -212,7 +266,7 @@ class Puzzle:
 
     def analyze(self, **resources: Unpack[Resources]) -> Analysis:
         """As `explore`, with dead ends, the hardest positions and a rating for each first move."""
-        values = json.loads(self._solver(resources).analyze(self._compiled))
+        values = json.loads(self._solver(resources).analyze(self._with_goal()))
         return read(Analysis, with_integers(values), self)
 
     def generate(
@@ -223,21 +277,19 @@ class Puzzle:
         seed: int = 0,
         unique: bool = False,
         hardest: bool = False,
+        walls: int | tuple[int, int] | range | None = None,
         **resources: Unpack[Resources],
     ) -> Levels:
         """Make new starts whose shortest solution has `moves`: a number, a range, or both ends.
 
         The default `count` is 10, or 1 of the hardest. If fewer are found, a warning says why.
+        On a square board, `walls` is how many walls each level is to have.
         """
-        if isinstance(moves, range):
-            if not moves or moves.step != 1:
-                raise ValueError("a range of moves must not be empty, and its step must be 1")
-            moves = (moves[0], moves[-1])
         if count is None:
             count = 1 if hardest else 10
-        ends = (moves, moves) if isinstance(moves, int) else moves and tuple(moves)
-        wanted = {"moves": ends, "count": count, "seed": seed, "unique": unique, "hardest": hardest}
-        pack = json.loads(self._solver(resources).generate(self._compiled, wanted))
+        ranges = {"moves": _ends(moves, "moves"), "walls": _ends(walls, "walls")}
+        wanted = {**ranges, "count": count, "seed": seed, "unique": unique, "hardest": hardest}
+        pack = json.loads(self._solver(resources).generate(self._with_goal(), wanted))
         levels = Levels(read(Level, values, self) for values in pack.pop("levels"))
         vars(levels).update(pack)
         if len(levels) < count or levels.limit:
@@ -246,7 +298,7 @@ class Puzzle:
 
     def play(self) -> Session:
         """Begin a game at the start."""
-        return Session(self, _native.Session(self._compiled))
+        return Session(self, _native.Session(self._with_goal()))
 
     def svg(self) -> str:
         """Draw the start and the goal."""
@@ -269,15 +321,20 @@ class Puzzle:
         """
         as_written = isinstance(moves, Solution)
         if isinstance(moves, Solution):
-            moves = "unsolvable" if moves.outcome == "unsolvable" else moves.moves
+            moves = "unsolvable" if moves.outcome == "unsolvable" else moves._best_moves()
         if moves is None:
             raise ValueError("there are no moves to verify: the outcome was not 'solved'")
         items = [moves] if isinstance(moves, str) else list(moves)
         texts = [item for item in items if isinstance(item, str)]
         answer = "\n".join(texts) if len(texts) == len(items) else json.dumps(items, default=_plain)
         names = [convention] if isinstance(convention, str) else list(convention)
-        record = self._solver(resources).verify(self._compiled, answer, names, as_written)
+        record = self._solver(resources).verify(self._with_goal(), answer, names, as_written)
         return read(Verification, json.loads(record), self)
+
+    def _with_goal(self) -> _native.Puzzle:
+        if self._no_goal:
+            raise self._no_goal
+        return self._compiled
 
     def _solver(self, resources: Resources) -> _native.Solver:
         # A solver keeps its tables and its threads, and threads do not survive a fork.
@@ -289,18 +346,21 @@ class Puzzle:
 
     def __reduce__(self) -> tuple[Any, ...]:
         case = (self.variant, self.params, self.metric, self.start)
-        return _restore, (
-            self.puzzle,
-            self._source.original_text(),
-            self._lang,
-            case,
-            self._options,
-        )
+        text = self._source.original_text()
+        return _restore, (self.puzzle, text, self._lang, case, self._options, self.without)
 
     def __repr__(self) -> str:
         variant = [f"variant={self.variant!r}"] if self.variant else []
         params = [f"{name}={value}" for name, value in self.params.items()]
         return f"<fewest.Puzzle {' '.join([repr(self.puzzle), *variant, *params])}>"
+
+
+def _ends(wanted: int | tuple[int, int] | range | None, what: str) -> tuple[int, ...] | None:
+    if isinstance(wanted, range):
+        if not wanted or wanted.step != 1:
+            raise ValueError(f"a range of {what} must not be empty, and its step must be 1")
+        return wanted[0], wanted[-1]
+    return (wanted, wanted) if isinstance(wanted, int) else wanted and tuple(wanted)
 
 
 def _plain(value: Any) -> object:
@@ -314,6 +374,7 @@ def _restore(
     lang: Lang,
     case: tuple[str | None, dict[str, int], str | None, str],
     options: ImportOptions | None = None,
+    without: Iterable[str] = (),
 ) -> Puzzle:
     source = _native.Source.parse(name, encode(text), lang, options or ImportOptions())
-    return Puzzle(source, *case, lang, options)
+    return Puzzle(source, *case, lang, options, without)

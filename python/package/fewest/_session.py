@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import warnings
 from typing import TYPE_CHECKING, Any
 
 from . import _native
@@ -41,9 +42,9 @@ class Session:
         """Whether a goal is reached, which ends the game."""
         return self._game.is_solved()
 
-    def legal_moves(self) -> list[str]:
+    def legal_moves(self, **resources: Unpack[Resources]) -> list[str]:
         """The moves that can be made now, in a fixed order; none once it is solved."""
-        return self._game.legal_moves()
+        return list(self.puzzle._solver(resources).legal_moves(self._game))
 
     def apply(self, move: str) -> str:
         """Make a move and return the new position.
@@ -71,12 +72,24 @@ class Session:
 
         A limit raises `LimitError`.
         """
-        cost: int | None = self._way_on(resources).get("cost")
+        values = self._way_on(resources, False)
+        refuse_limit(values)
+        cost: int | None = values.get("cost")
         return cost
 
-    def hint(self, **resources: Unpack[Resources]) -> str | None:
-        """A move that keeps to that cost, or `None` at a goal or where none can be reached."""
-        move: str | None = self._way_on(resources).get("next")
+    def hint(self, *, any: bool = False, **resources: Unpack[Resources]) -> str | None:
+        """A move that keeps to that cost, or `None` at a goal or where none can be reached.
+
+        With `any`, a move of any solution will do. At a limit it gives one of the best solution
+        found, with a warning, and raises `LimitError` only if there is none.
+        """
+        values = self._way_on(resources, any)
+        if "best" in values:
+            warnings.warn(values["proof"], stacklevel=2)
+            values = values["best"]
+        else:
+            refuse_limit(values)
+        move: str | None = values["moves"][0] if "moves" in values else values.get("next")
         return move
 
     def copy(self) -> Session:
@@ -87,9 +100,8 @@ class Session:
         """Draw the present position."""
         return self._game.svg()
 
-    def _way_on(self, resources: Resources) -> dict[str, Any]:
-        values: dict[str, Any] = json.loads(self.puzzle._solver(resources).hint(self._game))
-        refuse_limit(values)
+    def _way_on(self, resources: Resources, any: bool) -> dict[str, Any]:
+        values: dict[str, Any] = json.loads(self.puzzle._solver(resources).hint(self._game, any))
         return values
 
     def _repr_svg_(self) -> str:

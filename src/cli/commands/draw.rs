@@ -6,9 +6,12 @@ use crate::cli::console::Console;
 use crate::cli::usage::text;
 use crate::cli::{Ending, Status, output, show};
 use crate::pictures::{Artist, Format, Subject, Undrawn};
-use crate::{Error, Moves, phrases, words};
+use crate::{Error, Moves, SolveOptions, Solver, phrases, words};
 use fewest_draw::Theme;
 use std::path::{Path, PathBuf};
+
+/// How much of a timeout the search for a solution may take.
+const SEARCH_SHARE: f64 = 0.8;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -38,6 +41,12 @@ pub struct Args {
     puzzle: PuzzleArgs,
     #[command(flatten)]
     scope: ScopeArgs,
+    #[arg(long, conflicts_with_all = ["range", "graph"], help_heading = text("Which solutions", "选择解"))]
+    #[arg(help = text(
+        "Draw the first reasonable solution, proven shortest or not",
+        "画出最先找到的像样的解，不要求证明最短",
+    ))]
+    any: bool,
     #[command(flatten)]
     resources: ResourceArgs,
 }
@@ -55,7 +64,7 @@ pub fn run(args: &Args, console: &mut Console) -> Ending {
     let subject = match args {
         Args { graph: true, .. } => Subject::Graph,
         Args { animate: true, .. } => Subject::Animation,
-        _ if args.solution || scope.moves != Moves::Shortest => Subject::Sheet,
+        _ if args.solution || args.any || scope.moves != Moves::Shortest => Subject::Sheet,
         _ => Subject::Ends,
     };
     let artist = Artist {
@@ -64,7 +73,10 @@ pub fn run(args: &Args, console: &mut Console) -> Ending {
     };
     let solver = resources.solver();
     let made = artist.file((subject, format), solver, || {
-        solver.solve_within(&puzzle, scope)
+        // The best solution at the deadline would leave no time to draw it.
+        let time = resources.time_left().map(|time| time.mul_f64(SEARCH_SHARE));
+        let searcher = time.into_iter().fold(solver.clone(), Solver::timeout);
+        searcher.solve_with(&puzzle, &SolveOptions::new().scope(scope).any(args.any))
     });
     resources.watch.clear();
     let file = match made {

@@ -6,8 +6,11 @@ use crate::cli::console::{Console, Style};
 use crate::cli::report::{Column, Report, answer_each};
 use crate::cli::site::{Resumable, SiteArgs};
 use crate::cli::usage::text;
-use crate::cli::{Ending, Status, input, show};
-use crate::{Answer, Error, Limit, Moves, Outcome, Puzzle, Solution, Solver, Verdict, words};
+use crate::cli::{Ending, input, show};
+use crate::{
+    Answer, Error, Limit, Moves, Outcome, Puzzle, Solution, SolveOptions, Solver, Verdict, Words,
+    words,
+};
 use fewest_draw::text::plain;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -25,6 +28,12 @@ pub struct Args {
     starts: Option<PathBuf>,
     #[command(flatten)]
     scope: ScopeArgs,
+    #[arg(long, conflicts_with_all = ["range", "work_dir", "hosts"], help_heading = text("Which solutions", "选择解"))]
+    #[arg(help = text(
+        "Stop at the first reasonable solution, proven shortest or not",
+        "找到一个像样的解就停止，不要求证明最短",
+    ))]
+    any: bool,
     #[command(flatten)]
     resources: ResourceArgs,
     #[command(flatten)]
@@ -40,7 +49,7 @@ pub fn run(args: &Args, console: &mut Console) -> Ending {
         cases = from_each_start(&cases, path)?;
     }
     let scope = args.scope.scope();
-    if scope.moves == Moves::Shortest {
+    if scope.moves == Moves::Shortest && !args.any {
         return args.site.answer_each(
             &cases,
             &args.resources,
@@ -50,12 +59,13 @@ pub fn run(args: &Args, console: &mut Console) -> Ending {
         );
     }
     args.site.refuse()?;
+    let options = SolveOptions::new().scope(scope).any(args.any);
     answer_each(
         &cases,
         &args.resources,
         &args.output,
         console,
-        |solver, puzzle| solver.solve_within(puzzle, scope),
+        |solver, puzzle| solver.solve_with(puzzle, &options),
     )
 }
 
@@ -110,17 +120,27 @@ impl Report for Answer<Solution> {
         Column("cost", "cost", "代价"),
         Column("lower_bound", "at least", "下界"),
     ];
+    const RARE_COLUMNS: &[Column] = &[Column("best", "best found", "已找到")];
 
     fn outcome(&self) -> Outcome {
         self.outcome()
     }
 
     fn cells(&self, _: &Puzzle) -> Vec<String> {
-        let figures = self
-            .found()
-            .map(|found| [found.length, found.cost].map(|n| n.to_string()));
-        let [length, cost] = figures.unwrap_or_default();
-        vec![length, cost, show::lower_bound(self)]
+        let figure = |of: fn(&Solution) -> u64| {
+            self.best()
+                .map(of)
+                .map_or_else(String::new, |n| n.to_string())
+        };
+        let (length, cost, bound) = (
+            figure(|it| it.length),
+            figure(|it| it.cost),
+            show::lower_bound(self),
+        );
+        match self.outcome() {
+            Outcome::Limit => vec![String::new(), String::new(), bound, cost],
+            _ => vec![length, cost, bound],
+        }
     }
 
     fn write(&self, puzzle: &Puzzle, style: Style, out: &mut dyn Write) -> io::Result<()> {
@@ -131,31 +151,48 @@ impl Report for Answer<Solution> {
                 writeln!(out)?;
             }
         }
-        let Some(solution) = self.found() else {
+        let Some(solution) = self.best() else {
             return write!(out, "{}", show::verdict(self, style));
         };
         let size = show::size(puzzle, solution);
-        let solved = style.say(words!("Solved in {size}.", "共 {size}。", size));
+        let headline = style.say(match self.found() {
+            Some(_) => words!("Solved in {size}.", "共 {size}。", size),
+            None => words!("Found a solution of {size}.", "找到一个 {size}的解。", size),
+        });
         let walk = solution
             .walk
             .map(|walk| words!(" That is {walk}.", "即{walk}。", walk = walk.words()));
         let walk = style.say(walk.unwrap_or_default());
-        writeln!(out, "{}{walk}", style.tinted(Status::Answered, &solved))?;
-        write!(out, "{}\n{}", plain(&self.proof), show::notes(self))
+        writeln!(
+            out,
+            "{}{walk}",
+            style.tinted(self.outcome().into(), &headline)
+        )?;
+        match self.outcome() {
+            Outcome::Limit => write!(out, "{}", show::verdict(self, style)),
+            _ => write!(out, "{}\n{}", plain(&self.proof), show::notes(self)),
+        }
     }
 
     fn summary(&self, puzzle: &Puzzle, style: Style) -> Option<String> {
-        let Some(solution) = self.found() else {
+        let Some(solution) = self.best() else {
             return Some(format!("{}\n", plain(&self.proof)));
         };
         let size = style.say(show::size(puzzle, solution));
         let line = format!("{size}  {}", show::move_line(solution));
-        let aside = puzzle.aside(solution).map(|aside| style.say(aside));
-        let aside = aside.map(|aside| format!("  ({aside})"));
-        Some(format!(
-            "{}{}\n",
-            line.trim_end(),
-            aside.unwrap_or_default()
-        ))
+        let least = show::lower_bound(self);
+        let caveat = words!(
+            "not proven shortest: at least {least}",
+            "未证明最短：至少 {least}"
+        );
+        let asides = [
+            puzzle.aside(solution),
+            self.found().is_none().then_some(caveat),
+        ];
+        let aside = style.say(Words::join(asides.into_iter().flatten(), "; ", "；"));
+        Some(match aside.is_empty() {
+            true => format!("{}\n", line.trim_end()),
+            false => format!("{}  ({aside})\n", line.trim_end()),
+        })
     }
 }

@@ -1,8 +1,12 @@
 //! Searches in the background, so that the game never waits for one.
 
 use crate::cli::allowance::{Allowance, Errand};
-use crate::{Answer, Error, Hint, Lang, Session};
+use crate::{Answer, Error, Hint, Lang, Outcome, Session, Solver};
 use std::thread::JoinHandle;
+use std::time::{Duration, Instant};
+
+/// How long a best move is waited for, before any good one is sought too.
+const PATIENCE: Duration = Duration::from_millis(700);
 
 type Advice = Result<Answer<Hint>, Error>;
 
@@ -10,6 +14,9 @@ pub struct Adviser {
     allowance: Allowance,
     from_start: Option<Search>,
     from_here: Option<Search>,
+    /// The game, and when to look for any solution of it.
+    fallback: Option<(Session, Instant)>,
+    any_from_here: Option<Search>,
     /// The least cost of a whole solution, once known.
     pub best: Option<u64>,
     /// The way on from the present position; `None` while it is being sought.
@@ -23,59 +30,95 @@ struct Search {
 }
 
 impl Search {
-    fn start(allowance: &Allowance, session: Session) -> Self {
+    fn start(
+        allowance: &Allowance,
+        session: Session,
+        ask: fn(&Solver, &Session) -> Advice,
+    ) -> Self {
         let errand = Errand::default();
         // The game has words of its own for every verdict.
         let solver = allowance.solver(Lang::En, &errand);
         Self {
-            thread: std::thread::spawn(move || solver.hint(&session)),
+            thread: std::thread::spawn(move || ask(&solver, &session)),
             _errand: errand,
         }
     }
 
-    fn finished(search: &mut Option<Self>) -> Option<Advice> {
-        let search = search.take_if(|search| search.thread.is_finished())?;
-        Some(
-            search
-                .thread
-                .join()
-                .unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
-        )
+    /// A limit outside the search gives no answer, and does not end the game.
+    fn finished(search: &mut Option<Self>) -> Result<Option<Answer<Hint>>, Error> {
+        let Some(search) = search.take_if(|search| search.thread.is_finished()) else {
+            return Ok(None);
+        };
+        let advice = search.thread.join();
+        match advice.unwrap_or_else(|panic| std::panic::resume_unwind(panic)) {
+            Err(error) if error.limit().is_some() => Ok(None),
+            advice => advice.map(Some),
+        }
     }
 }
 
 impl Adviser {
     pub fn new(allowance: Allowance, session: &Session) -> Self {
-        Self {
-            // A session of its own, or hints would queue behind this search.
-            from_start: Some(Search::start(&allowance, Session::new(session.puzzle()))),
-            from_here: Some(Search::start(&allowance, session.clone())),
+        // A session of its own, or hints would queue behind this search.
+        let from_start = Search::start(&allowance, Session::new(session.puzzle()), Solver::hint);
+        let mut adviser = Self {
             allowance,
+            from_start: Some(from_start),
+            from_here: None,
+            fallback: None,
+            any_from_here: None,
             best: None,
             advice: None,
-        }
+        };
+        adviser.follow(session);
+        adviser
     }
 
-    /// Drops the search for the last position, and begins one for this.
+    /// Drops the searches for the last position, and begins them for this.
     pub fn follow(&mut self, session: &Session) {
-        self.advice = None;
-        self.from_here = Some(Search::start(&self.allowance, session.clone()));
+        let was_hard = self.advice.take().is_some_and(|advice| !is_proven(&advice));
+        let wait = if was_hard { Duration::ZERO } else { PATIENCE };
+        self.fallback = Some((session.clone(), Instant::now() + wait));
+        self.any_from_here = None;
+        self.from_here = Some(Search::start(
+            &self.allowance,
+            session.clone(),
+            Solver::hint,
+        ));
     }
 
     /// Collects what has been found, and says whether there was anything.
     pub fn listen(&mut self) -> Result<bool, Error> {
-        let best = Search::finished(&mut self.from_start).transpose()?;
-        let advice = Search::finished(&mut self.from_here).transpose()?;
-        let news = best.is_some() || advice.is_some();
-        self.best = self
-            .best
-            .or(best.and_then(|answer| Some(answer.found()?.cost)));
-        self.advice = advice.or(self.advice.take());
-        Ok(news)
+        let best = Search::finished(&mut self.from_start)?;
+        let mut has_news = best.is_some();
+        self.best = (self.best).or(best.and_then(|answer| Some(answer.found()?.cost)));
+        let found = [
+            Search::finished(&mut self.any_from_here)?,
+            Search::finished(&mut self.from_here)?,
+        ];
+        for advice in found.into_iter().flatten() {
+            has_news = true;
+            if is_proven(&advice) {
+                (self.fallback, self.any_from_here, self.from_here) = (None, None, None);
+                self.advice = Some(advice);
+                break;
+            }
+            if advice.advice().is_some() || self.advice.is_none() {
+                self.advice = Some(advice);
+            }
+        }
+        if let Some((session, _)) = self.fallback.take_if(|(_, due)| *due <= Instant::now()) {
+            self.any_from_here = Some(Search::start(&self.allowance, session, Solver::any_hint));
+        }
+        Ok(has_news)
     }
 
-    /// The text of a best move from here.
-    pub fn next(&self) -> Option<&str> {
-        self.advice.as_ref()?.found()?.next.as_deref()
+    /// The text of the best move known from here.
+    pub fn next(&self) -> Option<String> {
+        self.advice.as_ref()?.advice()?.next
     }
+}
+
+fn is_proven(advice: &Answer<Hint>) -> bool {
+    matches!(advice.outcome(), Outcome::Solved | Outcome::Unsolvable)
 }

@@ -63,7 +63,7 @@ impl Game {
 
     pub fn hinted(&self) -> Option<usize> {
         self.player
-            .find(self.adviser.next().filter(|_| self.wants_hint)?)
+            .find(&self.adviser.next().filter(|_| self.wants_hint)?)
     }
 
     /// The step that Enter would make.

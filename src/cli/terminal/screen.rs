@@ -116,6 +116,14 @@ impl Screen<'_, '_> {
                 ),
                 Color::Red,
             ),
+            Some(_) if let Some(hint) = adviser.advice.as_ref().and_then(|it| it.advice()) => (
+                words!(
+                    "At most {left} to go (not proven)",
+                    "至多还需 {left}（未证明最短）",
+                    left = phrases::cost(hint.cost, unit_costs)
+                ),
+                Color::Yellow,
+            ),
             Some(_) => (
                 words!(
                     "Distance unknown: a limit was met",

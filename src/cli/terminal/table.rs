@@ -1,6 +1,7 @@
 //! Where the board, the goal and the list of moves go on the screen.
 
 use super::game::Game;
+use crate::pictures::translated;
 use fewest_draw::text::Picture;
 use ratatui::layout::Rect;
 
@@ -36,8 +37,11 @@ impl Table {
         let session = game.player.session();
         let (goal, condition) = game.player.goal();
         let draw = if roomy { Picture::roomy } else { Picture::new };
-        let board = draw(&game.player.scene(), session.arrival().as_ref());
-        let goal = goal.map(|goal| Picture::new(&goal, None));
+        let board = draw(
+            &translated(game.player.scene(), game.style.lang),
+            session.arrival().as_ref(),
+        );
+        let goal = goal.map(|goal| Picture::new(&translated(goal, game.style.lang), None));
         let (board_width, board_height) = (board.width(), columns(board.height()));
         let goal_width = goal.as_ref().map_or(STEP, Picture::width);
         let condition_rows = usize::from(condition.is_some());

@@ -55,6 +55,7 @@ export const lightsOut = {
     () => ({ o: { label: inWords("lit", "亮"), colour: "#f0e442" }, [WALL]: offBoard() }),
     { o: "O1*xX●亮", [EMPTY]: "0_-○灭", [WALL]: "" },
   ),
+  write: (level) => [writePicture("start", level), 'colours = { o = "#f0e442" }'],
   name: "lights-out",
   title: () => inWords("Lights Out", "点灯"),
   instructions: () =>

@@ -141,6 +141,6 @@ export const sokoban = {
     const sign = (/** @type {Cell} */ { piece, floor }) =>
       Object.entries(SIGNS).find(([, cell]) => cell.piece === piece && cell.floor === floor)?.[0] ??
       "-";
-    return [writePicture("start", level, sign, "")];
+    return [writePicture("start", level, sign, ""), 'metric = "push"'];
   },
 };

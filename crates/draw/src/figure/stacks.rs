@@ -9,6 +9,8 @@ use fewest_scene::{Motion, Spot, Stack, Stacks};
 const SKY: f64 = 44.0;
 const FOOT: f64 = 36.0;
 const GAP: f64 = 22.0;
+/// The most tubes side by side.
+const SHELF: usize = 7;
 
 pub(super) fn figure(scene: &Stacks, arrival: Option<&Motion>) -> Figure {
     let colours = stack_colours(scene);
@@ -41,20 +43,33 @@ pub(super) fn figure(scene: &Stacks, arrival: Option<&Motion>) -> Figure {
     let room = |stack: &Stack| stack.capacity.map_or(total, |capacity| capacity.min(total));
     let tallest = scene.stacks.iter().map(room).max().unwrap_or(0);
     let (pitch, floor) = (full.x + GAP, SKY + tallest as f64 * full.y + 6.0);
-    let middle = |stack: usize| (stack as f64 + 0.5) * pitch;
-    let place =
-        |stack: usize, level: usize| point(middle(stack), floor - (level as f64 + 0.5) * full.y);
+    // Many tubes stand on several shelves, as in the games, so that they stay large on a phone.
+    let are_tubes = scene.stacks.iter().all(|stack| stack.capacity.is_some());
+    let count = scene.stacks.len().max(1);
+    let shelves = if are_tubes { count.div_ceil(SHELF) } else { 1 };
+    let (across, storey) = (count.div_ceil(shelves), floor + FOOT);
+    let middle = |stack: usize| ((stack % across) as f64 + 0.5) * pitch;
+    let top = |stack: usize| (stack / across) as f64 * storey;
+    let place = |stack: usize, level: usize| {
+        point(
+            middle(stack),
+            top(stack) + floor - (level as f64 + 0.5) * full.y,
+        )
+    };
 
     let mut figure = Figure {
-        size: point(scene.stacks.len() as f64 * pitch, floor + FOOT),
+        size: point(across as f64 * pitch, top(count - 1) + storey),
         ..Figure::default()
     };
-    let base = point(figure.size.x, 9.0);
-    figure
-        .back
-        .rect(point(0.0, floor + 5.0), base, 4.0, fill(Tone::Slab));
+    for first in (0..count).step_by(across) {
+        let (corner, base) = (
+            point(0.0, top(first) + floor + 5.0),
+            point(figure.size.x, 9.0),
+        );
+        figure.back.rect(corner, base, 4.0, fill(Tone::Slab));
+    }
     for (index, stack) in scene.stacks.iter().enumerate() {
-        let (x, spot) = (middle(index), Spot::Place(index));
+        let (x, floor, spot) = (middle(index), top(index) + floor, Spot::Place(index));
         let height = room(stack) as f64 * full.y + 10.0;
         if stack.capacity.is_some() {
             tube(
@@ -79,18 +94,18 @@ pub(super) fn figure(scene: &Stacks, arrival: Option<&Motion>) -> Figure {
             let on_top = level + 1 == stack.height();
             figure.add(art(piece), place(index, level), on_top.then_some(spot));
         }
-        let area = point(pitch - 4.0, figure.size.y - 20.0);
+        let area = point(pitch - 4.0, storey - 20.0);
         figure.add_area(
             spot,
             &stack.name,
-            point(x, 20.0 + area.y / 2.0),
+            point(x, top(index) + 20.0 + area.y / 2.0),
             area,
             false,
         );
     }
     if let Some(&Motion::Stacks { from, to, count }) = arrival {
         let (source, target) = (&scene.stacks[from], &scene.stacks[to]);
-        let over = |stack: usize| point(middle(stack), SKY - 14.0);
+        let over = |stack: usize| point(middle(stack), top(stack) + SKY - 14.0);
         let landed = target.pieces.iter().flatten().enumerate();
         for (order, (level, &piece)) in landed
             .skip(target.height().saturating_sub(count))

@@ -142,8 +142,8 @@ impl River {
         if aboard > boat.seats {
             let seats = boat.seats;
             return words!(
-                "it puts {aboard} in the boat, which has seats = {seats}",
-                "船上坐了 {aboard} 个，超过了座位数 seats = {seats}"
+                "it puts {aboard} in the boat, which seats {seats}",
+                "船上坐了 {aboard} 个，而座位只有 {seats} 个"
             );
         }
         if let (true, Ok(Some(ban))) = (boat.has_rower(load), boat.ban_on(load)) {
