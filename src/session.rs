@@ -230,12 +230,16 @@ impl Session {
     pub(crate) fn read(&self, text: &str) -> Result<Vec<Step>, Error> {
         let rules = self.puzzle.inner();
         let here = rules.starting_at(self.state().clone()).follow(&[text])?;
-        let Some(failure) = here.failure else {
-            return Ok(here.steps);
+        let hint = words!("choose one of the legal moves", "请从合法的走法中选一个");
+        let failure = match here.failure {
+            Some(failure) => failure,
+            None if here.steps.is_empty() => {
+                return Err(Error::new(words!("no move is given", "没有给出走法")).hint(hint));
+            }
+            None => return Ok(here.steps),
         };
         // Following the whole game gives the reason the move's right number.
         let whole = rules.follow(&[self.moves(), vec![text.to_owned()]].concat())?;
-        let hint = words!("choose one of the legal moves", "请从合法的走法中选一个");
         Err(Error::new(whole.failure.unwrap_or(failure).reason).hint(hint))
     }
 }
