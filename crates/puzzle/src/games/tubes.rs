@@ -65,6 +65,27 @@ pub(super) fn read(level: &Level) -> Result<String> {
             ),
         ));
     }
+    let overfull = tubes
+        .iter()
+        .zip(1..)
+        .find(|(tube, _)| tube.len() > capacity || tubes.len() == 1);
+    if let Some((tube, number)) = overfull.filter(|_| level.table.get("capacity").is_none()) {
+        let height = tube.len();
+        let cause = match tubes.len() {
+            1 => words!("the level has only one tube", "这一关只有一根管"),
+            _ => words!(
+                "tube {number} has {height} in it, and most colours number {capacity}",
+                "{number} 号管里有 {height} 个，而大多数颜色只有 {capacity} 个"
+            ),
+        };
+        return Err(level.error(
+            cause,
+            words!(
+                "put `|` between tubes, and look for a colour typed twice",
+                "管与管之间请用 `|` 隔开，并检查有没有多写一个颜色"
+            ),
+        ));
+    }
     let list = |entries: &mut dyn Iterator<Item = String>| {
         format!("[{}]", Vec::from_iter(entries).join(", "))
     };
