@@ -30,6 +30,7 @@ const TICK: Duration = Duration::from_millis(25);
 pub fn play(player: Player, allowance: Allowance, style: Style) -> Result<Session, Failure> {
     let mut game = Game::new(player, allowance, style);
     let ended = Arc::new(AtomicBool::new(false));
+    #[cfg_attr(not(unix), expect(unused_mut))]
     let mut signals = TERM_SIGNALS.to_vec();
     #[cfg(unix)]
     signals.push(signal_hook::consts::SIGHUP);
