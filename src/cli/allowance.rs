@@ -28,42 +28,42 @@ pub struct Allowance {
 
 impl Allowance {
     /// A solver with one thread and memory of its own, so that no search starves another.
-    pub fn solver(&self, lang: Lang, errand: &Errand) -> Solver {
+    pub fn solver(&self, lang: Lang, cancel: &CancelOnDrop) -> Solver {
         let share = || USUAL_MEMORY.min(machine::free_memory() / (MOST_SEARCHES + 2));
         Solver::new()
             .threads(1)
             .memory(self.memory.unwrap_or_else(share))
             .timeout(self.timeout)
             .lang(lang)
-            .observer(errand.0.clone())
+            .observer(cancel.0.clone())
     }
 }
 
 /// Held by whoever wants a search's answer. Dropping it stops the search.
 #[derive(Default)]
-pub struct Errand(pub Arc<Leash>);
+pub struct CancelOnDrop(pub Arc<SearchControl>);
 
-impl Drop for Errand {
+impl Drop for CancelOnDrop {
     fn drop(&mut self) {
-        self.0.pull();
+        self.0.cancel();
     }
 }
 
 #[derive(Default)]
-pub struct Leash {
-    pulled: AtomicBool,
+pub struct SearchControl {
+    cancelled: AtomicBool,
     pub progress: Mutex<Progress>,
 }
 
-impl Leash {
-    pub fn pull(&self) {
-        self.pulled.store(true, Relaxed);
+impl SearchControl {
+    pub fn cancel(&self) {
+        self.cancelled.store(true, Relaxed);
     }
 }
 
-impl Observer for Leash {
+impl Observer for SearchControl {
     fn should_stop(&self) -> Option<Limit> {
-        self.pulled.load(Relaxed).then_some(Limit::Interrupt)
+        self.cancelled.load(Relaxed).then_some(Limit::Interrupt)
     }
 
     fn progress(&self, progress: Progress) {

@@ -4,14 +4,14 @@ use crate::support::{Folder, fewest};
 use fewest::{Case, Outcome, Session, Solver, Source};
 
 /// A 24-puzzle whose proof would take hours.
-const TILES: &str = "17 1 20 9 16 2 22 19 14 5 15 21 0 3 24 23 18 13 12 7 10 8 6 4 11";
+pub const TILES: &str = "17 1 20 9 16 2 22 19 14 5 15 21 0 3 24 23 18 13 12 7 10 8 6 4 11";
 
 fn folder() -> Folder {
     Folder::new().with("a.txt", TILES)
 }
 
 #[track_caller]
-fn assert_valid(folder: &Folder, printed: &str) {
+pub fn assert_valid(folder: &Folder, printed: &str) {
     let run = folder.feed("verify a.txt - --timeout 0 --json", printed);
     assert_eq!(run.json()["outcome"], "valid", "{}", run.out);
 }

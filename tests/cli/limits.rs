@@ -73,16 +73,33 @@ fn ctrl_c_says_what_is_proven() {
 }
 
 #[cfg(unix)]
+#[test]
+fn ctrl_c_prints_the_best_solution_in_full() {
+    let folder = Folder::new().with("a.txt", crate::any::TILES);
+    let run = interrupted_after(&folder, "found a solution", "INT", "solve a.txt --brief");
+    let run = run
+        .exits(3)
+        .prints("is not proven shortest")
+        .prints("at least");
+    crate::any::assert_valid(&folder, &run.out);
+}
+
+#[cfg(unix)]
 fn interrupted(signal: &str, arguments: &str) -> Run {
+    // The plan is told once the search has begun.
+    interrupted_after(&Folder::new(), "plan: ", signal, arguments)
+}
+
+/// Sends the signal once `--explain` has said `cue`.
+#[cfg(unix)]
+fn interrupted_after(folder: &Folder, cue: &str, signal: &str, arguments: &str) -> Run {
     use std::io::{BufRead, BufReader};
-    let folder = Folder::new();
     let mut child = folder
         .command(&format!("{arguments} --explain"))
         .spawn()
         .unwrap();
-    // The plan is told once the search has begun.
     let mut plans = BufReader::new(child.stderr.take().unwrap()).lines();
-    assert!(plans.next().unwrap().unwrap().starts_with("plan: "));
+    assert!(plans.any(|plan| plan.unwrap().contains(cue)));
     let kill = format!("kill -{signal} {}", child.id());
     assert!(
         folder

@@ -9,7 +9,12 @@ const studio = await serve();
 const browser = await launch();
 try {
   const viewport = { width: 390, height: 760 };
-  const page = await browser.newPage({ viewport, reducedMotion: "reduce", locale: "en" });
+  const page = await browser.newPage({
+    viewport,
+    isMobile: true,
+    reducedMotion: "reduce",
+    locale: "en",
+  });
   /** @type {Buffer[]} */
   const screens = [];
   await page.goto(studio.url);

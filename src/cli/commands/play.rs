@@ -1,6 +1,6 @@
 //! `fewest play PUZZLE`
 
-use crate::cli::allowance::{Allowance, Errand};
+use crate::cli::allowance::{Allowance, CancelOnDrop};
 use crate::cli::cases::PuzzleArgs;
 use crate::cli::console::Console;
 use crate::cli::{Ending, Status, terminal};
@@ -18,8 +18,8 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, console: &mut Console) -> Ending {
-    let errand = Errand::default();
-    let solver = args.allowance.solver(console.style.lang, &errand);
+    let cancel = CancelOnDrop::default();
+    let solver = args.allowance.solver(console.style.lang, &cancel);
     let puzzle = args.puzzle.only(console)?.compile(&solver)?;
     if !stdout().is_terminal() {
         let cause = words!("`play` needs a terminal", "`play` 需要在终端里运行");

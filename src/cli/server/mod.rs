@@ -6,7 +6,7 @@ mod given;
 mod guard;
 mod page;
 
-use super::allowance::{Allowance, Errand, Leash, MOST_SEARCHES};
+use super::allowance::{Allowance, CancelOnDrop, MOST_SEARCHES, SearchControl};
 use crate::studio::{self, Reply, Studio, locked};
 use crate::{Lang, words};
 use axum::extract::{DefaultBodyLimit, Path, State};
@@ -36,7 +36,7 @@ struct Server {
     allowance: Allowance,
     lang: Lang,
     /// The searches that a page may watch or cancel, by the names that it gave them.
-    tickets: Mutex<HashMap<String, Weak<Leash>>>,
+    tickets: Mutex<HashMap<String, Weak<SearchControl>>>,
     searches: Arc<Semaphore>,
     others: Arc<Semaphore>,
 }
@@ -97,7 +97,7 @@ async fn request(
             Json(search().map(|it| studio::progress(*locked(&it.progress)))).into_response()
         }
         // Says whether there was such a search.
-        "cancel" => Json(search().inspect(|leash| leash.pull()).is_some()).into_response(),
+        "cancel" => Json(search().inspect(|control| control.cancel()).is_some()).into_response(),
         _ => respond(handle(server, route, request).await),
     }
 }
@@ -109,11 +109,11 @@ async fn handle(server: Arc<Server>, route: String, request: Value) -> Reply {
         Some(_) => Lang::En,
         None => server.lang,
     };
-    let errand = Errand::default();
+    let cancel = CancelOnDrop::default();
     if let Some(ticket) = request["ticket"].as_str() {
         let mut tickets = locked(&server.tickets);
-        tickets.retain(|_, leash| leash.strong_count() > 0);
-        tickets.insert(ticket.to_owned(), Arc::downgrade(&errand.0));
+        tickets.retain(|_, control| control.strong_count() > 0);
+        tickets.insert(ticket.to_owned(), Arc::downgrade(&cancel.0));
     }
     let turn = match route.as_str() {
         "ask" | "picture" => {
@@ -128,7 +128,7 @@ async fn handle(server: Arc<Server>, route: String, request: Value) -> Reply {
         );
         return Reply::refusal(StatusCode::SERVICE_UNAVAILABLE.into(), cause, lang);
     };
-    let solver = server.allowance.solver(lang, &errand);
+    let solver = server.allowance.solver(lang, &cancel);
     let job = tokio::task::spawn_blocking(move || {
         let _turn = turn;
         let mut reply = server.studio.handle(&route, request, &solver);

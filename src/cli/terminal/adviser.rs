@@ -1,6 +1,6 @@
 //! Searches in the background, so that the game never waits for one.
 
-use crate::cli::allowance::{Allowance, Errand};
+use crate::cli::allowance::{Allowance, CancelOnDrop};
 use crate::{Answer, Error, Hint, Lang, Outcome, Session, Solver};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
@@ -26,7 +26,7 @@ pub struct Adviser {
 /// Stops when dropped.
 struct Search {
     thread: JoinHandle<Advice>,
-    _errand: Errand,
+    _cancel: CancelOnDrop,
 }
 
 impl Search {
@@ -35,12 +35,12 @@ impl Search {
         session: Session,
         ask: fn(&Solver, &Session) -> Advice,
     ) -> Self {
-        let errand = Errand::default();
+        let cancel = CancelOnDrop::default();
         // The game has words of its own for every verdict.
-        let solver = allowance.solver(Lang::En, &errand);
+        let solver = allowance.solver(Lang::En, &cancel);
         Self {
             thread: std::thread::spawn(move || ask(&solver, &session)),
-            _errand: errand,
+            _cancel: cancel,
         }
     }
 
