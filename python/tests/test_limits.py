@@ -39,7 +39,7 @@ def test_a_count_that_must_enumerate_says_so() -> None:
 def test_compiling_drawing_and_listing_moves_keep_their_limits() -> None:
     awkward = Path(__file__).parents[2] / "tests/cli/awkward"
     with pytest.raises(fewest.LimitError, match="memory"):
-        fewest.load(awkward / "tiles30.toml", limits={"memory": "4M"})
+        fewest.load(awkward / "open100.toml", limits={"memory": "4M"})
     with pytest.raises(fewest.LimitError, match="memory"):
         fewest.load(awkward / "king.toml").play().legal_moves(memory="4M")
     with pytest.raises(fewest.LimitError, match="memory"):

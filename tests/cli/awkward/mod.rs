@@ -97,7 +97,7 @@ fn many_cases_and_large_pictures_keep_their_limits() {
 
 #[test]
 fn a_limit_while_compiling_is_a_limit() {
-    let run: Run = folder().run("solve in/tiles30.toml --memory 16M --json");
+    let run: Run = folder().run("solve in/open100.toml --memory 4M --json");
     let answer = run.exits(3).json();
     assert_eq!([&answer["outcome"], &answer["limit"]], ["limit", "memory"]);
 }
