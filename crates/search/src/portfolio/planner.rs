@@ -109,6 +109,10 @@ impl Planner {
             });
         }
         let model = Arc::clone(&self.model);
+        let _copy = match searcher.reserve(model.moves.len() * MOVE_BYTES) {
+            Ok(booked) => booked,
+            Err(limit) => return Stop::verdict(limit.into(), 0),
+        };
         let (task, heuristics, key) = match self.compile(start, searcher) {
             Ok(compiled) => compiled,
             Err(limit) => return Stop::verdict(limit.into(), 0),
@@ -125,7 +129,11 @@ impl Planner {
         }
         // An argument from the rules says more than "every position was tried".
         let model = with_start(&model, start);
-        if let Some(proof) = out_of_reach(&task.machine).or_else(|| disprove(&model)) {
+        let by_invariants = || {
+            let _lowered = searcher.reserve(2 * model.moves.len() * MOVE_BYTES).ok()?;
+            disprove(&model)
+        };
+        if let Some(proof) = out_of_reach(&task.machine).or_else(by_invariants) {
             searcher.host.event(Event::Disproved);
             return Ok(Verdict::Unsolvable(proof));
         }
@@ -159,6 +167,9 @@ impl Planner {
         }
     }
 }
+
+/// About what one move of a model takes, as the planner keeps a copy of its own.
+const MOVE_BYTES: usize = 400;
 
 fn with_start(model: &Arc<Model>, start: &[Value]) -> Arc<Model> {
     match model.start == start {

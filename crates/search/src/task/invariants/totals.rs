@@ -44,14 +44,11 @@ pub(crate) fn conserved_totals(machine: &Machine) -> Option<Vec<Expr>> {
                 == 0
         };
         if changes.iter().all(is_kept) {
+            // All the variables share these nodes.
+            let constants = Vec::from_iter(weights.iter().map(|&weight| Expr::constant(weight)));
             let term = |var: VarId| {
-                Expr::select(
-                    model.var(var),
-                    weights[..model.domains[var] as usize]
-                        .iter()
-                        .map(|&weight| Expr::constant(weight))
-                        .collect(),
-                )
+                let size = model.domains[var] as usize;
+                Expr::select(model.var(var), constants[..size].to_vec())
             };
             let total = model
                 .start

@@ -533,15 +533,22 @@ impl<'a> Expander<'a> {
             }
         }
         self.effort += (total + machine.blocks.len() * keys.len() / words) as u64;
-        batch.keys.resize(total * words, 0);
+        if N > 0 {
+            batch.keys.resize(total * words, 0);
+        }
         batch.sources.resize(total, 0);
         if COSTS {
             batch.costs.resize(total, 0);
         }
-        let (out, sources) = (&mut batch.keys[..], &mut batch.sources[..]);
+        let sources = &mut batch.sources[..];
         let patches = &machine.patches[..];
         let mut made = 0;
         while live > 0 {
+            // Wide keys get room a round at a time, since few of the candidates may be legal.
+            if N == 0 && batch.keys.len() < (made + live) * words {
+                batch.keys.resize((made + live) * words, 0);
+            }
+            let out = &mut batch.keys[..];
             let candidates = &mut self.candidates[..live];
             live = 0;
             for index in 0..candidates.len() {
