@@ -69,6 +69,7 @@ pub enum Method {
     Greedy,
     Neighbourhood,
     Refinement,
+    Stages,
     Linear,
     StabiliserChain,
 }
@@ -83,7 +84,7 @@ impl Method {
             Self::BoundedLayers => Engine::Bounded,
             Self::AStar => Engine::AStar,
             Self::IdaStar => Engine::IdaStar,
-            Self::Beam | Self::Neighbourhood | Self::Refinement => Engine::Beam,
+            Self::Beam | Self::Neighbourhood | Self::Refinement | Self::Stages => Engine::Beam,
             Self::Greedy => Engine::Greedy,
             Self::Linear | Self::StabiliserChain => Engine::Algebra,
         }

@@ -74,6 +74,10 @@ pub const HEURISTIC_SAMPLES: usize = 32;
 pub const WORTHWHILE_ONE_IN: u64 = 4;
 /// What a legal move is worth in mobility's guidance. No one weight suits every board.
 pub const MOBILITY_WEIGHTS: [u32; 3] = [2, 8, 1];
+/// What guidance for pushes charges for a home not yet filled, and for a region. Much more makes a
+/// search fill homes at any price; these solved the most of a sample of XSokoban levels.
+pub const UNPACKED_HOME: u32 = 4;
+pub const SHUT_REGION: u32 = 2;
 /// Building an entry takes about four successors.
 pub const WORK_PER_PROJECTED_ENTRY: Work = 12;
 /// A byte for the entry and a few for its queue, in two tables, with half left for the search.
@@ -115,6 +119,13 @@ pub const FAVOURITE_GUIDE_SHARE: Work = 4;
 
 /// Positions in the first corridor of a refinement: a few milliseconds for each variable.
 pub const FIRST_CORRIDOR: usize = 1 << 10;
+
+/// With fewer pieces a beam does better than stages.
+pub const FEWEST_STAGES: usize = 12;
+/// One step nearer home takes a piece about five moves of the blank.
+pub const STAGE_WEIGHT: u32 = 4;
+/// A stage that needs more positions is not going to be the quick way.
+pub const LARGEST_STAGE: usize = 1 << 19;
 
 // Exploring, and remembering.
 

@@ -91,7 +91,15 @@ impl Beams<'_> {
             }
         }
         let cheapest = self.records.values().map(|record| record.cheapest).min();
-        let first_source = self.records.keys().next().map(|id| id.0);
+        let is_best = |guide: &Arc<dyn Heuristic>| {
+            heuristics
+                .best_guide()
+                .is_some_and(|best| Arc::ptr_eq(best, guide))
+        };
+        let first_source = heuristics
+            .guides()
+            .find(|guide| is_best(guide.2))
+            .map(|guide| guide.0.0);
         let claim = |id: &GuideId| {
             let Record {
                 work,

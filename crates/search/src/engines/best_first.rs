@@ -14,6 +14,7 @@ use crate::key::nth;
 use crate::store::{Candidates, NodeId, SearchTree};
 use crate::task::{Batch, Encoding, PackedSpace, Positions, StateSpace};
 use crate::{Halt, Limit, tuning};
+use fastrand::Rng;
 use fewest_model::{Cost, Proof};
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -85,6 +86,9 @@ struct BestFirst<'a> {
     /// The version of the heuristics at the last fresh start, and the work done by then.
     began: Option<(u32, Work)>,
     expanded: usize,
+    /// How far down the open list the present dive has come.
+    dive: Option<Priority>,
+    random: Rng,
     standing: Standing,
 }
 
@@ -123,6 +127,8 @@ impl<'a> BestFirst<'a> {
             open_memory: problem.context.empty_reservation(),
             began: None,
             expanded: 0,
+            dive: None,
+            random: Rng::with_seed(0),
             standing: Standing::default(),
         })
     }
@@ -146,7 +152,11 @@ impl<'a> BestFirst<'a> {
         let wanted = (self.expanded / tuning::EXPANSIONS_PER_ROUND_SIZE)
             .clamp(tuning::SMALLEST_ROUND, tuning::LARGEST_ROUND);
         let wanted = wanted.min(1 + self.problem.context.memory() / 4096 / self.space.words() / 16);
-        let mut taken = Vec::new();
+        let mut taken = if self.order == Order::Weighted(0) {
+            self.dive(wanted / 2)
+        } else {
+            Vec::new()
+        };
         while taken.len() < wanted
             && let Some(mut bucket) = self
                 .open
@@ -160,6 +170,35 @@ impl<'a> BestFirst<'a> {
             }
         }
         (self.open_len, self.expanded) = (self.open_len - taken.len(), self.expanded + taken.len());
+        taken
+    }
+
+    /// Greedy search can sink all its work in one dead end. So half goes to dives, which begin at a
+    /// random estimate and take the newest positions of each lower one (compare Xie and others 2014).
+    fn dive(&mut self, wanted: usize) -> Vec<Queued> {
+        let onward = self
+            .dive
+            .and_then(|above| self.open.range(..above).next_back())
+            .map(|bucket| *bucket.0);
+        self.dive = onward.or_else(|| self.random.choice(self.open.keys()).copied());
+        let Some((priority, nodes)) = self
+            .dive
+            .and_then(|priority| Some((priority, self.open.get_mut(&priority)?)))
+        else {
+            return Vec::new();
+        };
+        let end = if onward.is_some() {
+            nodes.len()
+        } else {
+            self.random.usize(1..=nodes.len())
+        };
+        let taken = (end.saturating_sub(wanted)..end)
+            .rev()
+            .map(|index| nodes.swap_remove(index))
+            .collect();
+        if nodes.is_empty() {
+            self.open.remove(&priority);
+        }
         taken
     }
 
@@ -338,12 +377,11 @@ impl SearchEngine for BestFirst<'_> {
 
     fn run(&mut self, turn: &mut Turn) -> Result<Status, Halt> {
         let (heuristics, is_optimal) = (turn.heuristics, self.order == Order::Cheapest);
-        let guide = heuristics
-            .guides()
-            .next()
-            .filter(|_| !is_optimal)
-            .map(|guide| guide.2);
-        let heuristic = heuristics.bound().or(guide);
+        let heuristic = if is_optimal {
+            heuristics.bound()
+        } else {
+            heuristics.best_guide()
+        };
         if heuristic.is_none() && !is_optimal {
             return Ok(Status::Paused);
         }

@@ -16,6 +16,7 @@ mod problem;
 pub(crate) mod reference;
 mod refinement;
 mod space;
+mod stages;
 
 pub(crate) use bit_arrays::Numbering;
 pub(crate) use breadth_first::{Aim, Bidirectional, Layers, Outcome, Pruning};
@@ -63,6 +64,7 @@ pub(crate) const ENGINES: &[Listing] = &[
     ),
     Listing::new(&[], Role::Finder, 10, group::start_finder),
     Listing::new(&[], Role::Finder, 10, refinement::start),
+    Listing::new(&[], Role::Finder, 10, stages::start),
     Listing::new(&[], Role::Improver, 0, neighbourhood::start),
 ];
 

@@ -68,6 +68,32 @@ impl Heuristics {
             })
     }
 
+    /// The guidance that came with a bound, or else that bound, or else any.
+    pub fn best_guide(&self) -> Option<&Arc<dyn Heuristic>> {
+        let companion = |slot: &Slot| {
+            slot.offer.heuristics.len() > 1
+                && slot.offer.heuristics[0].is_admissible()
+                && (slot.is_in_bound || self.bound.is_none())
+        };
+        let finer = self
+            .slots
+            .iter()
+            .rfind(|slot| companion(slot))
+            .and_then(|slot| slot.offer.heuristics.last());
+        let in_bound = self
+            .slots
+            .iter()
+            .find(|slot| slot.is_in_bound)
+            .map(|slot| &slot.offer.heuristics[0]);
+        // Guidance that is listed before every bound knows something that they do not.
+        let first = self.guides().next().map(|guide| guide.2);
+        first
+            .filter(|first| !first.is_admissible())
+            .or(finer)
+            .or(in_bound)
+            .or(first)
+    }
+
     pub fn are_all_tried(&self) -> bool {
         self.slots.iter().all(|slot| slot.asked_with.is_some())
     }
@@ -203,7 +229,7 @@ impl Heuristics {
             has_changed |= std::mem::replace(&mut slot.is_in_bound, is_chosen) != is_chosen
                 || is_chosen && index == renewed;
         }
-        if has_changed {
+        if has_changed || chosen.is_empty() {
             self.bound = greatest(chosen.into_iter().map(|chosen| chosen.1).collect());
             self.version += 1;
         }

@@ -14,7 +14,7 @@ mod projections;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use gaps::{Gaps, IncrementalGaps};
+pub(crate) use gaps::{Gaps, IncrementalGaps, PermutationSet};
 pub(crate) use library::{Funding, GuideId, Heuristics};
 pub(crate) use pattern_databases::{MaxHeuristic, Readings, Schedule, TableCache};
 
@@ -39,7 +39,7 @@ const SOURCES: &[(HeuristicKind, Work, Source)] = &[
     (HeuristicKind::Gaps, 30, gaps::offer),
     (HeuristicKind::Potentials, 500, potentials::offer),
     (HeuristicKind::Projections, 300, projections::offer),
-    (HeuristicKind::GoalCount, 5, goal_count::offer),
+    (HeuristicKind::GoalCount, 1, goal_count::offer),
 ];
 
 /// In parts of a cost, since fractions guide a search better than their ceilings do.

@@ -9,7 +9,7 @@ use crate::engines::{
 };
 use crate::event::{Event, Progress, Unfit};
 use crate::heuristics::{DEAD_END, Funding, Heuristics, bound_of};
-use crate::task::{Positions, equal_lengths};
+use crate::task::{Positions, Symmetry, equal_lengths};
 use crate::{Halt, Limit, tuning};
 use fewest_model::{Cost, Fault, Model, Proof, Weights};
 
@@ -238,7 +238,10 @@ impl<'a> Scheduler<'a> {
     /// Starts an engine or lets it go on, as far as its credit allows.
     fn give_turn(&mut self, index: usize) -> Result<Status, Halt> {
         let (problem, entry) = (self.problem, &mut self.entries[index]);
-        let price = if problem.context.eager {
+        // What blind search has to derive is symmetry.
+        let is_free = problem.context.eager
+            || entry.listing.role == Role::Blind && !Symmetry::can_be_found(problem.machine());
+        let price = if is_free {
             0
         } else {
             entry.listing.price * problem.machine_size

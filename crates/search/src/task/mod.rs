@@ -23,8 +23,8 @@ pub(crate) use machine::{
 };
 pub use machine::{Batch, Description, Expander, Machine, Successors};
 pub(crate) use permutations::{
-    Arrangement, BitSet, Edge, MAX_CELLS, MAX_COST, MovePruning, Permutation, PermutationTask,
-    PieceSet, PruningState, index, members, set_of,
+    Arrangement, BitSet, MAX_CELLS, MAX_COST, MovePruning, Permutation, PermutationTask, PieceSet,
+    PruningState, index, members, set_of,
 };
 pub(crate) use pieces::{Cell, Kind, PieceLists, Pieces, Push, Walker};
 pub(crate) use state_space::{Encoding, Generator, PackedSpace, Positions, StateSpace};

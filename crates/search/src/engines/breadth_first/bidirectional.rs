@@ -16,6 +16,8 @@ use num_bigint::BigUint;
 
 /// Positions that one job tests for a meeting.
 const SLICE: usize = 1 << 14;
+/// Batches looked past between two looks at the limits.
+const PEEKS: usize = 256;
 
 enum FarEnd<'a> {
     /// Each position is tested against the goal.
@@ -43,6 +45,8 @@ pub(crate) struct Bidirectional<'a> {
     lower_bound: Cost,
     /// Longer solutions are not looked for.
     bound: Option<Cost>,
+    /// Once no more layers fit: how much of the last has been looked past, and the work of that.
+    peeked: Option<(usize, Work)>,
 }
 
 /// The shortest meeting in some part of a frontier.
@@ -113,6 +117,7 @@ impl<'a> Bidirectional<'a> {
             far,
             lower_bound,
             bound,
+            peeked: None,
         })
     }
 
@@ -130,7 +135,8 @@ impl<'a> Bidirectional<'a> {
     }
 
     pub fn work(&self) -> u64 {
-        self.sides().map(|layers| layers.work).sum()
+        self.sides().map(|layers| layers.work).sum::<Work>()
+            + self.peeked.map_or(0, |peeked| peeked.1)
     }
 
     /// After [`Outcome::Exhausted`], whether a higher bound could still find something.
@@ -161,6 +167,13 @@ impl<'a> Bidirectional<'a> {
             if past_bound || self.sides().any(|layers| layers.width() == 0) {
                 return Ok(Outcome::Exhausted);
             }
+            if self.peeked.is_some()
+                || self.aim == Aim::Path
+                    && self.bound.is_none()
+                    && self.ends().is_some_and(|ends| ends[0].would_overflow())
+            {
+                return self.look_past_last_layer(work);
+            }
             let next_layer = self.sides().map(Layers::work_ahead).min().unwrap_or(0);
             if self.work() + next_layer > work {
                 return Ok(Outcome::Paused);
@@ -172,6 +185,66 @@ impl<'a> Bidirectional<'a> {
                 _ => self.near.advance()?,
             }
         }
+    }
+
+    /// The side whose next layer is the less work, and the other.
+    fn ends(&self) -> Option<[&Layers<'a>; 2]> {
+        match &self.far {
+            FarEnd::Layers(far) if far.work_ahead() < self.near.work_ahead() => {
+                Some([far, &self.near])
+            }
+            FarEnd::Layers(far) => Some([&self.near, far]),
+            FarEnd::Test | FarEnd::Mirror => None,
+        }
+    }
+
+    /// Goes one move further than memory allows, by looking successors up without keeping them.
+    fn look_past_last_layer(&mut self, work: Work) -> Result<Outcome, Halt> {
+        let words = self.space.machine.words();
+        while let Some([side, other]) = self.ends().filter(|_| self.work() < work) {
+            let ((first, spent), size) = (self.peeked.unwrap_or_default(), side.batch_size());
+            if first >= side.width() {
+                self.lower_bound = self.span() as Cost + 2;
+                return Err(Limit::Memory.into());
+            }
+            self.budget.check()?;
+            let job = |job: usize| {
+                let first = first + job * size;
+                let ((batch, work), mut met) = (side.peek(first..first + size)?, None);
+                other.look_up(batch.keys.clone(), |index, _, _| met = met.or(Some(index)));
+                Ok((
+                    met.map(|index| {
+                        (
+                            first + batch.sources[index] as usize,
+                            nth(&batch.keys, words, index).to_vec(),
+                        )
+                    }),
+                    work,
+                ))
+            };
+            let results = self
+                .budget
+                .run_jobs(PEEKS, job)
+                .into_iter()
+                .collect::<Result<Vec<_>, Halt>>()?;
+            if let Some((parent, middle)) = results.iter().find_map(|result| result.0.as_ref()) {
+                let own = side.trace(&side.frontier(*parent..parent + 1), side.depth)?;
+                let theirs = other.trace(middle, other.depth)?;
+                let mut classes =
+                    Vec::from_iter(own.rchunks_exact(words).chain(theirs.chunks_exact(words)));
+                if !std::ptr::eq(side, &self.near) {
+                    classes.reverse();
+                }
+                return Ok(Outcome::Found(Found::Solution(
+                    self.space.solution(classes.into_iter(), self.budget)?,
+                )));
+            }
+            self.peeked = Some((
+                first + PEEKS * size,
+                spent + results.iter().map(|result| result.1).sum::<Work>(),
+            ));
+        }
+        Ok(Outcome::Paused)
     }
 
     fn meet(&self) -> Result<Option<Found>, Halt> {

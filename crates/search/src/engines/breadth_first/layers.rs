@@ -7,7 +7,7 @@
 use super::history::History;
 use super::shard::{Shard, shard_of};
 use super::stepper::{Pruning, Stepper, Yield};
-use crate::budget::Reservation;
+use crate::budget::{Reservation, Work};
 use crate::context::{Context, locked};
 use crate::cpu::prefetch;
 use crate::key::{by_width, nth, width};
@@ -64,6 +64,8 @@ pub(crate) struct Layers<'a> {
     last_branching: usize,
     /// Work for each position, as last seen.
     effort_each: u64,
+    /// The width of the layer before the newest.
+    last_width: usize,
     pub depth: usize,
     /// Classes stored, and work done, so far.
     pub searched: u64,
@@ -125,6 +127,7 @@ impl<'a> Layers<'a> {
             branching: machine.rules.len().max(1),
             last_branching: 0,
             effort_each: 1,
+            last_width: 1,
             depth: 0,
             searched: 0,
             work: 0,
@@ -155,6 +158,24 @@ impl<'a> Layers<'a> {
     /// About how much work the next layer will take.
     pub fn work_ahead(&self) -> u64 {
         self.width() as u64 * self.effort_each
+    }
+
+    /// Whether the next layer, if it grows as the last did, is sure not to fit.
+    pub fn would_overflow(&self) -> bool {
+        let ahead = self.width().saturating_mul(self.width() / self.last_width);
+        ahead.saturating_mul(16 * self.words() + 8) > self.budget.memory_left()
+    }
+
+    /// The classes that some of the newest layer lead to, without storing them; and the work.
+    pub fn peek(&self, indices: Range<usize>) -> Result<(Batch, Work), Halt> {
+        let mut scratch = self.stepper.scratch();
+        let made = self
+            .stepper
+            .expand(self.stored(indices), self.depth, &mut scratch)?;
+        if let Cow::Owned(keys) = self.stepper.codec.restore(&scratch.1.keys) {
+            scratch.1.keys = keys;
+        }
+        Ok((scratch.1, made.effort))
     }
 
     /// About how many successors the next layer will take.
@@ -205,6 +226,7 @@ impl<'a> Layers<'a> {
         self.effort_each = made.effort / expanded.max(1) as u64 + 1;
         self.work += made.effort + 1;
         self.cut |= made.cut;
+        self.last_width = expanded.max(1);
         self.depth += 1;
         Ok(self.finish_layer()?)
     }
@@ -270,7 +292,7 @@ impl<'a> Layers<'a> {
         Ok(())
     }
 
-    fn batch_size(&self) -> usize {
+    pub fn batch_size(&self) -> usize {
         (BATCH / self.branching).clamp(1, 256)
     }
 

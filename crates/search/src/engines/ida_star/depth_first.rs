@@ -1,8 +1,8 @@
 //! Depth-first search of one branch under a bound, for a limited number of positions.
 
 use crate::cpu::accelerated;
-use crate::heuristics::{DEAD_END, IncrementalGaps, MaxHeuristic, Readings};
-use crate::task::{Arrangement, BitSet, Edge, MovePruning, PermutationTask, PruningState};
+use crate::heuristics::{DEAD_END, IncrementalGaps, MaxHeuristic, PermutationSet, Readings};
+use crate::task::{Arrangement, BitSet, MovePruning, PermutationTask, PruningState};
 
 /// The solutions that begin with `prefix` and go on with permutation number `from` or a later one.
 #[derive(Default)]
@@ -29,6 +29,8 @@ struct Frame {
     here: Arrangement,
     readings: Readings,
     gaps: u32,
+    /// The only permutations that can stay within the bound.
+    worth_trying: PermutationSet,
     cost: u32,
     untried: PruningState,
     /// The permutation that led here.
@@ -91,6 +93,7 @@ impl DepthFirst<'_> {
             here,
             readings: Readings::default(),
             gaps: self.gaps.map_or(0, |gaps| gaps.count(&here)),
+            worth_trying: PermutationSet::MAX,
             cost,
             untried,
             via: 0,
@@ -118,25 +121,41 @@ impl DepthFirst<'_> {
                 depth -= 1;
                 continue;
             }
+            let mut edge = self.order.edges[frame.untried.first as usize];
             if GAPS && let Some(gaps) = self.gaps {
+                let from_here =
+                    frame.worth_trying >> u32::from(edge.permutation).min(PermutationSet::BITS - 1);
+                if from_here == 0 {
+                    frame.untried.first = frame.untried.end;
+                    continue;
+                }
+                if from_here & 1 == 0 {
+                    let (untried, wanted) = (
+                        self.order.edges(frame.untried),
+                        edge.permutation + from_here.trailing_zeros() as u16,
+                    );
+                    // Numbers rise by at least one from edge to edge, and few are missing.
+                    let mut skipped = untried.len().min(from_here.trailing_zeros() as usize);
+                    while untried[skipped - 1].permutation >= wanted {
+                        skipped -= 1;
+                    }
+                    frame.untried.first += skipped as u32;
+                    match untried.get(skipped) {
+                        Some(&found) if found.permutation == wanted => edge = found,
+                        _ => continue,
+                    }
+                }
                 // Most moves fail here, before they are made.
-                let passes = |edge: &Edge| {
-                    next.gaps = gaps.after(edge.permutation.into(), &frame.here, frame.gaps);
-                    let total = frame.cost
-                        + task.permutations[usize::from(edge.permutation)].cost
-                        + gaps.bound(next.gaps);
-                    next_bound = next_bound.min(if total > self.bound { total } else { DEAD_END });
-                    total <= self.bound
-                };
-                let untried = self.order.edges(frame.untried);
-                let failed = untried.iter().position(passes).unwrap_or(untried.len());
-                frame.untried.first += failed as u32;
-                searched += failed as u64 / 16;
-                if failed == untried.len() {
+                next.gaps = gaps.after(edge.permutation.into(), &frame.here, frame.gaps);
+                let total = frame.cost
+                    + task.permutations[usize::from(edge.permutation)].cost
+                    + gaps.bound(next.gaps);
+                if total > self.bound {
+                    (next_bound, frame.untried.first) =
+                        (next_bound.min(total), frame.untried.first + 1);
                     continue;
                 }
             }
-            let edge = self.order.edges[frame.untried.first as usize];
             frame.untried.first += 1;
             let permutation = &task.permutations[usize::from(edge.permutation)];
             if !permutation.passes_tests(&frame.here) {
@@ -160,6 +179,15 @@ impl DepthFirst<'_> {
             }
             (next.cost, next.untried, next.via) = (cost, edge.then, edge.permutation);
             if left > 0 || !task.is_goal(&next.here) {
+                if GAPS && let Some(gaps) = self.gaps {
+                    // The cheapest permutation comes first.
+                    let keeping_gaps = cost + task.permutations[0].cost + gaps.bound(next.gaps);
+                    next.worth_trying = PermutationSet::MAX;
+                    if keeping_gaps > self.bound {
+                        (next.worth_trying, next_bound) =
+                            (gaps.joining(&next.here), next_bound.min(keeping_gaps));
+                    }
+                }
                 depth += 1;
             } else if self.record(permutations(branch, &path[..depth + 2]), report) {
                 break;

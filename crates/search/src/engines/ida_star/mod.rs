@@ -15,7 +15,9 @@ use crate::context::locked;
 use crate::engine::Engine;
 use crate::engines::{Aim, Problem, SearchEngine, Standing, Started, Status, Turn};
 use crate::event::{Method, Unfit};
-use crate::heuristics::{DEAD_END, Gaps, Heuristics, IncrementalGaps, Readings, Schedule};
+use crate::heuristics::{
+    DEAD_END, Gaps, Heuristics, IncrementalGaps, MaxHeuristic, Readings, Schedule,
+};
 use crate::task::{Arrangement, BitSet, Permutation, PermutationTask};
 use crate::{Halt, Limit, tuning};
 use depth_first::{Branch, DepthFirst};
@@ -157,7 +159,11 @@ impl<'a> IdaStar<'a> {
         let search = DepthFirst {
             task,
             start: &self.start,
-            heuristic: &heuristic,
+            heuristic: if by_gaps > 2 * by_tables {
+                &MaxHeuristic::default()
+            } else {
+                &heuristic
+            },
             gaps: self
                 .gaps
                 .as_ref()

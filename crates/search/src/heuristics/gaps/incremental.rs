@@ -1,9 +1,12 @@
 //! The count of gaps after a permutation, from the few seams that it changes and before it is made.
 
 use super::{Gaps, Seam};
-use crate::task::{Arrangement, BitSet, MAX_CELLS, Permutation, PermutationTask, index, set_of};
+use crate::task::{
+    Arrangement, BitSet, MAX_CELLS, Permutation, PermutationTask, index, members, set_of,
+};
 use fewest_model::{Cost, Value};
 use smallvec::SmallVec;
+use std::collections::BTreeMap;
 
 pub(crate) struct IncrementalGaps {
     /// Tables of which pieces each piece does not belong beside. Most seams share one.
@@ -11,8 +14,21 @@ pub(crate) struct IncrementalGaps {
     seams: Vec<Pair>,
     /// For each permutation, the pairs that it parts and joins.
     changes: Vec<SmallVec<[(Pair, Pair); 2]>>,
+    anchors: Vec<Anchor>,
+    pieces: BitSet,
     rate: (Cost, u32),
 }
+
+/// A cell whose piece some permutations give a new neighbour.
+struct Anchor {
+    cell: u8,
+    table: u16,
+    /// By the cell of that neighbour.
+    permutations: [PermutationSet; MAX_CELLS],
+}
+
+/// Permutations by number. The last bit stands for all that have no bit of their own.
+pub(crate) type PermutationSet = u128;
 
 /// Two cells, and the table to judge their pieces by.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -66,8 +82,40 @@ impl IncrementalGaps {
             }
             parted.iter().map(|ways| ways[0]).zip(joined).collect()
         };
+        let changes: Vec<SmallVec<[(Pair, Pair); 2]>> =
+            task.permutations.iter().map(changes).collect();
+        let joins = || {
+            changes
+                .iter()
+                .zip(0..)
+                .flat_map(|(own, number)| own.iter().map(move |change| (change.1, number)))
+        };
+        let mut uses = [0; MAX_CELLS];
+        joins()
+            .flat_map(|(Pair(a, b, _), _)| [a, b])
+            .for_each(|cell| uses[index(cell)] += 1);
+        let mut anchors = BTreeMap::new();
+        for (Pair(a, b, table), number) in joins() {
+            let reversed = both_ways
+                .iter()
+                .find(|ways| ways[0].2 == table)
+                .map_or(table, |ways| ways[1].2);
+            let (cell, other, table) = if uses[index(a)] >= uses[index(b)] {
+                (a, b, table)
+            } else {
+                (b, a, reversed)
+            };
+            let anchor = anchors.entry((cell, table)).or_insert(Anchor {
+                cell,
+                table,
+                permutations: [0; MAX_CELLS],
+            });
+            anchor.permutations[index(other)] |= 1 << (PermutationSet::BITS - 1).min(number);
+        }
         Self {
-            changes: task.permutations.iter().map(changes).collect(),
+            pieces: set_of(0..values.len()),
+            anchors: anchors.into_values().collect(),
+            changes,
             seams: both_ways.iter().map(|ways| ways[0]).collect(),
             strangers,
             rate: gaps.rate,
@@ -83,6 +131,23 @@ impl IncrementalGaps {
 
     pub fn count(&self, here: &Arrangement) -> u32 {
         self.seams.iter().map(|&pair| self.is_gap(pair, here)).sum()
+    }
+
+    /// The permutations that bring together pieces that belong together. No other closes a gap.
+    #[inline(always)]
+    pub fn joining(&self, here: &Arrangement) -> PermutationSet {
+        let mut joining = 0;
+        for Anchor {
+            cell,
+            table,
+            permutations,
+        } in &self.anchors
+        {
+            let friends = !self.strangers[usize::from(*table)][index(here.piece_at[index(*cell)])];
+            members(friends & self.pieces)
+                .for_each(|friend| joining |= permutations[index(here.place_of[friend])]);
+        }
+        joining
     }
 
     /// How many there will be after a permutation, if there are `count` now.

@@ -5,10 +5,11 @@
 //! stacks: just where tables of a few pieces are weak. Which variables are neighbours is found
 //! from the moves.
 
+mod digging;
 mod incremental;
 mod neighbours;
 
-pub(crate) use incremental::IncrementalGaps;
+pub(crate) use incremental::{IncrementalGaps, PermutationSet};
 
 use super::{Allowance, Offer, estimate_of};
 use crate::budget::{Budget, Reservation, Work};
@@ -24,9 +25,19 @@ use std::sync::Arc;
 /// With more, the tables of pairs grow too large.
 const MAX_VARS: usize = 512;
 const MAX_PAIRS: usize = 1 << 23;
+/// A larger formula is not tried on every pair of values.
+const MAX_GOAL_WORK: u64 = 1 << 14;
 
 pub(super) fn offer(request: &Request, _: Allowance) -> Result<Offer, Halt> {
-    Ok(Gaps::new(request.task, request.context)?.map_or_else(Offer::default, Offer::only))
+    let Some(gaps) = Gaps::new(request.task, request.context)? else {
+        return Ok(Offer::default());
+    };
+    let digging = digging::Digging::new(&gaps, request.task, request.context)?;
+    let mut offer = Offer::only(gaps);
+    offer
+        .heuristics
+        .extend(digging.map(|digging| Arc::new(digging) as _));
+    Ok(offer)
 }
 
 /// Two neighbouring variables. One paired with itself stands for an end of a row.
@@ -124,11 +135,17 @@ impl Gaps {
                 .len()
                 .saturating_mul(values.saturating_mul(values))
                 <= MAX_PAIRS;
-        if !fits || machine.has_runs() || machine.can_fail() || !machine.rules.iter().any(carries) {
+        if !fits || machine.has_runs() || !machine.rules.iter().any(carries) {
             return Ok(None);
         }
-        let (mut seams, blank) = (neighbours::find(machine, budget)?, machine.blank());
-        let Some(mut rate) = rate(machine, &seams, blank, budget)? else {
+        let (blank, mut rated) = (machine.blank(), Vec::new());
+        for seams in neighbours::candidates(machine, budget)? {
+            rated.extend(rate(machine, &seams, blank, budget)?.map(|rate| (seams, rate)));
+        }
+        let reach = |(seams, rate): &(Vec<Seam>, (Cost, u32))| {
+            seams.len() as Cost * rate.0 * 1024 / Cost::from(rate.1)
+        };
+        let Some((mut seams, mut rate)) = rated.into_iter().max_by_key(reach) else {
             return Ok(None);
         };
         let degree = |var: VarId, seams: &[Seam]| {
@@ -147,18 +164,37 @@ impl Gaps {
                 _ => _ = seams.pop(),
             }
         }
+        let mut gaps = Self::unmarked(machine, seams, values, rate, budget)?;
+        gaps.mark_goals(task, blank, budget)?;
+        gaps.spread(blank, budget)?;
+        Ok(Some(gaps))
+    }
+
+    fn unmarked(
+        machine: &Arc<Machine>,
+        seams: Vec<Seam>,
+        values: usize,
+        rate: (Cost, u32),
+        budget: &Budget,
+    ) -> Result<Self, Limit> {
         let pairs = seams.len() * values * values;
-        let mut gaps = Self {
+        Ok(Self {
             _memory: budget.reserve(pairs)?,
             machine: Arc::clone(machine),
             belongs: vec![false; pairs],
             seams,
             values,
             rate,
-        };
-        gaps.mark_goals(task, blank, budget)?;
-        gaps.spread(blank, budget)?;
-        Ok(Some(gaps))
+        })
+    }
+
+    /// The seams that are gaps.
+    #[inline(always)]
+    fn in_key(&self, key: &[u64]) -> impl Iterator<Item = usize> {
+        let read = |var| self.machine.layout.read(key, var);
+        (0..self.seams.len()).filter(move |&seam| {
+            !self.belongs[self.index(seam, read(self.seams[seam].0), read(self.seams[seam].1))]
+        })
     }
 
     #[inline(always)]
@@ -175,7 +211,11 @@ impl Gaps {
     ) -> Result<(), Limit> {
         let mut known = vec![None; task.model().domains.len()];
         for goal in task.plain_goals().iter() {
-            let Some(watching) = watchers(goal.when().to_vec(), known.len()) else {
+            let small = goal
+                .when()
+                .iter()
+                .filter(|when| when.size() * self.values.pow(2) as u64 <= MAX_GOAL_WORK);
+            let Some(watching) = watchers(small.cloned().collect(), known.len()) else {
                 continue;
             };
             for (seam, (a, b)) in self.seams.clone().into_iter().enumerate() {
@@ -184,10 +224,11 @@ impl Gaps {
                     for y in task.machine.allowed(goal, b).iter() {
                         (known[a], known[b]) = (Some(x), Some(y));
                         let index = self.index(seam, x, y);
-                        self.belongs[index] |= !watching[a]
-                            .iter()
-                            .chain(&watching[b])
-                            .any(|when| is_ruled_out(when, &known));
+                        self.belongs[index] = self.belongs[index]
+                            || !watching[a]
+                                .iter()
+                                .chain(&watching[b])
+                                .any(|when| is_ruled_out(when, &known));
                     }
                 }
                 (known[a], known[b]) = (None, None);
@@ -219,6 +260,16 @@ impl Gaps {
         }
         let mut has_grown = true;
         while std::mem::take(&mut has_grown) {
+            let values = 0..self.values as Value;
+            let is_symmetric = |&seam: &usize| {
+                values.clone().all(|x| {
+                    (0..x).all(|y| {
+                        self.belongs[self.index(seam, x, y)] == self.belongs[self.index(seam, y, x)]
+                    })
+                })
+            };
+            // What grows in this pass is looked at again in the next.
+            let symmetric = HashSet::from_iter((0..self.seams.len()).filter(is_symmetric));
             for Carry {
                 from,
                 to,
@@ -233,6 +284,13 @@ impl Gaps {
                 } else {
                     [first, second]
                 };
+                let pairs =
+                    |seam: usize| &self.belongs[self.index(seam, 0, 0)..self.index(seam + 1, 0, 0)];
+                let is_unchanged =
+                    maps.iter().all(Option::is_none) && (!is_reversed || symmetric.contains(from));
+                if is_unchanged && pairs(*from) == pairs(*to) {
+                    continue;
+                }
                 let [xs, ys] = [0, 1].map(|side| {
                     let image = |value: Value| {
                         (
@@ -269,15 +327,12 @@ impl Heuristic for Gaps {
         estimates: &mut [Estimate],
         _: &Budget,
     ) -> Result<(), Halt> {
-        let layout = &self.machine.layout;
-        for (key, estimate) in positions.packed().chunks_exact(layout.words).zip(estimates) {
-            let is_gap = |(seam, &(a, b)): (usize, &Seam)| {
-                Cost::from(
-                    !self.belongs[self.index(seam, layout.read(key, a), layout.read(key, b))],
-                )
-            };
-            let gaps: Cost = self.seams.iter().enumerate().map(is_gap).sum();
-            *estimate = estimate_of(gaps * self.rate.0, self.rate.1);
+        for (key, estimate) in positions
+            .packed()
+            .chunks_exact(self.machine.words())
+            .zip(estimates)
+        {
+            *estimate = estimate_of(self.in_key(key).count() as Cost * self.rate.0, self.rate.1);
         }
         Ok(())
     }

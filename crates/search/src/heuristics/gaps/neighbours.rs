@@ -7,8 +7,25 @@ use crate::budget::Budget;
 use crate::task::{DisjointSets, Machine, Rule};
 use std::collections::BTreeSet;
 
-/// Pairs of variables, with no variable in more than two.
-pub(super) fn find(machine: &Machine, budget: &Budget) -> Result<Vec<Seam>, Limit> {
+/// Some choices of pairs, each with no variable in more than two.
+pub(super) fn candidates(machine: &Machine, budget: &Budget) -> Result<[Vec<Seam>; 2], Limit> {
+    Ok([moved_together(machine, budget)?, shifted_along(machine)])
+}
+
+/// Rows along which moves shift values, as in a stack whose top is always in one place.
+fn shifted_along(machine: &Machine) -> Vec<Seam> {
+    let vars = machine.model().domains.len();
+    let mut copies = vec![0.0; vars * vars];
+    for (to, write) in machine.rules.iter().flat_map(|rule| &rule.action.writes) {
+        write
+            .source(*to)
+            .into_iter()
+            .for_each(|from| copies[from.min(*to) * vars + from.max(*to)] += 1.0);
+    }
+    strongest(&copies, vars)
+}
+
+fn moved_together(machine: &Machine, budget: &Budget) -> Result<Vec<Seam>, Limit> {
     let vars = machine.model().domains.len();
     let mut seams = strongest(&ties(machine, budget)?, vars);
     // Moves carry neighbours onto neighbours, which corrects the few that the ties got wrong.
@@ -83,6 +100,6 @@ fn strongest(weights: &[f32], vars: usize) -> Vec<Seam> {
         fits
     });
     let median = pairs.get(pairs.len() / 2).map_or(0.0, weight);
-    pairs.retain(|pair| 2.0 * weight(pair) >= median);
+    pairs.retain(|pair| 2.0 * weight(pair) > median);
     pairs
 }

@@ -7,6 +7,7 @@
 mod assignment;
 mod distances;
 mod freeze;
+mod packing;
 
 use super::{Allowance, Offer};
 use crate::budget::{Budget, Work};
@@ -36,10 +37,15 @@ pub(super) fn offer(request: &Request, _: Allowance) -> Result<Offer, Halt> {
         distances: Arc::new(distances),
         around_frozen: Mutex::default(),
     };
+    let matching = Arc::new(matching);
+    let packing = packing::Packing::new(&matching, request.start, budget)?;
+    let mut heuristics: Vec<Arc<dyn Heuristic>> = vec![matching];
+    heuristics.extend(packing.map(|packing| Arc::new(packing) as _));
     Ok(Offer {
+        heuristics,
         entries,
         work,
-        ..Offer::only(matching)
+        can_grow: false,
     })
 }
 

@@ -30,7 +30,6 @@ pub(super) fn offer(request: &Request, _: Allowance) -> Result<Offer, Halt> {
         matches!(write, Write::Const(_)) || write.source(*var) == Some(*var)
     };
     let applies = !machine.has_runs()
-        && !machine.can_fail()
         && machine.model().interchangeable.is_empty()
         && vars.clone().all(|var| machine.layout.is_small(var))
         && machine

@@ -31,7 +31,7 @@ pub(super) fn offer(request: &Request, allowance: Allowance) -> Result<Offer, Ha
     // The tables stay, and must leave the searches room.
     let room = context.memory() as u64 / tuning::MEMORY_PER_PROJECTED_ENTRY;
     let work_per_entry = tuning::WORK_PER_PROJECTED_ENTRY * (1 + machine.rules.len() as u64 / 512);
-    let affordable = allowance.work / (2 * work_per_entry);
+    let affordable = allowance.work / work_per_entry;
     let Some(plan) = Plan::new(
         machine,
         affordable.min(room).max(tuning::SMALLEST_PROJECTION),

@@ -4,7 +4,7 @@ mod move_pruning;
 mod permutation;
 mod piece_set;
 
-pub(crate) use move_pruning::{Edge, MovePruning, PruningState};
+pub(crate) use move_pruning::{MovePruning, PruningState};
 pub(crate) use permutation::{Permutation, index};
 pub(crate) use piece_set::{Arrangement, BitSet, MAX_CELLS, PieceSet, members, set_of};
 

@@ -9,8 +9,8 @@ use super::{BLANK, Cell, PieceMove, Pieces};
 use crate::Halt;
 use crate::answer::Solution;
 use crate::budget::{Budget, Work};
-use crate::task::{Batch, Encoding, Field, Generator, StateSpace};
-use fewest_model::{Cost, Position};
+use crate::task::{Batch, Encoding, Field, Generator, Kind, StateSpace};
+use fewest_model::{Cost, Position, ValueSet};
 use foldhash::HashMap;
 use smallvec::SmallVec;
 use std::cmp::Reverse;
@@ -30,6 +30,8 @@ pub(crate) struct PieceLists {
     /// For each cell, its part of `tree`.
     roots: Vec<Range<usize>>,
     tree: Vec<Decision>,
+    /// For each goal, the cells that must not be empty.
+    needed: Vec<Vec<Cell>>,
 }
 
 /// A node of a decision tree, which is laid out in preorder.
@@ -102,8 +104,18 @@ impl PieceLists {
             mask: (1 << bits) - 1,
         };
         let fields = Vec::from_iter((0..pieces.len() as u32).map(field));
+        let needed = |goal: &Vec<Option<ValueSet>>| {
+            let excludes_blank = |&cell: &Cell| {
+                goal[usize::from(cell)]
+                    .as_ref()
+                    .zip(pieces.blank)
+                    .is_some_and(|(values, blank)| !values.contains(blank))
+            };
+            (0..pieces.cells() as Cell).filter(excludes_blank).collect()
+        };
         Some(Self {
             pieces: Arc::clone(pieces),
+            needed: pieces.goals.iter().map(needed).collect(),
             by_regions: pieces
                 .walker
                 .as_ref()
@@ -403,7 +415,32 @@ impl Generator for Mover<'_> {
     }
 
     fn is_goal(&mut self, key: &[u64]) -> Result<bool, Halt> {
-        let machine = &self.lists.pieces.machine;
+        let PieceLists { pieces, fields, .. } = self.lists;
+        // A quick look rules out most positions.
+        let allows = |goal: &Vec<Option<ValueSet>>| {
+            let fits = |kind: &Kind| {
+                fields[kind.slots.clone()].iter().all(|field| {
+                    goal[field.get(key) as usize]
+                        .as_ref()
+                        .is_none_or(|values| values.contains(kind.value))
+                })
+            };
+            pieces.kinds.iter().all(fits)
+        };
+        let has_empty_home = |needed: &Vec<Cell>| {
+            needed
+                .iter()
+                .any(|&cell| fields.iter().all(|field| field.get(key) != cell.into()))
+        };
+        if pieces
+            .goals
+            .iter()
+            .zip(&self.lists.needed)
+            .all(|(goal, needed)| has_empty_home(needed) || !allows(goal))
+        {
+            return Ok(false);
+        }
+        let machine = &pieces.machine;
         machine.is_goal(&machine.pack(&self.lists.position(key)), self.budget)
     }
 }

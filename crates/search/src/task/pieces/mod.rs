@@ -13,8 +13,8 @@ pub(crate) use walker::{Push, Walker};
 use super::Task;
 use crate::Limit;
 use crate::budget::{Budget, Reservation};
-use crate::task::{Action, Machine};
-use fewest_model::{Condition, Position, Test, Value, ValueSet, VarId};
+use crate::task::{Action, Machine, Rule};
+use fewest_model::{Condition, MAX_STEP_COST, Position, Test, Value, ValueSet, VarId};
 use smallvec::SmallVec;
 use std::collections::BTreeSet;
 use std::ops::Range;
@@ -50,10 +50,26 @@ pub(crate) struct Kind {
     pub slots: Range<usize>,
     /// Whether some goal minds where they are.
     pub matters: bool,
-    /// The moves that may carry one: each with the cells from which and to which.
+    /// The moves that may carry one: each with the cells from which and to which,
+    /// in order of the latter.
     pub journeys: Vec<(u32, Cell, Cell)>,
     /// The cells from which one can still reach a cell where a goal allows it.
     pub live: Vec<bool>,
+}
+
+impl Kind {
+    /// The cells from which one move may bring such a piece to `cell`.
+    pub fn sources(&self, cell: Cell) -> impl Iterator<Item = Cell> {
+        sources(&self.journeys, cell)
+    }
+}
+
+fn sources(journeys: &[(u32, Cell, Cell)], cell: Cell) -> impl Iterator<Item = Cell> {
+    let arriving = &journeys[journeys.partition_point(|journey| journey.2 < cell)..];
+    arriving
+        .iter()
+        .take_while(move |journey| journey.2 == cell)
+        .map(|journey| journey.1)
 }
 
 pub(crate) struct PieceMove {
@@ -85,10 +101,10 @@ impl Pieces {
             .map(|action| action.permutation(|_| true))
             .collect();
         let vars = BTreeSet::from_iter(sends.iter().flatten().flatten().map(|send| send.0));
-        let is_plain = model.interchangeable.is_empty() && !machine.can_fail();
+
         let fits = (1..usize::from(Cell::MAX)).contains(&vars.len())
             && vars.iter().all(|&var| model.domains[var] <= 1 << 16);
-        let Some(sends) = sends.filter(|_| is_plain && fits) else {
+        let Some(sends) = sends.filter(|_| fits && model.interchangeable.is_empty()) else {
             return Ok(None);
         };
         let vars = Vec::from_iter(vars);
@@ -114,7 +130,7 @@ impl Pieces {
                     .filter_map(|(from, to)| cell(from).zip(cell(to)))
                     .collect(),
                 tests: tests(&action.condition)?,
-                cost: action.least_cost() as u32,
+                cost: action.least_cost().min(MAX_STEP_COST) as u32,
             })
         };
         let by_cell = |tests: Vec<(Cell, ValueSet)>| {
@@ -136,6 +152,7 @@ impl Pieces {
             moves: actions().zip(sends).filter_map(piece_move).collect(),
             goals: goals.iter().filter_map(tests).map(by_cell).collect(),
             is_exact: actions().all(is_tests_alone)
+                && !machine.all_rules().any(Rule::can_fail)
                 && model.never.is_empty()
                 && !machine.has_runs()
                 && !machine.has_consequences()
@@ -197,8 +214,7 @@ impl Pieces {
         let mut pending =
             Vec::from_iter((0..self.cells() as Cell).filter(|&cell| live[usize::from(cell)]));
         while let Some(cell) = pending.pop() {
-            let arriving = &journeys[journeys.partition_point(|journey| journey.2 < cell)..];
-            for &(_, from, _) in arriving.iter().take_while(|journey| journey.2 == cell) {
+            for from in sources(&journeys, cell) {
                 if !std::mem::replace(&mut live[usize::from(from)], true) {
                     pending.push(from);
                 }

@@ -57,6 +57,12 @@ impl Symmetry {
         }
     }
 
+    /// Keys already have interchangeable rows sorted, which an image would undo. Nor does the
+    /// graph show the order in which consequences are tried.
+    pub(crate) fn can_be_found(machine: &Machine) -> bool {
+        machine.model().interchangeable.is_empty() && !machine.has_consequences()
+    }
+
     pub fn find(machine: &Machine, keep: Keep, budget: &Budget) -> Result<Self, Limit> {
         Self::find_from(machine, keep, machine.start(), None, budget)
     }
@@ -70,9 +76,7 @@ impl Symmetry {
         budget: &Budget,
     ) -> Result<Self, Limit> {
         let mut symmetry = Self::none(machine);
-        // Keys already have these rows sorted, which an image would undo. Nor does the graph show
-        // the order in which consequences are tried.
-        if !machine.model().interchangeable.is_empty() || machine.has_consequences() {
+        if !Self::can_be_found(machine) {
             return Ok(symmetry);
         }
         let layout = &machine.layout;
