@@ -6,7 +6,7 @@ use crate::budget::Work;
 // Before the portfolio starts.
 
 /// A plain search gets about what deriving anything would cost, so small puzzles pay for nothing.
-pub const PLAIN_SEARCH: Work = 300_000;
+pub const PLAIN_SEARCH: Work = 400_000;
 pub const PLAIN_SEARCH_PER_RULE: Work = 300;
 /// Where a search from both ends awaits, it gives up once one layer takes this part of that.
 pub const PLAIN_SEARCH_PARTS: Work = 20;
@@ -32,25 +32,30 @@ pub const TABLES_IN_USE: Work = 60;
 /// While blind search leads, a heuristic may still change everything.
 pub const TABLES_PROMISING: Work = 25;
 pub const TABLES_IDLE: Work = 2;
+/// Until so much has been granted, blind search is likely to end before a heuristic could help.
+pub const YOUTH: Work = 3_000_000;
 /// A bound is promising if it is at least this part of what is proven.
-pub const PROMISING_ONE_IN: u64 = 3;
+pub const PROMISING_ONE_IN: u64 = 4;
 /// Most searches end within a second, and should not pay for a solution that they will not need.
 pub const FINDERS_EARLY: Work = 2;
-pub const PATIENCE: Work = 50_000_000;
+pub const PATIENCE: Work = 100_000_000;
 /// After that, some answer matters as much as the proof.
 pub const FINDERS_WITH_NOTHING: Work = 100;
 pub const FINDERS_WITH_SOLUTION: Work = 15;
 /// Layers under a bound skip their last and largest round if a solution meets it. A solution far
 /// above the lower bound will probably be the answer, and deserves as much.
-pub const FINDERS_WANTED: Work = 33;
+pub const FINDERS_WANTED: Work = 40;
 /// Where any solution will do, or all are equally long.
 pub const FINDERS_FIRST: Work = 800;
 /// The finder with the best solution gets this many times what each other does.
-pub const BEST_FINDER: Work = 3;
+pub const BEST_FINDER: Work = 6;
+pub const IMPROVER: Work = 2;
 /// A prover is judged by its trend over this many doublings of its work, projected to this many
 /// times the most that any has done.
 pub const TREND_DOUBLINGS: u32 = 4;
 pub const HORIZON: Work = 4;
+/// A blind search that gets this deep with little work is in a narrow space.
+pub const NARROW_DEPTH: f64 = 40.0;
 
 /// Where any solution will do, the first is shortened until the work has grown by this factor, but
 /// for no less and no more than these: the first is often very long.

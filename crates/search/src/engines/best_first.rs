@@ -8,11 +8,13 @@
 use crate::answer::Verdict;
 use crate::budget::{Budget, Reservation, Work};
 use crate::engines::{Aim, Problem, SearchEngine, Standing, Started, Status, Turn};
-use crate::event::{Method, Unfit};
-use crate::heuristics::{DEAD_END, Estimate, Heuristic, Heuristics, bound_of};
+use crate::event::{HeuristicKind, Method, Unfit};
+use crate::heuristics::{
+    DEAD_END, Estimate, Heuristic, Heuristics, Request, bound_of, bound_of_kind,
+};
 use crate::key::nth;
 use crate::store::{Candidates, NodeId, SearchTree};
-use crate::task::{Batch, Encoding, PackedSpace, Positions, StateSpace};
+use crate::task::{Backward, Batch, Encoding, PackedSpace, Positions, Rule, StateSpace};
 use crate::{Halt, Limit, tuning};
 use fastrand::Rng;
 use fewest_model::{Cost, Proof};
@@ -57,6 +59,44 @@ pub(super) fn start_greedy<'a>(problem: &'a Problem<'a>, _: &Heuristics) -> Star
     )?)))
 }
 
+pub(super) fn start_a_star_backward<'a>(problem: &'a Problem<'a>, _: &Heuristics) -> Started<'a> {
+    let is_cheap = |rule: &Rule| rule.action.cost.bounds().1 <= MAX_A_STAR_STEP;
+    let walks_freely = problem.task.pieces(problem.context)?.is_some_and(|pieces| {
+        pieces
+            .walker
+            .as_ref()
+            .is_some_and(|walker| walker.step_cost == 0)
+    });
+    match problem.aim == Aim::Path && walks_freely && problem.machine().rules.iter().all(is_cheap) {
+        true => start_backward(problem, Order::Cheapest),
+        false => Ok(Err(Unfit::Moves)),
+    }
+}
+
+pub(super) fn start_greedy_backward<'a>(problem: &'a Problem<'a>, _: &Heuristics) -> Started<'a> {
+    start_backward(problem, Order::Weighted(0))
+}
+
+fn start_backward<'a>(problem: &'a Problem<'a>, order: Order) -> Started<'a> {
+    let Some(space) = Backward::new(problem.task, problem.start, problem.context)? else {
+        return Ok(Err(Unfit::Goals));
+    };
+    let request = Request {
+        task: &space.task,
+        start: space.task.machine.start(),
+        ..problem.request()
+    };
+    let own_heuristic = match bound_of_kind(HeuristicKind::Matching, &request) {
+        Err(Halt::Limit(limit)) => return Err(limit),
+        Ok(Some(heuristic)) => Some(heuristic),
+        _ => return Ok(Err(Unfit::NoHeuristic)),
+    };
+    Ok(Ok(Box::new(BestFirst {
+        own_heuristic,
+        ..BestFirst::new(problem, Box::new(space), order)?
+    })))
+}
+
 /// Costs are stored in 32 bits. A* leaves dearer moves, and longer ways, to Dijkstra's search.
 const MAX_A_STAR_STEP: i64 = 1 << 16;
 const MAX_A_STAR_COST: u64 = 1 << 30;
@@ -79,6 +119,8 @@ struct BestFirst<'a> {
     problem: &'a Problem<'a>,
     space: Box<dyn StateSpace + 'a>,
     order: Order,
+    /// For a space whose goal is not the task's.
+    own_heuristic: Option<Arc<dyn Heuristic>>,
     tree: SearchTree,
     open: BTreeMap<Priority, Vec<Queued>>,
     open_len: usize,
@@ -123,6 +165,7 @@ impl<'a> BestFirst<'a> {
             space,
             order,
             open: BTreeMap::new(),
+            own_heuristic: None,
             open_len: 0,
             open_memory: problem.context.empty_reservation(),
             began: None,
@@ -382,13 +425,30 @@ impl SearchEngine for BestFirst<'_> {
         } else {
             heuristics.best_guide()
         };
+        // Bounded layers then do all that A* does, and need go only half way.
+        let has_mirror = self
+            .problem
+            .space
+            .get()
+            .is_some_and(|space| space.symmetry.has_mirror());
+        if is_optimal
+            && has_mirror
+            && self.problem.has_unit_costs
+            && self.problem.engine != Engine::AStar
+            && heuristic.is_some()
+            && matches!(self.space.encoding(), Encoding::Packed(_))
+        {
+            return Ok(Status::Withdrawn);
+        }
+        let own_heuristic = self.own_heuristic.clone();
+        let heuristic = own_heuristic.as_ref().or(heuristic);
         if heuristic.is_none() && !is_optimal {
             return Ok(Status::Paused);
         }
         // A* can go on with a better bound, unless that is beyond all it has proven. Greedy search
         // is stuck with the choices that it has made.
         let is_stale = |(version, work)| match is_optimal {
-            _ if version == heuristics.version => false,
+            _ if version == heuristics.version || own_heuristic.is_some() => false,
             true => turn.start_bound > self.standing.lower_bound,
             false => self.standing.work >= 2 * work,
         };

@@ -8,11 +8,20 @@ use crate::engines::{
 };
 use crate::event::{Method, Unfit};
 use crate::heuristics::{Heuristic, Heuristics, Request};
+use crate::task::exactly;
 use fewest_model::{Cost, Proof};
 use std::sync::Arc;
 
 pub(super) fn start<'a>(problem: &'a Problem<'a>, heuristics: &Heuristics) -> Started<'a> {
     if !problem.machine().model().has_unit_costs() {
+        return Ok(Err(Unfit::Moves));
+    }
+    // A* goes from push to push there, while layers would go through every step of every walk.
+    let has_walker = problem
+        .task
+        .pieces(problem.context)?
+        .is_some_and(|pieces| pieces.is_exact && pieces.walker.is_some());
+    if has_walker && problem.aim == Aim::Path && problem.engine != Engine::Bounded {
         return Ok(Err(Unfit::Moves));
     }
     if heuristics.bound().is_none() {
@@ -68,7 +77,12 @@ impl BoundedLayers<'_> {
         // A class has one distance from the start only if the symmetries leave the start alone.
         if let Some(goals) =
             goals.filter(|_| !symmetry.has_mirror() && symmetry.class_size(start) == 1u8.into())
-            && let Some(task) = self.problem.task.reversed(start, goals, context)?
+            && let Some(goal) = goals.get(..machine.words())
+            && let Some(task) = self.problem.task.reversed(
+                machine.unpack(goal),
+                exactly(&machine.unpack(start)),
+                context,
+            )?
         {
             let context = &context.quiet();
             let request = Request {

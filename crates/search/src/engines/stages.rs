@@ -37,7 +37,13 @@ pub(super) fn start<'a>(problem: &'a Problem<'a>, _: &Heuristics) -> Started<'a>
             .filter(|_| !pieces.goals.is_empty())
             .filter_map(home),
     );
-    if homes.len() < pieces.len().max(tuning::FEWEST_STAGES) {
+    if homes.len()
+        < pieces.len().max(if problem.context.eager {
+            1
+        } else {
+            tuning::FEWEST_STAGES
+        })
+    {
         return Ok(Err(Unfit::Goals));
     }
     // The pieces farthest from the empty cells go first, so that the rest stay in one piece around those.

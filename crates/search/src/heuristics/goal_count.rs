@@ -48,7 +48,7 @@ impl Heuristic for GoalCount {
             .zip(estimates)
             .enumerate()
         {
-            if index as Work % (1 + (1 << 20) / self.work) == 0 {
+            if (index as Work).is_multiple_of(1 + (1 << 20) / self.work) {
                 budget.check()?;
             }
             for (var, value) in position.iter_mut().enumerate() {

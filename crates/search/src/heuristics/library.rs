@@ -7,6 +7,7 @@ use crate::heuristics::{DEAD_END, Estimate, Heuristic, Request, UNIT, bound_of};
 use crate::task::{Encoding, Positions};
 use crate::{Halt, Limit, tuning};
 use fastrand::Rng;
+use fewest_model::Cost;
 use std::sync::Arc;
 
 /// A source, and one of the heuristics that it offers.
@@ -29,13 +30,27 @@ struct Slot {
     asked_with: Option<Work>,
     built_with: Work,
     is_in_bound: bool,
+    /// What its last two offers said of the start.
+    bounds: [Option<Cost>; 2],
+}
+
+impl Slot {
+    /// Whether larger tables may soon say more than `to_beat`.
+    fn is_promising(&self, to_beat: Cost) -> bool {
+        match self.bounds {
+            [Some(earlier), Some(latest)] => latest + 2 * latest.saturating_sub(earlier) > to_beat,
+            [_, latest] => {
+                latest.is_some_and(|latest| latest * tuning::PROMISING_ONE_IN >= to_beat)
+            }
+        }
+    }
 }
 
 /// Work to share among the sources of each standing.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Funding {
     pub untried: Work,
-    /// For those that the bound is made of.
+    /// For those that the bound is made of, or soon may be.
     pub in_use: Work,
     pub idle: Work,
 }
@@ -100,10 +115,16 @@ impl Heuristics {
 
     /// Adds to the sources' savings, and asks each that has saved enough.
     pub fn fund(&mut self, funding: Funding, request: &Request) -> Result<(), Halt> {
+        let to_beat = self
+            .slots
+            .iter()
+            .filter_map(|slot| slot.bounds[1])
+            .max()
+            .unwrap_or(0);
         let share = |slot: &Slot| match slot.asked_with {
             None => Some((0, funding.untried)),
             Some(_) if !slot.offer.can_grow => None,
-            Some(_) if slot.is_in_bound => Some((1, funding.in_use)),
+            Some(_) if slot.is_in_bound || slot.is_promising(to_beat) => Some((1, funding.in_use)),
             Some(_) => Some((2, funding.idle)),
         };
         let shares = Vec::from_iter(self.slots.iter().map(share));
@@ -170,6 +191,7 @@ impl Heuristics {
             bound,
         });
         (slot.offer, slot.built_with) = (offer, allowance.work);
+        slot.bounds = [slot.bounds[1], Some(bound)];
         if is_admissible {
             self.choose_bound(index, request)?;
         }
@@ -204,17 +226,27 @@ impl Heuristics {
                     .map(|(new, old)| ceiling.min(*new).saturating_sub(*old));
                 gains.map(u64::from).sum::<u64>()
             };
-            let worthwhile = if chosen.is_empty() {
-                1
-            } else {
-                u64::from(UNIT) * samples.len() as u64 / tuning::WORTHWHILE_ONE_IN
+            // Each doubling of the time for a position must buy some more of a move.
+            let work = |heuristic: &Arc<dyn Heuristic>| heuristic.work(samples.encoding);
+            let so_far = tuning::WORK_PER_STORED_POSITION
+                + chosen
+                    .iter()
+                    .map(|chosen: &(_, _)| work(&chosen.1))
+                    .sum::<Work>();
+            let worthwhile = |heuristic| match chosen.is_empty() {
+                true => 1,
+                false => {
+                    u64::from(UNIT * (1 + 2 * (1 + work(heuristic) / so_far).ilog2()))
+                        * samples.len() as u64
+                        / tuning::WORTHWHILE_ONE_IN
+                }
             };
             let next = candidates
                 .iter()
                 .rev()
                 .max_by_key(|candidate| gain(&candidate.2));
             let Some((source, heuristic, estimates)) =
-                next.filter(|next| gain(&next.2) >= worthwhile)
+                next.filter(|next| gain(&next.2) >= worthwhile(&next.1))
             else {
                 break;
             };

@@ -93,6 +93,29 @@ fn estimate_of(cost: Cost, parts: u32) -> Estimate {
     estimate.min(Cost::from(DEAD_END - 1)) as Estimate
 }
 
+/// The bound that one source gives for nothing.
+pub(crate) fn bound_of_kind(
+    kind: HeuristicKind,
+    request: &Request,
+) -> Result<Option<Arc<dyn Heuristic>>, Halt> {
+    let source = SOURCES.iter().find(|source| source.0 == kind);
+    let offer = source
+        .map(|source| {
+            source.2(
+                request,
+                Allowance {
+                    work: 0,
+                    entries_so_far: 0,
+                },
+            )
+        })
+        .transpose()?;
+    Ok(offer
+        .into_iter()
+        .flat_map(|offer| offer.heuristics)
+        .find(|heuristic| heuristic.is_admissible()))
+}
+
 /// Derives heuristics for a task, within about an allowance of work.
 type Source = fn(&Request, Allowance) -> Result<Offer, Halt>;
 

@@ -148,7 +148,7 @@ impl<'a> Scheduler<'a> {
             let turn =
                 (granted / tuning::TURN_GROWTH_ONE_IN).clamp(first_turn, tuning::LONGEST_TURN);
             granted = granted.saturating_add(turn);
-            let (grants, funding) = shares::divide(turn, &self.entries, &self.situation());
+            let (grants, funding) = shares::divide(turn, &self.entries, &self.situation(granted));
             self.entries
                 .iter_mut()
                 .zip(grants)
@@ -203,11 +203,12 @@ impl<'a> Scheduler<'a> {
         total
     }
 
-    fn situation(&self) -> Situation<'_> {
+    fn situation(&self, granted: Work) -> Situation<'_> {
         Situation {
             asked_for: self.asked_for,
             any_will_do: self.wish == Wish::Any,
             has_equal_lengths: self.equal_lengths.is_some(),
+            is_young: !self.problem.context.eager && granted < tuning::YOUTH,
             is_late: self.problem.context.eager || self.total().work >= tuning::PATIENCE,
             incumbent: &self.incumbent,
             heuristics: self.heuristics,
@@ -301,10 +302,12 @@ impl<'a> Scheduler<'a> {
             self.incumbent.lower_bound = self.incumbent.lower_bound.max(standing.lower_bound);
         }
         if self.incumbent.cost() < before {
-            self.entries
-                .iter_mut()
-                .enumerate()
-                .for_each(|(other, entry)| entry.has_best_solution = other == index);
+            if self.entries[index].listing.role == Role::Finder {
+                self.entries
+                    .iter_mut()
+                    .enumerate()
+                    .for_each(|(other, entry)| entry.has_best_solution = other == index);
+            }
             self.first_found = self.first_found.or(Some(self.total().work));
             problem
                 .context
@@ -353,10 +356,11 @@ impl<'a> Scheduler<'a> {
             .iter_mut()
             .filter(|entry| entry.engine.is_some() && entry.proves())
         {
-            entry.trend.is_hopeless = entry
-                .trend
-                .projected(entry.standing(), work * tuning::HORIZON)
-                < lower_bound as f64;
+            entry.trend.is_hopeless =
+                entry
+                    .trend
+                    .projected(entry.standing(), work * tuning::HORIZON, entry.listing.role)
+                    < lower_bound as f64;
         }
     }
 
@@ -418,7 +422,7 @@ impl<'a> Scheduler<'a> {
         let allowance = if self.incumbent.best.is_some() {
             ended / 2
         } else {
-            ended + 4 * tuning::PATIENCE
+            ended + 2 * tuning::PATIENCE
         };
         work >= ended + allowance || !self.entries.iter().any(is_busy)
     }

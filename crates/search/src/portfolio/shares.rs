@@ -15,6 +15,7 @@ pub(super) struct Situation<'a> {
     pub has_equal_lengths: bool,
     /// Whether the search has outlasted most.
     pub is_late: bool,
+    pub is_young: bool,
     pub incumbent: &'a Incumbent,
     pub heuristics: &'a Heuristics,
     /// What the heuristics say of the start.
@@ -40,8 +41,9 @@ impl Trend {
         }
     }
 
-    /// Its bound after `horizon` work, if each doubling goes on adding as much.
-    pub fn projected(&self, now: Standing, horizon: Work) -> f64 {
+    /// Its bound after `horizon` work, if each doubling goes on adding as much. That of a blind
+    /// search starts from nothing, and in a narrow space each doubling multiplies it.
+    pub fn projected(&self, now: Standing, horizon: Work, role: Role) -> f64 {
         let Some(&(reached, bound)) = self.reached.last() else {
             return 0.0;
         };
@@ -52,9 +54,16 @@ impl Trend {
             .iter()
             .rfind(|point| point.0 <= now.work >> tuning::TREND_DOUBLINGS);
         let (earlier_work, earlier_bound) = *earlier.unwrap_or(&self.reached[0]);
-        let slope =
-            (bound - earlier_bound) as f64 / (latest - (earlier_work as f64).log2()).max(2.0);
-        bound as f64 + slope * ((horizon as f64).log2() - latest).max(0.0)
+        let doublings = ((horizon as f64).log2() - latest).max(0.0)
+            / (latest - (earlier_work as f64).log2()).max(2.0);
+        let (bound, earlier_bound) = (bound as f64, earlier_bound as f64);
+        let added = bound + (bound - earlier_bound) * doublings;
+        match role {
+            Role::Blind if earlier_bound >= tuning::NARROW_DEPTH => {
+                bound * (bound / earlier_bound).powf(doublings)
+            }
+            _ => added,
+        }
     }
 }
 
@@ -104,7 +113,11 @@ pub(super) fn divide(turn: Work, entries: &[Entry], situation: &Situation) -> (V
         .max()
         .unwrap_or(0)
         * tuning::HORIZON;
-    let promise = |entry: &Entry| entry.trend.projected(entry.standing(), horizon);
+    let promise = |entry: &Entry| {
+        entry
+            .trend
+            .projected(entry.standing(), horizon, entry.listing.role)
+    };
     let provers = (0..entries.len())
         .filter(|&index| may_prove(&entries[index]) && entries[index].listing.role != Role::Exact);
     let leader = provers
@@ -121,6 +134,8 @@ pub(super) fn divide(turn: Work, entries: &[Entry], situation: &Situation) -> (V
     } else {
         situation.finders_share(leading)
     };
+    // Where all solutions are equally long, a narrow beam mostly ends the search.
+    let is_beam_enough = situation.has_equal_lengths && situation.is_young && !is_finder_asked_for;
     let weight = |entry: &Entry| match entry {
         _ if entry.proves()
             || !situation.is_ready(entry)
@@ -128,11 +143,9 @@ pub(super) fn divide(turn: Work, entries: &[Entry], situation: &Situation) -> (V
         {
             0
         }
-        _ if entry.has_best_solution
-            || situation.has_equal_lengths && entry.listing.names == [Engine::Beam] =>
-        {
-            tuning::BEST_FINDER
-        }
+        _ if is_beam_enough => Work::from(entry.listing.names == [Engine::Beam]),
+        _ if entry.has_best_solution => tuning::BEST_FINDER,
+        _ if entry.listing.role == Role::Improver => tuning::IMPROVER,
         _ => 1,
     };
     let all_weights = entries.iter().map(weight).sum::<Work>().max(1);
@@ -162,7 +175,7 @@ pub(super) fn divide(turn: Work, entries: &[Entry], situation: &Situation) -> (V
     let is_wanted = entries
         .iter()
         .any(|entry| matches!(entry.listing.role, Role::Informed | Role::Finder));
-    let for_finders = if entries.iter().any(|entry| !entry.proves()) {
+    let for_finders = if entries.iter().any(|entry| !entry.proves()) && !is_beam_enough {
         finders / 4
     } else {
         0
@@ -170,7 +183,7 @@ pub(super) fn divide(turn: Work, entries: &[Entry], situation: &Situation) -> (V
     let tables = |share: Work| 100 * (share + for_finders) * Work::from(is_wanted);
     let (untried, in_use) = match role {
         Some(Role::Informed) => (tuning::TABLES_IDLE * 4, tuning::TABLES_IN_USE),
-        Some(Role::Blind) if !is_alone => (
+        Some(Role::Blind) if !is_alone && !situation.is_young => (
             tuning::TABLES_PROMISING,
             if is_promising {
                 tuning::TABLES_PROMISING

@@ -29,7 +29,9 @@ struct Shard {
 }
 
 /// Positions on their way into the tree, by shard. Each has a cost, a parent and a tag.
-pub(crate) struct Candidates<T>([(Vec<u64>, Vec<(u32, Option<NodeId>, T)>); SHARDS]);
+pub(crate) struct Candidates<T>([Bin<T>; SHARDS]);
+
+type Bin<T> = (Vec<u64>, Vec<(u32, Option<NodeId>, T)>);
 
 impl<T> Candidates<T> {
     pub fn new() -> Self {

@@ -26,13 +26,13 @@ pub(crate) use permutations::{
     Arrangement, BitSet, MAX_CELLS, MAX_COST, MovePruning, Permutation, PermutationTask, PieceSet,
     PruningState, index, members, set_of,
 };
-pub(crate) use pieces::{Cell, Kind, PieceLists, Pieces, Push, Walker};
+pub(crate) use pieces::{Backward, Cell, Kind, PieceLists, Pieces, Push, Walker};
 pub(crate) use state_space::{Encoding, Generator, PackedSpace, Positions, StateSpace};
 pub use symmetry::{Keep, Symmetry};
 
 use crate::budget::Budget;
 use crate::{Limit, tuning};
-use fewest_model::{Condition, Model, Value};
+use fewest_model::{Condition, Model, Position, Value};
 use std::borrow::Cow;
 use std::sync::{Arc, OnceLock};
 
@@ -65,29 +65,28 @@ impl Task {
         }
     }
 
-    /// The task of getting from the first of `goals` back to `start`, if moves can be run backward.
+    /// The task of getting from `start` to `goal` by undoing moves, if they can be undone.
     /// Its model has no moves: only its machine has.
     pub fn reversed(
         &self,
-        start: &[u64],
-        goals: &[u64],
+        start: Position,
+        goal: Condition,
         budget: &Budget,
     ) -> Result<Option<Self>, Limit> {
         let machine = &self.machine;
-        let (Some(backward), Some(goal)) = (machine.backward(), goals.get(..machine.words()))
-        else {
+        let Some(rules) = machine.reversed_rules() else {
             return Ok(None);
         };
         let model = Model {
             domains: machine.model.domains.clone(),
-            start: machine.unpack(goal),
-            goals: vec![exactly(&machine.unpack(start))],
+            start,
+            goals: vec![goal],
             never: machine.model.never.clone(),
             interchangeable: machine.model.interchangeable.clone(),
             turn: machine.model.turn,
             ..Model::default()
         };
-        let (layout, rules) = (Arc::clone(&machine.layout), backward.rules.clone());
+        let layout = Arc::clone(&machine.layout);
         Ok(Some(Self::of(Machine::with_rules(
             Arc::new(model),
             layout,

@@ -157,3 +157,27 @@ fn the_given_start_only_makes_up_a_shortfall() {
     };
     assert_eq!([costs(1), costs(5)], [vec![3], vec![3, 4]]);
 }
+
+#[test]
+fn a_level_has_one_player_though_that_has_two_forms() {
+    // 1 and 2 walk along a row, and turn into each other.
+    let mut model = models::cells(3, &[1, 0, 0, 0, 0, 0]);
+    for (line, _) in models::lines(6, 1, 2) {
+        model.moves.extend(
+            [1, 2].map(|form| models::changes(&[(line[0], form, 0), (line[1], 0, 3 - form)])),
+        );
+    }
+    let mut goal = fewest_model::Condition::default();
+    goal.require_value(5, 2);
+    model.goals = vec![goal];
+    let levels = generate(&model, &wanted(1..=9, 20), &Searcher::default())
+        .unwrap()
+        .levels;
+    assert_eq!(levels.len(), 5);
+    for (solution, _) in levels {
+        assert_eq!(
+            solution.path[0].iter().filter(|&&value| value != 0).count(),
+            1
+        );
+    }
+}

@@ -10,6 +10,7 @@ mod known_faults;
 mod levels;
 mod models;
 mod ranges;
+mod reach;
 mod related;
 mod structure;
 

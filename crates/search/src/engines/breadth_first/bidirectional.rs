@@ -373,3 +373,62 @@ impl SearchEngine for Bidirectional<'_> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::samples::{Dice, shortest, shuffles, task};
+
+    #[test]
+    fn it_goes_one_move_past_what_memory_holds() {
+        let swap = |(a, b)| {
+            Vec::from_iter((0..7).map(|cell| {
+                if cell == a {
+                    b
+                } else if cell == b {
+                    a
+                } else {
+                    cell
+                }
+            }))
+        };
+        let swaps = Vec::from_iter((0..7).flat_map(|a| (0..a).map(move |b| (a, b))).map(swap));
+        let (mut dice, mut found_so) = (Dice(1), 0);
+        for _ in 0..6 {
+            let model = shuffles(&dice.shuffled(0..7), swaps.clone());
+            let (task, least) = (task(&model), shortest(&model).unwrap());
+            let machine = &*task.machine;
+            let space = Space {
+                backward: machine.backward(),
+                goals: task.goals(),
+                ..Space::plain(machine, machine.start())
+            };
+            for depth in 1..least {
+                let context = Context::new(1, crate::Budget::new(1 << 24));
+                let mut search =
+                    Bidirectional::new(&space, Aim::Path, [None, None], 0, &context).unwrap();
+                while (search.span() as Cost) < depth {
+                    search
+                        .run_until(search.work() + search.ends().unwrap()[0].work_ahead())
+                        .unwrap();
+                }
+                let _the_rest = context.reserve(context.memory_left()).unwrap();
+                match search.run_until(Work::MAX) {
+                    Ok(Outcome::Found(found)) => {
+                        let solution = found.into_solution();
+                        assert_eq!(
+                            model
+                                .replay(&model.start, &solution.path)
+                                .unwrap()
+                                .map(|steps| steps.len() as Cost),
+                            Some(least)
+                        );
+                        found_so += usize::from(search.span() as Cost + 1 == least);
+                    }
+                    _ => assert!(search.lower_bound <= least),
+                }
+            }
+        }
+        assert!(found_so > 3, "{found_so}");
+    }
+}

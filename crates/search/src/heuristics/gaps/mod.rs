@@ -59,8 +59,8 @@ struct Carry {
     from: usize,
     to: usize,
     is_reversed: bool,
-    /// How the values that arrive at each variable of `to` have changed.
-    maps: [Option<Arc<[Value]>>; 2],
+    /// How both values change on the way.
+    map: Option<Arc<[Value]>>,
 }
 
 /// What a rule does to the seams: those that it carries, and how many that may be gaps it parts.
@@ -79,16 +79,18 @@ fn effect(action: &Action, seams: &[Seam], blank: Option<Value>) -> (Vec<Carry>,
         let Some(((a, map_a), (b, map_b))) = origin(seams[to].0).zip(origin(seams[to].1)) else {
             continue;
         };
-        if let Some(found) = parted
-            .iter()
-            .position(|&from| [(a, b), (b, a)].contains(&seams[from]))
+        // Turning one of a pair over, and not the other, parts it.
+        if map_a == map_b
+            && let Some(found) = parted
+                .iter()
+                .position(|&from| [(a, b), (b, a)].contains(&seams[from]))
         {
             let from = parted.swap_remove(found);
             carries.push(Carry {
                 from,
                 to,
                 is_reversed: seams[from] != (a, b),
-                maps: [map_a, map_b],
+                map: map_a,
             });
         }
     }
@@ -255,7 +257,7 @@ impl Gaps {
             budget.check()?;
             let own = effect(&rule.action, &self.seams, blank).0.into_iter();
             carries.extend(own.filter(|carry| {
-                seen.insert((carry.from, carry.to, carry.is_reversed, carry.maps.clone()))
+                seen.insert((carry.from, carry.to, carry.is_reversed, carry.map.clone()))
             }));
         }
         let mut has_grown = true;
@@ -274,7 +276,7 @@ impl Gaps {
                 from,
                 to,
                 is_reversed,
-                maps,
+                map,
             } in &carries
             {
                 budget.check()?;
@@ -286,17 +288,13 @@ impl Gaps {
                 };
                 let pairs =
                     |seam: usize| &self.belongs[self.index(seam, 0, 0)..self.index(seam + 1, 0, 0)];
-                let is_unchanged =
-                    maps.iter().all(Option::is_none) && (!is_reversed || symmetric.contains(from));
+                let is_unchanged = map.is_none() && (!is_reversed || symmetric.contains(from));
                 if is_unchanged && pairs(*from) == pairs(*to) {
                     continue;
                 }
                 let [xs, ys] = [0, 1].map(|side| {
                     let image = |value: Value| {
-                        (
-                            value,
-                            maps[side].as_ref().map_or(value, |map| map[value as usize]),
-                        )
+                        (value, map.as_ref().map_or(value, |map| map[value as usize]))
                     };
                     Vec::from_iter(self.machine.possible(sources[side]).iter().map(image))
                 });

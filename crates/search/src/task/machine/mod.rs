@@ -404,11 +404,13 @@ impl Machine {
     /// derived. It may give predecessors that the start does not reach.
     pub fn backward(&self) -> Option<&Self> {
         let derive = || {
-            let may_fault = self.model.never.iter().any(Expr::can_fail);
-            let Some(rules) = reverse::reversed(self).filter(|_| !may_fault) else {
+            // A step ends with its paid move, so steps backward would end at other positions.
+            let Some(rules) = (!self.has_free_moves)
+                .then(|| self.reversed_rules())
+                .flatten()
+            else {
                 return Backward::Unknown;
             };
-            let rules = tidied(&self.model, &self.layout, rules);
             if reverse::same_steps(&self.rules, &rules) {
                 return Backward::Same;
             }
@@ -423,6 +425,14 @@ impl Machine {
             Backward::Same => Some(self),
             Backward::Other(machine) => Some(machine),
         }
+    }
+
+    /// Rules that undo its moves, where they can be derived.
+    pub(super) fn reversed_rules(&self) -> Option<Vec<Rule>> {
+        let may_fault = self.model.never.iter().any(Expr::can_fail);
+        reverse::reversed(self)
+            .filter(|_| !may_fault)
+            .map(|rules| tidied(&self.model, &self.layout, rules))
     }
 
     /// Whether every step is proven to have an opposite of the same cost.

@@ -11,9 +11,8 @@ const MAX_CASES: usize = 64;
 
 /// Rules that lead from each position to exactly its predecessors, where they can be derived.
 pub(super) fn reversed(machine: &Machine) -> Option<Vec<Rule>> {
-    // A step ends with its paid move, so steps backward would end at other positions. Consequences
-    // forget where they began.
-    if machine.has_free_moves || machine.has_consequences() {
+    // Consequences forget where they began.
+    if machine.has_consequences() {
         return None;
     }
     // Going back, a run stands at the set of keys that its last rule could continue.
@@ -43,7 +42,7 @@ pub(super) fn reversed(machine: &Machine) -> Option<Vec<Rule>> {
                     closes: rule.opens,
                     continues: continues.cloned().unwrap_or_default(),
                     ends: key_sets.get(&rule.continues[..]).copied(),
-                    free: false,
+                    free: rule.free,
                     origin: Origin::Derived,
                 }),
         );

@@ -111,7 +111,9 @@ impl PermutationTask {
             goal.pieces
                 .iter()
                 .zip(visitors)
-                .filter(|(own, any)| own != any)
+                .filter(|&(&own, &any)| {
+                    own != any && own & self.blanks == 0 && self.piece_set.kind(own).is_some()
+                })
                 .count()
         };
         most_alike.unwrap_or(0) as usize * 4 <= twins.len()

@@ -147,6 +147,13 @@ impl PieceLists {
         self.pieces.position(&places)
     }
 
+    /// The key of `places`, with the walker on the first cell of its region.
+    pub(super) fn normalised(&self, places: &[Cell], budget: &Budget) -> Vec<u64> {
+        let mut key = self.write(places);
+        self.mover(budget).normalise(&mut key);
+        key
+    }
+
     /// Moves a piece within `key`, and keeps its kind in order.
     #[inline(always)]
     fn carry(&self, key: &mut [u64], kind: u16, from: Cell, to: Cell) {
@@ -457,9 +464,7 @@ impl StateSpace for PieceLists {
     fn key(&self, packed: &[u64], budget: &Budget) -> Vec<u64> {
         let mut places = vec![0; self.fields.len()];
         self.pieces.read(packed, &mut places);
-        let mut key = self.write(&places);
-        self.mover(budget).normalise(&mut key);
-        key
+        self.normalised(&places, budget)
     }
 
     fn generator<'a>(&'a self, budget: &'a Budget) -> Box<dyn Generator + 'a> {

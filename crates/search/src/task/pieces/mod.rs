@@ -3,10 +3,12 @@
 //! Pieces of one value are a *kind*, and are not told apart. A position is a list of *places*:
 //! the cells of each kind in turn, in rising order.
 
+mod backward;
 mod corrals;
 mod lists;
 mod walker;
 
+pub(crate) use backward::Backward;
 pub(crate) use lists::PieceLists;
 pub(crate) use walker::{Push, Walker};
 

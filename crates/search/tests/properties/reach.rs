@@ -1,0 +1,152 @@
+//! Puzzles far beyond blind search, with the thresholds that users get and their variables
+//! shuffled. Each must end within a fixed number of looks at the limits, which is counted work.
+
+use crate::engines::run_out_after;
+use crate::{assert_replays, models};
+use fastrand::Rng;
+use fewest_model::{Cost, Expr, Model, Move, Proof, Value, ValueSet};
+use fewest_search::{Searcher, Verdict, solve, solve_any};
+
+fn searcher() -> Searcher {
+    let mut searcher = Searcher::new(2, 256 << 20);
+    run_out_after(400_000, &mut searcher);
+    searcher
+}
+
+#[track_caller]
+fn proven(model: &Model) -> Cost {
+    let model = &models::shuffled(model, &mut Rng::with_seed(1));
+    let Ok(Verdict::Solved(solution, _)) = solve(model, &searcher()) else {
+        panic!("not proven")
+    };
+    assert_replays(model, &solution, "proven");
+    solution.cost
+}
+
+#[track_caller]
+fn found(model: &Model) -> Cost {
+    let model = &models::shuffled(model, &mut Rng::with_seed(1));
+    let Ok(Verdict::Solved(solution, _) | Verdict::Unproven(solution, _)) =
+        solve_any(model, &searcher())
+    else {
+        panic!("not found")
+    };
+    assert_replays(model, &solution, "found");
+    solution.cost
+}
+
+/// Each of `orders` gives cell `i` what `order[i]` held. The goal is sorted.
+fn permuting(start: &[Value], orders: impl Iterator<Item = Vec<usize>>) -> Model {
+    let mut model = models::cells(start.len() as u32, start);
+    for order in orders {
+        let mut rule = Move::default();
+        order
+            .into_iter()
+            .enumerate()
+            .for_each(|(to, from)| rule.assign(to, model.var(from)));
+        model.moves.push(rule);
+    }
+    model.goals = vec![models::exactly(&Vec::from_iter(0..start.len() as Value))];
+    model
+}
+
+#[test]
+fn gaps_prove_a_tall_stack_of_pancakes() {
+    let mut start = Vec::from_iter(0..32);
+    Rng::with_seed(2).shuffle(&mut start);
+    let flips = (2..=32).map(|top| (0..top).rev().chain(top..32).collect());
+    let below = start.iter().skip(1).chain([&32]);
+    let gaps = start
+        .iter()
+        .zip(below)
+        .filter(|(a, b)| a.abs_diff(**b) != 1)
+        .count() as Cost;
+    assert!((gaps..gaps + 3).contains(&proven(&permuting(&start, flips))));
+}
+
+#[test]
+fn a_stabiliser_chain_solves_what_is_in_the_group_and_refutes_the_rest() {
+    // Turns and reflections of six rings keep neighbours together, whatever the parity.
+    let ring = |first: usize, image: fn(usize) -> usize| {
+        Vec::from_iter((0..120).map(|cell| {
+            if cell / 20 == first {
+                first * 20 + image(cell % 20)
+            } else {
+                cell
+            }
+        }))
+    };
+    let moves = || {
+        (0..6).flat_map(|first| {
+            [
+                ring(first, |cell| (cell + 1) % 20),
+                ring(first, |cell| 19 - cell),
+            ]
+        })
+    };
+    let mut start = Vec::from_iter((0..120).map(|cell| cell / 20 * 20 + (cell + 9) % 20));
+    assert!(found(&permuting(&start, moves())) >= 6 * 9);
+    start.swap(3, 7);
+    let refuted = solve(&permuting(&start, moves()), &searcher());
+    assert!(
+        matches!(refuted, Ok(Verdict::Unsolvable(Proof::OutsideGroup { order, .. })) if order == 40u64.pow(6).to_string())
+    );
+}
+
+#[test]
+fn stages_solve_a_large_sliding_puzzle() {
+    let (mut tiles, mut blank, mut random) = (Vec::from_iter(0..49), 0, Rng::with_seed(3));
+    let (goal, steps) = (models::exactly(&tiles), models::lines(7, 7, 2));
+    for (line, _) in (0..200_000).map(|_| &steps[random.usize(..steps.len())]) {
+        if line[0] == blank {
+            tiles.swap(line[0], line[1]);
+            blank = line[1];
+        }
+    }
+    let mut model = models::cells(49, &tiles);
+    model.moves = steps
+        .iter()
+        .map(|(line, _)| models::shift(&model, line[0], line[1]))
+        .collect();
+    model.goals = vec![goal];
+    assert!(found(&model) > 100);
+}
+
+#[test]
+fn refinement_moves_a_tall_tower_over_four_pegs() {
+    let mut model = models::cells(4, &[0; 18]);
+    for (disc, from, to) in (0..18 * 16)
+        .map(|n| (n / 16, n as Value / 4 % 4, n as Value % 4))
+        .filter(|it| it.1 != it.2)
+    {
+        let mut rule = models::changes(&[(disc, from, to)]);
+        (0..disc).for_each(|smaller| {
+            rule.condition
+                .require_in(smaller, ValueSet::from_iter([from, to]).complement(4))
+        });
+        model.moves.push(rule);
+    }
+    model.goals = vec![models::exactly(&[3; 18])];
+    // OEIS A007664.
+    assert!((225..1000).contains(&found(&model)));
+}
+
+#[test]
+fn potentials_prove_a_long_crossing() {
+    let (mut model, people) = (models::cells(2, &[0; 21]), 20);
+    for (slow, quick, side) in (0..people)
+        .flat_map(|slow| (0..=slow).flat_map(move |quick| [(slow, quick, 0), (slow, quick, 1)]))
+    {
+        let aboard = std::collections::BTreeSet::from([slow, quick, people]);
+        let rule = models::changes(&Vec::from_iter(
+            aboard.into_iter().map(|var| (var, side, 1 - side)),
+        ));
+        model.moves.push(Move {
+            cost: Expr::constant(slow as i64 + 1),
+            ..rule
+        });
+    }
+    model.goals = vec![models::exactly(&[1; 21])];
+    // Rote (2002), "Crossing the bridge at night".
+    assert_eq!(proven(&model), 155);
+}
