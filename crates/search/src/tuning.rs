@@ -1,7 +1,9 @@
 //! The constants that trade one method against another, each with its reason. None can change an
-//! answer. Work is in the units of [`Work`]; limits that a data layout imposes stand beside it.
+//! answer. Work is in the units of [`Work`]; sizes that a data layout imposes, and caps on
+//! what a derivation accepts, stand beside their code.
 
 use crate::budget::Work;
+use fewest_model::Cost;
 
 // Before the portfolio starts.
 
@@ -22,6 +24,7 @@ pub const LONGEST_TURN: Work = 8_000_000;
 
 // Shares of each turn, beside the leader's.
 
+/// The prover that is on course for the highest bound. The other shares are relative to it.
 pub const LEADER: Work = 100;
 /// Algebra mostly ends at once, but a large null space must not starve a search for a near goal.
 pub const EXACT: Work = 50;
@@ -116,6 +119,7 @@ pub const GREEDY_COST_WEIGHTS: [u64; 5] = [0, 15, 30, 42, 51];
 
 // Beams.
 
+/// Narrow enough to end within a millisecond.
 pub const FIRST_BEAM_WIDTH: usize = 16;
 /// Layers without progress before a beam is given up, beyond half its depth.
 pub const BEAM_PATIENCE: usize = 64;
@@ -140,3 +144,62 @@ pub const WORTH_RANKING: u64 = 1 << 19;
 pub const MOST_SYMMETRIES_TO_RANK: u8 = 4;
 /// What hints remember is dropped when it outgrows this many bytes, or an eighth of the budget.
 pub const ORACLE_BYTES: usize = 64 << 20;
+
+// Pattern databases.
+
+/// Where a permutation carries more pieces than this, shares of its cost are too thin to be of use.
+pub const MAX_CARRIED: u32 = 4;
+/// Each further table costs a look-up for every position, and adds less than the last.
+pub const MAX_WHOLE_TABLES: usize = 3;
+pub const MAX_SHARED_TABLES: usize = 16;
+/// The most entries of one table at the first stage, as a power of 2; each stage has 4 times more.
+pub const SMALLEST_TABLE_BITS: u32 = 9;
+pub const LARGEST_TABLE_BITS: u32 = 31;
+/// Smaller sets of tables are quicker to make than to find on disk.
+pub const WORTH_STORING: u64 = 1 << 19;
+/// How many entries load in the time that one position takes to search.
+pub const LOADED_PER_POSITION: u64 = 64;
+/// The most sequences tried for [`MovePruning`]; beyond this it outgrows the processor's cache.
+pub const MAX_PRUNING_TRIALS: u64 = 1 << 15;
+/// Smaller tables are not worth starting a thread for.
+pub const THREADED_TABLE: usize = 1 << 17;
+/// The search gives up beyond this cost, where it is most likely going round in circles.
+pub const MAX_DEPTH_FIRST_BOUND: u32 = 2000;
+/// Until a pass has searched this many positions, its rounds have one branch and so one thread.
+pub const SMALL_PASS: u64 = 1 << 15;
+/// Enough to keep many threads busy, and few enough that little is searched past a solution.
+pub const BRANCHES_PER_ROUND: usize = 128;
+
+// Ranges, listing and analysis.
+
+/// Past this many positions, asking the planner about each turning beats building the graph.
+pub const MOST_POSITIONS_FOR_SHORTEST: usize = 1 << 21;
+/// Work spent on learning the longest solution, which only adds a detail to a proven "no".
+pub const LONGEST_POSITIONS: usize = 1 << 19;
+pub const LONGEST_STEPS: usize = 1 << 20;
+/// The positions in the first graph tried around a shortest solution. Each next has 8 times as many.
+pub const FIRST_SURROUNDINGS: usize = 1 << 12;
+/// Symmetry is sought only for a space larger than this.
+pub const MOST_WITHOUT_SYMMETRY: usize = 1 << 19;
+
+// Generating levels.
+
+/// The most positions in a table of every candidate: at first, and once that has not been enough.
+/// A proof of the hardest is worth more.
+pub const FIRST_LEVEL_TABLE: usize = 1 << 17;
+pub const WHOLE_LEVEL_TABLE: usize = 1 << 21;
+pub const WHOLE_TABLE_FOR_HARDEST: usize = 20 << 20;
+/// The most positions that one random start may reach, and that all may together.
+pub const COMPONENT: usize = 1 << 18;
+pub const ALL_COMPONENTS: usize = 1 << 22;
+/// What taking one more random start is reckoned to cost, in positions.
+pub const SAMPLE_COST: usize = 200;
+/// Tables are kept to make up a shortfall, but no more than this.
+pub const RESERVE_TABLES: usize = 8;
+/// Searches without a new level, before giving up; for the hardest, searches in all.
+pub const CLIMB_PATIENCE: usize = 600;
+pub const SEARCHES_FOR_HARDEST: usize = 120;
+/// Walks that gain nothing, before a climb starts afresh.
+pub const STALLED_WALKS: usize = 24;
+/// Beyond this a walk is more likely to lose ground than to gain it.
+pub const LONGEST_WALK: Cost = 64;

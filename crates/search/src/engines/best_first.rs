@@ -7,6 +7,7 @@
 
 use crate::answer::Verdict;
 use crate::budget::{Budget, Reservation, Work};
+use crate::engine::Engine;
 use crate::engines::{Aim, Problem, SearchEngine, Standing, Started, Status, Turn};
 use crate::event::{HeuristicKind, Method, Unfit};
 use crate::heuristics::{

@@ -3,8 +3,10 @@
 
 use crate::Halt;
 use crate::budget::Work;
+use crate::engine::Engine;
 use crate::engines::{
-    Bidirectional, Outcome, Problem, Pruning, SearchEngine, Space, Standing, Started, Status, Turn,
+    Aim, Bidirectional, Outcome, Problem, Pruning, SearchEngine, Space, Standing, Started, Status,
+    Turn,
 };
 use crate::event::{Method, Unfit};
 use crate::heuristics::{Heuristic, Heuristics, Request};

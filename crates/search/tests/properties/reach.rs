@@ -52,7 +52,7 @@ fn permuting(start: &[Value], orders: impl Iterator<Item = Vec<usize>>) -> Model
 
 #[test]
 fn gaps_prove_a_tall_stack_of_pancakes() {
-    let mut start = Vec::from_iter(0..32);
+    let mut start = Vec::from_iter(0..32 as Value);
     Rng::with_seed(2).shuffle(&mut start);
     let flips = (2..=32).map(|top| (0..top).rev().chain(top..32).collect());
     let below = start.iter().skip(1).chain([&32]);

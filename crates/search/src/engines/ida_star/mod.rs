@@ -24,12 +24,6 @@ use depth_first::{Branch, DepthFirst};
 use fewest_model::{Condition, Cost, Model, Proof};
 use std::sync::{Arc, Mutex};
 
-/// The search gives up beyond this cost, where it is most likely going round in circles.
-const MAX_BOUND: u32 = 2000;
-/// Until a pass has searched this many positions, its rounds have one branch and so one thread.
-const SMALL_PASS: u64 = 1 << 15;
-const BRANCHES_PER_ROUND: usize = 128;
-
 pub(super) fn start<'a>(problem: &'a Problem<'a>, _: &Heuristics) -> Started<'a> {
     Ok(IdaStar::new(problem)?
         .map(|engine| Box::new(engine) as _)
@@ -173,9 +167,9 @@ impl<'a> IdaStar<'a> {
             counting: pass.counting,
         };
         let (branches, allowance) = match pass.searched {
-            ..SMALL_PASS => (1, (self.searched / 2).clamp(256, SMALL_PASS / 4)),
+            ..tuning::SMALL_PASS => (1, (self.searched / 2).clamp(256, tuning::SMALL_PASS / 4)),
             _ => (
-                BRANCHES_PER_ROUND,
+                tuning::BRANCHES_PER_ROUND,
                 (self.searched / 256).clamp(512, 1 << 18),
             ),
         };
@@ -240,7 +234,7 @@ impl SearchEngine for IdaStar<'_> {
                 }
                 self.pass = Pass::new(self.pass.next_bound, self.pass.counting);
             }
-            if self.pass.bound > MAX_BOUND {
+            if self.pass.bound > tuning::MAX_DEPTH_FIRST_BOUND {
                 return Ok(Status::Withdrawn);
             }
             if self.standing().work >= turn.until

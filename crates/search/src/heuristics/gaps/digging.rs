@@ -1,10 +1,10 @@
 //! Guidance for stacks: the moves that it takes to get at the deepest gap of each, and a little
-//! for every gap.
+//! for every gap. Among equals, it prefers a position where some piece can soon be put in place.
 //!
 //! It proves nothing, so it may guess what belongs together: the pairs that the goal names
 //! anywhere, and equal values if it names none.
 
-use super::{Gaps, effect};
+use super::{Gaps, Seam, effect};
 use crate::budget::{Budget, Work};
 use crate::heuristics::{Estimate, Heuristic, estimate_of};
 use crate::task::{DisjointSets, Encoding, Positions, Rule, Task};
@@ -18,6 +18,10 @@ pub(super) struct Digging {
     depths: Vec<Cost>,
     /// For each seam, the first variable of its stack.
     stacks: Vec<VarId>,
+    /// For each seam, its upper variable and its lower.
+    ends: Vec<Seam>,
+    /// For each seam and each lower value, the one piece that belongs on it.
+    wanted: Vec<Vec<Option<Value>>>,
 }
 
 impl Digging {
@@ -89,7 +93,48 @@ impl Digging {
         gaps.spread(Some(blank), budget)?;
         let mut rows = DisjointSets::new(machine.model().domains.len());
         seams.iter().for_each(|&(a, b)| rows.join(a, b));
+        let neighbour_depth = |seam: usize, var: VarId| {
+            (0..seams.len())
+                .find(|&other| other != seam && [seams[other].0, seams[other].1].contains(&var))
+                .map(|other| depths[other])
+        };
+        let is_upright = |seam: usize| match [seams[seam].0, seams[seam].1]
+            .map(|var| neighbour_depth(seam, var))
+        {
+            [Some(first), _] => first < depths[seam],
+            [None, second] => second > Some(depths[seam]),
+        };
+        let ends = Vec::from_iter((0..seams.len()).map(|seam| {
+            if is_upright(seam) {
+                seams[seam]
+            } else {
+                (seams[seam].1, seams[seam].0)
+            }
+        }));
+        let wanted_on = |seam: usize, lower: Value| {
+            let fits = |&upper: &Value| {
+                upper != blank
+                    && upper != lower
+                    && gaps.belongs[if ends[seam] == seams[seam] {
+                        gaps.index(seam, upper, lower)
+                    } else {
+                        gaps.index(seam, lower, upper)
+                    }]
+            };
+            Some(Vec::from_iter((0..plain.values as Value).filter(fits)))
+                .filter(|all| all.len() == 1)
+                .map(|all| all[0])
+        };
+        let wanted = (0..seams.len())
+            .map(|seam| {
+                (0..plain.values as Value)
+                    .map(|lower| wanted_on(seam, lower))
+                    .collect()
+            })
+            .collect();
         Ok(Some(Self {
+            ends,
+            wanted,
             gaps,
             depths,
             stacks: seams.iter().map(|seam| rows.find(seam.0)).collect(),
@@ -124,19 +169,41 @@ impl Heuristic for Digging {
         estimates: &mut [Estimate],
         _: &Budget,
     ) -> Result<(), Halt> {
-        let mut deepest = vec![0; self.stacks.iter().max().map_or(0, |last| last + 1)];
+        let mut deepest = vec![(0, 0); self.stacks.iter().max().map_or(0, |last| last + 1)];
+        let mut buried = vec![0; self.gaps.values];
         for (key, estimate) in positions
             .packed()
             .chunks_exact(self.gaps.machine.words())
             .zip(estimates)
         {
-            deepest.fill(0);
+            let read = |var| self.gaps.machine.layout.read(key, var) as usize;
+            deepest.fill((0, 0));
             let mut count = 0;
             for seam in self.gaps.in_key(key) {
-                deepest[self.stacks[seam]] = self.depths[seam].max(deepest[self.stacks[seam]]);
+                deepest[self.stacks[seam]] =
+                    (self.depths[seam], seam).max(deepest[self.stacks[seam]]);
                 count += 1;
             }
-            *estimate = estimate_of(4 * deepest.iter().sum::<Cost>() + count, 2);
+            self.ends
+                .iter()
+                .zip(&self.depths)
+                .for_each(|(&(upper, _), &depth)| buried[read(upper)] = depth);
+            // For each stack: clear it down to what is right, and dig out the piece that goes on that.
+            let next_piece = |top: usize| {
+                let (depth, seam) = deepest[self.stacks[top]];
+                let wanted = if depth == 0 {
+                    self.wanted[top][read(self.ends[top].0)]
+                } else {
+                    self.wanted[seam][read(self.ends[seam].1)]
+                };
+                Some(depth + buried[wanted? as usize])
+            };
+            let soonest = (0..self.depths.len())
+                .filter(|&seam| self.depths[seam] == 1)
+                .filter_map(next_piece)
+                .min();
+            let digs: Cost = deepest.iter().map(|gap| gap.0).sum();
+            *estimate = estimate_of(8 * digs + 2 * count + soonest.unwrap_or(0), 4);
         }
         Ok(())
     }
@@ -146,6 +213,6 @@ impl Heuristic for Digging {
     }
 
     fn work(&self, encoding: Encoding) -> Work {
-        self.gaps.work(encoding)
+        2 * self.gaps.work(encoding)
     }
 }

@@ -7,11 +7,7 @@ use super::symmetric_lookups::SymmetricLookup;
 use super::table::{CostPartition, Pattern};
 use crate::store::{MAX_GROUP, PlacementRanking};
 use crate::task::{BitSet, MAX_COST, PermutationTask, members, set_of};
-
-/// Where a permutation carries more pieces than this, shares of its cost are too thin to be of use.
-const MAX_CARRIED: u32 = 4;
-const MAX_WHOLE_TABLES: usize = 3;
-const MAX_SHARED_TABLES: usize = 16;
+use crate::tuning;
 
 /// For each cell, how closely it is tied to each other cell, from 0 to [`CLOSEST`].
 pub(super) type Ties = Vec<Vec<u32>>;
@@ -83,7 +79,7 @@ impl<'a> PatternChooser<'a> {
             .map(|permutation| permutation.cost)
             .max();
         let scale = (1..=MAX_COST / dearest.unwrap_or(1)).find(divides);
-        let scale = scale.filter(|_| counts < 2 << MAX_CARRIED);
+        let scale = scale.filter(|_| counts < 2 << tuning::MAX_CARRIED);
 
         let mut patterns = Vec::new();
         if let Some(scale) = scale {
@@ -105,7 +101,7 @@ impl<'a> PatternChooser<'a> {
     fn partition(&self, limit: u64) -> Vec<BitSet> {
         let mut groups = Vec::new();
         let mut left = self.wanted;
-        while groups.len() < MAX_SHARED_TABLES {
+        while groups.len() < tuning::MAX_SHARED_TABLES {
             let group = self.grown(0, left, limit);
             if group == 0 {
                 break;
@@ -122,7 +118,7 @@ impl<'a> PatternChooser<'a> {
         let blanks = Some(self.task.blanks).filter(|&blanks| self.fits(blanks, limit.isqrt()));
         let mut groups = Vec::new();
         let mut left = self.wanted;
-        while groups.len() < MAX_WHOLE_TABLES {
+        while groups.len() < tuning::MAX_WHOLE_TABLES {
             let fresh = self.grown(blanks.unwrap_or(0), left, limit);
             if fresh & left == 0 {
                 break;

@@ -6,23 +6,14 @@ use super::max_heuristic::{MaxHeuristic, PatternDatabase};
 use super::patterns::{PatternChooser, ties};
 use super::symmetric_lookups::{self, SymmetricLookup};
 use super::table::{CostPartition, Pattern};
-use crate::Limit;
 use crate::context::{Context, locked};
 use crate::task::{Arrangement, MovePruning, PermutationTask};
+use crate::{Limit, tuning};
 use foldhash::HashMap;
 use std::sync::{Arc, Mutex};
 
 /// Begins every key. Change it when the meaning of a stored table changes.
 const FORMAT: &[u8] = b"piece table 1\n";
-/// The most entries of one table on the lowest stage, as a power of 2; each stage has 4 times more.
-const SMALLEST: u32 = 9;
-const LARGEST: u32 = 31;
-/// Smaller sets of tables are quicker to make than to find on disk.
-const WORTH_STORING: u64 = 1 << 19;
-/// How many entries load in the time that one position takes to search.
-const LOADED_PER_POSITION: u64 = 64;
-/// The most sequences tried for [`MovePruning`]; beyond this it outgrows the processor's cache.
-const MAX_TRIALS: u64 = 1 << 15;
 
 /// The tables of one stage of the schedule.
 struct Stage {
@@ -75,7 +66,7 @@ impl Schedule {
             PatternChooser::new(task, &ties),
         );
         let mut stages: Vec<Stage> = Vec::new();
-        for power in (SMALLEST..=LARGEST).step_by(2) {
+        for power in (tuning::SMALLEST_TABLE_BITS..=tuning::LARGEST_TABLE_BITS).step_by(2) {
             let patterns = chooser.patterns(1 << power, &views);
             let entries = patterns.iter().map(|pattern| pattern.size(task)).sum();
             if stages
@@ -88,7 +79,7 @@ impl Schedule {
                 };
                 stages.push(Stage {
                     price: patterns.iter().map(price).sum(),
-                    sought_in_cache: entries < WORTH_STORING,
+                    sought_in_cache: entries < tuning::WORTH_STORING,
                     patterns,
                     entries,
                 });
@@ -116,7 +107,7 @@ impl Schedule {
         for height in (0..self.stages.len()).rev() {
             let stage = &mut self.stages[height];
             let may_make = self.searched >= stage.price;
-            let may_load = self.searched >= stage.entries / LOADED_PER_POSITION;
+            let may_load = self.searched >= stage.entries / tuning::LOADED_PER_POSITION;
             if !may_make && (!may_load || std::mem::replace(&mut stage.sought_in_cache, true)) {
                 continue;
             }
@@ -139,7 +130,7 @@ impl Schedule {
     ) -> Arc<MovePruning> {
         let earned = 8u64
             .pow((self.searched / 128).max(1).ilog(8))
-            .min(MAX_TRIALS) as usize;
+            .min(tuning::MAX_PRUNING_TRIALS) as usize;
         let trials = earned.min(budget.memory_left() / 4 / MovePruning::bytes_per_trial(task));
         let kept = &mut self.move_pruning[usize::from(counting)];
         kept.take_if(|(tried, _)| *tried * 4 < trials);
@@ -175,7 +166,7 @@ impl Schedule {
         };
         let mut tables = Vec::new();
         for (&pattern, memory) in stage.patterns.iter().zip(memory) {
-            let key = (stage.entries >= WORTH_STORING).then(|| self.key(&pattern));
+            let key = (stage.entries >= tuning::WORTH_STORING).then(|| self.key(&pattern));
             let stored = key.as_ref().and_then(|key| budget.host.load_table(key));
             let distances = match stored.filter(|table| table.len() == memory.bytes()) {
                 Some(distances) => distances,

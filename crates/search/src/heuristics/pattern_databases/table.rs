@@ -4,12 +4,12 @@
 //! goals that keeps its layers as bit arrays. A lone blank is followed exactly during that search,
 //! with a bit for each cell that it may be in, and the table keeps the least over those cells.
 
-use crate::Limit;
 use crate::budget::Budget;
 use crate::context::Context;
 use crate::cpu::{accelerated, prefetch};
 use crate::store::{MAX_GROUP, PlacementRanking, Places};
 use crate::task::{BitSet, MAX_CELLS, PermutationTask, index, members, set_of};
+use crate::{Limit, tuning};
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU8, AtomicU64, AtomicUsize};
 
@@ -17,8 +17,6 @@ use std::sync::atomic::{AtomicU8, AtomicU64, AtomicUsize};
 pub(super) const NO_WAY: u8 = u8::MAX;
 /// Words of a layer that a thread takes at a time.
 const CHUNK: usize = 1024;
-/// Smaller tables are not worth starting a thread for.
-const THREADED_SIZE: usize = 1 << 17;
 
 /// What a table charges for a permutation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -257,7 +255,7 @@ impl Filler {
             }
         };
         // Not the budget's pool: its threads may be waiting for this very table.
-        let helpers = (budget.threads() - 1).min(self.distances.len() / THREADED_SIZE);
+        let helpers = (budget.threads() - 1).min(self.distances.len() / tuning::THREADED_TABLE);
         std::thread::scope(|scope| {
             let spawn = |_| std::thread::Builder::new().spawn_scoped(scope, work).ok();
             let helpers: Vec<_> = (0..helpers).filter_map(spawn).collect();

@@ -10,15 +10,13 @@ use crate::event::Event;
 use crate::portfolio::Searcher;
 use crate::store::{FAR, Graph, Node, Rules};
 use crate::task::{Keep, Symmetry};
-use crate::{Halt, Limit};
+use crate::{Halt, Limit, tuning};
 use fewest_model::{Cost, Fault, Interpreter, Model, Position, Step};
 use num_bigint::BigUint;
 use shortest::ShortestSolutions;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-/// Symmetry is sought only for a space larger than this.
-const MOST_WITHOUT_SYMMETRY: usize = 1 << 19;
 const EXAMPLES: usize = 4;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -88,7 +86,7 @@ fn build<'a>(
     let most_without_symmetry = match searcher.engine {
         Engine::Reference => usize::MAX,
         _ if searcher.eager => 0,
-        _ => MOST_WITHOUT_SYMMETRY.min(searcher.memory() / 256),
+        _ => tuning::MOST_WITHOUT_SYMMETRY.min(searcher.memory() / 256),
     };
     let mut graph = Graph::new(rules.clone(), machine.start(), searcher)?;
     let mut grown = graph.grow(u64::MAX, most_without_symmetry, searcher);

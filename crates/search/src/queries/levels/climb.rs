@@ -7,23 +7,15 @@
 use super::Generator;
 use super::shortlist::Level;
 use super::starts::Starts;
-use crate::Halt;
+use crate::{Halt, tuning};
 use fewest_model::{Cost, Expr, Position};
-
-/// Searches without a new level, before giving up; for the hardest, searches in all.
-const PATIENCE: usize = 600;
-const SEARCHES_FOR_HARDEST: usize = 120;
-/// Walks that gain nothing, before a climb starts afresh.
-const STALLED: usize = 24;
-/// Beyond this a walk is more likely to lose ground than to gain it.
-const LONGEST_WALK: Cost = 64;
 
 impl Generator<'_> {
     /// `goals` are keys, where the goals could be listed.
     pub(super) fn climb(&mut self, goals: Option<&[u64]>) -> Result<(), Halt> {
         let allowance = match self.wanted.hardest {
-            true => SEARCHES_FOR_HARDEST + self.wanted.count,
-            false => PATIENCE,
+            true => tuning::SEARCHES_FOR_HARDEST + self.wanted.count,
+            false => tuning::CLIMB_PATIENCE,
         };
         let mut searches_left = allowance;
         while searches_left > 0 && !self.shortlist.is_settled() {
@@ -79,7 +71,7 @@ impl Generator<'_> {
             level = self.descend(level, target)?;
         }
         let mut stalled = 0;
-        while stalled < STALLED && *searches_left > 0 {
+        while stalled < tuning::STALLED_WALKS && *searches_left > 0 {
             let cost = level.0.cost;
             self.searcher.report(cost, 0, None);
             if hardest {
@@ -91,7 +83,7 @@ impl Generator<'_> {
             stalled += 1;
             // Once far enough it only wanders, in search of a level that is new or unique.
             let (wanted_gain, give) = match target.checked_sub(cost) {
-                Some(gap @ 1..) => (gap.min(LONGEST_WALK.max(cost / 4)), 0),
+                Some(gap @ 1..) => (gap.min(tuning::LONGEST_WALK.max(cost / 4)), 0),
                 _ => (4, 2),
             };
             let least = if stalled == 1 { wanted_gain } else { 1 };

@@ -15,7 +15,7 @@ use crate::event::Event;
 use crate::portfolio::Searcher;
 use crate::store::Rules;
 use crate::task::{Machine, conserved_totals};
-use crate::{Halt, Limit};
+use crate::{Halt, Limit, tuning};
 use fastrand::Rng;
 use fewest_model::{Cost, Fault, Model, Proof};
 use shortlist::Shortlist;
@@ -23,19 +23,6 @@ use starts::Starts;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 use table::Table;
-
-/// The most positions in a table of every candidate: at first, and once that has not been enough.
-/// A proof of the hardest is worth more.
-const FIRST_TABLE: usize = 1 << 17;
-const WHOLE_TABLE: usize = 1 << 21;
-const WHOLE_TABLE_FOR_HARDEST: usize = 20 << 20;
-/// The most positions that one random start may reach, and that all may together.
-const COMPONENT: usize = 1 << 18;
-const ALL_COMPONENTS: usize = 1 << 22;
-/// What taking one more random start is reckoned to cost, in positions.
-const SAMPLE_COST: usize = 200;
-/// Tables are kept to make up a shortfall, but no more than this.
-const RESERVES: usize = 8;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Wanted {
@@ -111,7 +98,8 @@ impl<'a> Generator<'a> {
 
     /// Fills the shortlist, and says whether every candidate was considered.
     fn run(&mut self) -> Result<bool, Halt> {
-        let exhaustive = self.try_whole_table(FIRST_TABLE)? || self.run_on_large_space()?;
+        let exhaustive =
+            self.try_whole_table(tuning::FIRST_LEVEL_TABLE)? || self.run_on_large_space()?;
         self.searcher.host.event(Event::LevelsFromTable(exhaustive));
         for table in &mut self.reserves {
             table.offer(usize::MAX, &mut self.shortlist)?;
@@ -141,9 +129,9 @@ impl<'a> Generator<'a> {
     fn try_larger_table(&mut self) -> Result<bool, Halt> {
         self.reserves.retain(Table::is_exact);
         self.try_whole_table(if self.wanted.hardest {
-            WHOLE_TABLE_FOR_HARDEST
+            tuning::WHOLE_TABLE_FOR_HARDEST
         } else {
-            WHOLE_TABLE
+            tuning::WHOLE_LEVEL_TABLE
         })
     }
 
@@ -194,24 +182,34 @@ impl<'a> Generator<'a> {
         let quota = if self.wanted.hardest { usize::MAX } else { 1 };
         let mut start = Some(self.rules.machine.model().start.clone());
         let (mut spent, mut fitted, mut overflowed) = (0, 0, 0);
-        while !self.shortlist.is_settled() && spent < ALL_COMPONENTS && overflowed < fitted + 2 {
+        while !self.shortlist.is_settled()
+            && spent < tuning::ALL_COMPONENTS
+            && overflowed < fitted + 2
+        {
             let Some(seed) = start.take().or_else(|| self.starts.any(&mut self.random)) else {
                 break;
             };
             let seed = self.rules.machine.pack(&seed);
             let (rules, random) = (&self.rules, &mut self.random);
-            match Table::forward(rules, &seed, COMPONENT, self.wanted, random, &searcher) {
+            match Table::forward(
+                rules,
+                &seed,
+                tuning::COMPONENT,
+                self.wanted,
+                random,
+                &searcher,
+            ) {
                 Ok(Some(mut table)) => {
                     fitted += 1;
-                    spent += table.positions() + SAMPLE_COST;
+                    spent += table.positions() + tuning::SAMPLE_COST;
                     let has_more = table.offer(quota, &mut self.shortlist)?;
-                    if has_more && self.reserves.len() < RESERVES {
+                    if has_more && self.reserves.len() < tuning::RESERVE_TABLES {
                         self.reserves.push(table);
                     }
                 }
                 Ok(None) | Err(Halt::Limit(Limit::Memory)) => {
                     overflowed += 1;
-                    spent += COMPONENT;
+                    spent += tuning::COMPONENT;
                 }
                 Err(halt) => return Err(halt),
             }

@@ -2,7 +2,7 @@
 
 use super::routes::Routes;
 use super::shortest::{Shortest, has_equal_costs, with_shortest};
-use super::solve::{FIRST_SURROUNDINGS, improve};
+use super::solve::improve;
 use super::walker::Walker;
 use super::ways::ways_by_length;
 use super::{Revisit, Scope};
@@ -10,7 +10,7 @@ use crate::answer::{Counts, Verdict};
 use crate::event::Event;
 use crate::portfolio::{Searcher, count};
 use crate::store::{FAR, Graph, START};
-use crate::{Halt, Limit};
+use crate::{Halt, Limit, tuning};
 use fewest_model::{Fault, Model};
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
@@ -54,7 +54,7 @@ fn count_in_range(
     };
     // A loop near a shortest solution shows the need to enumerate before a large graph is built.
     let mut nearby = Graph::until_goals(&shortest.rules, &shortest.cheapest.path, searcher)?;
-    nearby.grow(most, FIRST_SURROUNDINGS, searcher)?;
+    nearby.grow(most, tuning::FIRST_SURROUNDINGS, searcher)?;
     let warned = must_enumerate(&Routes::within(&nearby, most, searcher)?);
     drop(nearby);
     if warned {

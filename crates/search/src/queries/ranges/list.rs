@@ -7,12 +7,9 @@ use super::solve::solve_in_range;
 use super::{Moves, Revisit, Scope};
 use crate::answer::{Solution, Verdict};
 use crate::portfolio::{DistanceOracle, Planner, Searcher};
-use crate::{Halt, Limit};
+use crate::{Halt, Limit, tuning};
 use fewest_model::{Fault, Model, Position};
 use std::ops::RangeInclusive;
-
-/// Past this many positions, asking the planner about each turning beats building the graph.
-const MOST_POSITIONS_FOR_SHORTEST: usize = 1 << 21;
 
 /// The solutions in a scope, each once: at least one, unless a halt comes first. It ends after a halt.
 pub struct Solutions {
@@ -151,7 +148,7 @@ impl Stage {
         known: Option<&[Position]>,
         searcher: &Searcher,
     ) -> Result<Self, Halt> {
-        let most_positions = known.map_or(usize::MAX, |_| MOST_POSITIONS_FOR_SHORTEST);
+        let most_positions = known.map_or(usize::MAX, |_| tuning::MOST_POSITIONS_FOR_SHORTEST);
         match (
             ByLength::cheapest(
                 &planner.rules(searcher)?,

@@ -7,13 +7,9 @@ use crate::answer::{Solution, Stop, Verdict};
 use crate::portfolio::{Planner, Searcher, solve};
 use crate::store::{Graph, Rules, START};
 use crate::task::disprove;
-use crate::{Halt, Limit};
+use crate::{Halt, Limit, tuning};
 use fewest_model::{Expr, Fault, Model, Move, Proof, Value};
 use std::ops::RangeInclusive;
-
-/// Work spent on learning the longest solution, which only adds a detail to a proven "no".
-const LONGEST_POSITIONS: usize = 1 << 19;
-const LONGEST_STEPS: usize = 1 << 20;
 
 /// A solvable puzzle whose range is not yet ruled out.
 pub(super) struct Shortest {
@@ -146,7 +142,7 @@ impl Shortest {
 
 /// The most moves of any solution, if that is cheap to learn.
 fn longest(mut graph: Graph, revisit: Revisit, searcher: &Searcher) -> Result<Option<u64>, Halt> {
-    graph.grow(u64::MAX, LONGEST_POSITIONS, searcher)?;
+    graph.grow(u64::MAX, tuning::LONGEST_POSITIONS, searcher)?;
     if !graph.is_complete() {
         return Ok(None);
     }
@@ -160,7 +156,7 @@ fn longest(mut graph: Graph, revisit: Revisit, searcher: &Searcher) -> Result<Op
 
 fn longest_by_enumeration(routes: &Routes, searcher: &Searcher) -> Result<Option<u64>, Limit> {
     let mut walker = Walker::new(routes, 0..=u64::MAX, Revisit::Never, searcher)?;
-    walker.allowance = LONGEST_STEPS;
+    walker.allowance = tuning::LONGEST_STEPS;
     let mut longest = 0;
     while walker.advance(routes, searcher)? {
         longest = longest.max(walker.length());

@@ -9,12 +9,9 @@ use crate::answer::{Solution, Stop, Verdict};
 use crate::event::Event;
 use crate::portfolio::{Searcher, solve};
 use crate::store::{Graph, Node};
-use crate::{Halt, Limit};
+use crate::{Halt, Limit, tuning};
 use fewest_model::{Fault, Model};
 use std::ops::RangeInclusive;
-
-/// The positions in the first graph tried around a shortest solution. Each next has 8 times as many.
-pub(super) const FIRST_SURROUNDINGS: usize = 1 << 12;
 
 /// A cheapest solution among those in `scope`.
 pub fn solve_within(
@@ -75,7 +72,7 @@ fn find_detour(
     searcher: &Searcher,
 ) -> Result<Option<Vec<Node>>, Halt> {
     searcher.host.event(Event::SeekingDetour(length));
-    let mut positions = FIRST_SURROUNDINGS;
+    let mut positions = tuning::FIRST_SURROUNDINGS;
     while !graph.grow(length, positions, searcher)? {
         let routes = Routes::within(graph, length, searcher)?;
         let mut found = None;

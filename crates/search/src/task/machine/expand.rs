@@ -1,133 +1,18 @@
 //! Successors of packed positions: one position at a time, or a batch at a time.
 
+use super::repeats::Repeats;
 use super::select::{BLOCK, Block, RuleSet};
+use super::successors::{Batch, Successors};
 use super::{Machine, Twins};
 use crate::budget::{Budget, Reservation};
 use crate::cpu::accelerated;
-use crate::key::{by_width, hash, nth, same, width};
+use crate::key::{by_width, nth, same, width};
 use crate::{Halt, Limit};
 use fewest_model::{Cost, Fault, RunKey};
 use std::sync::Arc;
 
-/// The distinct positions that one step reaches, each with its least cost.
-#[derive(Default)]
-pub struct Successors {
-    words: usize,
-    keys: Vec<u64>,
-    costs: Vec<Cost>,
-}
-
-impl Successors {
-    pub fn len(&self) -> usize {
-        self.costs.len()
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.costs.is_empty()
-    }
-
-    /// All of them, one after another.
-    pub fn keys(&self) -> &[u64] {
-        &self.keys
-    }
-
-    pub fn iter(&self) -> impl Iterator<Item = (&[u64], Cost)> {
-        self.keys
-            .chunks_exact(self.words)
-            .zip(self.costs.iter().copied())
-    }
-}
-
-/// The successors of many positions, in a fixed but unspecified order.
-#[derive(Default)]
-pub struct Batch {
-    pub keys: Vec<u64>,
-    /// For each successor, the index of the position that it came from.
-    pub sources: Vec<u32>,
-    /// What each step costs, where that was asked for.
-    pub(crate) costs: Vec<u32>,
-}
-
-impl Batch {
-    /// Keeps the successors that `keep` accepts, given their index and cost.
-    pub(crate) fn retain(&mut self, mut keep: impl FnMut(usize, u32) -> bool) {
-        let (words, mut kept) = (self.keys.len() / self.costs.len().max(1), 0);
-        for index in 0..self.costs.len() {
-            if keep(index, self.costs[index]) {
-                for word in 0..words {
-                    self.keys[kept * words + word] = self.keys[index * words + word];
-                }
-                (self.sources[kept], self.costs[kept]) = (self.sources[index], self.costs[index]);
-                kept += 1;
-            }
-        }
-        self.keys.truncate(kept * words);
-        self.sources.truncate(kept);
-        self.costs.truncate(kept);
-    }
-
-    pub(crate) fn clear(&mut self) {
-        self.keys.clear();
-        self.sources.clear();
-        self.costs.clear();
-    }
-}
-
 /// The words that one expansion may fill between two looks at the limits.
 const UNCHECKED_WORDS: usize = 1 << 15;
-
-/// Finds repeats among the few records of one expansion; emptied by changing its stamp.
-#[derive(Default)]
-struct Repeats {
-    slots: Vec<(u32, u32)>,
-    stamp: u32,
-}
-
-impl Repeats {
-    #[inline(always)]
-    fn clear(&mut self) {
-        self.stamp = self.stamp.wrapping_add(1);
-        if self.stamp == 0 {
-            self.slots.fill((0, 0));
-            self.stamp = 1;
-        }
-    }
-
-    /// The index of an earlier record equal to the last of `records`, which is noted if it is new.
-    #[inline(always)]
-    fn earlier(&mut self, records: &[u64], stride: usize, last: usize) -> Option<usize> {
-        if last * 4 >= self.slots.len() {
-            self.grow(records, stride, last);
-        }
-        self.find_or_note(records, stride, last)
-    }
-
-    #[cold]
-    fn grow(&mut self, records: &[u64], stride: usize, count: usize) {
-        self.slots = vec![(0, 0); (self.slots.len() * 2).max(512)];
-        for index in 0..count {
-            self.find_or_note(records, stride, index);
-        }
-    }
-
-    #[inline(always)]
-    fn find_or_note(&mut self, records: &[u64], stride: usize, index: usize) -> Option<usize> {
-        let record = nth(records, stride, index);
-        let mut place = (hash(record) >> 32) as usize;
-        loop {
-            place &= self.slots.len() - 1;
-            let (stamp, earlier) = self.slots[place];
-            if stamp != self.stamp {
-                self.slots[place] = (self.stamp, index as u32);
-                return None;
-            }
-            if same(nth(records, stride, earlier as usize), record) {
-                return Some(earlier as usize);
-            }
-            place += 1;
-        }
-    }
-}
 
 /// Up to 64 rules that pass at one position of a batch.
 #[derive(Clone, Copy, Default)]

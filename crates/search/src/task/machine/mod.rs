@@ -11,20 +11,23 @@ mod goals;
 mod layout;
 mod program;
 mod reach;
+mod repeats;
 mod reverse;
 mod rows;
 mod rule;
 mod select;
+mod successors;
 mod traits;
 mod twins;
 
 pub(crate) use compiled::Patch;
 pub use description::Description;
-pub use expand::{Batch, Expander, Successors};
+pub use expand::Expander;
 pub(crate) use layout::{Chunk, Field, Layout};
 pub(crate) use rows::Rows;
 pub(crate) use rule::{Action, Origin, Rule, Write, allowed, can_fail, lower};
 pub(crate) use select::{BLOCK, Block, blocks};
+pub use successors::{Batch, Successors};
 pub(crate) use traits::Census;
 pub(crate) use twins::Twins;
 

@@ -4,7 +4,7 @@
 //! If the goal needs something in it to change, and each push that could be the first to do so is
 //! legal now and goes inward, then one of those can be made before any other without loss.
 
-use super::lists::Board;
+use super::mover::Board;
 use super::{BLANK, Cell, Pieces, Push, Walker};
 use smallvec::SmallVec;
 

@@ -4,15 +4,14 @@
 //! The moves that begin at a cell share their tests in a decision tree, so a glide looks at each
 //! cell of its way once. Moves that would leave a piece on a dead cell are left out.
 
-use super::corrals::Corrals;
-use super::{BLANK, Cell, PieceMove, Pieces};
+use super::mover::Mover;
+use super::{Cell, PieceMove, Pieces};
 use crate::Halt;
 use crate::answer::Solution;
-use crate::budget::{Budget, Work};
-use crate::task::{Batch, Encoding, Field, Generator, Kind, StateSpace};
+use crate::budget::Budget;
+use crate::task::{Encoding, Field, Generator, StateSpace};
 use fewest_model::{Cost, Position, ValueSet};
 use foldhash::HashMap;
-use smallvec::SmallVec;
 use std::cmp::Reverse;
 use std::ops::Range;
 use std::sync::Arc;
@@ -24,25 +23,25 @@ pub(crate) struct PieceLists {
     pub pieces: Arc<Pieces>,
     /// Whether all the places that the walker can walk to are one position. Its walks then cost
     /// nothing to a search, whatever they cost in the puzzle.
-    by_regions: bool,
-    fields: Vec<Field>,
-    words: usize,
+    pub(super) by_regions: bool,
+    pub(super) fields: Vec<Field>,
+    pub(super) words: usize,
     /// For each cell, its part of `tree`.
-    roots: Vec<Range<usize>>,
-    tree: Vec<Decision>,
+    pub(super) roots: Vec<Range<usize>>,
+    pub(super) tree: Vec<Decision>,
     /// For each goal, the cells that must not be empty.
-    needed: Vec<Vec<Cell>>,
+    pub(super) needed: Vec<Vec<Cell>>,
 }
 
 /// A node of a decision tree, which is laid out in preorder.
 #[derive(Clone, Copy)]
-struct Decision {
-    kinds: u64,
-    cell: Cell,
+pub(super) struct Decision {
+    pub kinds: u64,
+    pub cell: Cell,
     /// Where to go on if the test fails.
-    past: u32,
+    pub past: u32,
     /// The move whose last test this is.
-    rule: Option<u32>,
+    pub rule: Option<u32>,
 }
 
 /// A move's number, and its tests that no node above has made.
@@ -150,13 +149,13 @@ impl PieceLists {
     /// The key of `places`, with the walker on the first cell of its region.
     pub(super) fn normalised(&self, places: &[Cell], budget: &Budget) -> Vec<u64> {
         let mut key = self.write(places);
-        self.mover(budget).normalise(&mut key);
+        Mover::new(self, budget).normalise(&mut key);
         key
     }
 
     /// Moves a piece within `key`, and keeps its kind in order.
     #[inline(always)]
-    fn carry(&self, key: &mut [u64], kind: u16, from: Cell, to: Cell) {
+    pub(super) fn carry(&self, key: &mut [u64], kind: u16, from: Cell, to: Cell) {
         let fields = &self.fields[self.pieces.kinds[usize::from(kind)].slots.clone()];
         let (from, to) = (u32::from(from), u32::from(to));
         let mut slot = 0;
@@ -172,19 +171,6 @@ impl PieceLists {
             slot -= 1;
         }
         fields[slot].set(key, to);
-    }
-
-    fn mover<'a>(&'a self, budget: &'a Budget) -> Mover<'a> {
-        let board = || Board::new(self.pieces.cells());
-        Mover {
-            lists: self,
-            budget,
-            board: board(),
-            after: board(),
-            places: vec![0; self.fields.len()],
-            legal: Vec::new(),
-            corrals: Corrals::new(&self.pieces).filter(|_| self.by_regions),
-        }
     }
 }
 
@@ -234,224 +220,6 @@ fn plant(moves: &[Pending], tree: &mut Vec<Decision>) {
     }
 }
 
-/// What stands on each cell but the walker, and where that can walk.
-pub(super) struct Board {
-    kinds: Vec<u16>,
-    /// The steps to each cell of `region`, and `Cell::MAX` elsewhere.
-    steps: Vec<Cell>,
-    /// The nearest cells first.
-    region: Vec<Cell>,
-}
-
-impl Board {
-    fn new(cells: usize) -> Self {
-        Self {
-            kinds: vec![BLANK; cells],
-            steps: vec![Cell::MAX; cells],
-            region: Vec::new(),
-        }
-    }
-
-    #[inline(always)]
-    pub fn kind(&self, cell: Cell) -> u16 {
-        self.kinds[usize::from(cell)]
-    }
-
-    #[inline(always)]
-    pub fn reaches(&self, cell: Cell) -> bool {
-        self.steps[usize::from(cell)] != Cell::MAX
-    }
-
-    /// Finds the region around `from`, and gives its first cell.
-    #[inline(always)]
-    fn flood(&mut self, neighbours: &[SmallVec<[Cell; 4]>], from: Cell) -> Cell {
-        self.region
-            .drain(..)
-            .for_each(|cell| self.steps[usize::from(cell)] = Cell::MAX);
-        self.region.push(from);
-        self.steps[usize::from(from)] = 0;
-        let (mut done, mut first) = (0, from);
-        while let Some(&cell) = self.region.get(done) {
-            (done, first) = (done + 1, first.min(cell));
-            let further = self.steps[usize::from(cell)] + 1;
-            for &next in &neighbours[usize::from(cell)] {
-                if self.kind(next) & self.steps[usize::from(next)] == Cell::MAX {
-                    self.steps[usize::from(next)] = further;
-                    self.region.push(next);
-                }
-            }
-        }
-        first
-    }
-}
-
-struct Mover<'a> {
-    lists: &'a PieceLists,
-    budget: &'a Budget,
-    board: Board,
-    /// For the region that a move leaves the walker in.
-    after: Board,
-    places: Vec<Cell>,
-    legal: Vec<u32>,
-    corrals: Option<Corrals<'a>>,
-}
-
-impl Mover<'_> {
-    /// Sets the board up as `key`, and lists its `legal` moves.
-    #[inline(always)]
-    fn set_up(&mut self, key: &[u64]) {
-        let (
-            PieceLists {
-                pieces,
-                roots,
-                tree,
-                ..
-            },
-            board,
-        ) = (self.lists, &mut self.board);
-        self.places
-            .iter()
-            .for_each(|&cell| board.kinds[usize::from(cell)] = BLANK);
-        self.lists.read(key, &mut self.places);
-        for (kind, number) in pieces.kinds.iter().zip(0..) {
-            self.places[kind.slots.clone()]
-                .iter()
-                .for_each(|&cell| board.kinds[usize::from(cell)] = number);
-        }
-        self.legal.clear();
-        let mut anchors = &self.places;
-        if let Some(walker) = &pieces.walker {
-            board.kinds[usize::from(self.places[walker.slot])] = BLANK;
-            board.flood(&walker.neighbours, self.places[walker.slot]);
-            if let Some(corrals) = &mut self.corrals
-                && corrals.narrow(board, &self.places)
-            {
-                return self
-                    .legal
-                    .extend(corrals.enough.iter().map(|push| push.rule));
-            }
-            anchors = &board.region;
-        }
-        for &anchor in anchors {
-            let Range { mut start, end } = roots[usize::from(anchor)];
-            while start < end {
-                let decision = &tree[start];
-                if decision.kinds >> (board.kind(decision.cell) % 64) & 1 == 0 {
-                    start = decision.past as usize;
-                } else {
-                    self.legal.extend(decision.rule);
-                    start += 1;
-                }
-            }
-        }
-    }
-
-    /// Makes a legal move in `key`, which is what was set up, and gives the steps walked before it.
-    #[inline(always)]
-    fn make(&self, rule: u32, key: &mut [u64]) -> u32 {
-        let pieces = &self.lists.pieces;
-        for &(from, to) in &pieces.moves[rule as usize].sends {
-            if self.board.kind(from) != BLANK {
-                self.lists.carry(key, self.board.kind(from), from, to);
-            }
-        }
-        let Some((walker, (from, to))) = pieces
-            .walker
-            .as_ref()
-            .and_then(|walker| Some((walker, walker.strides[rule as usize]?)))
-        else {
-            return 0;
-        };
-        self.lists.fields[walker.slot].set(key, to.into());
-        self.board.steps[usize::from(from)].into()
-    }
-
-    /// Puts the walker of `key` on the first cell of its region.
-    #[inline(always)]
-    fn normalise(&mut self, key: &mut [u64]) {
-        let PieceLists { pieces, fields, .. } = self.lists;
-        let Some(walker) = pieces.walker.as_ref().filter(|_| self.lists.by_regions) else {
-            return;
-        };
-        fields
-            .iter()
-            .for_each(|field| self.after.kinds[field.get(key) as usize] = 0);
-        let first = self
-            .after
-            .flood(&walker.neighbours, fields[walker.slot].get(key) as Cell);
-        fields
-            .iter()
-            .for_each(|field| self.after.kinds[field.get(key) as usize] = BLANK);
-        fields[walker.slot].set(key, first.into());
-    }
-}
-
-impl Generator for Mover<'_> {
-    fn expand(&mut self, keys: &[u64], batch: &mut Batch) -> Result<Work, Halt> {
-        let PieceLists {
-            pieces,
-            words,
-            by_regions,
-            ..
-        } = self.lists;
-        let step_cost = pieces
-            .walker
-            .as_ref()
-            .filter(|_| !by_regions)
-            .map_or(0, |walker| walker.step_cost);
-        let mut work = 0;
-        batch.clear();
-        for (key, source) in keys.chunks_exact(*words).zip(0..) {
-            self.set_up(key);
-            for index in 0..self.legal.len() {
-                let (rule, first) = (self.legal[index], batch.keys.len());
-                key.iter().for_each(|&word| batch.keys.push(word));
-                let steps = self.make(rule, &mut batch.keys[first..]);
-                self.normalise(&mut batch.keys[first..]);
-                batch.sources.push(source);
-                batch.costs.push(
-                    steps
-                        .saturating_mul(step_cost)
-                        .saturating_add(pieces.moves[rule as usize].cost),
-                );
-                work += 3 + self.after.region.len() / 2;
-            }
-            work += self.places.len() + 2 * self.board.region.len();
-        }
-        Ok(work as Work)
-    }
-
-    fn is_goal(&mut self, key: &[u64]) -> Result<bool, Halt> {
-        let PieceLists { pieces, fields, .. } = self.lists;
-        // A quick look rules out most positions.
-        let allows = |goal: &Vec<Option<ValueSet>>| {
-            let fits = |kind: &Kind| {
-                fields[kind.slots.clone()].iter().all(|field| {
-                    goal[field.get(key) as usize]
-                        .as_ref()
-                        .is_none_or(|values| values.contains(kind.value))
-                })
-            };
-            pieces.kinds.iter().all(fits)
-        };
-        let has_empty_home = |needed: &Vec<Cell>| {
-            needed
-                .iter()
-                .any(|&cell| fields.iter().all(|field| field.get(key) != cell.into()))
-        };
-        if pieces
-            .goals
-            .iter()
-            .zip(&self.lists.needed)
-            .all(|(goal, needed)| has_empty_home(needed) || !allows(goal))
-        {
-            return Ok(false);
-        }
-        let machine = &pieces.machine;
-        machine.is_goal(&machine.pack(&self.lists.position(key)), self.budget)
-    }
-}
-
 impl StateSpace for PieceLists {
     fn words(&self) -> usize {
         self.words
@@ -468,11 +236,11 @@ impl StateSpace for PieceLists {
     }
 
     fn generator<'a>(&'a self, budget: &'a Budget) -> Box<dyn Generator + 'a> {
-        Box::new(self.mover(budget))
+        Box::new(Mover::new(self, budget))
     }
 
     fn solution(&self, start: &[u64], chain: &[u64], budget: &Budget) -> Result<Solution, Halt> {
-        let (pieces, mut mover) = (&self.pieces, self.mover(budget));
+        let (pieces, mut mover) = (&self.pieces, Mover::new(self, budget));
         mover.corrals = None;
         let mut places = vec![0; self.fields.len()];
         pieces.read(start, &mut places);

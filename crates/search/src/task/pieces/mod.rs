@@ -6,6 +6,7 @@
 mod backward;
 mod corrals;
 mod lists;
+mod mover;
 mod walker;
 
 pub(crate) use backward::Backward;

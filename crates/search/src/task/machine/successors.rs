@@ -1,0 +1,67 @@
+//! The lists that an expansion fills.
+
+use fewest_model::Cost;
+
+/// The distinct positions that one step reaches, each with its least cost.
+#[derive(Default)]
+pub struct Successors {
+    pub(super) words: usize,
+    pub(super) keys: Vec<u64>,
+    pub(super) costs: Vec<Cost>,
+}
+
+impl Successors {
+    pub fn len(&self) -> usize {
+        self.costs.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.costs.is_empty()
+    }
+
+    /// All of them, one after another.
+    pub fn keys(&self) -> &[u64] {
+        &self.keys
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (&[u64], Cost)> {
+        self.keys
+            .chunks_exact(self.words)
+            .zip(self.costs.iter().copied())
+    }
+}
+
+/// The successors of many positions, in a fixed but unspecified order.
+#[derive(Default)]
+pub struct Batch {
+    pub keys: Vec<u64>,
+    /// For each successor, the index of the position that it came from.
+    pub sources: Vec<u32>,
+    /// What each step costs, where that was asked for.
+    pub(crate) costs: Vec<u32>,
+}
+
+impl Batch {
+    /// Keeps the successors that `keep` accepts, given their index and cost.
+    pub(crate) fn retain(&mut self, mut keep: impl FnMut(usize, u32) -> bool) {
+        let (words, mut kept) = (self.keys.len() / self.costs.len().max(1), 0);
+        for index in 0..self.costs.len() {
+            if keep(index, self.costs[index]) {
+                for word in 0..words {
+                    self.keys[kept * words + word] = self.keys[index * words + word];
+                }
+                (self.sources[kept], self.costs[kept]) = (self.sources[index], self.costs[index]);
+                kept += 1;
+            }
+        }
+        self.keys.truncate(kept * words);
+        self.sources.truncate(kept);
+        self.costs.truncate(kept);
+    }
+
+    pub(crate) fn clear(&mut self) {
+        self.keys.clear();
+        self.sources.clear();
+        self.costs.clear();
+    }
+}
