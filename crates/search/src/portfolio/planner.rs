@@ -110,7 +110,7 @@ impl Planner {
         }
         let model = Arc::clone(&self.model);
         let _copy = match searcher.reserve(model.moves.len() * MOVE_BYTES) {
-            Ok(booked) => booked,
+            Ok(reserved) => reserved,
             Err(limit) => return Stop::verdict(limit.into(), 0),
         };
         let (task, heuristics, key) = match self.compile(start, searcher) {

@@ -440,8 +440,16 @@ impl Machine {
 
     /// Whether every step is proven to have an opposite of the same cost.
     pub fn is_reversible(&self) -> bool {
-        self.backward()
-            .is_some_and(|backward| std::ptr::eq(backward, self))
+        match self.backward.get() {
+            Some(known) => matches!(known, Backward::Same),
+            // A backward machine is not compiled only to be compared.
+            None => {
+                !self.has_free_moves
+                    && self
+                        .reversed_rules()
+                        .is_some_and(|rules| reverse::same_steps(&self.rules, &rules))
+            }
+        }
     }
 }
 

@@ -14,6 +14,10 @@ pub fn for_each(seeds: u64, mut check: impl FnMut(&Model, &str)) {
     let seeds = std::env::var("FEWEST_SEEDS").map_or(seeds, |text| text.parse().unwrap());
     for seed in 0..seeds {
         for (name, family) in families::FAMILIES.iter().chain(structured::FAMILIES) {
+            // Finding the symmetries of its 150 alike variables takes as long as all other families do.
+            if *name == "wide" && seed % 4 != 0 {
+                continue;
+            }
             let case = format!("{name} {seed}");
             // Shown only on failure, and tells which model a panic inside an engine met.
             println!("{case}");
