@@ -29,7 +29,7 @@ pub const LEADER: Work = 100;
 /// Algebra mostly ends at once, but a large null space must not starve a search for a near goal.
 pub const EXACT: Work = 50;
 /// For all other provers together: enough to show their trend, and within the noise of a benchmark.
-pub const TRAILING: Work = 6;
+pub const TRAILING: Work = 5;
 /// Tables that the leader uses pay back about as much as they cost.
 pub const TABLES_IN_USE: Work = 60;
 /// While blind search leads, a heuristic may still change everything.
@@ -40,7 +40,7 @@ pub const YOUTH: Work = 3_000_000;
 /// A bound is promising if it is at least this part of what is proven.
 pub const PROMISING_ONE_IN: u64 = 4;
 /// Most searches end within a second, and should not pay for a solution that they will not need.
-pub const FINDERS_EARLY: Work = 2;
+pub const FINDERS_EARLY: Work = 1;
 pub const PATIENCE: Work = 100_000_000;
 /// After that, some answer matters as much as the proof.
 pub const FINDERS_WITH_NOTHING: Work = 100;
@@ -98,7 +98,7 @@ pub const GAPS_LEAD_DISCOUNT: u64 = 8;
 
 // What engines' steps cost, as measured.
 
-pub const WORK_PER_DEPTH_FIRST_POSITION: Work = 5;
+pub const WORK_PER_DEPTH_FIRST_POSITION: Work = 2;
 pub const WORK_PER_STORED_POSITION: Work = 6;
 pub const WORK_PER_GRAPH_POSITION: Work = 15;
 /// For the buffers and threads of one round or layer.

@@ -104,8 +104,12 @@ pub(super) fn divide(turn: Work, entries: &[Entry], situation: &Situation) -> (V
     let is_alone = entries
         .iter()
         .any(|entry| is_asked_for(entry) && entry.proves());
+    // Blind search stands behind an engine that was asked for, since only it is sure to end.
     let may_prove = |entry: &Entry| {
-        entry.proves() && (is_asked_for(entry) || !is_alone && situation.is_ready(entry))
+        entry.proves()
+            && (is_asked_for(entry)
+                || entry.listing.role == Role::Blind
+                || !is_alone && situation.is_ready(entry))
     };
     let horizon = entries
         .iter()
@@ -122,6 +126,7 @@ pub(super) fn divide(turn: Work, entries: &[Entry], situation: &Situation) -> (V
         .filter(|&index| may_prove(&entries[index]) && entries[index].listing.role != Role::Exact);
     let leader = provers
         .clone()
+        .filter(|&index| !is_alone || is_asked_for(&entries[index]))
         .rev()
         .max_by(|&a, &b| promise(&entries[a]).total_cmp(&promise(&entries[b])));
     let leading = leader.map(|leader| &entries[leader]);
@@ -191,6 +196,7 @@ pub(super) fn divide(turn: Work, entries: &[Entry], situation: &Situation) -> (V
                 tuning::TABLES_IDLE
             },
         ),
+        Some(Role::Prover) => (tuning::TABLES_IDLE / 2, 0),
         _ => (tuning::TABLES_IDLE, 0),
     };
     let funding = [

@@ -249,8 +249,12 @@ impl SearchEngine for IdaStar<'_> {
     fn standing(&self) -> Standing {
         // Each position tries every permutation.
         let trials = self.task.permutations.len().saturating_sub(128) as Work / 8;
+        let carrying = self.task.permutations[self.task.permutations.len() / 2]
+            .sends
+            .len() as Work
+            / 6;
         Standing {
-            work: self.searched * (tuning::WORK_PER_DEPTH_FIRST_POSITION + trials),
+            work: self.searched * (tuning::WORK_PER_DEPTH_FIRST_POSITION + trials + carrying),
             searched: self.searched,
             lower_bound: self.pass.bound.into(),
         }

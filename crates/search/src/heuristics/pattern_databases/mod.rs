@@ -33,7 +33,7 @@ pub(super) fn offer(request: &Request, allowance: Allowance) -> Result<Offer, Ha
         return Ok(Offer::default());
     };
     let schedule = request.tables.schedule(task);
-    let searched = allowance.work / tuning::WORK_PER_DEPTH_FIRST_POSITION;
+    let searched = allowance.work / (2 * tuning::WORK_PER_DEPTH_FIRST_POSITION);
     let heuristic = locked(&schedule).pay(task, &start, searched, request.context)?;
     let mut offer = Offer {
         entries: heuristic.entries,
