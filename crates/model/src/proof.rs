@@ -27,7 +27,7 @@ pub enum Proof {
     /// These have so many solutions, and all were compared.
     Linear { solutions: u64 },
     /// Moves are permutations that make a group of this `order`, in decimal, and none of it takes
-    /// the start to a goal. The nearest miss leaves these variables wrong.
+    /// the start to a goal. A near miss leaves these variables wrong.
     OutsideGroup { order: String, wrong: Vec<VarId> },
 }
 

@@ -74,6 +74,7 @@ impl Task {
         budget: &Budget,
     ) -> Result<Option<Self>, Limit> {
         let machine = &self.machine;
+        let _working = budget.reserve(machine.bytes())?;
         let Some(rules) = machine.reversed_rules() else {
             return Ok(None);
         };

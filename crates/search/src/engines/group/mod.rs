@@ -46,8 +46,6 @@ struct Sifter<'a> {
     attempts_left: usize,
     /// The point brought to each level so far.
     choices: Vec<usize>,
-    /// The points that were wrong in the attempt that had the fewest.
-    nearest: Option<Vec<usize>>,
 }
 
 impl<'a> Sifter<'a> {
@@ -57,7 +55,6 @@ impl<'a> Sifter<'a> {
             wanted,
             attempts_left: attempts,
             choices: Vec::new(),
-            nearest: None,
         }
     }
 
@@ -69,8 +66,7 @@ impl<'a> Sifter<'a> {
         options: &impl Fn(usize) -> &'e [(usize, Element)],
     ) -> Option<bool> {
         let level = self.choices.len();
-        let is_wrong =
-            |colours: &[Value], point: usize| !self.wanted[point].contains(colours[point]);
+
         if level == colours.len() {
             return Some(true);
         }
@@ -93,15 +89,34 @@ impl<'a> Sifter<'a> {
                 self.choices.pop();
             }
         }
-        let wrong = Vec::from_iter((0..colours.len()).filter(|&point| is_wrong(colours, point)));
-        if self
-            .nearest
-            .as_ref()
-            .is_none_or(|nearest| wrong.len() < nearest.len())
-        {
-            self.nearest = Some(wrong);
-        }
         Some(false)
+    }
+
+    /// The points that stay wrong if each level does the best that it can.
+    fn nearest_miss(
+        &self,
+        mut colours: Vec<Value>,
+        options: &[Vec<(usize, Element)>],
+    ) -> Vec<usize> {
+        for (options, settled) in options.iter().zip(&self.chain.settled_at) {
+            let wrong = |element: &&Element| {
+                settled
+                    .iter()
+                    .filter(|&&point| {
+                        !self.wanted[point].contains(colours[usize::from(element[point])])
+                    })
+                    .count()
+            };
+            if let Some(element) = options.iter().map(|option| &option.1).min_by_key(wrong) {
+                colours = element
+                    .iter()
+                    .map(|&point| colours[usize::from(point)])
+                    .collect();
+            }
+        }
+        (0..colours.len())
+            .filter(|&point| !self.wanted[point].contains(colours[point]))
+            .collect()
     }
 }
 
@@ -154,9 +169,8 @@ impl SearchEngine for Membership<'_> {
             }
             let wrong = BTreeSet::from_iter(
                 sifter
-                    .nearest
+                    .nearest_miss(colours.clone(), &options)
                     .into_iter()
-                    .flatten()
                     .map(|point| group.points[point].0),
             );
             nearest = nearest

@@ -69,6 +69,8 @@ pub struct Expander<'a> {
     budget: &'a Budget,
     /// One position may have millions of runs.
     memory: Option<Reservation>,
+    /// For the batch that it fills, which callers keep as long as they keep this.
+    batch_memory: Option<Reservation>,
     found: Successors,
     repeats: Repeats,
     /// Where runs stand: a position, then a word holding the run's key and cost. With free moves,
@@ -87,6 +89,7 @@ impl<'a> Expander<'a> {
             machine,
             budget,
             memory: None,
+            batch_memory: None,
             found: Successors {
                 words: machine.words(),
                 ..Successors::default()
@@ -165,11 +168,16 @@ impl<'a> Expander<'a> {
 
     fn expand_each(&mut self, keys: &[u64], batch: &mut Batch) -> Result<(), Halt> {
         batch.clear();
-        let mut memory = self.budget.empty_reservation();
         for (key, source) in keys.chunks_exact(self.machine.words()).zip(0..) {
-            let found = self.successors(key)?;
-            if batch.keys.len() + found.keys.len() > UNCHECKED_WORDS {
-                memory.resize(24 * (batch.keys.len() + found.keys.len()))?;
+            self.successors(key)?;
+            let (found, needed) = (&self.found, batch.keys.len() + self.found.keys.len());
+            if needed > batch.keys.capacity().max(UNCHECKED_WORDS) {
+                let wanted = needed + batch.keys.len() / 4;
+                let memory = self
+                    .batch_memory
+                    .get_or_insert_with(|| self.budget.empty_reservation());
+                memory.resize(wanted * 8 + wanted / found.words * 16)?;
+                batch.keys.reserve_exact(wanted - batch.keys.len());
             }
             batch.keys.extend_from_slice(&found.keys);
             batch

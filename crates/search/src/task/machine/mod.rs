@@ -407,6 +407,10 @@ impl Machine {
     /// derived. It may give predecessors that the start does not reach.
     pub fn backward(&self) -> Option<&Self> {
         let derive = || {
+            // The rules exist twice more while they are undone and compared.
+            let Ok(working) = self.budget.reserve(2 * self.bytes()) else {
+                return Backward::Unknown;
+            };
             // A step ends with its paid move, so steps backward would end at other positions.
             let Some(rules) = (!self.has_free_moves)
                 .then(|| self.reversed_rules())
@@ -417,6 +421,7 @@ impl Machine {
             if reverse::same_steps(&self.rules, &rules) {
                 return Backward::Same;
             }
+            drop(working);
             let (model, layout) = (Arc::clone(&self.model), Arc::clone(&self.layout));
             let machine = Self::with_rules(model, layout, rules, &self.budget);
             machine.map_or(Backward::Unknown, |machine| {
