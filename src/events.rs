@@ -151,7 +151,7 @@ fn how(method: Method) -> Words {
             "先只考虑最受牵制的部分求解，再逐个加入其余部分"
         ),
         Method::Stages => words!("puts a few pieces home at a time", "每次把几枚棋子放到位"),
-Method::Linear => words!(
+        Method::Linear => words!(
             "the order of moves does not matter and each adds fixed amounts, so equations give the solutions",
             "走法与顺序无关，每一步都加上固定的量，解方程即可得到所有解"
         ),
