@@ -126,9 +126,21 @@ fn how(method: Method) -> Words {
             "layers, without the positions that lower bounds rule out",
             "逐层搜索，剪去被下界排除的局面"
         ),
+        Method::Halfway => words!(
+            "searches only as far as a move that every solution makes, since the rest is a mirror image",
+            "只搜索到每个解都必走的一步，其余部分是它的镜像"
+        ),
         Method::AStar => words!(
             "the positions whose cost and lower bound add up to least come first",
             "已花代价与下界之和最小的局面优先"
+        ),
+        Method::TwoEndedAStar => words!(
+            "searches from both ends, first where the lower bounds toward both miss least",
+            "从两端搜索，朝两端的下界误差最小的局面优先"
+        ),
+        Method::Subgroups => words!(
+            "first reaches what fewer kinds of move can solve, and then solves that",
+            "先走到只需部分走法即可解开的局面，再把它解开"
         ),
         Method::IdaStar => words!(
             "moves only rearrange pieces, so distance tables of groups of them can guide a depth-first search",
@@ -182,6 +194,10 @@ fn heuristic(kind: HeuristicKind) -> Words {
     match kind {
         HeuristicKind::GoalCount => words!("how much of the goal is unmet", "目标中尚未达成的部分"),
         HeuristicKind::Mobility => words!("how many moves stay legal", "还剩多少合法走法"),
+        HeuristicKind::Stacks => words!(
+            "the pieces that must leave their stacks",
+            "必须离开所在堆的棋子"
+        ),
         HeuristicKind::Gaps => words!("neighbours that must be parted", "必须分开的相邻棋子"),
         HeuristicKind::Matching => words!(
             "each piece's distance from home",

@@ -136,6 +136,10 @@ impl Batch {
         wanted: &Wanted,
         budget: &fewest_search::Searcher,
     ) -> Result<Self, Error> {
+        let _copy = match fewest_search::reserve_copy(rules.model(), budget) {
+            Ok(reserved) => reserved,
+            Err(limit) => return Self::stopped_by(limit.into()),
+        };
         let model = match rules.model_for_levels(&budget.meter()) {
             Ok(model) => model,
             Err(error) => return Self::stopped_by(error),

@@ -46,6 +46,7 @@ pub struct Context {
     pub eager: bool,
     threads: usize,
     pool: Arc<OnceLock<Option<rayon::ThreadPool>>>,
+    entry: Arc<Mutex<()>>,
 }
 
 impl Deref for Context {
@@ -71,6 +72,7 @@ impl Context {
             eager: false,
             threads: threads.max(1),
             pool: Arc::default(),
+            entry: Arc::default(),
         }
     }
 
@@ -108,20 +110,35 @@ impl Context {
             .collect()
     }
 
-    /// Not generic, so that the pool's machinery is compiled once.
-    fn run_each(&self, jobs: usize, job: &(dyn Fn(usize) + Sync)) {
-        use rayon::prelude::*;
+    /// Runs `search` on one of this context's threads, where sharing out short jobs wakes no other.
+    pub(crate) fn enter<T: Send>(&self, search: impl FnOnce() -> T + Send) -> T {
+        // Only one may, or a thread that waits for a job could take up a whole other search.
+        let entry = self.entry.try_lock();
+        match self.pool().filter(|_| entry.is_ok()) {
+            Some(pool) => pool.install(search),
+            None => search(),
+        }
+    }
+
+    fn pool(&self) -> Option<&rayon::ThreadPool> {
         let start = || {
             rayon::ThreadPoolBuilder::new()
                 .num_threads(self.threads)
+                .stack_size(8 << 20)
                 .build()
                 .ok()
         };
-        match (jobs > 1 && self.threads > 1).then(|| self.pool.get_or_init(start)) {
-            Some(Some(pool)) => {
-                pool.install(|| (0..jobs).into_par_iter().with_max_len(1).for_each(job))
-            }
-            _ => (0..jobs).for_each(job),
+        (self.threads > 1)
+            .then(|| self.pool.get_or_init(start))?
+            .as_ref()
+    }
+
+    /// Not generic, so that the pool's machinery is compiled once.
+    fn run_each(&self, jobs: usize, job: &(dyn Fn(usize) + Sync)) {
+        use rayon::prelude::*;
+        match (jobs > 1).then(|| self.pool()).flatten() {
+            Some(pool) => pool.install(|| (0..jobs).into_par_iter().with_max_len(1).for_each(job)),
+            None => (0..jobs).for_each(job),
         }
     }
 }

@@ -27,6 +27,10 @@ pub enum Engine {
     Greedy,
     /// Elimination for linear puzzles, and stabiliser chains for permutation groups.
     Algebra,
+    /// Best-first search from the start and from the goal, with lower bounds toward each.
+    TwoEndedAStar,
+    /// For permutation groups: into a subgroup, and on within it, with a table around each.
+    Subgroups,
 }
 
 impl Engine {
@@ -42,6 +46,8 @@ impl Engine {
         Self::AStar,
         Self::Greedy,
         Self::Algebra,
+        Self::TwoEndedAStar,
+        Self::Subgroups,
     ];
 
     pub fn name(self) -> &'static str {
@@ -57,6 +63,8 @@ impl Engine {
             Self::AStar => "a-star",
             Self::Greedy => "greedy",
             Self::Algebra => "algebra",
+            Self::TwoEndedAStar => "two-ended-a-star",
+            Self::Subgroups => "subgroups",
         }
     }
 }

@@ -63,7 +63,10 @@ pub enum Method {
     /// A bit for each of this many arrangements.
     BitsByRank(u64),
     BoundedLayers,
+    /// Those, as far as a move that every solution makes; a mirror gives the rest.
+    Halfway,
     AStar,
+    TwoEndedAStar,
     IdaStar,
     Beam,
     Greedy,
@@ -72,6 +75,7 @@ pub enum Method {
     Stages,
     Linear,
     StabiliserChain,
+    Subgroups,
 }
 
 impl Method {
@@ -81,8 +85,10 @@ impl Method {
             Self::BreadthFirst | Self::Dijkstra => Engine::Forward,
             Self::Bidirectional | Self::Mirrored | Self::BidirectionalDijkstra => Engine::TwoEnded,
             Self::BitsByKey(_) | Self::BitsByRank(_) => Engine::Bits,
-            Self::BoundedLayers => Engine::Bounded,
+            Self::BoundedLayers | Self::Halfway => Engine::Bounded,
             Self::AStar => Engine::AStar,
+            Self::TwoEndedAStar => Engine::TwoEndedAStar,
+            Self::Subgroups => Engine::Subgroups,
             Self::IdaStar => Engine::IdaStar,
             Self::Beam | Self::Neighbourhood | Self::Refinement | Self::Stages => Engine::Beam,
             Self::Greedy => Engine::Greedy,
@@ -111,6 +117,7 @@ pub enum HeuristicKind {
     GoalCount,
     Mobility,
     Gaps,
+    Stacks,
     Matching,
     PatternDatabases,
     Projections,

@@ -35,4 +35,6 @@ pub use fewest_model::{Halt, Limit};
 pub use num_bigint::BigUint;
 pub use portfolio::{DistanceOracle, Hint, Searcher, count, solve, solve_any};
 pub use queries::*;
-pub use task::{Batch, Description, Expander, Keep, Machine, Successors, Symmetry, disprove};
+pub use task::{
+    Batch, Description, Expander, Keep, Machine, Successors, Symmetry, disprove, reserve_copy,
+};

@@ -13,6 +13,12 @@ pub const PLAIN_SEARCH_PER_RULE: Work = 300;
 /// Where a search from both ends awaits, it gives up once one layer takes this part of that.
 pub const PLAIN_SEARCH_PARTS: Work = 20;
 
+/// Invariants are tried at once where that takes a few milliseconds. Otherwise the search first gets
+/// a few times what they cost, for each part of the machine's size.
+pub const PROMPT_INVARIANTS: Work = 2_000_000;
+pub const INVARIANTS_PRICE: Work = 300;
+pub const STEPS_TO_FIND_A_CYCLE: usize = 16;
+
 // Turns.
 
 /// All engines together get this much at first, and then a part of what they have had: short
@@ -30,6 +36,11 @@ pub const LEADER: Work = 100;
 pub const EXACT: Work = 50;
 /// For all other provers together: enough to show their trend, and within the noise of a benchmark.
 pub const TRAILING: Work = 5;
+/// More for the next best prover, if it is level with the leader.
+pub const RUNNER_UP: Work = 40;
+/// Each prover gets this share until it has done this much.
+pub const HEARING_SHARE: Work = 20;
+pub const HEARING: Work = 400_000;
 /// Tables that the leader uses pay back about as much as they cost.
 pub const TABLES_IN_USE: Work = 60;
 /// While blind search leads, a heuristic may still change everything.
@@ -39,8 +50,14 @@ pub const TABLES_IDLE: Work = 2;
 pub const YOUTH: Work = 3_000_000;
 /// A bound is promising if it is at least this part of what is proven.
 pub const PROMISING_ONE_IN: u64 = 4;
+/// Larger tables are, if the first say this part of what the best heuristic does.
+pub const PROMISING_TABLES_ONE_IN: u64 = 2;
 /// Most searches end within a second, and should not pay for a solution that they will not need.
 pub const FINDERS_EARLY: Work = 1;
+pub const FIRST_PATIENCE: Work = 12_000_000;
+/// Enough for the quick finders, so that a short time limit has something to show too. It is also
+/// all that a solution within a fiftieth of the lower bound is worth.
+pub const FINDERS_SOON: Work = 6;
 pub const PATIENCE: Work = 100_000_000;
 /// After that, some answer matters as much as the proof.
 pub const FINDERS_WITH_NOTHING: Work = 100;
@@ -53,6 +70,8 @@ pub const FINDERS_FIRST: Work = 800;
 /// The finder with the best solution gets this many times what each other does.
 pub const BEST_FINDER: Work = 6;
 pub const IMPROVER: Work = 2;
+/// It has tables to make before it finds anything, and then mostly finds the best.
+pub const PROVING_FINDER: Work = 6;
 /// A prover is judged by its trend over this many doublings of its work, projected to this many
 /// times the most that any has done.
 pub const TREND_DOUBLINGS: u32 = 4;
@@ -64,6 +83,9 @@ pub const NARROW_DEPTH: f64 = 40.0;
 /// for no less and no more than these: the first is often very long.
 pub const POLISH_FACTOR: Work = 2;
 pub const POLISH: [Work; 2] = [8_000_000, 24_000_000];
+
+/// While it is over twice the lower bound, it is worth half a second.
+pub const POLISH_WHEN_LONG: Work = 50_000_000;
 
 // Goals and symmetry.
 
@@ -91,6 +113,8 @@ pub const WORK_PER_PROJECTED_ENTRY: Work = 12;
 /// A byte for the entry and a few for its queue, in two tables, with half left for the search.
 pub const MEMORY_PER_PROJECTED_ENTRY: u64 = 24;
 pub const SMALLEST_PROJECTION: u64 = 1 << 10;
+/// A cut is a waist if no more than one move in this many crosses it.
+pub const WAIST_ONE_IN: usize = 16;
 /// A ranking's automaton doubles with each value whose count it follows.
 pub const MAX_COUNTED_VALUES: usize = 12;
 /// Where gaps say more than tables, tables get one part in this many of their usual work.
@@ -117,6 +141,30 @@ pub const QUICK_HEURISTIC: Work = 40;
 /// search in turn.
 pub const GREEDY_COST_WEIGHTS: [u64; 5] = [0, 15, 30, 42, 51];
 
+/// From both ends, a round takes no more waiting positions than this.
+pub const LARGEST_TWO_ENDED_ROUND: usize = 1 << 15;
+/// There, bounds are taken for every image of a position. More cost more than they save.
+pub const MAX_BOUNDED_IMAGES: u8 = 8;
+/// A dearer heuristic is not asked about positions that were already expanded.
+pub const CHEAPER_THAN_LOOKUP: Work = 2;
+
+// Chains of subgroups.
+
+/// The most cosets that one phase can cross, as a power of 2: a table of a few million meets a
+/// search of a few ten thousand.
+pub const MAX_PHASE_BITS: f64 = 38.0;
+/// A table one move wider saves so much that it is made after this part of its price.
+pub const TABLE_CREDIT: Work = 3;
+/// What the later phases may search after one first phase: at least, and as a part of all so far.
+pub const LATER_PHASES: u64 = 1 << 13;
+pub const LATER_PHASES_ONE_IN: u64 = 1024;
+
+/// Layers under a bound raise it so that each round takes about this many times the last. Less
+/// repeats more, and more overshoots further.
+pub const ROUND_GROWTH: f64 = 3.0;
+/// Of a hundred parts of its work, a search as far as a landmark gives these to its own tables.
+pub const HALFWAY_TABLES: Work = 30;
+
 // Beams.
 
 /// Narrow enough to end within a millisecond.
@@ -125,6 +173,8 @@ pub const FIRST_BEAM_WIDTH: usize = 16;
 pub const BEAM_PATIENCE: usize = 64;
 /// The guide with the best solution gets this many times what each other does.
 pub const FAVOURITE_GUIDE_SHARE: Work = 4;
+/// Or this many times, if that has none within a quarter of the best.
+pub const FAR_BETTER_GUIDE_SHARE: Work = 24;
 
 /// Positions in the first corridor of a refinement: a few milliseconds for each variable.
 pub const FIRST_CORRIDOR: usize = 1 << 10;
@@ -155,6 +205,8 @@ pub const MAX_SHARED_TABLES: usize = 16;
 /// The most entries of one table at the first stage, as a power of 2; each stage has 4 times more.
 pub const SMALLEST_TABLE_BITS: u32 = 9;
 pub const LARGEST_TABLE_BITS: u32 = 31;
+/// An entry that follows the blank takes as long as searching this many positions.
+pub const POSITIONS_PER_ENTRY_WITH_BLANK: u64 = 6;
 /// Smaller sets of tables are quicker to make than to find on disk.
 pub const WORTH_STORING: u64 = 1 << 19;
 /// How many entries load in the time that one position takes to search.

@@ -111,10 +111,10 @@ impl Beams<'_> {
             } else {
                 Some(own) == cheapest
             };
-            work * if is_favourite {
-                1
-            } else {
-                tuning::FAVOURITE_GUIDE_SHARE
+            work * match cheapest {
+                _ if is_favourite => 1,
+                Some(cheapest) if own - cheapest > cheapest / 4 => tuning::FAR_BETTER_GUIDE_SHARE,
+                _ => tuning::FAVOURITE_GUIDE_SHARE,
             }
         };
         let usable = heuristics

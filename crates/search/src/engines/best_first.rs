@@ -180,8 +180,11 @@ impl<'a> BestFirst<'a> {
     fn begin(&mut self, version: u32) -> Result<(), Limit> {
         let context = self.problem.context;
         self.tree = SearchTree::new(self.space.words(), context)?;
-        let mut root = Candidates::new();
-        root.push(&self.space.key(self.problem.start, context), 0, None, ());
+        let root = Candidates::roots(
+            &self.space.key(self.problem.start, context),
+            self.space.words(),
+            (),
+        );
         let nodes = self
             .tree
             .insert(&[root], false, context, |taken| taken)?
@@ -291,11 +294,10 @@ impl<'a> BestFirst<'a> {
         let mut candidates = Vec::new();
         let mut memory = context.empty_reservation();
         for expansion in context.run_jobs(jobs.len(), |job| round.expand(jobs[job])) {
-            let (found, mut later, work) = expansion?;
+            let (found, later, work) = expansion?;
             memory.grow(found.len() * (64 + 16 * self.space.words()))?;
             self.standing.work += work + found.len() as Work * tuning::WORK_PER_STORED_POSITION;
             candidates.push(found);
-            later.sort_by_key(|node| node.0);
             self.queue(&later)?;
         }
         let file = |taken: Vec<(NodeId, u32, Option<Priority>)>| {
@@ -304,12 +306,13 @@ impl<'a> BestFirst<'a> {
                 .filter(|node| node.2.is_none())
                 .map(|node| (node.1, node.0))
                 .min();
-            let mut open = Vec::from_iter(
+            let mut open = Vec::with_capacity(taken.len());
+            open.extend(
                 taken
                     .iter()
                     .filter_map(|&(node, cost, priority)| Some((priority?, (node, cost)))),
             );
-            open.sort_unstable();
+            open.sort_by_key(|node| node.0);
             (open, goal)
         };
         let (before, mut goals) = (self.tree.len(), Vec::new());
@@ -347,7 +350,7 @@ impl Round<'_> {
         }
         if !self.is_partial {
             work += 3 * batch.costs.len() as Work;
-            let known = Vec::from_iter(tree.costs_of(&batch.keys));
+            let known = tree.costs_of(&batch.keys);
             let reopens = self.order != Order::Weighted(0);
             batch.retain(|index, cost| known[index] == u32::MAX || reopens && cost < known[index]);
         }
@@ -363,7 +366,10 @@ impl Round<'_> {
         let is_admissible = self
             .heuristic
             .is_none_or(|heuristic| heuristic.is_admissible());
-        let (mut found, mut next_level) = (Candidates::new(), vec![(u64::MAX, 0); nodes.len()]);
+        let (mut found, mut next_level) = (
+            Vec::with_capacity(estimates.len()),
+            vec![(u64::MAX, 0); nodes.len()],
+        );
         for (index, &estimate) in estimates
             .iter()
             .enumerate()
@@ -395,18 +401,26 @@ impl Round<'_> {
                     Cost::from(estimate) + Cost::from(cost) * tuning::GREEDY_COST_WEIGHTS[step]
                 }
             };
-            found.push(
-                key,
-                cost,
-                Some(nodes[source].0),
-                (!is_goal).then_some((value, estimate)),
-            );
+            found.push((
+                index as u32,
+                (
+                    cost,
+                    Some(nodes[source].0),
+                    (!is_goal).then_some((value, estimate)),
+                ),
+            ));
         }
         let later = next_level
             .into_iter()
             .zip(nodes)
             .filter(|node| node.0.0 != u64::MAX);
-        Ok((found, later.collect(), work))
+        let mut later = Vec::from_iter(later);
+        later.sort_by_key(|node| node.0);
+        Ok((
+            Candidates::new(&batch.keys, words, words, &found),
+            later,
+            work,
+        ))
     }
 }
 
@@ -449,12 +463,12 @@ impl SearchEngine for BestFirst<'_> {
         // A* can go on with a better bound, unless that is beyond all it has proven. Greedy search
         // is stuck with the choices that it has made.
         let is_stale = |(version, work)| match is_optimal {
-            _ if version == heuristics.version || own_heuristic.is_some() => false,
+            _ if version == heuristics.version() || own_heuristic.is_some() => false,
             true => turn.start_bound > self.standing.lower_bound,
             false => self.standing.work >= 2 * work,
         };
         if self.began.is_none_or(is_stale) {
-            self.begin(heuristics.version)?;
+            self.begin(heuristics.version())?;
         }
         while self.standing.work < turn.until {
             let level = self.open.first_key_value().map(|bucket| bucket.0.0);
@@ -489,7 +503,7 @@ impl SearchEngine for BestFirst<'_> {
             if let Order::Weighted(step) = self.order {
                 if step + 1 < tuning::GREEDY_COST_WEIGHTS.len() {
                     self.order = Order::Weighted(step + 1);
-                    self.begin(heuristics.version)?;
+                    self.begin(heuristics.version())?;
                 }
                 break;
             }

@@ -1,7 +1,6 @@
 //! Breadth-first heuristic search (Zhou and Hansen 2006): layers pruned by a heuristic, under a
 //! rising bound. Unlike A*, it works from both ends, uses a mirror, and counts.
 
-use crate::Halt;
 use crate::budget::Work;
 use crate::engine::Engine;
 use crate::engines::{
@@ -9,8 +8,9 @@ use crate::engines::{
     Turn,
 };
 use crate::event::{Method, Unfit};
-use crate::heuristics::{Heuristic, Heuristics, Request};
-use crate::task::exactly;
+use crate::heuristics::{Heuristic, Heuristics};
+use crate::{Halt, tuning};
+
 use fewest_model::{Cost, Proof};
 use std::sync::Arc;
 
@@ -18,12 +18,7 @@ pub(super) fn start<'a>(problem: &'a Problem<'a>, heuristics: &Heuristics) -> St
     if !problem.machine().model().has_unit_costs() {
         return Ok(Err(Unfit::Moves));
     }
-    // A* goes from push to push there, while layers would go through every step of every walk.
-    let has_walker = problem
-        .task
-        .pieces(problem.context)?
-        .is_some_and(|pieces| pieces.is_exact && pieces.walker.is_some());
-    if has_walker && problem.aim == Aim::Path && problem.engine != Engine::Bounded {
+    if problem.has_walker()? && problem.aim == Aim::Path && problem.engine != Engine::Bounded {
         return Ok(Err(Unfit::Moves));
     }
     if heuristics.bound().is_none() {
@@ -59,43 +54,22 @@ struct BoundedLayers<'a> {
 impl BoundedLayers<'_> {
     /// Begins again with better heuristics.
     fn renew(&mut self, heuristics: &Heuristics) -> Result<(), Halt> {
-        let (
-            Space {
-                machine,
-                start,
-                goals,
-                symmetry,
-                ..
-            },
-            context,
-        ) = (self.space, self.problem.context);
         self.finished = self.standing();
-        (self.round, self.stride, self.last_round) = (None, 1, 0);
+        (self.round, self.last_round) = (None, 0);
         (self.version, self.heuristics) = (
-            Some(heuristics.version),
+            Some(heuristics.version()),
             [heuristics.bound().cloned(), None],
         );
 
-        // A class has one distance from the start only if the symmetries leave the start alone.
-        if let Some(goals) =
-            goals.filter(|_| !symmetry.has_mirror() && symmetry.class_size(start) == 1u8.into())
-            && let Some(goal) = goals.get(..machine.words())
-            && let Some(task) = self.problem.task.reversed(
-                machine.unpack(goal),
-                exactly(&machine.unpack(start)),
-                context,
-            )?
+        if let Some(goals) = self.space.goals
+            && !self.space.symmetry.has_mirror()
+            && self.space.keeps_start()
         {
-            let context = &context.quiet();
-            let request = Request {
-                task: &task,
-                start: task.machine.start(),
-                context,
-                tables: self.problem.tables,
-            };
-            let (heuristic, work) = heuristics.bound_for(&request)?;
+            let (heuristic, work) = self
+                .problem
+                .bound_to_start(goals, |request| heuristics.bound_for(request))?;
             self.heuristics[1] = heuristic;
-            self.finished.work += work + 20 * machine.size();
+            self.finished.work += work;
         }
         Ok(())
     }
@@ -107,7 +81,7 @@ impl SearchEngine for BoundedLayers<'_> {
     }
 
     fn run(&mut self, turn: &mut Turn) -> Result<Status, Halt> {
-        if self.version != Some(turn.heuristics.version) {
+        if self.version != Some(turn.heuristics.version()) {
             self.renew(turn.heuristics)?;
             self.finished.lower_bound = self.finished.lower_bound.max(turn.start_bound);
         }
@@ -140,11 +114,11 @@ impl SearchEngine for BoundedLayers<'_> {
                 }
             }
             let (done, lower_bound) = (search.work(), *bound + 1);
-            self.stride = if done < 2 * self.last_round {
-                self.stride * 2
-            } else {
-                self.stride.div_ceil(2)
-            };
+            if self.last_round > 0 {
+                let growth = (done as f64 / self.last_round as f64).max(1.01);
+                let fitting = self.stride as f64 * tuning::ROUND_GROWTH.log(growth);
+                self.stride = (fitting.round() as Cost).clamp(1, 2 * self.stride);
+            }
             self.finished = Standing {
                 lower_bound,
                 ..self.standing()

@@ -9,6 +9,7 @@ mod bounded_layers;
 mod breadth_first;
 mod dijkstra;
 mod group;
+mod halfway;
 mod ida_star;
 mod linear;
 mod neighbourhood;
@@ -17,6 +18,10 @@ pub(crate) mod reference;
 mod refinement;
 mod space;
 mod stages;
+mod subgroups;
+#[cfg(test)]
+mod tests;
+mod two_ended_a_star;
 
 pub(crate) use bit_arrays::Numbering;
 pub(crate) use breadth_first::{Aim, Bidirectional, Layers, Outcome, Pruning};
@@ -37,6 +42,12 @@ pub(crate) const ENGINES: &[Listing] = &[
     Listing::new(&[Engine::Algebra], Role::Exact, 0, linear::start),
     Listing::new(&[Engine::Algebra], Role::Exact, 2, group::start),
     Listing::new(&[Engine::IdaStar], Role::Prover, 0, ida_star::start),
+    Listing::new(
+        &[Engine::Subgroups],
+        Role::ProvingFinder,
+        20,
+        subgroups::start,
+    ),
     Listing::new(
         &[Engine::Forward, Engine::TwoEnded],
         Role::Blind,
@@ -60,6 +71,13 @@ pub(crate) const ENGINES: &[Listing] = &[
         Role::Informed,
         50,
         best_first::start_a_star_backward,
+    ),
+    Listing::new(&[], Role::Prover, 100, halfway::start),
+    Listing::new(
+        &[Engine::TwoEndedAStar],
+        Role::Informed,
+        100,
+        two_ended_a_star::start,
     ),
     Listing::new(&[Engine::Beam], Role::Finder, 0, beam::start),
     Listing::new(
@@ -117,6 +135,8 @@ pub(crate) enum Role {
     Informed,
     /// Looks for any solution, and then for better ones.
     Finder,
+    /// Does that by means of its own, and proves lower bounds on the way.
+    ProvingFinder,
     /// Shortens the best solution, and waits for one.
     Improver,
 }

@@ -5,8 +5,8 @@ use crate::context::Context;
 use crate::engine::Engine;
 use crate::engines::{Aim, Space};
 use crate::event::Event;
-use crate::heuristics::{Request, TableCache};
-use crate::task::{Machine, PackedSpace, PieceLists, StateSpace, Symmetry, Task};
+use crate::heuristics::{Derived, Request, TableCache};
+use crate::task::{Machine, PackedSpace, PieceLists, StateSpace, Symmetry, Task, exactly};
 use crate::{Halt, Limit};
 use fewest_model::Cost;
 use foldhash::HashMap;
@@ -27,6 +27,9 @@ pub(crate) struct Problem<'a> {
     pub least_step: Cost,
     pub has_unit_costs: bool,
     pub space: OnceCell<Space<'a>>,
+    /// Where an engine keeps a smaller question that it asks on the way, and the context of that.
+    pub part: OnceCell<Box<Problem<'a>>>,
+    pub quiet_context: OnceCell<Context>,
 }
 
 impl<'a> Problem<'a> {
@@ -49,6 +52,8 @@ impl<'a> Problem<'a> {
             least_step: task.machine.least_cost(),
             has_unit_costs: task.model().has_unit_costs(),
             space: OnceCell::new(),
+            part: OnceCell::new(),
+            quiet_context: OnceCell::new(),
         }
     }
 
@@ -89,6 +94,37 @@ impl<'a> Problem<'a> {
         Ok(self.space.get_or_init(|| space))
     }
 
+    /// What `derive` makes of the task of getting back from the first of `goals`, and the work.
+    pub fn bound_to_start(
+        &self,
+        goals: &[u64],
+        derive: impl FnOnce(&Request) -> Result<Derived, Halt>,
+    ) -> Result<Derived, Halt> {
+        let (machine, context) = (self.machine(), &self.context.quiet());
+        let Some(goal) = goals.get(..machine.words()) else {
+            return Ok((None, 0));
+        };
+        let start = exactly(&machine.unpack(self.start));
+        let Some(task) = self.task.reversed(machine.unpack(goal), start, context)? else {
+            return Ok((None, 0));
+        };
+        let (bound, work) = derive(&Request {
+            task: &task,
+            start: task.machine.start(),
+            context,
+            tables: self.tables,
+        })?;
+        Ok((bound, work + 20 * machine.size()))
+    }
+
+    /// Whether best-first search can go from push to push, where others take every step of a walk.
+    pub fn has_walker(&self) -> Result<bool, Limit> {
+        Ok(self
+            .task
+            .pieces(self.context)?
+            .is_some_and(|pieces| pieces.is_exact && pieces.walker.is_some()))
+    }
+
     /// Lists of places, where those are quicker than packed keys. With `by_regions`, costs are
     /// those of the puzzle only if walking is free.
     pub fn piece_lists(&self, by_regions: bool) -> Result<Option<PieceLists>, Limit> {
@@ -118,6 +154,24 @@ impl<'a> Problem<'a> {
             }
         }
         Symmetry::none(machine).solution(machine, self.start, chain.into_iter(), self.context)
+    }
+
+    /// The solution that makes `rules`, which must be legal, in turn. `None` if it ends at no goal,
+    /// as when that tests variables that no move changes.
+    pub fn solution_by_rules(&self, rules: Vec<usize>) -> Result<Option<Solution>, Halt> {
+        let machine = self.machine();
+        let _memory = self
+            .context
+            .reserve(rules.len() * (100 + 8 * machine.model().domains.len()))?;
+        let (mut keys, mut next) = (self.start.to_vec(), self.start.to_vec());
+        for rule in rules {
+            machine.make(rule, &keys[keys.len() - next.len()..], &mut next)?;
+            keys.extend_from_slice(&next);
+        }
+        machine
+            .is_goal(&next, self.context)?
+            .then(|| self.solution_along(&keys))
+            .transpose()
     }
 
     /// The quickest space in which to look for any solution.

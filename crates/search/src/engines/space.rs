@@ -52,6 +52,11 @@ impl<'a> Space<'a> {
         }
     }
 
+    /// Only then has a class one distance from the start.
+    pub fn keeps_start(&self) -> bool {
+        self.symmetry.class_size(self.start) == 1u8.into()
+    }
+
     /// Real positions from the start that pass through `classes`, the first of which is the start's.
     pub fn solution<'k>(
         &self,

@@ -8,18 +8,37 @@ use crate::task::{Encoding, Positions};
 use crate::{Halt, Limit, tuning};
 use fastrand::Rng;
 use fewest_model::Cost;
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 /// A source, and one of the heuristics that it offers.
 pub(crate) type GuideId = (usize, usize);
 
+/// A bound, if there is one, and the work of making it.
+pub(crate) type Derived = (Option<Arc<dyn Heuristic>>, Work);
+
 pub(crate) struct Heuristics {
     slots: Vec<Slot>,
-    bound: Option<Arc<dyn Heuristic>>,
-    /// Rises whenever the bound changes.
-    pub version: u32,
+    /// Of the admissible heuristics, and of the consistent ones.
+    choices: [Choice; 2],
     /// Done so far.
     pub work: Work,
+}
+
+/// The greatest of some heuristics.
+#[derive(Default)]
+struct Choice {
+    bound: Option<Arc<dyn Heuristic>>,
+    sources: Vec<usize>,
+    /// Rises whenever the bound changes.
+    version: u32,
+}
+
+const ADMISSIBLE: usize = 0;
+const CONSISTENT: usize = 1;
+
+fn qualifies(heuristic: &dyn Heuristic, choice: usize) -> bool {
+    heuristic.is_admissible() && (choice == ADMISSIBLE || heuristic.is_consistent())
 }
 
 #[derive(Default)]
@@ -38,9 +57,10 @@ impl Slot {
     /// Whether larger tables may soon say more than `to_beat`.
     fn is_promising(&self, to_beat: Cost) -> bool {
         match self.bounds {
+            _ if self.offer.saving_for.is_some() => true,
             [Some(earlier), Some(latest)] => latest + 2 * latest.saturating_sub(earlier) > to_beat,
             [_, latest] => {
-                latest.is_some_and(|latest| latest * tuning::PROMISING_ONE_IN >= to_beat)
+                latest.is_some_and(|latest| latest * tuning::PROMISING_TABLES_ONE_IN >= to_beat)
             }
         }
     }
@@ -59,8 +79,7 @@ impl Default for Heuristics {
     fn default() -> Self {
         Self {
             slots: SOURCES.iter().map(|_| Slot::default()).collect(),
-            bound: None,
-            version: 0,
+            choices: Default::default(),
             work: 0,
         }
     }
@@ -69,7 +88,21 @@ impl Default for Heuristics {
 impl Heuristics {
     /// The greatest of the admissible heuristics that are worth their time.
     pub fn bound(&self) -> Option<&Arc<dyn Heuristic>> {
-        self.bound.as_ref()
+        self.choices[ADMISSIBLE].bound.as_ref()
+    }
+
+    /// Rises whenever that bound changes.
+    pub fn version(&self) -> u32 {
+        self.choices[ADMISSIBLE].version
+    }
+
+    /// The same of those that are consistent too.
+    pub fn consistent_bound(&self) -> Option<&Arc<dyn Heuristic>> {
+        self.choices[CONSISTENT].bound.as_ref()
+    }
+
+    pub fn consistent_version(&self) -> u32 {
+        self.choices[CONSISTENT].version
     }
 
     /// All of them, each with the entries of its tables, by which a change shows.
@@ -88,7 +121,7 @@ impl Heuristics {
         let companion = |slot: &Slot| {
             slot.offer.heuristics.len() > 1
                 && slot.offer.heuristics[0].is_admissible()
-                && (slot.is_in_bound || self.bound.is_none())
+                && (slot.is_in_bound || self.bound().is_none())
         };
         let finer = self
             .slots
@@ -146,9 +179,9 @@ impl Heuristics {
                 0 => work * Work::from(next_untried == Some(index)),
                 _ => work / shares.iter().filter(|&&other| other == share).count() as Work,
             };
-            let price = slot
-                .asked_with
-                .map_or(SOURCES[index].1 * size, |last| 2 * last + 1);
+            let price = slot.asked_with.map_or(SOURCES[index].1 * size, |last| {
+                slot.offer.saving_for.unwrap_or(2 * last + 1)
+            });
             if work > 0 && slot.savings >= price {
                 self.ask(index, request)?;
             }
@@ -168,7 +201,7 @@ impl Heuristics {
         };
         slot.asked_with = Some(allowance.work);
         slot.savings = slot.savings.saturating_sub(offer.work);
-        slot.offer.can_grow = offer.can_grow;
+        (slot.offer.can_grow, slot.offer.saving_for) = (offer.can_grow, offer.saving_for);
         self.work += offer.work;
         let Some(first) = offer.heuristics.first() else {
             return Ok(());
@@ -193,17 +226,29 @@ impl Heuristics {
         (slot.offer, slot.built_with) = (offer, allowance.work);
         slot.bounds = [slot.bounds[1], Some(bound)];
         if is_admissible {
-            self.choose_bound(index, request)?;
+            for choice in [ADMISSIBLE, CONSISTENT] {
+                self.choose_bound(choice, index, request)?;
+            }
+            for (source, slot) in self.slots.iter_mut().enumerate() {
+                slot.is_in_bound = self.choices[ADMISSIBLE].sources.contains(&source);
+            }
         }
         Ok(())
     }
 
     /// Takes, greedily, those that do most for some sample positions.
-    fn choose_bound(&mut self, renewed: usize, request: &Request) -> Result<(), Halt> {
+    fn choose_bound(
+        &mut self,
+        choice: usize,
+        renewed: usize,
+        request: &Request,
+    ) -> Result<(), Halt> {
         let samples = samples(request)?;
         let samples = Positions::of(&request.task.machine, &samples);
         let mut candidates = Vec::new();
-        for ((source, _), _, heuristic) in self.guides().filter(|guide| guide.2.is_admissible()) {
+        for ((source, _), _, heuristic) in
+            self.guides().filter(|guide| qualifies(&**guide.2, choice))
+        {
             candidates.push((
                 source,
                 Arc::clone(heuristic),
@@ -255,28 +300,32 @@ impl Heuristics {
                 .for_each(|(old, new)| *old = (*old).max(*new));
             chosen.push((*source, Arc::clone(heuristic)));
         }
-        let mut has_changed = false;
-        for (index, slot) in self.slots.iter_mut().enumerate() {
-            let is_chosen = chosen.iter().any(|chosen| chosen.0 == index);
-            has_changed |= std::mem::replace(&mut slot.is_in_bound, is_chosen) != is_chosen
-                || is_chosen && index == renewed;
-        }
-        if has_changed || chosen.is_empty() {
-            self.bound = greatest(chosen.into_iter().map(|chosen| chosen.1).collect());
-            self.version += 1;
+        let sources = Vec::from_iter(BTreeSet::from_iter(chosen.iter().map(|chosen| chosen.0)));
+        let choice = &mut self.choices[choice];
+        if sources != choice.sources || sources.contains(&renewed) || chosen.is_empty() {
+            let bound = greatest(chosen.into_iter().map(|chosen| chosen.1).collect());
+            *choice = Choice {
+                bound,
+                sources,
+                version: choice.version + 1,
+            };
         }
         Ok(())
     }
 
     /// A bound for another task, from the same sources and allowances as this one.
-    pub fn bound_for(&self, request: &Request) -> Result<(Option<Arc<dyn Heuristic>>, Work), Halt> {
+    pub fn bound_for(&self, request: &Request) -> Result<Derived, Halt> {
+        self.derive_again(ADMISSIBLE, request)
+    }
+
+    pub fn consistent_bound_for(&self, request: &Request) -> Result<Derived, Halt> {
+        self.derive_again(CONSISTENT, request)
+    }
+
+    fn derive_again(&self, choice: usize, request: &Request) -> Result<Derived, Halt> {
         let (mut parts, mut work) = (Vec::new(), 0);
-        for (slot, (_, _, source)) in self
-            .slots
-            .iter()
-            .zip(SOURCES)
-            .filter(|(slot, _)| slot.is_in_bound)
-        {
+        for &index in &self.choices[choice].sources {
+            let (slot, (_, _, source)) = (&self.slots[index], SOURCES[index]);
             let offer = source(
                 request,
                 Allowance {
@@ -288,7 +337,7 @@ impl Heuristics {
                 offer
                     .heuristics
                     .into_iter()
-                    .filter(|heuristic| heuristic.is_admissible()),
+                    .filter(|heuristic| qualifies(&**heuristic, choice)),
             );
             work += offer.work;
         }
@@ -342,6 +391,10 @@ impl Heuristic for Greatest {
 
     fn is_admissible(&self) -> bool {
         true
+    }
+
+    fn is_consistent(&self) -> bool {
+        self.0.iter().all(|part| part.is_consistent())
     }
 
     fn work(&self, encoding: Encoding) -> Work {

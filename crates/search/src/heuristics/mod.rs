@@ -11,11 +11,12 @@ mod mobility;
 mod pattern_databases;
 mod potentials;
 mod projections;
+mod stacks;
 #[cfg(test)]
 mod tests;
 
 pub(crate) use gaps::{Gaps, IncrementalGaps, PermutationSet};
-pub(crate) use library::{Funding, GuideId, Heuristics};
+pub(crate) use library::{Derived, Funding, GuideId, Heuristics};
 pub(crate) use pattern_databases::{MaxHeuristic, Readings, Schedule, TableCache};
 
 use crate::Halt;
@@ -36,6 +37,7 @@ const SOURCES: &[(HeuristicKind, Work, Source)] = &[
         pattern_databases::offer,
     ),
     (HeuristicKind::Matching, 10, matching::offer),
+    (HeuristicKind::Stacks, 2, stacks::offer),
     (HeuristicKind::Gaps, 30, gaps::offer),
     (HeuristicKind::Potentials, 500, potentials::offer),
     (HeuristicKind::Projections, 300, projections::offer),
@@ -62,6 +64,11 @@ pub(crate) trait Heuristic: Send + Sync {
 
     /// Whether no estimate is above the true cost. If not, it is only guidance.
     fn is_admissible(&self) -> bool;
+
+    /// Whether, besides, no step lowers the bound by more than it costs.
+    fn is_consistent(&self) -> bool {
+        false
+    }
 
     /// About the work of one estimate.
     fn work(&self, encoding: Encoding) -> Work;
@@ -144,6 +151,8 @@ struct Offer {
     work: Work,
     /// Whether a larger allowance may buy better ones.
     can_grow: bool,
+    /// The allowance that will buy far better ones, if it knows of such.
+    saving_for: Option<Work>,
 }
 
 impl Offer {

@@ -65,6 +65,20 @@ fn no_bound_is_above_the_true_distance_and_every_dead_end_is_one() {
                             "{case}: {kind:?} is too high"
                         );
                     }
+                    let edges = graph.edges();
+                    for node in graph.nodes().filter(|_| heuristic.is_consistent()) {
+                        for edge in edges.leaving(node) {
+                            let (here, next) = (
+                                estimates[node as usize],
+                                estimates[edges.target(edge) as usize],
+                            );
+                            assert!(
+                                next == DEAD_END
+                                    || bound_of(here) <= edges.cost(edge) + bound_of(next),
+                                "{case}: {kind:?} is not consistent"
+                            );
+                        }
+                    }
                     if let Some((lists, keys)) = lists
                         .as_ref()
                         .zip(listed.as_ref())

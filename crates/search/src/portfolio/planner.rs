@@ -9,7 +9,7 @@ use crate::event::{Event, Method};
 use crate::heuristics::{Heuristics, Request};
 use crate::portfolio::Searcher;
 use crate::store::Rules;
-use crate::task::{Machine, Task, disprove};
+use crate::task::{Machine, Task, disprove, reserve_copy};
 use crate::{Halt, Limit, tuning};
 use fewest_model::{Condition, Cost, Fault, Model, Proof, Test, Value};
 use std::sync::Arc;
@@ -22,8 +22,12 @@ pub(crate) struct Planner {
 impl Planner {
     /// Compiles nothing until it is asked.
     pub fn new(model: &Model) -> Self {
+        Self::sharing(Arc::new(model.clone()))
+    }
+
+    pub fn sharing(model: Arc<Model>) -> Self {
         Self {
-            model: Arc::new(model.clone()),
+            model,
             compiled: None,
         }
     }
@@ -109,7 +113,7 @@ impl Planner {
             });
         }
         let model = Arc::clone(&self.model);
-        let _copy = match searcher.reserve(model.moves.len() * MOVE_BYTES) {
+        let _copy = match reserve_copy(&model, searcher) {
             Ok(reserved) => reserved,
             Err(limit) => return Stop::verdict(limit.into(), 0),
         };
@@ -129,10 +133,9 @@ impl Planner {
         }
         // An argument from the rules says more than "every position was tried".
         let model = with_start(&model, start);
-        let by_invariants = || {
-            let _lowered = searcher.reserve(2 * model.moves.len() * MOVE_BYTES).ok()?;
-            disprove(&model)
-        };
+        let price = task.machine.size() * tuning::INVARIANTS_PRICE;
+        let is_due = decided.is_some() || searcher.eager || price <= tuning::PROMPT_INVARIANTS;
+        let by_invariants = || is_due.then(|| disproof(&model, searcher)).flatten();
         if let Some(proof) = out_of_reach(&task.machine).or_else(by_invariants) {
             searcher.host.event(Event::Disproved);
             return Ok(Verdict::Unsolvable(proof));
@@ -151,7 +154,8 @@ impl Planner {
                 may_use_symmetry,
                 ..Problem::new(request, aim, searcher.engine)
             };
-            let verdict = Scheduler::new(&problem, heuristics, wish, lower_bound).run(&model);
+            let verdict = Scheduler::new(&problem, heuristics, wish, lower_bound)
+                .run(&model, (!is_due).then_some(price));
             (
                 verdict,
                 problem
@@ -160,16 +164,22 @@ impl Planner {
                     .is_some_and(|space| !space.symmetry.is_trivial()),
             )
         };
-        match search(true) {
+        searcher.enter(|| match search(true) {
             // The fault may lie in an image that play never reaches.
             (Err(_), true) => search(false).0,
             (verdict, _) => verdict,
-        }
+        })
     }
 }
 
-/// About what one move of a model takes, as the planner keeps a copy of its own.
-const MOVE_BYTES: usize = 400;
+/// An argument from the rules alone that no goal can be reached.
+pub(super) fn disproof(model: &Model, budget: &Budget) -> Option<Proof> {
+    let _lowered = [
+        reserve_copy(model, budget).ok()?,
+        reserve_copy(model, budget).ok()?,
+    ];
+    disprove(model)
+}
 
 fn with_start(model: &Arc<Model>, start: &[Value]) -> Arc<Model> {
     match model.start == start {

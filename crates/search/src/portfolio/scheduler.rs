@@ -1,5 +1,6 @@
 //! Lets engines and heuristics take turns, until one decides or the bounds meet.
 
+use super::planner::disproof;
 use super::shares::{self, Situation, Trend};
 use crate::answer::{Found, Solution, Stop, Verdict};
 use crate::budget::Work;
@@ -57,6 +58,13 @@ impl Entry<'_> {
             .unwrap_or_default()
     }
 
+    pub fn finds(&self) -> bool {
+        matches!(
+            self.listing.role,
+            Role::Finder | Role::ProvingFinder | Role::Improver
+        )
+    }
+
     pub fn proves(&self) -> bool {
         !matches!(self.listing.role, Role::Finder | Role::Improver)
     }
@@ -100,9 +108,13 @@ impl<'a> Scheduler<'a> {
         }
     }
 
-    /// `model` has the problem's start.
-    pub fn run(mut self, model: &Model) -> Result<Verdict<Found>, Fault> {
-        match self.take_turns(model) {
+    /// `model` has the problem's start. Its invariants are tried after `invariants_due` work, if at all.
+    pub fn run(
+        mut self,
+        model: &Model,
+        invariants_due: Option<Work>,
+    ) -> Result<Verdict<Found>, Fault> {
+        match self.take_turns(model, invariants_due) {
             Ok(verdict) => Ok(verdict),
             Err(Halt::Fault(fault)) => Err(fault),
             Err(Halt::Limit(limit)) => {
@@ -121,7 +133,11 @@ impl<'a> Scheduler<'a> {
         }
     }
 
-    fn take_turns(&mut self, model: &Model) -> Result<Verdict<Found>, Halt> {
+    fn take_turns(
+        &mut self,
+        model: &Model,
+        mut invariants_due: Option<Work>,
+    ) -> Result<Verdict<Found>, Halt> {
         let (problem, context) = (self.problem, self.problem.context);
         if self.wish != Wish::Count {
             if problem.machine().is_goal(problem.start, context)? {
@@ -148,6 +164,13 @@ impl<'a> Scheduler<'a> {
             let turn =
                 (granted / tuning::TURN_GROWTH_ONE_IN).clamp(first_turn, tuning::LONGEST_TURN);
             granted = granted.saturating_add(turn);
+            if invariants_due.take_if(|due| *due <= granted).is_some()
+                && self.incumbent.best.is_none()
+                && let Some(proof) = disproof(model, context)
+            {
+                context.host.event(Event::Disproved);
+                return Ok(Verdict::Unsolvable(proof));
+            }
             let (grants, funding) = shares::divide(turn, &self.entries, &self.situation(granted));
             self.entries
                 .iter_mut()
@@ -175,8 +198,23 @@ impl<'a> Scheduler<'a> {
 
     fn note_equal_lengths(&mut self, model: &Model) -> Result<(), Halt> {
         let (machine, start) = (self.problem.machine(), self.problem.start);
-        self.equal_lengths = equal_lengths(model);
         let mut expander = machine.expander(self.problem.context);
+        // A short walk mostly shows that some step can be undone, which is far quicker than equations.
+        let mut walk = vec![start.to_vec()];
+        for step in 0..tuning::STEPS_TO_FIND_A_CYCLE {
+            let successors = expander.successors(&walk[step])?;
+            if successors
+                .iter()
+                .any(|(next, _)| walk.iter().any(|seen| seen == next))
+            {
+                return Ok(());
+            }
+            let Some((next, _)) = successors.iter().nth(step % successors.len().max(1)) else {
+                break;
+            };
+            walk.push(next.to_vec());
+        }
+        self.equal_lengths = equal_lengths(model);
         if let Some(weights) = &self.equal_lengths
             // Any one step shows at what rate the total falls.
             && let Some((next, cost)) = expander.successors(start)?.iter().next()
@@ -209,6 +247,7 @@ impl<'a> Scheduler<'a> {
             any_will_do: self.wish == Wish::Any,
             has_equal_lengths: self.equal_lengths.is_some(),
             is_young: !self.problem.context.eager && granted < tuning::YOUTH,
+            is_early: self.total().work < tuning::FIRST_PATIENCE,
             is_late: self.problem.context.eager || self.total().work >= tuning::PATIENCE,
             incumbent: &self.incumbent,
             heuristics: self.heuristics,
@@ -221,7 +260,7 @@ impl<'a> Scheduler<'a> {
         if let Some(bound) = self
             .heuristics
             .bound()
-            .filter(|_| self.start_bound.0 != Some(self.heuristics.version))
+            .filter(|_| self.start_bound.0 != Some(self.heuristics.version()))
         {
             let start = Positions::of(self.problem.machine(), self.problem.start);
             let estimate = bound.estimates(start, self.problem.context)?[0];
@@ -230,7 +269,7 @@ impl<'a> Scheduler<'a> {
                     searched: self.total().searched,
                 })));
             }
-            self.start_bound = (Some(self.heuristics.version), bound_of(estimate));
+            self.start_bound = (Some(self.heuristics.version()), bound_of(estimate));
             self.incumbent.lower_bound = self.incumbent.lower_bound.max(bound_of(estimate));
         }
         Ok(self.proven())
@@ -302,7 +341,10 @@ impl<'a> Scheduler<'a> {
             self.incumbent.lower_bound = self.incumbent.lower_bound.max(standing.lower_bound);
         }
         if self.incumbent.cost() < before {
-            if self.entries[index].listing.role == Role::Finder {
+            if matches!(
+                self.entries[index].listing.role,
+                Role::Finder | Role::ProvingFinder
+            ) {
                 self.entries
                     .iter_mut()
                     .enumerate()
@@ -356,11 +398,11 @@ impl<'a> Scheduler<'a> {
             .iter_mut()
             .filter(|entry| entry.engine.is_some() && entry.proves())
         {
-            entry.trend.is_hopeless =
-                entry
-                    .trend
-                    .projected(entry.standing(), work * tuning::HORIZON, entry.listing.role)
-                    < lower_bound as f64;
+            entry.trend.is_hopeless = entry
+                .trend
+                .projected(entry.standing(), work * tuning::HORIZON, entry.listing.role)
+                .0
+                < lower_bound as f64;
         }
     }
 
@@ -405,7 +447,12 @@ impl<'a> Scheduler<'a> {
         let work = self.total().work;
         let [least, most] =
             tuning::POLISH.map(|work| if self.problem.context.eager { 0 } else { work });
+        let is_long =
+            self.incumbent.cost() / 2 > self.incumbent.lower_bound && !self.problem.context.eager;
         let is_polished = |first: Work| {
+            if is_long {
+                return work >= first + tuning::POLISH_WHEN_LONG;
+            }
             work >= (first * tuning::POLISH_FACTOR).clamp(least.min(first + most), first + most)
         };
         if self.wish == Wish::Any && self.first_found.is_some_and(is_polished) {

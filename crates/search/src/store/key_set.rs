@@ -69,6 +69,12 @@ impl KeySet {
         prefetch(&self.slots[home(key) & (self.slots.len() - 1)]);
     }
 
+    /// The number of the key that [`Self::find`] will compare first.
+    #[inline(always)]
+    pub fn first_candidate(&self, key: &[u64]) -> Option<usize> {
+        (self.slots[home(key) & (self.slots.len() - 1)] as usize).checked_sub(1)
+    }
+
     /// Streams the whole set into the cache if `lookups` are about to fetch much of it anyway.
     pub fn warm(&self, lookups: usize) {
         if self.memory.bytes() < MAX_WARM_BYTES.min(lookups * 64) {

@@ -7,9 +7,10 @@ use crate::Limit;
 use crate::budget::Budget;
 use crate::context::{Context, locked};
 use crate::cpu::prefetch;
-use crate::key::hash;
+use crate::key::{by_width, hash, width};
 use crate::store::{BudgetedVec, KeySet};
 use std::num::NonZero;
+use std::ops::Range;
 use std::sync::Mutex;
 
 const SHARDS: usize = 16;
@@ -28,25 +29,65 @@ struct Shard {
     links: BudgetedVec<(u32, Option<NonZero<NodeId>>)>,
 }
 
-/// Positions on their way into the tree, by shard. Each has a cost, a parent and a tag.
-pub(crate) struct Candidates<T>([Bin<T>; SHARDS]);
+/// A position on its way into the tree: its cost, its parent and a tag.
+pub(crate) type Arrival<T> = (u32, Option<NodeId>, T);
 
-type Bin<T> = (Vec<u64>, Vec<(u32, Option<NodeId>, T)>);
+/// Such positions, in order of their shards.
+pub(crate) struct Candidates<T> {
+    keys: Vec<u64>,
+    arrivals: Vec<Arrival<T>>,
+    /// Where each shard's begin, and at the end their number.
+    firsts: [u32; SHARDS + 1],
+}
 
-impl<T> Candidates<T> {
-    pub fn new() -> Self {
-        Self(std::array::from_fn(|_| Default::default()))
+impl<T: Copy> Candidates<T> {
+    /// Each arrival comes with the index of its key among `keys`, which are `stride` words apart.
+    pub fn new(keys: &[u64], words: usize, stride: usize, arrivals: &[(u32, Arrival<T>)]) -> Self {
+        by_width!(words, N => Self::sorted::<N>(keys, words, stride, arrivals))
     }
 
-    #[inline]
-    pub fn push(&mut self, key: &[u64], cost: u32, parent: Option<NodeId>, tag: T) {
-        let (keys, links) = &mut self.0[shard_of(key)];
-        key.iter().for_each(|&word| keys.push(word));
-        links.push((cost, parent, tag));
+    pub fn roots(keys: &[u64], words: usize, tag: T) -> Self {
+        let roots = (0..(keys.len() / words) as u32).map(|index| (index, (0, None, tag)));
+        Self::new(keys, words, words, &Vec::from_iter(roots))
+    }
+
+    fn sorted<const N: usize>(
+        keys: &[u64],
+        words: usize,
+        stride: usize,
+        arrivals: &[(u32, Arrival<T>)],
+    ) -> Self {
+        let (words, mut firsts) = (width::<N>(words), [0; SHARDS + 1]);
+        let key = |index: u32| &keys[index as usize * stride..][..words];
+        let shards = Vec::from_iter(
+            arrivals
+                .iter()
+                .map(|arrival| shard_of(key(arrival.0)) as u8),
+        );
+        shards
+            .iter()
+            .for_each(|&shard| firsts[usize::from(shard) % SHARDS + 1] += 1);
+        (0..SHARDS).for_each(|shard| firsts[shard + 1] += firsts[shard]);
+        let mut sorted = Self {
+            keys: vec![0; arrivals.len() * words],
+            arrivals: arrivals.iter().map(|arrival| arrival.1).collect(),
+            firsts,
+        };
+        for (&(index, arrival), shard) in arrivals.iter().zip(shards) {
+            let place = &mut firsts[usize::from(shard) % SHARDS];
+            sorted.keys[*place as usize * words..][..words].copy_from_slice(key(index));
+            sorted.arrivals[*place as usize] = arrival;
+            *place += 1;
+        }
+        sorted
     }
 
     pub fn len(&self) -> usize {
-        self.0.iter().map(|bin| bin.1.len()).sum()
+        self.arrivals.len()
+    }
+
+    fn of_shard(&self, shard: usize) -> Range<usize> {
+        self.firsts[shard] as usize..self.firsts[shard + 1] as usize
     }
 }
 
@@ -97,17 +138,42 @@ impl SearchTree {
     }
 
     /// The cost of each of `keys`, or `u32::MAX` where it is new.
-    pub fn costs_of(&self, keys: &[u64]) -> impl Iterator<Item = u32> {
-        let keys = keys.chunks_exact(self.words);
-        keys.clone()
-            .for_each(|key| self.shards[shard_of(key)].keys.prefetch(key));
-        keys.map(|key| {
-            let shard = &self.shards[shard_of(key)];
-            shard
-                .keys
-                .find(key)
-                .map_or(u32::MAX, |number| shard.links[number].0)
-        })
+    pub fn costs_of(&self, keys: &[u64]) -> Vec<u32> {
+        by_width!(self.words, N => self.costs_by_width::<N>(keys))
+    }
+
+    /// In passes, so that the waits for memory overlap.
+    fn costs_by_width<const N: usize>(&self, keys: &[u64]) -> Vec<u32> {
+        let (words, mut costs) = (
+            width::<N>(self.words),
+            Vec::with_capacity(keys.len() / self.words),
+        );
+        for group in keys.chunks(64 * words) {
+            let each = || {
+                group
+                    .chunks_exact(words)
+                    .map(|key| (key, &self.shards[shard_of(key)]))
+            };
+            each().for_each(|(key, shard)| shard.keys.prefetch(key));
+            for (key, shard) in each() {
+                if let Some(number) = shard.keys.first_candidate(key) {
+                    prefetch(&shard.keys.key(number)[0]);
+                    prefetch(&shard.links[number]);
+                }
+            }
+            costs.extend(each().map(|(key, shard)| {
+                shard
+                    .keys
+                    .find(key)
+                    .map_or(u32::MAX, |number| shard.links[number].0)
+            }));
+        }
+        costs
+    }
+
+    pub fn find(&self, key: &[u64]) -> Option<NodeId> {
+        let shard = shard_of(key);
+        Some((self.shards[shard].keys.find(key)? * SHARDS + shard) as NodeId)
     }
 
     /// The keys from the root to `node`.
@@ -131,24 +197,32 @@ impl SearchTree {
         context: &Context,
         file: impl Fn(Vec<(NodeId, u32, T)>) -> R + Sync,
     ) -> Result<Vec<R>, Limit> {
+        let words = self.words;
         let shards = Vec::from_iter(self.shards.iter_mut().map(Mutex::new));
         let insert = |index: usize| {
             let Shard { keys, links } = &mut **locked(&shards[index]);
-            let (mut numbers, mut taken) = (Vec::new(), Vec::new());
-            for (new_keys, _) in all
-                .iter()
-                .map(|candidates| &candidates.0[index])
-                .filter(|bin| !bin.0.is_empty())
-            {
-                keys.insert_all(new_keys, &mut numbers)?;
+            let count = all.iter().map(|some| some.of_shard(index).len()).sum();
+            let (mut numbers, mut taken) = (Vec::with_capacity(count), Vec::with_capacity(count));
+            let mut new_keys = Vec::with_capacity(count * words);
+            for some in all {
+                let own = some.of_shard(index);
+                new_keys.extend_from_slice(&some.keys[own.start * words..own.end * words]);
             }
+            if count > 0 {
+                keys.insert_all(&new_keys, &mut numbers)?;
+            }
+            numbers
+                .iter()
+                .filter_map(|&number| links.get(number as usize))
+                .filter(|_| reopens)
+                .for_each(prefetch);
             if keys.len() >= NodeId::MAX as usize / SHARDS {
                 return Err(Limit::Memory);
             }
-            for (&number, &(cost, parent, tag)) in numbers
-                .iter()
-                .zip(all.iter().flat_map(|candidates| &candidates.0[index].1))
-            {
+            for (&number, &(cost, parent, tag)) in numbers.iter().zip(
+                all.iter()
+                    .flat_map(|some| &some.arrivals[some.of_shard(index)]),
+            ) {
                 let link = (cost, parent.and_then(|parent| NonZero::new(parent + 1)));
                 match links.get_mut(number as usize) {
                     None => links.push(link)?,

@@ -245,6 +245,18 @@ impl PermutationGroup {
 }
 
 impl StabiliserChain {
+    pub fn contains(&self, element: &[u16]) -> bool {
+        let mut rest = element.to_vec();
+        (0..rest.len()).all(|level| {
+            let from = usize::from(rest[level]);
+            from == level
+                || self.transversals[level][from]
+                    .as_ref()
+                    .map(|known| rest = then(&inverse(known), &rest))
+                    .is_some()
+        })
+    }
+
     pub fn order(&self) -> BigUint {
         self.transversals
             .iter()

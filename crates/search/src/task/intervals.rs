@@ -1,10 +1,63 @@
 //! What an expression can still come to when only some of its variables are known.
 
-use fewest_model::{Arithmetic, Comparison, Expr, Op, Value};
+use fewest_model::{Arithmetic, Comparison, Expr, Op, Value, ValueSet, VarId};
 
 /// Whether `condition` fails, wherever it has a value, given the variables that are `known`.
 pub(crate) fn is_ruled_out(condition: &Expr, known: &[Option<Value>]) -> bool {
-    truth(condition, known).1 == 0
+    Known {
+        values: known,
+        ..Known::default()
+    }
+    .rules_out(condition)
+}
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Known<'a> {
+    pub values: &'a [Option<Value>],
+    /// How often the other variables can still hold each value, if that is known.
+    pub spare: &'a [usize],
+    /// Some of the others, and a value that they do not hold.
+    pub filled: (&'a [VarId], Value),
+}
+
+impl Known<'_> {
+    pub fn rules_out(self, condition: &Expr) -> bool {
+        truth(condition, self).1 == 0
+    }
+
+    fn is_in(self, var: VarId, set: &ValueSet) -> Bounds {
+        let (filled, blank) = self.filled;
+        match self.values[var] {
+            Some(value) => (set.contains(value).into(), set.contains(value).into()),
+            None if filled.contains(&var) => {
+                let mut others = (0..self.spare.len() as Value).filter(|&value| value != blank);
+                (
+                    others.clone().all(|value| set.contains(value)).into(),
+                    others.any(|value| set.contains(value)).into(),
+                )
+            }
+            None => (0, 1),
+        }
+    }
+
+    /// Whether `tests` together ask for more of some value than is left.
+    fn lacks(self, tests: &[Expr]) -> bool {
+        let wanted = |test: &Expr| match test.op() {
+            Op::In(var, values) if self.values[*var].is_none() => Some((
+                values
+                    .single()
+                    .filter(|&value| (value as usize) < self.spare.len())?,
+                *var,
+            )),
+            _ => None,
+        };
+        let mut wanted = Vec::from_iter(tests.iter().filter_map(wanted));
+        wanted.sort_unstable();
+        wanted.dedup();
+        wanted
+            .chunk_by(|a, b| a.0 == b.0)
+            .any(|alike| alike.len() > self.spare[alike[0].0 as usize])
+    }
 }
 
 /// For each of `vars` variables, the parts of `conditions` that read it; `None` if one never holds.
@@ -25,7 +78,7 @@ pub(crate) fn watchers(mut conditions: Vec<Expr>, vars: usize) -> Option<Vec<Vec
 /// The least and the greatest value that something can have.
 type Bounds = (i64, i64);
 
-fn truth(expr: &Expr, known: &[Option<Value>]) -> Bounds {
+fn truth(expr: &Expr, known: Known) -> Bounds {
     let (low, high) = bounds(expr, known);
     (
         i64::from(low > 0 || high < 0),
@@ -34,13 +87,13 @@ fn truth(expr: &Expr, known: &[Option<Value>]) -> Bounds {
 }
 
 /// Bounds on `expr` wherever it has a value, given the variables that are `known`.
-fn bounds(expr: &Expr, known: &[Option<Value>]) -> Bounds {
+fn bounds(expr: &Expr, known: Known) -> Bounds {
     let of = |part| bounds(part, known);
     let exactly = |value: i64| (value, value);
     match expr.op() {
         Op::Const(_) | Op::Fail(_) => expr.bounds(),
-        Op::Var(var) => known[*var].map_or(expr.bounds(), |value| exactly(value.into())),
-        Op::In(var, set) => known[*var].map_or((0, 1), |value| exactly(set.contains(value).into())),
+        Op::Var(var) => known.values[*var].map_or(expr.bounds(), |value| exactly(value.into())),
+        Op::In(var, set) => known.is_in(*var, set),
         Op::At(_, inner) => of(inner),
         Op::Sum(parts) => parts.iter().map(of).fold((0, 0), |sum, part| {
             (sum.0.saturating_add(part.0), sum.1.saturating_add(part.1))
@@ -75,6 +128,7 @@ fn bounds(expr: &Expr, known: &[Option<Value>]) -> Bounds {
             let (surely, possibly) = truth(inner, known);
             (1 - possibly, 1 - surely)
         }
+        Op::All(parts) if !known.spare.is_empty() && known.lacks(parts) => exactly(0),
         Op::All(parts) => (parts.iter().map(|part| truth(part, known)))
             .fold((1, 1), |a, b| (a.0 & b.0, a.1 & b.1)),
         Op::Any(parts) => (parts.iter().map(|part| truth(part, known)))

@@ -4,29 +4,33 @@ mod disjoint_sets;
 mod group;
 mod intervals;
 mod invariants;
+mod landmark;
 mod linear;
 mod machine;
 mod permutations;
 mod pieces;
+mod stacks;
 mod state_space;
 mod symmetry;
 
 pub(crate) use disjoint_sets::DisjointSets;
 pub(crate) use group::{Element, PermutationGroup, StabiliserChain, inverse, then};
-pub(crate) use intervals::{is_ruled_out, watchers};
+pub(crate) use intervals::{Known, is_ruled_out, watchers};
 pub use invariants::disprove;
 pub(crate) use invariants::{conserved_totals, equal_lengths};
+pub(crate) use landmark::Landmark;
 pub(crate) use linear::{LinearTask, Vector, add_multiple};
 pub(crate) use machine::{
     Action, BLOCK, Block, Census, Chunk, Field, Layout, Patch, Rows, Rule, Twins, Write, allowed,
     blocks, can_fail, lower,
 };
-pub use machine::{Batch, Description, Expander, Machine, Successors};
+pub use machine::{Batch, Description, Expander, Machine, Successors, reserve_copy};
 pub(crate) use permutations::{
     Arrangement, BitSet, MAX_CELLS, MAX_COST, MovePruning, Permutation, PermutationTask, PieceSet,
     PruningState, index, members, set_of,
 };
 pub(crate) use pieces::{Backward, Cell, Kind, PieceLists, Pieces, Push, Walker};
+pub(crate) use stacks::Stacks;
 pub(crate) use state_space::{Encoding, Generator, PackedSpace, Positions, StateSpace};
 pub use symmetry::{Keep, Symmetry};
 
@@ -46,6 +50,7 @@ pub(crate) struct Task {
     pieces: OnceLock<Option<Arc<Pieces>>>,
     group: OnceLock<Option<PermutationGroup>>,
     chain: OnceLock<StabiliserChain>,
+    landmark: OnceLock<Option<Box<Landmark>>>,
 }
 
 impl Task {
@@ -62,6 +67,7 @@ impl Task {
             pieces: OnceLock::new(),
             group: OnceLock::new(),
             chain: OnceLock::new(),
+            landmark: OnceLock::new(),
         }
     }
 
@@ -75,7 +81,11 @@ impl Task {
     ) -> Result<Option<Self>, Limit> {
         let machine = &self.machine;
         let _working = budget.reserve(machine.bytes())?;
-        let Some(rules) = machine.reversed_rules() else {
+        // Such a goal would depend on the order of interchangeable rows.
+        let Some(rules) = machine
+            .reversed_rules()
+            .filter(|_| machine.model.interchangeable.is_empty())
+        else {
             return Ok(None);
         };
         let model = Model {
@@ -166,6 +176,11 @@ impl Task {
         budget: &Budget,
     ) -> Result<&StabiliserChain, Limit> {
         get_or_try(&self.chain, || group.stabiliser_chain(budget))
+    }
+
+    pub fn landmark(&self, budget: &Budget) -> Result<Option<&Landmark>, Limit> {
+        let derive = || Ok(Landmark::new(self, budget)?.map(Box::new));
+        get_or_try(&self.landmark, derive).map(Option::as_deref)
     }
 
     /// The moves as journeys of pieces, on a board of any size.

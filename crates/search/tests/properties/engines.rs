@@ -137,6 +137,7 @@ fn every_engine_finds_the_least_cost() {
         "beam",
         "greedy",
         "algebra",
+        "two-ended-a-star",
     ]);
     let unsolvable = costs.iter().filter(|cost| cost.is_none()).count();
     let deep = costs.iter().filter(|&&cost| cost >= Some(4)).count();

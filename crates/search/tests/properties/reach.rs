@@ -4,7 +4,7 @@
 use crate::engines::run_out_after;
 use crate::{assert_replays, models};
 use fastrand::Rng;
-use fewest_model::{Cost, Expr, Model, Move, Proof, Value, ValueSet};
+use fewest_model::{Cost, Expr, Interchangeable, Model, Move, Proof, Value, ValueSet};
 use fewest_search::{Searcher, Verdict, solve, solve_any};
 
 fn searcher() -> Searcher {
@@ -149,4 +149,69 @@ fn potentials_prove_a_long_crossing() {
     model.goals = vec![models::exactly(&[1; 21])];
     // Rote (2002), "Crossing the bridge at night".
     assert_eq!(proven(&model), 155);
+}
+
+#[test]
+fn subgroups_solve_a_torus_of_shifting_rows_in_few_moves() {
+    let shift = |line: usize, by: usize, is_row: bool| {
+        let source = |cell: usize| match (cell / 5, cell % 5) {
+            (row, column) if is_row && row == line => 5 * row + (column + by) % 5,
+            (row, column) if !is_row && column == line => 5 * ((row + by) % 5) + column,
+            _ => cell,
+        };
+        Vec::from_iter((0..25).map(source))
+    };
+    let moves = Vec::from_iter((0..20).map(|n| shift(n % 5, [1, 4][n / 5 % 2], n < 10)));
+    let (mut start, mut random) = (Vec::from_iter(0..25 as Value), Rng::with_seed(4));
+    for order in (0..500).map(|_| &moves[random.usize(..20)]) {
+        start = order.iter().map(|&from| start[from]).collect();
+    }
+    // Words from a stabiliser chain take about 55.
+    assert!(found(&permuting(&start, moves.into_iter())) <= 42);
+}
+
+#[test]
+fn stacks_in_any_order_prove_a_rebuilt_tower() {
+    let height = 14;
+    let mut model = models::cells(height as u32 + 1, &vec![0; height * height]);
+    (0..height).for_each(|depth| model.start[depth] = depth as Value + 1);
+    let stacks = || (0..height).map(|stack| stack * height);
+    for (from, to) in stacks()
+        .flat_map(|from| stacks().map(move |to| (from, to)))
+        .filter(|pair| pair.0 != pair.1)
+    {
+        let mut rule = Move::default();
+        rule.condition
+            .require_in(from, ValueSet::range(1..height as Value + 1));
+        rule.condition.require_value(to + height - 1, 0);
+        for depth in 0..height {
+            rule.assign(
+                from + depth,
+                if depth + 1 < height {
+                    model.var(from + depth + 1)
+                } else {
+                    Expr::constant(0)
+                },
+            );
+            rule.assign(
+                to + depth,
+                model.var(if depth == 0 { from } else { to + depth - 1 }),
+            );
+        }
+        model.moves.push(rule);
+    }
+    // The top block goes to the bottom, and the others keep their order above it.
+    let wanted = |depth: usize| ValueSet::one(((depth + 1) % height) as Value + 1);
+    let holds = |first: usize| {
+        Expr::all(
+            (0..height).map(|depth| Expr::is_in(first + depth, height as u32 + 1, wanted(depth))),
+        )
+    };
+    model.goals = vec![Expr::any(stacks().map(holds)).into()];
+    let rows = stacks()
+        .map(|first| Vec::from_iter(first..first + height))
+        .collect();
+    model.interchangeable.push(Interchangeable { rows });
+    // The top and the bottom block move once, and all between them twice.
+    assert_eq!(proven(&model), 2 * height as Cost - 2);
 }

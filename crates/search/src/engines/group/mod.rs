@@ -3,15 +3,15 @@
 
 mod words;
 
-use crate::Halt;
 use crate::answer::Verdict;
 use crate::budget::Work;
 use crate::context::Context;
 use crate::engines::{Problem, SearchEngine, Standing, Started, Status, Turn};
 use crate::event::{Method, Unfit};
 use crate::heuristics::Heuristics;
-use crate::task::{Element, PermutationGroup, StabiliserChain};
-use fewest_model::{Proof, Value, ValueSet, VarId};
+use crate::task::{Element, PermutationGroup, StabiliserChain, then};
+use crate::{Halt, Limit};
+use fewest_model::{Condition, Proof, Value, ValueSet, VarId};
 use std::collections::BTreeSet;
 
 pub(super) use words::start as start_finder;
@@ -31,11 +31,11 @@ pub(super) fn start<'a>(problem: &'a Problem<'a>, _: &Heuristics) -> Started<'a>
 }
 
 /// About what the chain of a group on so many points takes.
-fn chain_price(group: &PermutationGroup, context: &Context) -> Work {
+pub(super) fn chain_price(group: &PermutationGroup, context: &Context) -> Work {
     if context.eager {
         0
     } else {
-        (group.points.len() as Work).pow(4) / 100
+        (group.points.len() as Work).pow(4) / 16
     }
 }
 
@@ -46,6 +46,8 @@ struct Sifter<'a> {
     attempts_left: usize,
     /// The point brought to each level so far.
     choices: Vec<usize>,
+    /// How many elements that meet the goal to pass over.
+    to_skip: usize,
 }
 
 impl<'a> Sifter<'a> {
@@ -55,6 +57,7 @@ impl<'a> Sifter<'a> {
             wanted,
             attempts_left: attempts,
             choices: Vec::new(),
+            to_skip: 0,
         }
     }
 
@@ -68,7 +71,12 @@ impl<'a> Sifter<'a> {
         let level = self.choices.len();
 
         if level == colours.len() {
-            return Some(true);
+            return Some(
+                self.to_skip
+                    .checked_sub(1)
+                    .map(|left| self.to_skip = left)
+                    .is_none(),
+            );
         }
         for (from, element) in options(level)
             .iter()
@@ -120,6 +128,57 @@ impl<'a> Sifter<'a> {
     }
 }
 
+/// For each level, its elements, each with the point that it brings there.
+fn options(chain: &StabiliserChain) -> Vec<Vec<(usize, Element)>> {
+    let listed = |level: &Vec<Option<Element>>| {
+        Vec::from_iter(
+            level
+                .iter()
+                .enumerate()
+                .filter_map(|(from, element)| Some((from, element.clone()?))),
+        )
+    };
+    chain.transversals.iter().map(listed).collect()
+}
+
+/// An element that takes the start to `goal`, and whether it is surely the only one.
+pub(super) fn element_for(
+    problem: &Problem,
+    group: &PermutationGroup,
+    goal: &Condition,
+) -> Result<Option<(Element, bool)>, Limit> {
+    let (machine, chain) = (
+        problem.machine(),
+        problem.task.stabiliser_chain(group, problem.context)?,
+    );
+    let (colours, wanted, options) = (
+        group.colours(&machine.unpack(problem.start)),
+        group.wanted(machine, goal),
+        options(chain),
+    );
+    let mut first = Sifter::new(chain, &wanted, MAX_ATTEMPTS);
+    if first.sift(&colours, &|level| &options[level]) != Some(true) {
+        return Ok(None);
+    }
+    let factors = first
+        .choices
+        .iter()
+        .zip(&chain.transversals)
+        .filter_map(|(&from, level)| level[from].as_ref());
+    let element = factors.fold(
+        Vec::from_iter(0..colours.len() as u16),
+        |product, factor| then(&product, factor),
+    );
+    let mut second = Sifter {
+        to_skip: 1,
+        ..Sifter::new(chain, &wanted, MAX_ATTEMPTS)
+    };
+    Ok(Some((
+        element,
+        second.sift(&colours, &|level| &options[level]) == Some(false),
+    )))
+}
+
 struct Membership<'a> {
     problem: &'a Problem<'a>,
     group: &'a PermutationGroup,
@@ -150,15 +209,7 @@ impl SearchEngine for Membership<'_> {
         let chain = task.stabiliser_chain(group, context)?;
         self.work = chain.work;
         let colours = group.colours(&task.machine.unpack(start));
-        let listed = |level: &Vec<Option<Element>>| {
-            Vec::from_iter(
-                level
-                    .iter()
-                    .enumerate()
-                    .filter_map(|(from, element)| Some((from, element.clone()?))),
-            )
-        };
-        let options = Vec::from_iter(chain.transversals.iter().map(listed));
+        let options = options(chain);
         let mut nearest: Option<BTreeSet<VarId>> = None;
         for goal in task.plain_goals().iter() {
             context.check()?;

@@ -4,7 +4,7 @@
 //! Solutions then begin with a few random moves, and the shortest is kept.
 
 use super::{Sifter, chain_price};
-use crate::answer::Solution;
+
 use crate::budget::{Reservation, Work};
 use crate::engines::{Problem, SearchEngine, Standing, Started, Status, Turn};
 use crate::event::{Method, Unfit};
@@ -246,21 +246,6 @@ impl Words<'_> {
         }
         Ok(best)
     }
-
-    fn solution(&self, letters: &[u16]) -> Result<Solution, Halt> {
-        let machine = self.problem.machine();
-        let _memory = self
-            .problem
-            .context
-            .reserve(letters.len() * (100 + 8 * machine.model().domains.len()))?;
-        let mut keys = self.problem.start.to_vec();
-        let mut next = keys.clone();
-        for &letter in letters {
-            machine.make(letter.into(), &keys[keys.len() - next.len()..], &mut next)?;
-            keys.extend_from_slice(&next);
-        }
-        self.problem.solution_along(&keys)
-    }
 }
 
 impl SearchEngine for Words<'_> {
@@ -296,15 +281,12 @@ impl SearchEngine for Words<'_> {
                     < turn.incumbent.cost()
             };
             if let Some(letters) = letters.filter(is_better) {
-                let solution = self.solution(&letters)?;
-                // The goal may also test variables that no move changes.
-                let machine = self.problem.machine();
-                if !machine.is_goal(
-                    &machine.pack(&solution.path[solution.path.len() - 1]),
-                    context,
-                )? {
+                let Some(solution) = self
+                    .problem
+                    .solution_by_rules(letters.into_iter().map(usize::from).collect())?
+                else {
                     return Ok(Status::Withdrawn);
-                }
+                };
                 turn.incumbent.offer(solution);
             }
         }

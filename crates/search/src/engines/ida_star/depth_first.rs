@@ -13,6 +13,8 @@ pub(super) struct Branch {
 
 pub(super) struct Report {
     pub searched: u64,
+    /// The moves that gaps were asked about.
+    pub judged: u64,
     /// No solution that was passed over costs less.
     pub next_bound: u32,
     /// The first solution, unless they are being counted.
@@ -52,6 +54,7 @@ impl DepthFirst<'_> {
     pub fn search(&self, branch: &Branch, allowance: u64) -> Report {
         let mut report = Report {
             searched: 1,
+            judged: 0,
             next_bound: DEAD_END,
             solution: None,
             counts: Vec::new(),
@@ -145,6 +148,7 @@ impl DepthFirst<'_> {
                         _ => continue,
                     }
                 }
+                report.judged += 1;
                 // Most moves fail here, before they are made.
                 next.gaps = gaps.after(edge.permutation.into(), &frame.here, frame.gaps);
                 let total = frame.cost

@@ -41,6 +41,8 @@ struct IdaStar<'a> {
     has_sought_gaps: bool,
     pass: Pass,
     searched: u64,
+    /// Of making tables and of judging moves by gaps.
+    other_work: Work,
     /// The part of `searched` that has not yet paid for tables.
     untold: u64,
 }
@@ -95,6 +97,7 @@ impl<'a> IdaStar<'a> {
                 has_sought_gaps: false,
                 pass: Pass::new(0, problem.aim == Aim::Count),
                 searched: 0,
+                other_work: 0,
                 untold: 0,
             }))
     }
@@ -140,7 +143,9 @@ impl<'a> IdaStar<'a> {
                 1
             };
         let mut schedule = locked(&self.schedule);
+        let made = schedule.made;
         let heuristic = schedule.pay(task, &self.start, payment, context)?;
+        self.other_work += (schedule.made - made) * tuning::WORK_PER_DEPTH_FIRST_POSITION;
         let order = schedule.move_pruning(task, pass.counting, context);
         drop(schedule);
         let by_tables =
@@ -184,6 +189,7 @@ impl<'a> IdaStar<'a> {
             for total in [&mut self.searched, &mut self.untold, &mut pass.searched] {
                 *total += report.searched;
             }
+            self.other_work += report.judged / 2;
             pass.next_bound = pass.next_bound.min(report.next_bound);
             (pass.counts).resize(pass.counts.len().max(report.counts.len()), 0);
             (pass.counts.iter_mut().zip(report.counts)).for_each(|(all, some)| *all += some);
@@ -247,14 +253,13 @@ impl SearchEngine for IdaStar<'_> {
     }
 
     fn standing(&self) -> Standing {
-        // Each position tries every permutation.
-        let trials = self.task.permutations.len().saturating_sub(128) as Work / 8;
         let carrying = self.task.permutations[self.task.permutations.len() / 2]
             .sends
             .len() as Work
             / 6;
         Standing {
-            work: self.searched * (tuning::WORK_PER_DEPTH_FIRST_POSITION + trials + carrying),
+            work: self.searched * (tuning::WORK_PER_DEPTH_FIRST_POSITION + carrying)
+                + self.other_work,
             searched: self.searched,
             lower_bound: self.pass.bound.into(),
         }

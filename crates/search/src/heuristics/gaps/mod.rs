@@ -5,7 +5,6 @@
 //! stacks: just where tables of a few pieces are weak. Which variables are neighbours is found
 //! from the moves.
 
-mod digging;
 mod incremental;
 mod neighbours;
 
@@ -14,8 +13,9 @@ pub(crate) use incremental::{IncrementalGaps, PermutationSet};
 use super::{Allowance, Offer, estimate_of};
 use crate::budget::{Budget, Reservation, Work};
 use crate::heuristics::{Estimate, Heuristic, Request};
+use crate::key::{by_width, width};
 use crate::task::{
-    Action, Encoding, Machine, Positions, Rule, Task, Write, is_ruled_out, watchers,
+    Action, DisjointSets, Encoding, Machine, Positions, Rule, Task, Write, is_ruled_out, watchers,
 };
 use crate::{Halt, Limit};
 use fewest_model::{Cost, Value, VarId};
@@ -29,15 +29,11 @@ const MAX_PAIRS: usize = 1 << 23;
 const MAX_GOAL_WORK: u64 = 1 << 14;
 
 pub(super) fn offer(request: &Request, _: Allowance) -> Result<Offer, Halt> {
-    let Some(gaps) = Gaps::new(request.task, request.context)? else {
+    let Some(mut gaps) = Gaps::new(request.task, request.context)? else {
         return Ok(Offer::default());
     };
-    let digging = digging::Digging::new(&gaps, request.task, request.context)?;
-    let mut offer = Offer::only(gaps);
-    offer
-        .heuristics
-        .extend(digging.map(|digging| Arc::new(digging) as _));
-    Ok(offer)
+    gaps.tabulate_codes()?;
+    Ok(Offer::only(gaps))
 }
 
 /// Two neighbouring variables. One paired with itself stands for an end of a row.
@@ -49,9 +45,11 @@ pub(crate) struct Gaps {
     /// By seam, then the value of each of its variables: whether they belong together there.
     belongs: Vec<bool>,
     values: usize,
+    /// The opposite by seam, then the codes of its variables; made for searches that hold keys.
+    by_codes: Vec<Vec<bool>>,
     /// Closing `rate.1` gaps costs at least `rate.0`.
     rate: (Cost, u32),
-    _memory: Reservation,
+    memory: Reservation,
 }
 
 /// Where a rule takes what a seam held.
@@ -166,37 +164,35 @@ impl Gaps {
                 _ => _ = seams.pop(),
             }
         }
-        let mut gaps = Self::unmarked(machine, seams, values, rate, budget)?;
+        let pairs = seams.len() * values * values;
+        let mut gaps = Self {
+            memory: budget.reserve(pairs)?,
+            machine: Arc::clone(machine),
+            belongs: vec![false; pairs],
+            by_codes: Vec::new(),
+            seams,
+            values,
+            rate,
+        };
         gaps.mark_goals(task, blank, budget)?;
         gaps.spread(blank, budget)?;
         Ok(Some(gaps))
     }
 
-    fn unmarked(
-        machine: &Arc<Machine>,
-        seams: Vec<Seam>,
-        values: usize,
-        rate: (Cost, u32),
-        budget: &Budget,
-    ) -> Result<Self, Limit> {
-        let pairs = seams.len() * values * values;
-        Ok(Self {
-            _memory: budget.reserve(pairs)?,
-            machine: Arc::clone(machine),
-            belongs: vec![false; pairs],
-            seams,
-            values,
-            rate,
-        })
-    }
-
-    /// The seams that are gaps.
-    #[inline(always)]
-    fn in_key(&self, key: &[u64]) -> impl Iterator<Item = usize> {
-        let read = |var| self.machine.layout.read(key, var);
-        (0..self.seams.len()).filter(move |&seam| {
-            !self.belongs[self.index(seam, read(self.seams[seam].0), read(self.seams[seam].1))]
-        })
+    fn tabulate_codes(&mut self) -> Result<(), Limit> {
+        let layout = &self.machine.layout;
+        for (seam, &(a, b)) in self.seams.iter().enumerate() {
+            let [rows, columns] = [a, b].map(|var| layout.fields[var].mask as usize + 1);
+            self.memory.grow(rows * columns)?;
+            let mut table = vec![false; rows * columns];
+            for (row, x) in layout.coded(a).iter().enumerate() {
+                for (column, y) in layout.coded(b).iter().enumerate() {
+                    table[row * columns + column] = !self.belongs[self.index(seam, x, y)];
+                }
+            }
+            self.by_codes.push(table);
+        }
+        Ok(())
     }
 
     #[inline(always)]
@@ -249,6 +245,36 @@ impl Gaps {
         Ok(())
     }
 
+    /// Does most of [`Self::spread`] at once: seams between which pairs go unchanged get the same marks.
+    fn pool(&mut self, carries: &[Carry]) {
+        // Each seam read forward, and backward.
+        let (values, mut sides) = (self.values, DisjointSets::new(2 * self.seams.len()));
+        for carry in carries.iter().filter(|carry| carry.map.is_none()) {
+            (0..2).for_each(|side| {
+                sides.join(
+                    2 * carry.from + side,
+                    2 * carry.to + (side ^ usize::from(carry.is_reversed)),
+                )
+            });
+        }
+        let before = std::mem::take(&mut self.belongs);
+        let mut pooled = vec![false; 2 * before.len()];
+        for index in (0..before.len()).filter(|&index| before[index]) {
+            let (seam, x, y) = (
+                index / values / values,
+                index / values % values,
+                index % values,
+            );
+            pooled[(sides.find(2 * seam) * values + x) * values + y] = true;
+            pooled[(sides.find(2 * seam + 1) * values + y) * values + x] = true;
+        }
+        for seam in 0..self.seams.len() {
+            self.belongs.extend_from_slice(
+                &pooled[sides.find(2 * seam) * values * values..][..values * values],
+            );
+        }
+    }
+
     /// Marks more pairs, until carrying a pair never changes whether it belongs together.
     fn spread(&mut self, blank: Option<Value>, budget: &Budget) -> Result<(), Limit> {
         let mut seen = HashSet::default();
@@ -260,6 +286,7 @@ impl Gaps {
                 seen.insert((carry.from, carry.to, carry.is_reversed, carry.map.clone()))
             }));
         }
+        self.pool(&carries);
         let mut has_grown = true;
         while std::mem::take(&mut has_grown) {
             let values = 0..self.values as Value;
@@ -325,13 +352,20 @@ impl Heuristic for Gaps {
         estimates: &mut [Estimate],
         _: &Budget,
     ) -> Result<(), Halt> {
-        for (key, estimate) in positions
-            .packed()
-            .chunks_exact(self.machine.words())
-            .zip(estimates)
-        {
-            *estimate = estimate_of(self.in_key(key).count() as Cost * self.rate.0, self.rate.1);
+        let (keys, layout) = (positions.packed(), &self.machine.layout);
+        estimates.fill(0);
+        // Seam by seam, so that one small table is in use at a time.
+        for (&(a, b), table) in self.seams.iter().zip(&self.by_codes) {
+            let (a, b) = (layout.fields[a], layout.fields[b]);
+            by_width!(layout.words, N => {
+                for (key, count) in keys.chunks_exact(width::<N>(layout.words)).zip(&mut *estimates) {
+                    *count += u32::from(table[(a.get(key) * (b.mask + 1) + b.get(key)) as usize]);
+                }
+            });
         }
+        estimates
+            .iter_mut()
+            .for_each(|count| *count = estimate_of(Cost::from(*count) * self.rate.0, self.rate.1));
         Ok(())
     }
 
@@ -339,7 +373,11 @@ impl Heuristic for Gaps {
         true
     }
 
+    fn is_consistent(&self) -> bool {
+        true
+    }
+
     fn work(&self, encoding: Encoding) -> Work {
-        1 + self.seams.len() as Work / 3 + encoding.packing_work()
+        1 + self.seams.len() as Work / 12 + encoding.packing_work()
     }
 }

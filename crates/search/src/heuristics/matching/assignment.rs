@@ -4,13 +4,15 @@
 //! are new need an augmenting path.
 
 use super::distances::NO_WAY;
+use std::hint::select_unpredictable;
 
 const FREE: u32 = u32::MAX;
 
 #[derive(Default)]
 pub(super) struct Assignment {
     homes: Vec<Home>,
-    kept: Vec<u32>,
+    /// By node: 1 for a piece of the present position, and 2 once it has a home.
+    marks: Vec<u8>,
 }
 
 #[derive(Clone, Copy)]
@@ -40,16 +42,23 @@ impl Assignment {
             is_settled: false,
         };
         self.homes.resize(pieces.len(), free);
-        self.kept.clear();
-        self.kept.resize(pieces.len(), 0);
+        self.marks.resize(
+            self.marks
+                .len()
+                .max(pieces.last().map_or(0, |&last| last as usize + 1)),
+            0,
+        );
+        pieces
+            .iter()
+            .for_each(|&piece| self.marks[piece as usize] = 1);
         for home in &mut self.homes {
-            match pieces.binary_search(&home.piece) {
-                Ok(index) => self.kept[index] = 1,
-                Err(_) => home.piece = FREE,
+            match self.marks.get_mut(home.piece as usize) {
+                Some(mark @ 1) => *mark = 2,
+                _ => home.piece = FREE,
             }
         }
-        for (index, &piece) in pieces.iter().enumerate() {
-            if self.kept[index] == 0 {
+        for &piece in pieces {
+            if std::mem::take(&mut self.marks[piece as usize]) == 1 {
                 self.augment(piece, &cost);
             }
         }
@@ -71,20 +80,18 @@ impl Assignment {
         let (mut through, mut moved, mut base) = (None, piece, 0);
         let (mut last, length) = loop {
             let mut nearest = (i64::MAX, 0);
-            for (index, home) in homes
-                .iter_mut()
-                .enumerate()
-                .filter(|(_, home)| !home.is_settled)
-            {
+            // Without branches. No reduced cost is negative, so a settled home stays as it is.
+            for (index, home) in homes.iter_mut().enumerate() {
                 let distance = base + i64::from(cost(moved, index)) - home.potential;
-                if distance < home.distance {
-                    (home.distance, home.before) = (distance, through);
-                }
+                home.before = select_unpredictable(distance < home.distance, through, home.before);
+                home.distance = home.distance.min(distance);
                 // Among equals a free home ends the search at once.
-                let rank = 2 * home.distance + i64::from(home.piece != FREE);
-                if rank < nearest.0 {
-                    nearest = (rank, index);
-                }
+                let rank = select_unpredictable(
+                    home.is_settled,
+                    i64::MAX,
+                    2 * home.distance + i64::from(home.piece != FREE),
+                );
+                nearest = select_unpredictable(rank < nearest.0, (rank, index), nearest);
             }
             let home = &mut homes[nearest.1];
             if home.piece == FREE {
@@ -94,8 +101,8 @@ impl Assignment {
             (through, moved) = (Some(nearest.1 as u32), home.piece);
             base = home.distance - (i64::from(cost(moved, nearest.1)) - home.potential);
         };
-        for home in homes.iter_mut().filter(|home| home.is_settled) {
-            home.potential += home.distance - length;
+        for home in homes.iter_mut() {
+            home.potential += i64::from(home.is_settled) * (home.distance - length);
         }
         while let Some(before) = homes[last].before {
             homes[last].piece = homes[before as usize].piece;

@@ -13,7 +13,7 @@ use super::{Allowance, Offer};
 use crate::budget::{Budget, Work};
 use crate::context::locked;
 use crate::heuristics::{DEAD_END, Estimate, Heuristic, Request};
-use crate::task::{Cell, Encoding, Pieces, Positions};
+use crate::task::{Cell, Encoding, PieceLists, Pieces, Positions, StateSpace};
 use crate::{Halt, Limit};
 use assignment::Assignment;
 use distances::{Distances, NO_WAY, Zones};
@@ -45,7 +45,7 @@ pub(super) fn offer(request: &Request, _: Allowance) -> Result<Offer, Halt> {
         heuristics,
         entries,
         work,
-        can_grow: false,
+        ..Offer::default()
     })
 }
 
@@ -58,6 +58,21 @@ struct Matching {
 }
 
 impl Matching {
+    /// The estimates where there is nothing to match or to choose: piece by piece, for all at once.
+    fn add_up(&self, lists: &PieceLists, keys: &[u64], estimates: &mut [Estimate]) {
+        estimates.fill(0);
+        for kind in &self.distances.kinds {
+            let field = lists.fields[kind.slots.start];
+            for (key, total) in keys.chunks_exact(lists.words()).zip(&mut *estimates) {
+                *total = NO_WAY.min(*total + kind.row(field.get(key))[0]);
+            }
+        }
+        estimates
+            .iter_mut()
+            .filter(|total| **total == NO_WAY)
+            .for_each(|total| *total = DEAD_END);
+    }
+
     fn distances_around(&self, frozen: &[Cell], budget: &Budget) -> Result<Arc<Distances>, Limit> {
         if frozen.is_empty() {
             return Ok(Arc::clone(&self.distances));
@@ -83,6 +98,18 @@ impl Heuristic for Matching {
         budget: &Budget,
     ) -> Result<(), Halt> {
         let (pieces, goals) = (&*self.pieces, self.pieces.goals.len());
+        if let Encoding::Listed(lists) = positions.encoding
+            && goals == 1
+            && pieces.walker.is_none()
+            && self
+                .distances
+                .kinds
+                .iter()
+                .all(|kind| kind.slots.len() == 1)
+        {
+            self.add_up(lists, positions.keys, estimates);
+            return Ok(());
+        }
         let mut freeze = freeze::Freeze::new(pieces);
         let (mut distances, mut frozen) = (Arc::clone(&self.distances), Vec::new());
         let mut assignments = Vec::from_iter(distances.kinds.iter().map(|_| Assignment::default()));
@@ -160,6 +187,11 @@ impl Heuristic for Matching {
         !self.pieces.machine.has_runs()
     }
 
+    /// Frozen pieces change the distances of the others.
+    fn is_consistent(&self) -> bool {
+        self.is_admissible() && self.pieces.walker.is_none()
+    }
+
     fn work(&self, encoding: Encoding) -> Work {
         let goals = self.pieces.goals.len();
         let of_kind = |count: usize| match count {
@@ -168,7 +200,7 @@ impl Heuristic for Matching {
             _ => count * count * goals,
         };
         let reading = if let Encoding::Packed(_) = encoding {
-            self.pieces.cells() / 4
+            self.pieces.len() / 2 + self.pieces.cells() / 32
         } else {
             0
         };

@@ -88,6 +88,7 @@ impl Sum {
 pub(crate) struct MaxHeuristic {
     /// Of all the tables that it was chosen from.
     pub entries: u64,
+    pub is_consistent: bool,
     /// The strongest first.
     sums: Vec<Sum>,
 }
@@ -130,8 +131,16 @@ impl MaxHeuristic {
                     sums.push(sum);
                 }
                 _ => {
+                    // The least over a blank's cells may jump, and so may which twins a table sees.
+                    let is_exact = |table: &Arc<PatternDatabase>| {
+                        !table.pattern.follows_blank(task)
+                            && members(table.pattern.group).all(|piece| {
+                                task.piece_set.twins[piece] & !table.pattern.group == 0
+                            })
+                    };
                     return Self {
                         sums,
+                        is_consistent: tables.iter().all(is_exact),
                         entries: tables
                             .iter()
                             .map(|table| table.distances.len() as u64)

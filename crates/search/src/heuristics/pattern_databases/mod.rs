@@ -120,6 +120,10 @@ impl Heuristic for OnKeys {
         !self.takes_mean
     }
 
+    fn is_consistent(&self) -> bool {
+        !self.takes_mean && self.heuristic.is_consistent
+    }
+
     fn work(&self, encoding: Encoding) -> Work {
         (self.cells.len() / 4 + 2 * self.heuristic.lookups()) as Work + encoding.packing_work()
     }

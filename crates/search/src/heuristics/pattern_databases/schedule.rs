@@ -53,6 +53,8 @@ pub(crate) struct Schedule {
     /// Those not yet reached, the smallest first.
     stages: Vec<Stage>,
     searched: u64,
+    /// The price of the tables that were made, and not loaded.
+    pub made: u64,
     heuristic: Arc<MaxHeuristic>,
     /// For solving and for counting, each with the number of trials that made it.
     move_pruning: [Option<(usize, Arc<MovePruning>)>; 2],
@@ -74,7 +76,7 @@ impl Schedule {
                 .is_none_or(|last| entries >= 2 * last.entries.max(1))
             {
                 let price = |pattern: &Pattern| match pattern.follows_blank(task) {
-                    true => pattern.size(task) * 3,
+                    true => pattern.size(task) * tuning::POSITIONS_PER_ENTRY_WITH_BLANK,
                     false => pattern.size(task) * (1 + task.permutations.len() as u64 / 8),
                 };
                 stages.push(Stage {
@@ -90,6 +92,7 @@ impl Schedule {
             views,
             stages,
             searched: 0,
+            made: 0,
             heuristic: Arc::default(),
             move_pruning: [None, None],
         }
@@ -114,6 +117,7 @@ impl Schedule {
             if let Some(tables) = self.tables(task, &self.stages[height], may_make, budget)? {
                 let heuristic = MaxHeuristic::new(task, start, &tables, &self.views);
                 self.heuristic = Arc::new(heuristic);
+                self.made += self.stages[height].price * u64::from(may_make);
                 self.stages.drain(..=height);
                 break;
             }

@@ -1,4 +1,4 @@
-//! DistanceOracle to the goal for one group of pieces, with all other pieces made alike.
+//! Distances to the goal for one group of pieces, with all other pieces made alike.
 //!
 //! A table is one byte for each way to place the group. It is filled by a search backward from the
 //! goals that keeps its layers as bit arrays. A lone blank is followed exactly during that search,
@@ -60,11 +60,13 @@ impl Pattern {
     /// The table, indexed by the group's [`PlacementRanking`]. The caller reserves the memory.
     pub fn fill(&self, task: &PermutationTask, budget: &Context) -> Result<Vec<u8>, Limit> {
         let bits = || Vec::from_iter((0..self.words(task)).map(|_| AtomicU64::new(0)));
+        let undoings = self.undoings(task);
         let filler = Filler {
             group: members(self.group).collect(),
             others: set_of(0..task.piece_set.len()) & !self.group & !self.followed(task),
             ranking: PlacementRanking::new(&task.piece_set, self.group),
-            undoings: self.undoings(task),
+            swaps: Swaps::new(&undoings).filter(|_| self.follows_blank(task)),
+            undoings,
             width: self.width(task),
             reached: bits(),
             layers: (0..self.layers(task)).map(|_| bits()).collect(),
@@ -174,12 +176,44 @@ struct Undoing {
     back: [u8; MAX_CELLS],
 }
 
+/// The undoings, if each only exchanges the blank with whatever is on another cell, at one cost.
+struct Swaps {
+    /// For each cell of the blank, the cells that it can go to; and the other way round.
+    to: [BitSet; MAX_CELLS],
+    from: [BitSet; MAX_CELLS],
+    cost: u32,
+}
+
+impl Swaps {
+    fn new(undoings: &[Vec<Undoing>]) -> Option<Self> {
+        let mut swaps = Self {
+            to: [0; MAX_CELLS],
+            from: [0; MAX_CELLS],
+            cost: undoings.iter().flatten().next()?.each,
+        };
+        for (blank, own) in undoings.iter().enumerate() {
+            for undoing in own {
+                if undoing.moved != 1 << blank | 1 << undoing.blank
+                    || !undoing.tests.is_empty()
+                    || undoing.each != swaps.cost
+                {
+                    return None;
+                }
+                swaps.to[blank] |= 1 << undoing.blank;
+                swaps.from[undoing.blank] |= 1 << blank;
+            }
+        }
+        Some(swaps)
+    }
+}
+
 struct Filler {
     group: Vec<usize>,
     /// The pieces that are made alike.
     others: BitSet,
     ranking: PlacementRanking,
     undoings: Vec<Vec<Undoing>>,
+    swaps: Option<Swaps>,
     width: usize,
     reached: Vec<AtomicU64>,
     /// What may lie at each distance, modulo their number.
@@ -318,6 +352,27 @@ impl Filler {
     ) -> BitSet {
         let mut places = [0; MAX_GROUP];
         let taken = self.ranking.unrank(rank as u32, &mut places);
+        if let Some(swaps) = &self.swaps {
+            let mut region = new;
+            while new != 0 {
+                let free = swaps.to[index(new.trailing_zeros() as u8)] & !taken & !known & !region;
+                (new, region) = (new & (new - 1) | free, region | free);
+            }
+            for piece in 0..self.group.len() {
+                let cell = places[piece % MAX_GROUP];
+                for blank in members(swaps.from[index(cell)] & region) {
+                    let before = self.ranking.rank(|i| {
+                        if i == piece {
+                            blank as u8
+                        } else {
+                            places[i % MAX_GROUP]
+                        }
+                    });
+                    found.push((swaps.cost, before * self.width + usize::from(cell)));
+                }
+            }
+            return known | region;
+        }
         let passes = |&(cell, pieces): &(u8, BitSet)| match taken >> cell & 1 {
             0 => pieces & self.others != 0,
             _ => (self.group.iter().zip(places)).any(|(p, at)| at == cell && pieces >> p & 1 == 1),

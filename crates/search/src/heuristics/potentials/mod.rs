@@ -249,6 +249,10 @@ impl Heuristic for Potentials {
         true
     }
 
+    fn is_consistent(&self) -> bool {
+        true
+    }
+
     fn work(&self, encoding: Encoding) -> Work {
         1 + self.tables.len() as Work / 8 + encoding.packing_work()
     }

@@ -97,3 +97,29 @@ impl Links {
             .map(|halves| halves.1)
     }
 }
+
+/// Where each move changes one variable, no cut loses any cost, and the larger a pattern is the more
+/// it says for each variable. The most hindered go together.
+pub(super) fn largest(
+    machine: &Machine,
+    vars: &[VarId],
+    fits: &dyn Fn(&[VarId]) -> bool,
+) -> Option<Vec<Vec<VarId>>> {
+    let mut tests = vec![0; machine.model().domains.len()];
+    for action in machine.rules.iter().map(|rule| &rule.action) {
+        tests[action.writes[0].0] = tests[action.writes[0].0].max(action.condition.tests().len());
+    }
+    let mut sorted = vars.to_vec();
+    sorted.sort_by_key(|&var| std::cmp::Reverse(tests[var]));
+
+    let (mut rest, mut patterns) = (&sorted[..], Vec::new());
+    while !rest.is_empty() {
+        let size = (1..=rest.len())
+            .take_while(|&size| fits(&rest[..size]))
+            .last()?;
+        let mut pattern = rest.split_off(..size)?.to_vec();
+        pattern.sort_unstable();
+        patterns.push(pattern);
+    }
+    Some(patterns)
+}

@@ -10,12 +10,12 @@ use super::{Allowance, Offer, estimate_of};
 use crate::budget::{Budget, Work};
 use crate::heuristics::{DEAD_END, Estimate, Heuristic, Request};
 use crate::store::Ranking;
-use crate::task::{Census, Encoding, Machine, Positions};
+use crate::task::{Census, Encoding, Machine, Positions, Rule};
 use crate::{Halt, Limit, tuning};
 use fewest_model::{Cost, VarId};
 use table::{Projection, Target};
 
-/// DistanceOracle are kept in this many parts of a step.
+/// Distances are kept in this many parts of a step.
 const SHARES: usize = 2;
 const NO_WAY: u8 = u8::MAX;
 /// A sum of distances that includes a dead end is at least this.
@@ -32,6 +32,11 @@ pub(super) fn offer(request: &Request, allowance: Allowance) -> Result<Offer, Ha
     let room = context.memory() as u64 / tuning::MEMORY_PER_PROJECTED_ENTRY;
     let work_per_entry = tuning::WORK_PER_PROJECTED_ENTRY * (1 + machine.rules.len() as u64 / 512);
     let affordable = allowance.work / work_per_entry;
+    // Smaller tables say little about what those for the two sides of a waist will.
+    let halves = Plan::new(machine, room, context)?.filter(|plan| plan.has_waist(machine));
+    let saving_for = halves
+        .map(|halves| halves.largest * work_per_entry)
+        .filter(|&price| price > allowance.work);
     let Some(plan) = Plan::new(
         machine,
         affordable.min(room).max(tuning::SMALLEST_PROJECTION),
@@ -44,6 +49,7 @@ pub(super) fn offer(request: &Request, allowance: Allowance) -> Result<Offer, Ha
     if plan.entries <= 2 * allowance.entries_so_far {
         return Ok(Offer {
             can_grow,
+            saving_for,
             ..Offer::default()
         });
     }
@@ -72,6 +78,7 @@ pub(super) fn offer(request: &Request, allowance: Allowance) -> Result<Offer, Ha
         entries: plan.entries,
         work: plan.entries * work_per_entry,
         can_grow,
+        saving_for,
         ..Offer::only(Projections {
             tables,
             step: machine.least_cost(),
@@ -85,11 +92,28 @@ struct Plan {
     census: Census,
     /// In all tables together.
     entries: u64,
+    largest: u64,
     /// Whether more room would change nothing.
     is_largest: bool,
 }
 
 impl Plan {
+    /// Whether it has two patterns, and few moves go from one to the other.
+    fn has_waist(&self, machine: &Machine) -> bool {
+        let is_within = |pattern: &Vec<VarId>, rule: &Rule| {
+            rule.action
+                .writes
+                .iter()
+                .all(|write| pattern.contains(&write.0))
+        };
+        let crossing = machine
+            .rules
+            .iter()
+            .filter(|rule| !self.patterns.iter().any(|pattern| is_within(pattern, rule)));
+        self.patterns.len() == 2
+            && (1..=machine.rules.len() / tuning::WAIST_ONE_IN).contains(&crossing.count())
+    }
+
     /// Patterns of at most `max_entries` each.
     fn new(machine: &Machine, max_entries: u64, budget: &Budget) -> Result<Option<Self>, Limit> {
         let varies = |&var: &VarId| machine.layout.is_small(var) && machine.layout.size(var) > 1;
@@ -104,15 +128,29 @@ impl Plan {
         let fits = |pattern: &[VarId]| {
             budget.check().is_ok() && size(pattern).is_some_and(|size| size <= max_entries)
         };
-        let patterns = cut::Links::new(machine).and_then(|links| links.patterns(&vars, &fits));
+        let patterns = match machine
+            .rules
+            .iter()
+            .all(|rule| rule.action.writes.len() == 1)
+        {
+            true => cut::largest(machine, &vars, &fits),
+            false => cut::Links::new(machine).and_then(|links| links.patterns(&vars, &fits)),
+        };
         budget.check()?;
         let entries = patterns
             .iter()
             .flatten()
             .map(|pattern| size(pattern))
             .sum::<Option<u64>>();
+        let largest = patterns
+            .iter()
+            .flatten()
+            .filter_map(|pattern| size(pattern))
+            .max();
         Ok(patterns.zip(entries).map(|(patterns, entries)| Self {
-            is_largest: patterns.len() == 2 && patterns[0].len() == patterns[1].len(),
+            largest: largest.unwrap_or(0),
+            is_largest: patterns.len() == 1
+                || patterns.len() == 2 && patterns[0].len() == patterns[1].len(),
             patterns,
             census,
             entries,
@@ -152,6 +190,10 @@ impl Heuristic for Projections {
     }
 
     fn is_admissible(&self) -> bool {
+        true
+    }
+
+    fn is_consistent(&self) -> bool {
         true
     }
 

@@ -39,7 +39,7 @@ impl<'a> Shortlist<'a> {
             well_formed,
             machine: Arc::clone(machine),
             symmetry: Symmetry::find(machine, Keep::Goal, searcher)?,
-            planner: Planner::new(machine.model()),
+            planner: Planner::sharing(Arc::clone(&machine.model)),
             searcher: searcher.repeatable(),
             classes: HashSet::new(),
             levels: Vec::new(),

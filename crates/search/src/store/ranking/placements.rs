@@ -109,7 +109,7 @@ impl PlacementRanking {
                     _ => choose.partition_point(|&ways| ways <= value) - 1,
                 };
                 value -= choose[below];
-                let rest = (0..below).fold(free, |cells, _| cells & cells.wrapping_sub(1));
+                let rest = without_lowest(free, below);
                 places[first + twin] = rest.trailing_zeros() as u8;
                 taken |= rest & rest.wrapping_neg();
             }
@@ -117,4 +117,15 @@ impl PlacementRanking {
         }
         taken
     }
+}
+
+/// `set` without its `count` lowest members. It halves the range without a branch.
+#[inline(always)]
+fn without_lowest(set: BitSet, count: usize) -> BitSet {
+    let mut first = 0;
+    for step in [32, 16, 8, 4, 2, 1] {
+        let below = set & ((1 << (first + step)) - 1);
+        first += step * usize::from(below.count_ones() as usize <= count);
+    }
+    set >> first << first
 }

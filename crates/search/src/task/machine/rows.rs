@@ -140,10 +140,22 @@ impl Rows {
         if let Some(narrow) = &self.narrow {
             return narrow.sort(key, self.len());
         }
-        let mut contents = self.contents(key);
+        let codes =
+            SmallVec::<[u32; 512]>::from_iter(self.fields.iter().map(|field| field.get(key)));
+        let mut contents = SmallVec::<[&[u32]; 32]>::from_iter(codes.chunks_exact(self.columns));
         contents.sort_unstable();
-        let codes = contents.into_iter().flatten();
-        (self.fields.iter().zip(codes)).for_each(|(field, code)| field.set(key, code));
+        for ((fields, new), old) in self
+            .rows()
+            .zip(contents)
+            .zip(codes.chunks_exact(self.columns))
+        {
+            if new != old {
+                fields
+                    .iter()
+                    .zip(new)
+                    .for_each(|(field, &code)| field.set(key, code));
+            }
+        }
     }
 
     /// In how many different orders the rows of a sorted position can stand.

@@ -59,6 +59,12 @@ impl Batch {
         self.costs.truncate(kept);
     }
 
+    pub(crate) fn reserve(&mut self, successors: usize, words: usize) {
+        self.keys.reserve(successors * words);
+        self.sources.reserve(successors);
+        self.costs.reserve(successors);
+    }
+
     pub(crate) fn clear(&mut self) {
         self.keys.clear();
         self.sources.clear();

@@ -8,6 +8,7 @@ use super::layout::Field;
 use super::rule::{Action, Write};
 use super::select::{ALL, BLOCK, RuleSet};
 use super::{Machine, Rows};
+use fewest_model::{ValueSet, VarId};
 use foldhash::HashMap;
 
 pub(crate) struct Twins {
@@ -34,10 +35,19 @@ impl Twins {
         for (index, rule) in machine.rules.iter().enumerate() {
             let writes = &rule.action.writes;
             let is_written = |first: Field| writes.iter().any(|write| field(write.0) == first);
-            for (var, write) in writes {
-                if let Some(&pair) = pair_by_second.get(&field(*var))
-                    && surely_changes(&rule.action, *var, write)
-                    && !neighbours[pair].iter().any(|fields| is_written(fields.0))
+            let mut by_pair = Vec::from_iter(
+                writes
+                    .iter()
+                    .filter_map(|write| Some((*pair_by_second.get(&field(write.0))?, write))),
+            );
+            by_pair.sort_by_key(|write| write.0);
+            for own in by_pair.chunk_by(|a, b| a.0 == b.0) {
+                let pair = own[0].0;
+                if surely_changes(
+                    machine,
+                    &rule.action,
+                    &Vec::from_iter(own.iter().map(|write| write.1)),
+                ) && !neighbours[pair].iter().any(|fields| is_written(fields.0))
                 {
                     kept[index / BLOCK * neighbours.len() + pair].remove(index % BLOCK);
                 }
@@ -72,9 +82,30 @@ impl Twins {
     }
 }
 
-fn surely_changes(action: &Action, var: usize, write: &Write) -> bool {
-    match (write, action.condition.values_of(var)) {
-        (Write::Const(value), Some(before)) => !before.contains(*value),
-        _ => false,
+/// Whether `writes`, which are all that `action` makes to one row, set a new constant or bring in
+/// a value that they overwrite nowhere, as when a piece joins a stack.
+fn surely_changes(machine: &Machine, action: &Action, writes: &[&(VarId, Write)]) -> bool {
+    let before = |var: VarId| machine.allowed(&action.condition, var);
+    if writes
+        .iter()
+        .any(|(var, write)| matches!(write, Write::Const(value) if !before(*var).contains(*value)))
+    {
+        return true;
     }
+    let is_lost = |var: &VarId| writes.iter().all(|write| write.1 != Write::Copy(*var));
+    let lost = Vec::from_iter(
+        writes
+            .iter()
+            .map(|write| write.0)
+            .filter(is_lost)
+            .map(before),
+    );
+    let is_new = |values: ValueSet| lost.iter().all(|old| old.intersection(&values).is_empty());
+    writes.iter().any(|(_, write)| match write {
+        Write::Const(value) => is_new(ValueSet::one(*value)),
+        Write::Copy(source) => {
+            writes.iter().all(|write| write.0 != *source) && is_new(before(*source))
+        }
+        _ => false,
+    })
 }

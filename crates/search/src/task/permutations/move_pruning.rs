@@ -61,7 +61,7 @@ impl MovePruning {
             [0].into_iter().collect(),
         );
         let mut known = vec![nothing];
-        // PruningState 0 only supplies every permutation to state 1, the start, which remembers nothing.
+        // State 0 only supplies every permutation to state 1, the start, which remembers nothing.
         let mut edges: Vec<(u16, usize)> = (0..task.permutations.len() as u16)
             .map(|s| (s, 1))
             .collect();

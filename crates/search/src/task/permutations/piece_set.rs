@@ -22,7 +22,7 @@ pub(crate) fn set_of(members: impl IntoIterator<Item = usize>) -> BitSet {
 }
 
 /// Each variable is a cell and holds one piece; what an empty cell holds is a piece too.
-/// IdaStar are numbered alike for all starts that moves can turn into one another.
+/// Pieces are numbered alike for all starts that moves can turn into one another.
 pub(crate) struct PieceSet {
     /// For each piece, its value.
     pub values: Vec<Value>,

@@ -5,6 +5,8 @@
 //! cell of its way once. Moves that would leave a piece on a dead cell are left out.
 
 use super::mover::Mover;
+use super::regions::Regions;
+use super::sparse::SparseMoves;
 use super::{Cell, PieceMove, Pieces};
 use crate::Halt;
 use crate::answer::Solution;
@@ -24,11 +26,14 @@ pub(crate) struct PieceLists {
     /// Whether all the places that the walker can walk to are one position. Its walks then cost
     /// nothing to a search, whatever they cost in the puzzle.
     pub(super) by_regions: bool,
-    pub(super) fields: Vec<Field>,
+    pub fields: Vec<Field>,
     pub(super) words: usize,
     /// For each cell, its part of `tree`.
     pub(super) roots: Vec<Range<usize>>,
     pub(super) tree: Vec<Decision>,
+    /// Quicker than the tree, where it applies.
+    pub(super) sparse: Option<SparseMoves>,
+    pub(super) regions: Option<Regions>,
     /// For each goal, the cells that must not be empty.
     pub(super) needed: Vec<Vec<Cell>>,
 }
@@ -114,6 +119,8 @@ impl PieceLists {
         };
         Some(Self {
             pieces: Arc::clone(pieces),
+            sparse: SparseMoves::new(pieces),
+            regions: pieces.walker.as_ref().and_then(Regions::new),
             needed: pieces.goals.iter().map(needed).collect(),
             by_regions: pieces
                 .walker

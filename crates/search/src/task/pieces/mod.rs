@@ -7,6 +7,8 @@ mod backward;
 mod corrals;
 mod lists;
 mod mover;
+mod regions;
+mod sparse;
 mod walker;
 
 pub(crate) use backward::Backward;
@@ -38,6 +40,8 @@ pub(crate) struct Pieces {
     pub kinds: Vec<Kind>,
     /// The kind of each value.
     kind_of: Vec<u16>,
+    /// The key with every cell empty, and the cell of each of its bits, if every cell can be empty.
+    empty: Option<(Vec<u64>, Vec<Cell>)>,
     pub moves: Vec<PieceMove>,
     /// The tests of each goal, by cell.
     pub goals: Vec<Vec<Option<ValueSet>>>,
@@ -160,6 +164,7 @@ impl Pieces {
                 && !machine.has_runs()
                 && !machine.has_consequences()
                 && model.turn.is_none(),
+            empty: blank.and_then(|blank| empty_board(machine, &vars, blank)),
             vars,
             blank,
             kinds: Vec::new(),
@@ -264,11 +269,22 @@ impl Pieces {
         let mut next = SmallVec::<[u16; 128]>::from_iter(
             self.kinds.iter().map(|kind| kind.slots.start as u16),
         );
-        for (&var, cell) in self.vars.iter().zip(0..) {
-            let kind = self.kind_of[self.machine.layout.read(key, var) as usize];
+        let layout = &self.machine.layout;
+        let mut note = |cell: Cell| {
+            let kind = self.kind_of[layout.read(key, self.vars[usize::from(cell)]) as usize];
             if let Some(slot) = next.get_mut(usize::from(kind)) {
                 places[usize::from(*slot)] = cell;
                 *slot += 1;
+            }
+        };
+        let Some((empty, cells)) = &self.empty else {
+            return (0..self.cells() as Cell).for_each(note);
+        };
+        for ((word, empty), cells) in key.iter().zip(empty).zip(cells.chunks_exact(64)) {
+            let mut filled = word ^ empty;
+            while let Some(&cell) = cells.get(filled.trailing_zeros() as usize) {
+                note(cell);
+                filled &= !layout.fields[self.vars[usize::from(cell)]].in_place();
             }
         }
     }
@@ -286,4 +302,21 @@ impl Pieces {
         }
         position
     }
+}
+
+/// Fields lie in the order of their variables, so the bits that differ give the cells in order.
+fn empty_board(machine: &Machine, vars: &[VarId], blank: Value) -> Option<(Vec<u64>, Vec<Cell>)> {
+    let (mut key, mut cells) = (
+        machine.start().to_vec(),
+        vec![Cell::MAX; 64 * machine.words()],
+    );
+    for (&var, cell) in vars.iter().zip(0..) {
+        let field = machine.layout.fields[var];
+        field.set(&mut key, machine.layout.code(var, blank)?);
+        cells[(64 * field.word + field.shift) as usize..][..field.bits() as usize].fill(cell);
+    }
+    // Other variables never change, and have no bits unless the machine is for any position.
+    let has_others =
+        machine.bits() as usize > cells.iter().filter(|&&cell| cell != Cell::MAX).count();
+    (!has_others).then_some((key, cells))
 }

@@ -161,6 +161,15 @@ impl<'a> Mover<'a> {
         let Some(walker) = pieces.walker.as_ref().filter(|_| self.lists.by_regions) else {
             return;
         };
+        if let Some(regions) = &self.lists.regions {
+            let places = fields.iter().map(|field| field.get(key) as Cell);
+            return fields[walker.slot].set(
+                key,
+                regions
+                    .first(fields[walker.slot].get(key) as Cell, places)
+                    .into(),
+            );
+        }
         fields
             .iter()
             .for_each(|field| self.after.kinds[field.get(key) as usize] = 0);
@@ -189,6 +198,9 @@ impl Generator for Mover<'_> {
             .map_or(0, |walker| walker.step_cost);
         let mut work = 0;
         batch.clear();
+        if let Some(sparse) = &self.lists.sparse {
+            return Ok(sparse.expand(self.lists, keys, batch));
+        }
         for (key, source) in keys.chunks_exact(*words).zip(0..) {
             self.set_up(key);
             for index in 0..self.legal.len() {
@@ -202,7 +214,9 @@ impl Generator for Mover<'_> {
                         .saturating_mul(step_cost)
                         .saturating_add(pieces.moves[rule as usize].cost),
                 );
-                work += 3 + self.after.region.len() / 2;
+                work += 3
+                    + self.after.region.len() / 2
+                    + usize::from(*by_regions) * self.board.region.len() / 6;
             }
             work += self.places.len() + 2 * self.board.region.len();
         }

@@ -250,6 +250,24 @@ impl Images {
         });
     }
 
+    /// The images of each key in turn.
+    pub fn all(&self, keys: &[u64]) -> Vec<u64> {
+        let mut all = Vec::with_capacity(keys.len() * self.count);
+        by_shape!(self, N, L => {
+            for key in keys.as_chunks::<N>().0 {
+                let images = self.of::<N, L>(key);
+                (0..self.count.min(L)).for_each(|lane| all.extend(images.map(|word| word[lane])));
+            }
+        }, _ => {
+            let (mut lanes, mut images) = (Vec::new(), Vec::new());
+            for key in keys.chunks_exact(self.words) {
+                self.of_any_width(key, &mut lanes, &mut images);
+                all.extend_from_slice(&images);
+            }
+        });
+        all
+    }
+
     /// The number of different images, summed over `keys`. The symmetries must be a group.
     pub fn distinct(&self, keys: &[u64]) -> u64 {
         let (mut total, count) = (0, self.count as u64);

@@ -205,7 +205,7 @@ impl Symmetry {
     pub(crate) fn twins(&self, machine: &Machine) -> Option<Arc<Twins>> {
         match &self.group {
             Group::Sorted(groups) => Twins::new(machine, groups).map(Arc::new),
-            Group::Trivial | Group::Listed(_) => None,
+            Group::Trivial | Group::Listed(_) => machine.twin_rows(),
         }
     }
 
@@ -252,11 +252,28 @@ impl Symmetry {
         self.mirror.is_some()
     }
 
-    /// Replaces each of `keys` by the class that lies as far from the goal as it does from the start.
+    /// Replaces each of `keys` by a position that lies as far from the goal as it does from the start.
+    pub(crate) fn mirror(&self, keys: &mut [u64]) {
+        self.mirror.iter().for_each(|mirror| mirror.least(keys));
+    }
+
+    /// As [`Self::mirror`], for classes.
     pub(crate) fn reflect(&self, keys: &mut [u64]) {
-        if let Some(mirror) = &self.mirror {
-            mirror.least(keys);
+        if self.has_mirror() {
+            self.mirror(keys);
             self.canonicalize(keys);
+        }
+    }
+
+    pub(crate) fn can_list_images(&self) -> bool {
+        !matches!(self.group, Group::Sorted(_))
+    }
+
+    /// All images of the first key, then of the second, and so on, if [`Self::can_list_images`].
+    pub(crate) fn images(&self, keys: &[u64]) -> Vec<u64> {
+        match &self.group {
+            Group::Listed(images) => images.all(keys),
+            Group::Trivial | Group::Sorted(_) => keys.to_vec(),
         }
     }
 

@@ -2,7 +2,7 @@
 
 use super::families::Family;
 use super::*;
-use fewest_model::{Arithmetic, Consequence, Stage, ValueSet};
+use fewest_model::{Arithmetic, Consequence, Interchangeable, Stage, ValueSet};
 
 pub const FAMILIES: &[(&str, Family)] = &[
     ("pushes", pushes),
@@ -12,6 +12,8 @@ pub const FAMILIES: &[(&str, Family)] = &[
     ("dials", dials),
     ("flips", flips),
     ("stacks", stacks),
+    ("tubes", tubes),
+    ("towers", towers),
 ];
 
 /// Crates (2, and sometimes 3) that a walker (1) pushes, in a room with some walls.
@@ -237,4 +239,89 @@ fn stacks(random: &mut Rng) -> Model {
         }
     }
     with_goals(random, model)
+}
+
+/// Three or four stacks with their tops first, so that a move shifts two of them. Pieces may be
+/// alike, may have to match, and may move two at a time; the stacks may be interchangeable.
+fn tubes(random: &mut Rng) -> Model {
+    let (count, colours) = (random.usize(3..=4), random.u32(2..=5));
+    let mut start = vec![0; 3 * count];
+    for (slot, piece) in [0, 1, 2, 3, 4].into_iter().zip(0..) {
+        start[slot] = 1 + piece % colours;
+    }
+    random.shuffle(&mut start[..5]);
+    let mut model = cells(colours + 1, &start);
+    let (most, must_match) = (random.usize(1..=2), colours == 2 && random.bool());
+    for (from, to) in (0..count * count)
+        .map(|pair| (3 * (pair / count), 3 * (pair % count)))
+        .filter(|pair| pair.0 != pair.1)
+    {
+        for taken in 1..=most {
+            let mut rule = Move::default();
+            rule.condition
+                .require_in(from + taken - 1, ValueSet::range(1..colours + 1));
+            (3 - taken..3).for_each(|depth| rule.condition.require_value(to + depth, 0));
+            if must_match {
+                let matches = Expr::compare(Comparison::Eq, model.var(from), model.var(to));
+                rule.condition
+                    .require(Expr::any([equals(&model, to, 0), matches]));
+            }
+            for depth in 0..3 {
+                rule.assign(
+                    from + depth,
+                    if depth + taken < 3 {
+                        model.var(from + depth + taken)
+                    } else {
+                        constant(0)
+                    },
+                );
+                rule.assign(
+                    to + depth,
+                    model.var(if depth < taken {
+                        from + depth
+                    } else {
+                        to + depth - taken
+                    }),
+                );
+            }
+            model.moves.push(rule);
+        }
+    }
+    if random.bool() {
+        return with_goals(random, model);
+    }
+    let target = wander(random, &model);
+    let holds = |stack: usize, pieces: &[Value]| {
+        Expr::all((0..3).map(|depth| equals(&model, 3 * stack + depth, pieces[depth])))
+    };
+    let somewhere = |pieces: &[Value]| Expr::any((0..count).map(|stack| holds(stack, pieces)));
+    model.goals = vec![Condition::from(Expr::all(target.chunks(3).map(somewhere)))];
+    let rows = (0..count)
+        .map(|stack| Vec::from_iter(3 * stack..3 * stack + 3))
+        .collect();
+    model.interchangeable.push(Interchangeable { rows });
+    model
+}
+
+/// A tower of discs, on pegs of which only some pairs are joined. It is the same from either end.
+fn towers(random: &mut Rng) -> Model {
+    let (discs, pegs) = (random.usize(3..=4), random.u32(3..=4));
+    let mut model = cells(pegs, &vec![0; discs]);
+    let pairs = (0..pegs).flat_map(|b| (0..b).map(move |a| (a, b)));
+    let joined = Vec::from_iter(pairs.filter(|&(a, b)| a + 1 == b || random.bool()));
+    let both_ways = joined.iter().flat_map(|&(a, b)| [(a, b), (b, a)]);
+    for (from, to) in std::collections::BTreeSet::from_iter(
+        both_ways.flat_map(|(a, b)| [(a, b), (pegs - 1 - a, pegs - 1 - b)]),
+    ) {
+        for disc in 0..discs {
+            let mut rule = changes(&[(disc, from, to)]);
+            (0..disc).for_each(|smaller| {
+                rule.condition
+                    .require_in(smaller, ValueSet::from_iter([from, to]).complement(pegs))
+            });
+            model.moves.push(rule);
+        }
+    }
+    model.goals = vec![exactly(&vec![pegs - 1; discs])];
+    model
 }

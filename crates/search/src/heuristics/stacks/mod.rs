@@ -1,0 +1,154 @@
+//! For stacks: whatever lies above the part of a stack that a goal could keep must move.
+//!
+//! Where pieces move one at a time, each such piece is a move, and one that lies above a piece that
+//! must end below it is two (a singleton deadlock; Slaney and Thiébaux 2001). Where several move at
+//! once, a move still parts only one pair of neighbours, or one piece from the floor.
+
+mod aims;
+mod endings;
+
+use super::{Allowance, Offer, estimate_of};
+use crate::Halt;
+use crate::budget::{Budget, Work};
+use crate::heuristics::{Estimate, Heuristic, Request};
+use crate::task::{Encoding, Machine, Positions, Stacks};
+use aims::{Aims, Survey, Values};
+use endings::{Ending, Lister};
+use fewest_model::Cost;
+use std::sync::Arc;
+
+pub(super) fn offer(request: &Request, _: Allowance) -> Result<Offer, Halt> {
+    let (machine, budget) = (&request.task.machine, &request.context.budget);
+    let model = machine.model();
+    let Some(stacks) = Stacks::new(machine, budget)? else {
+        return Ok(Offer::default());
+    };
+    let values = stacks
+        .stacks
+        .iter()
+        .flatten()
+        .map(|&var| model.domains[var])
+        .fold(stacks.blank + 1, u32::max);
+    if values > Values::BITS {
+        return Ok(Offer::default());
+    }
+    let mut copies = vec![0; values as usize];
+    stacks
+        .stacks
+        .iter()
+        .flatten()
+        .for_each(|&var| copies[model.start[var] as usize] += 1);
+    let (mut lister, mut endings) = (
+        Lister::new(machine, &stacks, &copies),
+        Vec::<Option<Vec<Ending>>>::new(),
+    );
+    for (index, vars) in stacks.stacks.iter().enumerate() {
+        let twin = (0..index).find(|&other| are_interchangeable(machine, &stacks, other, index));
+        endings.push(match twin {
+            Some(twin) => endings[twin].clone(),
+            None => lister.endings(vars, budget)?,
+        });
+    }
+    let work = lister.work / 4;
+    let Some(aims) = Aims::new(machine, stacks, &copies, &endings) else {
+        return Ok(Offer {
+            work,
+            ..Offer::default()
+        });
+    };
+    let aims = Arc::new(aims);
+    let heuristics = [false, true].map(|is_guidance| {
+        Arc::new(Digging {
+            aims: Arc::clone(&aims),
+            is_guidance,
+        }) as _
+    });
+    Ok(Offer {
+        heuristics: heuristics.into(),
+        work,
+        ..Offer::default()
+    })
+}
+
+/// Whether the two stacks are whole rows of one group, with their columns alike.
+fn are_interchangeable(machine: &Machine, stacks: &Stacks, a: usize, b: usize) -> bool {
+    machine.model().interchangeable.iter().any(|group| {
+        let columns = |stack: usize| {
+            let vars = &stacks.stacks[stack];
+            let row = group
+                .rows
+                .iter()
+                .find(|row| row.len() == vars.len() && row.contains(&vars[0]))?;
+            vars.iter()
+                .map(|var| row.iter().position(|other| other == var))
+                .collect::<Option<Vec<_>>>()
+        };
+        columns(a).is_some() && columns(a) == columns(b)
+    })
+}
+
+struct Digging {
+    aims: Arc<Aims>,
+    /// Guidance also prefers few cuts, and a position where some piece can soon be put in place.
+    is_guidance: bool,
+}
+
+impl Heuristic for Digging {
+    fn estimate(
+        &self,
+        positions: Positions,
+        estimates: &mut [Estimate],
+        _: &Budget,
+    ) -> Result<(), Halt> {
+        let (
+            Aims {
+                machine, stacks, ..
+            },
+            mut survey,
+        ) = (&*self.aims, Survey::default());
+        let step = machine.least_cost();
+        for (key, estimate) in positions
+            .packed()
+            .chunks_exact(machine.words())
+            .zip(estimates)
+        {
+            *estimate = 0;
+            if self.aims.survey(key, &mut survey).is_none() {
+                continue;
+            }
+            let moves = survey.moves.div_ceil(stacks.most_carried);
+            *estimate = if self.is_guidance {
+                let values = |wanted: Values| {
+                    survey
+                        .depths
+                        .iter()
+                        .enumerate()
+                        .filter(move |value| wanted >> value.0 & 1 == 1)
+                };
+                let wishes = survey.wishes.iter().filter(|wish| wish.1 != 0);
+                let soonest = wishes
+                    .filter_map(|&(above, wanted)| {
+                        values(wanted).map(|value| above + value.1).min()
+                    })
+                    .min();
+                let soonest = soonest.filter(|&moves| moves < usize::MAX / 2).unwrap_or(0);
+                estimate_of(
+                    (6 * moves.max(survey.cuts) + survey.cuts + soonest) as Cost * step,
+                    4,
+                )
+            } else {
+                estimate_of(moves.max(survey.cuts) as Cost * step, 1)
+            };
+        }
+        Ok(())
+    }
+
+    fn is_admissible(&self) -> bool {
+        !self.is_guidance
+    }
+
+    fn work(&self, encoding: Encoding) -> Work {
+        let places = self.aims.stacks.stacks.iter().map(Vec::len).sum::<usize>();
+        (4 + places / 5 * (1 + usize::from(self.is_guidance))) as Work + encoding.packing_work()
+    }
+}

@@ -1,0 +1,226 @@
+//! Compiles a model, or some rules, to a machine.
+
+use super::compiled::{Compiled, Patch};
+use super::program::Program;
+use super::{
+    Action, Layout, Machine, Rows, Rule, Write, blocks, consequences, lower, possible, reach,
+};
+use crate::Limit;
+use crate::budget::{Budget, Reservation};
+use fewest_model::{Condition, Expr, Model, RunKey, ValueSet, VarId};
+use std::sync::{Arc, OnceLock};
+
+impl Machine {
+    /// A machine for any position of `model`.
+    pub fn new(model: &Model, budget: &Budget) -> Result<Self, Limit> {
+        Self::of_copy(model, false, budget)
+    }
+
+    /// A machine for the positions that the start reaches, often with shorter keys.
+    pub fn from_start(model: &Model, budget: &Budget) -> Result<Self, Limit> {
+        Self::of_copy(model, true, budget)
+    }
+
+    fn of_copy(model: &Model, from_start: bool, budget: &Budget) -> Result<Self, Limit> {
+        let copy = reserve_copy(model, budget)?;
+        let mut machine = Self::build(Arc::new(model.clone()), from_start, None, budget)?;
+        machine._model_memory = Some(copy);
+        Ok(machine)
+    }
+
+    /// The same as [`Self::from_start`] gives, with the variables laid out in another order.
+    pub(crate) fn reordered(&self, order: &[VarId], budget: &Budget) -> Result<Self, Limit> {
+        Self::build(Arc::clone(&self.model), true, Some(order), budget)
+    }
+
+    pub(in crate::task) fn build(
+        model: Arc<Model>,
+        from_start: bool,
+        order: Option<&[VarId]>,
+        budget: &Budget,
+    ) -> Result<Self, Limit> {
+        let mut rules = lower(&model, budget)?;
+        let coded = reach::coded_values(&model, &mut rules, from_start);
+        let natural: Vec<VarId> = (0..coded.len()).collect();
+        let layout = Arc::new(Layout::new(coded, order.unwrap_or(&natural)));
+        let rules = tidied(&model, &layout, rules);
+        Self::with_rules(model, layout, rules, budget)
+    }
+
+    pub(crate) fn with_rules(
+        model: Arc<Model>,
+        layout: Arc<Layout>,
+        mut rules: Vec<Rule>,
+        budget: &Budget,
+    ) -> Result<Self, Limit> {
+        let mut memory = budget.reserve(rules.iter().map(rule_bytes).sum())?;
+        let sample = layout
+            .pack(&model.start)
+            .unwrap_or_else(|| vec![0; layout.words]);
+        let stages =
+            consequences::take_stages(&model, &layout, &mut rules, &sample, &mut memory, budget)?;
+        let compile = |rule| Compiled::new(&layout, &model.domains, rule);
+        let mut compiled = Vec::with_capacity(rules.len());
+        for rules in rules.chunks(64) {
+            budget.check()?;
+            compiled.extend(rules.iter().map(compile));
+        }
+        let mut followers: Vec<Vec<usize>> = Vec::new();
+        for (index, rule) in rules.iter().enumerate() {
+            for &key in &rule.continues {
+                followers.resize(followers.len().max(key as usize + 1), Vec::new());
+                followers[key as usize].push(index);
+            }
+        }
+        let followed = |key: &RunKey| {
+            followers
+                .get(*key as usize)
+                .is_some_and(|rules| !rules.is_empty())
+        };
+        let never = Expr::any(model.never.iter().cloned());
+        let never = (never.as_const() != Some(0)).then(|| Program::new(&layout, never));
+        let rows: Vec<Rows> = model
+            .interchangeable
+            .iter()
+            .map(|group| Rows::new(&layout, &group.rows))
+            .collect();
+        let has_only_rules = never.is_none() && rows.is_empty() && stages.is_empty();
+        let has_plain_runs = rules.iter().all(|rule| rule.opens && rule.closes);
+        let has_free_moves = rules.iter().any(|rule| rule.free);
+        let is_untested = |rule: &Rule| rule.action.condition == Condition::default();
+        let is_unconditional = has_only_rules
+            && has_plain_runs
+            && !has_free_moves
+            && rules.iter().all(is_untested)
+            && compiled.iter().all(Compiled::is_unconditional);
+        let mut patches = Vec::new();
+        if layout.words <= 4 && has_only_rules && compiled.iter().all(Compiled::is_patch) {
+            patches.resize(rules.len() * layout.words, Patch::NONE);
+            for (rule, dense) in compiled.iter().zip(patches.chunks_exact_mut(layout.words)) {
+                rule.patches
+                    .iter()
+                    .for_each(|&(word, patch)| dense[word as usize] = patch);
+            }
+        }
+        let mut machine = Self {
+            blocks: blocks(
+                &layout,
+                &rules,
+                &sample,
+                |var| layout.is_small(var),
+                &mut memory,
+                budget,
+            )?,
+            free_moves_reach_goals: has_free_moves
+                && (!stages.is_empty()
+                    || rules
+                        .iter()
+                        .any(|rule| rule.free && may_make_a_goal_hold(&model, &rule.action))),
+            stages,
+            has_free_moves,
+            memory,
+            _model_memory: None,
+            budget: budget.memory_only(),
+            joints: rules
+                .iter()
+                .map(|rule| (rule.closes, rule.ends.filter(followed)))
+                .collect(),
+            goal: Program::any_of(&layout, &model.domains, &model.goals),
+            start: Vec::new(),
+            distinct: OnceLock::new(),
+            twin_rows: OnceLock::new(),
+            backward: OnceLock::new(),
+            model,
+            layout,
+            rules,
+            compiled,
+            patches,
+            is_unconditional,
+            has_plain_runs,
+            followers,
+            never,
+            rows,
+        };
+        machine.start = machine.pack(&machine.model.start);
+        Ok(machine)
+    }
+}
+
+/// About what a rule and its compiled form take.
+fn rule_bytes(rule: &Rule) -> usize {
+    let Action {
+        condition, writes, ..
+    } = &rule.action;
+    let table = |write: &(VarId, Write)| {
+        if let Write::Map(_, table) = &write.1 {
+            8 * table.len()
+        } else {
+            0
+        }
+    };
+    size_of::<Rule>()
+        + size_of::<Compiled>()
+        + 2 * size_of_val(condition.tests())
+        + 2 * size_of_val(&writes[..])
+        + writes.iter().map(table).sum::<usize>()
+}
+
+/// False if no goal that fails before `action` can hold after it.
+fn may_make_a_goal_hold(model: &Model, action: &Action) -> bool {
+    model.goals.iter().any(|goal| {
+        let may_mend = |(var, write): &(VarId, Write)| {
+            goal.values_of(*var).is_some_and(|wanted| match write {
+                Write::Const(value) => {
+                    wanted.contains(*value)
+                        && action.known(*var).is_none_or(|old| !wanted.contains(old))
+                }
+                _ => true,
+            })
+        };
+        let is_written = |when: &Expr| when.vars().iter().any(|&var| action.writes_to(var));
+        action.writes.iter().any(may_mend) || goal.when().iter().any(is_written)
+    })
+}
+
+/// `rules` with each test cut down to the values that can occur, and dropped where all of them pass.
+pub(super) fn tidied(model: &Model, layout: &Layout, mut rules: Vec<Rule>) -> Vec<Rule> {
+    let possible: Vec<ValueSet> = (0..model.domains.len())
+        .map(|var| possible(model, layout, var))
+        .collect();
+    rules.retain_mut(|rule| {
+        let action = &mut rule.action;
+        let is_tidy = |test: &fewest_model::Test| {
+            test.values
+                .single()
+                .is_some_and(|value| possible[test.var].contains(value))
+        };
+        if action.condition.tests().iter().all(is_tidy) {
+            return true;
+        }
+        let mut condition = Condition::default();
+        for test in action.condition.tests() {
+            let values = test.values.intersection(&possible[test.var]);
+            if values.is_empty() {
+                return false;
+            }
+            if values != possible[test.var] || values.single().is_some() {
+                condition.require_in(test.var, values);
+            }
+        }
+        action
+            .condition
+            .when()
+            .iter()
+            .for_each(|expr| condition.require(expr.clone()));
+        action.condition = condition;
+        action.simplify();
+        true
+    });
+    rules
+}
+
+/// The memory for one more copy of `model`, or for its moves lowered.
+pub fn reserve_copy(model: &Model, budget: &Budget) -> Result<Reservation, Limit> {
+    const MOVE_BYTES: usize = 400;
+    budget.reserve(model.moves.len() * MOVE_BYTES)
+}

@@ -1,0 +1,163 @@
+//! A model restated as stacks: rows of variables, where each move takes the first few values of one
+//! row to the front of another.
+
+use crate::Limit;
+use crate::budget::Budget;
+use crate::task::{Action, Machine, Write};
+use fewest_model::{Value, VarId};
+use foldhash::HashMap;
+
+pub(crate) struct Stacks {
+    /// The variables of each, from the top.
+    pub stacks: Vec<Vec<VarId>>,
+    /// What lies below the last piece.
+    pub blank: Value,
+    /// The most pieces that one move takes.
+    pub most_carried: usize,
+}
+
+/// Where a variable's next value comes from.
+#[derive(PartialEq, Eq)]
+enum Source {
+    Known(Value),
+    Var(VarId),
+}
+
+impl Stacks {
+    /// The rows are guessed from the copies that moves make, and then every move is checked.
+    pub fn new(machine: &Machine, budget: &Budget) -> Result<Option<Self>, Limit> {
+        let Some(blank) = machine
+            .blank()
+            .filter(|_| !machine.has_compound_steps() && !machine.has_consequences())
+        else {
+            return Ok(None);
+        };
+        let mut stacks = Self {
+            stacks: guess_rows(machine, blank),
+            blank,
+            most_carried: 0,
+        };
+        let mut stack_of = vec![None; machine.model().domains.len()];
+        for (index, vars) in stacks.stacks.iter().enumerate() {
+            vars.iter().for_each(|&var| stack_of[var] = Some(index));
+        }
+        for rule in &machine.rules {
+            budget.check()?;
+            let Some(count) = stacks.carried(machine, &rule.action, &stack_of) else {
+                return Ok(None);
+            };
+            stacks.most_carried = stacks.most_carried.max(count);
+        }
+        Ok(stacks
+            .stacks
+            .iter()
+            .any(|vars| vars.len() > 1)
+            .then_some(stacks))
+    }
+
+    /// How many pieces `action` takes from one stack to another, if that is all it does.
+    fn carried(
+        &self,
+        machine: &Machine,
+        action: &Action,
+        stack_of: &[Option<usize>],
+    ) -> Option<usize> {
+        let mut touched = action
+            .writes
+            .iter()
+            .map(|write| stack_of[write.0])
+            .collect::<Option<Vec<_>>>()?;
+        touched.sort_unstable();
+        touched.dedup();
+        let [one, other] = touched[..] else {
+            return None;
+        };
+        let allowed = |var| machine.allowed(&action.condition, var);
+        let before = |var: VarId| {
+            allowed(var)
+                .single()
+                .map_or(Source::Var(var), Source::Known)
+        };
+        let after = |var: VarId| match action
+            .writes
+            .iter()
+            .find(|write| write.0 == var)
+            .map(|write| &write.1)
+        {
+            None => Some(before(var)),
+            Some(Write::Copy(source)) => Some(before(*source)),
+            Some(Write::Const(value)) => Some(Source::Known(*value)),
+            Some(_) => None,
+        };
+        let is_transfer = |from: &[VarId], to: &[VarId], count: usize| {
+            let left = from[count..]
+                .iter()
+                .map(|&var| before(var))
+                .chain(std::iter::repeat_with(|| Source::Known(self.blank)));
+            let arrived = from[..count].iter().chain(to).map(|&var| before(var));
+            !allowed(from[count - 1]).contains(self.blank)
+                && to[to.len() - count..]
+                    .iter()
+                    .all(|&var| before(var) == Source::Known(self.blank))
+                && from
+                    .iter()
+                    .zip(left)
+                    .chain(to.iter().zip(arrived))
+                    .all(|(&var, wanted)| after(var) == Some(wanted))
+        };
+        let (one, other) = (&self.stacks[one], &self.stacks[other]);
+        (1..=one.len().min(other.len()))
+            .find(|&count| is_transfer(one, other, count) || is_transfer(other, one, count))
+    }
+}
+
+/// A move of one piece empties the last variable of a row, and copies each other from the next.
+fn guess_rows(machine: &Machine, blank: Value) -> Vec<Vec<VarId>> {
+    let vars = machine.model().domains.len();
+    let (mut is_last, mut is_written) = (vec![false; vars], vec![false; vars]);
+    let mut above = vec![None; vars];
+    let mut receivers = HashMap::default();
+    for action in machine.rules.iter().map(|rule| &rule.action) {
+        action
+            .writes
+            .iter()
+            .for_each(|write| is_written[write.0] = true);
+        let mut emptied = action
+            .writes
+            .iter()
+            .filter(|write| write.1 == Write::Const(blank));
+        let (Some(&(last, _)), None) = (emptied.next(), emptied.next()) else {
+            continue;
+        };
+        is_last[last] = true;
+        receivers.clear();
+        receivers.extend(
+            action
+                .writes
+                .iter()
+                .filter_map(|(var, write)| Some((write.source(*var)?, *var))),
+        );
+        // The top is the first on the way up that must hold a piece.
+        let mut var = last;
+        while let Some(next) = receivers
+            .remove(&var)
+            .filter(|_| machine.allowed(&action.condition, var).contains(blank))
+        {
+            (above[var], var) = (Some(next), next);
+        }
+    }
+    above.iter().flatten().for_each(|&var| is_last[var] = false);
+    let row = |last: VarId| {
+        let untaken = |&var: &VarId| std::mem::take(&mut is_written[var]);
+        let mut row = Vec::from_iter(
+            std::iter::successors(Some(last), |&var| above[var]).take_while(untaken),
+        );
+        row.reverse();
+        row
+    };
+    (0..vars)
+        .filter(|&var| is_last[var])
+        .map(row)
+        .filter(|row| !row.is_empty())
+        .collect()
+}
