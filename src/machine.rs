@@ -129,11 +129,18 @@ impl Controller {
     fn room(&self, group: &Path) -> Option<u64> {
         let number = |file: &str| read_to_string(group.join(file)).ok()?.trim().parse().ok();
         let limit: u64 = self.limits.iter().filter_map(|file| number(file)).min()?;
-        let cache = |key| field(&group.join("memory.stat"), key);
-        let cache: u64 = self.caches.into_iter().filter_map(cache).sum();
-        let used = number(self.usage).unwrap_or(0).saturating_sub(cache);
         // Version 1 writes "no limit" as a number near 2^63.
-        (limit < 1 << 62).then(|| limit.saturating_sub(used))
+        if limit >= 1 << 62 {
+            return None;
+        }
+        let figures = read_to_string(group.join("memory.stat")).unwrap_or_default();
+        let cache: u64 = self
+            .caches
+            .into_iter()
+            .filter_map(|key| number_after(key, &figures))
+            .sum();
+        let used = number(self.usage).unwrap_or(0).saturating_sub(cache);
+        Some(limit.saturating_sub(used))
     }
 }
 
@@ -157,7 +164,11 @@ fn container_free(root: &Path) -> Option<u64> {
 
 /// The number after `key` in a file of "key number" lines.
 fn field(file: &Path, key: &str) -> Option<u64> {
-    read_to_string(file).ok()?.lines().find_map(|line| {
+    number_after(key, &read_to_string(file).ok()?)
+}
+
+fn number_after(key: &str, lines: &str) -> Option<u64> {
+    lines.lines().find_map(|line| {
         let mut words = line.split_whitespace();
         (words.next()? == key).then(|| words.next()?.parse().ok())?
     })

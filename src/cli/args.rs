@@ -102,6 +102,7 @@ impl ResourceArgs {
             flags: self,
             style,
             solver: OnceLock::new(),
+            machine: OnceLock::new(),
         }
     }
 }
@@ -112,6 +113,8 @@ pub struct Resources<'a> {
     flags: &'a ResourceArgs,
     style: Style,
     solver: OnceLock<Solver>,
+    /// With the whole machine, since asking the system about that takes a millisecond.
+    machine: OnceLock<Solver>,
 }
 
 impl Resources<'_> {
@@ -139,7 +142,10 @@ impl Resources<'_> {
 
     fn new_solver(&self) -> Solver {
         let flags = self.flags;
-        let mut solver = Solver::new()
+        let mut solver = self
+            .machine
+            .get_or_init(Solver::new)
+            .clone()
             .lang(self.style.lang)
             .engine(flags.engine.unwrap_or_default())
             .cache(crate::cache::usual_folder().filter(|_| !flags.no_cache))

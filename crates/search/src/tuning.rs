@@ -57,7 +57,7 @@ pub const FINDERS_EARLY: Work = 1;
 pub const FIRST_PATIENCE: Work = 12_000_000;
 /// Enough for the quick finders, so that a short time limit has something to show too. It is also
 /// all that a solution within a fiftieth of the lower bound is worth.
-pub const FINDERS_SOON: Work = 6;
+pub const FINDERS_SOON: Work = 3;
 pub const PATIENCE: Work = 100_000_000;
 /// After that, some answer matters as much as the proof.
 pub const FINDERS_WITH_NOTHING: Work = 100;

@@ -150,8 +150,8 @@ impl<'a> Scheduler<'a> {
                     Proof::Exhausted { searched: 1 },
                 ));
             }
-            self.note_equal_lengths(model)?;
         }
+        self.note_equal_lengths(model)?;
         self.give_way_if_gone(Some(Unfit::Question));
         let first_turn = if context.eager {
             64
@@ -244,7 +244,7 @@ impl<'a> Scheduler<'a> {
     fn situation(&self, granted: Work) -> Situation<'_> {
         Situation {
             asked_for: self.asked_for,
-            any_will_do: self.wish == Wish::Any,
+            wish: self.wish,
             has_equal_lengths: self.equal_lengths.is_some(),
             is_young: !self.problem.context.eager && granted < tuning::YOUTH,
             is_early: self.total().work < tuning::FIRST_PATIENCE,

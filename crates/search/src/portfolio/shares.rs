@@ -1,7 +1,7 @@
 //! Divides a turn among engines and heuristics. The prover whose lower bound is on course to be
 //! highest gets most of it.
 
-use super::scheduler::Entry;
+use super::scheduler::{Entry, Wish};
 use crate::budget::Work;
 use crate::engine::Engine;
 use crate::engines::{Incumbent, Role, Standing};
@@ -11,7 +11,7 @@ use fewest_model::Cost;
 
 pub(super) struct Situation<'a> {
     pub asked_for: Engine,
-    pub any_will_do: bool,
+    pub wish: Wish,
     pub has_equal_lengths: bool,
     /// Whether the search has outlasted most.
     pub is_late: bool,
@@ -86,7 +86,7 @@ impl Situation<'_> {
         let Incumbent { best, lower_bound } = self.incumbent;
         let is_bounded = leader.is_some_and(|leader| leader.listing.names == [Engine::Bounded]);
         match best {
-            _ if self.any_will_do || self.has_equal_lengths || leader.is_none() => {
+            _ if self.wish == Wish::Any || self.has_equal_lengths || leader.is_none() => {
                 tuning::FINDERS_FIRST
             }
             None if self.is_late => tuning::FINDERS_WITH_NOTHING,
@@ -124,6 +124,10 @@ pub(super) fn divide(turn: Work, entries: &[Entry], situation: &Situation) -> (V
         .unwrap_or(0)
         * tuning::HORIZON;
     let promise = |entry: &Entry| match entry.listing.role {
+        // A bound that is known beforehand shows no progress.
+        Role::Informed if situation.wish == Wish::Count && situation.has_equal_lengths => {
+            (0.0, 0.0)
+        }
         // It is sure of what the heuristics say, as soon as it starts.
         Role::Informed if entry.engine.is_none() => (
             situation.start_bound as f64 + 1.0 / entry.listing.price as f64,
