@@ -76,6 +76,8 @@ pub const PROVING_FINDER: Work = 6;
 /// times the most that any has done.
 pub const TREND_DOUBLINGS: u32 = 4;
 pub const HORIZON: Work = 4;
+/// A prover that outruns blind search is taken to stay this many doublings ahead of it.
+pub const LEAD_OVER_BLIND: f64 = 3.0;
 /// A blind search that gets this deep with little work is in a narrow space.
 pub const NARROW_DEPTH: f64 = 40.0;
 
@@ -163,7 +165,8 @@ pub const LATER_PHASES_ONE_IN: u64 = 1024;
 /// repeats more, and more overshoots further.
 pub const ROUND_GROWTH: f64 = 3.0;
 /// Of a hundred parts of its work, a search as far as a landmark gives these to its own tables.
-pub const HALFWAY_TABLES: Work = 30;
+/// The largest is made on one thread, so it takes longer than its work says.
+pub const HALFWAY_TABLES: Work = 20;
 
 // Beams.
 

@@ -43,6 +43,14 @@ impl Trend {
         }
     }
 
+    /// The work that it took to prove `bound`, if it has.
+    fn work_for(&self, bound: Cost) -> Option<Work> {
+        self.reached
+            .iter()
+            .find(|point| point.1 >= bound)
+            .map(|point| point.0)
+    }
+
     /// Its bound after `horizon` work, if each doubling goes on adding as much; and how much that is.
     /// That of a blind search starts from nothing, and in a narrow space each doubling multiplies it.
     pub fn projected(&self, now: Standing, horizon: Work, role: Role) -> (f64, f64) {
@@ -104,6 +112,24 @@ impl Situation<'_> {
     }
 }
 
+/// Whether blind search needed at least twice its work to get as far.
+fn outruns_blind_search(entry: &Entry, entries: &[Entry]) -> bool {
+    let Standing {
+        work, lower_bound, ..
+    } = entry.standing();
+    let blind = entries
+        .iter()
+        .find(|other| other.listing.role == Role::Blind);
+    work >= tuning::HEARING
+        && blind.is_some_and(|blind| {
+            blind
+                .trend
+                .work_for(lower_bound)
+                .unwrap_or(blind.standing().work)
+                >= 2 * work
+        })
+}
+
 /// The work for each of `entries`, and for the heuristics.
 pub(super) fn divide(turn: Work, entries: &[Entry], situation: &Situation) -> (Vec<Work>, Funding) {
     let is_asked_for = |entry: &Entry| entry.listing.names.contains(&situation.asked_for);
@@ -133,6 +159,22 @@ pub(super) fn divide(turn: Work, entries: &[Entry], situation: &Situation) -> (V
             situation.start_bound as f64 + 1.0 / entry.listing.price as f64,
             0.0,
         ),
+        // Its own tables only grow once it gets work, so its trend says too little.
+        Role::Prover if outruns_blind_search(entry, entries) => {
+            let own = entry
+                .trend
+                .projected(entry.standing(), horizon, Role::Prover);
+            let blind = entries
+                .iter()
+                .filter(|other| other.listing.role == Role::Blind);
+            let best = blind.map(|blind| {
+                blind
+                    .trend
+                    .projected(blind.standing(), horizon, Role::Blind)
+            });
+            let ahead = |(bound, slope): (f64, f64)| bound + tuning::LEAD_OVER_BLIND * slope;
+            (best.map(ahead).fold(own.0, f64::max), own.1)
+        }
         role => entry.trend.projected(entry.standing(), horizon, role),
     };
     let provers = (0..entries.len())
