@@ -139,17 +139,15 @@ impl<'a> Scheduler<'a> {
         mut invariants_due: Option<Work>,
     ) -> Result<Verdict<Found>, Halt> {
         let (problem, context) = (self.problem, self.problem.context);
-        if self.wish != Wish::Count {
-            if problem.machine().is_goal(problem.start, context)? {
-                let solution = Solution {
-                    path: vec![model.start.clone()],
-                    cost: 0,
-                };
-                return Ok(Verdict::Solved(
-                    Found::Solution(solution),
-                    Proof::Exhausted { searched: 1 },
-                ));
-            }
+        if self.wish != Wish::Count && problem.machine().is_goal(problem.start, context)? {
+            let solution = Solution {
+                path: vec![model.start.clone()],
+                cost: 0,
+            };
+            return Ok(Verdict::Solved(
+                Found::Solution(solution),
+                Proof::Exhausted { searched: 1 },
+            ));
         }
         self.note_equal_lengths(model)?;
         self.give_way_if_gone(Some(Unfit::Question));
