@@ -194,6 +194,11 @@ fn heuristic(kind: HeuristicKind) -> Words {
     match kind {
         HeuristicKind::GoalCount => words!("how much of the goal is unmet", "目标中尚未达成的部分"),
         HeuristicKind::Mobility => words!("how many moves stay legal", "还剩多少合法走法"),
+        HeuristicKind::Relaxation => words!(
+            "what could be reached if nothing were ever undone",
+            "假如任何变化都不会被撤销时能到达的局面"
+        ),
+        HeuristicKind::Cycles => words!("the cycles of misplaced pieces", "错位棋子构成的循环"),
         HeuristicKind::Stacks => words!(
             "the pieces that must leave their stacks",
             "必须离开所在堆的棋子"

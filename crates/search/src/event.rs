@@ -122,4 +122,6 @@ pub enum HeuristicKind {
     PatternDatabases,
     Projections,
     Potentials,
+    Relaxation,
+    Cycles,
 }

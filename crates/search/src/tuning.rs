@@ -106,14 +106,26 @@ pub const HEURISTIC_SAMPLES: usize = 32;
 pub const WORTHWHILE_ONE_IN: u64 = 4;
 /// What a legal move is worth in mobility's guidance. No one weight suits every board.
 pub const MOBILITY_WEIGHTS: [u32; 3] = [2, 8, 1];
+/// What a goal's test costs besides, in sixtieths of a move, when one, two or more moves can still meet it.
+pub const SCARCITY: [u32; 6] = [360, 60, 24, 12, 6, 3];
 /// What guidance for pushes charges for a home not yet filled, and for a region. Much more makes a
 /// search fill homes at any price; these solved the most of a sample of XSokoban levels.
 pub const UNPACKED_HOME: u32 = 4;
 pub const SHUT_REGION: u32 = 2;
+/// Frozen pieces show most deadlocks of fewer.
+pub const SMALLEST_DEADLOCK_GROUP: usize = 3;
+pub const WORK_PER_DEADLOCK_GROUP: Work = 12;
+pub const MEMORY_PER_DEADLOCK_GROUP: u64 = 200;
+/// Deadlock tables help some levels little, so they wait for this many times their work, and this much.
+pub const DEADLOCKS_MARKUP: Work = 2;
+pub const DEADLOCKS_AFTER: Work = 1_000_000;
 /// Building an entry takes about four successors.
 pub const WORK_PER_PROJECTED_ENTRY: Work = 12;
 /// A byte for the entry and a few for its queue, in two tables, with half left for the search.
 pub const MEMORY_PER_PROJECTED_ENTRY: u64 = 24;
+/// The same where a word of entries is expanded at once.
+pub const WORK_PER_DENSE_ENTRY: Work = 1;
+pub const MEMORY_PER_DENSE_ENTRY: u64 = 8;
 pub const SMALLEST_PROJECTION: u64 = 1 << 10;
 /// A cut is a waist if no more than one move in this many crosses it.
 pub const WAIST_ONE_IN: usize = 16;

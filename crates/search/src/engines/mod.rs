@@ -4,7 +4,7 @@
 
 mod beam;
 mod best_first;
-mod bit_arrays;
+
 mod bounded_layers;
 mod breadth_first;
 mod dijkstra;
@@ -23,7 +23,6 @@ mod subgroups;
 mod tests;
 mod two_ended_a_star;
 
-pub(crate) use bit_arrays::Numbering;
 pub(crate) use breadth_first::{Aim, Bidirectional, Layers, Outcome, Pruning};
 pub(crate) use problem::Problem;
 pub(crate) use space::Space;

@@ -10,7 +10,7 @@ use crate::event::{Method, Unfit};
 use crate::heuristics::Heuristics;
 use crate::key::nth;
 use crate::store::{Edges, FAR, KeySet, Node, START};
-use crate::task::{Action, Batch, Machine, Rule};
+use crate::task::{Action, Batch, Machine, Rule, tests_on};
 use crate::{Halt, Limit, tuning};
 use fewest_model::{Condition, VarId};
 use std::collections::BTreeSet;
@@ -99,14 +99,7 @@ impl Refinement<'_> {
     fn projected(&self, vars: &[VarId]) -> Result<Machine, Limit> {
         let machine = self.problem.machine();
         let project = |rule: &Rule| {
-            let mut condition = Condition::default();
-            let tests = rule
-                .action
-                .condition
-                .tests()
-                .iter()
-                .filter(|test| vars.contains(&test.var));
-            tests.for_each(|test| condition.require_in(test.var, test.values.clone()));
+            let condition = tests_on(&rule.action.condition, |var| vars.contains(&var));
             Rule::single(Action {
                 condition,
                 ..rule.action.clone()

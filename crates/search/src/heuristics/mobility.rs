@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 pub(super) fn offer(request: &Request, _: Allowance) -> Result<Offer, Halt> {
     let machine = &request.task.machine;
-    if !machine.is_graded() {
+    if !machine.uses_something_up() {
         return Ok(Offer::default());
     }
     let mut targets = Vec::new();
@@ -74,10 +74,10 @@ impl Heuristic for Mobility {
                 *estimate = immobile + self.targets.iter().map(met).sum::<u32>();
             }
             expander.expand(keys, false, &mut batch)?;
-            batch
-                .sources
-                .iter()
-                .for_each(|&source| estimates[source as usize] -= self.move_weight);
+            batch.sources.iter().for_each(|&source| {
+                estimates[source as usize] =
+                    estimates[source as usize].saturating_sub(self.move_weight)
+            });
         }
         Ok(())
     }

@@ -3,6 +3,7 @@
 //! A heuristic is one file with a [`Source`], and one line in [`SOURCES`]. Every engine then uses
 //! it wherever it does better than the others.
 
+mod cycles;
 mod gaps;
 mod goal_count;
 mod library;
@@ -11,6 +12,7 @@ mod mobility;
 mod pattern_databases;
 mod potentials;
 mod projections;
+mod relaxation;
 mod stacks;
 #[cfg(test)]
 mod tests;
@@ -41,6 +43,8 @@ const SOURCES: &[(HeuristicKind, Work, Source)] = &[
     (HeuristicKind::Gaps, 30, gaps::offer),
     (HeuristicKind::Potentials, 500, potentials::offer),
     (HeuristicKind::Projections, 300, projections::offer),
+    (HeuristicKind::Relaxation, 100, relaxation::offer),
+    (HeuristicKind::Cycles, 20, cycles::offer),
     (HeuristicKind::GoalCount, 1, goal_count::offer),
 ];
 

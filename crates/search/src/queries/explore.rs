@@ -4,10 +4,10 @@
 use crate::answer::Exploration;
 use crate::budget::{Budget, Reservation};
 use crate::engine::Engine;
-use crate::engines::{Aim, Layers, Numbering, reference};
+use crate::engines::{Aim, Layers, reference};
 use crate::event::{Event, Method, Unfit};
 use crate::portfolio::Searcher;
-use crate::store::BudgetedVec;
+use crate::store::{BudgetedVec, Numbering};
 use crate::task::{Keep, Machine, Symmetry};
 use crate::{Halt, Limit, tuning};
 use fewest_model::{Fault, Model};

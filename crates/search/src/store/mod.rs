@@ -1,5 +1,6 @@
 //! Where searches keep positions and what they know of them. All of it is reserved from the budget.
 
+mod bit_arrays;
 mod budgeted;
 mod codec;
 mod graph;
@@ -8,6 +9,7 @@ mod ranking;
 mod search_tree;
 mod tally;
 
+pub(crate) use bit_arrays::{Numbering, Renumbering, Wordwise, mark};
 pub(crate) use budgeted::{BudgetedVec, grow};
 pub(crate) use codec::Codec;
 pub(crate) use graph::{Edges, FAR, Graph, Node, Rules, START};

@@ -5,7 +5,7 @@ use super::Task;
 use crate::Limit;
 use crate::budget::Budget;
 use crate::task::{Action, Rule};
-use fewest_model::{Condition, Model, VarId};
+use fewest_model::{Model, VarId};
 use std::sync::Arc;
 
 /// It holds for the model's own start.
@@ -58,15 +58,7 @@ impl Landmark {
         else {
             return Ok(None);
         };
-        let allowing = |action: &&Action| {
-            let mut condition = Condition::default();
-            action
-                .condition
-                .tests()
-                .iter()
-                .for_each(|test| condition.require_in(test.var, test.values.clone()));
-            condition
-        };
+        let allowing = |action: &&Action| super::tests_on(&action.condition, |_| true);
         let model = Model {
             goals: first_moves[var].iter().map(allowing).collect(),
             ..model.clone()

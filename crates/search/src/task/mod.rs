@@ -22,14 +22,14 @@ pub(crate) use landmark::Landmark;
 pub(crate) use linear::{LinearTask, Vector, add_multiple};
 pub(crate) use machine::{
     Action, BLOCK, Block, Census, Chunk, Field, Layout, Patch, Rows, Rule, Twins, Write, allowed,
-    blocks, can_fail, lower,
+    blocks, can_fail, lower, tests_on,
 };
 pub use machine::{Batch, Description, Expander, Machine, Successors, reserve_copy};
 pub(crate) use permutations::{
     Arrangement, BitSet, MAX_CELLS, MAX_COST, MovePruning, Permutation, PermutationTask, PieceSet,
     PruningState, index, members, set_of,
 };
-pub(crate) use pieces::{Backward, Cell, Kind, PieceLists, Pieces, Push, Walker};
+pub(crate) use pieces::{Backward, Cell, CellSet, Kind, PieceLists, Pieces, Push, Regions, Walker};
 pub(crate) use stacks::Stacks;
 pub(crate) use state_space::{Encoding, Generator, PackedSpace, Positions, StateSpace};
 pub use symmetry::{Keep, Symmetry};
@@ -55,7 +55,7 @@ pub(crate) struct Task {
 
 impl Task {
     pub fn new(model: Arc<Model>, budget: &Budget) -> Result<Self, Limit> {
-        Machine::build(model, true, None, budget).map(Self::of)
+        Machine::build(model, true, budget).map(Self::of)
     }
 
     fn of(machine: Machine) -> Self {

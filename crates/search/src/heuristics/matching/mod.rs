@@ -5,6 +5,7 @@
 //! Schaeffer 2001) and Atomix (Hüffner and others 2001). With several goals the nearest counts.
 
 mod assignment;
+mod deadlocks;
 mod distances;
 mod freeze;
 mod packing;
@@ -14,28 +15,54 @@ use crate::budget::{Budget, Work};
 use crate::context::locked;
 use crate::heuristics::{DEAD_END, Estimate, Heuristic, Request};
 use crate::task::{Cell, Encoding, PieceLists, Pieces, Positions, StateSpace};
-use crate::{Halt, Limit};
+use crate::{Halt, Limit, tuning};
 use assignment::Assignment;
 use distances::{Distances, NO_WAY, Zones};
 use foldhash::HashMap;
 use std::sync::{Arc, Mutex};
 
-pub(super) fn offer(request: &Request, _: Allowance) -> Result<Offer, Halt> {
+pub(super) fn offer(request: &Request, allowance: Allowance) -> Result<Offer, Halt> {
     let budget = &request.context.budget;
     let Some(pieces) = request.task.pieces(budget)? else {
         return Ok(Offer::default());
     };
+    let retrograde = deadlocks::Retrograde::new(pieces);
+    // Groups of this size, with what must have been saved for them.
+    let price = |size| {
+        let retrograde = retrograde.as_ref()?;
+        let groups = retrograde.groups_up_to(size).filter(|&groups| {
+            groups <= budget.memory() as u64 / tuning::MEMORY_PER_DEADLOCK_GROUP
+        })?;
+        Some(
+            retrograde.work(groups) * tuning::DEADLOCKS_MARKUP
+                + tuning::DEADLOCKS_AFTER * Work::from(!request.context.eager),
+        )
+    };
+    let size = (tuning::SMALLEST_DEADLOCK_GROUP..)
+        .take_while(|&size| price(size).is_some_and(|price| price <= allowance.work))
+        .last();
+    let saving_for = price(size.map_or(tuning::SMALLEST_DEADLOCK_GROUP, |size| size + 1));
+    let deadlocks = retrograde
+        .as_ref()
+        .zip(size)
+        .map(|(retrograde, size)| retrograde.deadlocks(size, budget))
+        .transpose()?;
     let zones = Zones::new(pieces, budget)?;
     let distances = Distances::new(pieces, &zones, &[], budget)?;
     if distances.kinds.is_empty() {
         return Ok(Offer::default());
     }
-    let (entries, work) = (distances.entries(), distances.work);
+    let groups = deadlocks.as_ref().map_or(0, |deadlocks| deadlocks.groups);
+    let (entries, work) = (
+        distances.entries() + groups,
+        distances.work + retrograde.map_or(0, |retrograde| retrograde.work(groups)),
+    );
     let matching = Matching {
         pieces: Arc::clone(pieces),
         zones,
         distances: Arc::new(distances),
         around_frozen: Mutex::default(),
+        deadlocks,
     };
     let matching = Arc::new(matching);
     let packing = packing::Packing::new(&matching, request.start, budget)?;
@@ -45,7 +72,8 @@ pub(super) fn offer(request: &Request, _: Allowance) -> Result<Offer, Halt> {
         heuristics,
         entries,
         work,
-        ..Offer::default()
+        can_grow: saving_for.is_some(),
+        saving_for,
     })
 }
 
@@ -55,6 +83,7 @@ struct Matching {
     distances: Arc<Distances>,
     /// The distances when the pieces on some cells can never move again.
     around_frozen: Mutex<HashMap<Vec<Cell>, Arc<Distances>>>,
+    deadlocks: Option<deadlocks::Deadlocks>,
 }
 
 impl Matching {
@@ -117,6 +146,15 @@ impl Heuristic for Matching {
         let mut nodes = Vec::new();
         for (index, estimate) in estimates.iter_mut().enumerate() {
             positions.places(pieces, index, &mut places);
+            if let Some((deadlocks, walker)) = self.deadlocks.as_ref().zip(pieces.walker.as_ref())
+                && deadlocks.holds_one(
+                    &places[pieces.kinds[1 - walker.kind].slots.clone()],
+                    places[walker.slot],
+                )
+            {
+                *estimate = DEAD_END;
+                continue;
+            }
             if let Some(freeze) = &mut freeze {
                 let Some(now) = freeze.frozen(&places) else {
                     *estimate = DEAD_END;

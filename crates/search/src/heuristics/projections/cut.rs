@@ -1,6 +1,6 @@
 //! Splits the variables into patterns that few moves cross.
 
-use crate::task::Machine;
+use crate::task::{Machine, Rule};
 use fewest_model::VarId;
 
 /// More variables than this make the split itself too slow.
@@ -96,6 +96,28 @@ impl Links {
             .min_by_key(|halves| halves.0)
             .map(|halves| halves.1)
     }
+}
+
+/// Whether few moves change both of two halves. It is far quicker than finding their sizes.
+pub(super) fn may_have_waist(machine: &Machine) -> bool {
+    let vars = Vec::from_iter(
+        (0..machine.layout.fields.len()).filter(|&var| machine.layout.size(var) > 1),
+    );
+    Links::new(machine)
+        .and_then(|links| links.halves(&vars))
+        .is_some_and(|halves| {
+            let changes = |rule: &Rule, half: &Vec<VarId>| {
+                rule.action
+                    .writes
+                    .iter()
+                    .any(|write| half.contains(&write.0))
+            };
+            let crossing = machine
+                .rules
+                .iter()
+                .filter(|rule| halves.iter().all(|half| changes(rule, half)));
+            (1..=machine.rules.len() / 4).contains(&crossing.count())
+        })
 }
 
 /// Where each move changes one variable, no cut loses any cost, and the larger a pattern is the more

@@ -13,6 +13,7 @@ use crate::store::Ranking;
 use crate::task::{Census, Encoding, Machine, Positions, Rule};
 use crate::{Halt, Limit, tuning};
 use fewest_model::{Cost, VarId};
+use foldhash::HashSet;
 use table::{Projection, Target};
 
 /// Distances are kept in this many parts of a step.
@@ -28,12 +29,24 @@ pub(super) fn offer(request: &Request, allowance: Allowance) -> Result<Offer, Ha
     let Some(backward) = applies.then(|| machine.backward()).flatten() else {
         return Ok(Offer::default());
     };
+    let is_dense = is_dense(backward);
+    let (bytes_per_entry, work_per_entry) = match is_dense {
+        true => (tuning::MEMORY_PER_DENSE_ENTRY, tuning::WORK_PER_DENSE_ENTRY),
+        false => (
+            tuning::MEMORY_PER_PROJECTED_ENTRY,
+            tuning::WORK_PER_PROJECTED_ENTRY,
+        ),
+    };
     // The tables stay, and must leave the searches room.
-    let room = context.memory() as u64 / tuning::MEMORY_PER_PROJECTED_ENTRY;
-    let work_per_entry = tuning::WORK_PER_PROJECTED_ENTRY * (1 + machine.rules.len() as u64 / 512);
+    let room = context.memory() as u64 / bytes_per_entry;
+    let work_per_entry = work_per_entry * (1 + machine.rules.len() as u64 / 512);
     let affordable = allowance.work / work_per_entry;
     // Smaller tables say little about what those for the two sides of a waist will.
-    let halves = Plan::new(machine, room, context)?.filter(|plan| plan.has_waist(machine));
+    let halves = cut::may_have_waist(machine)
+        .then(|| Plan::new(machine, room, context))
+        .transpose()?
+        .flatten()
+        .filter(|plan| plan.has_waist(machine));
     let saving_for = halves
         .map(|halves| halves.largest * work_per_entry)
         .filter(|&price| price > allowance.work);
@@ -59,12 +72,15 @@ pub(super) fn offer(request: &Request, allowance: Allowance) -> Result<Offer, Ha
         .map_or(Target::Tests(&machine.model().goals), Target::Keys);
     let build = |index: usize| {
         let pattern = &plan.patterns[index];
-        let machines = table::machines(backward, &plan.patterns, index, context)?;
-        let parts = machines.zip(Ranking::new(backward, pattern, &plan.census));
-        parts
-            .map(|(machines, ranking)| {
-                Projection::build(&machines, pattern, ranking, target, context)
-            })
+        let Some(machines) = table::machines(backward, &plan.patterns, index, context)? else {
+            return Ok(None);
+        };
+        if is_dense {
+            return Projection::build_wordwise(&machines[SHARES], pattern, target, context);
+        }
+        let ranking = Ranking::new(backward, pattern, &plan.census);
+        ranking
+            .map(|ranking| Projection::build(&machines, pattern, ranking, target, context))
             .transpose()
     };
     let tables: Result<Option<_>, Halt> = context
@@ -84,6 +100,23 @@ pub(super) fn offer(request: &Request, allowance: Allowance) -> Result<Offer, Ha
             step: machine.least_cost(),
         })
     })
+}
+
+/// Whether each move sets one variable, and every code of their equally wide fields is in use.
+fn is_dense(machine: &Machine) -> bool {
+    let sizes = HashSet::from_iter(
+        (0..machine.layout.fields.len())
+            .map(|var| machine.layout.size(var))
+            .filter(|&size| size > 1),
+    );
+    sizes.len() == 1
+        && sizes.iter().all(|size| [2, 4, 8].contains(size))
+        && machine.plain_patches().is_some()
+        && !machine.has_compound_steps()
+        && machine
+            .rules
+            .iter()
+            .all(|rule| rule.action.writes.len() == 1)
 }
 
 /// A choice of patterns, with no tables yet.

@@ -4,9 +4,10 @@
 
 use super::{NO_WAY, SHARES};
 use crate::budget::{Budget, Reservation};
+use crate::context::Context;
 use crate::key::nth;
-use crate::store::{Ranking, grow};
-use crate::task::{Action, Batch, Machine, Rule, Write};
+use crate::store::{Numbering, Ranking, Renumbering, Wordwise, grow, mark};
+use crate::task::{Action, Batch, Machine, Rule, Write, tests_on};
 use crate::{Halt, Limit};
 use fewest_model::{Condition, Expr, Model, VarId};
 use foldhash::HashSet;
@@ -14,13 +15,20 @@ use std::sync::Arc;
 
 /// A rule that reads a variable outside the pattern becomes one for each value, up to this many.
 const MAX_CASES: usize = 256;
-/// A pattern with more rules than this sees too little of each to be of use.
+/// A pattern with more rules than this, in all or for each of the puzzle's, sees too little of each to be of use.
 const MAX_RULES: usize = 1 << 12;
+const MAX_CASES_PER_RULE: usize = 16;
+
+/// How a key gives its entry.
+enum Index {
+    Ranks(Ranking),
+    Bits(Renumbering),
+}
 
 pub(super) struct Projection {
-    ranking: Ranking,
-    /// In shares of a step; the greatest stands for that or more. The last entry is for keys
-    /// that break the census.
+    index: Index,
+    /// In shares of a step; the greatest stands for that or more. With ranks, the last entry is
+    /// for keys that break the census.
     distances: Vec<u8>,
     _memory: Reservation,
 }
@@ -53,15 +61,7 @@ fn shares(action: &Action, patterns: &[Vec<VarId>], index: usize) -> usize {
 
 /// What `action` can do to `pattern`, whatever the other variables hold.
 fn project(machine: &Machine, action: &Action, pattern: &[VarId]) -> Option<Vec<Action>> {
-    let mut condition = Condition::default();
-    for test in action
-        .condition
-        .tests()
-        .iter()
-        .filter(|test| pattern.contains(&test.var))
-    {
-        condition.require_in(test.var, test.values.clone());
-    }
+    let condition = tests_on(&action.condition, |var| pattern.contains(&var));
     let mut cases = vec![Action {
         condition,
         after: Vec::new(),
@@ -118,7 +118,7 @@ pub(super) fn machines(
         let Some(actions) = project(machine, &rule.action, &patterns[index]) else {
             return Ok(None);
         };
-        if known.len() > MAX_RULES {
+        if known.len() > MAX_RULES.min(MAX_CASES + MAX_CASES_PER_RULE * machine.rules.len()) {
             return Ok(None);
         }
         for action in actions {
@@ -157,6 +157,40 @@ pub(super) enum Target<'a> {
 }
 
 impl Projection {
+    /// Searches out from `target`, 64 entries at a time, with a machine whose steps count in full.
+    pub fn build_wordwise(
+        machine: &Machine,
+        pattern: &[VarId],
+        target: Target,
+        context: &Context,
+    ) -> Result<Option<Self>, Halt> {
+        let Some(wordwise) = Wordwise::new(machine, pattern, context)? else {
+            return Ok(None);
+        };
+        let (_memory, renumbering) = (
+            context.reserve(wordwise.size() as usize)?,
+            wordwise.renumbering(&machine.layout),
+        );
+        let numbering = Numbering::Keys(wordwise);
+        let seed = |array: &[_]| match (target, &numbering) {
+            (Target::Tests(goals), Numbering::Keys(wordwise)) => {
+                goals.iter().for_each(|goal| wordwise.mark_all(goal, array))
+            }
+            (Target::Keys(keys), _) => {
+                let mut numbers = Vec::new();
+                renumbering.number_all(keys, &mut numbers);
+                numbers.into_iter().for_each(|number| mark(array, number));
+            }
+            _ => {}
+        };
+        let distances = numbering.distances(&seed, SHARES as u8, context)?;
+        Ok(Some(Self {
+            index: Index::Bits(renumbering),
+            distances,
+            _memory,
+        }))
+    }
+
     /// Searches out from `target` with `machines`, cheapest first.
     pub fn build(
         machines: &[Machine],
@@ -166,11 +200,13 @@ impl Projection {
         budget: &Budget,
     ) -> Result<Self, Halt> {
         let size = ranking.size() as usize;
-        let mut table = Self {
-            _memory: budget.reserve(size)?,
-            distances: vec![NO_WAY; size + 1],
-            ranking,
-        };
+        let (_memory, mut table) = (
+            budget.reserve(size)?,
+            Builder {
+                distances: vec![NO_WAY; size + 1],
+                ranking,
+            },
+        );
         let (layout, words) = (&machines[0].layout, machines[0].words());
         let mut memory = budget.empty_reservation();
         // Keys waiting at the present distance and at each of the next few.
@@ -209,11 +245,9 @@ impl Projection {
                 let first = waiting[0].len().saturating_sub(256 * words);
                 keys.clear();
                 let due = &waiting[0][first..];
-                for (key, known) in due
-                    .chunks_exact(words)
-                    .zip(table.distances(due, &mut ranks))
-                {
-                    if known == distance {
+                table.ranking.rank_all(due, &mut ranks);
+                for (key, &rank) in due.chunks_exact(words).zip(&ranks) {
+                    if table.distances[rank as usize] == distance {
                         key.iter().for_each(|&word| keys.push(word));
                     }
                 }
@@ -228,9 +262,30 @@ impl Projection {
             waiting.rotate_left(1);
             distance += 1;
         }
-        Ok(table)
+        Ok(Self {
+            index: Index::Ranks(table.ranking),
+            distances: table.distances,
+            _memory,
+        })
     }
 
+    /// The distance of each of `keys`. `entries` is scratch space.
+    #[inline(always)]
+    pub fn distances(&self, keys: &[u64], entries: &mut Vec<u64>) -> impl Iterator<Item = u8> {
+        match &self.index {
+            Index::Ranks(ranking) => ranking.rank_all(keys, entries),
+            Index::Bits(renumbering) => renumbering.number_all(keys, entries),
+        }
+        entries.iter().map(|&entry| self.distances[entry as usize])
+    }
+}
+
+struct Builder {
+    ranking: Ranking,
+    distances: Vec<u8>,
+}
+
+impl Builder {
     fn offer(
         &mut self,
         keys: &[u64],
@@ -254,12 +309,5 @@ impl Projection {
             }
         }
         Ok(())
-    }
-
-    /// The distance of each of `keys`. `ranks` is scratch space.
-    #[inline(always)]
-    pub fn distances(&self, keys: &[u64], ranks: &mut Vec<u64>) -> impl Iterator<Item = u8> {
-        self.ranking.rank_all(keys, ranks);
-        ranks.iter().map(|&rank| self.distances[rank as usize])
     }
 }

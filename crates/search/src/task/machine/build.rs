@@ -23,26 +23,34 @@ impl Machine {
 
     fn of_copy(model: &Model, from_start: bool, budget: &Budget) -> Result<Self, Limit> {
         let copy = reserve_copy(model, budget)?;
-        let mut machine = Self::build(Arc::new(model.clone()), from_start, None, budget)?;
+        let mut machine = Self::build(Arc::new(model.clone()), from_start, budget)?;
         machine._model_memory = Some(copy);
         Ok(machine)
     }
 
-    /// The same as [`Self::from_start`] gives, with the variables laid out in another order.
+    /// The same rules on keys that hold `order` alone. They must touch no other variable.
     pub(crate) fn reordered(&self, order: &[VarId], budget: &Budget) -> Result<Self, Limit> {
-        Self::build(Arc::clone(&self.model), true, Some(order), budget)
+        let mut coded = Vec::from_iter(self.model.start.iter().map(|&value| ValueSet::one(value)));
+        order
+            .iter()
+            .for_each(|&var| coded[var] = self.layout.coded(var).clone());
+        let (layout, rules) = (
+            Arc::new(Layout::new(coded, order)),
+            self.all_rules().cloned().collect(),
+        );
+        Self::with_rules(Arc::clone(&self.model), layout, rules, budget)
     }
 
     pub(in crate::task) fn build(
         model: Arc<Model>,
         from_start: bool,
-        order: Option<&[VarId]>,
+
         budget: &Budget,
     ) -> Result<Self, Limit> {
         let mut rules = lower(&model, budget)?;
         let coded = reach::coded_values(&model, &mut rules, from_start);
         let natural: Vec<VarId> = (0..coded.len()).collect();
-        let layout = Arc::new(Layout::new(coded, order.unwrap_or(&natural)));
+        let layout = Arc::new(Layout::new(coded, &natural));
         let rules = tidied(&model, &layout, rules);
         Self::with_rules(model, layout, rules, budget)
     }

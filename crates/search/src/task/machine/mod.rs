@@ -27,7 +27,7 @@ pub use description::Description;
 pub use expand::Expander;
 pub(crate) use layout::{Chunk, Field, Layout};
 pub(crate) use rows::Rows;
-pub(crate) use rule::{Action, Origin, Rule, Write, allowed, can_fail, lower};
+pub(crate) use rule::{Action, Origin, Rule, Write, allowed, can_fail, lower, tests_on};
 pub(crate) use select::{BLOCK, Block, blocks};
 pub use successors::{Batch, Successors};
 pub(crate) use traits::Census;

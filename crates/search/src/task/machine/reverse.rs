@@ -2,7 +2,7 @@
 
 use super::Machine;
 use super::rule::{Action, Origin, Rule, Write};
-use fewest_model::{Condition, Expr, RunKey, Value, ValueSet, VarId};
+use fewest_model::{Expr, RunKey, Value, ValueSet, VarId};
 use foldhash::{HashMap, HashMapExt};
 use std::collections::BTreeSet;
 
@@ -112,15 +112,7 @@ fn image(write: &Write, values: &ValueSet) -> ValueSet {
 
 /// The inverse of an action that forgets nothing.
 fn undo(machine: &Machine, action: &Action) -> Action {
-    let mut condition = Condition::default();
-    for test in action
-        .condition
-        .tests()
-        .iter()
-        .filter(|test| !action.writes_to(test.var))
-    {
-        condition.require_in(test.var, test.values.clone());
-    }
+    let mut condition = super::tests_on(&action.condition, |var| !action.writes_to(var));
     let mut writes = Vec::with_capacity(action.writes.len());
     for (target, write) in &action.writes {
         writes.extend(

@@ -125,6 +125,15 @@ pub(crate) fn can_fail<'a>(model: &Model, mut rules: impl Iterator<Item = &'a Ru
     goals.chain(&model.never).any(Expr::can_fail) || rules.any(Rule::can_fail)
 }
 
+/// The tests of `condition` on the variables that are `kept`, and nothing else.
+pub(crate) fn tests_on(condition: &Condition, kept: impl Fn(VarId) -> bool) -> Condition {
+    let mut tests = Condition::default();
+    for test in condition.tests().iter().filter(|test| kept(test.var)) {
+        tests.require_in(test.var, test.values.clone());
+    }
+    tests
+}
+
 /// The values that `condition` leaves to `var`.
 pub(crate) fn allowed(model: &Model, condition: &Condition, var: VarId) -> ValueSet {
     let size = model.domains[var];

@@ -98,21 +98,23 @@ impl Machine {
     }
 
     /// Whether all ways to a position take the same number of steps, so that no position lies in
-    /// two layers: shown by a value that every step makes more or less frequent by the same amount.
+    /// two layers.
     pub fn is_graded(&self) -> bool {
+        !self.has_compound_steps() && !self.has_consequences() && self.uses_something_up()
+    }
+
+    /// Whether every move makes some one value more or less frequent by the same amount.
+    pub(crate) fn uses_something_up(&self) -> bool {
         let mut changes = self.rules.iter().map(|rule| rule.action.count_changes());
         let Some(Some(mut shared)) = changes.next() else {
             return false;
         };
-        !self.has_compound_steps()
-            && !self.has_consequences()
-            && changes.all(|other| {
-                shared.retain(|value, change| {
-                    other.as_ref().and_then(|all| all.get(value)) == Some(change)
-                });
-                !shared.is_empty()
-            })
-            && !shared.is_empty()
+        changes.all(|other| {
+            shared.retain(|value, change| {
+                other.as_ref().and_then(|all| all.get(value)) == Some(change)
+            });
+            !shared.is_empty()
+        }) && !shared.is_empty()
     }
 }
 

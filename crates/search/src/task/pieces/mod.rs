@@ -13,6 +13,7 @@ mod walker;
 
 pub(crate) use backward::Backward;
 pub(crate) use lists::PieceLists;
+pub(crate) use regions::{CellSet, Regions};
 pub(crate) use walker::{Push, Walker};
 
 use super::Task;

@@ -1,8 +1,11 @@
-//! The first cell of the region that a walker can reach, by flooding sets of cells as bits.
+//! The region that a walker can reach, by flooding sets of cells as bits.
 
 use super::{Cell, Walker};
 
-pub(super) struct Regions {
+/// A bit for each cell.
+pub(crate) type CellSet = [u64; MAX_WORDS];
+
+pub(crate) struct Regions {
     /// The words of one set.
     words: usize,
     /// A set for each cell.
@@ -27,6 +30,13 @@ impl Regions {
     /// `taken` may include `from`.
     #[inline(always)]
     pub fn first(&self, from: Cell, taken: impl Iterator<Item = Cell>) -> Cell {
+        let region = self.around(from, taken);
+        let word = region.iter().position(|&bits| bits != 0).unwrap_or(0);
+        (64 * word as u32 + region[word].trailing_zeros()) as Cell
+    }
+
+    #[inline(always)]
+    pub fn around(&self, from: Cell, taken: impl Iterator<Item = Cell>) -> CellSet {
         match self.words {
             1 => self.flood::<1>(from, taken),
             2 => self.flood::<2>(from, taken),
@@ -36,7 +46,7 @@ impl Regions {
     }
 
     #[inline(always)]
-    fn flood<const N: usize>(&self, from: Cell, taken: impl Iterator<Item = Cell>) -> Cell {
+    fn flood<const N: usize>(&self, from: Cell, taken: impl Iterator<Item = Cell>) -> CellSet {
         let only = |cell: Cell| {
             std::array::from_fn::<u64, N, _>(|word| {
                 u64::from(usize::from(cell) / 64 == word) << (cell % 64)
@@ -64,9 +74,12 @@ impl Regions {
                 None => break,
             }
         }
-        let reached: [u64; N] =
-            std::array::from_fn(|word| reached[word] & !walls[word] | only(from)[word]);
-        let word = reached.iter().position(|&bits| bits != 0).unwrap_or(0);
-        (64 * word as u32 + reached[word].trailing_zeros()) as Cell
+        std::array::from_fn(|word| {
+            if word < N {
+                reached[word] & !walls[word] | only(from)[word]
+            } else {
+                0
+            }
+        })
     }
 }

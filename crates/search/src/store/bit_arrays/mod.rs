@@ -5,17 +5,22 @@ mod wordwise;
 
 use crate::budget::Budget;
 use crate::context::Context;
+use crate::context::locked;
 use crate::cpu::accelerated;
 use crate::store::BudgetedVec;
-use crate::task::Machine;
+use crate::task::{Machine, members};
 use crate::{Halt, Limit};
 use ranked::Ranked;
+use std::sync::Mutex;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
-use wordwise::Wordwise;
+pub(crate) use wordwise::{Renumbering, Wordwise};
 
 /// Words that one job scans.
 const SLICE: usize = 1 << 13;
+
+/// Words of bits, each after its index.
+type Words = [(u64, u64)];
 
 /// How positions are numbered, and so how a word of them is expanded.
 pub(crate) enum Numbering<'a> {
@@ -27,7 +32,8 @@ pub(crate) enum Numbering<'a> {
 
 impl<'a> Numbering<'a> {
     pub fn by_keys(machine: &Machine, budget: &Budget) -> Result<Option<Self>, Limit> {
-        Ok(Wordwise::new(machine, budget)?.map(Self::Keys))
+        let vars = Vec::from_iter(0..machine.model().domains.len());
+        Ok(Wordwise::new(machine, &vars, budget)?.map(Self::Keys))
     }
 
     pub fn by_ranks(machine: &'a Machine, room: usize) -> Option<Self> {
@@ -57,6 +63,66 @@ impl<'a> Numbering<'a> {
 
     /// Appends the size of each layer to `layers`, from the start's on.
     pub fn explore(&self, layers: &mut BudgetedVec<u64>, budget: &Context) -> Result<(), Halt> {
+        let start = match self {
+            Self::Keys(wordwise) => wordwise.start(),
+            Self::Ranks(ranked) => ranked.start(),
+        };
+        let mut positions = 0;
+        self.sweep(
+            &|array| mark(array, start),
+            &|_, _, _| {},
+            &mut |found| {
+                positions += found;
+                budget.report(layers.len() as u64, positions, None);
+                layers.push(found).map(|()| true)
+            },
+            budget,
+        )
+    }
+
+    /// For each position, `step` times its distance from what `seed` marks. The
+    /// greatest entry but one stands for that or more, and the greatest for no way at all.
+    pub fn distances(
+        &self,
+        seed: &dyn Fn(&[AtomicU64]),
+        step: u8,
+        budget: &Context,
+    ) -> Result<Vec<u8>, Halt> {
+        let mut distances = vec![u8::MAX; self.size() as usize];
+        let slices = Vec::from_iter(distances.chunks_mut(64 * SLICE).map(Mutex::new));
+        let note = |depth: usize, job: usize, fresh: &Words| {
+            let slice = &mut **locked(&slices[job]);
+            for &(index, bits) in fresh {
+                members(bits)
+                    .for_each(|bit| slice[index as usize % SLICE * 64 + bit] = depth as u8 * step);
+            }
+        };
+        let mut layers_left = (u8::MAX - 1) / step;
+        self.sweep(
+            seed,
+            &note,
+            &mut |_| {
+                layers_left -= 1;
+                Ok(layers_left > 0)
+            },
+            budget,
+        )?;
+        if layers_left == 0 {
+            distances
+                .iter_mut()
+                .for_each(|distance| *distance = (*distance).min((u8::MAX - 1) / step * step));
+        }
+        Ok(distances)
+    }
+
+    /// Each job gives `note` the depth, its own number and what it found. `go_on` hears each layer's size.
+    fn sweep(
+        &self,
+        seed: &dyn Fn(&[AtomicU64]),
+        note: &(dyn Fn(usize, usize, &Words) + Sync),
+        go_on: &mut dyn FnMut(u64) -> Result<bool, Limit>,
+        budget: &Context,
+    ) -> Result<(), Halt> {
         let _memory = budget.reserve(self.bytes())?;
         let array = || {
             let mut words = Vec::with_capacity(self.bytes() / 24);
@@ -70,39 +136,38 @@ impl<'a> Numbering<'a> {
             Ok::<_, Limit>(words)
         };
         let (seen, mut arriving, mut next) = (array()?, array()?, array()?);
-        match self {
-            Self::Keys(wordwise) => mark(&arriving, wordwise.start()),
-            Self::Ranks(ranked) => mark(&arriving, ranked.start()),
-        }
-        let mut positions = 0;
-        loop {
+        seed(&arriving);
+        for depth in 0.. {
             let job = |job: usize| {
                 budget.check()?;
                 let (first, end) = (job * SLICE, seen.len().min((job + 1) * SLICE));
-                self.expand(
+                let fresh = self.expand(
                     &arriving[first..end],
                     &seen[first..end],
                     first,
                     &next,
                     budget,
-                )
+                )?;
+                note(depth, job, &fresh);
+                Ok(fresh
+                    .iter()
+                    .map(|word| u64::from(word.1.count_ones()))
+                    .sum::<u64>())
             };
             let found = budget
                 .run_jobs(seen.len().div_ceil(SLICE), job)
                 .into_iter()
                 .sum::<Result<u64, Halt>>()?;
-            if found == 0 {
-                return Ok(());
+            if found == 0 || !go_on(found)? {
+                break;
             }
-            positions += found;
-            budget.report(layers.len() as u64, positions, None);
-            layers.push(found)?;
             std::mem::swap(&mut arriving, &mut next);
         }
+        Ok(())
     }
 
     /// Moves the unseen of `arriving`, which begins at word `first`, into `seen`, marks their
-    /// successors in `next`, and counts them.
+    /// successors in `next`, and gives them.
     fn expand(
         &self,
         arriving: &[AtomicU64],
@@ -110,7 +175,7 @@ impl<'a> Numbering<'a> {
         first: usize,
         next: &[AtomicU64],
         budget: &Budget,
-    ) -> Result<u64, Halt> {
+    ) -> Result<Vec<(u64, u64)>, Halt> {
         let mut fresh = Vec::new();
         for ((arrived, seen), index) in arriving.iter().zip(seen).zip(first as u64..) {
             let bits = arrived.load(Relaxed);
@@ -130,14 +195,11 @@ impl<'a> Numbering<'a> {
             ),
             Self::Ranks(ranked) => ranked.expand(&fresh, next, budget)?,
         }
-        Ok(fresh
-            .iter()
-            .map(|word| u64::from(word.1.count_ones()))
-            .sum())
+        Ok(fresh)
     }
 }
 
 #[inline(always)]
-fn mark(array: &[AtomicU64], number: u64) {
+pub(crate) fn mark(array: &[AtomicU64], number: u64) {
     array[(number / 64) as usize].fetch_or(1 << (number % 64), Relaxed);
 }

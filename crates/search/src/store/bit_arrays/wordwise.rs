@@ -5,10 +5,11 @@
 
 use crate::Limit;
 use crate::budget::{Budget, Reservation};
-use crate::task::{BLOCK, Block, Machine, Patch, blocks};
-use fewest_model::{Test, VarId};
+use crate::task::{BLOCK, Block, Field, Layout, Machine, Patch, blocks};
+use fewest_model::{Condition, Test, VarId};
 use smallvec::SmallVec;
 use std::collections::BTreeMap;
+use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -20,7 +21,7 @@ type Rotations = SmallVec<[(u64, u32); 1]>;
 
 pub(crate) struct Wordwise {
     start: u64,
-    bits: u32,
+    layout: Arc<Layout>,
     /// The rules that neither read nor change the word, merged.
     within: Rotations,
     /// The others: chosen by the word, and leading to one.
@@ -37,9 +38,10 @@ fn rotated(rotations: &[(u64, u32)], bits: u64) -> u64 {
 }
 
 impl Wordwise {
-    /// `None` unless every rule is a plain patch of one word.
-    pub fn new(machine: &Machine, budget: &Budget) -> Result<Option<Self>, Limit> {
-        if machine.bits() > MAX_BITS || machine.has_compound_steps() {
+    /// For keys that hold `vars`. `None` unless every rule is a plain patch of one word.
+    pub fn new(machine: &Machine, vars: &[VarId], budget: &Budget) -> Result<Option<Self>, Limit> {
+        let bits = vars.iter().map(|&var| machine.layout.fields[var].bits());
+        if bits.sum::<u32>() > MAX_BITS || machine.has_compound_steps() {
             return Ok(None);
         }
         // The freest variables move most often, so they should be the ones inside a word.
@@ -49,7 +51,7 @@ impl Wordwise {
                 fewest_tests[*var] = action.condition.tests().len().min(fewest_tests[*var]);
             }
         }
-        let mut order: Vec<VarId> = (0..fewest_tests.len()).collect();
+        let mut order = vars.to_vec();
         order.sort_by_key(|&var| fewest_tests[var]);
         let machine = machine.reordered(&order, budget)?;
         let (layout, Some(patches)) = (&machine.layout, machine.plain_patches()) else {
@@ -97,7 +99,7 @@ impl Wordwise {
         let mut memory = budget.empty_reservation();
         Ok(Some(Self {
             start: machine.start()[0],
-            bits: machine.bits(),
+            layout: Arc::clone(layout),
             within: within.into_iter().map(|(by, mask)| (mask, by)).collect(),
             blocks: blocks(
                 layout,
@@ -113,11 +115,51 @@ impl Wordwise {
     }
 
     pub fn size(&self) -> u64 {
-        1 << self.bits
+        1 << self.layout.bits()
     }
 
     pub fn start(&self) -> u64 {
         self.start
+    }
+
+    /// Marks in `array` every position that passes the tests of `goal` on its variables.
+    pub fn mark_all(&self, goal: &Condition, array: &[AtomicU64]) {
+        let layout = &self.layout;
+        let passes = |key: u64, is_low: bool| {
+            goal.tests().iter().all(|test| {
+                let field = layout.fields[test.var];
+                field.mask == 0
+                    || (field.shift < LOW_BITS) != is_low
+                    || test.values.contains(layout.read(&[key], test.var))
+            })
+        };
+        let bits = (0..self.size().min(64))
+            .fold(0, |bits, bit| bits | u64::from(passes(bit, true)) << bit);
+        for (word, index) in array.iter().zip(0..) {
+            if passes(index << LOW_BITS, false) {
+                word.fetch_or(bits, Relaxed);
+            }
+        }
+    }
+
+    /// From keys that are laid out as `other` to its own numbers.
+    pub fn renumbering(&self, other: &Layout) -> Renumbering {
+        let fields = &self.layout.fields;
+        let chunks = other.chunks((0..fields.len()).filter(|&var| fields[var].mask != 0), 10);
+        let lookups = chunks.iter().map(|chunk| {
+            let number = |entry| {
+                chunk
+                    .vars
+                    .iter()
+                    .map(|&var| fields[var].placed(other.code_in(chunk, entry, var)))
+                    .sum()
+            };
+            (chunk.field, (0..=chunk.field.mask).map(number).collect())
+        });
+        Renumbering {
+            words: other.words,
+            lookups: lookups.collect(),
+        }
     }
 
     /// Marks in `next` the successors of the positions in `words`, each given with its index.
@@ -138,6 +180,24 @@ impl Wordwise {
                         }
                     }
                 }
+            }
+        }
+    }
+}
+
+pub(crate) struct Renumbering {
+    words: usize,
+    lookups: Vec<(Field, Box<[u64]>)>,
+}
+
+impl Renumbering {
+    /// Fills `numbers` with the number of each of `keys`.
+    pub fn number_all(&self, keys: &[u64], numbers: &mut Vec<u64>) {
+        numbers.clear();
+        numbers.resize(keys.len() / self.words, 0);
+        for (field, table) in &self.lookups {
+            for (number, key) in numbers.iter_mut().zip(keys.chunks_exact(self.words)) {
+                *number |= table[field.get(key) as usize];
             }
         }
     }
