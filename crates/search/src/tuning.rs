@@ -14,9 +14,9 @@ pub const PLAIN_SEARCH_PER_RULE: Work = 300;
 pub const PLAIN_SEARCH_PARTS: Work = 20;
 
 /// Invariants are tried at once where that takes a few milliseconds. Otherwise the search first gets
-/// a few times what they cost, for each part of the machine's size.
-pub const PROMPT_INVARIANTS: Work = 2_000_000;
-pub const INVARIANTS_PRICE: Work = 300;
+/// about twenty times what they cost, for each part of the machine's size.
+pub const PROMPT_INVARIANTS: Work = 10_000_000;
+pub const INVARIANTS_PRICE: Work = 1500;
 pub const STEPS_TO_FIND_A_CYCLE: usize = 16;
 
 // Turns.
@@ -41,6 +41,8 @@ pub const RUNNER_UP: Work = 40;
 /// Each prover gets this share until it has done this much.
 pub const HEARING_SHARE: Work = 20;
 pub const HEARING: Work = 400_000;
+/// But only once the search has done this many times the work of starting it.
+pub const HEARING_AFTER: Work = 20;
 /// Tables that the leader uses pay back about as much as they cost.
 pub const TABLES_IN_USE: Work = 60;
 /// While blind search leads, a heuristic may still change everything.
@@ -52,24 +54,29 @@ pub const YOUTH: Work = 3_000_000;
 pub const PROMISING_ONE_IN: u64 = 4;
 /// Larger tables are, if the first say this part of what the best heuristic does.
 pub const PROMISING_TABLES_ONE_IN: u64 = 2;
-/// Most searches end within a second, and should not pay for a solution that they will not need.
+/// Most searches end within a second, and should not pay for a solution that they will not need. So
+/// the finders' share begins at this, and grows as this power of the work until that second is over.
 pub const FINDERS_EARLY: Work = 1;
-pub const FIRST_PATIENCE: Work = 12_000_000;
-/// Enough for the quick finders, so that a short time limit has something to show too. It is also
-/// all that a solution within a fiftieth of the lower bound is worth.
-pub const FINDERS_SOON: Work = 3;
+pub const LATENESS_POWER: i32 = 2;
 pub const PATIENCE: Work = 100_000_000;
 /// After that, some answer matters as much as the proof.
 pub const FINDERS_WITH_NOTHING: Work = 100;
 pub const FINDERS_WITH_SOLUTION: Work = 15;
-/// Layers under a bound skip their last and largest round if a solution meets it. A solution far
-/// above the lower bound will probably be the answer, and deserves as much.
-pub const FINDERS_WANTED: Work = 40;
+/// A solution far above any bound in sight will probably be the answer, and deserves as much.
+pub const FINDERS_OUT_OF_REACH: Work = 80;
+/// For a solution within a fiftieth of the lower bound.
+pub const FINDERS_NEARLY_DONE: Work = 3;
+/// Layers under a bound skip their last and largest round if a solution meets it.
+pub const FINDERS_FOR_BOUNDED_LAYERS: Work = 40;
 /// Where any solution will do, or all are equally long.
 pub const FINDERS_FIRST: Work = 800;
-/// The finder with the best solution gets this many times what each other does.
-pub const BEST_FINDER: Work = 6;
+/// A finder has a weight of 1 in their share, and this much more if it has the best solution.
+pub const BEST_FINDER: Work = 4;
+/// It keeps that until its work has grown this many times.
+pub const BEST_FINDER_FOR: Work = 4;
 pub const IMPROVER: Work = 2;
+/// Others find a first solution sooner, but only beams keep getting better with more work.
+pub const LATER_BEAMS: Work = 6;
 /// It has tables to make before it finds anything, and then mostly finds the best.
 pub const PROVING_FINDER: Work = 6;
 /// A prover is judged by its trend over this many doublings of its work, projected to this many
@@ -108,6 +115,7 @@ pub const WORTHWHILE_ONE_IN: u64 = 4;
 pub const MOBILITY_WEIGHTS: [u32; 3] = [2, 8, 1];
 /// What a goal's test costs besides, in sixtieths of a move, when one, two or more moves can still meet it.
 pub const SCARCITY: [u32; 6] = [360, 60, 24, 12, 6, 3];
+
 /// What guidance for pushes charges for a home not yet filled, and for a region. Much more makes a
 /// search fill homes at any price; these solved the most of a sample of XSokoban levels.
 pub const UNPACKED_HOME: u32 = 4;
@@ -138,12 +146,21 @@ pub const GAPS_LEAD_DISCOUNT: u64 = 8;
 
 pub const WORK_PER_DEPTH_FIRST_POSITION: Work = 2;
 pub const WORK_PER_STORED_POSITION: Work = 6;
+pub const WORK_PER_KEPT_WORD: Work = 2;
+/// In elimination, for each two moves that others could replace.
+pub const WORK_PER_REDUNDANT_PAIR: Work = 10;
+/// Packing one position and asking about it alone.
+pub const WORK_PER_LONE_ESTIMATE: Work = 20;
+pub const WORK_PER_GRAPH_STEP: Work = 5;
 pub const WORK_PER_GRAPH_POSITION: Work = 15;
 /// For the buffers and threads of one round or layer.
 pub const WORK_PER_ROUND: Work = 500;
 
 // Best-first search.
 
+/// Costs are stored in 32 bits. Dearer moves, and longer ways, are left to Dijkstra's search.
+pub const MAX_A_STAR_STEP: Cost = 1 << 16;
+pub const MAX_A_STAR_COST: Cost = 1 << 30;
 /// A round grows with the search, so that diving through the last layer stays a small part of it.
 pub const EXPANSIONS_PER_ROUND_SIZE: usize = 256;
 pub const SMALLEST_ROUND: usize = 8;
@@ -177,8 +194,8 @@ pub const LATER_PHASES_ONE_IN: u64 = 1024;
 /// repeats more, and more overshoots further.
 pub const ROUND_GROWTH: f64 = 3.0;
 /// Of a hundred parts of its work, a search as far as a landmark gives these to its own tables.
-/// The largest is made on one thread, so it takes longer than its work says.
-pub const HALFWAY_TABLES: Work = 20;
+
+pub const HALFWAY_TABLES: Work = 22;
 
 // Beams.
 
@@ -196,6 +213,7 @@ pub const FIRST_CORRIDOR: usize = 1 << 10;
 
 /// With fewer pieces a beam does better than stages.
 pub const FEWEST_STAGES: usize = 12;
+
 /// One step nearer home takes a piece about five moves of the blank.
 pub const STAGE_WEIGHT: u32 = 4;
 /// A stage that needs more positions is not going to be the quick way.

@@ -22,7 +22,7 @@ use std::sync::{Arc, Mutex};
 pub(super) fn start<'a>(problem: &'a Problem<'a>, _: &Heuristics) -> Started<'a> {
     Ok(Ok(Box::new(Beams {
         problem,
-        space: problem.space_for_finding()?,
+        space: problem.plain_space(true)?,
         records: BTreeMap::new(),
         beam: None,
         standing: Standing::default(),
@@ -31,7 +31,7 @@ pub(super) fn start<'a>(problem: &'a Problem<'a>, _: &Heuristics) -> Started<'a>
 
 struct Beams<'a> {
     problem: &'a Problem<'a>,
-    space: Box<dyn StateSpace + 'a>,
+    space: Arc<dyn StateSpace + 'a>,
     records: BTreeMap<GuideId, Record>,
     beam: Option<Beam>,
     standing: Standing,
@@ -57,8 +57,8 @@ struct Beam {
     /// The newest layer: numbers in `kept`, with costs.
     layer: Vec<(u32, Cost)>,
     depth: usize,
-    /// The least estimate so far, and its depth.
-    nearest: (Estimate, usize),
+    /// The least estimate so far, with its depth and its number.
+    nearest: (Estimate, usize, u32),
     has_dropped: bool,
 }
 
@@ -137,7 +137,7 @@ impl Beams<'_> {
             parents: BudgetedVec::filled(1, 0, context)?,
             layer: vec![(0, 0)],
             depth: 0,
-            nearest: (Estimate::MAX, 0),
+            nearest: (Estimate::MAX, 0, 0),
             has_dropped: false,
         }))
     }
@@ -145,7 +145,7 @@ impl Beams<'_> {
     /// Makes the next layer, and gives a solution if that reaches a goal.
     fn advance(&mut self, beam: &mut Beam, turn: &Turn) -> Result<Option<Solution>, Halt> {
         let (context, space, ceiling) = (self.problem.context, &*self.space, turn.incumbent.cost());
-        let jobs = Vec::from_iter(beam.layer.chunks((beam.layer.len() / 8).clamp(64, 512)));
+        let jobs = Vec::from_iter(beam.layer.chunks((beam.layer.len() / 8).clamp(32, 512)));
         let (mut keys, mut children) = (Vec::new(), Vec::new());
         let memory = Mutex::new(context.empty_reservation());
         for found in context.run_jobs(jobs.len(), |job| {
@@ -192,7 +192,21 @@ impl Beams<'_> {
                 encoding: space.encoding(),
             };
             let bounds = match bound {
-                Some(bound) => bound.estimates(positions, context)?,
+                Some(bound) => {
+                    let jobs = Vec::from_iter(
+                        keys.chunks(space.words() * (some.len() / 4).clamp(64, 512)),
+                    );
+                    let own = context.run_jobs(jobs.len(), |job| {
+                        bound.estimates(
+                            Positions {
+                                keys: jobs[job],
+                                ..positions
+                            },
+                            context,
+                        )
+                    });
+                    own.into_iter().collect::<Result<Vec<_>, _>>()?.concat()
+                }
                 None => some
                     .iter()
                     .map(|child| child.estimate * u32::from(beam.guide.is_admissible()))
@@ -216,7 +230,7 @@ impl Beams<'_> {
                 }
                 if estimate < DEAD_END && cost + bound_of(estimate) < ceiling {
                     beam.layer.push((number, cost));
-                    beam.nearest = beam.nearest.min((child.estimate, beam.depth));
+                    beam.nearest = beam.nearest.min((child.estimate, beam.depth, number));
                 }
             }
         }
@@ -361,6 +375,17 @@ impl SearchEngine for Beams<'_> {
                     if let Some(solution) = found {
                         record.cheapest = record.cheapest.min(solution.cost);
                         turn.incumbent.offer(solution);
+                    } else if beam.has_dropped && self.problem.task.group().is_some() {
+                        let Problem { start, context, .. } = *self.problem;
+                        let lead = self
+                            .space
+                            .solution(start, &beam.chain(beam.nearest.2), context)?
+                            .path;
+                        turn.incumbent.lead = Some(
+                            lead.iter()
+                                .flat_map(|position| self.problem.machine().pack(position))
+                                .collect(),
+                        );
                     }
                 }
             }

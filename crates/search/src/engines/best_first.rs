@@ -15,7 +15,7 @@ use crate::heuristics::{
 };
 use crate::key::nth;
 use crate::store::{Candidates, NodeId, SearchTree};
-use crate::task::{Backward, Batch, Encoding, PackedSpace, Positions, Rule, StateSpace};
+use crate::task::{Backward, Batch, Encoding, PackedSpace, Positions, StateSpace};
 use crate::{Halt, Limit, tuning};
 use fastrand::Rng;
 use fewest_model::{Cost, Proof};
@@ -27,20 +27,16 @@ pub(super) fn start_a_star<'a>(problem: &'a Problem<'a>, heuristics: &Heuristics
     if problem.aim != Aim::Path {
         return Ok(Err(Unfit::Question));
     }
-    if machine
-        .rules
-        .iter()
-        .any(|rule| rule.action.cost.bounds().1 > MAX_A_STAR_STEP)
-    {
+    if machine.greatest_cost() > tuning::MAX_A_STAR_STEP {
         return Ok(Err(Unfit::Moves));
     }
-    let space: Box<dyn StateSpace> = match problem.piece_lists(false)? {
-        Some(lists) => Box::new(lists),
+    let space: Arc<dyn StateSpace> = match problem.piece_lists(false)? {
+        Some(lists) => lists,
         None if heuristics.bound().is_none() && machine.model().has_unit_costs() => {
             return Ok(Err(Unfit::NoHeuristic));
         }
         // Symmetry is worth using, but not worth waiting for.
-        None => Box::new(match problem.space.get() {
+        None => Arc::new(match problem.space.get() {
             Some(space) => PackedSpace::new(machine, Arc::clone(&space.symmetry)),
             None => PackedSpace::plain(machine),
         }),
@@ -55,20 +51,22 @@ pub(super) fn start_a_star<'a>(problem: &'a Problem<'a>, heuristics: &Heuristics
 pub(super) fn start_greedy<'a>(problem: &'a Problem<'a>, _: &Heuristics) -> Started<'a> {
     Ok(Ok(Box::new(BestFirst::new(
         problem,
-        problem.space_for_finding()?,
+        problem.plain_space(true)?,
         Order::Weighted(0),
     )?)))
 }
 
 pub(super) fn start_a_star_backward<'a>(problem: &'a Problem<'a>, _: &Heuristics) -> Started<'a> {
-    let is_cheap = |rule: &Rule| rule.action.cost.bounds().1 <= MAX_A_STAR_STEP;
     let walks_freely = problem.task.pieces(problem.context)?.is_some_and(|pieces| {
         pieces
             .walker
             .as_ref()
             .is_some_and(|walker| walker.step_cost == 0)
     });
-    match problem.aim == Aim::Path && walks_freely && problem.machine().rules.iter().all(is_cheap) {
+    match problem.aim == Aim::Path
+        && walks_freely
+        && problem.machine().greatest_cost() <= tuning::MAX_A_STAR_STEP
+    {
         true => start_backward(problem, Order::Cheapest),
         false => Ok(Err(Unfit::Moves)),
     }
@@ -94,13 +92,9 @@ fn start_backward<'a>(problem: &'a Problem<'a>, order: Order) -> Started<'a> {
     };
     Ok(Ok(Box::new(BestFirst {
         own_heuristic,
-        ..BestFirst::new(problem, Box::new(space), order)?
+        ..BestFirst::new(problem, Arc::new(space), order)?
     })))
 }
-
-/// Costs are stored in 32 bits. A* leaves dearer moves, and longer ways, to Dijkstra's search.
-const MAX_A_STAR_STEP: i64 = 1 << 16;
-const MAX_A_STAR_COST: u64 = 1 << 30;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Order {
@@ -118,7 +112,7 @@ type Queued = (NodeId, u32);
 
 struct BestFirst<'a> {
     problem: &'a Problem<'a>,
-    space: Box<dyn StateSpace + 'a>,
+    space: Arc<dyn StateSpace + 'a>,
     order: Order,
     /// For a space whose goal is not the task's.
     own_heuristic: Option<Arc<dyn Heuristic>>,
@@ -157,7 +151,7 @@ type Expansion = (Candidates<Option<Priority>>, Vec<(Priority, Queued)>, Work);
 impl<'a> BestFirst<'a> {
     fn new(
         problem: &'a Problem<'a>,
-        space: Box<dyn StateSpace + 'a>,
+        space: Arc<dyn StateSpace + 'a>,
         order: Order,
     ) -> Result<Self, Limit> {
         Ok(Self {
@@ -486,7 +480,8 @@ impl SearchEngine for BestFirst<'_> {
                 }
                 (None, Some(_)) => return Ok(Status::Withdrawn),
                 (Some(level), _)
-                    if is_optimal && level >= turn.incumbent.cost().min(MAX_A_STAR_COST) =>
+                    if is_optimal
+                        && level >= turn.incumbent.cost().min(tuning::MAX_A_STAR_COST) =>
                 {
                     return Ok(Status::Withdrawn);
                 }

@@ -161,15 +161,12 @@ impl SearchEngine for Halfway<'_> {
         };
         let until = turn.until / 100 * (100 - tuning::HALFWAY_TABLES);
         // Only a half that makes a shorter whole is of interest.
-        let best = turn.incumbent.best.as_ref().map(|best| Solution {
-            path: Vec::new(),
-            cost: best.cost / 2,
-        });
+        let ceiling = turn.incumbent.best.as_ref().map(|best| best.cost / 2);
         let status = search.run(&mut Turn {
             until,
             incumbent: &mut Incumbent {
-                best,
-                lower_bound: 0,
+                ceiling,
+                ..Incumbent::default()
             },
             heuristics: &self.heuristics,
             start_bound,

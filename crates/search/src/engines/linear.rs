@@ -7,7 +7,7 @@ use crate::engines::{Aim, Problem, SearchEngine, Standing, Started, Status, Turn
 use crate::event::{Method, Unfit};
 use crate::heuristics::Heuristics;
 use crate::task::{LinearTask, Vector, add_multiple};
-use crate::{Halt, Limit};
+use crate::{Halt, Limit, tuning};
 use fewest_model::{Cost, Proof, VarId};
 use num_bigint::BigUint;
 
@@ -144,6 +144,15 @@ impl SearchEngine for Linear<'_> {
     }
 
     fn run(&mut self, turn: &mut Turn) -> Result<Status, Halt> {
+        // Elimination cannot pause, and moves beyond one for each variable make it slow.
+        let excess = self
+            .task
+            .dials
+            .len()
+            .saturating_sub(self.problem.machine().model().domains.len());
+        if turn.until < (excess as Work).pow(2) * tuning::WORK_PER_REDUNDANT_PAIR {
+            return Ok(Status::Paused);
+        }
         let mut is_finished = false;
         while self.standing.work < turn.until && !is_finished {
             match self

@@ -35,6 +35,7 @@ use crate::event::{Method, Unfit};
 use crate::heuristics::Heuristics;
 use crate::{Halt, Limit};
 use fewest_model::Cost;
+use std::sync::Arc;
 
 /// Where their standing is equal, the earlier goes first.
 pub(crate) const ENGINES: &[Listing] = &[
@@ -181,12 +182,17 @@ pub(crate) struct Standing {
 pub(crate) struct Incumbent {
     pub best: Option<Solution>,
     pub lower_bound: Cost,
+    /// What a solution must cost less than, even if there is none yet.
+    pub ceiling: Option<Cost>,
+    /// Keys from the start to where the last beam to stall came nearest to a goal, in a group.
+    pub lead: Option<Arc<[u64]>>,
 }
 
 impl Incumbent {
     /// Only cheaper solutions are of interest.
     pub fn cost(&self) -> Cost {
-        self.best.as_ref().map_or(Cost::MAX, |best| best.cost)
+        let best = self.best.as_ref().map(|best| best.cost);
+        best.or(self.ceiling).unwrap_or(Cost::MAX)
     }
 
     pub fn offer(&mut self, solution: Solution) {

@@ -2,28 +2,123 @@
 //! neighbourhood graph search (Nakhost and Müller 2010). It cuts loops, and re-solves every window
 //! at once.
 
+use super::{Problem, SearchEngine, Standing, Started, Status, Turn};
 use crate::budget::Work;
-use crate::engine::Engine;
-use crate::engines::{Problem, SearchEngine, Standing, Started, Status, Turn};
 use crate::event::Method;
-use crate::heuristics::Heuristics;
-use crate::store::{Graph, Node, Rules, START};
-use crate::{Halt, tuning};
+use crate::heuristics::{DEAD_END, Heuristics};
+use crate::store::{Edges, FAR, KeySet, Node, START};
+use crate::task::{Batch, Positions, StateSpace};
+use crate::{Halt, Solution, tuning};
 use std::sync::Arc;
 
+/// Positions that a thread expands at a time, and jobs in one wave.
+const JOB: usize = 128;
+const WAVE: usize = 32;
+
 pub(super) fn start<'a>(problem: &'a Problem<'a>, _: &Heuristics) -> Started<'a> {
+    let space = problem.plain_space(false)?;
     Ok(Ok(Box::new(Neighbourhood {
         problem,
+        space,
         size: 4,
+        work_each: tuning::WORK_PER_GRAPH_POSITION,
         standing: Standing::default(),
     })))
 }
 
 struct Neighbourhood<'a> {
     problem: &'a Problem<'a>,
-    /// How many positions to take in for each of the solution's.
+    space: Arc<dyn StateSpace + 'a>,
+    /// How many positions to take in for each of the solution's, and the work that each last took.
     size: usize,
+    work_each: Work,
     standing: Standing,
+}
+
+impl Neighbourhood<'_> {
+    /// Breadth first from all of `best` at once, until there are about `wanted` positions.
+    fn surroundings(
+        &mut self,
+        best: &Solution,
+        wanted: usize,
+        heuristics: &Heuristics,
+    ) -> Result<(KeySet, Edges), Halt> {
+        let (context, machine, space) =
+            (self.problem.context, self.problem.machine(), &*self.space);
+        // Only pushes often lead to dead ends, and an estimate costs more than a position.
+        let has_walker = self.problem.has_walker()?;
+        let (words, mut targets) = (space.words(), Vec::new());
+        let (mut keys, mut edges) = (KeySet::new(words, context)?, Edges::new(false, context)?);
+        for position in &best.path {
+            keys.insert_all(&space.key(&machine.pack(position), context), &mut targets)?;
+        }
+        // Each step of the solution itself must be in the graph.
+        let seeds = keys.len();
+        while edges.closed_nodes() < keys.len()
+            && (edges.closed_nodes() < seeds || keys.len() < wanted)
+        {
+            let (open, branching) = (
+                &keys.keys()[edges.closed_nodes() * words..],
+                1 + edges.len() / edges.closed_nodes().max(1),
+            );
+            let size = if edges.closed_nodes() == 0 {
+                1
+            } else {
+                (JOB * 8 / branching).clamp(1, JOB)
+            };
+            let jobs = Vec::from_iter(
+                open.chunks(size * words)
+                    .take((wanted / 8 / size / branching).clamp(1, WAVE)),
+            );
+            let expansions = context.run_jobs(jobs.len(), |job| {
+                context.check()?;
+                let mut batch = Batch::default();
+                let mut work = space.generator(context).expand(jobs[job], &mut batch)?;
+                let positions = Positions {
+                    keys: &batch.keys,
+                    encoding: space.encoding(),
+                };
+                if let Some(bound) = heuristics.bound().filter(|_| has_walker) {
+                    let estimates = bound.estimates(positions, context)?;
+                    work += estimates.len() as Work * bound.work(positions.encoding);
+                    batch.retain(|index, _| estimates[index] < DEAD_END);
+                }
+                Ok::<_, Halt>((jobs[job].len() / words, batch, work))
+            });
+            for expansion in expansions {
+                let (sources, batch, work) = expansion?;
+                self.standing.work +=
+                    work + batch.costs.len() as Work * tuning::WORK_PER_GRAPH_STEP;
+                targets.clear();
+                keys.insert_all(&batch.keys, &mut targets)?;
+                edges.add_batch(sources, &batch, &targets)?;
+            }
+        }
+        Ok((keys, edges))
+    }
+
+    /// The cheapest solution in a graph, unless pruning has left none.
+    fn cheapest(&self, keys: &KeySet, edges: &Edges) -> Result<Option<Solution>, Halt> {
+        let (context, count) = (self.problem.context, keys.len());
+        let (mut generator, mut goals) = (self.space.generator(context), Vec::new());
+        for node in 0..count {
+            context.check_now_and_then(node)?;
+            goals.extend(generator.is_goal(keys.key(node))?.then_some(node as Node));
+        }
+        let to_goal =
+            edges
+                .reversed(count, context)?
+                .costs_from(goals.into_iter(), count, context)?;
+        let chain = Vec::from_iter(
+            edges
+                .cheapest_way(START, &to_goal)
+                .flat_map(|node| keys.key(node as usize))
+                .copied(),
+        );
+        (to_goal[START as usize] != FAR)
+            .then(|| self.space.solution(self.problem.start, &chain, context))
+            .transpose()
+    }
 }
 
 impl SearchEngine for Neighbourhood<'_> {
@@ -32,38 +127,26 @@ impl SearchEngine for Neighbourhood<'_> {
     }
 
     fn run(&mut self, turn: &mut Turn) -> Result<Status, Halt> {
-        let (context, machine) = (self.problem.context, &self.problem.task.machine);
-        let work_each = tuning::WORK_PER_GRAPH_POSITION + 4 * machine.work_per_rule();
         while let Some(best) = &turn.incumbent.best
-            && let positions = self.size * best.path.len()
-            && self.standing.work + positions as Work * work_each <= turn.until
+            && let (length, cost, before) = (best.path.len(), best.cost, self.standing.work)
+            && before + (self.size * length) as Work * self.work_each <= turn.until
         {
-            if positions * (64 + 16 * machine.words()) > context.memory() / 8 {
+            if self.size * length * (96 + 16 * self.space.words())
+                > self.problem.context.memory() / 8
+            {
                 return Ok(Status::Withdrawn);
             }
-            let mut graph = Graph::until_goals(
-                &Rules::new(Arc::clone(machine), Engine::Auto),
-                &best.path,
-                context,
-            )?;
-            // The first layer is whole, so the solution itself is in the graph.
-            graph.grow(1, usize::MAX, &context.quiet())?;
-            graph.grow(u64::MAX, positions, &context.quiet())?;
-            self.standing.work += graph.len() as Work * work_each + 4 * graph.edges().len() as Work;
-            let (edges, to_goal) = (graph.edges(), graph.costs_to_goal(context)?);
+            let (keys, edges) = self.surroundings(best, self.size * length, turn.heuristics)?;
+            self.standing.work += keys.len() as Work * tuning::WORK_PER_GRAPH_POSITION;
+            self.work_each = (self.standing.work - before) / keys.len() as Work;
+            self.cheapest(&keys, &edges)?
+                .into_iter()
+                .for_each(|solution| turn.incumbent.offer(solution));
             // Small gains are better bought with a wider look.
-            if to_goal[START as usize] + best.cost / 64 >= best.cost {
-                self.size = 3 * self.size.max(graph.len() / best.path.len());
+            if turn.incumbent.cost() + cost / 64 >= cost {
+                self.size = 3 * self.size.max(keys.len() / length);
             }
-            let next = |&node: &Node| {
-                edges
-                    .leaving(node)
-                    .find(|&edge| edges.is_tight(node, edge, &to_goal))
-                    .map(|edge| edges.target(edge))
-            };
-            turn.incumbent
-                .offer(graph.solution(std::iter::successors(Some(START), next)));
-            if graph.is_complete() {
+            if edges.closed_nodes() == keys.len() {
                 return Ok(Status::Withdrawn);
             }
         }

@@ -11,6 +11,7 @@ use crate::{Halt, Limit};
 use fewest_model::Cost;
 use foldhash::HashMap;
 use std::cell::OnceCell;
+use std::sync::Arc;
 
 pub(crate) struct Problem<'a> {
     pub task: &'a Task,
@@ -127,9 +128,8 @@ impl<'a> Problem<'a> {
 
     /// Lists of places, where those are quicker than packed keys. With `by_regions`, costs are
     /// those of the puzzle only if walking is free.
-    pub fn piece_lists(&self, by_regions: bool) -> Result<Option<PieceLists>, Limit> {
-        let pieces = self.task.pieces(self.context)?;
-        let lists = pieces.and_then(|pieces| PieceLists::new(pieces, by_regions));
+    pub fn piece_lists(&self, by_regions: bool) -> Result<Option<Arc<PieceLists>>, Limit> {
+        let lists = self.task.piece_lists(by_regions, self.context)?.cloned();
         Ok(lists.filter(|lists| {
             self.context.eager
                 || lists.pieces.walker.is_some()
@@ -156,14 +156,21 @@ impl<'a> Problem<'a> {
         Symmetry::none(machine).solution(machine, self.start, chain.into_iter(), self.context)
     }
 
-    /// The solution that makes `rules`, which must be legal, in turn. `None` if it ends at no goal,
+    /// The solution that follows `lead` and makes `rules`, which must be legal, in turn. `None` if it ends at no goal,
     /// as when that tests variables that no move changes.
-    pub fn solution_by_rules(&self, rules: Vec<usize>) -> Result<Option<Solution>, Halt> {
+    pub fn solution_by_rules(
+        &self,
+        lead: &[u64],
+        rules: Vec<usize>,
+    ) -> Result<Option<Solution>, Halt> {
         let machine = self.machine();
         let _memory = self
             .context
             .reserve(rules.len() * (100 + 8 * machine.model().domains.len()))?;
-        let (mut keys, mut next) = (self.start.to_vec(), self.start.to_vec());
+        let (mut keys, mut next) = (
+            lead.to_vec(),
+            lead[lead.len() - self.start.len()..].to_vec(),
+        );
         for rule in rules {
             machine.make(rule, &keys[keys.len() - next.len()..], &mut next)?;
             keys.extend_from_slice(&next);
@@ -174,11 +181,11 @@ impl<'a> Problem<'a> {
             .transpose()
     }
 
-    /// The quickest space in which to look for any solution.
-    pub fn space_for_finding(&self) -> Result<Box<dyn StateSpace + 'a>, Limit> {
-        Ok(match self.piece_lists(true)? {
-            Some(lists) => Box::new(lists),
-            None => Box::new(PackedSpace::plain(self.machine())),
+    /// The quickest space without symmetry.
+    pub fn plain_space(&self, by_regions: bool) -> Result<Arc<dyn StateSpace + 'a>, Limit> {
+        Ok(match self.piece_lists(by_regions)? {
+            Some(lists) => lists,
+            None => Arc::new(PackedSpace::plain(self.machine())),
         })
     }
 }

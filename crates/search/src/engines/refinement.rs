@@ -152,18 +152,7 @@ impl Refinement<'_> {
             }
             targets.clear();
             keys.insert_all(&batch.keys, &mut targets)?;
-            let mut steps = Vec::from_iter(
-                (0..targets.len())
-                    .map(|index| (batch.sources[index], targets[index], batch.costs[index])),
-            );
-            steps.sort_unstable();
-            let mut steps = steps.into_iter().peekable();
-            for source in 0..(sources.len() / words) as u32 {
-                while let Some((_, target, cost)) = steps.next_if(|step| step.0 == source) {
-                    edges.add(target, cost.into())?;
-                }
-                edges.close_node()?;
-            }
+            edges.add_batch(sources.len() / words, &batch, &targets)?;
         }
         self.standing.work += 20 * machine.size();
         Ok((keys, edges))
@@ -196,18 +185,13 @@ impl Refinement<'_> {
             return Ok(None);
         }
         let from_start = edges.costs_from([START].into_iter(), count, context)?;
-        let next = |&node: &Node| {
-            edges
-                .leaving(node)
-                .find(|&edge| edges.is_tight(node, edge, &to_goal))
-                .map(|edge| edges.target(edge))
-        };
+
         let keys_of = |nodes: &mut dyn Iterator<Item = Node>| {
             Vec::from_iter(nodes.flat_map(|node| keys.key(node as usize)).copied())
         };
         let _memory = context.reserve(count * (8 + 16 * layout.words))?;
         let (path, mut best) = (
-            keys_of(&mut std::iter::successors(Some(START), next)),
+            keys_of(&mut edges.cheapest_way(START, &to_goal)),
             Vec::from_iter(nodes),
         );
         if count > self.width {

@@ -48,7 +48,7 @@ struct Slot {
     /// What it had when it was last asked, and when it last made an offer.
     asked_with: Option<Work>,
     built_with: Work,
-    is_in_bound: bool,
+
     /// What its last two offers said of the start.
     bounds: [Option<Cost>; 2],
 }
@@ -118,21 +118,24 @@ impl Heuristics {
 
     /// The guidance that came with a bound, or else that bound, or else any.
     pub fn best_guide(&self) -> Option<&Arc<dyn Heuristic>> {
-        let companion = |slot: &Slot| {
-            slot.offer.heuristics.len() > 1
-                && slot.offer.heuristics[0].is_admissible()
-                && (slot.is_in_bound || self.bound().is_none())
-        };
+        let sources = &self.choices[ADMISSIBLE].sources;
         let finer = self
             .slots
             .iter()
-            .rfind(|slot| companion(slot))
-            .and_then(|slot| slot.offer.heuristics.last());
-        let in_bound = self
-            .slots
-            .iter()
-            .find(|slot| slot.is_in_bound)
-            .map(|slot| &slot.offer.heuristics[0]);
+            .enumerate()
+            .rev()
+            .find_map(|(source, slot)| match &slot.offer.heuristics[..] {
+                [bound, .., guide]
+                    if bound.is_admissible()
+                        && (sources.contains(&source) || sources.is_empty()) =>
+                {
+                    Some(guide)
+                }
+                _ => None,
+            });
+        let in_bound = sources
+            .first()
+            .map(|&source| &self.slots[source].offer.heuristics[0]);
         // Guidance that is listed before every bound knows something that they do not.
         let first = self.guides().next().map(|guide| guide.2);
         first
@@ -154,13 +157,16 @@ impl Heuristics {
             .filter_map(|slot| slot.bounds[1])
             .max()
             .unwrap_or(0);
-        let share = |slot: &Slot| match slot.asked_with {
+        let in_bound = &self.choices[ADMISSIBLE].sources;
+        let share = |(source, slot): (usize, &Slot)| match slot.asked_with {
             None => Some((0, funding.untried)),
             Some(_) if !slot.offer.can_grow => None,
-            Some(_) if slot.is_in_bound || slot.is_promising(to_beat) => Some((1, funding.in_use)),
+            Some(_) if in_bound.contains(&source) || slot.is_promising(to_beat) => {
+                Some((1, funding.in_use))
+            }
             Some(_) => Some((2, funding.idle)),
         };
-        let shares = Vec::from_iter(self.slots.iter().map(share));
+        let shares = Vec::from_iter(self.slots.iter().enumerate().map(share));
         let size = if request.context.eager {
             0
         } else {
@@ -226,11 +232,9 @@ impl Heuristics {
         (slot.offer, slot.built_with) = (offer, allowance.work);
         slot.bounds = [slot.bounds[1], Some(bound)];
         if is_admissible {
+            let samples = samples(request)?;
             for choice in [ADMISSIBLE, CONSISTENT] {
-                self.choose_bound(choice, index, request)?;
-            }
-            for (source, slot) in self.slots.iter_mut().enumerate() {
-                slot.is_in_bound = self.choices[ADMISSIBLE].sources.contains(&source);
+                self.choose_bound(choice, index, &samples, request)?;
             }
         }
         Ok(())
@@ -241,10 +245,10 @@ impl Heuristics {
         &mut self,
         choice: usize,
         renewed: usize,
+        samples: &[u64],
         request: &Request,
     ) -> Result<(), Halt> {
-        let samples = samples(request)?;
-        let samples = Positions::of(&request.task.machine, &samples);
+        let samples = Positions::of(&request.task.machine, samples);
         let mut candidates = Vec::new();
         for ((source, _), _, heuristic) in
             self.guides().filter(|guide| qualifies(&**guide.2, choice))

@@ -3,7 +3,7 @@
 use super::*;
 use crate::samples::task;
 use crate::store::{FAR, Graph, Rules};
-use crate::task::{PieceLists, StateSpace};
+use crate::task::StateSpace;
 use crate::{Engine, models};
 
 #[test]
@@ -26,10 +26,7 @@ fn no_bound_is_above_the_true_distance_and_every_dead_end_is_one() {
             }
             let distances = graph.costs_to_goal(context).unwrap();
             let keys = Vec::from_iter(graph.nodes().flat_map(|node| graph.key(node)).copied());
-            let lists = task
-                .pieces(context)
-                .unwrap()
-                .and_then(|pieces| PieceLists::new(pieces, false));
+            let lists = task.piece_lists(false, context).unwrap();
             let listed = lists.as_ref().map(|lists| {
                 Vec::from_iter(
                     graph

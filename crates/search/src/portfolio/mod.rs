@@ -8,6 +8,7 @@ mod oracle;
 mod planner;
 mod scheduler;
 mod shares;
+mod trend;
 
 pub use oracle::{DistanceOracle, Hint};
 pub(crate) use planner::Planner;

@@ -1,7 +1,8 @@
 //! Lets engines and heuristics take turns, until one decides or the bounds meet.
 
 use super::planner::disproof;
-use super::shares::{self, Situation, Trend};
+use super::shares::{self, Situation};
+use super::trend::{Promise, Trend};
 use crate::answer::{Found, Solution, Stop, Verdict};
 use crate::budget::Work;
 use crate::engine::Engine;
@@ -47,7 +48,8 @@ pub(super) struct Entry<'a> {
     /// The work that it has been granted.
     credit: Work,
     pub trend: Trend,
-    pub has_best_solution: bool,
+    /// Its own work when it found the best solution, if it did.
+    pub found_best_at: Option<Work>,
 }
 
 impl Entry<'_> {
@@ -56,6 +58,11 @@ impl Entry<'_> {
             .as_ref()
             .map(|engine| engine.standing())
             .unwrap_or_default()
+    }
+
+    pub fn promise(&self, horizon: Work) -> Promise {
+        self.trend
+            .projected(self.standing(), horizon, self.listing.role)
     }
 
     pub fn finds(&self) -> bool {
@@ -83,7 +90,7 @@ impl<'a> Scheduler<'a> {
             engine: None,
             credit: 0,
             trend: Trend::default(),
-            has_best_solution: false,
+            found_best_at: None,
         };
         let entries = ENGINES
             .iter()
@@ -95,8 +102,8 @@ impl<'a> Scheduler<'a> {
             entries: entries.collect(),
             asked_for: problem.engine,
             incumbent: Incumbent {
-                best: None,
                 lower_bound,
+                ..Incumbent::default()
             },
             equal_lengths: None,
             start_bound: (None, 0),
@@ -118,7 +125,9 @@ impl<'a> Scheduler<'a> {
             Ok(verdict) => Ok(verdict),
             Err(Halt::Fault(fault)) => Err(fault),
             Err(Halt::Limit(limit)) => {
-                let Incumbent { best, lower_bound } = self.incumbent;
+                let Incumbent {
+                    best, lower_bound, ..
+                } = self.incumbent;
                 Ok(match best {
                     Some(best) if self.wish == Wish::Any && limit != Limit::Interrupt => {
                         Verdict::Unproven(best, lower_bound)
@@ -241,12 +250,16 @@ impl<'a> Scheduler<'a> {
 
     fn situation(&self, granted: Work) -> Situation<'_> {
         Situation {
+            machine_size: self.problem.machine_size,
             asked_for: self.asked_for,
             wish: self.wish,
             has_equal_lengths: self.equal_lengths.is_some(),
             is_young: !self.problem.context.eager && granted < tuning::YOUTH,
-            is_early: self.total().work < tuning::FIRST_PATIENCE,
-            is_late: self.problem.context.eager || self.total().work >= tuning::PATIENCE,
+            work: if self.problem.context.eager {
+                tuning::PATIENCE
+            } else {
+                self.total().work
+            },
             incumbent: &self.incumbent,
             heuristics: self.heuristics,
             start_bound: self.start_bound.1,
@@ -346,7 +359,9 @@ impl<'a> Scheduler<'a> {
                 self.entries
                     .iter_mut()
                     .enumerate()
-                    .for_each(|(other, entry)| entry.has_best_solution = other == index);
+                    .for_each(|(other, entry)| {
+                        entry.found_best_at = (other == index).then_some(standing.work)
+                    });
             }
             self.first_found = self.first_found.or(Some(self.total().work));
             problem
@@ -396,11 +411,8 @@ impl<'a> Scheduler<'a> {
             .iter_mut()
             .filter(|entry| entry.engine.is_some() && entry.proves())
         {
-            entry.trend.is_hopeless = entry
-                .trend
-                .projected(entry.standing(), work * tuning::HORIZON, entry.listing.role)
-                .0
-                < lower_bound as f64;
+            entry.trend.is_hopeless =
+                entry.promise(work * tuning::HORIZON).bound < lower_bound as f64;
         }
     }
 
@@ -429,7 +441,12 @@ impl<'a> Scheduler<'a> {
     }
 
     fn report(&self) {
-        let (context, Incumbent { best, lower_bound }) = (self.problem.context, &self.incumbent);
+        let (
+            context,
+            Incumbent {
+                best, lower_bound, ..
+            },
+        ) = (self.problem.context, &self.incumbent);
         context.host.progress(Progress {
             depth: *lower_bound,
             positions: self.total().searched,

@@ -2,6 +2,7 @@
 //! highest gets most of it.
 
 use super::scheduler::{Entry, Wish};
+use super::trend::Promise;
 use crate::budget::Work;
 use crate::engine::Engine;
 use crate::engines::{Incumbent, Role, Standing};
@@ -13,10 +14,10 @@ pub(super) struct Situation<'a> {
     pub asked_for: Engine,
     pub wish: Wish,
     pub has_equal_lengths: bool,
-    /// Whether the search has outlasted most.
-    pub is_late: bool,
-    /// Whether it is too soon to spend more than a trifle on finding some solution.
-    pub is_early: bool,
+    /// Of all engines and heuristics so far.
+    pub work: Work,
+    /// [`crate::task::Machine::size`].
+    pub machine_size: u64,
     pub is_young: bool,
     pub incumbent: &'a Incumbent,
     pub heuristics: &'a Heuristics,
@@ -24,60 +25,259 @@ pub(super) struct Situation<'a> {
     pub start_bound: Cost,
 }
 
-/// The work at which a prover reached each of its lower bounds.
-#[derive(Default)]
-pub(super) struct Trend {
-    reached: Vec<(Work, Cost)>,
-    pub is_hopeless: bool,
+/// The work for each of `entries`, and for the heuristics.
+pub(super) fn divide(turn: Work, entries: &[Entry], situation: &Situation) -> (Vec<Work>, Funding) {
+    let race = Race::new(entries, situation);
+    let finders = race.finders_share();
+    let weights = Vec::from_iter(entries.iter().map(|entry| race.finder_weight(entry)));
+    let all_weights = weights.iter().sum::<Work>().max(1);
+    let share =
+        |index: usize| race.prover_share(index) + PARTS * finders * weights[index] / all_weights;
+    let shares = Vec::from_iter((0..entries.len()).map(share));
+    let funding = race.heuristics_shares(finders);
+    let all = (shares.iter().sum::<Work>() + funding.in_use).max(1);
+    let part = |share: Work| (share * turn).div_ceil(all);
+    let funding = Funding {
+        untried: part(funding.untried),
+        in_use: part(funding.in_use),
+        idle: part(funding.idle),
+    };
+    (shares.into_iter().map(part).collect(), funding)
 }
 
-impl Trend {
-    pub fn note(
-        &mut self,
-        Standing {
-            work, lower_bound, ..
-        }: Standing,
-    ) {
-        if self.reached.last().is_none_or(|last| lower_bound > last.1) {
-            self.reached.push((work.max(1), lower_bound));
-        }
-    }
+/// Shares are reckoned in this many parts, so that small ones can be split.
+const PARTS: Work = 100;
 
-    /// The work that it took to prove `bound`, if it has.
-    fn work_for(&self, bound: Cost) -> Option<Work> {
-        self.reached
-            .iter()
-            .find(|point| point.1 >= bound)
-            .map(|point| point.0)
-    }
+/// How the provers stand. Indices are into `entries`.
+struct Race<'a, 'e> {
+    entries: &'a [Entry<'e>],
+    situation: &'a Situation<'a>,
+    /// Whether a prover was asked for, and whether an engine that only finds was.
+    is_prover_asked_for: bool,
+    is_finder_asked_for: bool,
+    promises: Vec<Promise>,
+    /// The provers that may run and have a trend, the most promising first.
+    ranked: Vec<usize>,
+}
 
-    /// Its bound after `horizon` work, if each doubling goes on adding as much; and how much that is.
-    /// That of a blind search starts from nothing, and in a narrow space each doubling multiplies it.
-    pub fn projected(&self, now: Standing, horizon: Work, role: Role) -> (f64, f64) {
-        let Some(&(reached, bound)) = self.reached.last() else {
-            return (0.0, 0.0);
+impl<'a, 'e> Race<'a, 'e> {
+    fn new(entries: &'a [Entry<'e>], situation: &'a Situation) -> Self {
+        let mut asked_for = entries.iter().filter(|entry| situation.is_asked_for(entry));
+        let mut race = Self {
+            entries,
+            situation,
+            is_prover_asked_for: asked_for.clone().any(Entry::proves),
+            is_finder_asked_for: asked_for.any(|entry| !entry.proves()),
+            promises: Vec::new(),
+            ranked: Vec::new(),
         };
-        // It is part of the way to its next bound.
-        let latest = ((reached as f64).log2() + (now.work.max(reached) as f64).log2()) / 2.0;
-        let earlier = self
-            .reached
+        let most_work = entries.iter().map(|entry| entry.standing().work).max();
+        let horizon = most_work.unwrap_or(0) * tuning::HORIZON;
+        race.promises = entries
             .iter()
-            .rfind(|point| point.0 <= now.work >> tuning::TREND_DOUBLINGS);
-        let (earlier_work, earlier_bound) = *earlier.unwrap_or(&self.reached[0]);
-        let behind = (latest - (earlier_work as f64).log2()).max(2.0);
-        let ahead = ((horizon as f64).log2() - latest).max(0.0);
-        let (bound, earlier_bound) = (bound as f64, earlier_bound as f64);
-        let slope = (bound - earlier_bound) / behind;
-        match role {
-            Role::Blind if earlier_bound >= tuning::NARROW_DEPTH => {
-                (bound * (bound / earlier_bound).powf(ahead / behind), slope)
+            .map(|entry| race.promise(entry, horizon))
+            .collect();
+        let mut ranked = Vec::from_iter((0..entries.len()).filter(|&index| {
+            race.may_prove(&entries[index]) && entries[index].listing.role != Role::Exact
+        }));
+        ranked.sort_by(|&a, &b| race.promises[b].bound.total_cmp(&race.promises[a].bound));
+        ranked.sort_by_key(|&index| !situation.is_asked_for(&entries[index]));
+        Self { ranked, ..race }
+    }
+
+    fn leader(&self) -> Option<&Entry<'e>> {
+        self.ranked.first().map(|&index| &self.entries[index])
+    }
+
+    /// Blind search stands behind an engine that was asked for, since only it is sure to end.
+    fn may_prove(&self, entry: &Entry) -> bool {
+        entry.proves()
+            && (self.situation.is_asked_for(entry)
+                || entry.listing.role == Role::Blind
+                || !self.is_prover_asked_for && self.situation.is_ready(entry))
+    }
+
+    fn promise(&self, entry: &Entry, horizon: Work) -> Promise {
+        let (situation, own) = (self.situation, entry.promise(horizon));
+        let blind = self
+            .entries
+            .iter()
+            .find(|other| other.listing.role == Role::Blind);
+        match entry.listing.role {
+            // A bound that is known beforehand shows no progress.
+            Role::Informed if situation.wish == Wish::Count && situation.has_equal_lengths => {
+                Promise::default()
             }
-            _ => (bound + slope * ahead, slope),
+            // It is sure of what the heuristics say, as soon as it starts.
+            Role::Informed if entry.engine.is_none() => Promise {
+                bound: situation.start_bound as f64 + 1.0 / entry.listing.price as f64,
+                slope: 0.0,
+            },
+            // Its own tables only grow once it gets work, so its trend says too little.
+            Role::Prover if let Some(blind) = blind.filter(|blind| outruns(entry, blind)) => {
+                let Promise { bound, slope } = blind.promise(horizon);
+                Promise {
+                    bound: own.bound.max(bound + tuning::LEAD_OVER_BLIND * slope),
+                    ..own
+                }
+            }
+            _ => own,
         }
     }
+
+    fn prover_share(&self, index: usize) -> Work {
+        let entry = &self.entries[index];
+        if !self.may_prove(entry) || !self.situation.is_ready(entry) {
+            return 0;
+        }
+        // One that is cheap to start should do so before a costly one does.
+        let starts_sooner = |leader: &Entry| {
+            entry.engine.is_none()
+                && leader.engine.is_none()
+                && entry.listing.price < leader.listing.price
+        };
+        if self.ranked.first() == Some(&index) || self.leader().is_some_and(starts_sooner) {
+            return PARTS * tuning::LEADER;
+        }
+        if entry.listing.role == Role::Exact {
+            return PARTS * tuning::EXACT;
+        }
+        let (followers, trailing) = (
+            &self.ranked[1..],
+            PARTS * tuning::TRAILING / (self.ranked.len() as Work - 1),
+        );
+        if self.is_prover_asked_for || self.situation.is_young {
+            return trailing;
+        }
+        // A trend means nothing until there is one, so each in turn gets a hearing.
+        let is_due = |other: &Entry| {
+            other.standing().work < tuning::HEARING
+                && other.listing.price * self.situation.machine_size * tuning::HEARING_AFTER
+                    <= self.situation.work
+        };
+        let unheard = followers
+            .iter()
+            .filter(|&&other| is_due(&self.entries[other]));
+        if unheard.min_by_key(|&&other| (self.entries[other].listing.price, other)) == Some(&index)
+        {
+            return PARTS * tuning::HEARING_SHARE;
+        }
+        // Trends are rough, so the runner-up gets a share that halves with each doubling that it lags.
+        let (ahead, own) = (self.promises[self.ranked[0]], self.promises[index]);
+        let lag = (ahead.bound - own.bound) / own.slope.max(0.1);
+        trailing
+            + Work::from(followers[0] == index)
+                * ((PARTS * tuning::RUNNER_UP) as f64 * (-lag).exp2()) as Work
+    }
+
+    /// For all finders together.
+    fn finders_share(&self) -> Work {
+        let Situation {
+            incumbent, work, ..
+        } = *self.situation;
+        let Some(&leader) = self.ranked.first().filter(|_| {
+            !self.is_finder_asked_for
+                && self.situation.wish != Wish::Any
+                && !self.situation.has_equal_lengths
+        }) else {
+            return tuning::FINDERS_FIRST;
+        };
+        let lateness = (work as f64 / tuning::PATIENCE as f64).min(1.0);
+        let in_reach = incumbent
+            .lower_bound
+            .max(self.promises[leader].bound as Cost);
+        let in_the_end = match incumbent.best.as_ref().map(|best| best.cost) {
+            None => tuning::FINDERS_WITH_NOTHING,
+            Some(cost) if cost > in_reach + in_reach / 4 => tuning::FINDERS_OUT_OF_REACH,
+            Some(cost) if cost <= incumbent.lower_bound + incumbent.lower_bound / 50 => {
+                tuning::FINDERS_NEARLY_DONE
+            }
+            Some(_) => tuning::FINDERS_WITH_SOLUTION,
+        };
+        let at_least = match self.entries[leader].listing.names {
+            [Engine::Bounded] => tuning::FINDERS_FOR_BOUNDED_LAYERS,
+            _ => tuning::FINDERS_EARLY,
+        };
+        at_least.max((in_the_end as f64 * lateness.powi(tuning::LATENESS_POWER)) as Work)
+    }
+
+    /// Where all solutions are equally long, a narrow beam mostly ends the search.
+    fn is_beam_enough(&self) -> bool {
+        self.situation.has_equal_lengths && self.situation.is_young && !self.is_finder_asked_for
+    }
+
+    fn finder_weight(&self, entry: &Entry) -> Work {
+        let is_left_out = self.is_finder_asked_for && !self.situation.is_asked_for(entry);
+        let is_fresh = |found: Work| {
+            entry.standing().work < tuning::BEST_FINDER_FOR * (found + tuning::HEARING)
+        };
+        let is_beam = entry.listing.names == [Engine::Beam];
+        if !entry.finds() || !self.situation.is_ready(entry) || is_left_out {
+            return 0;
+        }
+        if self.is_beam_enough() {
+            return is_beam.into();
+        }
+        let own = match entry.listing.role {
+            Role::Improver => tuning::IMPROVER,
+            Role::ProvingFinder => tuning::PROVING_FINDER,
+            _ if is_beam && self.situation.incumbent.best.is_some() => tuning::LATER_BEAMS,
+            _ => 1,
+        };
+        own + tuning::BEST_FINDER * Work::from(entry.found_best_at.is_some_and(is_fresh))
+    }
+
+    fn heuristics_shares(&self, finders: Work) -> Funding {
+        let (entries, situation) = (self.entries, self.situation);
+        if !entries
+            .iter()
+            .any(|entry| matches!(entry.listing.role, Role::Informed | Role::Finder))
+        {
+            return Funding::default();
+        }
+        let for_finders = finders / 4
+            * Work::from(entries.iter().any(|entry| !entry.proves()) && !self.is_beam_enough());
+        let is_promising =
+            situation.start_bound * tuning::PROMISING_ONE_IN >= situation.incumbent.lower_bound;
+        let (untried, in_use) = match self.leader().map(|leader| leader.listing.role) {
+            Some(Role::Informed) => (tuning::TABLES_IDLE * 4, tuning::TABLES_IN_USE),
+            Some(Role::Blind) if !self.is_prover_asked_for && !situation.is_young => (
+                tuning::TABLES_PROMISING,
+                if is_promising {
+                    tuning::TABLES_PROMISING
+                } else {
+                    tuning::TABLES_IDLE
+                },
+            ),
+            Some(Role::Prover | Role::ProvingFinder) => (tuning::TABLES_IDLE / 2, 0),
+            _ => (tuning::TABLES_IDLE, 0),
+        };
+        Funding {
+            untried: PARTS * (untried + for_finders),
+            in_use: PARTS * (in_use + for_finders),
+            idle: PARTS * (tuning::TABLES_IDLE + for_finders / 16),
+        }
+    }
+}
+
+/// Whether `other` needed at least twice its work to get as far.
+fn outruns(entry: &Entry, other: &Entry) -> bool {
+    let Standing {
+        work, lower_bound, ..
+    } = entry.standing();
+    work >= tuning::HEARING
+        && other
+            .trend
+            .work_for(lower_bound)
+            .unwrap_or(other.standing().work)
+            >= 2 * work
 }
 
 impl Situation<'_> {
+    fn is_asked_for(&self, entry: &Entry) -> bool {
+        entry.listing.names.contains(&self.asked_for)
+    }
+
     fn is_ready(&self, entry: &Entry) -> bool {
         match entry.listing.role {
             Role::Blind | Role::Exact | Role::Prover | Role::ProvingFinder => true,
@@ -88,217 +288,4 @@ impl Situation<'_> {
             Role::Improver => self.incumbent.best.is_some(),
         }
     }
-
-    /// For all finders together. The leader is on course for the `promised` bound.
-    fn finders_share(&self, leader: Option<&Entry>, promised: Cost) -> Work {
-        let Incumbent { best, lower_bound } = self.incumbent;
-        let is_bounded = leader.is_some_and(|leader| leader.listing.names == [Engine::Bounded]);
-        match best {
-            _ if self.wish == Wish::Any || self.has_equal_lengths || leader.is_none() => {
-                tuning::FINDERS_FIRST
-            }
-            None if self.is_late => tuning::FINDERS_WITH_NOTHING,
-            _ if is_bounded => tuning::FINDERS_WANTED,
-            Some(best) if self.is_late && best.cost > promised.max(*lower_bound) / 4 * 5 => {
-                tuning::FINDERS_WANTED
-            }
-            Some(best) if self.is_late && best.cost <= lower_bound + lower_bound / 50 => {
-                tuning::FINDERS_SOON
-            }
-            _ if self.is_late => tuning::FINDERS_WITH_SOLUTION,
-            None if !self.is_early => tuning::FINDERS_SOON,
-            _ => tuning::FINDERS_EARLY,
-        }
-    }
-}
-
-/// Whether blind search needed at least twice its work to get as far.
-fn outruns_blind_search(entry: &Entry, entries: &[Entry]) -> bool {
-    let Standing {
-        work, lower_bound, ..
-    } = entry.standing();
-    let blind = entries
-        .iter()
-        .find(|other| other.listing.role == Role::Blind);
-    work >= tuning::HEARING
-        && blind.is_some_and(|blind| {
-            blind
-                .trend
-                .work_for(lower_bound)
-                .unwrap_or(blind.standing().work)
-                >= 2 * work
-        })
-}
-
-/// The work for each of `entries`, and for the heuristics.
-pub(super) fn divide(turn: Work, entries: &[Entry], situation: &Situation) -> (Vec<Work>, Funding) {
-    let is_asked_for = |entry: &Entry| entry.listing.names.contains(&situation.asked_for);
-    let is_alone = entries
-        .iter()
-        .any(|entry| is_asked_for(entry) && entry.proves());
-    // Blind search stands behind an engine that was asked for, since only it is sure to end.
-    let may_prove = |entry: &Entry| {
-        entry.proves()
-            && (is_asked_for(entry)
-                || entry.listing.role == Role::Blind
-                || !is_alone && situation.is_ready(entry))
-    };
-    let horizon = entries
-        .iter()
-        .map(|entry| entry.standing().work)
-        .max()
-        .unwrap_or(0)
-        * tuning::HORIZON;
-    let promise = |entry: &Entry| match entry.listing.role {
-        // A bound that is known beforehand shows no progress.
-        Role::Informed if situation.wish == Wish::Count && situation.has_equal_lengths => {
-            (0.0, 0.0)
-        }
-        // It is sure of what the heuristics say, as soon as it starts.
-        Role::Informed if entry.engine.is_none() => (
-            situation.start_bound as f64 + 1.0 / entry.listing.price as f64,
-            0.0,
-        ),
-        // Its own tables only grow once it gets work, so its trend says too little.
-        Role::Prover if outruns_blind_search(entry, entries) => {
-            let own = entry
-                .trend
-                .projected(entry.standing(), horizon, Role::Prover);
-            let blind = entries
-                .iter()
-                .filter(|other| other.listing.role == Role::Blind);
-            let best = blind.map(|blind| {
-                blind
-                    .trend
-                    .projected(blind.standing(), horizon, Role::Blind)
-            });
-            let ahead = |(bound, slope): (f64, f64)| bound + tuning::LEAD_OVER_BLIND * slope;
-            (best.map(ahead).fold(own.0, f64::max), own.1)
-        }
-        role => entry.trend.projected(entry.standing(), horizon, role),
-    };
-    let provers = (0..entries.len())
-        .filter(|&index| may_prove(&entries[index]) && entries[index].listing.role != Role::Exact);
-    let leader = provers
-        .clone()
-        .filter(|&index| !is_alone || is_asked_for(&entries[index]))
-        .rev()
-        .max_by(|&a, &b| promise(&entries[a]).0.total_cmp(&promise(&entries[b]).0));
-    let leading = leader.map(|leader| &entries[leader]);
-
-    let is_finder_asked_for = entries
-        .iter()
-        .any(|entry| is_asked_for(entry) && !entry.proves());
-    let finders = if is_finder_asked_for {
-        tuning::FINDERS_FIRST
-    } else {
-        situation.finders_share(
-            leading,
-            leading.map_or(0, |leader| promise(leader).0 as Cost),
-        )
-    };
-    // Where all solutions are equally long, a narrow beam mostly ends the search.
-    let is_beam_enough = situation.has_equal_lengths && situation.is_young && !is_finder_asked_for;
-    let weight = |entry: &Entry| match entry {
-        _ if !entry.finds()
-            || !situation.is_ready(entry)
-            || is_finder_asked_for && !is_asked_for(entry) =>
-        {
-            0
-        }
-        _ if is_beam_enough => Work::from(entry.listing.names == [Engine::Beam]),
-        _ if entry.has_best_solution => tuning::BEST_FINDER,
-        _ if entry.listing.role == Role::Improver => tuning::IMPROVER,
-        _ if entry.listing.role == Role::ProvingFinder => tuning::PROVING_FINDER,
-        _ => 1,
-    };
-    let all_weights = entries.iter().map(weight).sum::<Work>().max(1);
-    let trailing = provers.clone().count().saturating_sub(1).max(1) as Work;
-    // Trends are rough, so the runner-up gets a share that halves with each doubling that it lags.
-    let runner_up = provers
-        .clone()
-        .filter(|&index| Some(index) != leader && !is_alone && !situation.is_young)
-        .max_by(|&a, &b| promise(&entries[a]).0.total_cmp(&promise(&entries[b]).0));
-    let hedge = |entry: &Entry| {
-        let ((ahead, _), (own, slope)) = (leading.map_or((0.0, 0.0), promise), promise(entry));
-        let lag = (ahead - own) / slope.max(0.1);
-        (100.0 * tuning::RUNNER_UP as f64 * (-lag).exp2()) as Work
-    };
-    // A trend means nothing until there is one, so each in turn gets a hearing.
-    let is_unheard =
-        |&index: &usize| entries[index].standing().work < tuning::HEARING && Some(index) != leader;
-    let heard = provers
-        .clone()
-        .filter(|_| !is_alone && !situation.is_young)
-        .filter(is_unheard)
-        .min_by_key(|&index| entries[index].listing.price);
-    // In hundredths, so that small shares can be split.
-    let share = |(index, entry): (usize, &Entry)| match entry {
-        _ if !situation.is_ready(entry) => 0,
-        _ if Some(index) == leader => {
-            100 * tuning::LEADER + 100 * finders * weight(entry) / all_weights
-        }
-        // One that is cheap to start should do so before a costly one does.
-        _ if may_prove(entry)
-            && entry.engine.is_none()
-            && leading.is_some_and(|leader| {
-                leader.engine.is_none() && entry.listing.price < leader.listing.price
-            }) =>
-        {
-            100 * tuning::LEADER
-        }
-        _ if Some(index) == heard => 100 * tuning::HEARING_SHARE,
-        _ if may_prove(entry) && entry.listing.role == Role::Exact => 100 * tuning::EXACT,
-        _ if may_prove(entry) => {
-            100 * tuning::TRAILING / trailing
-                + runner_up
-                    .filter(|&it| it == index)
-                    .map_or(0, |_| hedge(entry))
-                + 100 * finders * weight(entry) / all_weights
-        }
-        _ => 100 * finders * weight(entry) / all_weights,
-    };
-    let shares = Vec::from_iter(entries.iter().enumerate().map(share));
-
-    let role = leading.map(|leader| leader.listing.role);
-    let is_promising =
-        situation.start_bound * tuning::PROMISING_ONE_IN >= situation.incumbent.lower_bound;
-    let is_wanted = entries
-        .iter()
-        .any(|entry| matches!(entry.listing.role, Role::Informed | Role::Finder));
-    let for_finders = if entries.iter().any(|entry| !entry.proves()) && !is_beam_enough {
-        finders / 4
-    } else {
-        0
-    };
-    let tables = |share: Work| 100 * (share + for_finders) * Work::from(is_wanted);
-    let (untried, in_use) = match role {
-        Some(Role::Informed) => (tuning::TABLES_IDLE * 4, tuning::TABLES_IN_USE),
-        Some(Role::Blind) if !is_alone && !situation.is_young => (
-            tuning::TABLES_PROMISING,
-            if is_promising {
-                tuning::TABLES_PROMISING
-            } else {
-                tuning::TABLES_IDLE
-            },
-        ),
-        Some(Role::Prover | Role::ProvingFinder) => (tuning::TABLES_IDLE / 2, 0),
-        _ => (tuning::TABLES_IDLE, 0),
-    };
-    let funding = [
-        tables(untried),
-        tables(in_use),
-        100 * (tuning::TABLES_IDLE + for_finders / 16) * Work::from(is_wanted),
-    ];
-    let all = (shares.iter().sum::<Work>() + funding[1]).max(1);
-    let part = |share: Work| (share * turn).div_ceil(all);
-    let [untried, in_use, idle] = funding.map(part);
-    (
-        shares.into_iter().map(part).collect(),
-        Funding {
-            untried,
-            in_use,
-            idle,
-        },
-    )
 }

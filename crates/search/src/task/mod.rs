@@ -48,6 +48,8 @@ pub(crate) struct Task {
     goal_symmetry: OnceLock<Arc<Symmetry>>,
     permutations: OnceLock<Option<Arc<PermutationTask>>>,
     pieces: OnceLock<Option<Arc<Pieces>>>,
+    /// Without regions, and with.
+    piece_lists: [OnceLock<Option<Arc<PieceLists>>>; 2],
     group: OnceLock<Option<PermutationGroup>>,
     chain: OnceLock<StabiliserChain>,
     landmark: OnceLock<Option<Box<Landmark>>>,
@@ -65,6 +67,7 @@ impl Task {
             goal_symmetry: OnceLock::new(),
             permutations: OnceLock::new(),
             pieces: OnceLock::new(),
+            piece_lists: Default::default(),
             group: OnceLock::new(),
             chain: OnceLock::new(),
             landmark: OnceLock::new(),
@@ -187,6 +190,23 @@ impl Task {
     pub fn pieces(&self, budget: &Budget) -> Result<Option<&Arc<Pieces>>, Limit> {
         let derive = || Ok(Pieces::new(self, budget)?.map(Arc::new));
         get_or_try(&self.pieces, derive).map(Option::as_ref)
+    }
+
+    /// Positions as lists of places, where those are exact and likely to be quicker than packed keys.
+    pub fn piece_lists(
+        &self,
+        by_regions: bool,
+        budget: &Budget,
+    ) -> Result<Option<&Arc<PieceLists>>, Limit> {
+        let Some(pieces) = self.pieces(budget)? else {
+            return Ok(None);
+        };
+        let by_regions = pieces
+            .walker
+            .as_ref()
+            .is_some_and(|walker| by_regions || walker.step_cost == 0);
+        let derive = || Ok(PieceLists::new(pieces, by_regions, budget)?.map(Arc::new));
+        get_or_try(&self.piece_lists[usize::from(by_regions)], derive).map(Option::as_ref)
     }
 }
 

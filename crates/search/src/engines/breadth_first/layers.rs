@@ -13,7 +13,7 @@ use crate::cpu::prefetch;
 use crate::key::{by_width, nth, width};
 use crate::store::{Codec, Tally};
 use crate::task::{Batch, Expander, Machine, Symmetry};
-use crate::{Halt, Limit};
+use crate::{Halt, Limit, tuning};
 use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::Mutex;
@@ -217,10 +217,14 @@ impl<'a> Layers<'a> {
     pub fn advance(&mut self) -> Result<(), Halt> {
         let expanded = self.width();
         self.fit_shards()?;
-        let made = match self.shards.len() {
+        let mut made = match self.shards.len() {
             1 => self.fill_directly()?,
             _ => self.fill_in_rounds()?,
         };
+        // Wide keys that are kept take time in fresh memory.
+        let kept = self.shards.iter().map(|shard| shard.newest_keys().len());
+        made.effort +=
+            kept.sum::<usize>() as Work * Work::from(self.words() > 1) * tuning::WORK_PER_KEPT_WORD;
         let branching = made.generated / expanded.max(1) + 1;
         self.branching = branching.max(std::mem::replace(&mut self.last_branching, branching));
         self.effort_each = made.effort / expanded.max(1) as u64 + 1;

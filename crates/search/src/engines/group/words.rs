@@ -1,7 +1,8 @@
 //! Short words for the elements of a stabiliser chain (Minkwitz 1998), and solutions made of them.
 //!
 //! Random words are sifted through the table, and each entry keeps the shortest that it meets.
-//! Solutions then begin with a few random moves, and the shortest is kept.
+//! Solutions then begin with a few random moves, and the shortest is kept. They also go on from
+//! where a beam stalled.
 
 use super::{Sifter, chain_price};
 
@@ -13,6 +14,7 @@ use crate::task::{Element, PermutationGroup, StabiliserChain, inverse, then};
 use crate::{Halt, Limit, tuning};
 use fastrand::Rng;
 use fewest_model::{Cost, ValueSet};
+use std::sync::Arc;
 
 /// Products sifted between two rounds of solving.
 const ROUND: usize = 512;
@@ -62,6 +64,7 @@ pub(in crate::engines) fn start<'a>(problem: &'a Problem<'a>, _: &Heuristics) ->
         identity,
         table,
         longest: 8,
+        lead: None,
         random: Rng::with_seed(0),
         standing: Standing::default(),
     })))
@@ -85,6 +88,8 @@ struct Words<'a> {
     table: Vec<Vec<Option<Word>>>,
     /// Sifting ends when a word grows longer.
     longest: usize,
+    /// The last that it went on from.
+    lead: Option<Arc<[u64]>>,
     random: Rng,
     standing: Standing,
     memory: Reservation,
@@ -203,7 +208,12 @@ impl Words<'_> {
     }
 
     /// The letters of the shortest solution that some random beginnings lead to.
-    fn solve(&mut self, chain: &StabiliserChain, until: Work) -> Result<Option<Vec<u16>>, Limit> {
+    fn solve(
+        &mut self,
+        chain: &StabiliserChain,
+        from: &[u64],
+        until: Work,
+    ) -> Result<Option<Vec<u16>>, Limit> {
         let by_length = |level: &Vec<Option<Word>>| {
             let mut words = Vec::from_iter(
                 level
@@ -219,16 +229,14 @@ impl Words<'_> {
             )
         };
         let options = Vec::from_iter(self.table.iter().map(by_length));
-        let start = self
-            .group
-            .colours(&self.problem.machine().unpack(self.problem.start));
+        let start = self.group.colours(&self.problem.machine().unpack(from));
         let (mut best, count) = (None::<Vec<u16>>, start.len());
         while self.standing.work < until {
             self.problem.context.check()?;
             let Word {
                 element,
                 mut letters,
-            } = self.random_word(8);
+            } = self.random_word(if best.is_some() { 8 } else { 2 });
             let mut sifter = Sifter::new(chain, &self.wanted, 16 * count);
             let colours = Vec::from_iter(element.iter().map(|&point| start[usize::from(point)]));
             if sifter.sift(&colours, &|level| &options[level]) == Some(true) {
@@ -275,15 +283,27 @@ impl SearchEngine for Words<'_> {
                 self.longest = MAX_WORD.min(self.longest + self.longest / 8);
                 continue;
             }
-            let letters = self.solve(chain, 2 * self.standing.work - before)?;
+            let is_new =
+                std::mem::replace(&mut self.lead, turn.incumbent.lead.clone()) != self.lead;
+            let lead = self.lead.clone().filter(|_| is_new);
+            let (lead, words) = (
+                lead.as_deref().unwrap_or(self.problem.start),
+                self.problem.start.len(),
+            );
+            let letters = self.solve(
+                chain,
+                &lead[lead.len() - words..],
+                2 * self.standing.work - before,
+            )?;
             let is_better = |letters: &Vec<u16>| {
-                (letters.len() as Cost).saturating_mul(self.problem.least_step)
+                ((lead.len() / words - 1 + letters.len()) as Cost)
+                    .saturating_mul(self.problem.least_step)
                     < turn.incumbent.cost()
             };
             if let Some(letters) = letters.filter(is_better) {
                 let Some(solution) = self
                     .problem
-                    .solution_by_rules(letters.into_iter().map(usize::from).collect())?
+                    .solution_by_rules(lead, letters.into_iter().map(usize::from).collect())?
                 else {
                     return Ok(Status::Withdrawn);
                 };

@@ -15,6 +15,8 @@ pub(super) struct Report {
     pub searched: u64,
     /// The moves that gaps were asked about.
     pub judged: u64,
+    /// The positions that another heuristic was asked about.
+    pub estimated: u64,
     /// No solution that was passed over costs less.
     pub next_bound: u32,
     /// The first solution, unless they are being counted.
@@ -44,6 +46,8 @@ pub(super) struct DepthFirst<'a> {
     pub start: &'a Arrangement,
     pub heuristic: &'a MaxHeuristic,
     pub gaps: Option<&'a IncrementalGaps>,
+    /// Any other heuristic's bound, worked out afresh for each position.
+    pub other: Option<&'a (dyn Fn(&Arrangement) -> u32 + Sync)>,
     pub order: &'a MovePruning,
     /// No solution costs less, and the start is no goal.
     pub bound: u32,
@@ -55,6 +59,7 @@ impl DepthFirst<'_> {
         let mut report = Report {
             searched: 1,
             judged: 0,
+            estimated: 0,
             next_bound: DEAD_END,
             solution: None,
             counts: Vec::new(),
@@ -111,7 +116,7 @@ impl DepthFirst<'_> {
         allowance: u64,
         report: &mut Report,
     ) {
-        let (task, is_plain) = (self.task, self.task.is_plain());
+        let (task, is_plain) = (self.task, self.task.is_plain() && self.other.is_none());
         let (mut depth, mut searched, mut next_bound) = (0, 0, DEAD_END);
         while searched < allowance {
             let [frame, next] = &mut path[depth..depth + 2] else {
@@ -178,8 +183,16 @@ impl DepthFirst<'_> {
                 next_bound = next_bound.min(total);
                 continue;
             }
-            if !is_plain && !task.permits(permutation, &frame.here, &next.here) {
-                continue;
+            if !is_plain {
+                if !task.permits(permutation, &frame.here, &next.here) {
+                    continue;
+                }
+                let total = cost + self.other.map_or(0, |other| other(&next.here));
+                report.estimated += u64::from(self.other.is_some());
+                if total > self.bound {
+                    next_bound = next_bound.min(total);
+                    continue;
+                }
             }
             (next.cost, next.untried, next.via) = (cost, edge.then, edge.permutation);
             if left > 0 || !task.is_goal(&next.here) {

@@ -1,4 +1,5 @@
-//! IDA* (Korf 1985) with pattern databases and gaps, for puzzles whose moves only rearrange values.
+//! IDA* (Korf 1985) for puzzles whose moves only rearrange values. It keeps pattern databases and
+//! gaps up to date move by move, and asks any other bound that says more.
 //!
 //! It finds the first shortest solution in dictionary order, which depends on neither the tables
 //! nor the threads. The search goes in rounds that each take the first few branches still open and
@@ -16,9 +17,9 @@ use crate::engine::Engine;
 use crate::engines::{Aim, Problem, SearchEngine, Standing, Started, Status, Turn};
 use crate::event::{Method, Unfit};
 use crate::heuristics::{
-    DEAD_END, Gaps, Heuristics, IncrementalGaps, MaxHeuristic, Readings, Schedule,
+    DEAD_END, Gaps, Heuristics, IncrementalGaps, MaxHeuristic, Readings, Schedule, bound_of,
 };
-use crate::task::{Arrangement, BitSet, Permutation, PermutationTask};
+use crate::task::{Arrangement, BitSet, Encoding, Permutation, PermutationTask, Positions};
 use crate::{Halt, Limit, tuning};
 use depth_first::{Branch, DepthFirst};
 use fewest_model::{Condition, Cost, Model, Proof};
@@ -134,7 +135,7 @@ impl<'a> IdaStar<'a> {
         Found::Solution(Solution { path, cost })
     }
 
-    fn round(&mut self) -> Result<(), Limit> {
+    fn round(&mut self, turn: &Turn) -> Result<(), Limit> {
         let (task, pass, context) = (self.task, &mut self.pass, self.problem.context);
         let payment = std::mem::take(&mut self.untold)
             / if self.gaps_lead {
@@ -155,7 +156,31 @@ impl<'a> IdaStar<'a> {
             .as_ref()
             .map_or(0, |gaps| gaps.bound(gaps.count(&self.start)));
         self.gaps_lead = by_gaps > by_tables;
+        // Others take far longer for a position, and so must say clearly more.
+        let (machine, own) = (self.problem.machine(), Cost::from(by_tables.max(by_gaps)));
+        let other = turn
+            .heuristics
+            .bound()
+            .filter(|_| turn.start_bound > own + own / 8 || context.eager);
+        let by_other = other.map(|other| {
+            |here: &Arrangement| {
+                let key = machine.pack(&task.piece_set.position(here));
+                // No bound is right too, and the next round meets the limit.
+                let estimate = other
+                    .estimates(Positions::of(machine, &key), context)
+                    .map_or(0, |all| all[0]);
+                if estimate == DEAD_END {
+                    DEAD_END
+                } else {
+                    bound_of(estimate) as u32
+                }
+            }
+        });
+        let work_each = other.map_or(0, |other| {
+            tuning::WORK_PER_LONE_ESTIMATE + other.work(Encoding::Packed(machine))
+        });
         let search = DepthFirst {
+            other: by_other.as_ref().map(|other| other as _),
             task,
             start: &self.start,
             heuristic: if by_gaps > 2 * by_tables {
@@ -189,7 +214,8 @@ impl<'a> IdaStar<'a> {
             for total in [&mut self.searched, &mut self.untold, &mut pass.searched] {
                 *total += report.searched;
             }
-            self.other_work += report.judged / 2;
+            self.other_work += report.judged / 2 + report.estimated * work_each;
+            self.untold += report.estimated * work_each / tuning::WORK_PER_DEPTH_FIRST_POSITION;
             pass.next_bound = pass.next_bound.min(report.next_bound);
             (pass.counts).resize(pass.counts.len().max(report.counts.len()), 0);
             (pass.counts.iter_mut().zip(report.counts)).for_each(|(all, some)| *all += some);
@@ -248,7 +274,7 @@ impl SearchEngine for IdaStar<'_> {
             {
                 return Ok(Status::Paused);
             }
-            self.round()?;
+            self.round(turn)?;
         }
     }
 

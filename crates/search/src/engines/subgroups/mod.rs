@@ -259,7 +259,8 @@ impl SearchEngine for Subgroups<'_> {
             if let Some(rules) = self.round(ceiling)? {
                 // Where costs differ, the first of a length need not be the cheapest.
                 self.is_only_way &= self.problem.has_unit_costs;
-                let Some(solution) = self.problem.solution_by_rules(rules)? else {
+                let Some(solution) = self.problem.solution_by_rules(self.problem.start, rules)?
+                else {
                     return Ok(Status::Withdrawn);
                 };
                 turn.incumbent.offer(solution);

@@ -21,20 +21,15 @@ use round::{Bounds, Round};
 use side::Side;
 use std::sync::Arc;
 
-/// Costs are stored in 32 bits.
-const MAX_STEP: Cost = 1 << 16;
-const MAX_COST: Cost = 1 << 30;
-
 pub(super) fn start<'a>(problem: &'a Problem<'a>, heuristics: &Heuristics) -> Started<'a> {
     let machine = problem.machine();
     if problem.aim != Aim::Path {
         return Ok(Err(Unfit::Question));
     }
-    let costs = machine.rules.iter().map(|rule| rule.action.cost.bounds().1);
-    let dearest_step = costs.fold(1, i64::max) as Cost;
+    let dearest_step = machine.greatest_cost();
     // Only sorted rows are stored, and a bound need not be consistent across a sorting.
     if machine.has_compound_steps()
-        || dearest_step > MAX_STEP
+        || dearest_step > tuning::MAX_A_STAR_STEP
         || !machine.model().interchangeable.is_empty()
     {
         return Ok(Err(Unfit::Moves));
@@ -174,7 +169,7 @@ impl TwoEndedAStar<'_> {
             bounds,
             sides: &self.sides,
             side,
-            ceiling: turn.incumbent.cost().min(MAX_COST),
+            ceiling: turn.incumbent.cost().min(tuning::MAX_A_STAR_COST),
             budget: context,
         };
         let jobs = Vec::from_iter(nodes.chunks((nodes.len() / 4).clamp(32, 512)));
@@ -239,16 +234,17 @@ impl SearchEngine for TwoEndedAStar<'_> {
             return Ok(Status::Withdrawn);
         }
         loop {
-            let ceiling = turn.incumbent.cost().min(MAX_COST);
+            let ceiling = turn.incumbent.cost().min(tuning::MAX_A_STAR_COST);
             self.sides
                 .iter_mut()
                 .try_for_each(|side| side.drop_from(ceiling))?;
             let levels = [0, self.sides.len() - 1].map(|side| self.sides[side].level(ceiling));
             let lower_bound = (levels[0] + levels[1]).div_ceil(2).min(ceiling);
-            if turn.incumbent.best.is_none() && lower_bound >= MAX_COST / 2 {
+            if turn.incumbent.best.is_none() && lower_bound >= tuning::MAX_A_STAR_COST / 2 {
                 let is_exhausted = |side: &Side| {
                     side.waiting.is_empty()
-                        && (side.expanded.len() as Cost) < MAX_COST / 4 / self.dearest_step
+                        && (side.expanded.len() as Cost)
+                            < tuning::MAX_A_STAR_COST / 4 / self.dearest_step
                 };
                 return Ok(match self.sides.iter().any(is_exhausted) {
                     true => Status::Decided(Verdict::Unsolvable(Proof::Bound {

@@ -226,6 +226,29 @@ impl Distances {
         Ok(())
     }
 
+    /// With the square of each distance added, as guidance that leaves no piece far behind.
+    pub fn squared(&self, pieces: &Pieces, budget: &Budget) -> Result<Self, Limit> {
+        let (farthest, step) = (
+            u64::from(NO_WAY) / (pieces.len() as u64 + 1),
+            pieces.machine.least_cost() * u64::from(UNIT),
+        );
+
+        let squared = |&cost: &u32| match u64::from(cost) {
+            _ if cost == NO_WAY => NO_WAY,
+            cost => farthest.min(cost + cost * cost / step) as u32,
+        };
+        let kinds = self.kinds.iter().map(|kind| KindDistances {
+            costs: kind.costs.iter().map(squared).collect(),
+            slots: kind.slots.clone(),
+            stride: kind.stride,
+        });
+        Ok(Self {
+            _memory: budget.reserve(self._memory.bytes())?,
+            kinds: kinds.collect(),
+            work: 0,
+        })
+    }
+
     pub fn entries(&self) -> u64 {
         self.kinds.iter().map(|kind| kind.costs.len() as u64).sum()
     }

@@ -57,7 +57,22 @@ pub(super) fn offer(request: &Request, allowance: Allowance) -> Result<Offer, Ha
         distances.entries() + groups,
         distances.work + retrograde.map_or(0, |retrograde| retrograde.work(groups)),
     );
+    let squared = pieces
+        .walker
+        .is_none()
+        .then(|| {
+            Ok::<_, Limit>(Matching {
+                pieces: Arc::clone(pieces),
+                zones: Zones::new(pieces, budget)?,
+                distances: Arc::new(distances.squared(pieces, budget)?),
+                around_frozen: Mutex::default(),
+                deadlocks: None,
+                is_squared: true,
+            })
+        })
+        .transpose()?;
     let matching = Matching {
+        is_squared: false,
         pieces: Arc::clone(pieces),
         zones,
         distances: Arc::new(distances),
@@ -67,6 +82,7 @@ pub(super) fn offer(request: &Request, allowance: Allowance) -> Result<Offer, Ha
     let matching = Arc::new(matching);
     let packing = packing::Packing::new(&matching, request.start, budget)?;
     let mut heuristics: Vec<Arc<dyn Heuristic>> = vec![matching];
+    heuristics.extend(squared.map(|squared| Arc::new(squared) as _));
     heuristics.extend(packing.map(|packing| Arc::new(packing) as _));
     Ok(Offer {
         heuristics,
@@ -84,6 +100,7 @@ struct Matching {
     /// The distances when the pieces on some cells can never move again.
     around_frozen: Mutex<HashMap<Vec<Cell>, Arc<Distances>>>,
     deadlocks: Option<deadlocks::Deadlocks>,
+    is_squared: bool,
 }
 
 impl Matching {
@@ -222,7 +239,7 @@ impl Heuristic for Matching {
 
     /// A run carries a piece many moves for the cost of one.
     fn is_admissible(&self) -> bool {
-        !self.pieces.machine.has_runs()
+        !self.pieces.machine.has_runs() && !self.is_squared
     }
 
     /// Frozen pieces change the distances of the others.

@@ -81,6 +81,7 @@ struct Generator<'a> {
 
 impl<'a> Generator<'a> {
     fn new(model: &'a Model, wanted: &'a Wanted, searcher: &'a Searcher) -> Result<Self, Limit> {
+        // Candidates may hold any values. The planner's task has shorter keys, for those that levels reach.
         let rules = Rules::new(Arc::new(Machine::new(model, searcher)?), searcher.engine);
         let mut well_formed = model.well_formed.clone();
         well_formed.extend(conserved_totals(&rules.machine).into_iter().flatten());

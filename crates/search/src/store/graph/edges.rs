@@ -6,6 +6,7 @@ use super::Node;
 use crate::Limit;
 use crate::budget::Budget;
 use crate::store::BudgetedVec;
+use crate::task::Batch;
 use fewest_model::Cost;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -46,6 +47,38 @@ impl Edges {
     pub fn close_node(&mut self) -> Result<(), Limit> {
         let end = u32::try_from(self.targets.len()).map_err(|_| Limit::Memory)?;
         self.first.push(end)
+    }
+
+    /// Adds the steps of `batch`, which lead to `targets`, and closes its `sources` nodes.
+    pub fn add_batch(
+        &mut self,
+        sources: usize,
+        batch: &Batch,
+        targets: &[Node],
+    ) -> Result<(), Limit> {
+        let mut steps = Vec::from_iter(
+            (0..targets.len())
+                .map(|index| (batch.sources[index], targets[index], batch.costs[index])),
+        );
+        steps.sort_unstable();
+        let mut steps = steps.into_iter().peekable();
+        for source in 0..sources as u32 {
+            while let Some((_, target, cost)) = steps.next_if(|step| step.0 == source) {
+                self.add(target, cost.into())?;
+            }
+            self.close_node()?;
+        }
+        Ok(())
+    }
+
+    /// The nodes from `from` to a goal, by the first edge of each that loses nothing.
+    pub fn cheapest_way(&self, from: Node, to_goal: &[Cost]) -> impl Iterator<Item = Node> {
+        std::iter::successors(Some(from), |&node| {
+            let mut edges = self.leaving(node).filter(|_| to_goal[node as usize] > 0);
+            edges
+                .find(|&edge| self.is_tight(node, edge, to_goal))
+                .map(|edge| self.target(edge))
+        })
     }
 
     pub fn closed_nodes(&self) -> usize {

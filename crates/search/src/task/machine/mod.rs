@@ -202,6 +202,12 @@ impl Machine {
             .max(1)
     }
 
+    /// No step costs more.
+    pub(crate) fn greatest_cost(&self) -> Cost {
+        let costs = self.rules.iter().map(|rule| rule.action.cost.bounds().1);
+        costs.fold(1, i64::max) as Cost
+    }
+
     pub fn start(&self) -> &[u64] {
         &self.start
     }

@@ -13,8 +13,8 @@ use std::sync::Arc;
 pub(crate) struct Backward {
     /// Its goal is the start's pieces, wherever the walker is.
     pub task: Task,
-    forward: PieceLists,
-    backward: PieceLists,
+    forward: Arc<PieceLists>,
+    backward: Arc<PieceLists>,
     /// The goal, with the walker in each of its regions. A key of all ones stands before them.
     roots: Vec<u64>,
     start: Vec<u64>,
@@ -23,10 +23,7 @@ pub(crate) struct Backward {
 impl Backward {
     /// `None` unless there is a walker, and one goal that places all the other pieces.
     pub fn new(task: &Task, start: &[u64], budget: &Budget) -> Result<Option<Self>, Limit> {
-        let Some(forward) = task
-            .pieces(budget)?
-            .and_then(|pieces| PieceLists::new(pieces, true))
-        else {
+        let Some(forward) = task.piece_lists(true, budget)?.cloned() else {
             return Ok(None);
         };
         let pieces = &*forward.pieces;
@@ -66,7 +63,7 @@ impl Backward {
         let Some(task) = task.reversed(forward.position(goal), wanted, budget)? else {
             return Ok(None);
         };
-        let is_alike = |other: &&Arc<Pieces>| {
+        let is_alike = |other: &Pieces| {
             other.blank == pieces.blank
                 && other.walker.as_ref().is_some_and(|other| {
                     other.slot == walker.slot
@@ -78,9 +75,9 @@ impl Backward {
                 })
         };
         let backward = task
-            .pieces(budget)?
-            .filter(is_alike)
-            .and_then(|pieces| PieceLists::new(pieces, true));
+            .piece_lists(true, budget)?
+            .filter(|lists| is_alike(&lists.pieces))
+            .cloned();
         let (start, roots) = (forward.key(start, budget), Vec::from_iter(roots).concat());
         Ok(backward.map(|backward| Self {
             task,

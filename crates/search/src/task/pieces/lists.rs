@@ -9,8 +9,9 @@ use super::regions::Regions;
 use super::sparse::SparseMoves;
 use super::{Cell, PieceMove, Pieces};
 use crate::Halt;
+use crate::Limit;
 use crate::answer::Solution;
-use crate::budget::Budget;
+use crate::budget::{Budget, Reservation};
 use crate::task::{Encoding, Field, Generator, StateSpace};
 use fewest_model::{Cost, Position, ValueSet};
 use foldhash::HashMap;
@@ -36,6 +37,7 @@ pub(crate) struct PieceLists {
     pub(super) regions: Option<Regions>,
     /// For each goal, the cells that must not be empty.
     pub(super) needed: Vec<Vec<Cell>>,
+    _memory: Reservation,
 }
 
 /// A node of a decision tree, which is laid out in preorder.
@@ -53,15 +55,23 @@ pub(super) struct Decision {
 type Pending<'a> = (&'a [(Cell, u64)], u32);
 
 impl PieceLists {
-    /// `None` unless lists are exact and likely to be quicker than packed keys.
-    pub fn new(pieces: &Arc<Pieces>, by_regions: bool) -> Option<Self> {
+    pub(in crate::task) fn new(
+        pieces: &Arc<Pieces>,
+        by_regions: bool,
+        budget: &Budget,
+    ) -> Result<Option<Self>, Limit> {
         let is_sparse = pieces.len() * 3 <= pieces.cells() && !pieces.machine.has_free_moves();
         if !pieces.is_exact
             || pieces.kinds.len() > MAX_KINDS
             || !(is_sparse || pieces.walker.is_some())
         {
-            return None;
+            return Ok(None);
         }
+        let _memory = budget.reserve(pieces.machine.bytes() + SparseMoves::bytes(pieces))?;
+        Ok(Self::with(pieces, by_regions, _memory))
+    }
+
+    fn with(pieces: &Arc<Pieces>, by_regions: bool, _memory: Reservation) -> Option<Self> {
         let mut by_anchor = vec![Vec::new(); pieces.cells()];
         for (rule, number) in pieces.moves.iter().zip(0..) {
             let anchor = match &pieces.walker {
@@ -122,10 +132,8 @@ impl PieceLists {
             sparse: SparseMoves::new(pieces),
             regions: pieces.walker.as_ref().and_then(Regions::new),
             needed: pieces.goals.iter().map(needed).collect(),
-            by_regions: pieces
-                .walker
-                .as_ref()
-                .is_some_and(|walker| by_regions || walker.step_cost == 0),
+            by_regions,
+            _memory,
             words: fields.last()?.word as usize + 1,
             fields,
             roots,

@@ -19,7 +19,7 @@ pub(crate) use walker::{Push, Walker};
 use super::Task;
 use crate::Limit;
 use crate::budget::{Budget, Reservation};
-use crate::task::{Action, Machine, Rule};
+use crate::task::{Action, Field, Machine, Rule};
 use fewest_model::{Condition, MAX_STEP_COST, Position, Test, Value, ValueSet, VarId};
 use smallvec::SmallVec;
 use std::collections::BTreeSet;
@@ -36,6 +36,7 @@ pub(crate) struct Pieces {
     pub machine: Arc<Machine>,
     /// The variable of each cell.
     pub vars: Vec<VarId>,
+    fields: Vec<Field>,
     /// What an empty cell holds, if there are such.
     pub blank: Option<Value>,
     pub kinds: Vec<Kind>,
@@ -166,6 +167,7 @@ impl Pieces {
                 && !machine.has_consequences()
                 && model.turn.is_none(),
             empty: blank.and_then(|blank| empty_board(machine, &vars, blank)),
+            fields: vars.iter().map(|&var| machine.layout.fields[var]).collect(),
             vars,
             blank,
             kinds: Vec::new(),
@@ -270,22 +272,28 @@ impl Pieces {
         let mut next = SmallVec::<[u16; 128]>::from_iter(
             self.kinds.iter().map(|kind| kind.slots.start as u16),
         );
-        let layout = &self.machine.layout;
+        let (layout, places_len) = (&self.machine.layout, places.len());
         let mut note = |cell: Cell| {
-            let kind = self.kind_of[layout.read(key, self.vars[usize::from(cell)]) as usize];
+            let code = self.fields[usize::from(cell)].get(key);
+            let kind = self.kind_of[layout.value(self.vars[usize::from(cell)], code) as usize];
             if let Some(slot) = next.get_mut(usize::from(kind)) {
                 places[usize::from(*slot)] = cell;
                 *slot += 1;
             }
         };
-        let Some((empty, cells)) = &self.empty else {
+        // Skipping empty cells pays only where most are.
+        let Some((empty, cells)) = self
+            .empty
+            .as_ref()
+            .filter(|_| 3 * places_len < self.cells())
+        else {
             return (0..self.cells() as Cell).for_each(note);
         };
         for ((word, empty), cells) in key.iter().zip(empty).zip(cells.chunks_exact(64)) {
             let mut filled = word ^ empty;
             while let Some(&cell) = cells.get(filled.trailing_zeros() as usize) {
                 note(cell);
-                filled &= !layout.fields[self.vars[usize::from(cell)]].in_place();
+                filled &= !self.fields[usize::from(cell)].in_place();
             }
         }
     }

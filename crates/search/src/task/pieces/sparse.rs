@@ -28,6 +28,13 @@ pub(super) struct SparseMoves {
 }
 
 impl SparseMoves {
+    /// At most.
+    pub fn bytes(pieces: &Pieces) -> usize {
+        pieces.cells().min(MAX_CELLS).pow(2)
+            * size_of::<[u64; 2]>()
+            * usize::from(pieces.walker.is_none())
+    }
+
     pub fn new(pieces: &Pieces) -> Option<Self> {
         let (cells, blank) = (pieces.cells(), pieces.blank?);
         if pieces.walker.is_some() || pieces.len() > MAX_PIECES || cells > MAX_CELLS {
