@@ -83,6 +83,8 @@ pub const PROVING_FINDER: Work = 6;
 /// times the most that any has done.
 pub const TREND_DOUBLINGS: u32 = 4;
 pub const HORIZON: Work = 4;
+/// Its next bound is overdue after this many doublings at most.
+pub const DOUBLINGS_FOR_A_BOUND: f64 = 3.0;
 /// A prover that outruns blind search is taken to stay this many doublings ahead of it.
 pub const LEAD_OVER_BLIND: f64 = 3.0;
 /// A blind search that gets this deep with little work is in a narrow space.
@@ -145,6 +147,8 @@ pub const GAPS_LEAD_DISCOUNT: u64 = 8;
 // What engines' steps cost, as measured.
 
 pub const WORK_PER_DEPTH_FIRST_POSITION: Work = 2;
+/// Table look-ups of a depth-first search for each further unit.
+pub const LOOKUPS_PER_WORK: Work = 5;
 pub const WORK_PER_STORED_POSITION: Work = 6;
 pub const WORK_PER_KEPT_WORD: Work = 2;
 /// In elimination, for each two moves that others could replace.

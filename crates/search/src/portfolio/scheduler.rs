@@ -60,9 +60,19 @@ impl Entry<'_> {
             .unwrap_or_default()
     }
 
-    pub fn promise(&self, horizon: Work) -> Promise {
-        self.trend
-            .projected(self.standing(), horizon, self.listing.role)
+    pub fn slope(&self) -> Option<f64> {
+        self.trend.slope(self.standing())
+    }
+
+    /// With its own slope, or halfway between that and the `usual` one.
+    pub fn promise(&self, horizon: Work, usual: Option<f64>) -> Promise {
+        let own = self.slope().unwrap_or(0.0);
+        self.trend.projected(
+            self.standing(),
+            own.midpoint(usual.unwrap_or(own)),
+            horizon,
+            self.listing.role,
+        )
     }
 
     pub fn finds(&self) -> bool {
@@ -412,7 +422,7 @@ impl<'a> Scheduler<'a> {
             .filter(|entry| entry.engine.is_some() && entry.proves())
         {
             entry.trend.is_hopeless =
-                entry.promise(work * tuning::HORIZON).bound < lower_bound as f64;
+                entry.promise(work * tuning::HORIZON, None).bound < lower_bound as f64;
         }
     }
 

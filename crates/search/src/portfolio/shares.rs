@@ -98,7 +98,7 @@ impl<'a, 'e> Race<'a, 'e> {
     }
 
     fn promise(&self, entry: &Entry, horizon: Work) -> Promise {
-        let (situation, own) = (self.situation, entry.promise(horizon));
+        let (situation, own) = (self.situation, entry.promise(horizon, None));
         let blind = self
             .entries
             .iter()
@@ -113,9 +113,21 @@ impl<'a, 'e> Race<'a, 'e> {
                 bound: situation.start_bound as f64 + 1.0 / entry.listing.price as f64,
                 slope: 0.0,
             },
+            // Slopes are rough, and those of engines with the same heuristics are much alike.
+            Role::Informed => {
+                let informed = self
+                    .entries
+                    .iter()
+                    .filter(|other| other.listing.role == Role::Informed);
+                let slopes = Vec::from_iter(informed.filter_map(Entry::slope));
+                entry.promise(
+                    horizon,
+                    Some(slopes.iter().sum::<f64>() / slopes.len().max(1) as f64),
+                )
+            }
             // Its own tables only grow once it gets work, so its trend says too little.
             Role::Prover if let Some(blind) = blind.filter(|blind| outruns(entry, blind)) => {
-                let Promise { bound, slope } = blind.promise(horizon);
+                let Promise { bound, slope } = blind.promise(horizon, None);
                 Promise {
                     bound: own.bound.max(bound + tuning::LEAD_OVER_BLIND * slope),
                     ..own
@@ -192,6 +204,8 @@ impl<'a, 'e> Race<'a, 'e> {
             Some(cost) if cost <= incumbent.lower_bound + incumbent.lower_bound / 50 => {
                 tuning::FINDERS_NEARLY_DONE
             }
+            // A bound that has stopped rising may well be the answer, which is then only to be found.
+            Some(_) if self.entries[leader].slope() == Some(0.0) => tuning::FINDERS_OUT_OF_REACH,
             Some(_) => tuning::FINDERS_WITH_SOLUTION,
         };
         let at_least = match self.entries[leader].listing.names {

@@ -39,29 +39,52 @@ impl Trend {
             .map(|point| point.0)
     }
 
-    /// Its bound after `horizon` work, if each doubling goes on adding as much.
-    /// That of a blind search starts from nothing, and in a narrow space each doubling multiplies it.
-    pub fn projected(&self, now: Standing, horizon: Work, role: Role) -> Promise {
-        let Some(&(reached, bound)) = self.reached.last() else {
-            return Promise::default();
-        };
-        // It is part of the way to its next bound.
-        let latest = ((reached as f64).log2() + (now.work.max(reached) as f64).log2()) / 2.0;
+    /// A bound that it had some doublings of its work ago, and how many doublings that was.
+    fn earlier(&self, now: Standing) -> Option<(f64, f64)> {
+        let reached = self.reached.last()?.0;
         let earlier = self
             .reached
             .iter()
             .rfind(|point| point.0 <= now.work >> tuning::TREND_DOUBLINGS);
-        let (earlier_work, earlier_bound) = *earlier.unwrap_or(&self.reached[0]);
-        let behind = (latest - (earlier_work as f64).log2()).max(2.0);
-        let ahead = ((horizon as f64).log2() - latest).max(0.0);
-        let (bound, earlier_bound) = (bound as f64, earlier_bound as f64);
-        let slope = (bound - earlier_bound) / behind;
-        let bound = match role {
-            Role::Blind if earlier_bound >= tuning::NARROW_DEPTH => {
-                bound * (bound / earlier_bound).powf(ahead / behind)
+        let (work, bound) = *earlier.unwrap_or(&self.reached[0]);
+        // It is part of the way to its next bound.
+        let latest = (log(reached) + log(now.work.max(reached))) / 2.0;
+        Some((bound as f64, (latest - log(work)).max(2.0)))
+    }
+
+    /// What each doubling of its work has added of late.
+    pub fn slope(&self, now: Standing) -> Option<f64> {
+        let (bound, doublings) = self.earlier(now)?;
+        Some((self.reached.last()?.1 as f64 - bound) / doublings)
+    }
+
+    /// Its bound after `horizon` work, if each doubling adds `slope`. That of a blind search starts
+    /// from nothing, and in a narrow space each doubling multiplies it.
+    pub fn projected(&self, now: Standing, slope: f64, horizon: Work, role: Role) -> Promise {
+        let Some((&(reached, bound), (earlier, behind))) =
+            self.reached.last().zip(self.earlier(now))
+        else {
+            return Promise::default();
+        };
+        // Until the next bound is overdue, more work is no mark against it. Provers on one bound would
+        // otherwise take turns.
+        let step = self
+            .reached
+            .iter()
+            .nth_back(1)
+            .map_or(1, |before| bound - before.1);
+        let due = (step as f64 / slope).clamp(0.5, tuning::DOUBLINGS_FOR_A_BOUND);
+        let ahead = (log(horizon) - log(reached).max(log(now.work) - due)).max(0.0);
+        let bound = match (role, bound as f64) {
+            (Role::Blind, bound) if earlier >= tuning::NARROW_DEPTH => {
+                bound * (bound / earlier).powf(ahead / behind)
             }
-            _ => bound + slope * ahead,
+            (_, bound) => bound + slope * ahead,
         };
         Promise { bound, slope }
     }
+}
+
+fn log(work: Work) -> f64 {
+    (work as f64).log2()
 }

@@ -42,7 +42,7 @@ struct IdaStar<'a> {
     has_sought_gaps: bool,
     pass: Pass,
     searched: u64,
-    /// Of making tables and of judging moves by gaps.
+    /// Of making and reading tables, and of the other bounds.
     other_work: Work,
     /// The part of `searched` that has not yet paid for tables.
     untold: u64,
@@ -214,7 +214,10 @@ impl<'a> IdaStar<'a> {
             for total in [&mut self.searched, &mut self.untold, &mut pass.searched] {
                 *total += report.searched;
             }
-            self.other_work += report.judged / 2 + report.estimated * work_each;
+            self.other_work += report.searched * search.heuristic.lookups() as Work
+                / tuning::LOOKUPS_PER_WORK
+                + report.judged / 2
+                + report.estimated * work_each;
             self.untold += report.estimated * work_each / tuning::WORK_PER_DEPTH_FIRST_POSITION;
             pass.next_bound = pass.next_bound.min(report.next_bound);
             (pass.counts).resize(pass.counts.len().max(report.counts.len()), 0);
