@@ -11,7 +11,7 @@ use fewest_model::Cost;
 pub const PLAIN_SEARCH: Work = 400_000;
 pub const PLAIN_SEARCH_PER_RULE: Work = 300;
 /// Where a search from both ends awaits, it gives up once one layer takes this part of that.
-pub const PLAIN_SEARCH_PARTS: Work = 20;
+pub const PLAIN_SEARCH_PARTS: Work = 60;
 
 /// Invariants are tried at once where that takes a few milliseconds. Otherwise the search first gets
 /// about twenty times what they cost, for each part of the machine's size.
@@ -41,7 +41,7 @@ pub const RUNNER_UP: Work = 40;
 /// Each prover gets this share until it has done this much.
 pub const HEARING_SHARE: Work = 20;
 pub const HEARING: Work = 400_000;
-/// But only once the search has done this many times the work of starting it.
+/// But only once the search has done this many times that, and the work of starting it.
 pub const HEARING_AFTER: Work = 20;
 /// Tables that the leader uses pay back about as much as they cost.
 pub const TABLES_IN_USE: Work = 60;
@@ -57,8 +57,10 @@ pub const PROMISING_TABLES_ONE_IN: u64 = 2;
 /// Most searches end within a second, and should not pay for a solution that they will not need. So
 /// the finders' share begins at this, and grows as this power of the work until that second is over.
 pub const FINDERS_EARLY: Work = 1;
-pub const LATENESS_POWER: i32 = 2;
+pub const LATENESS_POWER: i32 = 3;
 pub const PATIENCE: Work = 100_000_000;
+/// A better solution is less urgent than a first.
+pub const PATIENCE_WITH_SOLUTION: Work = 300_000_000;
 /// After that, some answer matters as much as the proof.
 pub const FINDERS_WITH_NOTHING: Work = 100;
 pub const FINDERS_WITH_SOLUTION: Work = 15;

@@ -139,3 +139,71 @@ fn no_engine_overstates_a_bound_or_offers_a_false_solution() {
         );
     }
 }
+
+#[test]
+fn short_cuts_through_every_position_give_a_cheapest_solution() {
+    let (mut context, tables) = (Context::default(), &TableCache::default());
+    context.eager = true;
+    let mut shortened = 0;
+    models::for_each(16, |model, case| {
+        let (task, least) = (&task(model), shortest(model));
+        if least.is_none_or(|least| least == 0) || task.machine.can_fail() {
+            return;
+        }
+        let (machine, start) = (&task.machine, task.machine.start());
+        let problem = Problem::new(
+            Request {
+                task,
+                start,
+                context: &context,
+                tables,
+            },
+            Aim::Path,
+            Engine::Auto,
+        );
+        // A random walk, which seldom takes the cheapest way.
+        let (mut keys, mut random, mut expander) = (
+            start.to_vec(),
+            fastrand::Rng::with_seed(0),
+            machine.expander(&context),
+        );
+        while let here = &keys[keys.len() - start.len()..]
+            && !machine.is_goal(here, &context).unwrap()
+        {
+            let next = random.choice(
+                expander
+                    .successors(here)
+                    .unwrap()
+                    .keys()
+                    .chunks_exact(start.len()),
+            );
+            let Some(next) = next.filter(|_| keys.len() < 500) else {
+                return;
+            };
+            keys.extend_from_slice(next);
+        }
+        let (mut incumbent, heuristics) = (Incumbent::default(), &Heuristics::default());
+        incumbent.offer(problem.solution_along(&keys).unwrap());
+        shortened += usize::from(Some(incumbent.cost()) > least);
+        let mut engine = neighbourhood::start(&problem, heuristics)
+            .unwrap()
+            .ok()
+            .unwrap();
+        engine
+            .run(&mut Turn {
+                until: Work::MAX,
+                incumbent: &mut incumbent,
+                heuristics,
+                start_bound: 0,
+            })
+            .unwrap();
+        let best = incumbent.best.unwrap();
+        let steps = model.replay(&model.start, &best.path).unwrap().expect(case);
+        assert_eq!(
+            [best.cost, steps.iter().map(|step| step.cost).sum()].map(Some),
+            [least; 2],
+            "{case}"
+        );
+    });
+    assert!(shortened > 30, "{shortened}");
+}

@@ -4,7 +4,7 @@
 use super::{Allowance, Offer};
 use crate::budget::{Budget, Work};
 use crate::heuristics::{Estimate, Heuristic, Request};
-use crate::task::{Batch, Encoding, Field, Machine, Positions};
+use crate::task::{Encoding, Field, Machine, Positions};
 use crate::{Halt, tuning};
 use std::sync::Arc;
 
@@ -62,22 +62,19 @@ impl Heuristic for Mobility {
         &self,
         positions: Positions,
         estimates: &mut [Estimate],
-        budget: &Budget,
+        _: &Budget,
     ) -> Result<(), Halt> {
-        let (keys, words) = (positions.packed(), self.machine.words());
-        let (mut expander, mut batch) = (self.machine.expander(budget), Batch::default());
-        let immobile = self.move_weight * self.machine.rules.len() as u32;
-        for (keys, estimates) in keys.chunks(256 * words).zip(estimates.chunks_mut(256)) {
-            for (key, estimate) in keys.chunks_exact(words).zip(&mut *estimates) {
-                let met =
-                    |target: &Target| target.ease * u32::from(target.field.get(key) == target.code);
-                *estimate = immobile + self.targets.iter().map(met).sum::<u32>();
-            }
-            expander.expand(keys, false, &mut batch)?;
-            batch.sources.iter().for_each(|&source| {
-                estimates[source as usize] =
-                    estimates[source as usize].saturating_sub(self.move_weight)
-            });
+        let machine = &self.machine;
+
+        for (key, estimate) in positions
+            .packed()
+            .chunks_exact(machine.words())
+            .zip(estimates)
+        {
+            let met =
+                |target: &Target| target.ease * u32::from(target.field.get(key) == target.code);
+            let immobile = machine.rules.len() as u32 - machine.moves_to_try(key);
+            *estimate = self.move_weight * immobile + self.targets.iter().map(met).sum::<u32>();
         }
         Ok(())
     }

@@ -10,7 +10,9 @@ use crate::{Engine, models};
 fn no_bound_is_above_the_true_distance_and_every_dead_end_is_one() {
     // For each source: its estimates that were above 0, and its dead ends.
     let mut said = vec![[0; 2]; SOURCES.len()];
-    let (context, tables) = (&Context::default(), &TableCache::default());
+    let mut context = Context::default();
+    context.eager = true;
+    let (context, tables) = (&context, &TableCache::default());
     models::for_each(20, |model, case| {
         for model in [
             model,
@@ -103,4 +105,37 @@ fn no_bound_is_above_the_true_distance_and_every_dead_end_is_one() {
         said.iter().filter(|said| said[1] > 10).count() >= 2,
         "few dead ends: {said:?}"
     );
+}
+
+#[test]
+fn a_wordwise_table_is_exact_as_far_as_a_byte_counts() {
+    // Nine Chinese rings: 512 positions in one line.
+    let mut model = models::cells(2, &[1; 9]);
+    for (ring, from) in (0..9).flat_map(|ring| [(ring, 0), (ring, 1)]) {
+        let mut rule = models::changes(&[(ring, from, 1 - from)]);
+        (0..ring).for_each(|other| {
+            rule.condition
+                .require_value(other, (other + 1 == ring).into())
+        });
+        model.moves.push(rule);
+    }
+    model.goals = vec![models::exactly(&[0; 9])];
+    let (task, context, tables) = (&task(&model), &Context::default(), &TableCache::default());
+    let request = Request {
+        task,
+        start: task.machine.start(),
+        context,
+        tables,
+    };
+    let bound = bound_of_kind(HeuristicKind::Projections, &request)
+        .unwrap()
+        .unwrap();
+    for distance in 0..512 {
+        let gray_code = Vec::from_iter((0..9).map(|ring| (distance ^ distance >> 1) >> ring & 1));
+        let key = task.machine.pack(&gray_code);
+        assert_eq!(
+            bound.estimates(Positions::of(&task.machine, &key), context),
+            Ok(vec![UNIT * distance.min(127)])
+        );
+    }
 }

@@ -164,7 +164,8 @@ impl<'a, 'e> Race<'a, 'e> {
         // A trend means nothing until there is one, so each in turn gets a hearing.
         let is_due = |other: &Entry| {
             other.standing().work < tuning::HEARING
-                && other.listing.price * self.situation.machine_size * tuning::HEARING_AFTER
+                && (other.listing.price * self.situation.machine_size + tuning::HEARING)
+                    * tuning::HEARING_AFTER
                     <= self.situation.work
         };
         let unheard = followers
@@ -194,20 +195,28 @@ impl<'a, 'e> Race<'a, 'e> {
         }) else {
             return tuning::FINDERS_FIRST;
         };
-        let lateness = (work as f64 / tuning::PATIENCE as f64).min(1.0);
+
         let in_reach = incumbent
             .lower_bound
             .max(self.promises[leader].bound as Cost);
-        let in_the_end = match incumbent.best.as_ref().map(|best| best.cost) {
-            None => tuning::FINDERS_WITH_NOTHING,
-            Some(cost) if cost > in_reach + in_reach / 4 => tuning::FINDERS_OUT_OF_REACH,
+        let (in_the_end, patience) = match incumbent.best.as_ref().map(|best| best.cost) {
+            None => (tuning::FINDERS_WITH_NOTHING, tuning::PATIENCE),
             Some(cost) if cost <= incumbent.lower_bound + incumbent.lower_bound / 50 => {
-                tuning::FINDERS_NEARLY_DONE
+                (tuning::FINDERS_NEARLY_DONE, tuning::PATIENCE)
             }
             // A bound that has stopped rising may well be the answer, which is then only to be found.
-            Some(_) if self.entries[leader].slope() == Some(0.0) => tuning::FINDERS_OUT_OF_REACH,
-            Some(_) => tuning::FINDERS_WITH_SOLUTION,
+            Some(_) if self.entries[leader].slope() == Some(0.0) => {
+                (tuning::FINDERS_OUT_OF_REACH, tuning::PATIENCE)
+            }
+            Some(cost) if cost > in_reach + in_reach / 4 => {
+                (tuning::FINDERS_OUT_OF_REACH, tuning::PATIENCE_WITH_SOLUTION)
+            }
+            Some(_) => (
+                tuning::FINDERS_WITH_SOLUTION,
+                tuning::PATIENCE_WITH_SOLUTION,
+            ),
         };
+        let lateness = (work as f64 / patience as f64).min(1.0);
         let at_least = match self.entries[leader].listing.names {
             [Engine::Bounded] => tuning::FINDERS_FOR_BOUNDED_LAYERS,
             _ => tuning::FINDERS_EARLY,

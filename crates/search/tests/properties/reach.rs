@@ -215,3 +215,30 @@ fn stacks_in_any_order_prove_a_rebuilt_tower() {
     // The top and the bottom block move once, and all between them twice.
     assert_eq!(proven(&model), 2 * height as Cost - 2);
 }
+
+#[test]
+fn cycles_prove_the_fewest_swaps() {
+    // Three cycles of eight.
+    let start = Vec::from_iter((0..24).map(|place| (place + 3) % 24));
+    let pairs = (0..24).flat_map(|a| (0..a).map(move |b| (a, b)));
+    let swap = |(a, b)| {
+        let mut order = Vec::from_iter(0..24);
+        order.swap(a, b);
+        order
+    };
+    assert_eq!(proven(&permuting(&start, pairs.map(swap))), 21);
+}
+
+#[test]
+fn scarcity_finds_a_path_through_every_cell() {
+    let mut start = vec![0; 121];
+    start[0] = 1;
+    let mut model = models::cells(3, &start);
+    let step = |(line, _): (Vec<usize>, u32)| models::changes(&[(line[0], 1, 2), (line[1], 0, 1)]);
+    model
+        .moves
+        .extend(models::lines(11, 11, 2).into_iter().map(step));
+    model.goals.push(Default::default());
+    (0..121).for_each(|cell| model.goals[0].require_in(cell, ValueSet::range(1..3)));
+    assert_eq!(proven(&model), 120);
+}

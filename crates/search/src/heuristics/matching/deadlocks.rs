@@ -277,3 +277,51 @@ impl Deadlocks {
         false
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::context::Context;
+    use crate::samples::task;
+    use crate::store::{FAR, Graph, Rules};
+    use crate::{Engine, models};
+    use std::sync::Arc;
+
+    #[test]
+    fn a_table_for_all_the_pieces_knows_exactly_which_positions_are_lost() {
+        let (context, mut seen) = (&Context::default(), [0; 2]);
+        models::for_each(150, |model, case| {
+            if !case.starts_with("pushes") {
+                return;
+            }
+            let task = task(model);
+            let pieces = task.pieces(context).unwrap().unwrap();
+            let Some(retrograde) = Retrograde::new(pieces).filter(|_| pieces.goals.len() == 1)
+            else {
+                return;
+            };
+            let deadlocks = retrograde.deadlocks(pieces.len() - 1, context).unwrap();
+            let mut rules = Rules::new(Arc::clone(&task.machine), Engine::Reference);
+            rules.past_goals = true;
+            let mut graph = Graph::new(rules, task.machine.start(), context).unwrap();
+            graph.grow(u64::MAX, usize::MAX, context).unwrap();
+            for (node, &distance) in graph
+                .nodes()
+                .zip(graph.costs_to_goal(context).unwrap().iter())
+            {
+                let mut cells = vec![0; pieces.len()];
+                pieces.read(graph.key(node), &mut cells);
+                let walker = cells.remove(retrograde.walker.slot);
+                if cells.iter().all(|cell| retrograde.live.contains(cell)) {
+                    assert_eq!(
+                        deadlocks.holds_one(&cells, walker),
+                        distance == FAR,
+                        "{case}"
+                    );
+                    seen[usize::from(distance == FAR)] += 1;
+                }
+            }
+        });
+        assert!(seen.iter().all(|&count| count > 100), "{seen:?}");
+    }
+}

@@ -62,8 +62,10 @@ impl Lister<'_> {
             return Some(());
         };
         // How many more of each counted value are needed, and the next choice at each depth.
-        let mut missing = self.census.clone();
-        let mut all_missing: usize = missing.values().sum();
+        let counted = self.census.keys().max().map_or(0, |&last| last + 1);
+        let mut missing =
+            Vec::from_iter((0..counted).map(|value| self.census.get(&value).copied()));
+        let mut all_missing: usize = self.census.values().sum();
         let mut next = vec![0];
         while let Some(&choice) = next.last() {
             let depth = next.len() - 1;
@@ -78,14 +80,15 @@ impl Lister<'_> {
             if let Some((var, value)) = option.filter(|_| hopeful) {
                 next[depth] += 1;
                 known[var] = Some(value);
-                if missing.get(&value) != Some(&0) {
+                let count = missing.get_mut(value as usize).and_then(Option::as_mut);
+                if count != Some(&mut 0) && !watching[var].is_empty() {
                     let size: u64 = watching[var].iter().map(Expr::size).sum();
                     self.work_left = self.work_left.checked_sub(size as usize / 8)?;
                     if watching[var].iter().any(|when| is_ruled_out(when, &known)) {
                         continue;
                     }
                 }
-                match missing.get_mut(&value) {
+                match count {
                     Some(0) => continue,
                     Some(count) => (*count, all_missing) = (*count - 1, all_missing - 1),
                     None => {}
@@ -97,7 +100,7 @@ impl Lister<'_> {
                 choices.get(depth).inspect(|(var, _)| known[*var] = None);
                 if let Some(count) = depth
                     .checked_sub(1)
-                    .and_then(|up| missing.get_mut(&position[choices[up].0]))
+                    .and_then(|up| missing.get_mut(position[choices[up].0] as usize)?.as_mut())
                 {
                     (*count, all_missing) = (*count + 1, all_missing + 1);
                 }

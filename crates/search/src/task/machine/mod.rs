@@ -248,6 +248,15 @@ impl Machine {
         }
     }
 
+    /// How many rules pass the tests that blocks index, which are mostly all that they have.
+    #[inline]
+    pub(crate) fn moves_to_try(&self, key: &[u64]) -> u32 {
+        self.blocks
+            .iter()
+            .map(|block| block.select(key).len())
+            .sum()
+    }
+
     pub fn expander<'a>(&'a self, budget: &'a Budget) -> Expander<'a> {
         Expander::new(self, budget)
     }

@@ -35,7 +35,7 @@ impl RuleSet {
         self.0[0] | self.0[1] | self.0[2] | self.0[3] == 0
     }
 
-    fn len(&self) -> u32 {
+    pub fn len(&self) -> u32 {
         self.0.iter().map(|word| word.count_ones()).sum()
     }
 
