@@ -35,7 +35,7 @@ pub const LEADER: Work = 100;
 /// Algebra mostly ends at once, but a large null space must not starve a search for a near goal.
 pub const EXACT: Work = 50;
 /// For all other provers together: enough to show their trend, and within the noise of a benchmark.
-pub const TRAILING: Work = 5;
+pub const TRAILING: Work = 3;
 /// More for the next best prover, if it is level with the leader.
 pub const RUNNER_UP: Work = 40;
 /// Each prover gets this share until it has done this much.
@@ -57,8 +57,8 @@ pub const PROMISING_TABLES_ONE_IN: u64 = 2;
 /// Most searches end within a second, and should not pay for a solution that they will not need. So
 /// the finders' share begins at this, and grows as this power of the work until that second is over.
 pub const FINDERS_EARLY: Work = 1;
-pub const LATENESS_POWER: i32 = 3;
-pub const PATIENCE: Work = 100_000_000;
+pub const LATENESS_POWER: i32 = 4;
+pub const PATIENCE: Work = 110_000_000;
 /// A better solution is less urgent than a first.
 pub const PATIENCE_WITH_SOLUTION: Work = 300_000_000;
 /// After that, some answer matters as much as the proof.

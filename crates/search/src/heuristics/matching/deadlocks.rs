@@ -213,7 +213,9 @@ impl<'a> Retrograde<'a> {
                 while let Some((group, region)) = pending.pop() {
                     done += 1;
                     budget.check_now_and_then(done)?;
-                    crate::store::grow(&mut pending, 8 * size, &mut memory)?;
+                    if 2 * size_of_val(&pending[..]) > memory.bytes() {
+                        memory.resize(3 * size_of_val(&pending[..]))?;
+                    }
                     for index in 0..size {
                         for &(from, behind) in &self.pulls[usize::from(group[index])] {
                             if has(&region, self.live[usize::from(from)]) {
