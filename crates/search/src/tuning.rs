@@ -200,7 +200,6 @@ pub const LATER_PHASES_ONE_IN: u64 = 1024;
 /// repeats more, and more overshoots further.
 pub const ROUND_GROWTH: f64 = 3.0;
 /// Of a hundred parts of its work, a search as far as a landmark gives these to its own tables.
-
 pub const HALFWAY_TABLES: Work = 22;
 
 // Beams.

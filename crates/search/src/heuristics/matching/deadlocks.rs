@@ -292,12 +292,14 @@ mod tests {
     #[test]
     fn a_table_for_all_the_pieces_knows_exactly_which_positions_are_lost() {
         let (context, mut seen) = (&Context::default(), [0; 2]);
-        models::for_each(150, |model, case| {
+        models::for_each(250, |model, case| {
             if !case.starts_with("pushes") {
                 return;
             }
             let task = task(model);
-            let pieces = task.pieces(context).unwrap().unwrap();
+            let Some(pieces) = task.pieces(context).unwrap() else {
+                return;
+            };
             let Some(retrograde) = Retrograde::new(pieces).filter(|_| pieces.goals.len() == 1)
             else {
                 return;
@@ -315,12 +317,14 @@ mod tests {
                 pieces.read(graph.key(node), &mut cells);
                 let walker = cells.remove(retrograde.walker.slot);
                 if cells.iter().all(|cell| retrograde.live.contains(cell)) {
-                    assert_eq!(
-                        deadlocks.holds_one(&cells, walker),
-                        distance == FAR,
+                    let is_lost = deadlocks.holds_one(&cells, walker);
+                    // With homes to spare, it does not know which of them must be filled.
+                    let is_exact = retrograde.homes[0].len() == cells.len();
+                    assert!(
+                        is_lost == (distance == FAR) || !is_lost && !is_exact,
                         "{case}"
                     );
-                    seen[usize::from(distance == FAR)] += 1;
+                    seen[usize::from(is_lost)] += usize::from(is_exact);
                 }
             }
         });

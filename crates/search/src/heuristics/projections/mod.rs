@@ -4,6 +4,7 @@
 //! shared out among the patterns, so their distances add up to a bound that is never too high.
 
 mod cut;
+mod rules;
 mod table;
 
 use super::{Allowance, Offer, estimate_of};
@@ -72,7 +73,7 @@ pub(super) fn offer(request: &Request, allowance: Allowance) -> Result<Offer, Ha
         .map_or(Target::Tests(&machine.model().goals), Target::Keys);
     let build = |index: usize| {
         let pattern = &plan.patterns[index];
-        let Some(machines) = table::machines(backward, &plan.patterns, index, context)? else {
+        let Some(machines) = rules::machines(backward, &plan.patterns, index, context)? else {
             return Ok(None);
         };
         if is_dense {

@@ -52,7 +52,9 @@ impl Backward {
         for cell in 0..pieces.cells() as Cell {
             budget.check()?;
             places[walker.slot] = cell;
-            if BTreeSet::from_iter(&places).len() == places.len() {
+            // The walker may be shut out of some cells for good, and a piece out of its home.
+            let is_possible = || task.machine.try_pack(&pieces.position(&places)).is_some();
+            if BTreeSet::from_iter(&places).len() == places.len() && is_possible() {
                 roots.insert(forward.normalised(&places, budget));
             }
         }
@@ -146,5 +148,34 @@ impl Generator for Puller<'_> {
 
     fn is_goal(&mut self, key: &[u64]) -> Result<bool, Halt> {
         Ok(key == self.space.start)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::models::{cells, changes, lines};
+    use crate::samples::task;
+
+    #[test]
+    fn there_is_no_way_back_from_a_home_that_no_piece_can_reach() {
+        let mut model = cells(3, &[1, 2, 0, 0]);
+        let walk = |(line, _): (Vec<usize>, u32)| changes(&[(line[0], 1, 0), (line[1], 0, 1)]);
+        let push = |from: usize| changes(&[(from, 1, 0), (from + 1, 2, 1), (from + 2, 0, 2)]);
+        model
+            .moves
+            .extend(lines(4, 1, 2).into_iter().map(walk).chain([0, 1].map(push)));
+        let has_way_back = |home| {
+            let mut goal = Condition::default();
+            goal.require_value(home, 2);
+            let task = task(&fewest_model::Model {
+                goals: vec![goal],
+                ..model.clone()
+            });
+            Backward::new(&task, task.machine.start(), &Budget::default())
+                .unwrap()
+                .is_some()
+        };
+        assert_eq!([0, 3].map(has_way_back), [false, true]);
     }
 }
