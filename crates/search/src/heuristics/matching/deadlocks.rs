@@ -318,8 +318,9 @@ mod tests {
                 let walker = cells.remove(retrograde.walker.slot);
                 if cells.iter().all(|cell| retrograde.live.contains(cell)) {
                     let is_lost = deadlocks.holds_one(&cells, walker);
-                    // With homes to spare, it does not know which of them must be filled.
-                    let is_exact = retrograde.homes[0].len() == cells.len();
+                    // It does not know which homes must be filled, nor what else a goal asks.
+                    let is_exact = [retrograde.homes[0].len(), model.goals[0].tests().len()]
+                        == [cells.len(); 2];
                     assert!(
                         is_lost == (distance == FAR) || !is_lost && !is_exact,
                         "{case}"
