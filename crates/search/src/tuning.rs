@@ -73,9 +73,9 @@ pub const FINDERS_FOR_BOUNDED_LAYERS: Work = 40;
 /// Where any solution will do, or all are equally long.
 pub const FINDERS_FIRST: Work = 800;
 /// A finder has a weight of 1 in their share, and this much more if it has the best solution.
-pub const BEST_FINDER: Work = 4;
+pub const BEST_FINDER: Work = 8;
 /// It keeps that until its work has grown this many times.
-pub const BEST_FINDER_FOR: Work = 4;
+pub const BEST_FINDER_FOR: Work = 10;
 pub const IMPROVER: Work = 2;
 /// Others find a first solution sooner, but only beams keep getting better with more work.
 pub const LATER_BEAMS: Work = 6;
