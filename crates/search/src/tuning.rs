@@ -80,7 +80,7 @@ pub const IMPROVER: Work = 2;
 /// Others find a first solution sooner, but only beams keep getting better with more work.
 pub const LATER_BEAMS: Work = 6;
 /// It has tables to make before it finds anything, and then mostly finds the best.
-pub const PROVING_FINDER: Work = 6;
+pub const PROVING_FINDER: Work = 12;
 /// A prover is judged by its trend over this many doublings of its work, projected to this many
 /// times the most that any has done.
 pub const TREND_DOUBLINGS: u32 = 4;
