@@ -11,6 +11,7 @@ mod table;
 mod totals;
 
 use crate::answer::Solution;
+use crate::budget::Reservation;
 use crate::event::Event;
 use crate::portfolio::Searcher;
 use crate::store::Rules;
@@ -77,6 +78,7 @@ struct Generator<'a> {
     goals: Option<Vec<u64>>,
     /// Tables with more levels to give, which would be much like those already taken.
     reserves: Vec<Table>,
+    _memory: Reservation,
 }
 
 impl<'a> Generator<'a> {
@@ -84,13 +86,15 @@ impl<'a> Generator<'a> {
         // Candidates may hold any values. The planner's task has shorter keys, for those that levels reach.
         let rules = Rules::new(Arc::new(Machine::new(model, searcher)?), searcher.engine);
         let mut well_formed = model.well_formed.clone();
-        well_formed.extend(conserved_totals(&rules.machine).into_iter().flatten());
+        let mut memory = searcher.empty_reservation();
+        well_formed.extend(conserved_totals(&rules.machine, &mut memory)?);
         Ok(Self {
             starts: Starts::new(model, &well_formed),
             shortlist: Shortlist::new(&rules.machine, well_formed, wanted, searcher)?,
             random: Rng::with_seed(wanted.seed),
             reserves: Vec::new(),
             goals: None,
+            _memory: memory,
             rules,
             wanted,
             searcher,

@@ -2,12 +2,14 @@
 //! kept up to date as values are chosen, in place of being evaluated afresh.
 
 use fewest_model::{Comparison, Expr, Model, Op, Value, VarId};
+use foldhash::HashMap;
+use std::rc::Rc;
 
 const MOST_VALUES: u32 = 256;
 
 pub(super) struct Totals {
     /// For each variable, its terms: the total that each belongs to, and what each value uses up.
-    terms: Vec<Vec<(usize, Vec<Slack>)>>,
+    terms: Vec<Vec<(usize, Rc<[Slack]>)>>,
     /// Before anything is chosen.
     slack: Vec<Slack>,
 }
@@ -47,11 +49,18 @@ impl Totals {
         };
         let terms: Vec<_> = parts.iter().map(tabulate).collect::<Option<_>>()?;
         let mut slack = [high, -low];
+        // The terms of a count are all alike.
+        let mut shared = HashMap::<_, Rc<[Slack]>>::default();
         for (var, values) in terms {
             let (least, most) = (*values.iter().min()?, *values.iter().max()?);
             slack = [slack[0] - least, slack[1] + most];
-            let uses = values.iter().map(|value| [value - least, most - value]);
-            self.terms[var].push((self.slack.len(), uses.collect()));
+            let uses = shared.entry(values).or_insert_with_key(|values| {
+                values
+                    .iter()
+                    .map(|value| [value - least, most - value])
+                    .collect()
+            });
+            self.terms[var].push((self.slack.len(), Rc::clone(uses)));
         }
         self.slack.push(slack);
         Some(())

@@ -1,6 +1,8 @@
 //! Weighted counts of values that no move changes, such as "the player, with or without the key".
 
 use super::echelon::{Echelon, LARGE_PRIME, Work, lift};
+use crate::Limit;
+use crate::budget::Reservation;
 use crate::task::Machine;
 use fewest_model::{Comparison, Expr, Value, VarId};
 use std::collections::{BTreeMap, BTreeSet};
@@ -8,9 +10,40 @@ use std::collections::{BTreeMap, BTreeSet};
 /// A few milliseconds.
 const MAX_WORK: usize = 1_000_000;
 const MAX_VALUES: u32 = 256;
+/// Its two nodes, without the list of weights.
+const BYTES_PER_TERM: usize = 200;
 
-/// Conditions that each such total is what it is at the start.
-pub(crate) fn conserved_totals(machine: &Machine) -> Option<Vec<Expr>> {
+/// Conditions that each such total is what it is at the start. They are added to `memory`.
+pub(crate) fn conserved_totals(
+    machine: &Machine,
+    memory: &mut Reservation,
+) -> Result<Vec<Expr>, Limit> {
+    let model = machine.model();
+    let total_is_kept = |weights: Vec<i64>| {
+        let term_bytes = |&size: &u32| BYTES_PER_TERM + 2 * size as usize * size_of::<Expr>();
+        memory.grow(model.domains.iter().map(term_bytes).sum())?;
+        // All the variables share these nodes.
+        let constants = Vec::from_iter(weights.iter().map(|&weight| Expr::constant(weight)));
+        let term = |var: VarId| {
+            let size = model.domains[var] as usize;
+            Expr::select(model.var(var), constants[..size].to_vec())
+        };
+        let total = model.start.iter().map(|&value| weights[value as usize]);
+        Ok(Expr::compare(
+            Comparison::Eq,
+            Expr::sum((0..model.domains.len()).map(term)),
+            Expr::constant(total.sum()),
+        ))
+    };
+    conserved_weights(machine)
+        .into_iter()
+        .flatten()
+        .map(total_is_kept)
+        .collect()
+}
+
+/// For each total, the weight of each value.
+fn conserved_weights(machine: &Machine) -> Option<Vec<Vec<i64>>> {
     let model = machine.model();
     let values = model
         .domains
@@ -44,22 +77,7 @@ pub(crate) fn conserved_totals(machine: &Machine) -> Option<Vec<Expr>> {
                 == 0
         };
         if changes.iter().all(is_kept) {
-            // All the variables share these nodes.
-            let constants = Vec::from_iter(weights.iter().map(|&weight| Expr::constant(weight)));
-            let term = |var: VarId| {
-                let size = model.domains[var] as usize;
-                Expr::select(model.var(var), constants[..size].to_vec())
-            };
-            let total = model
-                .start
-                .iter()
-                .map(|&value| weights[value as usize])
-                .sum();
-            totals.push(Expr::compare(
-                Comparison::Eq,
-                Expr::sum((0..model.domains.len()).map(term)),
-                Expr::constant(total),
-            ));
+            totals.push(weights);
         }
     }
     Some(totals)

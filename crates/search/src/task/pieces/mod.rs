@@ -21,6 +21,7 @@ use crate::Limit;
 use crate::budget::{Budget, Reservation};
 use crate::task::{Action, Field, Machine, Rule};
 use fewest_model::{Condition, MAX_STEP_COST, Position, Test, Value, ValueSet, VarId};
+use foldhash::HashSet;
 use smallvec::SmallVec;
 use std::collections::BTreeSet;
 use std::ops::Range;
@@ -60,8 +61,8 @@ pub(crate) struct Kind {
     /// Whether some goal minds where they are.
     pub matters: bool,
     /// The moves that may carry one: each with the cells from which and to which,
-    /// in order of the latter.
-    pub journeys: Vec<(u32, Cell, Cell)>,
+    /// in order of the latter. Kinds that move alike share one list.
+    pub journeys: Arc<[(u32, Cell, Cell)]>,
     /// The cells from which one can still reach a cell where a goal allows it.
     pub live: Vec<bool>,
 }
@@ -187,13 +188,19 @@ impl Pieces {
         values.sort_unstable();
         self.kind_of = vec![BLANK; values[values.len() - 1] as usize + 1];
         values.retain(|&value| Some(value) != self.blank);
-        let mut first = 0;
+        let (mut first, mut lists) = (0, HashSet::default());
         for alike in values.chunk_by(|a, b| a == b) {
             budget.check()?;
             self.kind_of[alike[0] as usize] = self.kinds.len() as u16;
-            let kind = self.kind(alike[0], first..first + alike.len());
-            self._memory
-                .grow(size_of_val(&kind.journeys[..]) + kind.live.len())?;
+            let mut kind = self.kind(alike[0], first..first + alike.len());
+            match lists.get(&kind.journeys) {
+                Some(shared) => kind.journeys = Arc::clone(shared),
+                None => {
+                    self._memory.grow(size_of_val(&kind.journeys[..]))?;
+                    lists.insert(Arc::clone(&kind.journeys));
+                }
+            }
+            self._memory.grow(kind.live.len())?;
             self.kinds.push(kind);
             first += alike.len();
         }
@@ -235,7 +242,7 @@ impl Pieces {
             value,
             slots,
             matters,
-            journeys,
+            journeys: journeys.into(),
             live,
         }
     }
@@ -272,7 +279,7 @@ impl Pieces {
         let mut next = SmallVec::<[u16; 128]>::from_iter(
             self.kinds.iter().map(|kind| kind.slots.start as u16),
         );
-        let (layout, places_len) = (&self.machine.layout, places.len());
+        let (layout, is_sparse) = (&self.machine.layout, 3 * places.len() < self.cells());
         let mut note = |cell: Cell| {
             let code = self.fields[usize::from(cell)].get(key);
             let kind = self.kind_of[layout.value(self.vars[usize::from(cell)], code) as usize];
@@ -282,11 +289,7 @@ impl Pieces {
             }
         };
         // Skipping empty cells pays only where most are.
-        let Some((empty, cells)) = self
-            .empty
-            .as_ref()
-            .filter(|_| 3 * places_len < self.cells())
-        else {
+        let Some((empty, cells)) = self.empty.as_ref().filter(|_| is_sparse) else {
             return (0..self.cells() as Cell).for_each(note);
         };
         for ((word, empty), cells) in key.iter().zip(empty).zip(cells.chunks_exact(64)) {
