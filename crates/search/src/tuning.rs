@@ -37,7 +37,7 @@ pub const EXACT: Work = 50;
 /// For all other provers together: enough to show their trend, and within the noise of a benchmark.
 pub const TRAILING: Work = 3;
 /// More for the next best prover, if it is level with the leader.
-pub const RUNNER_UP: Work = 40;
+pub const RUNNER_UP: Work = 25;
 /// Each prover gets this share until it has done this much.
 pub const HEARING_SHARE: Work = 20;
 pub const HEARING: Work = 400_000;
@@ -48,6 +48,8 @@ pub const TABLES_IN_USE: Work = 60;
 /// While blind search leads, a heuristic may still change everything.
 pub const TABLES_PROMISING: Work = 25;
 pub const TABLES_IDLE: Work = 2;
+/// Tables for the way back to the start may take this many times what their engine has had.
+pub const OWN_TABLES_FACTOR: Work = 2;
 /// Until so much has been granted, blind search is likely to end before a heuristic could help.
 pub const YOUTH: Work = 3_000_000;
 /// A bound is promising if it is at least this part of what is proven.
@@ -85,10 +87,16 @@ pub const PROVING_FINDER: Work = 12;
 /// times the most that any has done.
 pub const TREND_DOUBLINGS: u32 = 4;
 pub const HORIZON: Work = 4;
+/// And to this many times its own work besides, as changing between equals only repeats what is done.
+pub const SUNK_WORK: Work = 2;
 /// Its next bound is overdue after this many doublings at most.
 pub const DOUBLINGS_FOR_A_BOUND: f64 = 3.0;
 /// A prover that outruns blind search is taken to stay this many doublings ahead of it.
 pub const LEAD_OVER_BLIND: f64 = 3.0;
+/// What layers under a bound lose by their last round, in moves.
+pub const LAST_ROUND: f64 = 0.5;
+/// Depth-first search is given the slope of informed engines, unless its own is this many times that.
+pub const DEPTH_FIRST_STEEPER: f64 = 3.3;
 /// A blind search that gets this deep with little work is in a narrow space.
 pub const NARROW_DEPTH: f64 = 40.0;
 
@@ -245,6 +253,9 @@ pub const SMALLEST_TABLE_BITS: u32 = 9;
 pub const LARGEST_TABLE_BITS: u32 = 31;
 /// An entry that follows the blank takes as long as searching this many positions.
 pub const POSITIONS_PER_ENTRY_WITH_BLANK: u64 = 6;
+/// Filling a table undoes steps. Each takes this work, and so many take as long as a position does.
+pub const WORK_PER_UNDONE_STEP: Work = 2;
+pub const UNDONE_STEPS_PER_POSITION: u64 = 2;
 /// Smaller sets of tables are quicker to make than to find on disk.
 pub const WORTH_STORING: u64 = 1 << 19;
 /// How many entries load in the time that one position takes to search.

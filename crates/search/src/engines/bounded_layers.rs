@@ -53,7 +53,8 @@ struct BoundedLayers<'a> {
 
 impl BoundedLayers<'_> {
     /// Begins again with better heuristics.
-    fn renew(&mut self, heuristics: &Heuristics) -> Result<(), Halt> {
+    fn renew(&mut self, turn: &Turn) -> Result<(), Halt> {
+        let heuristics = turn.heuristics;
         self.finished = self.standing();
         (self.round, self.last_round) = (None, 0);
         (self.version, self.heuristics) = (
@@ -65,9 +66,9 @@ impl BoundedLayers<'_> {
             && !self.space.symmetry.has_mirror()
             && self.space.keeps_start()
         {
-            let (heuristic, work) = self
-                .problem
-                .bound_to_start(goals, |request| heuristics.bound_for(request))?;
+            let (heuristic, work) = self.problem.bound_to_start(goals, |request| {
+                heuristics.bound_for(request, turn.table_allowance())
+            })?;
             self.heuristics[1] = heuristic;
             self.finished.work += work;
         }
@@ -82,7 +83,7 @@ impl SearchEngine for BoundedLayers<'_> {
 
     fn run(&mut self, turn: &mut Turn) -> Result<Status, Halt> {
         if self.version != Some(turn.heuristics.version()) {
-            self.renew(turn.heuristics)?;
+            self.renew(turn)?;
             self.finished.lower_bound = self.finished.lower_bound.max(turn.start_bound);
         }
         while self.finished.work < turn.until && self.finished.lower_bound < turn.incumbent.cost() {

@@ -33,7 +33,7 @@ use crate::context::Context;
 use crate::engine::Engine;
 use crate::event::{Method, Unfit};
 use crate::heuristics::Heuristics;
-use crate::{Halt, Limit};
+use crate::{Halt, Limit, tuning};
 use fewest_model::Cost;
 use std::sync::Arc;
 
@@ -41,7 +41,7 @@ use std::sync::Arc;
 pub(crate) const ENGINES: &[Listing] = &[
     Listing::new(&[Engine::Algebra], Role::Exact, 0, linear::start),
     Listing::new(&[Engine::Algebra], Role::Exact, 2, group::start),
-    Listing::new(&[Engine::IdaStar], Role::Prover, 0, ida_star::start),
+    Listing::new(&[Engine::IdaStar], Role::Prover, 0, ida_star::start).depth_first(),
     Listing::new(
         &[Engine::Subgroups],
         Role::ProvingFinder,
@@ -59,7 +59,8 @@ pub(crate) const ENGINES: &[Listing] = &[
         Role::Informed,
         100,
         bounded_layers::start,
-    ),
+    )
+    .in_layers(),
     Listing::new(
         &[Engine::AStar],
         Role::Informed,
@@ -79,7 +80,7 @@ pub(crate) const ENGINES: &[Listing] = &[
         100,
         two_ended_a_star::start,
     ),
-    Listing::new(&[Engine::Beam], Role::Finder, 0, beam::start),
+    Listing::new(&[Engine::Beam], Role::Finder, 0, beam::start).in_layers(),
     Listing::new(
         &[Engine::Greedy],
         Role::Finder,
@@ -104,6 +105,10 @@ pub(crate) struct Listing {
     pub role: Role,
     /// The work of starting it, for each part of the machine's size.
     pub price: Work,
+    /// It begins again and again, and each round meets a goal only at its very end.
+    pub is_layered: bool,
+    /// It has the bounds of informed engines, but meets positions again and again.
+    pub is_depth_first: bool,
     pub start: for<'a> fn(&'a Problem<'a>, &Heuristics) -> Started<'a>,
 }
 
@@ -118,7 +123,23 @@ impl Listing {
             names,
             role,
             price,
+            is_layered: false,
+            is_depth_first: false,
             start,
+        }
+    }
+
+    const fn depth_first(self) -> Self {
+        Self {
+            is_depth_first: true,
+            ..self
+        }
+    }
+
+    const fn in_layers(self) -> Self {
+        Self {
+            is_layered: true,
+            ..self
         }
     }
 }
@@ -151,6 +172,11 @@ pub(crate) trait SearchEngine {
     fn run(&mut self, turn: &mut Turn) -> Result<Status, Halt>;
 
     fn standing(&self) -> Standing;
+
+    /// What it has done beside that for all engines, by making tables.
+    fn shared_work(&self) -> Work {
+        0
+    }
 }
 
 pub(crate) struct Turn<'a> {
@@ -159,6 +185,13 @@ pub(crate) struct Turn<'a> {
     pub heuristics: &'a Heuristics,
     /// What they say of the start.
     pub start_bound: Cost,
+}
+
+impl Turn<'_> {
+    /// The most that tables of an engine's own may take: one that trails must not hold up the leader.
+    pub fn table_allowance(&self) -> Work {
+        self.until.saturating_mul(tuning::OWN_TABLES_FACTOR)
+    }
 }
 
 pub(crate) enum Status {

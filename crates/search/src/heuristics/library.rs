@@ -188,7 +188,8 @@ impl Heuristics {
             let price = slot.asked_with.map_or(SOURCES[index].1 * size, |last| {
                 slot.offer.saving_for.unwrap_or(2 * last + 1)
             });
-            if work > 0 && slot.savings >= price {
+            let is_outdated = slot.offer.is_outdated.as_ref().is_some_and(|test| test());
+            if work > 0 && slot.savings >= price || is_outdated {
                 self.ask(index, request)?;
             }
         }
@@ -201,15 +202,16 @@ impl Heuristics {
             work: slot.savings,
             entries_so_far: slot.offer.entries,
         };
-        let offer = match source(request, allowance) {
+        let mut offer = match source(request, allowance) {
             Err(Halt::Limit(Limit::Memory)) => Offer::default(),
             offer => offer?,
         };
-        slot.asked_with = Some(allowance.work);
+        slot.asked_with = slot.asked_with.max(Some(allowance.work));
         slot.savings = slot.savings.saturating_sub(offer.work);
         (slot.offer.can_grow, slot.offer.saving_for) = (offer.can_grow, offer.saving_for);
         self.work += offer.work;
         let Some(first) = offer.heuristics.first() else {
+            slot.offer.is_outdated = offer.is_outdated.take();
             return Ok(());
         };
         let start = Positions::of(&request.task.machine, request.start);
@@ -229,7 +231,7 @@ impl Heuristics {
             entries,
             bound,
         });
-        (slot.offer, slot.built_with) = (offer, allowance.work);
+        (slot.offer, slot.built_with) = (offer, slot.built_with.max(allowance.work));
         slot.bounds = [slot.bounds[1], Some(bound)];
         if is_admissible {
             let samples = samples(request)?;
@@ -317,23 +319,23 @@ impl Heuristics {
         Ok(())
     }
 
-    /// A bound for another task, from the same sources and allowances as this one.
-    pub fn bound_for(&self, request: &Request) -> Result<Derived, Halt> {
-        self.derive_again(ADMISSIBLE, request)
+    /// A bound for another task, from the same sources and allowances as this one, but with no more than `most` for each.
+    pub fn bound_for(&self, request: &Request, most: Work) -> Result<Derived, Halt> {
+        self.derive_again(ADMISSIBLE, request, most)
     }
 
-    pub fn consistent_bound_for(&self, request: &Request) -> Result<Derived, Halt> {
-        self.derive_again(CONSISTENT, request)
+    pub fn consistent_bound_for(&self, request: &Request, most: Work) -> Result<Derived, Halt> {
+        self.derive_again(CONSISTENT, request, most)
     }
 
-    fn derive_again(&self, choice: usize, request: &Request) -> Result<Derived, Halt> {
+    fn derive_again(&self, choice: usize, request: &Request, most: Work) -> Result<Derived, Halt> {
         let (mut parts, mut work) = (Vec::new(), 0);
         for &index in &self.choices[choice].sources {
             let (slot, (_, _, source)) = (&self.slots[index], SOURCES[index]);
             let offer = source(
                 request,
                 Allowance {
-                    work: slot.built_with,
+                    work: slot.built_with.min(most),
                     entries_so_far: 0,
                 },
             )?;

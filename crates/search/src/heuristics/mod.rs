@@ -157,6 +157,8 @@ struct Offer {
     can_grow: bool,
     /// The allowance that will buy far better ones, if it knows of such.
     saving_for: Option<Work>,
+    /// Whether an engine has since made larger tables, which are then to be had for nothing.
+    is_outdated: Option<Box<dyn Fn() -> bool + Send + Sync>>,
 }
 
 impl Offer {

@@ -14,6 +14,7 @@ use crate::heuristics::{DEAD_END, Funding, Heuristics, bound_of};
 use crate::task::{Positions, Symmetry, equal_lengths};
 use crate::{Halt, Limit, tuning};
 use fewest_model::{Cost, Fault, Model, Proof, Weights};
+use std::convert::identity;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Wish {
@@ -64,15 +65,11 @@ impl Entry<'_> {
         self.trend.slope(self.standing())
     }
 
-    /// With its own slope, or halfway between that and the `usual` one.
-    pub fn promise(&self, horizon: Work, usual: Option<f64>) -> Promise {
-        let own = self.slope().unwrap_or(0.0);
-        self.trend.projected(
-            self.standing(),
-            own.midpoint(usual.unwrap_or(own)),
-            horizon,
-            self.listing.role,
-        )
+    /// If each doubling of its work adds `slope`, given its own.
+    pub fn promise(&self, horizon: Work, slope: impl FnOnce(f64) -> f64) -> Promise {
+        let slope = slope(self.slope().unwrap_or(0.0));
+        self.trend
+            .projected(self.standing(), slope, horizon, self.listing.role)
     }
 
     pub fn finds(&self) -> bool {
@@ -249,11 +246,13 @@ impl<'a> Scheduler<'a> {
     fn total(&self) -> Standing {
         let mut total = self.departed;
         total.work += self.heuristics.work - self.earlier_work;
-        for standing in self.entries.iter().map(Entry::standing) {
-            (total.work, total.searched) = (
-                total.work + standing.work,
-                total.searched + standing.searched,
-            );
+        for engine in self
+            .entries
+            .iter()
+            .filter_map(|entry| entry.engine.as_ref())
+        {
+            total.work += engine.standing().work + engine.shared_work();
+            total.searched += engine.standing().searched;
         }
         total
     }
@@ -422,14 +421,15 @@ impl<'a> Scheduler<'a> {
             .filter(|entry| entry.engine.is_some() && entry.proves())
         {
             entry.trend.is_hopeless =
-                entry.promise(work * tuning::HORIZON, None).bound < lower_bound as f64;
+                entry.promise(work * tuning::HORIZON, identity).bound < lower_bound as f64;
         }
     }
 
     fn remove(&mut self, index: usize) {
-        let standing = self.entries.remove(index).standing();
-        self.departed.work += standing.work;
-        self.departed.searched += standing.searched;
+        if let Some(engine) = self.entries.remove(index).engine {
+            self.departed.work += engine.standing().work + engine.shared_work();
+            self.departed.searched += engine.standing().searched;
+        }
         self.give_way_if_gone(None);
     }
 

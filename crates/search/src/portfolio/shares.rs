@@ -9,6 +9,7 @@ use crate::engines::{Incumbent, Role, Standing};
 use crate::heuristics::{Funding, Heuristics};
 use crate::tuning;
 use fewest_model::Cost;
+use std::convert::identity;
 
 pub(super) struct Situation<'a> {
     pub asked_for: Engine,
@@ -73,16 +74,53 @@ impl<'a, 'e> Race<'a, 'e> {
         };
         let most_work = entries.iter().map(|entry| entry.standing().work).max();
         let horizon = most_work.unwrap_or(0) * tuning::HORIZON;
+        let informed = entries
+            .iter()
+            .filter(|entry| entry.listing.role == Role::Informed);
+        let slopes = Vec::from_iter(informed.filter_map(Entry::slope));
+        let usual_slope = slopes.iter().sum::<f64>() / slopes.len().max(1) as f64;
         race.promises = entries
             .iter()
-            .map(|entry| race.promise(entry, horizon))
+            .map(|entry| {
+                race.promise(
+                    entry,
+                    horizon + entry.standing().work * tuning::SUNK_WORK,
+                    usual_slope,
+                )
+            })
             .collect();
+        race.cap_outrun_provers();
         let mut ranked = Vec::from_iter((0..entries.len()).filter(|&index| {
             race.may_prove(&entries[index]) && entries[index].listing.role != Role::Exact
         }));
         ranked.sort_by(|&a, &b| race.promises[b].bound.total_cmp(&race.promises[a].bound));
         ranked.sort_by_key(|&index| !situation.is_asked_for(&entries[index]));
         Self { ranked, ..race }
+    }
+
+    /// Depth-first search will not catch up with an informed engine that took less work for a bound.
+    fn cap_outrun_provers(&mut self) {
+        let entries = || self.entries.iter().enumerate();
+        for (index, entry) in entries().filter(|(_, entry)| entry.listing.is_depth_first) {
+            let Standing {
+                work, lower_bound, ..
+            } = entry.standing();
+            let lags = |other: &Entry, bound: Cost| {
+                let own = entry.trend.work_for(bound).unwrap_or(work);
+                let needed = other.trend.work_for(bound)?;
+                (own >= tuning::HEARING && needed < own)
+                    .then(|| (own as f64 / needed as f64).log2())
+            };
+            for (other, informed) in
+                entries().filter(|(_, other)| other.listing.role == Role::Informed)
+            {
+                if let Some(lag) = lags(informed, lower_bound + 1).or(lags(informed, lower_bound)) {
+                    let (Promise { bound, slope }, own) =
+                        (self.promises[other], &mut self.promises[index]);
+                    own.bound = own.bound.min(bound - slope * lag);
+                }
+            }
+        }
     }
 
     fn leader(&self) -> Option<&Entry<'e>> {
@@ -97,8 +135,14 @@ impl<'a, 'e> Race<'a, 'e> {
                 || !self.is_prover_asked_for && self.situation.is_ready(entry))
     }
 
-    fn promise(&self, entry: &Entry, horizon: Work) -> Promise {
-        let (situation, own) = (self.situation, entry.promise(horizon, None));
+    /// `usual_slope` is the mean of the informed engines'.
+    fn promise(&self, entry: &Entry, horizon: Work, usual_slope: f64) -> Promise {
+        let situation = self.situation;
+        // Growing tables make its bounds rise steeply, but serve the others as well.
+        let own = entry.promise(horizon, |own| match entry.listing.is_depth_first {
+            true => own.min(usual_slope.max(own / tuning::DEPTH_FIRST_STEEPER)),
+            false => own,
+        });
         let blind = self
             .entries
             .iter()
@@ -115,19 +159,19 @@ impl<'a, 'e> Race<'a, 'e> {
             },
             // Slopes are rough, and those of engines with the same heuristics are much alike.
             Role::Informed => {
-                let informed = self
-                    .entries
-                    .iter()
-                    .filter(|other| other.listing.role == Role::Informed);
-                let slopes = Vec::from_iter(informed.filter_map(Entry::slope));
-                entry.promise(
-                    horizon,
-                    Some(slopes.iter().sum::<f64>() / slopes.len().max(1) as f64),
-                )
+                let mut promise = entry.promise(horizon, |own| own.midpoint(usual_slope));
+                // Others find a solution soon after they have proven its cost. Layers take a whole round more.
+                if entry.listing.is_layered
+                    && situation.wish != Wish::Count
+                    && situation.incumbent.cost() as f64 > promise.bound + 1.0
+                {
+                    promise.bound -= tuning::LAST_ROUND;
+                }
+                promise
             }
             // Its own tables only grow once it gets work, so its trend says too little.
             Role::Prover if let Some(blind) = blind.filter(|blind| outruns(entry, blind)) => {
-                let Promise { bound, slope } = blind.promise(horizon, None);
+                let Promise { bound, slope } = blind.promise(horizon, identity);
                 Promise {
                     bound: own.bound.max(bound + tuning::LEAD_OVER_BLIND * slope),
                     ..own
@@ -217,9 +261,9 @@ impl<'a, 'e> Race<'a, 'e> {
             ),
         };
         let lateness = (work as f64 / patience as f64).min(1.0);
-        let at_least = match self.entries[leader].listing.names {
-            [Engine::Bounded] => tuning::FINDERS_FOR_BOUNDED_LAYERS,
-            _ => tuning::FINDERS_EARLY,
+        let at_least = match self.entries[leader].listing.is_layered {
+            true => tuning::FINDERS_FOR_BOUNDED_LAYERS,
+            false => tuning::FINDERS_EARLY,
         };
         at_least.max((in_the_end as f64 * lateness.powi(tuning::LATENESS_POWER)) as Work)
     }
@@ -234,7 +278,7 @@ impl<'a, 'e> Race<'a, 'e> {
         let is_fresh = |found: Work| {
             entry.standing().work < tuning::BEST_FINDER_FOR * (found + tuning::HEARING)
         };
-        let is_beam = entry.listing.names == [Engine::Beam];
+        let is_beam = entry.listing.is_layered;
         if !entry.finds() || !self.situation.is_ready(entry) || is_left_out {
             return 0;
         }

@@ -42,8 +42,9 @@ struct IdaStar<'a> {
     has_sought_gaps: bool,
     pass: Pass,
     searched: u64,
-    /// Of making and reading tables, and of the other bounds.
+    /// Of reading tables, and of the other bounds.
     other_work: Work,
+    table_work: Work,
     /// The part of `searched` that has not yet paid for tables.
     untold: u64,
 }
@@ -99,6 +100,7 @@ impl<'a> IdaStar<'a> {
                 pass: Pass::new(0, problem.aim == Aim::Count),
                 searched: 0,
                 other_work: 0,
+                table_work: 0,
                 untold: 0,
             }))
     }
@@ -144,9 +146,9 @@ impl<'a> IdaStar<'a> {
                 1
             };
         let mut schedule = locked(&self.schedule);
-        let made = schedule.made;
+        let before = schedule.work;
         let heuristic = schedule.pay(task, &self.start, payment, context)?;
-        self.other_work += (schedule.made - made) * tuning::WORK_PER_DEPTH_FIRST_POSITION;
+        self.table_work += schedule.work - before;
         let order = schedule.move_pruning(task, pass.counting, context);
         drop(schedule);
         let by_tables =
@@ -279,6 +281,10 @@ impl SearchEngine for IdaStar<'_> {
             }
             self.round(turn)?;
         }
+    }
+
+    fn shared_work(&self) -> Work {
+        self.table_work
     }
 
     fn standing(&self) -> Standing {

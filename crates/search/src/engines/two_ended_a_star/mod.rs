@@ -88,7 +88,8 @@ impl TwoEndedAStar<'_> {
         let mut to_start = None;
         if !self.space.symmetry.has_mirror() {
             let (bound, work) = self.problem.bound_to_start(self.ends[1].1, |request| {
-                turn.heuristics.consistent_bound_for(request)
+                turn.heuristics
+                    .consistent_bound_for(request, turn.table_allowance())
             })?;
             self.standing.work += work;
             if bound.is_none() {

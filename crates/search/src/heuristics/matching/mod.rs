@@ -90,6 +90,7 @@ pub(super) fn offer(request: &Request, allowance: Allowance) -> Result<Offer, Ha
         work,
         can_grow: saving_for.is_some(),
         saving_for,
+        ..Offer::default()
     })
 }
 

@@ -35,8 +35,10 @@ pub(super) fn offer(request: &Request, allowance: Allowance) -> Result<Offer, Ha
     let schedule = request.tables.schedule(task);
     let searched = allowance.work / (2 * tuning::WORK_PER_DEPTH_FIRST_POSITION);
     let heuristic = locked(&schedule).pay(task, &start, searched, request.context)?;
+    let entries = heuristic.entries;
     let mut offer = Offer {
-        entries: heuristic.entries,
+        entries,
+        is_outdated: Some(Box::new(move || locked(&schedule).entries() > entries)),
         work: allowance.work,
         can_grow: true,
         ..Offer::default()

@@ -6,6 +6,7 @@ use super::max_heuristic::{MaxHeuristic, PatternDatabase};
 use super::patterns::{PatternChooser, ties};
 use super::symmetric_lookups::{self, SymmetricLookup};
 use super::table::{CostPartition, Pattern};
+use crate::budget::Work;
 use crate::context::{Context, locked};
 use crate::task::{Arrangement, MovePruning, PermutationTask};
 use crate::{Limit, tuning};
@@ -53,8 +54,8 @@ pub(crate) struct Schedule {
     /// Those not yet reached, the smallest first.
     stages: Vec<Stage>,
     searched: u64,
-    /// The price of the tables that were made, and not loaded.
-    pub made: u64,
+    /// Of making tables.
+    pub work: Work,
     heuristic: Arc<MaxHeuristic>,
     /// For solving and for counting, each with the number of trials that made it.
     move_pruning: [Option<(usize, Arc<MovePruning>)>; 2],
@@ -92,10 +93,15 @@ impl Schedule {
             views,
             stages,
             searched: 0,
-            made: 0,
+            work: 0,
             heuristic: Arc::default(),
             move_pruning: [None, None],
         }
+    }
+
+    /// Those of its present tables.
+    pub fn entries(&self) -> u64 {
+        self.heuristic.entries
     }
 
     /// Counts `searched` more positions, and gives the best heuristic that all the work has paid for.
@@ -114,11 +120,21 @@ impl Schedule {
             if !may_make && (!may_load || std::mem::replace(&mut stage.sought_in_cache, true)) {
                 continue;
             }
-            if let Some(tables) = self.tables(task, &self.stages[height], may_make, budget)? {
+            if let Some((tables, undone)) =
+                self.tables(task, &self.stages[height], may_make, budget)?
+            {
                 let heuristic = MaxHeuristic::new(task, start, &tables, &self.views);
                 self.heuristic = Arc::new(heuristic);
-                self.made += self.stages[height].price * u64::from(may_make);
+                self.work += undone * tuning::WORK_PER_UNDONE_STEP;
+                let entries = self.stages[height].entries;
                 self.stages.drain(..=height);
+                // Larger tables take about as many steps for each entry.
+                for stage in self.stages.iter_mut().filter(|_| undone > 0) {
+                    stage.price = stage.price.max(
+                        undone.div_ceil(entries) * stage.entries
+                            / tuning::UNDONE_STEPS_PER_POSITION,
+                    );
+                }
                 break;
             }
         }
@@ -142,14 +158,14 @@ impl Schedule {
         Arc::clone(&kept.get_or_insert_with(make).1)
     }
 
-    /// `None` if they do not fit, or are not all in the cache and may not be made.
+    /// With the steps undone for them. `None` if they do not fit, or are not all in the cache and may not be made.
     fn tables(
         &self,
         task: &PermutationTask,
         stage: &Stage,
         may_make: bool,
         budget: &Context,
-    ) -> Result<Option<Vec<Arc<PatternDatabase>>>, Limit> {
+    ) -> Result<Option<(Vec<Arc<PatternDatabase>>, u64)>, Limit> {
         let reserve = |bytes: u64| budget.reserve(usize::try_from(bytes).ok()?).ok();
         // Tables stay for the rest of the run, and must leave other searches room.
         if stage.entries > budget.memory() as u64 / 2 {
@@ -168,14 +184,15 @@ impl Schedule {
         let (Some(memory), Some(_scratch)) = (memory, reserve(scratch.unwrap_or(0))) else {
             return Ok(None);
         };
-        let mut tables = Vec::new();
+        let (mut tables, mut undone) = (Vec::new(), 0);
         for (&pattern, memory) in stage.patterns.iter().zip(memory) {
             let key = (stage.entries >= tuning::WORTH_STORING).then(|| self.key(&pattern));
             let stored = key.as_ref().and_then(|key| budget.host.load_table(key));
             let distances = match stored.filter(|table| table.len() == memory.bytes()) {
                 Some(distances) => distances,
                 None if may_make => {
-                    let distances = pattern.fill(task, budget)?;
+                    let (distances, steps) = pattern.fill(task, budget)?;
+                    undone += steps;
                     key.inspect(|key| budget.host.store_table(key, &distances));
                     distances
                 }
@@ -187,7 +204,7 @@ impl Schedule {
                 _memory: memory,
             }));
         }
-        Ok(Some(tables))
+        Ok(Some((tables, undone)))
     }
 
     fn key(&self, pattern: &Pattern) -> Vec<u8> {

@@ -57,8 +57,9 @@ impl Pattern {
         (self.words(task) + 1) * 8 * (self.layers(task) as u64 + 1)
     }
 
-    /// The table, indexed by the group's [`PlacementRanking`]. The caller reserves the memory.
-    pub fn fill(&self, task: &PermutationTask, budget: &Context) -> Result<Vec<u8>, Limit> {
+    /// The table, indexed by the group's [`PlacementRanking`], and the steps that were undone for it.
+    /// The caller reserves the memory.
+    pub fn fill(&self, task: &PermutationTask, budget: &Context) -> Result<(Vec<u8>, u64), Limit> {
         let bits = || Vec::from_iter((0..self.words(task)).map(|_| AtomicU64::new(0)));
         let undoings = self.undoings(task);
         let filler = Filler {
@@ -68,6 +69,7 @@ impl Pattern {
             swaps: Swaps::new(&undoings).filter(|_| self.follows_blank(task)),
             undoings,
             width: self.width(task),
+            undone: AtomicU64::new(0),
             reached: bits(),
             layers: (0..self.layers(task)).map(|_| bits()).collect(),
             distances: Vec::from_iter((0..self.size(task)).map(|_| AtomicU8::new(NO_WAY))),
@@ -98,7 +100,8 @@ impl Pattern {
         // Where a byte could not count far enough, what is left is merely very far.
         let limit = NO_WAY - u8::from(idle < filler.layers.len());
         let distances = filler.distances.into_iter();
-        Ok(distances.map(|d| d.into_inner().min(limit)).collect())
+        let distances = distances.map(|d| d.into_inner().min(limit));
+        Ok((distances.collect(), filler.undone.into_inner()))
     }
 
     fn followed(&self, task: &PermutationTask) -> BitSet {
@@ -219,6 +222,7 @@ struct Filler {
     /// What may lie at each distance, modulo their number.
     layers: Vec<Vec<AtomicU64>>,
     distances: Vec<AtomicU8>,
+    undone: AtomicU64,
 }
 
 impl Filler {
@@ -403,6 +407,7 @@ impl Filler {
     /// Moves `found` into the layers. Doing many at once overlaps their waits for memory.
     #[inline(always)]
     fn file(&self, layer: usize, found: &mut Vec<(u32, usize)>) {
+        self.undone.fetch_add(found.len() as u64, Relaxed);
         let word = |cost: u32, bit: usize| {
             let later = layer + cost as usize;
             &self.layers[later.checked_sub(self.layers.len()).unwrap_or(later)][bit / 64]
