@@ -43,7 +43,8 @@ impl Solver {
         Ok(Solutions {
             puzzle: puzzle.clone(),
             lang: self.lang,
-            meter: self.replay_meter(),
+            // One solution is kept, to be rewritten, and one is handed out.
+            meter: self.replay_meter_for(2),
             answer: Some(answer),
             rest,
             last_path: Vec::new(),

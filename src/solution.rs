@@ -72,6 +72,7 @@ impl Solution {
         let (rules, model) = (puzzle.inner(), puzzle.model());
         let (interpreter, mut memory) = (Interpreter::new(model, meter.clone()), meter.booking());
         let halted = |halt| rules.halted(halt);
+        memory.grow(found.bytes())?;
         let mut paid = (1..).zip(&self.steps).filter(|(_, step)| step.cost > 0);
         let last_kept = kept.checked_sub(1).and_then(|last| paid.nth(last));
         self.truncate(puzzle, last_kept.map_or(0, |(count, _)| count));

@@ -6,6 +6,9 @@ use crate::{
 use fewest_model::{Fault, Limit, Meter, Proof};
 use fewest_search::{Stop, Verdict as Found};
 
+/// The work that a replay may do after a deadline, as a solution is worth a second or two more.
+const REPLAY_GRACE: u64 = 100_000_000;
+
 /// Which solution [`Solver::solve_with`] is to find. The default is a shortest one.
 ///
 /// ```
@@ -97,13 +100,18 @@ impl Solver {
     /// The limits on replaying what a search found. Kept tables may hold all the memory by then,
     /// so a replay may always take a little.
     pub(crate) fn replay_meter(&self) -> Meter {
+        self.replay_meter_for(1)
+    }
+
+    /// The same, where there will be several `copies` of the solution.
+    pub(crate) fn replay_meter_for(&self, copies: usize) -> Meter {
         let budget = self.budget();
-        Meter::new(
-            move |bytes| match bytes > budget.memory_left().max(budget.memory() / 16) {
+        Meter::with_grace(REPLAY_GRACE, move |bytes| {
+            match copies * bytes > budget.memory_left().max(budget.memory() / 16) {
                 true => Err(Limit::Memory),
                 false => budget.check(),
-            },
-        )
+            }
+        })
     }
 
     /// Puts a search's verdict in the puzzle's terms.

@@ -77,6 +77,12 @@ pub struct Solution {
 }
 
 impl Solution {
+    /// About what it holds in memory.
+    pub fn bytes(&self) -> usize {
+        let each = |first: &Position| 2 * size_of::<Position>() + size_of_val(&first[..]);
+        self.path.len() * self.path.first().map_or(0, each)
+    }
+
     /// The number of moves.
     pub fn length(&self) -> u64 {
         self.path.len() as u64 - 1

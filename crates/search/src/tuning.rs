@@ -228,7 +228,9 @@ pub const FIRST_CORRIDOR: usize = 1 << 10;
 pub const FEWEST_STAGES: usize = 12;
 
 /// One step nearer home takes a piece about five moves of the blank.
-pub const STAGE_WEIGHT: u32 = 4;
+pub const STAGE_WEIGHT: u32 = 6;
+/// Without this the blank tries every cell on its way to the next piece.
+pub const APPROACH_WEIGHT: u32 = 1;
 /// A stage that needs more positions is not going to be the quick way.
 pub const LARGEST_STAGE: usize = 1 << 19;
 

@@ -96,6 +96,19 @@ fn many_cases_and_large_pictures_keep_their_limits() {
 }
 
 #[test]
+fn what_grows_late_in_a_run_keeps_within_memory_too() {
+    let folder = folder();
+    let runs = [
+        "generate tiles10x10.txt",
+        "generate doubling.toml",
+        "solve tiles30.toml",
+        "analyze counter.toml",
+    ];
+    let faults = Vec::from_iter(runs.iter().filter_map(|run| fault(&folder, run, 4.0)));
+    assert!(faults.is_empty(), "{}", faults.join("\n"));
+}
+
+#[test]
 fn a_limit_while_compiling_is_a_limit() {
     let run: Run = folder().run("solve in/open100.toml --memory 4M --json");
     let answer = run.exits(3).json();

@@ -10,7 +10,8 @@ use crate::heuristics::Heuristics;
 use crate::store::{BudgetedVec, KeySet};
 use crate::task::{Cell, Kind, Pieces};
 use crate::{Halt, tuning};
-use fewest_model::{Value, VarId};
+use fewest_model::Value;
+use smallvec::SmallVec;
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, VecDeque};
 use std::sync::Arc;
@@ -64,11 +65,15 @@ pub(super) fn start<'a>(problem: &'a Problem<'a>, _: &Heuristics) -> Started<'a>
         ));
     }
     order.sort_by_key(|piece| Reverse(piece.0));
-    let order = order.into_iter().map(|piece| (piece.1, piece.2)).collect();
+    let order = Vec::from_iter(order.into_iter().map(|piece| (piece.1, piece.2)));
+    let rank_at_home = (0..pieces.cells())
+        .map(|cell| order.iter().position(|piece| piece.1[cell] == 0))
+        .collect();
     Ok(Ok(Box::new(Stages {
         problem,
         pieces,
         order,
+        rank_at_home,
         at_once: 1,
         placed: 0,
         path: problem.start.to_vec(),
@@ -99,6 +104,8 @@ struct Stages<'a> {
     pieces: &'a Pieces,
     /// Each piece's value, and its distance from home on each cell.
     order: Vec<(Value, Vec<u16>)>,
+    /// For each cell, which of `order` belongs there.
+    rank_at_home: Vec<Option<usize>>,
     at_once: usize,
     placed: usize,
     /// Real keys, from the start.
@@ -122,6 +129,36 @@ impl Stages<'_> {
         key
     }
 
+    /// How far the first `count` pieces are from home in all, and how far an empty cell is from the
+    /// nearest of those that are not home.
+    fn away(&self, key: &[u64], ranks: &[usize], count: usize) -> (u32, u32) {
+        let layout = &self.problem.machine().layout;
+        let (mut total, mut strays, mut empty) = (
+            0,
+            SmallVec::<[usize; 16]>::new(),
+            SmallVec::<[usize; 4]>::new(),
+        );
+        for (cell, &var) in self.pieces.vars.iter().enumerate() {
+            let value = layout.read(key, var);
+            match self.order[..count].get(ranks[value as usize]) {
+                Some(piece) if piece.1[cell] > 0 => {
+                    total += u32::from(piece.1[cell]);
+                    strays.push(cell);
+                }
+                None if Some(value) == self.pieces.blank => empty.push(cell),
+                _ => {}
+            }
+        }
+        let apart = |from: usize, to: usize| match self.rank_at_home[to] {
+            Some(rank) => self.order[rank].1[from],
+            None => self.rank_at_home[from].map_or(1, |rank| self.order[rank].1[to]),
+        };
+        let gaps = strays
+            .iter()
+            .flat_map(|&stray| empty.iter().map(move |&cell| apart(cell, stray)));
+        (total, gaps.min().map_or(0, u32::from))
+    }
+
     /// Blurred keys from `start` to where the first `count` pieces are home; `None` if that is too far.
     fn search(
         &mut self,
@@ -130,21 +167,13 @@ impl Stages<'_> {
         count: usize,
     ) -> Result<Option<Vec<u64>>, Halt> {
         let (machine, context) = (self.problem.machine(), self.problem.context);
-        let away = |key: &[u64]| {
-            let of = |(cell, &var): (usize, &VarId)| {
-                self.order[..count]
-                    .get(ranks[machine.layout.read(key, var) as usize])
-                    .map_or(0, |piece| u32::from(piece.1[cell]))
-            };
-            self.pieces.vars.iter().enumerate().map(of).sum::<u32>()
-        };
         let (mut keys, mut parents) = (
             KeySet::new(start.len(), context)?,
             BudgetedVec::filled(1, 0, context)?,
         );
         let (mut expander, mut numbers) = (machine.expander(context), Vec::new());
         keys.insert_all(start, &mut numbers)?;
-        let mut open = BinaryHeap::from([Reverse((0, away(start), 0, 0))]);
+        let mut open = BinaryHeap::from([Reverse((0, self.away(start, ranks, count).0, 0, 0))]);
         while let Some(Reverse((_, left, cost, node))) =
             open.pop().filter(|_| keys.len() < tuning::LARGEST_STAGE)
         {
@@ -171,9 +200,9 @@ impl Stages<'_> {
                 self.standing.work += 4 + self.pieces.cells() as Work / 12;
                 if number as usize == parents.len() {
                     parents.push(node)?;
-                    let left = away(keys.key(number as usize));
+                    let (left, approach) = self.away(keys.key(number as usize), ranks, count);
                     open.push(Reverse((
-                        cost + 1 + tuning::STAGE_WEIGHT * left,
+                        cost + 1 + tuning::STAGE_WEIGHT * left + tuning::APPROACH_WEIGHT * approach,
                         left,
                         cost + 1,
                         number,

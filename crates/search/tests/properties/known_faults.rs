@@ -62,6 +62,13 @@ fn the_first_meeting_of_two_ends_is_not_the_cheapest() {
 }
 
 #[test]
+fn values_of_a_large_variable_that_share_their_low_bits_are_told_apart() {
+    let mut edges = Vec::from_iter((0..600).map(|node| (node, node + 1, 1)));
+    edges.push((300, 599, 1));
+    assert_least_cost(&graph(&edges, 600), Some(302));
+}
+
+#[test]
 fn a_one_way_move_is_not_taken_backward() {
     let ring = [(0, 1, 1), (1, 2, 1), (2, 3, 1), (3, 4, 1), (4, 0, 1)];
     assert_least_cost(&graph(&ring, 4), Some(4));

@@ -47,7 +47,7 @@ pub(super) fn offer(request: &Request, allowance: Allowance) -> Result<Offer, Ha
         .zip(size)
         .map(|(retrograde, size)| retrograde.deadlocks(size, budget))
         .transpose()?;
-    let zones = Zones::new(pieces, budget)?;
+    let zones = Arc::new(Zones::new(pieces, budget)?);
     let distances = Distances::new(pieces, &zones, &[], budget)?;
     if distances.kinds.is_empty() {
         return Ok(Offer::default());
@@ -57,32 +57,25 @@ pub(super) fn offer(request: &Request, allowance: Allowance) -> Result<Offer, Ha
         distances.entries() + groups,
         distances.work + retrograde.map_or(0, |retrograde| retrograde.work(groups)),
     );
+    let with = |distances, deadlocks, is_squared| {
+        Arc::new(Matching {
+            pieces: Arc::clone(pieces),
+            zones: Arc::clone(&zones),
+            distances: Arc::new(distances),
+            around_frozen: Mutex::default(),
+            deadlocks,
+            is_squared,
+        })
+    };
     let squared = pieces
         .walker
         .is_none()
-        .then(|| {
-            Ok::<_, Limit>(Matching {
-                pieces: Arc::clone(pieces),
-                zones: Zones::new(pieces, budget)?,
-                distances: Arc::new(distances.squared(pieces, budget)?),
-                around_frozen: Mutex::default(),
-                deadlocks: None,
-                is_squared: true,
-            })
-        })
+        .then(|| distances.squared(pieces, budget))
         .transpose()?;
-    let matching = Matching {
-        is_squared: false,
-        pieces: Arc::clone(pieces),
-        zones,
-        distances: Arc::new(distances),
-        around_frozen: Mutex::default(),
-        deadlocks,
-    };
-    let matching = Arc::new(matching);
+    let matching = with(distances, deadlocks, false);
     let packing = packing::Packing::new(&matching, request.start, budget)?;
     let mut heuristics: Vec<Arc<dyn Heuristic>> = vec![matching];
-    heuristics.extend(squared.map(|squared| Arc::new(squared) as _));
+    heuristics.extend(squared.map(|squared| with(squared, None, true) as _));
     heuristics.extend(packing.map(|packing| Arc::new(packing) as _));
     Ok(Offer {
         heuristics,
@@ -96,7 +89,7 @@ pub(super) fn offer(request: &Request, allowance: Allowance) -> Result<Offer, Ha
 
 struct Matching {
     pieces: Arc<Pieces>,
-    zones: Zones,
+    zones: Arc<Zones>,
     distances: Arc<Distances>,
     /// The distances when the pieces on some cells can never move again.
     around_frozen: Mutex<HashMap<Vec<Cell>, Arc<Distances>>>,

@@ -103,21 +103,21 @@ pub(super) fn may_have_waist(machine: &Machine) -> bool {
     let vars = Vec::from_iter(
         (0..machine.layout.fields.len()).filter(|&var| machine.layout.size(var) > 1),
     );
-    Links::new(machine)
-        .and_then(|links| links.halves(&vars))
-        .is_some_and(|halves| {
-            let changes = |rule: &Rule, half: &Vec<VarId>| {
-                rule.action
-                    .writes
-                    .iter()
-                    .any(|write| half.contains(&write.0))
-            };
-            let crossing = machine
-                .rules
+    let halves = Links::new(machine).and_then(|links| links.halves(&vars));
+    halves.is_some_and(|halves| are_few_crossing(machine, &halves, 4))
+}
+
+/// Whether some moves keep within none of `patterns`, but no more than one in `one_in`.
+pub(super) fn are_few_crossing(machine: &Machine, patterns: &[Vec<VarId>], one_in: usize) -> bool {
+    let crosses = |rule: &&Rule| {
+        !patterns.iter().any(|pattern| {
+            rule.action
+                .writes
                 .iter()
-                .filter(|rule| halves.iter().all(|half| changes(rule, half)));
-            (1..=machine.rules.len() / 4).contains(&crossing.count())
+                .all(|write| pattern.contains(&write.0) || machine.layout.size(write.0) == 1)
         })
+    };
+    (1..=machine.rules.len() / one_in).contains(&machine.rules.iter().filter(crosses).count())
 }
 
 /// Where each move changes one variable, no cut loses any cost, and the larger a pattern is the more

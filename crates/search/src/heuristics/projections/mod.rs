@@ -11,7 +11,7 @@ use super::{Allowance, Offer, estimate_of};
 use crate::budget::{Budget, Work};
 use crate::heuristics::{DEAD_END, Estimate, Heuristic, Request};
 use crate::store::Ranking;
-use crate::task::{Census, Encoding, Machine, Positions, Rule};
+use crate::task::{Census, Encoding, Machine, Positions};
 use crate::{Halt, Limit, tuning};
 use fewest_model::{Cost, VarId};
 use foldhash::HashSet;
@@ -134,18 +134,8 @@ struct Plan {
 impl Plan {
     /// Whether it has two patterns, and few moves go from one to the other.
     fn has_waist(&self, machine: &Machine) -> bool {
-        let is_within = |pattern: &Vec<VarId>, rule: &Rule| {
-            rule.action
-                .writes
-                .iter()
-                .all(|write| pattern.contains(&write.0))
-        };
-        let crossing = machine
-            .rules
-            .iter()
-            .filter(|rule| !self.patterns.iter().any(|pattern| is_within(pattern, rule)));
         self.patterns.len() == 2
-            && (1..=machine.rules.len() / tuning::WAIST_ONE_IN).contains(&crossing.count())
+            && cut::are_few_crossing(machine, &self.patterns, tuning::WAIST_ONE_IN)
     }
 
     /// Patterns of at most `max_entries` each.

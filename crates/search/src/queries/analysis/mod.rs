@@ -5,6 +5,7 @@ mod shortest;
 pub use shortest::Fraction;
 
 use crate::answer::Exploration;
+use crate::budget::Reservation;
 use crate::engine::Engine;
 use crate::event::Event;
 use crate::portfolio::Searcher;
@@ -18,6 +19,8 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 const EXAMPLES: usize = 4;
+/// An entry of a half-full map, and the size of a layer.
+const BYTES_PER_DISTANCE: usize = 128;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Analysis {
@@ -105,7 +108,8 @@ fn build<'a>(
 
 fn survey(graph: &Graph, searcher: &Searcher) -> Result<Survey, Halt> {
     let to_goal = graph.costs_to_goal(searcher)?;
-    let mut by_distance = sizes_by_distance(graph, &to_goal, searcher)?;
+    let mut memory = searcher.empty_reservation();
+    let mut by_distance = sizes_by_distance(graph, &to_goal, &mut memory, searcher)?;
     let dead_ends = by_distance.remove(&FAR).unwrap_or_default();
     let hardest = by_distance.last_key_value().map(|(&cost, count)| {
         let nodes = graph.nodes().filter(|&node| to_goal[node as usize] == cost);
@@ -144,6 +148,7 @@ fn survey(graph: &Graph, searcher: &Searcher) -> Result<Survey, Halt> {
 fn sizes_by_distance(
     graph: &Graph,
     to_goal: &[Cost],
+    memory: &mut Reservation,
     searcher: &Searcher,
 ) -> Result<BTreeMap<Cost, BigUint>, Limit> {
     const CHUNK: usize = 1 << 12;
@@ -151,6 +156,7 @@ fn sizes_by_distance(
     let distance = |&node: &Node| to_goal[node as usize];
     for first in graph.nodes().step_by(CHUNK) {
         searcher.check_now_and_then(first as usize)?;
+        memory.resize(sizes.len() * BYTES_PER_DISTANCE)?;
         let mut nodes: Vec<Node> = (first..graph.len() as Node).take(CHUNK).collect();
         nodes.sort_unstable_by_key(distance);
         for alike in nodes.chunk_by(|a, b| distance(a) == distance(b)) {

@@ -3,6 +3,7 @@
 use super::Wanted;
 use super::starts::is_well_formed;
 use crate::answer::{Solution, Verdict};
+use crate::budget::Reservation;
 use crate::portfolio::{Planner, Searcher};
 use crate::task::{Keep, Machine, Symmetry};
 use crate::{Halt, Limit};
@@ -25,6 +26,7 @@ pub(super) struct Shortlist<'a> {
     levels: Vec<Level>,
     /// A level like the model's own start. It is not new, so it only makes up a shortfall.
     given: Option<Level>,
+    memory: Reservation,
 }
 
 impl<'a> Shortlist<'a> {
@@ -44,6 +46,7 @@ impl<'a> Shortlist<'a> {
             classes: HashSet::new(),
             levels: Vec::new(),
             given: None,
+            memory: searcher.empty_reservation(),
         })
     }
 
@@ -68,7 +71,8 @@ impl<'a> Shortlist<'a> {
         let Some(class) = self.new_class(start) else {
             return Ok(false);
         };
-        Ok(self.solve(start)?.is_some_and(|it| self.take(it, &class)))
+        self.solve(start)?
+            .map_or(Ok(false), |it| self.take(it, &class))
     }
 
     /// Offers any solved start, and says whether it was taken.
@@ -86,7 +90,7 @@ impl<'a> Shortlist<'a> {
                 return Ok(false);
             }
         }
-        Ok(self.take(level.clone(), &class))
+        self.take(level.clone(), &class)
     }
 
     /// The class of a well-formed start, the first time that it is asked for.
@@ -98,18 +102,24 @@ impl<'a> Shortlist<'a> {
         .then_some(class)
     }
 
-    fn take(&mut self, level: Level, class: &[u64]) -> bool {
+    fn take(&mut self, level: Level, class: &[u64]) -> Result<bool, Halt> {
+        self.memory.grow(room_for(&level))?;
         if self.wanted.hardest {
             let place = self.levels.partition_point(|it| it.0.cost >= level.0.cost);
             self.levels.insert(place, level);
-            self.levels.truncate(self.wanted.count);
+            if self.levels.len() > self.wanted.count
+                && let Some(easiest) = self.levels.pop()
+            {
+                self.memory
+                    .resize(self.memory.bytes() - room_for(&easiest))?;
+            }
         } else if self.symmetry.is_in_class(self.machine.start(), class) {
             self.given = Some(level);
-            return false;
+            return Ok(false);
         } else {
             self.levels.push(level);
         }
-        true
+        Ok(true)
     }
 
     pub fn finish(mut self) -> Vec<Level> {
@@ -120,6 +130,11 @@ impl<'a> Shortlist<'a> {
         }
         self.levels
     }
+}
+
+/// The caller will replay each level, and keep its moves and positions as text too.
+fn room_for(level: &Level) -> usize {
+    8 * level.0.bytes()
 }
 
 fn answered<T>(verdict: Verdict<T>) -> Result<Option<(T, Proof)>, Halt> {

@@ -118,6 +118,7 @@ pub(crate) fn blocks(
             .filter(|&index| own[index].opens)
             .for_each(|index| opening.flip(index));
         let mut lookups = lookups(layout, own, chunk_bits, &indexed);
+        lookups.extend(sieves(layout, own, chunk_bits));
         lookups.sort_by_key(|(field, table)| table[field.get(sample) as usize].len());
         let block = Block {
             opening,
@@ -167,6 +168,33 @@ fn lookups(
         .into_iter()
         .map(table)
         .collect()
+}
+
+/// A variable that is too large to index may be tested for one value. Its lowest bits then rule out
+/// most rules, before their own tests are run.
+fn sieves(layout: &Layout, rules: &[Rule], bits: u32) -> Vec<(Field, Box<[RuleSet]>)> {
+    let mask = (1 << bits) - 1;
+    let mut tables: BTreeMap<VarId, Vec<RuleSet>> = BTreeMap::new();
+    for (index, rule) in rules.iter().enumerate().filter(|(_, rule)| rule.opens) {
+        let tests = rule.action.condition.tests().iter();
+        for Test { var, values } in tests.filter(|test| !layout.is_small(test.var)) {
+            if let Some(code) = values.single().and_then(|value| layout.code(*var, value)) {
+                let table = tables.entry(*var).or_insert_with(|| vec![ALL; 1 << bits]);
+                table.iter_mut().for_each(|set| set.flip(index));
+                table[(code & mask) as usize].flip(index);
+            }
+        }
+    }
+    let sieve = |(var, table): (VarId, Vec<_>)| {
+        (
+            Field {
+                mask,
+                ..layout.fields[var]
+            },
+            table.into(),
+        )
+    };
+    tables.into_iter().map(sieve).collect()
 }
 
 fn pairs(layout: &Layout, rules: &[Rule]) -> Vec<([Field; 2], Box<[RuleSet]>)> {
