@@ -79,17 +79,25 @@ impl<'a, 'e> Race<'a, 'e> {
             .filter(|entry| entry.listing.role == Role::Informed);
         let slopes = Vec::from_iter(informed.filter_map(Entry::slope));
         let usual_slope = slopes.iter().sum::<f64>() / slopes.len().max(1) as f64;
+        let horizon = |entry: &Entry| horizon + entry.standing().work * tuning::SUNK_WORK;
         race.promises = entries
             .iter()
-            .map(|entry| {
-                race.promise(
-                    entry,
-                    horizon + entry.standing().work * tuning::SUNK_WORK,
-                    usual_slope,
-                )
-            })
+            .map(|entry| race.promise(entry, horizon(entry), usual_slope))
             .collect();
-        race.cap_outrun_provers();
+        for (index, entry) in entries
+            .iter()
+            .enumerate()
+            .filter(|(_, entry)| entry.listing.is_depth_first)
+        {
+            let sober = race.beside_informed(index, horizon(entry), usual_slope);
+            let fall = std::mem::replace(&mut race.promises[index], sober).bound - sober.bound;
+            // A proving finder's bounds rise with its tables too, so it gains nothing by that.
+            for (other, promise) in entries.iter().zip(&mut race.promises) {
+                if other.listing.role == Role::ProvingFinder {
+                    promise.bound -= fall;
+                }
+            }
+        }
         let mut ranked = Vec::from_iter((0..entries.len()).filter(|&index| {
             race.may_prove(&entries[index]) && entries[index].listing.role != Role::Exact
         }));
@@ -98,29 +106,37 @@ impl<'a, 'e> Race<'a, 'e> {
         Self { ranked, ..race }
     }
 
-    /// Depth-first search will not catch up with an informed engine that took less work for a bound.
-    fn cap_outrun_provers(&mut self) {
-        let entries = || self.entries.iter().enumerate();
-        for (index, entry) in entries().filter(|(_, entry)| entry.listing.is_depth_first) {
-            let Standing {
-                work, lower_bound, ..
-            } = entry.standing();
-            let lags = |other: &Entry, bound: Cost| {
+    /// The promise of a depth-first search, once informed engines have been heard. Growing tables make
+    /// its bounds rise steeply, but serve them as well. And it will not catch up with one that took
+    /// less work for a bound.
+    fn beside_informed(&self, index: usize, horizon: Work, usual_slope: f64) -> Promise {
+        let (entry, mut promise) = (&self.entries[index], self.promises[index]);
+        let Standing {
+            work, lower_bound, ..
+        } = entry.standing();
+        let sober = entry.promise(horizon, |own| {
+            own.min(usual_slope.max(own / tuning::DEPTH_FIRST_STEEPER))
+        });
+        let rivals = self
+            .entries
+            .iter()
+            .zip(&self.promises)
+            .filter(|(other, _)| other.listing.role == Role::Informed && other.engine.is_some());
+        for (rival, ahead) in rivals {
+            let lag = |bound: Cost| {
                 let own = entry.trend.work_for(bound).unwrap_or(work);
-                let needed = other.trend.work_for(bound)?;
+                let needed = rival.trend.work_for(bound)?;
                 (own >= tuning::HEARING && needed < own)
                     .then(|| (own as f64 / needed as f64).log2())
             };
-            for (other, informed) in
-                entries().filter(|(_, other)| other.listing.role == Role::Informed)
-            {
-                if let Some(lag) = lags(informed, lower_bound + 1).or(lags(informed, lower_bound)) {
-                    let (Promise { bound, slope }, own) =
-                        (self.promises[other], &mut self.promises[index]);
-                    own.bound = own.bound.min(bound - slope * lag);
-                }
+            if rival.standing().work >= tuning::HEARING && sober.bound < promise.bound {
+                promise = sober;
+            }
+            if let Some(lag) = lag(lower_bound + 1).or(lag(lower_bound)) {
+                promise.bound = promise.bound.min(ahead.bound - ahead.slope * lag);
             }
         }
+        promise
     }
 
     fn leader(&self) -> Option<&Entry<'e>> {
@@ -137,12 +153,7 @@ impl<'a, 'e> Race<'a, 'e> {
 
     /// `usual_slope` is the mean of the informed engines'.
     fn promise(&self, entry: &Entry, horizon: Work, usual_slope: f64) -> Promise {
-        let situation = self.situation;
-        // Growing tables make its bounds rise steeply, but serve the others as well.
-        let own = entry.promise(horizon, |own| match entry.listing.is_depth_first {
-            true => own.min(usual_slope.max(own / tuning::DEPTH_FIRST_STEEPER)),
-            false => own,
-        });
+        let (situation, own) = (self.situation, entry.promise(horizon, identity));
         let blind = self
             .entries
             .iter()
