@@ -156,6 +156,7 @@ impl Solver {
             let late = deadline.is_some_and(|end| Instant::now() >= end);
             observer.should_stop().or(late.then_some(Limit::Time))
         });
+        searcher.context.budget.timeout = self.timeout;
         searcher.context.host = Arc::new(self.surroundings());
         searcher
     }

@@ -151,7 +151,9 @@ impl Resources<'_> {
             .cache(crate::cache::usual_folder().filter(|_| !flags.no_cache))
             .observer(self.watch.clone());
         solver = flags.threads.into_iter().fold(solver, Solver::threads);
-        solver = flags.timeout_each.into_iter().fold(solver, Solver::timeout);
+        // The watch ends the run on time, but a search also plans by how long it has.
+        let timeout = flags.timeout_each.into_iter().chain(flags.timeout).min();
+        solver = timeout.into_iter().fold(solver, Solver::timeout);
         self.memory_left().into_iter().fold(solver, Solver::memory)
     }
 

@@ -4,6 +4,7 @@ use fewest_model::{Limit, Meter};
 use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
 
 /// Counted effort, which stands in for time so that a search takes the same course on any
 /// machine. A unit is about 20 ns of one thread.
@@ -14,6 +15,8 @@ pub(crate) type Work = u64;
 pub struct Budget {
     account: Arc<Account>,
     should_stop: Arc<dyn Fn() -> Option<Limit> + Send + Sync>,
+    /// The time that the question was given. It only shapes the plan: `should_stop` ends the search.
+    pub timeout: Option<Duration>,
 }
 
 struct Account {
@@ -37,6 +40,7 @@ impl Budget {
                 used: AtomicUsize::new(0),
             }),
             should_stop: Arc::new(|| None),
+            timeout: None,
         }
     }
 
@@ -49,6 +53,7 @@ impl Budget {
     pub(crate) fn memory_only(&self) -> Self {
         Self {
             should_stop: Arc::new(|| None),
+            timeout: None,
             ..self.clone()
         }
     }

@@ -61,6 +61,9 @@ pub const PROMISING_TABLES_ONE_IN: u64 = 2;
 pub const FINDERS_EARLY: Work = 1;
 pub const LATENESS_POWER: i32 = 4;
 pub const PATIENCE: Work = 110_000_000;
+/// Under a short timeout it is over sooner: after this much for each second, so that even a slow
+/// machine has most of the time left.
+pub const PATIENCE_PER_SECOND: f64 = 12e6;
 /// A better solution is less urgent than a first.
 pub const PATIENCE_WITH_SOLUTION: Work = 300_000_000;
 /// After that, some answer matters as much as the proof.
@@ -141,6 +144,8 @@ pub const DEADLOCKS_MARKUP: Work = 2;
 pub const DEADLOCKS_AFTER: Work = 1_000_000;
 /// Building an entry takes about four successors.
 pub const WORK_PER_PROJECTED_ENTRY: Work = 12;
+/// And as much again for each so many successors, where a pattern cannot see what moves bring in.
+pub const SUCCESSORS_PER_PROJECTED_ENTRY: u64 = 16;
 /// A byte for the entry and a few for its queue, in two tables, with half left for the search.
 pub const MEMORY_PER_PROJECTED_ENTRY: u64 = 24;
 /// The same where a word of entries is expanded at once.
@@ -188,6 +193,8 @@ pub const GREEDY_COST_WEIGHTS: [u64; 5] = [0, 15, 30, 42, 51];
 
 /// From both ends, a round takes no more waiting positions than this.
 pub const LARGEST_TWO_ENDED_ROUND: usize = 1 << 15;
+/// Nor more than would add this part to its work, beyond what it was allowed.
+pub const TWO_ENDED_OVERRUN_ONE_IN: Work = 8;
 /// There, bounds are taken for every image of a position. More cost more than they save.
 pub const MAX_BOUNDED_IMAGES: u8 = 8;
 /// A dearer heuristic is not asked about positions that were already expanded.
@@ -221,8 +228,9 @@ pub const FAVOURITE_GUIDE_SHARE: Work = 4;
 /// Or this many times, if that has none within a quarter of the best.
 pub const FAR_BETTER_GUIDE_SHARE: Work = 24;
 
-/// Positions in the first corridor of a refinement: a few milliseconds for each variable.
-pub const FIRST_CORRIDOR: usize = 1 << 10;
+/// Positions in the first corridor of a refinement. It is little more than one path, so that some
+/// solution comes at once.
+pub const FIRST_CORRIDOR: usize = 38;
 
 /// With fewer pieces a beam does better than stages.
 pub const FEWEST_STAGES: usize = 12;

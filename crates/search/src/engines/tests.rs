@@ -3,7 +3,7 @@
 use super::*;
 use crate::heuristics::{Funding, Request, TableCache};
 use crate::models;
-use crate::samples::{shortest, task};
+use crate::samples::{cells, shift, shortest, task};
 use fewest_model::Model;
 use std::collections::BTreeMap;
 
@@ -77,6 +77,68 @@ fn run_alone(
     ))
 }
 
+fn first_heuristics(request: &Request) -> Heuristics {
+    let (mut heuristics, untried) = (Heuristics::default(), 1 << 12);
+    while !heuristics.are_all_tried() {
+        heuristics
+            .fund(
+                Funding {
+                    untried,
+                    ..Funding::default()
+                },
+                request,
+            )
+            .unwrap();
+    }
+    heuristics
+}
+
+#[test]
+fn no_informed_engine_goes_far_beyond_its_allowance() {
+    // Twelve knights a side: many moves, and a bound that is slow to take.
+    let start = Vec::from_iter((0..36).map(|cell| [1, 0, 2][cell / 12]));
+    let mut model = cells(3, &start, &Vec::from_iter(start.iter().rev().copied()));
+    let is_leap = |&(a, b): &(usize, usize)| (a / 6).abs_diff(b / 6) * (a % 6).abs_diff(b % 6) == 2;
+    let leaps = (0..36 * 36)
+        .map(|pair| (pair / 36, pair % 36))
+        .filter(is_leap);
+    model.moves = leaps.map(|(from, to)| shift(&model, from, to)).collect();
+    let (mut context, tables, task) = (Context::default(), &TableCache::default(), &task(&model));
+    context.eager = true;
+    let request = Request {
+        task,
+        start: task.machine.start(),
+        context: &context,
+        tables,
+    };
+    let (heuristics, mut ran) = (&first_heuristics(&request), Vec::new());
+    for listing in ENGINES
+        .iter()
+        .filter(|listing| listing.role == Role::Informed)
+    {
+        let problem = Problem::new(request, Aim::Path, listing.names[0]);
+        let Ok(mut engine) = (listing.start)(&problem, heuristics).unwrap() else {
+            continue;
+        };
+        let incumbent = &mut Incumbent::default();
+        for until in [1 << 21, 1 << 22, 1 << 23, 1 << 24] {
+            let status = engine.run(&mut Turn {
+                until,
+                incumbent,
+                heuristics,
+                start_bound: 0,
+            });
+            let work = engine.standing().work;
+            assert!(work < 2 * until, "{:?}: {work} of {until}", engine.method());
+            if !matches!(status.unwrap(), Status::Paused) {
+                break;
+            }
+        }
+        ran.push(engine.method().engine());
+    }
+    assert!(ran.contains(&Engine::TwoEndedAStar));
+}
+
 #[test]
 fn no_engine_overstates_a_bound_or_offers_a_false_solution() {
     let (mut context, tables) = (Context::default(), &TableCache::default());
@@ -93,18 +155,7 @@ fn no_engine_overstates_a_bound_or_offers_a_false_solution() {
             context: &context,
             tables,
         };
-        let mut heuristics = Heuristics::default();
-        while !heuristics.are_all_tried() {
-            heuristics
-                .fund(
-                    Funding {
-                        untried: 1 << 12,
-                        ..Funding::default()
-                    },
-                    &request,
-                )
-                .unwrap();
-        }
+        let heuristics = first_heuristics(&request);
         for (method, results) in ENGINES
             .iter()
             .filter_map(|listing| run_alone(listing, request, &heuristics, least, case))

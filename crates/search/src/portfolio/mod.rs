@@ -57,10 +57,11 @@ impl Searcher {
         }
     }
 
-    /// As [`Self::quiet`], and without tables from elsewhere, so that a second run finds what the first did.
+    /// As [`Self::quiet`], with no tables from elsewhere and no hurry, so that a second run finds
+    /// what the first did.
     pub(crate) fn repeatable(&self) -> Self {
         let mut context = self.context.clone();
-        context.host = Arc::new(());
+        (context.host, context.budget.timeout) = (Arc::new(()), None);
         Self {
             context,
             engine: self.engine,

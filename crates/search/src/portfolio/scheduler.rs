@@ -269,6 +269,7 @@ impl<'a> Scheduler<'a> {
             } else {
                 self.total().work
             },
+            timeout: self.problem.context.timeout,
             incumbent: &self.incumbent,
             heuristics: self.heuristics,
             start_bound: self.start_bound.1,

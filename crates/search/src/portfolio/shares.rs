@@ -10,6 +10,7 @@ use crate::heuristics::{Funding, Heuristics};
 use crate::tuning;
 use fewest_model::Cost;
 use std::convert::identity;
+use std::time::Duration;
 
 pub(super) struct Situation<'a> {
     pub asked_for: Engine,
@@ -20,6 +21,7 @@ pub(super) struct Situation<'a> {
     /// [`crate::task::Machine::size`].
     pub machine_size: u64,
     pub is_young: bool,
+    pub timeout: Option<Duration>,
     pub incumbent: &'a Incumbent,
     pub heuristics: &'a Heuristics,
     /// What the heuristics say of the start.
@@ -255,7 +257,7 @@ impl<'a, 'e> Race<'a, 'e> {
             .lower_bound
             .max(self.promises[leader].bound as Cost);
         let (in_the_end, patience) = match incumbent.best.as_ref().map(|best| best.cost) {
-            None => (tuning::FINDERS_WITH_NOTHING, tuning::PATIENCE),
+            None => (tuning::FINDERS_WITH_NOTHING, self.situation.patience()),
             Some(cost) if cost <= incumbent.lower_bound + incumbent.lower_bound / 50 => {
                 (tuning::FINDERS_NEARLY_DONE, tuning::PATIENCE)
             }
@@ -352,6 +354,14 @@ fn outruns(entry: &Entry, other: &Entry) -> bool {
 }
 
 impl Situation<'_> {
+    /// The work after which some solution matters as much as the proof.
+    fn patience(&self) -> Work {
+        let in_time = |time: Duration| (time.as_secs_f64() * tuning::PATIENCE_PER_SECOND) as Work;
+        self.timeout
+            .map_or(Work::MAX, in_time)
+            .clamp(1, tuning::PATIENCE)
+    }
+
     fn is_asked_for(&self, entry: &Entry) -> bool {
         entry.listing.names.contains(&self.asked_for)
     }

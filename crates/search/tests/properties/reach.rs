@@ -6,6 +6,7 @@ use crate::{assert_replays, models};
 use fastrand::Rng;
 use fewest_model::{Cost, Expr, Interchangeable, Model, Move, Proof, Value, ValueSet};
 use fewest_search::{Searcher, Verdict, solve, solve_any};
+use std::time::Duration;
 
 fn searcher() -> Searcher {
     let mut searcher = Searcher::new(2, 256 << 20);
@@ -93,8 +94,7 @@ fn a_stabiliser_chain_solves_what_is_in_the_group_and_refutes_the_rest() {
     );
 }
 
-#[test]
-fn stages_solve_a_large_sliding_puzzle() {
+fn seven_by_seven_tiles() -> Model {
     let (mut tiles, mut blank, mut random) = (Vec::from_iter(0..49), 0, Rng::with_seed(3));
     let (goal, steps) = (models::exactly(&tiles), models::lines(7, 7, 2));
     for (line, _) in (0..200_000).map(|_| &steps[random.usize(..steps.len())]) {
@@ -109,7 +109,26 @@ fn stages_solve_a_large_sliding_puzzle() {
         .map(|(line, _)| models::shift(&model, line[0], line[1]))
         .collect();
     model.goals = vec![goal];
-    assert!(found(&model) > 100);
+    model
+}
+
+#[test]
+fn stages_solve_a_large_sliding_puzzle() {
+    assert!(found(&seven_by_seven_tiles()) > 100);
+}
+
+#[test]
+fn a_short_timeout_makes_some_solution_urgent() {
+    let model = seven_by_seven_tiles();
+    let has_solution = |checks, timeout| {
+        let mut searcher = searcher();
+        run_out_after(checks, &mut searcher);
+        searcher.context.budget.timeout = timeout;
+        matches!(solve(&model, &searcher), Ok(Verdict::Stopped(stop)) if stop.best.is_some())
+    };
+    let mut doublings = (12..19).map(|power| 1 << power);
+    let enough = doublings.find(|&checks| has_solution(checks, Some(Duration::from_millis(100))));
+    assert!(!has_solution(enough.unwrap(), None));
 }
 
 #[test]
@@ -170,12 +189,10 @@ fn subgroups_solve_a_torus_of_shifting_rows_in_few_moves() {
     assert!(found(&permuting(&start, moves.into_iter())) <= 42);
 }
 
-#[test]
-fn stacks_in_any_order_prove_a_rebuilt_tower() {
-    let height = 14;
-    let mut model = models::cells(height as u32 + 1, &vec![0; height * height]);
-    (0..height).for_each(|depth| model.start[depth] = depth as Value + 1);
-    let stacks = || (0..height).map(|stack| stack * height);
+/// Empty stacks, each from its top down, and the moves of `height` blocks between them.
+fn stacks(count: usize, height: usize) -> Model {
+    let mut model = models::cells(height as u32 + 1, &vec![0; count * height]);
+    let stacks = || (0..count).map(|stack| stack * height);
     for (from, to) in stacks()
         .flat_map(|from| stacks().map(move |to| (from, to)))
         .filter(|pair| pair.0 != pair.1)
@@ -200,6 +217,31 @@ fn stacks_in_any_order_prove_a_rebuilt_tower() {
         }
         model.moves.push(rule);
     }
+    model
+}
+
+#[test]
+fn many_blocks_are_rebuilt_on_three_stacks() {
+    let (mut model, mut random) = (stacks(3, 30), Rng::with_seed(5));
+    let mut dealt = || {
+        let mut blocks = Vec::from_iter(1..=30);
+        random.shuffle(&mut blocks);
+        Vec::from_iter(
+            blocks
+                .chunks(10)
+                .flat_map(|stack| [stack, &[0; 20]].concat()),
+        )
+    };
+    (model.start, model.goals) = (dealt(), vec![models::exactly(&dealt())]);
+    assert!(found(&model) < 400);
+}
+
+#[test]
+fn stacks_in_any_order_prove_a_rebuilt_tower() {
+    let height = 14;
+    let mut model = stacks(height, height);
+    (0..height).for_each(|depth| model.start[depth] = depth as Value + 1);
+    let stacks = || (0..height).map(|stack| stack * height);
     // The top block goes to the bottom, and the others keep their order above it.
     let wanted = |depth: usize| ValueSet::one(((depth + 1) % height) as Value + 1);
     let holds = |first: usize| {

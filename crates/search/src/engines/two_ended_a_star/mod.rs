@@ -125,9 +125,13 @@ impl TwoEndedAStar<'_> {
 
     fn round(&mut self, side: usize, turn: &mut Turn) -> Result<(), Halt> {
         let (context, words) = (self.problem.context, self.space.machine.words());
+        let Standing { work, searched, .. } = self.standing;
+        let allowed = (turn.until - work).max(work / tuning::TWO_ENDED_OVERRUN_ONE_IN);
+        let affordable = allowed / (1 + work / searched.max(1));
         let own = &mut self.sides[side];
         let size = (own.expanded.len() / 16)
             .clamp(64, tuning::LARGEST_TWO_ENDED_ROUND)
+            .min(8 + affordable as usize)
             .min(1 + context.memory() / 8192 / words);
         let lists = own.pop(size * (words + 1))?;
         let jobs = Vec::from_iter(

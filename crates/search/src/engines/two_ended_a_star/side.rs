@@ -40,11 +40,21 @@ impl Side {
         Ok(())
     }
 
-    /// Some lists of the lowest level, with about `words` in all.
+    /// Some lists of the lowest level, with about `words` in all, which is a whole number of entries.
     pub fn pop(&mut self, words: usize) -> Result<Vec<Vec<u64>>, Limit> {
         let (mut taken, mut total) = (Vec::new(), 0);
         if let Some(mut lists) = self.waiting.first_entry() {
-            while let Some(list) = lists.get_mut().pop_if(|_| total < words) {
+            if let Some(long) = lists
+                .get_mut()
+                .last_mut()
+                .filter(|list| list.len() > 2 * words)
+            {
+                return Ok(vec![long.split_off(long.len() - words)]);
+            }
+            while let Some(list) = lists
+                .get_mut()
+                .pop_if(|list| total < words && list.len() <= 2 * words)
+            {
                 total += list.len();
                 taken.push(list);
             }

@@ -61,6 +61,8 @@ pub(crate) struct Schedule {
     move_pruning: [Option<(usize, Arc<MovePruning>)>; 2],
 }
 
+type Tables = Vec<Arc<PatternDatabase>>;
+
 impl Schedule {
     fn new(task: &PermutationTask, description: Vec<u8>) -> Self {
         let ties = ties(task);
@@ -165,7 +167,7 @@ impl Schedule {
         stage: &Stage,
         may_make: bool,
         budget: &Context,
-    ) -> Result<Option<(Vec<Arc<PatternDatabase>>, u64)>, Limit> {
+    ) -> Result<Option<(Tables, u64)>, Limit> {
         let reserve = |bytes: u64| budget.reserve(usize::try_from(bytes).ok()?).ok();
         // Tables stay for the rest of the run, and must leave other searches room.
         if stage.entries > budget.memory() as u64 / 2 {

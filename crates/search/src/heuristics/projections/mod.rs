@@ -11,7 +11,7 @@ use super::{Allowance, Offer, estimate_of};
 use crate::budget::{Budget, Work};
 use crate::heuristics::{DEAD_END, Estimate, Heuristic, Request};
 use crate::store::Ranking;
-use crate::task::{Census, Encoding, Machine, Positions};
+use crate::task::{Batch, Census, Encoding, Machine, Positions};
 use crate::{Halt, Limit, tuning};
 use fewest_model::{Cost, VarId};
 use foldhash::HashSet;
@@ -40,8 +40,7 @@ pub(super) fn offer(request: &Request, allowance: Allowance) -> Result<Offer, Ha
     };
     // The tables stay, and must leave the searches room.
     let room = context.memory() as u64 / bytes_per_entry;
-    let work_per_entry = work_per_entry * (1 + machine.rules.len() as u64 / 512);
-    let affordable = allowance.work / work_per_entry;
+    let mut work_per_entry = work_per_entry * (1 + machine.rules.len() as u64 / 512);
     // Smaller tables say little about what those for the two sides of a waist will.
     let halves = cut::may_have_waist(machine)
         .then(|| Plan::new(machine, room, context))
@@ -51,37 +50,50 @@ pub(super) fn offer(request: &Request, allowance: Allowance) -> Result<Offer, Ha
     let saving_for = halves
         .map(|halves| halves.largest * work_per_entry)
         .filter(|&price| price > allowance.work);
-    let Some(plan) = Plan::new(
-        machine,
-        affordable.min(room).max(tuning::SMALLEST_PROJECTION),
-        context,
-    )?
-    else {
-        return Ok(Offer::default());
+    let (plan, machines, can_grow) = loop {
+        let affordable = allowance.work / work_per_entry;
+        let Some(plan) = Plan::new(
+            machine,
+            affordable.min(room).max(tuning::SMALLEST_PROJECTION),
+            context,
+        )?
+        else {
+            return Ok(Offer::default());
+        };
+        let can_grow = affordable < room && !plan.is_largest;
+        if plan.entries <= 2 * allowance.entries_so_far {
+            return Ok(Offer {
+                can_grow,
+                saving_for,
+                ..Offer::default()
+            });
+        }
+        let project = |index| rules::machines(backward, &plan.patterns, index, context);
+        let machines: Result<Option<Vec<_>>, Limit> = context
+            .run_jobs(plan.patterns.len(), project)
+            .into_iter()
+            .collect();
+        let Some(machines) = machines? else {
+            return Ok(Offer::default());
+        };
+        let price = price_by_successors(&machines, request)?;
+        if is_dense || price <= work_per_entry {
+            break (plan, machines, can_grow);
+        }
+        work_per_entry = price;
     };
-    let can_grow = affordable < room && !plan.is_largest;
-    if plan.entries <= 2 * allowance.entries_so_far {
-        return Ok(Offer {
-            can_grow,
-            saving_for,
-            ..Offer::default()
-        });
-    }
     let target = request
         .task
         .goals()
         .map_or(Target::Tests(&machine.model().goals), Target::Keys);
     let build = |index: usize| {
-        let pattern = &plan.patterns[index];
-        let Some(machines) = rules::machines(backward, &plan.patterns, index, context)? else {
-            return Ok(None);
-        };
+        let (pattern, machines) = (&plan.patterns[index], &machines[index]);
         if is_dense {
             return Projection::build_wordwise(&machines[SHARES], pattern, target, context);
         }
         let ranking = Ranking::new(backward, pattern, &plan.census);
         ranking
-            .map(|ranking| Projection::build(&machines, pattern, ranking, target, context))
+            .map(|ranking| Projection::build(machines, pattern, ranking, target, context))
             .transpose()
     };
     let tables: Result<Option<_>, Halt> = context
@@ -101,6 +113,19 @@ pub(super) fn offer(request: &Request, allowance: Allowance) -> Result<Offer, Ha
             step: machine.least_cost(),
         })
     })
+}
+
+/// The work of an entry, judged by the successors that the start has in each pattern's machines.
+fn price_by_successors(machines: &[Vec<Machine>], request: &Request) -> Result<Work, Halt> {
+    let (mut batch, mut successors) = (Batch::default(), 0);
+    for machine in machines.iter().flatten() {
+        machine
+            .expander(request.context)
+            .expand(request.start, false, &mut batch)?;
+        successors += batch.keys.len() / machine.words();
+    }
+    let mean = (successors / machines.len()) as u64;
+    Ok(mean / tuning::SUCCESSORS_PER_PROJECTED_ENTRY * tuning::WORK_PER_PROJECTED_ENTRY)
 }
 
 /// Whether each move sets one variable, and every code of their equally wide fields is in use.

@@ -132,8 +132,9 @@ impl Aims {
             wishes,
             moves,
             cuts,
+            unsettled,
         } = survey;
-        (*moves, *cuts) = (0, 0);
+        (*moves, *cuts, *unsettled) = (0, 0, 0);
         bases.clear();
         wishes.clear();
         depths.clear();
@@ -150,6 +151,7 @@ impl Aims {
             pieces.reverse();
             let (kept, next) = self.kept(stack, pieces);
             wishes.push((pieces.len() - kept, next));
+            *unsettled += pieces.len() - kept;
             let (mut below, mut strays): (Values, usize) = (0, 0);
             for (height, &value) in pieces.iter().enumerate() {
                 let piece = &self.pieces[value as usize];
@@ -176,7 +178,8 @@ impl Aims {
             let surplus = &alike[..alike
                 .len()
                 .saturating_sub(self.pieces[alike[0].0 as usize].bases)];
-            *moves += surplus.iter().map(|base| base.1).sum::<usize>();
+            let undone = surplus.iter().map(|base| base.1).sum::<usize>();
+            (*moves, *unsettled) = (*moves + undone, *unsettled + undone);
             *cuts += surplus.len();
         }
         Some(())
@@ -207,6 +210,8 @@ pub(super) struct Survey {
     /// Of single pieces, and of pairs that must be parted.
     pub moves: usize,
     pub cuts: usize,
+    /// The pieces that cannot stay where they are.
+    pub unsettled: usize,
     /// For each stack: the pieces to clear, and the values that could then be put in place.
     pub wishes: Vec<(usize, Values)>,
     /// For each value, the fewest pieces above one that is out of place.
@@ -214,4 +219,18 @@ pub(super) struct Survey {
     /// Scratch space: one stack, and each bottom value with what keeping that stack saves.
     pieces: Vec<Value>,
     bases: Vec<(Value, usize)>,
+}
+
+impl Survey {
+    /// The fewest pieces in the way of putting one more in place.
+    pub fn soonest(&self) -> usize {
+        let cleared = |&(above, wanted): &(usize, Values)| {
+            let depths = self.depths.iter().enumerate();
+            let wanted = depths.filter(|(value, _)| wanted >> value & 1 == 1);
+            wanted.map(|(_, depth)| above + depth).min()
+        };
+        let wishes = self.wishes.iter().filter(|wish| wish.1 != 0);
+        let soonest = wishes.filter_map(cleared).min();
+        soonest.filter(|&moves| moves < usize::MAX / 2).unwrap_or(0)
+    }
 }

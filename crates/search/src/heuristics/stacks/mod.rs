@@ -57,10 +57,10 @@ pub(super) fn offer(request: &Request, _: Allowance) -> Result<Offer, Halt> {
         });
     };
     let aims = Arc::new(aims);
-    let heuristics = [false, true].map(|is_guidance| {
+    let heuristics = [Purpose::Bound, Purpose::Building, Purpose::Guidance].map(|purpose| {
         Arc::new(Digging {
             aims: Arc::clone(&aims),
-            is_guidance,
+            purpose,
         }) as _
     });
     Ok(Offer {
@@ -89,8 +89,17 @@ fn are_interchangeable(machine: &Machine, stacks: &Stacks, a: usize, b: usize) -
 
 struct Digging {
     aims: Arc<Aims>,
-    /// Guidance also prefers few cuts, and a position where some piece can soon be put in place.
-    is_guidance: bool,
+    purpose: Purpose,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Purpose {
+    Bound,
+    /// Puts one piece in place after another, whatever that does to the rest. With few stacks,
+    /// digging raises the bound, and guidance that minds it never begins.
+    Building,
+    /// Also prefers few cuts, and a position where some piece can soon be put in place.
+    Guidance,
 }
 
 impl Heuristic for Digging {
@@ -107,6 +116,7 @@ impl Heuristic for Digging {
             mut survey,
         ) = (&*self.aims, Survey::default());
         let step = machine.least_cost();
+        let tallest = stacks.stacks.iter().map(Vec::len).max().unwrap_or(0);
         for (key, estimate) in positions
             .packed()
             .chunks_exact(machine.words())
@@ -116,39 +126,24 @@ impl Heuristic for Digging {
             if self.aims.survey(key, &mut survey).is_none() {
                 continue;
             }
-            let moves = survey.moves.div_ceil(stacks.most_carried);
-            *estimate = if self.is_guidance {
-                let values = |wanted: Values| {
-                    survey
-                        .depths
-                        .iter()
-                        .enumerate()
-                        .filter(move |value| wanted >> value.0 & 1 == 1)
-                };
-                let wishes = survey.wishes.iter().filter(|wish| wish.1 != 0);
-                let soonest = wishes
-                    .filter_map(|&(above, wanted)| {
-                        values(wanted).map(|value| above + value.1).min()
-                    })
-                    .min();
-                let soonest = soonest.filter(|&moves| moves < usize::MAX / 2).unwrap_or(0);
-                estimate_of(
-                    (6 * moves.max(survey.cuts) + survey.cuts + soonest) as Cost * step,
-                    4,
-                )
-            } else {
-                estimate_of(moves.max(survey.cuts) as Cost * step, 1)
+            let bound = survey.moves.div_ceil(stacks.most_carried).max(survey.cuts);
+            let (moves, parts) = match self.purpose {
+                Purpose::Bound => (bound, 1),
+                Purpose::Building => (2 * tallest * survey.unsettled + survey.soonest(), 4),
+                Purpose::Guidance => (6 * bound + survey.cuts + survey.soonest(), 4),
             };
+            *estimate = estimate_of(moves as Cost * step, parts);
         }
         Ok(())
     }
 
     fn is_admissible(&self) -> bool {
-        !self.is_guidance
+        self.purpose == Purpose::Bound
     }
 
     fn work(&self, encoding: Encoding) -> Work {
         let places = self.aims.stacks.stacks.iter().map(Vec::len).sum::<usize>();
-        (4 + places / 5 * (1 + usize::from(self.is_guidance))) as Work + encoding.packing_work()
+        (4 + places / 5 * (1 + usize::from(!self.is_admissible()))) as Work
+            + encoding.packing_work()
     }
 }

@@ -180,7 +180,17 @@ fn automaton(
             None => free += 1,
         }
     }
-    let mut states = vec![Vec::new(), missing];
+    // A state is the counts still missing, as bit fields, and their sum.
+    let (mut fields, mut first, mut used) = (Vec::new(), 0u128, 0);
+    for &count in &missing {
+        let bits = count.max(1).ilog2() + 1;
+        if used + bits > u128::BITS {
+            return None;
+        }
+        fields.push((1u128 << used, ((1u128 << bits) - 1) << used));
+        (first, used) = (first | (count as u128) << used, used + bits);
+    }
+    let mut states = vec![(0, 0), (first, missing.iter().sum())];
     let (mut levels, mut all_transitions) = (Vec::new(), 0);
     for (depth, &var) in order.iter().enumerate() {
         let (field, possible) = (layout.fields[var], machine.possible(var));
@@ -191,27 +201,31 @@ fn automaton(
         }
         let later = order.len() - depth - 1;
         let mut transitions = vec![(0, 0); states.len() * codes];
-        let (mut next_states, mut numbers) = (vec![Vec::new()], HashMap::new());
-        for (state, missing) in states.iter().enumerate().skip(1) {
-            for value in possible.iter() {
-                let mut missing = missing.clone();
-                match counted
-                    .binary_search(&value)
-                    .map(|index| &mut missing[index])
-                {
-                    Ok(0) => continue,
-                    Ok(count) => *count -= 1,
-                    Err(_) => {}
-                }
-                if missing.iter().sum::<usize>() > free + later {
+        let (mut next_states, mut numbers) = (vec![(0, 0)], HashMap::new());
+        let choice = |value| {
+            let count = counted
+                .binary_search(&value)
+                .ok()
+                .map(|index| fields[index]);
+            Some((layout.code(var, value)? as usize, count))
+        };
+        let choices: Vec<_> = possible.iter().map(choice).collect::<Option<_>>()?;
+        for (state, &(missing, sum)) in states.iter().enumerate().skip(1) {
+            for &(code, count) in &choices {
+                let (missing, sum) = match count {
+                    Some((_, mask)) if missing & mask == 0 => continue,
+                    Some((one, _)) => (missing - one, sum - 1),
+                    None => (missing, sum),
+                };
+                if sum > free + later {
                     continue;
                 }
-                missing.truncate(if later == 0 { 0 } else { missing.len() });
-                let next = numbers.entry(missing).or_insert_with_key(|missing| {
-                    next_states.push(missing.clone());
+                let missing = if later == 0 { 0 } else { missing };
+                let next = numbers.entry(missing).or_insert_with(|| {
+                    next_states.push((missing, sum));
                     next_states.len() as u32 - 1
                 });
-                transitions[state * codes + layout.code(var, value)? as usize].1 = *next;
+                transitions[state * codes + code].1 = *next;
             }
         }
         levels.push(Level {
