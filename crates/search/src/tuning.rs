@@ -84,6 +84,8 @@ pub const BEST_FINDER_FOR: Work = 10;
 pub const IMPROVER: Work = 2;
 /// Others find a first solution sooner, but only beams keep getting better with more work.
 pub const LATER_BEAMS: Work = 6;
+/// For one that builds a solution part by part, until there is a first.
+pub const FIRST_CONSTRUCTION: Work = 8;
 /// It has tables to make before it finds anything, and then mostly finds the best.
 pub const PROVING_FINDER: Work = 12;
 /// A prover is judged by its trend over this many doublings of its work, projected to this many

@@ -93,9 +93,9 @@ pub(crate) const ENGINES: &[Listing] = &[
         50,
         best_first::start_greedy_backward,
     ),
-    Listing::new(&[], Role::Finder, 10, group::start_finder),
-    Listing::new(&[], Role::Finder, 10, refinement::start),
-    Listing::new(&[], Role::Finder, 10, stages::start),
+    Listing::new(&[], Role::Finder, 10, group::start_finder).constructive(),
+    Listing::new(&[], Role::Finder, 10, refinement::start).constructive(),
+    Listing::new(&[], Role::Finder, 10, stages::start).constructive(),
     Listing::new(&[], Role::Improver, 0, neighbourhood::start),
 ];
 
@@ -109,6 +109,8 @@ pub(crate) struct Listing {
     pub is_layered: bool,
     /// It has the bounds of informed engines, but meets positions again and again.
     pub is_depth_first: bool,
+    /// It builds a solution part by part, so where it applies it seldom fails, and soon has one.
+    pub is_constructive: bool,
     pub start: for<'a> fn(&'a Problem<'a>, &Heuristics) -> Started<'a>,
 }
 
@@ -125,6 +127,7 @@ impl Listing {
             price,
             is_layered: false,
             is_depth_first: false,
+            is_constructive: false,
             start,
         }
     }
@@ -132,6 +135,13 @@ impl Listing {
     const fn depth_first(self) -> Self {
         Self {
             is_depth_first: true,
+            ..self
+        }
+    }
+
+    const fn constructive(self) -> Self {
+        Self {
+            is_constructive: true,
             ..self
         }
     }

@@ -298,10 +298,12 @@ impl<'a, 'e> Race<'a, 'e> {
         if self.is_beam_enough() {
             return is_beam.into();
         }
+        let has_solution = self.situation.incumbent.best.is_some();
         let own = match entry.listing.role {
             Role::Improver => tuning::IMPROVER,
             Role::ProvingFinder => tuning::PROVING_FINDER,
-            _ if is_beam && self.situation.incumbent.best.is_some() => tuning::LATER_BEAMS,
+            _ if is_beam && has_solution => tuning::LATER_BEAMS,
+            _ if entry.listing.is_constructive && !has_solution => tuning::FIRST_CONSTRUCTION,
             _ => 1,
         };
         own + tuning::BEST_FINDER * Work::from(entry.found_best_at.is_some_and(is_fresh))
