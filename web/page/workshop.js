@@ -129,7 +129,9 @@ async function compile() {
   if (controls) showControls(controls, choose);
   if (!game) return;
   const aside = game.start === (start ?? game.start) ? draft.aside : null;
-  save({ ...table.line, case: controls?.case ?? {}, start: game.start, aside });
+  const played = { ...table.line, case: controls?.case ?? {}, start: game.start, aside };
+  // Storing an unchanged game would undo a move that another tab has made since.
+  if (JSON.stringify({ ...draft, ...played }) !== JSON.stringify(draft)) save(played);
   play.begin(game);
   questions.showWays();
 }

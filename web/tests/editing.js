@@ -39,6 +39,21 @@ visit("a move in one tab does not erase an edit in another", "ferry", async (pag
   assert.match(await page.inputValue("#source"), /seats = 4/);
 });
 
+visit("an edit in one tab does not erase a move in another", "ferry", async (page) => {
+  const other = await page.context().newPage();
+  await other.goto(page.url());
+  await toGo(other, 7);
+  await toGo(page, 7);
+  await other.click("#hint");
+  await other.click("#hint");
+  await toGo(other, 6);
+  await other.close();
+  await edit(page, "seats = 2", "seats = 4");
+  await toGo(page, 1);
+  await page.reload();
+  await shows(page, "used", "1 move");
+});
+
 visit("a draft of the first release opens whole", "", async (page) => {
   const text =
     'kind = "jugs"\nparams = { n = 1 }\ncapacity = [5, 3]\ntap = true\ngoal = ["n", 3]\n';
