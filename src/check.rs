@@ -105,6 +105,7 @@ impl Test {
             .source
             .file()
             .compile_within(&self.case, &solver.budget().meter());
+        solver.take_stock();
         let puzzle = match compiled {
             Err(error) if error.limit().is_some() => return Ok(Some(self.untested())),
             compiled => Puzzle::new(self.source.name(), compiled?),

@@ -215,7 +215,7 @@ impl Solver {
             });
             let solved = Ok(Found::Solved(solution, proof));
             levels.push(Level {
-                answer: self.answer(&level, Scope::default(), solved, |it| level.checked(&it))?,
+                answer: self.answer(&level, Scope::default(), solved, |it| level.checked(it))?,
                 proven_hardest: wanted.hardest.then_some(found.exhaustive),
             });
         }

@@ -65,7 +65,9 @@ impl Knowledge {
         let mut plan = lock(&self.plan);
         let rest = plan.as_ref().and_then(|plan| {
             let start = here.inner().start();
-            let made = plan.states.iter().rposition(|state| state == start)?;
+            let made = (plan.trail.states(here).enumerate())
+                .filter_map(|(made, state)| (state == *start).then_some(made))
+                .last()?;
             here.read_solution(&plan.moves[made..]).ok()
         });
         match found.filter(|found| rest.as_ref().is_none_or(|rest| found.cost < rest.cost)) {
@@ -83,10 +85,10 @@ impl Session {
     }
 
     /// The moves that a player makes to get to `next`, or without one to a goal for nothing.
-    fn moves_to(&self, next: Option<&Position>, meter: Meter) -> Result<Vec<Step>, Error> {
+    fn moves_to(&self, next: Option<&Position>) -> Result<Vec<Step>, Error> {
         let (rules, here) = (self.puzzle().inner(), self.state().values());
         let (model, halted) = (rules.model(), |halt| rules.halted(halt));
-        let interpreter = Interpreter::new(model, meter);
+        let interpreter = Interpreter::new(model, Meter::default());
         let step = match next {
             Some(next) => interpreter.step_to(here, next).map_err(halted)?,
             None => {
@@ -124,7 +126,7 @@ impl Solver {
         }
         let (puzzle, mut moves) = (session.puzzle(), Vec::new());
         let mut answer = self.answer(puzzle, Scope::default(), found, |hint| {
-            moves = session.moves_to(hint.next.as_ref(), budget.meter())?;
+            moves = session.moves_to(hint.next.as_ref())?;
             let (cost, next) = (hint.cost, None);
             Ok(Hint { cost, next })
         })?;

@@ -50,6 +50,8 @@ mod solve;
 mod solver;
 mod source;
 pub mod studio;
+mod surplus;
+mod trail;
 mod verify;
 mod walls;
 

@@ -1,11 +1,15 @@
 //! Solutions, one at a time.
 
+use crate::solution::LONG_SOLUTION;
 use crate::{
     Answer, Error, Lang, Limit, Moves, Puzzle, Scope, Solution, Solver, Verdict, phrases, words,
 };
 use fewest_model::{Meter, Position};
 use fewest_search::Halt;
 use std::iter::FusedIterator;
+
+/// The work of listing a solution, for each of its moves, in the units of a [`Meter`].
+const WORK_PER_MOVE: u64 = 100;
 
 /// Solutions, fewest moves first, each once. They are found as they are asked for.
 ///
@@ -14,7 +18,9 @@ use std::iter::FusedIterator;
 pub struct Solutions {
     puzzle: Puzzle,
     lang: Lang,
+    /// Ends the list between two solutions, so that none is found and then lost.
     meter: Meter,
+    only_prints: bool,
     /// What comes next, with the last solution in it while there are more.
     answer: Option<Answer<Solution>>,
     rest: Option<fewest_search::Solutions>,
@@ -43,8 +49,8 @@ impl Solver {
         Ok(Solutions {
             puzzle: puzzle.clone(),
             lang: self.lang,
-            // One solution is kept, to be rewritten, and one is handed out.
-            meter: self.replay_meter_for(2),
+            meter: self.budget().meter(),
+            only_prints: self.only_prints,
             answer: Some(answer),
             rest,
             last_path: Vec::new(),
@@ -60,7 +66,11 @@ impl Solutions {
         let pairs = self.last_path.iter().zip(&found.path);
         let shared = pairs.take_while(|(last, new)| last == new).count();
         if let Some(Verdict::Solved(solution)) = self.answer.as_mut().map(|a| &mut a.verdict) {
-            solution.rewrite(&self.puzzle, &found, shared.saturating_sub(1), &self.meter)?;
+            let kept = shared.saturating_sub(1);
+            if self.only_prints && found.bytes() > LONG_SOLUTION {
+                solution.defer_path(&self.puzzle);
+            }
+            solution.rewrite(&self.puzzle, kept, &found.path[kept..], found.cost)?;
         }
         if self.last_path.is_empty() && self.first_is_cheapest {
             self.least_cost = found.cost;
@@ -93,15 +103,14 @@ impl Iterator for Solutions {
         let Some(rest) = &mut self.rest else {
             return self.answer.take().map(Ok);
         };
-        let last = match rest.next() {
+        let next = match (self.meter).spend(WORK_PER_MOVE * self.last_path.len() as u64) {
+            Ok(()) => rest.next(),
+            Err(limit) => Some(Err(limit.into())),
+        };
+        let last = match next {
             Some(Ok(found)) => match self.advance(found) {
                 Ok(()) => return self.answer.clone().map(Ok),
-                Err(error) => match error.limit() {
-                    Some(limit) => {
-                        (self.answer.take()).map(|answer| Ok(self.cut_short(answer, limit)))
-                    }
-                    None => Some(Err(error)),
-                },
+                Err(error) => Some(Err(error)),
             },
             Some(Err(Halt::Fault(fault))) => Some(Err(self.puzzle.fault(fault))),
             Some(Err(Halt::Limit(limit))) => {

@@ -23,7 +23,6 @@ pub(crate) fn address_space_left() -> Option<usize> {
 }
 
 /// Bytes that this process holds now, or 0 where the system does not say.
-#[cfg(feature = "cli")]
 pub(crate) fn resident_memory() -> usize {
     usize::try_from(system_resident().unwrap_or(0)).unwrap_or(0)
 }
@@ -53,12 +52,22 @@ pub(crate) fn keep_within(limit: usize) {
     let _ = threshold;
 }
 
+/// Hands back to the system the pages of small blocks that were freed. The allocator keeps them
+/// for other small blocks, and so they are lost to the large ones of a search.
+pub(crate) fn release_freed() {
+    #[cfg(all(target_os = "linux", target_env = "gnu", feature = "cli"))]
+    // SAFETY: `malloc_trim` takes no pointers, and locks each arena that it trims.
+    unsafe {
+        libc::malloc_trim(0);
+    }
+}
+
 #[cfg(target_os = "linux")]
 fn system_free() -> Option<u64> {
     Some(field(Path::new("/proc/meminfo"), "MemAvailable:")? * 1024)
 }
 
-#[cfg(all(target_os = "linux", feature = "cli"))]
+#[cfg(target_os = "linux")]
 fn system_resident() -> Option<u64> {
     Some(field(Path::new("/proc/self/status"), "VmRSS:")? * 1024)
 }
@@ -70,7 +79,7 @@ fn system_free() -> Option<u64> {
     Some(system.available_memory()).filter(|&bytes| bytes > 0)
 }
 
-#[cfg(all(not(target_os = "linux"), feature = "cli"))]
+#[cfg(not(any(target_os = "linux", target_family = "wasm")))]
 fn system_resident() -> Option<u64> {
     use sysinfo::{ProcessRefreshKind, ProcessesToUpdate};
     let (mut system, own) = (sysinfo::System::new(), sysinfo::get_current_pid().ok()?);
@@ -82,6 +91,11 @@ fn system_resident() -> Option<u64> {
 /// A browser does not say.
 #[cfg(target_family = "wasm")]
 fn system_free() -> Option<u64> {
+    None
+}
+
+#[cfg(target_family = "wasm")]
+fn system_resident() -> Option<u64> {
     None
 }
 

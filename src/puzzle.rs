@@ -150,6 +150,9 @@ impl crate::Solver {
     /// # Errors
     /// Those of [`Source::puzzle`], or one with an [`Error::limit`] where a limit stopped it.
     pub fn compile(&self, source: &Source, case: &Case) -> Result<Puzzle, Error> {
-        source.puzzle_within(case, &self.budget().meter())
+        self.take_stock();
+        let puzzle = source.puzzle_within(case, &self.budget().meter());
+        self.take_stock();
+        puzzle
     }
 }

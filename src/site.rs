@@ -142,7 +142,7 @@ impl Solver {
             })
         });
         self.answer(puzzle, Scope::default(), Ok(found), |solution| {
-            puzzle.checked(&solution)
+            self.replay(puzzle, solution)
         })
     }
 }

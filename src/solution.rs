@@ -1,12 +1,16 @@
 //! Solutions as people see them. None is made without a replay through the plain interpreter.
 
-use crate::{Error, Puzzle};
-use fewest_model::{Booking, Interpreter, Meter, Step};
+use crate::trail::Trail;
+use crate::{Error, Puzzle, Solver};
+use fewest_model::{Cost, Interpreter, Meter, Step, Value};
 use fewest_puzzle::{ReadOptions, State, Words, words};
-use serde::Serialize;
+use serde::{Serialize, Serializer};
+
+/// A solution whose positions take more bytes than this is too long to hold in several forms.
+pub(crate) const LONG_SOLUTION: usize = 256 << 10;
 
 /// A legal way from the start to a goal.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Solution {
     /// The number of moves, free ones aside.
@@ -18,20 +22,62 @@ pub struct Solution {
     /// The text of each position, the start included.
     pub path: Vec<String>,
     /// The moves in the puzzle's second notation, if it has one: `A+3 B-1`, or LURD.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub notation: Option<String>,
     /// The moves as a line of arrows, where one piece walks and there is no `notation`.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub arrows: Option<String>,
     /// For Sokoban: both of its counts, whichever is the length.
-    #[serde(flatten)]
     pub walk: Option<Walk>,
-    /// One for each of `moves`. A free one costs 0.
-    #[serde(skip)]
-    pub(crate) steps: Vec<Step>,
-    /// One for each of `path`.
-    #[serde(skip)]
-    pub(crate) states: Vec<State>,
+    /// A step for each of `moves`.
+    pub(crate) trail: Trail,
+    deferred: DeferredPath,
+}
+
+/// The puzzle, where `path` is left empty and is worked out as it is serialised.
+#[derive(Clone, Debug, Default)]
+struct DeferredPath(Option<Puzzle>);
+
+impl PartialEq for DeferredPath {
+    fn eq(&self, other: &Self) -> bool {
+        self.0.is_some() == other.0.is_some()
+    }
+}
+
+impl Eq for DeferredPath {}
+
+impl Serialize for Solution {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        #[derive(Serialize)]
+        struct Record<'a> {
+            length: u64,
+            cost: u64,
+            moves: &'a [String],
+            #[serde(serialize_with = "path")]
+            path: &'a Solution,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            notation: Option<&'a str>,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            arrows: Option<&'a str>,
+            #[serde(flatten)]
+            walk: Option<Walk>,
+        }
+        fn path<S: Serializer>(solution: &Solution, serializer: S) -> Result<S::Ok, S::Error> {
+            let Some(puzzle) = &solution.deferred.0 else {
+                return solution.path.serialize(serializer);
+            };
+            let states = solution.trail.states(puzzle);
+            serializer.collect_seq(states.map(|state| puzzle.inner().position_text(&state)))
+        }
+        let record = Record {
+            length: self.length,
+            cost: self.cost,
+            moves: &self.moves,
+            path: self,
+            notation: self.notation.as_deref(),
+            arrows: self.arrows.as_deref(),
+            walk: self.walk,
+        };
+        record.serialize(serializer)
+    }
 }
 
 /// The two ways in which Sokoban's players count.
@@ -60,102 +106,91 @@ impl Walk {
 }
 
 impl Solution {
-    /// Makes this the solution that a search found. Its first `kept` steps, which were replayed
-    /// before, stay.
+    /// Makes this a solution that a search found at `cost`. Its first `kept` paid steps, which were
+    /// replayed before, stay, and `path` goes on from where they end.
+    ///
+    /// No limit stops this, so that a solution is never lost. It does again, more plainly, a part
+    /// of what the search did within its limits.
     pub(crate) fn rewrite(
         &mut self,
         puzzle: &Puzzle,
-        found: &fewest_search::Solution,
         kept: usize,
-        meter: &Meter,
+        path: impl IntoIterator<Item = impl AsRef<[Value]>>,
+        cost: Cost,
     ) -> Result<(), Error> {
         let (rules, model) = (puzzle.inner(), puzzle.model());
-        let (interpreter, mut memory) = (Interpreter::new(model, meter.clone()), meter.booking());
+        let interpreter = Interpreter::new(model, Meter::default());
         let halted = |halt| rules.halted(halt);
-        memory.grow(found.bytes())?;
-        let mut paid = (1..).zip(&self.steps).filter(|(_, step)| step.cost > 0);
-        let last_kept = kept.checked_sub(1).and_then(|last| paid.nth(last));
-        self.truncate(puzzle, last_kept.map_or(0, |(count, _)| count));
-        let Some((first, rest)) = found.path[kept..].split_first() else {
-            return Err(rejected());
-        };
-        if !model.is_same(first, self.end().values()) {
+        let mut paid = (1..).zip(self.trail.costs()).filter(|&(_, cost)| cost > 0);
+        let last_kept = kept.checked_sub(1).and_then(move |last| paid.nth(last));
+        let mut here = self.truncate(puzzle, last_kept.map_or(0, |(count, _)| count));
+        let mut path = path.into_iter();
+        if !(path.next()).is_some_and(|first| model.is_same(first.as_ref(), here.values())) {
             return Err(rejected());
         }
-        for next in rest {
-            let here = self.end().clone();
-            let step = interpreter.step_to(here.values(), next).map_err(halted)?;
+        for next in path {
+            let step = (interpreter.step_to(here.values(), next.as_ref())).map_err(halted)?;
             let is_over = interpreter.is_goal(here.values()).map_err(halted)?;
             let step = step.filter(|_| !is_over).ok_or_else(rejected)?;
-            for single in rules.spell_out(&here, &step) {
-                self.push(puzzle, single, meter, &mut memory)?;
+            for single in rules.spell_out(&here.clone(), &step) {
+                self.push(puzzle, &mut here, &single)?;
             }
         }
-        let last_moves = interpreter.free_moves_to_goal(self.end().values());
+        let last_moves = interpreter.free_moves_to_goal(here.values());
         for id in last_moves.map_err(halted)?.ok_or_else(rejected)? {
-            let (moves, to, cost) = (vec![id], model.after(self.end().values(), id), 0);
-            self.push(puzzle, Step { moves, to, cost }, meter, &mut memory)?;
+            let (moves, to, cost) = (vec![id], model.after(here.values(), id), 0);
+            self.push(puzzle, &mut here, &Step { moves, to, cost })?;
         }
         self.total_up(puzzle);
-        (self.cost == found.cost).then_some(()).ok_or_else(rejected)
+        (self.cost == cost).then_some(()).ok_or_else(rejected)
     }
 
-    /// Keeps the first `count` moves.
-    fn truncate(&mut self, puzzle: &Puzzle, count: usize) {
-        self.steps.truncate(count);
+    /// From now on `path` is empty, except in JSON.
+    pub(crate) fn defer_path(&mut self, puzzle: &Puzzle) {
+        (self.path, self.deferred) = (Vec::new(), DeferredPath(Some(puzzle.clone())));
+    }
+
+    /// Keeps the first `count` moves, and gives the position after them.
+    fn truncate(&mut self, puzzle: &Puzzle, count: usize) -> State {
         self.moves.truncate(count);
-        self.states.truncate(count + 1);
         self.path.truncate(count + 1);
-        if self.states.is_empty() {
-            self.states.push(puzzle.inner().start().clone());
+        if self.path.is_empty() && self.deferred.0.is_none() {
             self.path.push(puzzle.start());
         }
+        self.trail.truncate(puzzle, count)
     }
 
-    fn end(&self) -> &State {
-        &self.states[self.steps.len()]
-    }
-
-    fn push(
-        &mut self,
-        puzzle: &Puzzle,
-        step: Step,
-        meter: &Meter,
-        memory: &mut Booking,
-    ) -> Result<(), Error> {
+    /// Makes a step from `here`, which is where the solution ends.
+    fn push(&mut self, puzzle: &Puzzle, here: &mut State, step: &Step) -> Result<(), Error> {
         let rules = puzzle.inner();
-        let after = rules.after(self.end(), &step);
-        let (text, position) = (
-            rules.step_text_within(self.end(), &step, meter)?,
-            rules.position_text(&after),
-        );
-        // Each of the four lists may be half empty, and each of their entries is an allocation.
-        memory.grow(2 * step.bytes() + 160 + text.capacity() + position.capacity())?;
-        meter.spend(100 + position.len() as u64)?;
-        self.moves.push(text);
-        self.path.push(position);
-        self.states.push(after);
-        self.steps.push(step);
+        (self.moves).push(rules.step_text_within(here, step, &Meter::default())?);
+        *here = rules.after(here, step);
+        if self.deferred.0.is_none() {
+            let mut position = rules.position_text(here);
+            position.shrink_to_fit();
+            self.path.push(position);
+        }
+        self.trail.push(step);
         Ok(())
     }
 
     /// Fills in what follows from the moves.
     fn total_up(&mut self, puzzle: &Puzzle) {
-        let (rules, steps) = (puzzle.inner(), &self.steps);
-        self.notation = rules.notation_text(&self.states, steps);
-        self.arrows = rules.arrows(&self.states, steps);
-        self.length = steps.iter().filter(|step| step.cost > 0).count() as u64;
-        self.cost = steps.iter().map(|step| step.cost).sum();
-        let singles = Vec::from_iter(steps.iter().flat_map(|step| &step.moves).copied());
-        let steps = singles.len() as u64;
-        self.walk = rules.pushes(&singles).map(|pushes| Walk { steps, pushes });
+        let (rules, trail) = (puzzle.inner(), &self.trail);
+        let steps = || trail.turns(puzzle).map(|(before, step, _)| (before, step));
+        self.notation = rules.notation_text(steps());
+        self.arrows = rules.arrows(steps());
+        self.length = trail.costs().filter(|&cost| cost > 0).count() as u64;
+        self.cost = trail.costs().sum();
+        let steps = trail.moves().len() as u64;
+        self.walk = (rules.pushes(trail.moves())).map(|pushes| Walk { steps, pushes });
     }
 
     /// What each move goes by in a list: its number, or that it is free.
     pub(crate) fn marks(&self) -> impl Iterator<Item = Words> {
-        self.steps.iter().scan(0, |number, step| {
-            *number += u64::from(step.cost > 0);
-            Some(match step.cost {
+        self.trail.costs().scan(0, |number, cost| {
+            *number += u64::from(cost > 0);
+            Some(match cost {
                 0 => words!("(free)", "（不计）"),
                 _ => words!("{number}.", "{number}."),
             })
@@ -179,10 +214,10 @@ impl Puzzle {
         let cause = match reading.failure {
             Some(failure) => failure.reason,
             None if reading.is_at_goal => {
-                let (mut solution, mut memory) = (Solution::default(), meter.booking());
-                solution.truncate(self, 0);
-                for step in reading.steps {
-                    solution.push(self, step, &meter, &mut memory)?;
+                let mut solution = Solution::default();
+                let mut here = solution.truncate(self, 0);
+                for step in &reading.steps {
+                    solution.push(self, &mut here, step)?;
                 }
                 solution.total_up(self);
                 return Ok(solution);
@@ -193,18 +228,27 @@ impl Puzzle {
     }
 
     /// Replays what a search found, and names its moves and positions.
-    pub(crate) fn checked(&self, found: &fewest_search::Solution) -> Result<Solution, Error> {
-        self.checked_within(found, &Meter::default())
-    }
-
-    /// As [`Self::checked`]. Where `meter` stops it, the error has an [`Error::limit`].
-    pub(crate) fn checked_within(
-        &self,
-        found: &fewest_search::Solution,
-        meter: &Meter,
-    ) -> Result<Solution, Error> {
+    pub(crate) fn checked(&self, found: fewest_search::Solution) -> Result<Solution, Error> {
         let mut solution = Solution::default();
-        solution.rewrite(self, found, 0, meter)?;
+        solution.rewrite(self, 0, found.path, found.cost)?;
+        Ok(solution)
+    }
+}
+
+impl Solver {
+    /// As [`Puzzle::checked`], in as little memory as this solver's caller allows.
+    pub(crate) fn replay(
+        &self,
+        puzzle: &Puzzle,
+        found: fewest_search::Solution,
+    ) -> Result<Solution, Error> {
+        if !self.only_prints || found.bytes() <= LONG_SOLUTION {
+            return puzzle.checked(found);
+        }
+        self.take_stock();
+        let mut solution = Solution::default();
+        solution.defer_path(puzzle);
+        solution.rewrite(puzzle, 0, found.path, found.cost)?;
         Ok(solution)
     }
 }
@@ -242,11 +286,11 @@ mod tests {
         else {
             panic!("the ferry is solvable");
         };
-        assert_eq!(puzzle.checked(&found).unwrap().length, 7);
+        assert_eq!(puzzle.checked(found.clone()).unwrap().length, 7);
         let mut cheaper = found.clone();
         cheaper.cost -= 1;
-        assert!(puzzle.checked(&cheaper).is_err());
+        assert!(puzzle.checked(cheaper.clone()).is_err());
         cheaper.path.remove(3);
-        assert!(puzzle.checked(&cheaper).is_err());
+        assert!(puzzle.checked(cheaper).is_err());
     }
 }

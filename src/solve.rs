@@ -3,11 +3,8 @@
 use crate::{
     Answer, Error, Moves, Puzzle, Scope, Solution, Solver, Verdict, Words, phrases, words,
 };
-use fewest_model::{Fault, Limit, Meter, Proof};
+use fewest_model::{Fault, Proof};
 use fewest_search::{Stop, Verdict as Found};
-
-/// The work that a replay may do after a deadline, as a solution is worth a second or two more.
-const REPLAY_GRACE: u64 = 100_000_000;
 
 /// Which solution [`Solver::solve_with`] is to find. The default is a shortest one.
 ///
@@ -73,45 +70,13 @@ impl Solver {
         options: &SolveOptions,
     ) -> Result<Answer<Solution>, Error> {
         let solver = self.started();
+        solver.take_stock();
         let (scope, searcher) = (options.scope, &solver.budget());
         let found = match scope.moves {
             Moves::Shortest if options.any => fewest_search::solve_any(puzzle.model(), searcher),
             _ => fewest_search::solve_within(puzzle.model(), scope, searcher),
         };
-        let lower_bound = match &found {
-            Ok(Found::Solved(solution, _)) if scope.moves == Moves::Shortest => solution.cost,
-            Ok(Found::Unproven(_, least)) => *least,
-            _ => 0,
-        };
-        let replay = |solution| puzzle.checked_within(&solution, &solver.replay_meter());
-        solver
-            .answer(puzzle, scope, found, replay)
-            .or_else(|error| {
-                let (limit, best) = (error.limit().ok_or(error)?, None);
-                let stop = Stop {
-                    limit,
-                    lower_bound,
-                    best,
-                };
-                solver.answer(puzzle, scope, Ok(Found::Stopped(stop)), replay)
-            })
-    }
-
-    /// The limits on replaying what a search found. Kept tables may hold all the memory by then,
-    /// so a replay may always take a little.
-    pub(crate) fn replay_meter(&self) -> Meter {
-        self.replay_meter_for(1)
-    }
-
-    /// The same, where there will be several `copies` of the solution.
-    pub(crate) fn replay_meter_for(&self, copies: usize) -> Meter {
-        let budget = self.budget();
-        Meter::with_grace(REPLAY_GRACE, move |bytes| {
-            match copies * bytes > budget.memory_left().max(budget.memory() / 16) {
-                true => Err(Limit::Memory),
-                false => budget.check(),
-            }
-        })
+        solver.answer(puzzle, scope, found, |found| solver.replay(puzzle, found))
     }
 
     /// Puts a search's verdict in the puzzle's terms.
@@ -129,7 +94,7 @@ impl Solver {
             ),
             Found::Unproven(solution, lower_bound) => {
                 let least = phrases::cost(lower_bound, puzzle.model().has_unit_costs());
-                let solution = Box::new(puzzle.checked_within(&solution, &self.replay_meter())?);
+                let solution = Box::new(self.replay(puzzle, solution)?);
                 let proof = words!(
                     "Not proven shortest: any solution needs at least {least}.",
                     "未证明最短：任何解都至少需要 {least}。",
@@ -148,7 +113,7 @@ impl Solver {
                 Verdict::NoneInRange { shortest, longest },
                 phrases::none_in_range(scope, shortest, longest),
             ),
-            Found::Stopped(stop) => stopped(puzzle, stop, &self.replay_meter())?,
+            Found::Stopped(stop) => stopped(self, puzzle, stop)?,
         };
         Ok(Answer {
             notes: self.notes(puzzle, &verdict),
@@ -177,17 +142,9 @@ fn why_solved(puzzle: &Puzzle, scope: Scope, proof: &Proof) -> Words {
 }
 
 /// The verdict of a search that a limit ended, and what it had proven.
-pub(crate) fn stopped<T>(
-    puzzle: &Puzzle,
-    stop: Stop,
-    meter: &Meter,
-) -> Result<(Verdict<T>, Words), Error> {
+fn stopped<T>(solver: &Solver, puzzle: &Puzzle, stop: Stop) -> Result<(Verdict<T>, Words), Error> {
     let unit_costs = puzzle.model().has_unit_costs();
-    // A solution that cannot be replayed within the limits is not shown.
-    let best = stop.best.map(|best| puzzle.checked_within(&best, meter));
-    let best = best
-        .filter(|best| !best.as_ref().is_err_and(|error| error.limit().is_some()))
-        .transpose()?;
+    let best = (stop.best.map(|best| solver.replay(puzzle, best))).transpose()?;
     let upper = best.as_ref().map_or_else(Words::default, |best| {
         phrases::best_found(best.cost, unit_costs)
     });

@@ -1,6 +1,7 @@
 //! What searches may spend, and how a caller watches and stops them.
 
 use crate::cache::Cache;
+use crate::surplus::Surplus;
 use crate::{Engine, Lang, Limit, Progress, Words, events, machine, words};
 use fewest_disk::{Listener, Note};
 use fewest_search::{Event, Host, Searcher};
@@ -34,6 +35,10 @@ pub struct Solver {
     /// Set where one timeout spans several questions.
     deadline: Option<Instant>,
     cache: Option<Cache>,
+    /// Set where the memory limit is for the whole process.
+    surplus: Option<Arc<Surplus>>,
+    /// Whether its solutions are only printed, so that a long one need not hold its positions.
+    pub(crate) only_prints: bool,
     pub(crate) observer: Arc<dyn Observer>,
     pub(crate) lang: Lang,
 }
@@ -72,6 +77,8 @@ impl Solver {
             timeout: None,
             deadline: None,
             cache: None,
+            surplus: None,
+            only_prints: false,
             observer: Arc::new(()),
             lang: Lang::En,
         }
@@ -130,7 +137,28 @@ impl Solver {
     fn resized(mut self, threads: usize, memory: usize) -> Self {
         let engine = self.searcher.engine;
         self.searcher = Searcher::new(threads, memory);
+        self.surplus = None;
         self.engine(engine)
+    }
+
+    /// This solver for the command line. All that the process comes to hold from now on counts
+    /// against its memory, and a long solution has its `path` only as JSON.
+    #[cfg(feature = "cli")]
+    pub(crate) fn owning_the_process(mut self) -> Self {
+        self.surplus = Some(Arc::new(Surplus::new(&self.searcher)));
+        self.only_prints = true;
+        self
+    }
+
+    /// Call between one piece of work and the next, to charge what the first has left behind.
+    pub(crate) fn take_stock(&self) {
+        self.surplus.iter().for_each(|surplus| surplus.take_stock());
+    }
+
+    /// Whether so much is held beside the searches that whatever can be forgotten should be.
+    #[cfg(feature = "cli")]
+    pub(crate) fn is_crowded(&self) -> bool {
+        self.surplus.iter().any(|surplus| surplus.is_large())
     }
 
     /// This solver with its timeout running from now, across all that it is asked.

@@ -154,12 +154,14 @@ impl Resources<'_> {
         // The watch ends the run on time, but a search also plans by how long it has.
         let timeout = flags.timeout_each.into_iter().chain(flags.timeout).min();
         solver = timeout.into_iter().fold(solver, Solver::timeout);
-        self.memory_left().into_iter().fold(solver, Solver::memory)
+        solver = self.memory_left().into_iter().fold(solver, Solver::memory);
+        solver.owning_the_process()
     }
 
     /// What searches may take of `--memory`, or of an address space that is limited.
     fn memory_left(&self) -> Option<usize> {
         let asked = self.flags.memory.map(|whole| {
+            machine::release_freed();
             let left = whole.saturating_sub(machine::resident_memory() + OVERHEAD);
             // A limit that the bare process already exceeds still lets a tiny puzzle be solved.
             left.max(whole / 16)

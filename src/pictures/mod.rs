@@ -108,7 +108,7 @@ pub(crate) fn translated(mut scene: Scene, lang: Lang) -> Scene {
 }
 
 fn check_length(solution: &Solution) -> Result<(), Error> {
-    let length = solution.steps.len();
+    let length = solution.moves.len();
     if length <= MOST_MOVES {
         return Ok(());
     }
@@ -203,19 +203,21 @@ impl<'a> Artist<'a> {
 
     /// Each move in words.
     pub fn move_words(&self, solution: &Solution) -> impl Iterator<Item = String> {
-        let steps = solution.steps.iter().zip(&solution.states);
-        steps.map(|(step, before)| self.say(self.puzzle.inner().step_words(before, step)))
+        let turns = solution.trail.turns(self.puzzle);
+        turns.map(|(before, step, _)| self.say(self.puzzle.inner().step_words(&before, &step)))
     }
 
     /// The start and the position after each move, made as they are asked for.
     pub fn panels(&self, solution: &Solution) -> impl Iterator<Item = Panel> {
         let rules = self.puzzle.inner();
-        let steps = solution.steps.iter().zip(solution.states.windows(2));
-        let steps = steps.zip(self.move_words(solution)).zip(solution.marks());
-        let moves = steps.map(move |(((step, states), words), mark)| Panel {
-            scene: translated(rules.scene(&states[1]), self.lang),
-            arrival: Some(rules.motion(&states[0], step)),
-            caption: format!("{} {words}", self.say(mark)),
+        let turns = solution.trail.turns(self.puzzle).zip(solution.marks());
+        let moves = turns.map(move |((before, step, after), mark)| {
+            let words = self.say(rules.step_words(&before, &step));
+            Panel {
+                scene: translated(rules.scene(&after), self.lang),
+                arrival: Some(rules.motion(&before, &step)),
+                caption: format!("{} {words}", self.say(mark)),
+            }
         });
         [self.start()].into_iter().chain(moves)
     }

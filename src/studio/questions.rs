@@ -5,6 +5,8 @@ use super::{Reply, Studio, locked};
 use crate::pictures::{Artist, Format, Subject, Undrawn};
 use crate::player::Player;
 use crate::{Answer, Error, Puzzle, Session, Solution, SolveOptions, Solver, Verdict, Words};
+use fewest_model::Step;
+use fewest_puzzle::State;
 use fewest_scene::{Motion, Scene};
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -102,7 +104,7 @@ fn answer(asking: &Asking, game: &Game, solver: &Solver) -> Result<Value, Error>
             let answer = solver.solve_with(&puzzle, &SolveOptions::new().any(asking.any))?;
             if let (Question::Solve, Some(solution)) = (asking.question, answer.best()) {
                 session.restart();
-                (solution.steps.iter()).try_for_each(|step| session.make(step.clone()))?;
+                (solution.trail.turns(&puzzle)).try_for_each(|(_, step, _)| session.make(step))?;
                 session.seek(0);
                 *locked(&game.player) = Player::new(session)?;
             }
@@ -115,12 +117,15 @@ fn answer(asking: &Asking, game: &Game, solver: &Solver) -> Result<Value, Error>
 
 fn solution(answer: &Answer<Solution>, artist: &Artist) -> Value {
     let moves = answer.best().map(|best| {
-        let described = |(index, words): (usize, String)| {
-            let is_free = best.steps[index].cost == 0;
-            let arrow = is_free.then(|| arrow(artist.puzzle, best, index)).flatten();
-            json!({ "text": best.moves[index], "words": words, "free": is_free, "arrow": arrow })
+        let described = |((text, words), (before, step, _)): (_, (State, Step, _))| {
+            let is_free = step.cost == 0;
+            let arrow = is_free
+                .then(|| arrow(artist.puzzle, &before, &step))
+                .flatten();
+            json!({ "text": text, "words": words, "free": is_free, "arrow": arrow })
         };
-        Vec::from_iter(artist.move_words(best).enumerate().map(described))
+        let moves = best.moves.iter().zip(artist.move_words(best));
+        Vec::from_iter(moves.zip(best.trail.turns(artist.puzzle)).map(described))
     });
     let lower_bound = match answer.verdict {
         Verdict::Limit { lower_bound, .. } | Verdict::Found { lower_bound, .. } => {
@@ -138,9 +143,9 @@ fn solution(answer: &Answer<Solution>, artist: &Artist) -> Value {
 }
 
 /// The arrow for a move that takes one piece to the next cell.
-fn arrow(puzzle: &Puzzle, solution: &Solution, index: usize) -> Option<char> {
-    let (rules, before) = (puzzle.inner(), &solution.states[index]);
-    let motion = rules.motion(before, &solution.steps[index]);
+fn arrow(puzzle: &Puzzle, before: &State, step: &Step) -> Option<char> {
+    let rules = puzzle.inner();
+    let motion = rules.motion(before, step);
     let (Scene::Board(board), Motion::Board { routes, .. }) = (rules.scene(before), motion) else {
         return None;
     };

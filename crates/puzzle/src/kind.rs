@@ -112,7 +112,7 @@ pub(crate) trait Kind: Send + Sync {
     fn read_phrase<'a>(&'a self, model: &'a Model, cursor: &mut Cursor) -> Option<Phrase<'a>>;
 
     /// These steps, each with the position before it, in a notation that the file asks for.
-    fn notation_text(&self, _steps: &mut dyn Iterator<Item = (&State, &Step)>) -> Option<String> {
+    fn notation_text(&self, _steps: &mut dyn Iterator<Item = (State, Step)>) -> Option<String> {
         None
     }
 
@@ -120,7 +120,7 @@ pub(crate) trait Kind: Send + Sync {
     fn arrows(
         &self,
         _model: &Model,
-        _steps: &mut dyn Iterator<Item = (&State, &Step)>,
+        _steps: &mut dyn Iterator<Item = (State, Step)>,
     ) -> Option<String> {
         None
     }

@@ -174,15 +174,14 @@ impl Puzzle {
     }
 
     /// Moves, each with the position before it, in the file's `notation` if it has one.
-    pub fn notation_text(&self, states: &[State], steps: &[Step]) -> Option<String> {
-        self.kind().notation_text(&mut states.iter().zip(steps))
+    pub fn notation_text(&self, mut steps: impl Iterator<Item = (State, Step)>) -> Option<String> {
+        self.kind().notation_text(&mut steps)
     }
 
     /// The same as a line of arrows, where a direction says which move is meant and the file has
     /// no `notation`.
-    pub fn arrows(&self, states: &[State], steps: &[Step]) -> Option<String> {
-        self.kind()
-            .arrows(self.model(), &mut states.iter().zip(steps))
+    pub fn arrows(&self, mut steps: impl Iterator<Item = (State, Step)>) -> Option<String> {
+        self.kind().arrows(self.model(), &mut steps)
     }
 
     /// For Sokoban: how many of these moves push.

@@ -100,7 +100,7 @@ impl Budget {
         Ok(reservation)
     }
 
-    pub(crate) fn empty_reservation(&self) -> Reservation {
+    pub fn empty_reservation(&self) -> Reservation {
         Reservation {
             account: Arc::clone(&self.account),
             bytes: 0,
@@ -121,6 +121,12 @@ impl Reservation {
 
     pub(crate) fn grow(&mut self, more: usize) -> Result<(), Limit> {
         self.resize(self.bytes.saturating_add(more))
+    }
+
+    /// Resizes even past the limit, for memory that is held already and cannot be given up.
+    pub fn overdraw(&mut self, bytes: usize) {
+        self.account.used.fetch_add(bytes, Relaxed);
+        (self.account.used).fetch_sub(std::mem::replace(&mut self.bytes, bytes), Relaxed);
     }
 
     /// On failure the reservation stays as it was.

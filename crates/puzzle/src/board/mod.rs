@@ -236,7 +236,7 @@ impl Kind for Board {
     fn arrows(
         &self,
         model: &Model,
-        steps: &mut dyn Iterator<Item = (&State, &Step)>,
+        steps: &mut dyn Iterator<Item = (State, Step)>,
     ) -> Option<String> {
         self.arrow_line(model, steps)
     }
@@ -247,10 +247,10 @@ impl Kind for Board {
         is_sokoban.then(|| moves.iter().filter(is_push).count() as u64)
     }
 
-    fn notation_text(&self, steps: &mut dyn Iterator<Item = (&State, &Step)>) -> Option<String> {
+    fn notation_text(&self, steps: &mut dyn Iterator<Item = (State, Step)>) -> Option<String> {
         let notation = self.notation?;
         let each: Vec<String> = steps
-            .map(|(before, step)| notation.write(self, before, step))
+            .map(|(before, step)| notation.write(self, &before, &step))
             .collect();
         Some(each.join(if notation == notation::Notation::Rush {
             " "

@@ -174,7 +174,7 @@ impl Board {
     pub fn arrow_line(
         &self,
         model: &Model,
-        steps: &mut dyn Iterator<Item = (&State, &Step)>,
+        steps: &mut dyn Iterator<Item = (State, Step)>,
     ) -> Option<String> {
         let steering = self.steering(model).filter(|_| self.notation.is_none())?;
         let is_leap = self
@@ -185,8 +185,7 @@ impl Board {
             return None;
         }
         let mut line = String::new();
-        for (before, step) in steps {
-            let mut here = before.clone();
+        for (mut here, step) in steps {
             for (place, &id) in step.moves.iter().enumerate() {
                 if place > 0 {
                     here.values = model.after(&here.values, step.moves[place - 1]);

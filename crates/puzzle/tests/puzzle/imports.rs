@@ -239,7 +239,9 @@ fn notations_are_written_and_read_back_after_an_export_too() {
             states.push(exported.after(&states[index], step));
         }
         assert_eq!(
-            exported.notation_text(&states, &reading.steps).unwrap(),
+            exported
+                .notation_text(states.into_iter().zip(reading.steps.clone()))
+                .unwrap(),
             usual
         );
     }

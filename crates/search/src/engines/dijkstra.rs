@@ -240,7 +240,7 @@ impl<'a> Dijkstra<'a> {
         let Some(ways) = self.near.ways.take() else {
             let solution = self
                 .space
-                .solution(self.near.trace(number).into_iter().rev(), self.budget)?;
+                .solution(self.near.trace(number).into_iter().rev())?;
             return Ok(Some(Outcome::Found(Found::Solution(solution))));
         };
         let mut counts = Counts {
@@ -277,7 +277,7 @@ impl<'a> Dijkstra<'a> {
                 .rev()
                 .chain(far.trace(far_end).into_iter().skip(1));
             return Ok(Some(Outcome::Found(Found::Solution(
-                self.space.solution(classes, self.budget)?,
+                self.space.solution(classes)?,
             ))));
         };
         self.lower_bound = near_next.0 + far_next.0;

@@ -109,10 +109,7 @@ impl Halfway<'_> {
                     .is_in_class(next, &back[back.len() - words..])
             }) {
                 return space
-                    .solution(
-                        there.chunks_exact(words).chain(back.rchunks_exact(words)),
-                        context,
-                    )
+                    .solution(there.chunks_exact(words).chain(back.rchunks_exact(words)))
                     .map(Some);
             }
         }

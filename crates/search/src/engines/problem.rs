@@ -149,11 +149,11 @@ impl<'a> Problem<'a> {
                 .skip(1)
                 .for_each(|dropped| _ = place.remove(dropped));
             chain.push(key);
-            if machine.is_goal(key, self.context)? {
+            if machine.is_goal(key, &self.context.memory_only())? {
                 break;
             }
         }
-        Symmetry::none(machine).solution(machine, self.start, chain.into_iter(), self.context)
+        Symmetry::none(machine).solution(machine, self.start, chain.into_iter())
     }
 
     /// The solution that follows `lead` and makes `rules`, which must be legal, in turn. `None` if it ends at no goal,

@@ -58,12 +58,7 @@ impl<'a> Space<'a> {
     }
 
     /// Real positions from the start that pass through `classes`, the first of which is the start's.
-    pub fn solution<'k>(
-        &self,
-        classes: impl Iterator<Item = &'k [u64]>,
-        budget: &Budget,
-    ) -> Result<Solution, Halt> {
-        self.symmetry
-            .solution(self.machine, self.start, classes, budget)
+    pub fn solution<'k>(&self, classes: impl Iterator<Item = &'k [u64]>) -> Result<Solution, Halt> {
+        self.symmetry.solution(self.machine, self.start, classes)
     }
 }

@@ -54,7 +54,11 @@ impl DistanceOracle {
             match self.planner.solve(&position, &searcher.quiet())?.solved() {
                 Ok((solution, proof)) => {
                     if let Err(halt) = self.learn(&position, &solution, proof, searcher) {
-                        return Stop::verdict(halt, solution.cost);
+                        let mut verdict = Stop::verdict(halt, solution.cost)?;
+                        if let Verdict::Stopped(stop) = &mut verdict {
+                            stop.best = Some(solution);
+                        }
+                        return Ok(verdict);
                     }
                 }
                 Err(Verdict::Unsolvable(proof)) => {

@@ -4,7 +4,7 @@ use super::planner::disproof;
 use super::shares::{self, Situation};
 use super::trend::{Promise, Trend};
 use crate::answer::{Found, Solution, Stop, Verdict};
-use crate::budget::Work;
+use crate::budget::{Reservation, Work};
 use crate::engine::Engine;
 use crate::engines::{
     ENGINES, Incumbent, Listing, Problem, Role, SearchEngine, Standing, Status, Turn,
@@ -31,6 +31,8 @@ pub(super) struct Scheduler<'a> {
     /// The engine that was asked for, until it has given way.
     asked_for: Engine,
     incumbent: Incumbent,
+    /// For the best solution, which may have millions of moves.
+    best_memory: Reservation,
     /// The proof that all solutions cost the same, if there is one.
     equal_lengths: Option<Weights>,
     /// The version of the heuristics that last judged the start, and their bound for it.
@@ -112,6 +114,7 @@ impl<'a> Scheduler<'a> {
                 lower_bound,
                 ..Incumbent::default()
             },
+            best_memory: problem.context.empty_reservation(),
             equal_lengths: None,
             start_bound: (None, 0),
             departed: Standing::default(),
@@ -362,6 +365,8 @@ impl<'a> Scheduler<'a> {
             self.incumbent.lower_bound = self.incumbent.lower_bound.max(standing.lower_bound);
         }
         if self.incumbent.cost() < before {
+            let best = self.incumbent.best.as_ref();
+            self.best_memory.overdraw(best.map_or(0, Solution::bytes));
             if matches!(
                 self.entries[index].listing.role,
                 Role::Finder | Role::ProvingFinder

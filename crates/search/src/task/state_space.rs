@@ -138,13 +138,9 @@ impl StateSpace for PackedSpace<'_> {
         })
     }
 
-    fn solution(&self, start: &[u64], chain: &[u64], budget: &Budget) -> Result<Solution, Halt> {
-        self.symmetry.solution(
-            self.machine,
-            start,
-            chain.chunks_exact(self.words()),
-            budget,
-        )
+    fn solution(&self, start: &[u64], chain: &[u64], _: &Budget) -> Result<Solution, Halt> {
+        self.symmetry
+            .solution(self.machine, start, chain.chunks_exact(self.words()))
     }
 }
 

@@ -149,6 +149,9 @@ impl Marker<'_> {
             .compile(job)
             .map(|puzzle| puzzle.knowing(proven));
         self.kept_moves += 20 + puzzle.as_ref().map_or(0, |it| it.model().moves.len());
+        if self.resources.solver().is_crowded() {
+            self.kept_moves += MOST_KEPT_MOVES;
+        }
         self.puzzles.insert(job.case.clone(), puzzle.clone());
         puzzle
     }

@@ -236,7 +236,7 @@ impl<'a> Bidirectional<'a> {
                     classes.reverse();
                 }
                 return Ok(Outcome::Found(Found::Solution(
-                    self.space.solution(classes.into_iter(), self.budget)?,
+                    self.space.solution(classes.into_iter())?,
                 )));
             }
             self.peeked = Some((
@@ -297,9 +297,7 @@ impl<'a> Bidirectional<'a> {
         let classes = toward_start
             .rchunks_exact(words)
             .chain(toward_goal.chunks_exact(words).skip(1));
-        Ok(Some(Found::Solution(
-            self.space.solution(classes, self.budget)?,
-        )))
+        Ok(Some(Found::Solution(self.space.solution(classes)?)))
     }
 
     fn meet_in_slice(

@@ -219,8 +219,7 @@ impl TwoEndedAStar<'_> {
         if side == 1 {
             classes.reverse();
         }
-        self.space
-            .solution(classes.into_iter(), self.problem.context)
+        self.space.solution(classes.into_iter())
     }
 }
 

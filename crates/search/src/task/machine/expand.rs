@@ -13,6 +13,10 @@ use std::sync::Arc;
 
 /// The words that one expansion may fill between two looks at the limits.
 const UNCHECKED_WORDS: usize = 1 << 15;
+/// So much effort may go by between two looks too, in steps that are made of many moves.
+const UNCHECKED_EFFORT: u64 = 1 << 14;
+/// A move with consequences takes about this many times as long as one without.
+const CONSEQUENCES_EFFORT: u64 = 32;
 
 /// Up to 64 rules that pass at one position of a batch.
 #[derive(Clone, Copy, Default)]
@@ -81,6 +85,8 @@ pub struct Expander<'a> {
     candidates: Vec<Candidates>,
     skipper: Option<Skipper>,
     effort: u64,
+    /// What `effort` was at the last look at the limits.
+    checked_effort: u64,
 }
 
 impl<'a> Expander<'a> {
@@ -101,6 +107,7 @@ impl<'a> Expander<'a> {
             candidates: Vec::new(),
             skipper: None,
             effort: 0,
+            checked_effort: 0,
         }
     }
 
@@ -116,6 +123,7 @@ impl<'a> Expander<'a> {
 
     /// The rules tried and the blocks consulted since it was last asked: a measure of time taken.
     pub fn take_effort(&mut self) -> u64 {
+        self.checked_effort = self.checked_effort.wrapping_sub(self.effort);
         std::mem::take(&mut self.effort)
     }
 
@@ -199,13 +207,22 @@ impl<'a> Expander<'a> {
         Ok(false)
     }
 
-    /// Looks at the limits if the expansion has grown much since it was last `checked`.
+    /// Looks at the limits if the expansion has grown much since it was last `checked`, or if this
+    /// and earlier expansions have taken long.
     #[inline(always)]
     fn check_if_grown(&mut self, done: usize, checked: &mut usize) -> Result<(), Limit> {
         let size = done + self.runs.len() + self.found.keys.len();
         if size > *checked + UNCHECKED_WORDS {
             *checked = size;
             self.check()?;
+        }
+        let unchecked = match self.machine.stages.is_empty() {
+            true => UNCHECKED_EFFORT,
+            false => UNCHECKED_EFFORT / CONSEQUENCES_EFFORT,
+        };
+        if self.effort.wrapping_sub(self.checked_effort) > unchecked {
+            self.checked_effort = self.effort;
+            self.budget.check()?;
         }
         Ok(())
     }

@@ -152,10 +152,9 @@ impl Symmetry {
         machine: &Machine,
         start: &[u64],
         classes: impl Iterator<Item = &'k [u64]>,
-        budget: &Budget,
     ) -> Result<Solution, Halt> {
-        // A solution found at a deadline is still worth having.
-        let budget = &budget.memory_only();
+        // No limit may cost a solution that is found.
+        let budget = &Budget::default();
         let mut expander = machine.expander(budget);
         let mut here = start.to_vec();
         let mut solution = Solution {
