@@ -154,6 +154,7 @@ impl Solver {
     /// # Errors
     /// If an expression of the puzzle fails in a position that the search meets.
     pub fn analyze(&self, puzzle: &Puzzle) -> Result<Analysis, Error> {
+        puzzle.inner().check_has_task()?;
         let budget = self.budget();
         let found = fewest_search::analyze(puzzle.model(), &budget);
         let found = found.map_err(|fault| puzzle.fault(fault))?;
@@ -162,7 +163,7 @@ impl Solver {
             survey.mechanics = try_without_each(self, puzzle, &budget);
         }
         Ok(Analysis {
-            exploration: Exploration::new(puzzle, found.exploration),
+            exploration: Exploration::new(puzzle, found.exploration, self.lang),
             survey,
         })
     }

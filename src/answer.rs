@@ -34,7 +34,7 @@ pub struct Answer<T> {
     pub verdict: Verdict<T>,
     /// Why the verdict holds, in words; at a limit, what is proven so far.
     pub proof: String,
-    /// Sentences that say how to read a length, such as what one move is.
+    /// Sentences that say what was assumed in reading the level, and what one move is.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub notes: Vec<String>,
     #[serde(flatten)]

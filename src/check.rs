@@ -27,6 +27,9 @@ pub struct Check {
     /// The moves of a solution that is shorter than the claimed `shortest`, if there is one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub shortcut: Option<Vec<String>>,
+    /// Where it failed: what was assumed in reading the level, which the claim may not have meant.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub notes: Vec<String>,
 }
 
 /// One claimed figure, beside the true one.
@@ -110,6 +113,7 @@ impl Test {
             Err(error) if error.limit().is_some() => return Ok(Some(self.untested())),
             compiled => Puzzle::new(self.source.name(), compiled?),
         };
+        puzzle.inner().check_has_task()?;
         let check = |claim| solver.check_claim(&puzzle, claim);
         self.claim.as_ref().map(check).transpose()
     }
@@ -137,6 +141,7 @@ impl Test {
             line: self.claim.as_ref().map_or(1, |claim| claim.line),
             figures: figures.filter_map(figure).collect(),
             shortcut: None,
+            notes: Vec::new(),
         }
     }
 }
@@ -209,6 +214,10 @@ impl Solver {
             line: claim.line,
             figures,
             shortcut,
+            notes: match outcome {
+                Outcome::Failed => puzzle.assumptions(self.lang),
+                _ => Vec::new(),
+            },
         })
     }
 }

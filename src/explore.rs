@@ -1,7 +1,7 @@
 //! How many positions there are, and how far from the start.
 
 use crate::answer::{optional_limit, whole, wholes};
-use crate::{BigUint, Error, Label, Limit, Outcome, Puzzle, Solver};
+use crate::{BigUint, Error, Label, Lang, Limit, Outcome, Puzzle, Solver};
 use serde::Serialize;
 
 /// The positions that legal moves reach from the start, going on past goals.
@@ -26,16 +26,20 @@ pub struct Exploration {
         skip_serializing_if = "Option::is_none"
     )]
     pub limit: Option<Limit>,
+    /// Sentences that say what was assumed in reading the level.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub notes: Vec<String>,
 }
 
 impl Exploration {
-    pub(crate) fn new(puzzle: &Puzzle, found: fewest_search::Exploration) -> Self {
+    pub(crate) fn new(puzzle: &Puzzle, found: fewest_search::Exploration, lang: Lang) -> Self {
         Self {
             label: puzzle.label().clone(),
             outcome: found.stopped.map_or(Outcome::Complete, |_| Outcome::Limit),
             positions: found.positions(),
             layers: found.layers,
             limit: found.stopped,
+            notes: puzzle.assumptions(lang),
         }
     }
 }
@@ -48,6 +52,6 @@ impl Solver {
     pub fn explore(&self, puzzle: &Puzzle) -> Result<Exploration, Error> {
         let found = fewest_search::explore(puzzle.model(), &self.budget());
         let found = found.map_err(|fault| puzzle.fault(fault))?;
-        Ok(Exploration::new(puzzle, found))
+        Ok(Exploration::new(puzzle, found, self.lang))
     }
 }

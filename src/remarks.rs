@@ -1,6 +1,6 @@
 //! What an answer says beside its verdict, so that it is about what the user meant.
 
-use crate::{Limit, Observer, Puzzle, Solution, Solver, Verdict, Walk, Words};
+use crate::{Lang, Limit, Observer, Puzzle, Solution, Solver, Verdict, Walk, Words};
 use fewest_model::Proof;
 use fewest_puzzle::words;
 use std::sync::Arc;
@@ -35,22 +35,27 @@ impl Solver {
         Words::join([verdict].into_iter().chain(doubts), " ", "")
     }
 
-    /// How to read the lengths in a verdict. "Unsolvable" has none.
+    /// What was assumed in reading the level, and how to read a length. "Unsolvable" has no length.
     pub(crate) fn notes<T>(&self, puzzle: &Puzzle, verdict: &Verdict<T>) -> Vec<String> {
-        let notes = match verdict {
-            Verdict::Unsolvable => Vec::new(),
-            _ => puzzle.inner().notes(),
-        };
-        let say = |note: &Words| note.get(self.lang).to_owned();
-        notes.iter().map(say).collect()
+        let counting = puzzle.inner().counting();
+        let counting = counting.filter(|_| !matches!(verdict, Verdict::Unsolvable));
+        let mut notes = puzzle.assumptions(self.lang);
+        notes.extend(counting.map(|note| note.get(self.lang).to_owned()));
+        notes
     }
 }
 
 impl Puzzle {
+    /// Sentences that say what was assumed in reading the level.
+    pub(crate) fn assumptions(&self, lang: Lang) -> Vec<String> {
+        let notes = self.inner().assumptions();
+        notes.iter().map(|note| note.get(lang).to_owned()).collect()
+    }
+
     /// The few words that an answer of one line needs in place of its notes.
     #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub(crate) fn aside(&self, solution: &Solution) -> Option<Words> {
-        let car = self.inner().car().filter(|&car| car != 'A');
+        let car = self.inner().car().filter(|&car| car != "A");
         let car = car.map(|car| words!("car {car}", "{car} 车"));
         car.or(solution.walk.map(Walk::words))
     }

@@ -119,7 +119,7 @@ impl Solver {
             layers: Vec::new(),
             stopped: Some(limit),
         });
-        Ok(Exploration::new(puzzle, found))
+        Ok(Exploration::new(puzzle, found, self.lang))
     }
 
     /// As [`Self::solve`]. With a folder or hosts, the search is breadth-first from the start.

@@ -87,6 +87,7 @@ impl Solver {
         found: Result<Found<Raw>, Fault>,
         convert: impl FnOnce(Raw) -> Result<T, Error>,
     ) -> Result<Answer<T>, Error> {
+        puzzle.inner().check_has_task()?;
         let (verdict, proof) = match found.map_err(|fault| puzzle.fault(fault))? {
             Found::Solved(raw, proof) => (
                 Verdict::Solved(convert(raw)?),

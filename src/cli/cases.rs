@@ -172,6 +172,17 @@ impl Choice {
             true => source.every_variant().collect(),
             false => vec![self.variant.clone()],
         };
+        if variants.len() > MOST_CASES {
+            let count = variants.len();
+            let cause = words!(
+                "the file holds {count} puzzles, and one run takes at most {MOST_CASES}",
+                "文件里有 {count} 个谜题，而一次最多运行 {MOST_CASES} 个"
+            );
+            return Err(Error::new(cause).hint(words!(
+                "split the file, or pick one with `--variant`",
+                "请拆分文件，或用 `--variant` 选一个"
+            )));
+        }
         multiply(&self.settings()?, variants.into_iter(), |case, variant| {
             Case { variant, ..case }
         })
@@ -229,6 +240,12 @@ impl Job {
 
     /// What begins its answer among several, such as "12: " or "forward, n=3: ".
     pub fn heading(&self, style: Style) -> String {
+        let name = self.name();
+        style.bold(&style.say(words!("{name}: ", "{name}：")))
+    }
+
+    /// What tells it from the other cases of a run.
+    pub fn name(&self) -> String {
         let label = self.label();
         let parts = self
             .title
@@ -236,12 +253,10 @@ impl Job {
             .cloned()
             .chain(super::show::settings(&label));
         let name = Vec::from_iter(parts).join(", ");
-        let name = if name.is_empty() {
-            self.source.name()
-        } else {
-            &name
-        };
-        style.bold(&style.say(words!("{name}: ", "{name}：")))
+        match name.is_empty() {
+            true => self.source.name().to_owned(),
+            false => name,
+        }
     }
 
     /// Reports that the run was over before this case's turn.

@@ -35,8 +35,8 @@ pub struct ImportArgs {
     goal: Option<String>,
     #[arg(long, value_name = "LETTER", value_parser = parse_car)]
     #[arg(help = text(
-        "The Rush Hour car to free; by default A, or an X, R or r in the exit row",
-        "塞车时间里要开出去的车；默认是 A，或出口那一行的 X、R、r",
+        "The Rush Hour car to free; by default the X, A or R in the exit row",
+        "塞车时间里要开出去的车；默认是出口那一行的 X、A 或 R",
     ))]
     car: Option<char>,
 }
@@ -67,7 +67,10 @@ fn parse_size(given: &str) -> Result<(usize, usize), &'static str> {
 }
 
 fn parse_car(given: &str) -> Result<char, &'static str> {
-    let letter = given.parse().ok().filter(char::is_ascii_alphabetic);
+    let letter = given
+        .parse()
+        .ok()
+        .filter(|sign: &char| sign.is_alphanumeric());
     letter.ok_or(text(
         "write the car's letter, such as X",
         "请写那辆车的字母，如 X",

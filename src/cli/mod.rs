@@ -8,6 +8,7 @@
 #[cfg(any(feature = "play", feature = "serve"))]
 mod allowance;
 mod args;
+mod assumptions;
 mod cases;
 mod chart;
 mod commands;

@@ -1,6 +1,7 @@
 //! Asks one question of every case of a run, and prints the answers as text, a table, CSV or JSON.
 
 use super::args::{OutputArgs, ResourceArgs, Resources};
+use super::assumptions::Assumptions;
 use super::cases::{Cases, Job, Layout};
 use super::console::{Console, Style};
 use super::table::Table;
@@ -65,6 +66,7 @@ pub fn answer_each<R: Report>(
         layout: cases.layout,
         style: console.style,
         rows: Vec::new(),
+        assumed: Assumptions::default(),
         was_interrupted: false,
     };
     match (&cases.jobs[..], cases.layout) {
@@ -78,6 +80,10 @@ pub fn answer_each<R: Report>(
             true => table.write_csv(out),
             false => table.write_text(out),
         })?;
+    }
+    let assumed = printer.assumed.text(console.style);
+    if !assumed.is_empty() {
+        console.print_aside(&assumed)?;
     }
     if printer.was_interrupted {
         let left_out = words!(
@@ -95,6 +101,7 @@ struct Printer<'a> {
     style: Style,
     /// Kept for the table, which comes last.
     rows: Vec<Row>,
+    assumed: Assumptions,
     /// Whether Ctrl-C left some cases out.
     was_interrupted: bool,
 }
@@ -103,6 +110,8 @@ struct Printer<'a> {
 struct Ready {
     outcome: Outcome,
     shown: Shown,
+    /// What was assumed, where the answer as shown does not say it.
+    assumed: Vec<String>,
 }
 
 enum Shown {
@@ -139,6 +148,8 @@ impl Printer<'_> {
         if !self.output.csv {
             return console.stream(|out| report.write(&puzzle, self.style, out));
         }
+        self.assumed
+            .add(|| job.name(), puzzle.assumptions(self.style.lang));
         console.stream(|out| {
             report.write_details(out).unwrap_or_else(|| {
                 tabulate::<R>(&[Row::of(job, &puzzle, &report)], None).write_csv(out)
@@ -175,12 +186,26 @@ impl Printer<'_> {
                 Shown::Row(Row::of(job, &puzzle, &report))
             };
             let outcome = report.outcome();
-            Ok(Ready { outcome, shown })
+            let assumed = if as_json {
+                Vec::new()
+            } else {
+                puzzle.assumptions(style.lang)
+            };
+            Ok(Ready {
+                outcome,
+                shown,
+                assumed,
+            })
         };
         resources.solver().ask_each(jobs, ask, |job, fate| {
             resources.watch.clear();
             match fate {
-                Fate::Asked(Ok(Ready { outcome, shown })) => {
+                Fate::Asked(Ok(Ready {
+                    outcome,
+                    shown,
+                    assumed,
+                })) => {
+                    self.assumed.add(|| job.name(), assumed);
                     console.status = console.status.max(outcome.into());
                     match shown {
                         Shown::Text(text) => console.stream(|out| out.write_all(&text))?,

@@ -123,10 +123,19 @@ pub fn verdict<T>(answer: &Answer<T>, style: Style) -> String {
     format!("{proof}\n{}{}", notes(answer), advice(limit, style))
 }
 
-/// An answer's notes, one a line.
+/// An answer's notes, less those that its proof has said.
 pub fn notes<T>(answer: &Answer<T>) -> String {
-    let lines = answer.notes.iter().map(|note| format!("{}\n", plain(note)));
-    lines.collect()
+    lines(
+        answer
+            .notes
+            .iter()
+            .filter(|note| !answer.proof.contains(*note)),
+    )
+}
+
+pub fn lines<'a>(sentences: impl IntoIterator<Item = &'a String>) -> String {
+    let line = |sentence: &String| format!("{}\n", plain(sentence));
+    sentences.into_iter().map(line).collect()
 }
 
 /// A line on how to get past a limit, or nothing.

@@ -20,6 +20,7 @@
 mod choice;
 mod files;
 mod games;
+mod paste;
 mod questions;
 mod view;
 
@@ -101,6 +102,7 @@ impl Studio {
             "shelf" => Ok(files::shelf(lang)),
             "thumbnail" => read(request, lang).and_then(|it| files::thumbnail(&it, lang)),
             "convert" => read(request, lang).and_then(|it| files::convert(&it).map_err(bad_input)),
+            "paste" => read(request, lang).and_then(|it| paste::read(&it, lang).map_err(bad_input)),
             "save" => read(request, lang).map(|it| files::save(&it, solver)),
             "open" => read(request, lang).map(|it| self.open(&it, solver)),
             "act" => read(request, lang).and_then(|it| self.act(it, solver)),

@@ -177,3 +177,52 @@ fn an_answer_says_what_one_move_is_where_there_is_a_choice() {
         assert_eq!(answer.get("notes"), None);
     }
 }
+
+#[test]
+fn what_was_assumed_is_said_with_every_answer() {
+    let tubes = "game = 'water-sort'\nstart = '0 1 0 | 1 0 1 |'";
+    let folder = Folder::new().with("tubes.toml", tubes).with("cars", CARS);
+    for command in ["solve", "count", "list", "explore", "analyze"] {
+        for form in ["--brief", "--json"] {
+            let run = folder.run(&format!("{command} tubes.toml {form}")).exits(0);
+            run.prints("bottom up")
+                .prints("hold 3")
+                .prints("`0` was read as a colour");
+        }
+    }
+    folder.run("solve tubes.toml --csv").complains("hold 3");
+    folder
+        .run("solve cars")
+        .complains("1 and 1 more: The goal assumed is to drive car A");
+}
+
+#[test]
+fn unsolvable_tubes_say_what_the_other_way_up_takes() {
+    let tubes = "game = 'water-sort'\nstart = 'grbr|bggr|rgbb|'";
+    let run = Folder::new().feed("solve -", tubes).exits(1);
+    run.prints("from the bottom up")
+        .prints("top down, the level takes 8 moves");
+}
+
+#[test]
+fn stated_lengths_of_tiles_are_checked_against_the_goal_that_is_assumed() {
+    let run = Folder::new()
+        .feed("check -", "123456708 1\n123456078 5\n")
+        .exits(1);
+    run.prints("1 passed, 1 failed")
+        .prints("The goal assumed is");
+}
+
+#[test]
+fn a_level_with_nothing_to_solve_is_bad_input() {
+    let folder = Folder::new().with("dark.toml", "game = 'lights-out'\nstart = '../..'");
+    for command in ["solve", "count", "list", "analyze", "check"] {
+        let run = folder.run(&format!("{command} dark.toml")).exits(2);
+        run.complains("no light is on");
+    }
+    folder.run("solve dark.toml --from ../..").exits(0);
+    folder.run("explore dark.toml").exits(0);
+    folder
+        .run("generate dark.toml --moves 2..3 --count 1")
+        .exits(0);
+}

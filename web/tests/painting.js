@@ -119,9 +119,26 @@ visit("every game is pasted and solved", "games", async (page) => {
   }
 });
 
+visit("a paste is read as a file is, and says what was assumed", "game=rush-hour", async (page) => {
+  await paste(page, "..........B.AAXXB...................");
+  await shows(page, "paste-notes", "car X");
+  await solves(page, 2);
+  await page.evaluate(() => location.assign("#game=water-sort"));
+  await paste(page, "[[0, 1, 2, 0], [2, 0, 1, 1], [1, 2, 0, 2], [], []]");
+  await shows(page, "paste-notes", "`0` was read as a colour");
+  await solves(page, 9);
+  await page.evaluate(() => location.assign("#game=water-sort"));
+  await paste(page, "rbrb | brbr | rrbb | brrb | |");
+  await shows(page, "paste-notes", "6 tubes");
+  await solves(page, 10);
+  await page.evaluate(() => location.assign("#game=peg-solitaire"));
+  await paste(page, "./oo/ooo/oooo/ooooo");
+  await shows(page, "steps-verdict", "Solved in 13 moves");
+});
+
 visit("a level that cannot be read or solved says so", "game=tiles", async (page) => {
   await paste(page, "1 2 3\n4 5");
-  await shows(page, "paste-error", "as many cells");
+  await shows(page, "paste-error", "differ in length");
   await paste(page, "2 1\n3 0");
   await page.click("#solve-level");
   await shows(page, "steps-verdict", "no solution");

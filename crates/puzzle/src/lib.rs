@@ -38,7 +38,7 @@ mod words;
 pub use error::{Error, nearest};
 pub use file::{MAX_FILE_BYTES, decode};
 pub use follow::{Failure, Followed};
-pub use games::{GAMES, Game};
+pub use games::{GAMES, Game, PastedLevel};
 pub use grammar::Convention;
 pub use import::{Blank, FileFormat, Import};
 pub use pddl::Pddl;

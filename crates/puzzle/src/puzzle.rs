@@ -4,6 +4,7 @@ use crate::context::{Context, Param};
 use crate::error::{Result, Span};
 use crate::expr::Sites;
 use crate::file::{Item, Text};
+use crate::games::Assumption;
 use crate::grammar::Lexicon;
 use crate::kind::{Compiled, Format, Kind};
 use crate::{Case, Error, Lang, PuzzleFile, State, Words, words};
@@ -23,6 +24,10 @@ pub struct Puzzle {
 struct Rules {
     /// Where the file starts without `from`.
     usual_start: Position,
+    /// Where the file writes that start, unless it is only a pattern for others: `from` replaces
+    /// it, here or in every variant.
+    level: Option<Span>,
+    assumed: Vec<Assumption>,
     file: PuzzleFile,
     case: Case,
     kind_name: &'static str,
@@ -53,6 +58,7 @@ impl Puzzle {
         case: &Case,
         format: &Format,
         context: Context,
+        assumed: Vec<Assumption>,
     ) -> Result<Self> {
         let Compiled { mut model, kind } = (format.compile)(&context)?;
         let table = &context.table;
@@ -79,8 +85,16 @@ impl Puzzle {
             crate::colours::check_is_used(table, &kind.scene(&start))?;
         }
         let usual_start = std::mem::replace(&mut model.start, start.values.clone());
+        let mut variants = context.variants.iter();
+        let is_pattern = context.from.is_some()
+            || variants.len() > 0 && variants.all(|(_, table)| table.get("from").is_some());
+        let written = ["start", "travellers", "state"]
+            .iter()
+            .find_map(|key| table.get(key));
         let rules = Rules {
             usual_start,
+            level: (!is_pattern).then(|| written.map_or(table.span, |item| item.span)),
+            assumed,
             file: file.clone(),
             case: case.clone(),
             kind_name: format.name,
@@ -143,6 +157,20 @@ impl Puzzle {
 
     pub(crate) fn has_usual_start(&self) -> bool {
         self.start.values == self.rules.usual_start
+    }
+
+    /// Whether it starts where the file's own level does.
+    pub(crate) fn is_files_own_level(&self) -> bool {
+        self.rules.level.is_some() && self.has_usual_start()
+    }
+
+    pub(crate) fn assumed(&self) -> &[Assumption] {
+        &self.rules.assumed
+    }
+
+    pub(crate) fn placed_at_start(&self, error: Error) -> Error {
+        let error = error.at(self.rules.level.unwrap_or(Span::NOWHERE));
+        self.file().placed(error, self.case())
     }
 
     pub fn file(&self) -> &PuzzleFile {
@@ -311,10 +339,7 @@ impl Puzzle {
                 "：在局面 \"{position}\" 走 {text} 之后"
             ));
         }
-        match self.file().level(self.case().variant.as_deref()) {
-            Some((level, source)) => error.moved_to(level.span).within(source),
-            None => error.within(self.file().source()),
-        }
+        self.file().placed(error, self.case())
     }
 }
 

@@ -1,71 +1,146 @@
 //! What an answer says beside its verdict: what was assumed, and what the user may have meant.
 
 use crate::board::cell_name;
-use crate::import::{AssumedGoal, TilePuzzle};
-use crate::{Blank, Case, Puzzle, PuzzleFile, Words, words};
+use crate::error::Result;
+use crate::games::{Assumption, goal_words};
+use crate::import::TilePuzzle;
+use crate::{Blank, Case, Error, Puzzle, PuzzleFile, Words, words};
 use fewest_model::Cost;
+use fewest_scene::{Content, Scene};
 
 /// Larger trays are seldom near enough to another goal for a short search to say how near.
 const MOST_MEASURED_TILES: usize = 25;
 const MOST_LISTED_CELLS: usize = 40;
+/// More tubes than any phone shows, which would be slow to compile a second time.
+const MOST_REVERSED_TUBES: usize = 30;
 
 impl Puzzle {
-    fn assumed_goal(&self) -> Option<&AssumedGoal> {
-        let (level, _) = self.file().level(self.case().variant.as_deref())?;
-        level.goal.as_ref()
+    /// The car to free, on a Rush Hour board that has no goal of its own.
+    pub fn car(&self) -> Option<&str> {
+        self.assumed()
+            .iter()
+            .find_map(|assumption| match assumption {
+                Assumption::Car(car) => Some(car.as_str()),
+                _ => None,
+            })
     }
 
-    /// The car to free, on an imported Rush Hour board.
-    pub fn car(&self) -> Option<char> {
-        match self.assumed_goal()? {
-            AssumedGoal::Car(car) => Some(*car),
-            _ => None,
-        }
+    /// Sentences that say what was assumed in reading the level.
+    pub fn assumptions(&self) -> Vec<Words> {
+        self.assumed().iter().filter_map(Assumption::note).collect()
     }
 
-    /// Sentences that say how to read a length: which car is freed, and what one move is.
-    pub fn notes(&self) -> Vec<Words> {
-        let car = self.car().map(car_words);
-        let counting = self.kind().counting(self.model(), self.metric());
-        car.into_iter().chain(counting).collect()
+    /// A sentence on what one move is, where people could count in another way.
+    pub fn counting(&self) -> Option<Words> {
+        self.kind().counting(self.model(), self.metric())
     }
 
-    /// Sentences to follow "unsolvable". `distance` may give the least cost of another puzzle.
+    /// Sentences to follow "unsolvable": what was assumed, and what may have been meant instead.
+    /// `distance` may give the least cost of another puzzle.
     pub fn doubts(&self, distance: impl Fn(&Self) -> Option<Cost>) -> Vec<Words> {
         let mut doubts = Vec::from_iter(self.kind().oddity());
-        match self.assumed_goal() {
-            None => {}
-            Some(AssumedGoal::Car(car)) => doubts.push(car_words(*car)),
-            Some(AssumedGoal::Boxes(cells)) => {
-                let listed = cells.iter().take(MOST_LISTED_CELLS);
-                let listed = listed.map(|&(row, column)| cell_name(row, column));
-                let more = (cells.len() > MOST_LISTED_CELLS).then(|| "...".to_owned());
-                let cells = Vec::from_iter(listed.chain(more)).join(" ");
-                doubts.push(words!(
-                    "The goal assumed is a box on every goal square: {cells}.",
-                    "假定的目标是每个目标点上都有箱子：{cells}。"
-                ));
-            }
-            Some(AssumedGoal::Tiles(tiles)) => {
-                let goal = tiles.goal.text();
-                doubts.push(words!(
-                    "The goal assumed is `{goal}`.",
-                    "假定的目标是 `{goal}`。"
-                ));
-                if self.has_usual_start() {
-                    doubts.extend(spiral_words(tiles, distance));
-                    doubts.extend(other_gap_words(tiles));
+        for assumption in self.assumed() {
+            doubts.extend(assumption.note());
+            match assumption {
+                Assumption::Boxes(cells) => doubts.push(boxes_words(cells)),
+                Assumption::Tiles { puzzle, is_given } => {
+                    doubts.extend(is_given.then(|| goal_words(&puzzle.goal.text())));
+                    if self.has_usual_start() {
+                        doubts.extend(spiral_words(puzzle, &distance));
+                        doubts.extend(other_gap_words(puzzle));
+                    }
                 }
+                Assumption::Tubes {
+                    count: ..=MOST_REVERSED_TUBES,
+                    is_top_first: false,
+                    ..
+                } if self.is_files_own_level() => doubts.extend(self.top_first_words(&distance)),
+                _ => {}
             }
         }
         doubts
     }
+
+    fn top_first_words(&self, distance: impl Fn(&Self) -> Option<Cost>) -> Option<Words> {
+        let reversed = |tube: &str| Vec::from_iter(tube.split_whitespace().rev()).join(" ");
+        let tubes = Vec::from_iter(self.position_text(self.start()).split('|').map(reversed));
+        let other = self.starting_from(&tubes.join(" | ")).ok()?;
+        Some(match distance(&other) {
+            Some(moves) => words!(
+                "Read from the top down, the level takes {moves} moves: if that is how you wrote it, reverse each tube.",
+                "如果从上往下读，这一关需要 {moves} 步；若你是从上往下写的，请把每根管倒过来写。"
+            ),
+            None => words!(
+                "If you wrote them from the top down, reverse each tube.",
+                "若你是从上往下写的，请把每根管倒过来写。"
+            ),
+        })
+    }
+
+    /// A level that is solved because it holds nothing is a slip, and "0 moves" would hide it. A
+    /// position given as `from` is taken as meant, and so is a start that only makes others.
+    ///
+    /// # Errors
+    /// If the file's own level is a goal, and has no piece, no lit light or no box to push.
+    pub fn check_has_task(&self) -> Result<()> {
+        if !self.is_files_own_level() || self.model().is_goal(&self.start().values) != Ok(true) {
+            return Ok(());
+        }
+        let is_empty = match self.scene(self.start()) {
+            Scene::Board(board) => board.contents.iter().all(|cell| *cell == Content::Empty),
+            Scene::River(river) => river
+                .banks
+                .iter()
+                .flat_map(|bank| &bank.counts)
+                .all(|&count| count == 0),
+            Scene::Stacks(stacks) => stacks.stacks.iter().all(|stack| stack.height() == 0),
+            Scene::Variables(variables) => variables.iter().all(|it| it.values.is_empty()),
+            Scene::Jugs(_) => false,
+        };
+        let (why, hint) = match (is_empty, self.kind_name()) {
+            (true, "board") => (
+                words!(
+                    "the board has no piece, and no light is on",
+                    "棋盘上没有棋子，也没有亮着的灯"
+                ),
+                words!(
+                    "`.` is an empty cell and `#` is off the board; write `o` for a lit light or a peg",
+                    "`.` 是空格，`#` 在棋盘之外；亮着的灯或棋子请写 `o`"
+                ),
+            ),
+            (true, _) => (
+                words!("the start has no piece", "起始局面里什么也没有"),
+                words!(
+                    "check the start, and the parameters that it is made from",
+                    "请检查起始局面，以及它用到的参数"
+                ),
+            ),
+            (false, _) if self.kind().pushes(&[]).is_some() => (
+                words!("every box is on a goal already", "每个箱子都已经在目标点上"),
+                words!(
+                    "`*` is a box on a goal; write `$` for a box to push, and `.` for its goal",
+                    "`*` 是已在目标点上的箱子；要推的箱子请写 `$`，目标点写 `.`"
+                ),
+            ),
+            _ => return Ok(()),
+        };
+        let cause = words!(
+            "nothing is left to solve: {why}",
+            "没有什么可解的：{why}",
+            why
+        );
+        Err(self.placed_at_start(Error::new(cause).hint(hint)))
+    }
 }
 
-fn car_words(car: char) -> Words {
+fn boxes_words(cells: &[(usize, usize)]) -> Words {
+    let listed = cells.iter().take(MOST_LISTED_CELLS);
+    let listed = listed.map(|&(row, column)| cell_name(row, column));
+    let more = (cells.len() > MOST_LISTED_CELLS).then(|| "...".to_owned());
+    let cells = Vec::from_iter(listed.chain(more)).join(" ");
     words!(
-        "The goal assumed is to drive car {car} to the right edge; `--car` names another.",
-        "假定的目标是把 {car} 车开到右边缘；要换一辆车请用 `--car`。"
+        "The goal assumed is a box on every goal square: {cells}.",
+        "假定的目标是每个目标点上都有箱子：{cells}。"
     )
 }
 

@@ -16,23 +16,21 @@ pub fn schema() -> Value {
     let mut check = json!({ "required": ["kind"] });
     for format in FORMATS {
         let layer = properties(&[keys::COMMON, format.keys].concat());
-        let mut whole = layer.clone();
-        let variant = json!({ "$ref": format!("#/definitions/{}", format.name) });
-        whole.insert(
-            "variants".into(),
-            json!({ "additionalProperties": variant }),
+        let mut whole = with_variants(
+            layer.clone(),
+            json!({ "$ref": format!("#/definitions/{}", format.name) }),
         );
-        definitions.insert(format.name.into(), closed(layer));
+        definitions.insert(format.name.into(), closed(layer.clone()));
         let games = GAMES.iter().filter(|game| game.kind == format.name);
         let games = Vec::from_iter(games.flat_map(|game| game.names()));
         let is_named = |key: &str, names: Value| json!({ "properties": { key: { "enum": names } }, "required": [key] });
-        let by_game = (!games.is_empty()).then(|| is_named("game", json!(games)));
-        let is_kind = Vec::from_iter(
-            [is_named("kind", json!([format.name]))]
-                .into_iter()
-                .chain(by_game),
-        );
-        check = json!({ "if": { "anyOf": is_kind }, "then": closed(whole.clone()), "else": check });
+        let is_kind = is_named("kind", json!([format.name]));
+        check = json!({ "if": is_kind, "then": closed(whole.clone()), "else": check });
+        if !games.is_empty() {
+            let level = as_level(layer);
+            let level = closed(with_variants(level.clone(), closed(level)));
+            check = json!({ "if": is_named("game", json!(games)), "then": level, "else": check });
+        }
         // The common keys are offered once, at the top.
         whole.retain(|name, _| keys::COMMON.iter().all(|key| key.name != name));
         offered.push(json!({ "properties": whole }));
@@ -56,6 +54,27 @@ pub fn schema() -> Value {
         "else": check["else"],
         "definitions": definitions,
     })
+}
+
+fn with_variants(mut layer: Map<String, Value>, variant: Value) -> Map<String, Value> {
+    layer.insert(
+        "variants".into(),
+        json!({ "additionalProperties": variant }),
+    );
+    layer
+}
+
+/// A ready-made game also takes its pictures and tubes as lists, or as one number.
+fn as_level(mut layer: Map<String, Value>) -> Map<String, Value> {
+    const NAME: Shape = Shape::Either(&[Shape::Text, Shape::Integer]);
+    const LEVEL: Shape = Shape::Either(&[
+        NAME,
+        Shape::List(&Shape::Either(&[NAME, Shape::List(&NAME)])),
+    ]);
+    for key in ["start", "goal"] {
+        layer[key] = json!({ "anyOf": [layer[key], describe(LEVEL)] });
+    }
+    layer
 }
 
 fn closed(properties: Map<String, Value>) -> Value {

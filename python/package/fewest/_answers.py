@@ -50,7 +50,7 @@ class Solution(Answer):
     proof: str
     """Why the outcome holds; at a limit, what is proven so far."""
     notes: list[str] | None = field(default=None, repr=False)
-    """How to read the length, such as what one move is."""
+    """What was assumed in reading the level, and what one move is."""
     shortest: int | None = None
     """When none is in range: the fewest moves of any solution, where known."""
     longest: int | None = None
@@ -115,6 +115,8 @@ class Exploration(Answer):
     layers: list[int]
     """How many positions lie at each number of moves from the start, from 0."""
     limit: Limit | None = None
+    notes: list[str] | None = field(default=None, repr=False)
+    """What was assumed in reading the level."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -87,6 +87,7 @@ impl Report for Analysis {
             page.first_moves(),
             page.bottlenecks(),
             page.hardest(),
+            show::lines(&self.exploration.notes),
         ];
         let sections = sections.iter().filter(|section| !section.is_empty());
         let sections = Vec::from_iter(sections.cloned()).join("\n");

@@ -206,6 +206,9 @@ fn line(
         };
         line += &format!("        {}\n", plain(&style.say(way)));
     }
+    for note in result.iter().flatten().flat_map(|check| &check.notes) {
+        line += &format!("        {}\n", plain(note));
+    }
     line
 }
 

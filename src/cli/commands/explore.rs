@@ -85,7 +85,12 @@ impl Report for Exploration {
             }
         };
         let sentence = style.tinted(self.outcome.into(), &style.say(sentence));
-        write!(out, "{sentence}\n{}", show::advice(self.limit, style))
+        let notes = show::lines(&self.notes);
+        write!(
+            out,
+            "{sentence}\n{notes}{}",
+            show::advice(self.limit, style)
+        )
     }
 
     fn write_details(&self, out: &mut dyn Write) -> Option<io::Result<()>> {

@@ -91,6 +91,7 @@ fn list(args: &Args, job: &Job, resources: &Resources, console: &mut Console) ->
         };
         console.print(if style.brief { "\n" } else { "" })?;
         console.say(closing)?;
+        console.print(&show::lines(&puzzle.assumptions(style.lang)))?;
     }
     Ok(Status::Answered)
 }

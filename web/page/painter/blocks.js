@@ -1,18 +1,19 @@
 // Klotski and Rush Hour. The cells of one block share a letter.
 
-/** @import { Level, Look, ReadyGame, Tool } from "./types" */
+/** @import { Level, Look, Reading, ReadyGame, Tool } from "./types" */
 
 import { inWords } from "../words.js";
 import {
   cellAt,
   cropped,
+  drawn,
   EMPTY,
   emptyLook,
   eraser,
   grid,
   offBy,
+  painted,
   placeOf,
-  readPicture,
   remove,
   sides,
   WALL,
@@ -23,6 +24,8 @@ import {
 /** The car to free. */
 const RED_CAR = "X";
 const LETTERS = [..."ABCDEFGHIJKLMNOPQSTUVWYZabcdefghijklmnpqstuvwyz"];
+const KLOTSKI_SAMPLE = "BAAC/BAAC/DFFE/DGHE/I..J";
+const RUSH_HOUR_SAMPLE = "BB...C/D..E.C/DXXE.C/D..E../F...GG/F.HHH.";
 const RED = "#d55e00";
 const SHADES = ["#0072b2", "#56b4e9", "#009e73", "#8d959e", "#6f4fb0", "#e6c229"];
 
@@ -131,30 +134,22 @@ function resize(level, rows, columns) {
 }
 
 /**
- * Gives each group of touching cells of one name a letter. Soldiers stand alone.
- * @param {Level} level
+ * Gives each block a letter, if all are rectangles and there are letters enough.
+ * @param {Reading} reading
  * @param {string} [redCar]
  */
-function lettered(level, redCar) {
-  const result = grid(level.rows, level.columns);
-  for (const [index, { piece }] of level.cells.entries()) {
-    const [row, column] = placeOf(level, index);
-    const neighbours = [cellAt(level, row - 1, column), cellAt(level, row, column - 1)];
-    const twin = neighbours.find((cell) => cell?.piece === piece && !/[卒兵]/.test(piece));
-    const joined = twin && result.cells[level.cells.indexOf(twin)]?.piece;
-    const kept = piece === redCar ? RED_CAR : [EMPTY, WALL].find((sign) => sign === piece);
-    const letter = kept ?? joined ?? spareLetter(result);
-    if (!letter) throw new Error(inWords("There are too many blocks.", "滑块太多了。"));
-    result.cells[index] = { piece: letter };
-  }
-  if (
-    blocksOf(result)
-      .map((piece) => extent(result, piece))
-      .some((it) => it.rows * it.columns !== it.cells)
-  ) {
-    throw new Error(inWords("Every block must be a rectangle.", "每个滑块都必须是长方形。"));
-  }
-  return result;
+function lettered(reading, redCar) {
+  const letters = new Map([EMPTY, WALL].map((sign) => [sign, sign]));
+  if (redCar) letters.set(redCar, RED_CAR);
+  let used = 0;
+  const level = painted(reading, (name) => {
+    const piece = letters.get(name) ?? LETTERS[used++] ?? EMPTY;
+    if (!reading.singles?.includes(name)) letters.set(name, piece);
+    return { piece };
+  });
+  const extents = blocksOf(level).map((piece) => extent(level, piece));
+  const areRectangles = extents.every(({ rows, columns, cells }) => rows * columns === cells);
+  return areRectangles && used <= LETTERS.length ? level : null;
 }
 
 /**
@@ -175,7 +170,8 @@ export const klotski = {
       "Choose a shape, and tap where its top left corner goes. Tap a block to take it away. The large one leaves at the bottom.",
       "先选形状，再点它左上角所在的格子。点已有的滑块可以拿走。大方块（曹操）从下方正中离开。",
     ),
-  sample: "BAAC/BAAC/DFFE/DGHE/I..J",
+  example: KLOTSKI_SAMPLE,
+  sample: drawn(KLOTSKI_SAMPLE),
   dimensions: () => sides(3, 7),
   blank: () => grid(5, 4),
   resize,
@@ -194,32 +190,9 @@ export const klotski = {
       blocksOf(level).filter((piece) => isLarge(level, piece)).length,
       1,
     ),
-  read: (text) =>
-    lettered(readPicture(text, (sign) => ({ piece: /^[0_空-]$/.test(sign) ? EMPTY : sign }))),
+  adopt: (reading) => lettered(reading),
   write: (level) => [writePicture("start", level)],
 };
-
-/** @param {string} text */
-function readCars(text) {
-  // The usual databases put a number of moves before the board, and write walls as `x`.
-  const board = /(?:^|\s)([A-Za-z.]{36})(?:\s|$)/.exec(text)?.[1] ?? text;
-  const signs = new Map([
-    ["o", EMPTY],
-    ["_", EMPTY],
-    ["x", WALL],
-  ]);
-  const level = readPicture(board, (sign) => ({ piece: signs.get(sign) ?? sign }));
-  const exitRow = Math.ceil(level.rows / 2) - 1;
-  const leaves = (/** @type {string} */ piece) =>
-    level.cells
-      .slice(exitRow * level.columns, (exitRow + 1) * level.columns)
-      .filter((cell) => cell.piece === piece).length > 1;
-  const names = ["A", RED_CAR, "R", "r"];
-  return lettered(
-    level,
-    names.find(leaves) ?? names.find((name) => blocksOf(level).includes(name)),
-  );
-}
 
 /** @type {ReadyGame} */
 export const rushHour = {
@@ -230,7 +203,8 @@ export const rushHour = {
       "Choose a vehicle, and tap where its top or left end goes. Tap one to take it away. The red car leaves on the right.",
       "先选车，再点它最上或最左的格子。点已有的车可以拿走。红车从右边开出去。",
     ),
-  sample: "BB...C/D..E.C/DXXE.C/D..E../F...GG/F.HHH.",
+  example: RUSH_HOUR_SAMPLE,
+  sample: drawn(RUSH_HOUR_SAMPLE, RED_CAR),
   dimensions: () => sides(4, 8),
   blank: () => grid(6, 6),
   resize,
@@ -247,6 +221,10 @@ export const rushHour = {
   look: (level, index) => look(level, index, (piece) => piece === RED_CAR),
   faults: (level) =>
     offBy(inWords("red car", "红车"), Number(blocksOf(level).includes(RED_CAR)), 1),
-  read: readCars,
-  write: (level) => [writePicture("start", level)],
+  adopt: (reading) =>
+    lettered(
+      reading,
+      reading.goal?.flat().find((name) => name !== "?" && name !== WALL),
+    ),
+  write: (level) => [writePicture("start", level), `car = "${RED_CAR}"`],
 };

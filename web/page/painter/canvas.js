@@ -43,7 +43,7 @@ export function arrange(game, { columns }, cells) {
 
 /** @param {ReadyGame} game */
 export function miniature(game) {
-  const level = game.read(game.sample);
+  const level = game.adopt(game.sample) ?? game.blank();
   const cells = level.cells.map((_, index) =>
     make("span", { className: "cell" }, swatch(game.look(level, index))),
   );

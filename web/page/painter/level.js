@@ -1,6 +1,6 @@
 // Levels as grids of cells, and their text.
 
-/** @import { Cell, Level, Tool } from "./types" */
+/** @import { Cell, Level, Reading, Tool } from "./types" */
 
 import { inWords } from "../words.js";
 
@@ -82,36 +82,29 @@ export const offBy = (name, found, wanted) =>
     ? []
     : [inWords(`${name}: ${found} of ${wanted}`, `${name}：有 ${found} 个，应有 ${wanted} 个`)];
 
-/** @param {string} sign */
-export const unknownSign = (sign) =>
-  new Error(inWords(`“${sign}” has no meaning in this game.`, `这个游戏里没有“${sign}”。`));
+/**
+ * The level on a grid that the engine has read.
+ * @param {Reading} reading
+ * @param {(piece: string, wanted: string | undefined) => Cell} cell Also gets what the goal wants there.
+ */
+export const painted = ({ start, goal }, cell = (piece) => ({ piece })) =>
+  grid(start.length, start[0]?.length ?? 0, (row, column) => {
+    const wanted = goal?.[row]?.[column];
+    return cell(
+      start[row]?.[column] ?? EMPTY,
+      wanted === "?" || wanted === WALL ? undefined : wanted,
+    );
+  });
 
 /**
- * The cells of a picture whose rows are lines, or are split by `/`. Spaces or commas part its
- * cells, or else each character is one. A single line of a square number of cells is folded.
- * @param {string} text
- * @param {(sign: string) => Cell} cell
+ * A game's sample as the engine would read it: one character a cell, with `/` between rows.
+ * @param {string} start
+ * @param {string} goal
+ * @returns {Reading}
  */
-export function readPicture(text, cell) {
-  const lines = text
-    .normalize("NFKC")
-    .replace(/\]\s*,?\s*\[/g, "/")
-    .replace(/[[\]"]/g, "")
-    .split(/[\n/]/)
-    .map((line) => line.trim())
-    .filter(Boolean);
-  const isSpaced = lines.some((line) => /[\s,]/.test(line));
-  const signs = lines.map((line) => (isSpaced ? line.split(/[\s,]+/).filter(Boolean) : [...line]));
-  const [first = []] = signs;
-  if (signs.length === 0 || signs.some((row) => row.length !== first.length)) {
-    throw new Error(
-      inWords("Every row needs as many cells as the first.", "每一行的格数必须相同。"),
-    );
-  }
-  const side = Math.sqrt(first.length);
-  const isFolded = signs.length === 1 && Number.isInteger(side);
-  const [rows, columns] = isFolded ? [side, side] : [signs.length, first.length];
-  return { rows, columns, cells: signs.flat().map(cell) };
+export function drawn(start, goal = "") {
+  const rows = (/** @type {string} */ text) => text.split("/").map((row) => [...row]);
+  return { start: rows(start), goal: rows(goal) };
 }
 
 /**

@@ -5,14 +5,14 @@
 import { inWords } from "../words.js";
 import {
   count,
+  drawn,
   EMPTY,
   emptyLook,
   grid,
   offBy,
-  readPicture,
+  painted,
   remove,
   sides,
-  unknownSign,
   WALL,
   writePicture,
 } from "./level.js";
@@ -22,16 +22,10 @@ const PEN = "@";
 
 /**
  * @param {() => Record<string, Look>} looks Of each sign but the empty cell.
- * @param {Record<string, string>} spellings The other characters that stand for each sign.
- * @returns {Pick<ReadyGame, "drags" | "tools" | "tap" | "look" | "read" | "write">}
+ * @param {string} example
+ * @returns {Pick<ReadyGame, "drags" | "tools" | "tap" | "look" | "example" | "sample" | "adopt" | "write">}
  */
-function marking(looks, spellings) {
-  const readSign = (/** @type {string} */ sign) => {
-    const [piece] =
-      Object.entries(spellings).find(([own, others]) => [own, ...others].includes(sign)) ?? [];
-    if (!piece) throw unknownSign(sign);
-    return { piece };
-  };
+function marking(looks, example) {
   return {
     drags: true,
     tools: () => Object.entries(looks()).map(([id, look]) => ({ ...look, id })),
@@ -42,7 +36,9 @@ function marking(looks, spellings) {
       return undefined;
     },
     look: ({ cells }, index) => looks()[cells[index]?.piece ?? EMPTY] ?? emptyLook(),
-    read: (text) => readPicture(text, readSign),
+    example,
+    sample: drawn(example),
+    adopt: (reading) => painted(reading, (piece) => ({ piece: piece === "S" ? PEN : piece })),
     write: (level) => [writePicture("start", level)],
   };
 }
@@ -53,14 +49,13 @@ const offBoard = () => ({ label: inWords("no cell", "没有格子"), classes: "w
 export const lightsOut = {
   ...marking(
     () => ({ o: { label: inWords("lit", "亮"), colour: "#f0e442" }, [WALL]: offBoard() }),
-    { o: "O1*xX●亮", [EMPTY]: "0_-○灭", [WALL]: "" },
+    ".o./ooo/.o.",
   ),
   write: (level) => [writePicture("start", level), 'colours = { o = "#f0e442" }'],
   name: "lights-out",
   title: () => inWords("Lights Out", "点灯"),
   instructions: () =>
     inWords("Tap the lights that are on. All must go out.", "点出亮着的灯。目标是全部熄灭。"),
-  sample: ".o./ooo/.o.",
   dimensions: () => sides(2, 12),
   blank: () => grid(5, 5),
   faults: (level) =>
@@ -74,7 +69,7 @@ export const pegSolitaire = {
       o: { label: inWords("peg", "棋子"), colour: "#0072b2", classes: "round" },
       [WALL]: offBoard(),
     }),
-    { o: "O1*xX●", [EMPTY]: "0_-○", [WALL]: "" },
+    "#...#/..o../.ooo./..o../#.o.#",
   ),
   name: "peg-solitaire",
   title: () => inWords("Peg solitaire", "孔明棋"),
@@ -83,7 +78,6 @@ export const pegSolitaire = {
       "Tap the holes that have a peg. One must be left.",
       "点出有棋子的位置。目标是只剩一颗。",
     ),
-  sample: "#...#/..o../.ooo./..o../#.o.#",
   dimensions: () => sides(3, 9),
   blank: () =>
     grid(7, 7, (row, column) => ({
@@ -100,7 +94,7 @@ export const oneStroke = {
       [PEN]: { label: inWords("start", "起点"), text: "★", colour: "#d55e00", classes: "round" },
       [WALL]: offBoard(),
     }),
-    { [PEN]: "Ss*起", [EMPTY]: "0_-o", [WALL]: "1xX" },
+    "@..#/..../#...",
   ),
   name: "one-stroke",
   title: () => inWords("One stroke", "一笔画"),
@@ -109,7 +103,6 @@ export const oneStroke = {
       "Tap the start, and the cells that are missing. The line must visit every other cell once.",
       "点出起点和没有格子的位置。一笔要走遍其余每一格，不能重复。",
     ),
-  sample: "@..#/..../#...",
   dimensions: () => sides(2, 12),
   blank: () => grid(5, 5),
   faults: (level) => offBy(inWords("start", "起点"), count(level, PEN), 1),

@@ -6,34 +6,24 @@ import { inWords } from "../words.js";
 import {
   count,
   cropped,
+  drawn,
   EMPTY,
   emptyLook,
   eraser,
   grid,
   offBy,
-  readPicture,
+  painted,
   remove,
   sides,
-  unknownSign,
+  WALL,
   writePicture,
 } from "./level.js";
 
 const MOST_NAMED = 6;
 
-/** @param {string} sign */
-function readNumber(sign) {
-  if (/^(0+|[._*xX空-])$/.test(sign)) return { piece: EMPTY };
-  if (/^\d+$/.test(sign)) return { piece: String(Number(sign)) };
-  throw unknownSign(sign);
-}
-
-/** @param {string} sign Loopover's tiles are often letters. */
-const readTile = (sign) =>
-  readNumber(/^[a-z]$/i.test(sign) ? String(Number.parseInt(sign, 36) - 9) : sign);
-
 /**
  * @param {number} gaps
- * @returns {Omit<ReadyGame, "name" | "title" | "instructions" | "sample" | "read">}
+ * @returns {Omit<ReadyGame, "name" | "title" | "instructions" | "example" | "sample">}
  */
 function numbered(gaps) {
   const numbers = (/** @type {Level} */ { cells }) =>
@@ -79,6 +69,18 @@ function numbered(gaps) {
       if (absent.length > MOST_NAMED) return offBy(name, total - absent.length, total);
       return [...numbers(level).flatMap((piece) => offBy(piece, count(level, piece), 1)), ...wrong];
     },
+    // A tile is numbered by its place in the goal, so Loopover's A is 1. Sliding tiles keep their
+    // numbers, and so can be painted only with the usual goal.
+    adopt(reading) {
+      const order = reading.goal?.flat() ?? [];
+      const number = (/** @type {string} */ name) => String(order.indexOf(name) + 1);
+      const isUsual = (/** @type {string} */ name, /** @type {number} */ index) =>
+        gaps === 0
+          ? name !== WALL && order.indexOf(name) === index
+          : name === (index + gaps < order.length ? String(index + 1) : EMPTY);
+      if (!order.every(isUsual)) return null;
+      return painted(reading, (name) => ({ piece: gaps === 0 ? number(name) : name }));
+    },
     write: (level) => [writePicture("start", level)],
   };
 }
@@ -93,8 +95,8 @@ export const tiles = {
       "Tap where 1 is, then 2, and so on. Leave the gap empty: it belongs at the bottom right in the end.",
       "依次点 1、2、3……所在的格子。空位留着不点，它最后应在右下角。",
     ),
-  sample: "1 2 3/4 . 6/7 5 8",
-  read: (text) => readPicture(text, readNumber),
+  example: "1 2 3/4 . 6/7 5 8",
+  sample: drawn("123/4.6/758", "123/456/78."),
 };
 
 /** @type {ReadyGame} */
@@ -107,6 +109,6 @@ export const loopover = {
       "Tap where 1 is, then 2, and so on. With letters, A is 1.",
       "依次点 1、2、3……所在的格子。如果是字母，A 就是 1。",
     ),
-  sample: "3 1 2/4 5 6/7 8 9",
-  read: (text) => readPicture(text, readTile),
+  example: "3 1 2/4 5 6/7 8 9",
+  sample: drawn("312/456/789", "123/456/789"),
 };

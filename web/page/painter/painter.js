@@ -1,7 +1,8 @@
 // "Solve my level": choosing a game, and entering a level by tapping or pasting.
 
-/** @import { Level, ReadyGame } from "./types" */
+/** @import { Level, Pasted, ReadyGame } from "./types" */
 
+import { call } from "../api.js";
 import { button, find, make, part, tell, write } from "../dom.js";
 import { recall, remember, watchOtherTabs } from "../drafts.js";
 import { fragment, puzzleLink, share } from "../links.js";
@@ -48,8 +49,9 @@ export function paint(chosen) {
   tool = game.tools(level)[0]?.id ?? "";
   document.title = `${game.title()} · Fewest`;
   write(part("painter-title"), game.title());
+  write(part("paste-notes"), "");
   write(part("instructions"), game.instructions());
-  find("pasted", HTMLTextAreaElement).placeholder = game.sample.replaceAll("/", "\n");
+  find("pasted", HTMLTextAreaElement).placeholder = game.example.replaceAll("/", "\n");
   write(part("paste-error"), "");
   layOut();
 }
@@ -175,17 +177,24 @@ function refresh() {
   button("unpaint").disabled = history.length === 0;
 }
 
-function readPasted() {
+async function readPasted() {
   const pasted = find("pasted", HTMLTextAreaElement).value;
   if (/^\s*(game|kind)\s*=/m.test(pasted)) return location.assign(puzzleLink("text", pasted, {}));
   if (pasted.length > MOST_PASTED) throw new Error(say().tooLarge);
-  const read = game.read(pasted);
+  const asked = game;
+  /** @type {Pasted} */
+  const reading = await call("paste", { game: game.name, text: pasted });
+  if (asked !== game) return;
+  const read = reading.isPlain ? game.adopt(reading) : null;
+  // What cannot be painted whole is solved as it was pasted.
+  if (!read) return location.assign(puzzleLink("steps", reading.file, {}));
   for (const axis of AXES) {
     const { label, least, most } = game.dimensions()[axis];
     if (!(read[axis] >= least && read[axis] <= most))
       throw new Error(say().badSize(label, read[axis], least, most));
   }
   change(read);
+  write(part("paste-notes"), reading.notes.join(" "));
   part("canvas").scrollIntoView({ block: "nearest" });
 }
 
@@ -204,10 +213,6 @@ button("unpaint").onclick = () => adopt(history.pop() ?? level);
 button("clear").onclick = () =>
   change((game.resize ?? cropped)(game.blank(), level.rows, level.columns));
 button("read").onclick = () => {
-  try {
-    write(part("paste-error"), "");
-    readPasted();
-  } catch (error) {
-    write(part("paste-error"), messageOf(error));
-  }
+  for (const id of ["paste-error", "paste-notes"]) write(part(id), "");
+  readPasted().catch((error) => write(part("paste-error"), messageOf(error)));
 };

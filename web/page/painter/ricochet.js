@@ -1,20 +1,20 @@
 // Ricochet Robots: robots, one target, and thin walls between cells.
 
-/** @import { Level, Look, ReadyGame } from "./types" */
+/** @import { Cell, Level, Look, ReadyGame } from "./types" */
 
 import { inWords } from "../words.js";
 import {
   count,
+  drawn,
   EMPTY,
   emptyLook,
   eraser,
   grid,
   offBy,
+  painted,
   placeOf,
-  readPicture,
   remove,
   sides,
-  unknownSign,
   WALL,
   wallLook,
   writePicture,
@@ -69,11 +69,14 @@ function walls(level) {
   });
 }
 
-/** @param {string} sign A small letter is that robot's target. */
-function readSign(sign) {
-  if (sign === EMPTY || sign === WALL || Object.hasOwn(ROBOTS, sign)) return { piece: sign };
-  if (Object.hasOwn(ROBOTS, sign.toUpperCase())) return { piece: EMPTY, floor: sign.toUpperCase() };
-  throw unknownSign(sign);
+/** @type {ReadyGame["adopt"]} */
+function adopt(reading) {
+  const level = painted(reading, (piece, floor) => ({ piece, floor }));
+  const isKnown = (/** @type {Cell} */ { piece }) =>
+    piece === EMPTY || piece === WALL || Object.hasOwn(ROBOTS, piece);
+  return level.cells.every(isKnown) && level.cells.filter(({ floor }) => floor).length === 1
+    ? level
+    : null;
 }
 
 /** @type {ReadyGame} */
@@ -85,7 +88,8 @@ export const ricochet = {
       "Place the robots and one target. For a thin wall, tap the cell to its left, or the one above it.",
       "放好机器人和一个目标。要画薄墙，请点它左边或上边的格子。",
     ),
-  sample: "R..../...../...#./...r./..#.B",
+  example: "R..../...../...#./...r./..#.B",
+  sample: drawn("R..../...../...#./...../..#.B", "///???R"),
   dimensions: () => sides(3, 16),
   blank: () => grid(8, 8),
   tools: () => [
@@ -131,7 +135,7 @@ export const ricochet = {
       ...robots.flatMap((letter) => offBy(robot(letter).label, count(level, letter), 1)),
     ];
   },
-  read: (text) => readPicture(text, readSign),
+  adopt,
   write(level) {
     const present = Object.entries(ROBOTS).filter(([letter]) => count(level, letter) > 0);
     const colours = present.map(([letter, [, , shade]]) => `${letter} = "${shade}"`);

@@ -6,14 +6,15 @@ import { inWords } from "../words.js";
 import {
   cellAt,
   count,
+  drawn,
   EMPTY,
   emptyLook,
   eraser,
   grid,
   offBy,
+  painted,
   remove,
   sides,
-  unknownSign,
   WALL,
   wallLook,
   writePicture,
@@ -21,7 +22,7 @@ import {
 
 const [PLAYER, CRATE, TARGET] = ["@", "$", "target"];
 
-/** @type {Record<string, Cell>} The first sign for a cell is the one that is written. */
+/** @type {Record<string, Cell>} */
 const SIGNS = {
   "#": { piece: WALL },
   "-": { piece: EMPTY },
@@ -30,8 +31,6 @@ const SIGNS = {
   "*": { piece: CRATE, floor: TARGET },
   "@": { piece: PLAYER },
   "+": { piece: PLAYER, floor: TARGET },
-  " ": { piece: EMPTY },
-  _: { piece: EMPTY },
 };
 
 /**
@@ -49,33 +48,6 @@ function look({ piece, floor }) {
   if (!floor) return own ?? emptyLook();
   const label = [own?.label, inWords("target", "目标点")].filter(Boolean).join(", ");
   return { ...own, label, classes: `${own?.classes ?? ""} target` };
-}
-
-/** @param {string} text Titles and comments around the level are left out. */
-function read(text) {
-  const isRow = (/** @type {string} */ line) =>
-    /^[\s\-_]*[#*]/.test(line) && !/\p{L}{2}/u.test(line);
-  const lines = text
-    .replaceAll("\u00a0", " ")
-    .split(/\r?\n|[/|]/)
-    .map((line) => line.trimEnd());
-  const first = lines.findIndex(isRow);
-  const end = lines.findIndex((line, index) => index > first && !isRow(line));
-  const rows = first < 0 ? [] : lines.slice(first, end < 0 ? undefined : end);
-  if (end >= 0 && lines.slice(end).some(isRow)) {
-    throw new Error(
-      inWords(
-        "Paste one level at a time. “Open” takes a whole collection.",
-        "请一次只粘贴一关。整个关卡集可以用“打开”读入。",
-      ),
-    );
-  }
-  return grid(rows.length, Math.max(0, ...rows.map((row) => row.length)), (row, column) => {
-    const sign = rows[row]?.[column] ?? " ";
-    const cell = SIGNS[sign];
-    if (!cell) throw unknownSign(sign);
-    return { ...cell };
-  });
 }
 
 /**
@@ -99,7 +71,8 @@ export const sokoban = {
       "Paint the walls, the crates, their targets and the player. A crate may stand on a target.",
       "画出墙、箱子、目标点和小人。箱子可以放在目标点上。",
     ),
-  sample: "######/#--#.#/#@$--#/#----#/######",
+  example: "######/#--#.#/#@$--#/#----#/######",
+  sample: drawn("######/#..#.#/#@$..#/#....#/######", "/????$"),
   drags: true,
   dimensions: () => sides(3, 30),
   blank: () => walled(7, 7, () => undefined),
@@ -136,7 +109,7 @@ export const sokoban = {
       ...offBy(inWords("targets", "目标点"), targets, Math.max(targets, crates, 1)),
     ];
   },
-  read,
+  adopt: (reading) => painted(reading, (piece, wanted) => ({ piece, floor: wanted && TARGET })),
   write(level) {
     const sign = (/** @type {Cell} */ { piece, floor }) =>
       Object.entries(SIGNS).find(([, cell]) => cell.piece === piece && cell.floor === floor)?.[0] ??

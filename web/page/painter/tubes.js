@@ -24,7 +24,7 @@ const COLOURS = [
   ["white", "白", "#fbfaf6"],
   ["black", "黑", "#23272e"],
 ];
-const NOTHING = /^([.\-_0空]|empty)$/i;
+const SAMPLE = [["red", "blue", "red"], ["blue", "green", "green"], ["green", "red", "blue"], []];
 
 /**
  * @param {string} piece
@@ -66,41 +66,29 @@ function faults(level) {
       ? [inWords(`tube ${index + 1} has a gap`, `第 ${index + 1} 管中间有空缺`)]
       : [],
   );
-  const counts = used(level).flatMap((name) =>
-    offBy(look(name).label, count(level, name), level.rows),
-  );
+  // A colour may fill several tubes.
+  const counts = used(level).flatMap((name) => {
+    const found = count(level, name);
+    return offBy(look(name).label, found, Math.max(1, Math.round(found / level.rows)) * level.rows);
+  });
   return [...counts, ...gaps];
 }
 
-/** @param {string} text Tubes from the bottom, split by `|` or by lines, or as nested lists. */
-function read(text) {
-  const parts = text
-    .normalize("NFKC")
-    .replace(/\]\s*,?\s*\[/g, "|")
-    .replace(/[[\]"']/g, "")
-    .trim()
-    .split(text.includes("|") || text.includes("[") ? "|" : "\n");
-  const isSpaced = parts.some((part) => /[\s,]/.test(part.trim()));
-  const tubes = parts.map((part) =>
-    (isSpaced ? part.split(/[\s,]+/) : [...part.trim()]).filter(
-      (name) => name && !NOTHING.test(name),
-    ),
-  );
-  const names = [...new Set(tubes.flat())];
+/**
+ * A name that is no colour of the palette gets one that is spare.
+ * @type {ReadyGame["adopt"]}
+ */
+function adopt({ start: tubes, capacity }) {
+  const spare = COLOURS.map(([name]) => name);
+  const take = (/** @type {number} */ index) => (index < 0 ? undefined : spare.splice(index, 1)[0]);
   const spelt = (/** @type {string} */ name) =>
-    COLOURS.find((colour) => colour.includes(name.toLowerCase().replace(/色$/, "")))?.[0];
-  const spare = COLOURS.map(([name]) => name).filter((name) => !names.map(spelt).includes(name));
-  const colours = new Map(names.map((name) => [name, spelt(name) ?? spare.shift()]));
-  if ([...colours.values()].includes(undefined)) {
-    throw new Error(
-      inWords(
-        `There are more than ${COLOURS.length} colours.`,
-        `颜色超过了 ${COLOURS.length} 种。`,
-      ),
-    );
-  }
-  const filled = tubes.map((tube) => tube.map((name) => colours.get(name) ?? EMPTY));
-  return levelOf(filled, Math.max(...tubes.map((tube) => tube.length)), tubes.length);
+    COLOURS.find((colour) => colour.includes(name))?.[0] ?? "";
+  const names = [...new Set(tubes.flat())];
+  const own = names.map((name) => take(spare.indexOf(spelt(name))));
+  const colours = own.map((colour) => colour ?? take(0));
+  if (colours.includes(undefined)) return null;
+  const filled = tubes.map((tube) => tube.map((name) => colours[names.indexOf(name)] ?? EMPTY));
+  return levelOf(filled, capacity ?? 0, tubes.length);
 }
 
 /** @param {Level} level */
@@ -134,7 +122,8 @@ const sorting = (name, title, classes) => ({
       "Choose a colour, then tap every place that has it. Count the empty tubes too.",
       "先选颜色，再点所有是这种颜色的位置。空试管也要算上。",
     ),
-  sample: "red blue red | blue green green | green red blue |",
+  example: SAMPLE.map((tube) => tube.join(" ")).join(" | "),
+  sample: { start: SAMPLE, capacity: 3 },
   isTubes: true,
   drags: true,
   dimensions: () => ({
@@ -150,7 +139,7 @@ const sorting = (name, title, classes) => ({
   },
   look: ({ cells }, index) => ({ ...look(cells[index]?.piece ?? EMPTY), classes }),
   faults,
-  read,
+  adopt,
   write,
 });
 

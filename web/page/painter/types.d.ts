@@ -17,6 +17,26 @@ export interface Cell {
   below?: boolean;
 }
 
+/** A level in the engine's signs: `.` is empty, `#` is off the board, and `?` in a goal is anything. */
+export interface Reading {
+  /** Rows, or tubes from the bottom. */
+  start: string[][];
+  goal?: string[][];
+  /** The names of which each cell is a block of its own. */
+  singles?: string[];
+  capacity?: number | null;
+}
+
+/** What the engine makes of a pasted text. */
+export interface Pasted extends Reading {
+  /** A puzzle file with that text as its start. */
+  file: string;
+  /** Whether the rows say all there is to say. */
+  isPlain: boolean;
+  /** What was assumed. */
+  notes: string[];
+}
+
 /** How a cell, or a tool in the palette, is shown. */
 export interface Look {
   /** Says what it is, in words. */
@@ -41,8 +61,10 @@ export interface ReadyGame {
   name: string;
   title(): string;
   instructions(): string;
-  /** A small level, as `read` takes it, for the list of games. */
-  sample: string;
+  /** A small level as a player would paste it. */
+  example: string;
+  /** A small level for the list of games. */
+  sample: Reading;
   /** Columns are tubes, which stand apart and wrap. */
   isTubes?: boolean;
   /** Whether the mouse paints all that it is dragged over. */
@@ -57,8 +79,8 @@ export interface ReadyGame {
   look(level: Level, index: number): Look;
   /** What keeps it from being solved, such as counts that are off. */
   faults(level: Level): string[];
-  /** Throws an `Error` that says what is wrong with the text. */
-  read(text: string): Level;
+  /** Null for a level that has more in it than can be painted. */
+  adopt(reading: Reading): Level | null;
   /** The lines of its puzzle file after `game`. */
   write(level: Level): string[];
 }

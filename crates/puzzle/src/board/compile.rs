@@ -18,7 +18,7 @@ use crate::error::Result;
 use crate::expr::Scope;
 use crate::file::{Item, Table, keys};
 use crate::kind::Compiled;
-use crate::{State, words};
+use crate::{Error, State, words};
 use fewest_model::{Condition, Model};
 use fewest_scene::{Grid, Layout};
 use std::sync::Arc;
@@ -161,6 +161,7 @@ fn read(context: &Context) -> Result<(Board, State)> {
         lexicon: &lexicon,
     };
     let (rules, turns) = (reader.rules()?, reader.turns()?);
+    check_something_is_pushed(context, &rules)?;
     let fitting = classes.all.iter().map(|class| class.shape.len().pow(2));
     context.spend(fitting.sum::<usize>() * pictures.len(), table.span)?;
     let goals = marks
@@ -196,6 +197,30 @@ fn read(context: &Context) -> Result<(Board, State)> {
         steering: Default::default(),
     };
     Ok((board, start))
+}
+
+/// Under the metric `push` steps are free, so a puzzle of nothing else would take "0 moves".
+fn check_something_is_pushed(context: &Context, rules: &[Rule]) -> Result<()> {
+    if context.metric != Some("push") || rules.iter().any(|rule| !rule.free && !rule.is_consequence)
+    {
+        return Ok(());
+    }
+    let cause = words!(
+        "the metric `push` counts only pushes, and nothing is pushed in this puzzle",
+        "计步方式 `push` 只计推的次数，而这个谜题里没有推的走法"
+    );
+    let written = context
+        .table
+        .get("metric")
+        .filter(|item| item.is_word("push"));
+    let error = written.map_or_else(
+        || Error::new(cause.clone()),
+        |item| item.error(cause.clone()),
+    );
+    Err(error.hint(words!(
+        "use the metric `move`, `line` or `piece`",
+        "请改用 `move`、`line` 或 `piece`"
+    )))
 }
 
 fn has_blocks(table: &Table, grid: Grid) -> Result<bool> {

@@ -30,6 +30,12 @@ pub(super) fn unused_keys(table: &Table) -> Vec<Error> {
             "它只能和 `blocks = true` 一起用"
         )));
     }
+    if let Some(car) = table.get("car").filter(|_| !crate::games::has_cars(table)) {
+        unused.push(car.no_effect(words!(
+            "it needs game = \"rush-hour\"",
+            "它只能和 game = \"rush-hour\" 一起用"
+        )));
+    }
     unused.extend(pieces_without_a_turn(table));
     let no_runs = || words!("patterns do not join runs", "模式不参与连走");
     for rule in move_tables(table) {

@@ -110,6 +110,7 @@ pub(crate) const BOARD: &[Key] = &[
     key("notation", Word(NOTATIONS), "A second way to write and read moves: A+3, or LURD."),
     key("blocks", Flag, "Whether touching cells of one name are a rigid block."),
     key("singles", NAMES, "With `blocks`, names of which each cell is a block of its own."),
+    key("car", NUMBER, "With game = \"rush-hour\", the car to drive to the right edge."),
     key("floor", PICTURE, "Terrain under the pieces, which never changes: `.` is plain floor."),
     key("portals", TEXTS, "Pairs of cells: a piece put on one goes to the other, if that is empty."),
     key("then", List(&Either(&[Word(&["step"]), Keys(CONSEQUENCE)])), "What happens by itself after each move."),

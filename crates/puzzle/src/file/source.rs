@@ -2,8 +2,7 @@
 
 use crate::error::Result;
 use crate::{Error, words};
-use encoding_rs::{Encoding, GB18030, UTF_16BE, UTF_16LE};
-use std::borrow::Cow;
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use unicode_normalization::UnicodeNormalization;
 
 /// The largest file that is read.
@@ -12,18 +11,32 @@ pub const MAX_FILE_BYTES: usize = 4 << 20;
 /// The most cells in a picture, those off the board included.
 pub(crate) const MAX_CELLS: usize = 10_000;
 
-/// Reads UTF-8, UTF-16 or GB18030 into composed characters with `\n` at the ends of lines.
+/// Reads text in any usual encoding into composed characters with `\n` at the ends of lines.
 pub fn decode(bytes: &[u8]) -> Result<String> {
-    let text = characters(bytes).ok_or_else(|| {
-        Error::new(words!(
-            "the file is not text in UTF-8, UTF-16 or GBK",
-            "文件不是 UTF-8、UTF-16 或 GBK 编码的文本"
-        ))
-        .hint(words!("save it as UTF-8", "请另存为 UTF-8"))
-    })?;
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(bytes, true);
+    let encoding = detector.guess(likely_origin(bytes), Utf8Detection::Allow);
+    // A byte-order mark overrides the guess.
+    let (text, _, _) = encoding.decode(bytes);
+    if text.contains('\0') {
+        let cause = words!(
+            "the file is not text, or is UTF-16 without a byte-order mark",
+            "文件不是文本，或者是没有字节顺序标记的 UTF-16"
+        );
+        return Err(Error::new(cause).hint(words!("save it as UTF-8", "请另存为 UTF-8")));
+    }
     // Old DOS editors end a file with Ctrl-Z.
     let text = text.trim_start_matches('\u{feff}').trim_end_matches('\x1a');
     Ok(normalized(text))
+}
+
+/// The detector's hint, as a top-level domain. A level has too few words to go by: unhinted, `红 蓝`
+/// in GBK is taken for Cyrillic, and always hinted, `Müller` for Chinese. The bytes of Chinese come
+/// in pairs, and accented letters stand alone.
+fn likely_origin(bytes: &[u8]) -> Option<&'static [u8]> {
+    let is_high = |byte: &u8| !byte.is_ascii();
+    let pairs = bytes.windows(2).filter(|pair| pair.iter().all(is_high));
+    (3 * pairs.count() > bytes.iter().filter(|byte| is_high(byte)).count()).then_some(b"cn")
 }
 
 pub(crate) fn check_size(bytes: usize) -> Result<()> {
@@ -46,27 +59,6 @@ pub(crate) fn normalized(text: &str) -> String {
     } else {
         text.nfc().collect()
     }
-}
-
-fn characters(bytes: &[u8]) -> Option<Cow<'_, str>> {
-    if let Some((encoding, mark)) = Encoding::for_bom(bytes) {
-        return encoding.decode_without_bom_handling_and_without_replacement(&bytes[mark..]);
-    }
-    // Without a mark, UTF-16 shows by the zero half of each ASCII character.
-    let zeros = |first: usize| {
-        let halves = bytes.iter().skip(first).step_by(2);
-        halves.filter(|&&byte| byte == 0).count()
-    };
-    let encoding = if zeros(1) * 8 > bytes.len() {
-        UTF_16LE
-    } else if zeros(0) * 8 > bytes.len() {
-        UTF_16BE
-    } else if let Ok(text) = std::str::from_utf8(bytes) {
-        return Some(text.into());
-    } else {
-        GB18030
-    };
-    encoding.decode_without_bom_handling_and_without_replacement(bytes)
 }
 
 /// The ASCII character that a full-width or typographic one stands for; any other, unchanged.

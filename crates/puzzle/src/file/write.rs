@@ -64,7 +64,7 @@ pub(crate) fn string(text: &str) -> String {
 }
 
 /// Also escapes what TOML allows but a terminal would act on.
-fn escaped(text: &str) -> String {
+pub(crate) fn escaped(text: &str) -> String {
     let escape = |c: char| match c {
         '"' | '\\' => format!("\\{c}"),
         '\n' => "\\n".to_owned(),

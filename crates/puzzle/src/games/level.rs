@@ -1,9 +1,8 @@
-//! A level as a player types it, and the pictures that are made of it.
+//! A level as a player types it: lines of text, or lists, which may themselves stand in quotes.
 
+use super::grid::Grid;
 use crate::error::Result;
-use crate::file::{Data, Item, MAX_CELLS, Table, plain_form, toml_string};
-use crate::{Error, Words, words};
-use unicode_segmentation::UnicodeSegmentation;
+use crate::file::{Data, Item, Table, plain_form};
 
 /// The file of a ready-made game.
 pub(super) struct Level<'a> {
@@ -12,56 +11,27 @@ pub(super) struct Level<'a> {
 }
 
 impl Level<'_> {
+    pub fn has(&self, key: &str) -> bool {
+        self.table.get(key).is_some()
+    }
+
     pub fn has_own_goal(&self) -> bool {
-        super::GOAL_KEYS
-            .iter()
-            .any(|key| self.table.get(key).is_some())
+        super::GOAL_KEYS.iter().any(|key| self.has(key))
     }
 
-    pub fn error(&self, cause: Words, hint: Words) -> Error {
-        self.start.error(cause).hint(hint)
+    /// The user's own `goal`, if it is one picture.
+    pub fn drawn_goal(&self) -> Option<&Item> {
+        self.table.get("goal").filter(|goal| goal.text().is_ok())
     }
 
-    /// The cells of `start`, in rows of one length.
-    pub fn grid(&self) -> Result<Grid> {
-        Grid::read(self.start)?.rectangular(self.start)
-    }
-
-    /// The user's own `goal`, if it is one picture, with its signs replaced as those of the start are.
+    /// The line for [`Self::drawn_goal`], with its signs replaced as those of the start are.
     pub fn redrawn_goal(&self, sign: impl Fn(&str) -> String) -> Result<String> {
-        match self.table.get("goal").filter(|goal| goal.text().is_ok()) {
-            Some(goal) => Ok(Grid::read(goal)?.map(sign).line("goal")),
-            None => Ok(String::new()),
-        }
+        let Some(goal) = self.drawn_goal() else {
+            return Ok(String::new());
+        };
+        let grid = Grid::read(goal).map_err(|error| error.at(goal.span))?;
+        Ok(grid.map(sign).line("goal"))
     }
-}
-
-/// Rows of names.
-#[derive(Clone)]
-pub(super) struct Grid(pub Vec<Vec<String>>);
-
-/// The lines of a text, or of a list of texts, with `/` as a line break.
-pub(super) fn lines(item: &Item) -> Result<Vec<String>> {
-    let line = |item: &Item| match &item.data {
-        Data::List(cells) => Ok(cells
-            .iter()
-            .map(name_of)
-            .collect::<Result<Vec<_>>>()?
-            .join(" ")),
-        _ => name_of(item),
-    };
-    let text = item
-        .one_or_more()
-        .iter()
-        .map(line)
-        .collect::<Result<Vec<_>>>()?
-        .join("\n");
-    let text = text.replace(['\u{200b}', '\u{2060}', '\u{feff}'], "");
-    let rows = text.split(|c| matches!(plain_form(c), '\n' | '/'));
-    Ok(rows
-        .filter(|row| !row.trim().is_empty())
-        .map(str::to_owned)
-        .collect())
 }
 
 pub(super) fn name_of(item: &Item) -> Result<String> {
@@ -71,125 +41,76 @@ pub(super) fn name_of(item: &Item) -> Result<String> {
     }
 }
 
-/// What people write for an empty cell.
-pub(super) fn is_gap(name: &str) -> bool {
-    matches!(name, "." | "0" | "_" | "-" | "·" | "空" | "口" | "□" | "〇")
+/// The entries of each inner list, if the level is written as lists. In a flat list, each entry
+/// stands for a list of itself.
+pub(super) fn lists(item: &Item) -> Result<Option<Vec<Vec<String>>>> {
+    let Data::List(entries) = &item.data else {
+        return Ok(quoted_lists(&name_of(item)?));
+    };
+    let inner = |entry: &Item| entry.one_or_more().iter().map(name_of).collect();
+    entries.iter().map(inner).collect::<Result<_>>().map(Some)
 }
 
-impl Grid {
-    /// Each row on its own is words, if it has spaces or commas, or else characters.
-    pub fn read(item: &Item) -> Result<Self> {
-        let row = |line: &String| -> Vec<String> {
-            let line: String = line.trim().chars().map(plain_form).collect();
-            match line.contains([' ', ',']) {
-                true => line
-                    .split([' ', ','])
-                    .filter(|word| !word.is_empty())
-                    .map(str::to_owned)
-                    .collect(),
-                false => line.graphemes(true).map(str::to_owned).collect(),
-            }
-        };
-        let grid = Self(lines(item)?.iter().map(row).collect());
-        if !(1..=MAX_CELLS).contains(&grid.cells().count()) || grid.0.iter().any(Vec::is_empty) {
-            let cause = words!(
-                "a level has from 1 to {MAX_CELLS} cells, and no empty row",
-                "关卡应有 1 到 {MAX_CELLS} 格，且不能有空行"
-            );
-            return Err(item.error(cause).hint(words!(
-                "draw it row by row, with `/` between rows",
-                "请逐行画出来，各行之间用 `/` 隔开"
-            )));
-        }
-        Ok(grid)
-    }
-
-    /// One long row as a square, where it can be one.
-    pub fn squared(self) -> Self {
-        match &self.0[..] {
-            [row] if row.len() > 4 && row.len().isqrt().pow(2) == row.len() => {
-                Self(row.chunks(row.len().isqrt()).map(<[_]>::to_vec).collect())
-            }
-            _ => self,
+/// Lists as a program prints them, such as `[[1, 2], []]`, with nothing else around them.
+fn quoted_lists(text: &str) -> Option<Vec<Vec<String>>> {
+    let text: String = text.trim().chars().map(plain_form).collect();
+    let entries = |list: &str| {
+        let list = list.trim().trim_end_matches(',');
+        let entries = list.split(',').filter(|_| !list.is_empty());
+        Vec::from_iter(entries.map(|entry| entry.trim().trim_matches(['"', '\'']).to_owned()))
+    };
+    let is_filler = |text: &str| text.chars().all(|c| "]), \n".contains(c));
+    let mut parts = text.split(['[', '(']);
+    parts.next().filter(|before| before.is_empty())?;
+    let (mut lists, mut is_nested) = (Vec::new(), false);
+    for part in parts {
+        match part.split_once([']', ')']) {
+            Some((list, after)) if is_filler(after) => lists.push(entries(list)),
+            None if is_filler(part) => is_nested = true,
+            _ => return None,
         }
     }
-
-    /// Blames the first row whose length is not the most common one.
-    pub fn rectangular(self, item: &Item) -> Result<Self> {
-        let usual = most_common(self.0.iter().map(Vec::len));
-        let Some((row, number)) = self.0.iter().zip(1..).find(|(row, _)| row.len() != usual) else {
-            return Ok(self);
-        };
-        let (found, row) = (row.len(), row.join(" "));
-        let cause = words!(
-            "row {number} ({row}) has {found} cells, and others have {usual}",
-            "第 {number} 行（{row}）有 {found} 格，而别的行有 {usual} 格"
-        );
-        Err(item.error(cause).hint(words!(
-            "write `.` for an empty cell, and `#` for a wall or a hole",
-            "空格请写 `.`，墙或缺口请写 `#`"
-        )))
-    }
-
-    pub fn width(&self) -> usize {
-        self.0[0].len()
-    }
-
-    /// Each name with its row and column, in reading order.
-    pub fn cells(&self) -> impl Iterator<Item = (&str, (usize, usize))> {
-        let rows = self.0.iter().enumerate();
-        rows.flat_map(|(row, names)| {
-            names
-                .iter()
-                .enumerate()
-                .map(move |(column, name)| (name.as_str(), (row, column)))
-        })
-    }
-
-    pub fn places(&self, wanted: &str) -> Vec<(usize, usize)> {
-        self.cells()
-            .filter(|(name, _)| *name == wanted)
-            .map(|(_, place)| place)
-            .collect()
-    }
-
-    pub fn map(&self, sign: impl Fn(&str) -> String) -> Self {
-        Self(
-            self.0
-                .iter()
-                .map(|row| row.iter().map(|name| sign(name)).collect())
-                .collect(),
-        )
-    }
-
-    /// A goal that wants these names on these cells, and leaves the rest open.
-    pub fn wanting<'a>(&self, wanted: impl IntoIterator<Item = (&'a str, (usize, usize))>) -> Self {
-        let mut goal = self.map(|name| if name == "#" { "#" } else { "?" }.to_owned());
-        for (name, (row, column)) in wanted {
-            goal.0[row][column] = name.to_owned();
-        }
-        goal
-    }
-
-    /// As a TOML string.
-    pub fn text(&self) -> String {
-        toml_string(&String::from_iter(
-            self.0.iter().map(|row| row.join(" ") + "\n"),
-        ))
-    }
-
-    /// The line of a puzzle file that gives it to `key`.
-    pub fn line(&self, key: &str) -> String {
-        format!("{key} = {}\n", self.text())
+    match &lists[..] {
+        [] => None,
+        [flat] if !is_nested => Some(flat.iter().map(|entry| vec![entry.clone()]).collect()),
+        _ => Some(lists),
     }
 }
 
-/// The greatest of the numbers that occur most often; 0 if there are none.
-fn most_common(numbers: impl Iterator<Item = usize>) -> usize {
-    let mut counts = std::collections::BTreeMap::new();
-    numbers.for_each(|number| *counts.entry(number).or_insert(0) += 1);
-    counts
-        .into_iter()
-        .max_by_key(|&(_, count)| count)
-        .map_or(0, |(number, _)| number)
+/// A board's text with a line for each row, or one line with `/` between its rows. The cells of a
+/// list are joined by `between`.
+pub(super) fn board_text(item: &Item, between: &str) -> Result<String> {
+    let Some(mut rows) = lists(item)? else {
+        let is_invisible = |c| matches!(c, '\u{200b}' | '\u{2060}' | '\u{feff}');
+        return Ok(name_of(item)?.replace(is_invisible, ""));
+    };
+    // `[123, 406, 758]` is three rows, and `[1, 2, 3, 4, 0, 6, 7, 5, 8]` a line of cells.
+    let is_cell = |row: &Vec<String>| matches!(&row[..], [cell] if cell.chars().count() == 1);
+    if rows.iter().all(|row| row.len() == 1) && rows.iter().any(is_cell) {
+        let is_number = |row: &Vec<String>| row[0].parse::<u32>().is_ok();
+        let is_numbered = |row: &Vec<String>| is_number(row) || is_cell(row);
+        if rows.iter().all(is_numbered) {
+            rows = vec![rows.concat()];
+        }
+    }
+    let cell = |cell: String| match cell.trim().is_empty() && !between.is_empty() {
+        true => ".".to_owned(),
+        false => cell,
+    };
+    let row = |row: Vec<String>| Vec::from_iter(row.into_iter().map(cell)).join(between);
+    Ok(Vec::from_iter(rows.into_iter().map(row)).join("\n"))
+}
+
+/// The parts of a board's text between line breaks and `/`, blank ones too.
+pub(super) fn split_rows(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c| matches!(plain_form(c), '\n' | '/'))
+}
+
+/// Whether a `/` at its end says that a text of one row is no square written in one line.
+pub(super) fn is_closed_row(text: &str) -> bool {
+    text.trim_end().ends_with(|c| plain_form(c) == '/')
+        && split_rows(text)
+            .filter(|row| !row.trim().is_empty())
+            .count()
+            == 1
 }

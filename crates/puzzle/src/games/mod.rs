@@ -1,9 +1,27 @@
 //! Ready-made games: `game = NAME` stands for the keys of `games/NAME.toml`, and for those that
 //! follow from the level, such as its goal. Nothing after this module knows of them.
+//!
+//! Each game has one reader, whether its level comes from such a file, from a file in the game's own
+//! format or from a paste. A reader drops no sign and reshapes no board without evidence in the
+//! text. Where two readings remain it gives an error, and what it does assume goes with the answer.
 
-mod boards;
+mod assumption;
+mod grid;
+mod imported;
+mod klotski;
 mod level;
+mod loopover;
+mod marks;
+mod pasted;
+mod pegs;
+mod ricochet;
+pub(crate) mod rush_hour;
+mod tube_text;
 mod tubes;
+
+pub(crate) use assumption::{Assumption, ReadLevel, goal_words};
+pub(crate) use grid::{Grid, is_gap};
+pub use pasted::PastedLevel;
 
 use crate::error::{Result, Span};
 use crate::file::{Data, Item, Table, Text, keyword, syntax};
@@ -18,8 +36,7 @@ pub struct Game {
     pub(crate) kind: &'static str,
     rules: &'static str,
     example: &'static str,
-    /// The lines of a puzzle file that follow from a level, with its `start` in the usual form.
-    read: fn(&Level) -> Result<String>,
+    read: fn(&Level) -> Result<ReadLevel>,
 }
 
 macro_rules! games {
@@ -38,15 +55,15 @@ macro_rules! games {
 pub static GAMES: &[Game] = games! {
     "water-sort" "倒水排序" "倒水" "水排序" "彩水分管" "颜色排序": "stacks", tubes::read, "red red blue | blue blue red | |";
     "ball-sort" "彩球排序" "彩球分管" "小球排序" "球排序": "stacks", tubes::read, "red red blue | blue blue red | |";
-    "klotski" "华容道" "華容道" "三国华容道": "board", boards::klotski, "BAAC/BAAC/DFFE/DGHE/I..J";
-    "rush-hour" "塞车时间" "塞车时刻" "汽车华容道" "尖峰时刻": "board", boards::rush_hour, "..B.../..B.../XXB.../....../....../......";
-    "sokoban" "推箱子" "仓库番": "board", boards::sokoban, "######/#@ $.#/######";
-    "tiles" "数字华容道" "數字華容道" "数字滑块" "数字推盘" "八数码" "十五数码": "board", boards::tiles, "1 2 3/4 . 6/7 5 8";
-    "lights-out" "点灯" "點燈" "点灯游戏" "关灯" "关灯游戏" "灭灯": "board", boards::lights_out, "o.o/.o./o.o";
-    "ricochet" "ricochet-robots" "碰撞机器人" "弹跳机器人" "滑行机器人": "board", boards::ricochet, "R..B/..../..../..r.";
-    "peg-solitaire" "孔明棋" "独立钻石" "独立钻石棋" "单身贵族": "board", boards::peg_solitaire, "oo.o";
-    "one-stroke" "一笔画" "一筆畫" "一笔画完": "board", boards::one_stroke, "S.../..#./..../....";
-    "loopover" "循环拼图" "滚动拼图" "循环滑块": "board", boards::loopover, "3 1 2/4 5 6/7 8 9";
+    "klotski" "华容道" "華容道" "三国华容道": "board", klotski::read, "BAAC/BAAC/DFFE/DGHE/I..J";
+    "rush-hour" "塞车时间" "塞车时刻" "汽车华容道" "尖峰时刻": "board", rush_hour::read, "..B.../..B.../XXB.../....../....../......";
+    "sokoban" "推箱子" "仓库番": "board", imported::sokoban, "######/#@ $.#/######";
+    "tiles" "数字华容道" "數字華容道" "数字滑块" "数字推盘" "八数码" "十五数码": "board", imported::tiles, "1 2 3/4 . 6/7 5 8";
+    "lights-out" "点灯" "點燈" "点灯游戏" "关灯" "关灯游戏" "灭灯": "board", marks::lights_out, "o.o/.o./o.o";
+    "ricochet" "ricochet-robots" "碰撞机器人" "弹跳机器人" "滑行机器人": "board", ricochet::read, "R..B/..../..../..r.";
+    "peg-solitaire" "孔明棋" "独立钻石" "独立钻石棋" "单身贵族": "board", pegs::read, "oo.o";
+    "one-stroke" "一笔画" "一筆畫" "一笔画完": "board", marks::one_stroke, "S.../..#./..../....";
+    "loopover" "循环拼图" "滚动拼图" "循环滑块": "board", loopover::read, "3 1 2/4 5 6/7 8 9";
 };
 
 const GOAL_KEYS: [&str; 2] = ["goal", "goal_when"];
@@ -107,16 +124,28 @@ impl Game {
 
 /// `table` with all that its `game`, if it has one, supplies.
 pub(crate) fn expand(table: Table) -> Result<Table> {
+    read(table).map(|(table, _)| table)
+}
+
+/// Whether `table` is a level of Rush Hour, the one game that has a `car`.
+pub(crate) fn has_cars(table: &Table) -> bool {
+    let game = table.get("game").and_then(|item| Game::named(item).ok());
+    game.is_some_and(|game| game.name() == "rush-hour")
+}
+
+/// As [`expand`], with what was assumed in reading its level.
+pub(crate) fn read(table: Table) -> Result<(Table, Vec<Assumption>)> {
     let Some(named) = table.get("game") else {
-        return Ok(table);
+        return Ok((table, Vec::new()));
     };
     let game = Game::named(named)?;
     let start = table.require("start", &format!("start = \"{}\"", game.example))?;
-    let derived = (game.read)(&Level {
+    let level = Level {
         table: &table,
         start,
-    })?;
-    let derived = parse_at(&derived, start.span)?;
+    };
+    let ReadLevel { keys, assumed } = (game.read)(&level).map_err(|error| error.at(start.span))?;
+    let derived = parse_at(&keys, start.span)?;
     let mut items = parse_at(game.rules, named.span)?.items.to_vec();
     if ["moves", "then", "portals"]
         .iter()
@@ -145,10 +174,13 @@ pub(crate) fn expand(table: Table) -> Result<Table> {
             *item = moved(new, item.span);
         }
     }
-    Ok(Table {
+    // The goal now says which car it is.
+    items.retain(|item| item.key.as_str() != "car");
+    let table = Table {
         items: items.into(),
         span: table.span,
-    })
+    };
+    Ok((table, assumed))
 }
 
 /// Lines that are not in the user's file. Errors in them point at what they came from.

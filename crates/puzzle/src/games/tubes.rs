@@ -1,231 +1,259 @@
-//! Levels of water sort and ball sort: tubes between bars, each from the bottom up.
+//! Levels of water sort and ball sort: the layers of each tube, and how many a tube holds.
 
-use super::level::{Level, is_gap, name_of};
+use super::grid::is_gap;
+use super::level::Level;
+use super::tube_text::{TubeText, Tubes, is_word_for_room};
+use super::{Assumption, ReadLevel};
 use crate::error::Result;
-use crate::file::{Data, Item, plain_form, toml_string};
-use crate::words;
-use fewest_scene::named_colour;
+use crate::file::toml_string;
+use crate::{Error, Words, words};
 use std::collections::BTreeMap;
-use unicode_segmentation::UnicodeSegmentation;
 
-type Tubes = Vec<Vec<String>>;
+/// A lower tube says little of how high tubes are.
+const LEAST_TELLING_HEIGHT: usize = 3;
 
-/// The characters in the longest Chinese name of a colour.
-const LONGEST_NAME: usize = 4;
-
-pub(super) fn read(level: &Level) -> Result<String> {
-    let words: Tubes = tube_texts(level.start)?
-        .iter()
-        .map(|text| words_of(text))
-        .collect();
-    if words.iter().flatten().any(|word| word.contains('?')) {
-        return Err(level.error(
-            words!(
-                "a hidden colour (`?`) cannot be solved for",
-                "有未知的颜色（`?`），无法求解"
-            ),
-            words!(
-                "uncover it in the game, then start the level again",
-                "请先在游戏里把它翻出来，再重新开始这一关"
-            ),
-        ));
+pub(super) fn read(level: &Level) -> Result<ReadLevel> {
+    let text = TubeText::read(level.start)?;
+    if text.has('?') {
+        let cause = words!(
+            "a hidden colour (`?`) cannot be solved for",
+            "有未知的颜色（`?`），无法求解"
+        );
+        return Err(Error::new(cause).hint(words!(
+            "uncover it in the game, then start the level again",
+            "请先在游戏里把它翻出来，再重新开始这一关"
+        )));
     }
-    let has_spaces = words.iter().any(|tube| tube.len() > 1);
-    let split = |split: fn(&str) -> Vec<String>| -> Tubes {
-        let parts = |word: &String| {
-            if has_spaces && word.is_ascii() {
-                vec![word.clone()]
-            } else {
-                split(word)
-            }
-        };
-        words
-            .iter()
-            .map(|tube| tube.iter().flat_map(parts).collect())
-            .collect()
-    };
     // Without spaces between colours, the reading in which their numbers fit best is meant.
-    let readings = [
-        split(|word| vec![word.to_owned()]),
-        split(characters),
-        split(colour_names),
-    ];
-    let tubes = readings
-        .map(tidied)
-        .into_iter()
-        .min_by_key(misfits)
+    let readings = text.readings().into_iter().map(Layers::of);
+    let mut layers = readings
+        .min_by_key(Layers::doubtfulness)
         .unwrap_or_default();
-    let capacity = usual_count(&tubes);
-    if capacity == 0 {
-        return Err(level.error(
-            words!("every tube is empty", "所有的管都是空的"),
-            words!(
-                "write each tube from the bottom up, with `|` between tubes",
-                "每根管请从下往上写，管与管之间用 `|` 隔开"
-            ),
-        ));
+    layers.check()?;
+    let usual = layers.capacity();
+    let given = level.table.get("capacity");
+    if given.is_none() {
+        layers.check_fit(usual)?;
     }
-    let overfull = tubes
-        .iter()
-        .zip(1..)
-        .find(|(tube, _)| tube.len() > capacity || tubes.len() == 1);
-    if let Some((tube, number)) = overfull.filter(|_| level.table.get("capacity").is_none()) {
-        let height = tube.len();
-        let cause = match tubes.len() {
-            1 => words!("the level has only one tube", "这一关只有一根管"),
-            _ => words!(
+    // A `capacity` that is an expression is left to the rules of stacks.
+    let sizes = given.map_or(Some(vec![usual]), |item| {
+        let size = |item: &crate::file::Item| usize::try_from(item.plain_integer().ok()?).ok();
+        item.one_or_more().iter().map(size).collect()
+    });
+    let is_full = |layers: &Layers| {
+        let heights = layers.tubes.iter().map(Vec::len);
+        sizes.as_ref().is_some_and(|sizes| {
+            heights
+                .zip(sizes.iter().cycle())
+                .all(|(height, size)| height == *size)
+        })
+    };
+    let mut assumed = Vec::from_iter(layers.zero.take());
+    if is_full(&layers) && !text.blank_lines.is_empty() {
+        layers.add_empty_tubes(&text.blank_lines);
+        assumed.push(words!(
+            "Blank lines were read as empty tubes.",
+            "空行被当作空管。"
+        ));
+    } else if is_full(&layers) && !layers.is_sorted(usual) {
+        let cause = words!(
+            "every tube is full, so nothing can move",
+            "所有的管都是满的，什么也动不了"
+        );
+        return Err(Error::new(cause).hint(words!(
+            "write the empty tubes too, as in \"red blue | blue red | |\"; if tubes hold more than {usual}, give `capacity`",
+            "空管也要写出来，如 \"红 蓝 | 蓝 红 | |\"；如果每根管不止能装 {usual} 个，请写明 `capacity`"
+        )));
+    }
+    assumed.extend(given.is_none().then(|| {
+        words!(
+            "Each tube was taken to hold {usual}; `capacity` sets another height.",
+            "假定每根管能装 {usual} 个；可以用 `capacity` 另行指定。"
+        )
+    }));
+    let way_up = Assumption::Tubes {
+        count: layers.tubes.len(),
+        empty: layers.tubes.iter().filter(|tube| tube.is_empty()).count(),
+        is_top_first: layers.is_top_first,
+    };
+    let assumed = [way_up]
+        .into_iter()
+        .chain(assumed.into_iter().map(Assumption::from));
+    Ok(ReadLevel::new(keys(&layers.tubes, usual), assumed))
+}
+
+fn keys(tubes: &Tubes, capacity: usize) -> String {
+    let list = |entries: Vec<String>| format!("[{}]", entries.join(", "));
+    let tube = |tube: &Vec<String>| list(tube.iter().map(|name| toml_string(name)).collect());
+    let start = list(tubes.iter().map(tube).collect());
+    let names = list(
+        (1..=tubes.len())
+            .map(|number| format!("\"{number}\""))
+            .collect(),
+    );
+    format!("capacity = {capacity}\nnames = {names}\nstart = {start}\n")
+}
+
+/// One reading of a level.
+#[derive(Default)]
+struct Layers {
+    /// The colours in each, from the bottom.
+    tubes: Tubes,
+    /// The length to which signs for empty room bring every tube that has a colour, if they do.
+    padded_height: Option<usize>,
+    is_top_first: bool,
+    /// The first tube, from 1, with room under a colour.
+    hollow: Option<usize>,
+    /// What `0` was taken for, if it is there.
+    zero: Option<Words>,
+}
+
+impl Layers {
+    fn of(mut tubes: Tubes) -> Self {
+        drop_dashes(&mut tubes);
+        let is_sign = |name: &String| is_gap(name) || is_word_for_room(name);
+        let ends_tube =
+            |tube: &Vec<String>| tube.iter().skip_while(|name| *name != "0").all(is_sign);
+        let zero_is_room = tubes.iter().all(ends_tube);
+        let zero = tubes
+            .iter()
+            .flatten()
+            .any(|name| name == "0")
+            .then(|| match zero_is_room {
+                true => words!(
+                    "`0` was read as empty room, since it only ends tubes.",
+                    "`0` 只出现在管的末尾，所以被当作空位。"
+                ),
+                false => words!("`0` was read as a colour.", "`0` 被当作一种颜色。"),
+            });
+        let is_room = |name: &String| is_sign(name) && (zero_is_room || name != "0");
+        let filled = || tubes.iter().filter(|tube| !tube.iter().all(is_room));
+        let height = filled().next().map(Vec::len);
+        let is_padded =
+            filled().all(|tube| Some(tube.len()) == height) && filled().flatten().any(is_room);
+        let is_top_first =
+            is_padded && filled().all(|tube| tube.is_sorted_by_key(|name| !is_room(name)));
+        if is_top_first {
+            tubes.iter_mut().for_each(|tube| tube.reverse());
+        }
+        let hollow = tubes
+            .iter()
+            .position(|tube| !tube.is_sorted_by_key(is_room));
+        tubes
+            .iter_mut()
+            .for_each(|tube| tube.retain(|name| !is_room(name)));
+        Self {
+            tubes,
+            padded_height: height.filter(|_| is_padded),
+            is_top_first,
+            hollow: hollow.map(|index| index + 1),
+            zero,
+        }
+    }
+
+    fn counts(&self) -> Vec<usize> {
+        let mut counts = BTreeMap::new();
+        for name in self.tubes.iter().flatten() {
+            *counts.entry(name).or_insert(0) += 1;
+        }
+        counts.into_values().collect()
+    }
+
+    fn tallest(&self) -> usize {
+        self.tubes.iter().map(Vec::len).max().unwrap_or(0)
+    }
+
+    fn is_sorted(&self, capacity: usize) -> bool {
+        let is_done =
+            |tube: &Vec<String>| tube.len() == capacity && tube.iter().all(|name| *name == tube[0]);
+        self.tubes
+            .iter()
+            .all(|tube| tube.is_empty() || is_done(tube))
+    }
+
+    /// What a tube holds: as many as the tallest, if every colour then fills whole tubes and there
+    /// is something to sort. Otherwise the number that most colours have.
+    fn capacity(&self) -> usize {
+        let counts = self.counts();
+        let fits = |&height: &usize| {
+            height >= LEAST_TELLING_HEIGHT
+                && counts.iter().all(|count| count.is_multiple_of(height))
+                && !self.is_sorted(height)
+        };
+        let mut heights = self.padded_height.into_iter().chain([self.tallest()]);
+        heights.find(fits).unwrap_or_else(|| {
+            // In doubt, the number that most tubes have.
+            let mut votes = BTreeMap::<usize, (usize, usize)>::new();
+            counts
+                .iter()
+                .for_each(|&count| votes.entry(count).or_default().0 += 1);
+            for tube in &self.tubes {
+                votes.entry(tube.len()).and_modify(|votes| votes.1 += 1);
+            }
+            let winner = votes.into_iter().max_by_key(|&(_, votes)| votes);
+            winner.map_or(0, |(count, _)| count)
+        })
+    }
+
+    /// In thousandths, the share of colours that cannot fill tubes; then whether each tube is one word.
+    fn doubtfulness(&self) -> (usize, bool) {
+        let (capacity, counts) = (self.capacity(), self.counts());
+        let is_wrong = |count: &&usize| capacity == 1 || !count.is_multiple_of(capacity);
+        let wrong = counts.iter().filter(is_wrong).count();
+        (1000 * wrong / counts.len().max(1), self.tallest() == 1)
+    }
+
+    fn add_empty_tubes(&mut self, places: &[usize]) {
+        let full = std::mem::take(&mut self.tubes);
+        let empty = places.iter().map(|&before| (before, Vec::new()));
+        let mut all = Vec::from_iter(empty.chain(full.into_iter().enumerate()));
+        all.sort_by_key(|&(before, _)| before);
+        self.tubes = all.into_iter().map(|(_, tube)| tube).collect();
+    }
+
+    fn check(&self) -> Result<()> {
+        let cause = match self.hollow {
+            _ if self.tallest() == 0 => words!("every tube is empty", "所有的管都是空的"),
+            Some(number) => words!(
+                "tube {number} has empty room under a colour",
+                "{number} 号管里，颜色的下面有空位"
+            ),
+            None => return Ok(()),
+        };
+        Err(Error::new(cause).hint(words!(
+            "write each tube from the bottom up, with `|` between tubes",
+            "每根管请从下往上写，管与管之间用 `|` 隔开"
+        )))
+    }
+
+    fn check_fit(&self, capacity: usize) -> Result<()> {
+        let mut numbered = self.tubes.iter().map(Vec::len).zip(1..);
+        let cause = match numbered.find(|&(height, _)| height > capacity) {
+            _ if self.tubes.len() == 1 => words!("the level has only one tube", "这一关只有一根管"),
+            Some((height, number)) => words!(
                 "tube {number} has {height} in it, and most colours number {capacity}",
                 "{number} 号管里有 {height} 个，而大多数颜色只有 {capacity} 个"
             ),
+            None => return Ok(()),
         };
-        return Err(level.error(
-            cause,
-            words!(
-                "put `|` between tubes, and look for a colour typed twice",
-                "管与管之间请用 `|` 隔开，并检查有没有多写一个颜色"
-            ),
-        ));
+        Err(Error::new(cause).hint(words!(
+            "put `|` between tubes, and look for a colour typed twice",
+            "管与管之间请用 `|` 隔开，并检查有没有多写一个颜色"
+        )))
     }
-    let list = |entries: &mut dyn Iterator<Item = String>| {
-        format!("[{}]", Vec::from_iter(entries).join(", "))
+}
+
+/// Drops the dashes that are no empty room: those of a bulleted list, and those between all colours.
+fn drop_dashes(tubes: &mut Tubes) {
+    let is_dash = |name: &String| matches!(name.as_str(), "-" | "·");
+    let is_bulleted = |tube: &Vec<String>| {
+        tube.first().is_none_or(is_dash)
+            && (tube.iter().all(is_dash) || !tube[1..].iter().any(is_dash))
     };
-    let start = list(
-        &mut tubes
-            .iter()
-            .map(|tube| list(&mut tube.iter().map(|name| toml_string(name)))),
-    );
-    let names = list(&mut (1..=tubes.len()).map(|number| format!("\"{number}\"")));
-    Ok(format!(
-        "capacity = {capacity}\nnames = {names}\nstart = {start}\n"
-    ))
-}
-
-fn tube_texts(start: &Item) -> Result<Vec<String>> {
-    let Data::Text(text) = &start.data else {
-        let tube = |tube: &Item| {
-            let names = tube
-                .one_or_more()
-                .iter()
-                .map(name_of)
-                .collect::<Result<Vec<_>>>()?;
-            Ok(names.join(" "))
-        };
-        return start.list()?.iter().map(tube).collect();
-    };
-    let is_bar = |c| matches!(plain_form(c), '|' | '/' | ';' | '丨' | '│');
-    let mut joined = String::new();
-    // A line break parts two tubes, unless a bar stands next to it.
-    for line in text.lines().map(str::trim).filter(|line| !line.is_empty()) {
-        if !(joined.is_empty() || joined.ends_with(is_bar) || line.starts_with(is_bar)) {
-            joined.push('|');
-        }
-        joined += line;
+    let is_hyphenated = |tube: &Vec<String>| tube.windows(2).all(|pair| pair.iter().any(is_dash));
+    if tubes.iter().all(is_bulleted) || tubes.iter().all(is_hyphenated) {
+        tubes
+            .iter_mut()
+            .for_each(|tube| tube.retain(|name| !is_dash(name)));
     }
-    Ok(joined.split(is_bar).map(str::to_owned).collect())
-}
-
-/// The words of one tube, without a number such as `3:` before them, and with `light blue` as one.
-fn words_of(tube: &str) -> Vec<String> {
-    let tube: String = tube.chars().map(plain_form).collect();
-    let is_number = |label: &str| label.trim().parse::<u32>().is_ok();
-    let tube = tube
-        .split_once(':')
-        .filter(|(label, _)| is_number(label))
-        .map_or(&*tube, |(_, rest)| rest);
-    let mut words: Vec<String> = Vec::new();
-    for word in tube
-        .split([' ', ',', '\n', '[', ']', '\u{200b}'])
-        .filter(|word| !word.is_empty())
-    {
-        match words.last_mut() {
-            Some(last) if is_shade(last) => {
-                *last += &[if word.is_ascii() { " " } else { "" }, word].concat()
-            }
-            _ => words.push(word.to_owned()),
-        }
-    }
-    words
-}
-
-fn is_shade(word: &str) -> bool {
-    ["light", "dark", "pale", "deep", "深", "浅", "淡", "暗"]
-        .iter()
-        .any(|shade| word.eq_ignore_ascii_case(shade))
-}
-
-/// One colour for each character, but for `深` or `浅` before one and `色` after it.
-fn characters(word: &str) -> Vec<String> {
-    let mut names: Vec<String> = Vec::new();
-    for character in word.graphemes(true) {
-        match names.last_mut() {
-            Some(last) if is_shade(last) || character == "色" => *last += character,
-            _ => names.push(character.to_owned()),
-        }
-    }
-    names
-}
-
-/// The longest name of a colour that `word` begins with, and so on.
-fn colour_names(word: &str) -> Vec<String> {
-    let characters: Vec<&str> = word.graphemes(true).collect();
-    let (mut names, mut rest) = (Vec::new(), &characters[..]);
-    while !rest.is_empty() {
-        let is_colour = |&length: &usize| named_colour(&rest[..length].concat()).is_some();
-        let (name, after) = rest.split_at(
-            (2..=LONGEST_NAME.min(rest.len()))
-                .rfind(is_colour)
-                .unwrap_or(1),
-        );
-        names.push(name.concat());
-        rest = after;
-    }
-    names
-}
-
-/// Without the signs for empty room, and with one spelling for `Red` and `red`, or `红` and `红色`.
-fn tidied(tubes: Tubes) -> Tubes {
-    let tidy = |name: String| match name.strip_suffix('色') {
-        _ if is_gap(&name) || name.eq_ignore_ascii_case("empty") || name == "空管" => None,
-        Some(stem) if !stem.is_empty() => Some(stem.to_owned()),
-        _ if name.len() > 2 => Some(name.to_lowercase().replace(['_', '-'], " ")),
-        _ => Some(name),
-    };
-    tubes
-        .into_iter()
-        .map(|tube| tube.into_iter().filter_map(tidy).collect())
-        .collect()
-}
-
-fn counts(tubes: &Tubes) -> Vec<usize> {
-    let mut counts = BTreeMap::new();
-    tubes
-        .iter()
-        .flatten()
-        .for_each(|name| *counts.entry(name).or_insert(0) += 1);
-    counts.into_values().collect()
-}
-
-/// What a tube holds: the number that most colours have; in doubt, the one that most tubes have.
-fn usual_count(tubes: &Tubes) -> usize {
-    let mut votes = BTreeMap::<usize, (usize, usize)>::new();
-    counts(tubes)
-        .into_iter()
-        .for_each(|count| votes.entry(count).or_default().0 += 1);
-    for tube in tubes {
-        votes.entry(tube.len()).and_modify(|votes| votes.1 += 1);
-    }
-    votes
-        .into_iter()
-        .max_by_key(|&(_, votes)| votes)
-        .map_or(0, |(count, _)| count)
-}
-
-/// In thousandths, the share of colours that cannot fill a tube.
-fn misfits(tubes: &Tubes) -> usize {
-    let (usual, counts) = (usual_count(tubes), counts(tubes));
-    let wrong = counts
-        .iter()
-        .filter(|&&count| count != usual || usual == 1)
-        .count();
-    1000 * wrong / counts.len().max(1)
 }

@@ -1,6 +1,6 @@
 //! Which format a file is in.
 
-use super::{FileFormat, Import, Line, rush, slc, tiles, xsb};
+use super::{FileFormat, Import, Line, rush, slc, tile_maps, tiles, xsb};
 use crate::error::Result;
 use crate::file::{Source, decode, plain_form};
 use crate::{Error, words};
@@ -11,27 +11,16 @@ const SAMPLED_LINES: usize = 5000;
 
 /// The file's text and format.
 pub(super) fn open(name: &str, bytes: &[u8], import: &Import) -> Result<(Arc<Source>, FileFormat)> {
-    let source = |text: String| {
-        let name = name.to_owned();
-        Arc::new(Source { name, text })
-    };
-    let format_of = |source: &Arc<Source>| match import.format {
-        Some(format) => Ok(format),
-        None => guess(source, import).map_err(|error| error.within(source)),
-    };
     crate::file::check_size(bytes.len())?;
+    // XML names its own encoding.
     let declared = slc::declared_encoding(bytes).map(|encoding| encoding.decode(bytes).0);
-    match decode(declared.as_ref().map_or(bytes, |text| text.as_bytes())).map(source) {
-        Ok(source) => Ok((source.clone(), format_of(&source)?)),
-        // The other formats draw their puzzles in ASCII, so a stray byte costs only a title.
-        Err(undecodable) => {
-            let source = source(decode(String::from_utf8_lossy(bytes).as_bytes())?);
-            match format_of(&source) {
-                Ok(FileFormat::Toml) | Err(_) => Err(undecodable),
-                Ok(format) => Ok((source, format)),
-            }
-        }
-    }
+    let source = Arc::new(Source {
+        name: name.to_owned(),
+        text: decode(declared.as_ref().map_or(bytes, |text| text.as_bytes()))?,
+    });
+    let format = import.format.map_or_else(|| guess(&source, import), Ok);
+    let format = format.map_err(|error| error.within(&source))?;
+    Ok((source, format))
 }
 
 /// The key of a line such as `start = "..."`, and whether its value is a text, a list or a table.
@@ -61,6 +50,7 @@ fn guess(source: &Source, import: &Import) -> Result<FileFormat> {
     }
     let formats = [FileFormat::Rush, FileFormat::Tiles, FileFormat::Xsb];
     let lines = &lines[..lines.len().min(SAMPLED_LINES)];
+    tile_maps::refuse(&source.text, lines)?;
     let mut likeness = [
         rush::resembles(lines, import.car),
         tiles::resembles(lines),

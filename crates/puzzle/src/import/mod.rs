@@ -10,16 +10,19 @@ mod rush;
 mod slc;
 mod sokoban;
 mod tile_fields;
+mod tile_maps;
 mod tiles;
 mod tray;
 mod xsb;
 
 pub(crate) use run_length::expand_runs;
+pub(crate) use rush::board_of_record;
 pub(crate) use tiles::as_position;
 pub(crate) use tray::TilePuzzle;
 
 use crate::error::{Result, Span};
 use crate::file::Source;
+use crate::games::{Assumption, ReadLevel};
 use crate::{Error, words};
 use lines::Line;
 use std::fmt::Write;
@@ -34,8 +37,8 @@ pub struct Import {
     pub size: Option<(usize, usize)>,
     /// For tiles: where the goal has its gap. Last by default.
     pub blank: Option<Blank>,
-    /// For Rush Hour: the car to free. By default `A`, or an `X`, `R` or `r` that lies in the exit
-    /// row where `A` does not.
+    /// For Rush Hour: the car to free. By default the `X`, `A` or `R` in the exit row that is
+    /// nearest the exit, or else that row's only car.
     pub car: Option<char>,
 }
 
@@ -106,30 +109,20 @@ pub(crate) struct Level {
     pub span: Span,
     /// Its own lines of the puzzle file.
     pub keys: Result<String>,
-    /// `None` if it is malformed.
-    pub goal: Option<AssumedGoal>,
+    pub assumed: Vec<Assumption>,
 }
-
-/// The goal that a format leaves unsaid.
-#[derive(Debug)]
-pub(crate) enum AssumedGoal {
-    /// This car reaches the right edge.
-    Car(char),
-    Tiles(TilePuzzle),
-    /// A box stands on each of these cells, as rows and columns.
-    Boxes(Vec<(usize, usize)>),
-}
-
-/// A puzzle's own lines of the puzzle file, and the goal that they were given.
-type Converted = (String, AssumedGoal);
 
 impl Level {
-    fn new(span: Span, converted: Result<Converted>) -> Self {
-        let (keys, goal) = match converted {
-            Ok((keys, goal)) => (Ok(keys), Some(goal)),
-            Err(error) => (Err(error.at(span)), None),
+    fn new(span: Span, read: Result<ReadLevel>) -> Self {
+        let (keys, assumed) = match read {
+            Ok(ReadLevel { keys, assumed }) => (Ok(keys), assumed),
+            Err(error) => (Err(error.at(span)), Vec::new()),
         };
-        Self { span, keys, goal }
+        Self {
+            span,
+            keys,
+            assumed,
+        }
     }
 }
 
@@ -167,30 +160,14 @@ pub(crate) fn convert(
     let (source, format) = detect::open(name, bytes, import)?;
     check_options(format, import, goal)?;
     let within = |error: Error| error.within(&source);
-    let lines = || Line::all(&source.text);
-    let levels = match format {
-        FileFormat::Toml => return Ok((source, None)),
-        FileFormat::Rush => rush::read(&lines(), import.car),
-        FileFormat::Tiles => tiles::read(&lines(), import, goal)?,
-        FileFormat::Xsb => xsb::read(&lines()),
-        FileFormat::Slc => slc::read(&source.text).map_err(within)?,
-    };
-    let (rules, example) = format.rules_and_example();
+    if format == FileFormat::Toml {
+        return Ok((source, None));
+    }
+    let levels = levels_in(&source.text, format, import, goal).map_err(within)?;
+    let rules = format.rules_and_example().0;
     let mut text = rules.to_owned();
-    match &levels[..] {
-        [] => {
-            let cause = words!(
-                "the file holds no puzzle in this format",
-                "文件里没有这种格式的谜题"
-            );
-            let hint = words!(
-                "one looks like this: {example}",
-                "这种格式的谜题形如：{example}"
-            );
-            return Err(Error::new(cause).hint(hint));
-        }
-        [only] => text += only.keys.as_ref().map_err(|error| within(error.clone()))?,
-        _ => {}
+    if let [only] = &levels[..] {
+        text += only.keys.as_ref().map_err(|error| within(error.clone()))?;
     }
     let name = source.name.clone();
     let original = Original {
@@ -200,6 +177,75 @@ pub(crate) fn convert(
         pack: OnceLock::new(),
     };
     Ok((Arc::new(Source { name, text }), Some(original)))
+}
+
+/// One or more.
+fn levels_in(
+    text: &str,
+    format: FileFormat,
+    import: &Import,
+    goal: Option<&str>,
+) -> Result<Vec<Level>> {
+    let levels = match format {
+        FileFormat::Toml => Vec::new(),
+        FileFormat::Rush => rush::read(&Line::all(text), import.car),
+        FileFormat::Tiles => tiles::read(&Line::all(text), import, goal)?,
+        FileFormat::Xsb => xsb::read(&Line::all(text)),
+        FileFormat::Slc => slc::read(text)?,
+    };
+    if !levels.is_empty() {
+        return Ok(levels);
+    }
+    let cause = words!(
+        "the text holds no puzzle in this format",
+        "文本里没有这种格式的谜题"
+    );
+    let example = format.rules_and_example().1;
+    Err(Error::new(cause).hint(words!(
+        "one looks like this: {example}",
+        "这种格式的谜题形如：{example}"
+    )))
+}
+
+/// The level of a ready-made game that is written as a file in `format` would be.
+pub(crate) fn only_level(
+    text: &str,
+    format: FileFormat,
+    size: Option<(usize, usize)>,
+    goal: Option<&str>,
+) -> Result<ReadLevel> {
+    let import = Import {
+        size,
+        ..Import::default()
+    };
+    // Its spans lie in `text`, which is not the file.
+    let unplaced = |error: Error| error.relocated(Span::NOWHERE);
+    let levels = levels_in(text, format, &import, goal).map_err(unplaced)?;
+    let count = levels.len();
+    let read = |Level { keys, assumed, .. }| Ok(ReadLevel::new(keys?, assumed));
+    let levels: Result<Vec<ReadLevel>> = levels.into_iter().map(read).collect();
+    let only = levels.map_err(unplaced)?.pop().filter(|_| count == 1);
+    only.ok_or_else(|| {
+        let cause = words!(
+            "this is {count} levels, not one",
+            "这里有 {count} 个关卡，而不是一个"
+        );
+        Error::new(cause).hint(words!(
+            "give one at a time; in a puzzle file, each may have a variant, as in [variants.first]",
+            "请一次只给一关；在谜题文件里可以给每一关各写一个变体，例如 [variants.first]"
+        ))
+    })
+}
+
+pub(crate) fn no_car_to_name() -> Error {
+    let cause = words!(
+        "`--car` is only for Rush Hour boards",
+        "`--car` 只用于塞车时间的棋盘"
+    );
+    Error::new(cause).hint(words!(
+        "leave it out, or add `--format rush`",
+        "请去掉它，或加上 `--format rush`"
+    ))
 }
 
 /// An option that would do nothing is a slip.
@@ -216,17 +262,8 @@ fn check_options(format: FileFormat, import: &Import, goal: Option<&str>) -> Res
                 "请去掉它们，或加上 `--format tiles`"
             ),
         )
-    } else if import.car.is_some() && format != FileFormat::Rush {
-        (
-            words!(
-                "`--car` is only for Rush Hour boards",
-                "`--car` 只用于塞车时间的棋盘"
-            ),
-            words!(
-                "leave it out, or add `--format rush`",
-                "请去掉它，或加上 `--format rush`"
-            ),
-        )
+    } else if import.car.is_some() && !matches!(format, FileFormat::Rush | FileFormat::Toml) {
+        return Err(no_car_to_name());
     } else if import.blank.is_some() && goal.is_some() {
         (
             words!(
@@ -241,25 +278,7 @@ fn check_options(format: FileFormat, import: &Import, goal: Option<&str>) -> Res
     Err(Error::new(cause).hint(hint))
 }
 
-/// A line or lines of a puzzle file that give `key` a picture.
-fn picture(key: &str, rows: impl Iterator<Item = Vec<String>>) -> String {
-    let rows: Vec<Vec<String>> = rows.collect();
-    let width = rows.iter().flatten().map(String::len).max().unwrap_or(0);
-    let mut text = format!("{key} = \"\"\"\n");
-    for row in rows {
-        for (index, cell) in row.iter().enumerate() {
-            text.extend(std::iter::repeat_n(
-                ' ',
-                width - cell.len() + usize::from(index > 0),
-            ));
-            text += cell;
-        }
-        text.push('\n');
-    }
-    text + "\"\"\"\n"
-}
-
-fn check_cells(cells: usize) -> Result<()> {
+pub(crate) fn check_cells(cells: usize) -> Result<()> {
     use crate::file::MAX_CELLS;
     if cells <= MAX_CELLS {
         return Ok(());

@@ -1,10 +1,12 @@
 //! Rush Hour boards: one a line, bare or as `moves board positions`, or drawn as a square.
 
-use super::{AssumedGoal, Converted, Level, Line, check_cells, picture};
+use super::lines::{begins_with_error_value, count};
+use super::{Level, Line, check_cells};
 use crate::error::Result;
 use crate::file::plain_form;
+use crate::games::rush_hour::{self, RED_CARS};
+use crate::games::{Grid, ReadLevel};
 use crate::{Error, words};
-use std::collections::BTreeMap;
 
 pub(super) const RULES: &str = r#"kind = "board"
 blocks = true
@@ -12,8 +14,6 @@ moves = [{ how = "slide", directions = ["along"] }]
 notation = "rush"
 "#;
 
-/// What people call the car to free: Fogleman's database, the game's cards, and "red".
-const RED_CARS: [char; 4] = ['A', 'X', 'R', 'r'];
 /// The claims that a line can make, each with what a heading may call its column.
 const CLAIMS: [(&str, &[&str]); 2] = [
     ("shortest", &["moves", "shortest", "optimal", "length"]),
@@ -28,46 +28,70 @@ fn fields<'a>(line: &Line<'a>) -> impl Iterator<Item = &'a str> + use<'a> {
 }
 
 fn is_cell(c: char) -> bool {
-    c.is_ascii_alphabetic() || c == '.'
+    c.is_ascii_alphabetic() || matches!(c, '.' | '#' | '_' | '-')
 }
 
-/// A whole number, even as a spreadsheet writes it.
-fn count(field: &str) -> Option<i64> {
-    let plain = String::from_iter(field.chars().map(plain_form));
-    let digits = plain.strip_suffix(".0").unwrap_or(&plain);
-    digits
-        .parse()
-        .ok()
-        .filter(|_| digits.bytes().all(|byte| byte.is_ascii_digit()))
-}
-
+/// A number, or what a spreadsheet writes where it has none.
 fn is_count(field: &str) -> bool {
-    count(field).is_some()
+    count(field).is_some() || begins_with_error_value(field)
 }
 
-fn has_car(cells: &str, car: char) -> bool {
-    cells.contains(&String::from_iter([car, car]))
+fn has_car(cells: &str, car: &str) -> bool {
+    cells.contains(&car.repeat(2))
+}
+
+/// The lines without their comments, in paragraphs. A `#` on a board is a wall.
+fn paragraphs<'a>(lines: &[Line<'a>]) -> Vec<Vec<Line<'a>>> {
+    let row = |index: Option<usize>| {
+        let words = Vec::from_iter(fields(lines.get(index?)?));
+        let is_row = words.len() == 1 || words.iter().all(|word| word.len() == 1);
+        Some(words.concat()).filter(|cells| is_row && cells.chars().all(is_cell))
+    };
+    let is_square = |cells: &str| is_board(cells) && cells.len().isqrt().pow(2) == cells.len();
+    let is_drawn = |index: usize| {
+        let mut neighbours = [index.checked_sub(1), Some(index + 1)]
+            .into_iter()
+            .filter_map(row);
+        let is_like_row = |cells: &String| {
+            cells.contains(|c| c != '#') && neighbours.any(|other| other.len() == cells.len())
+        };
+        let first = fields(&lines[index]).find(|field| !is_count(field));
+        let has_walled_board =
+            first.is_some_and(|cells| cells.starts_with('#') && is_square(cells));
+        has_walled_board
+            || row(Some(index))
+                .filter(|cells| cells.len() < 16)
+                .as_ref()
+                .is_some_and(is_like_row)
+    };
+    Line::paragraphs_keeping(lines, is_drawn)
 }
 
 /// Whether it could be a board in one word, if a spoilt one.
 fn is_board(field: &str) -> bool {
     let is_car = |pair: &[u8]| pair[0] == pair[1] && pair[0].is_ascii_uppercase();
     let has_any_car =
-        has_car(field, 'r') && field.contains('.') || field.as_bytes().windows(2).any(is_car);
+        has_car(field, "r") && field.contains('.') || field.as_bytes().windows(2).any(is_car);
     field.len() >= 9 && has_any_car && (field.len() >= 16 || field.chars().all(is_cell))
 }
 
 pub(super) fn resembles(lines: &[Line], car: Option<char>) -> bool {
-    let has_red_car = |cells: &str| (RED_CARS.iter().chain(&car)).any(|&car| has_car(cells, car));
+    let car = car.map(String::from);
+    let has_red_car = |cells: &str| {
+        RED_CARS
+            .into_iter()
+            .chain(car.as_deref())
+            .any(|car| has_car(cells, car))
+    };
     let is_sound =
         |field: &str| is_board(field) && has_red_car(field) && field.chars().all(is_cell);
     let has_board = |line: &Line| {
         fields(line).any(is_sound) && fields(line).filter(|field| !is_count(field)).count() == 1
     };
-    let is_drawn =
-        |lines: &[Line]| drawn(split_headings(lines).1).is_some_and(|cells| has_red_car(&cells));
-    let paragraphs = Line::paragraphs(lines);
-    (paragraphs.iter()).any(|lines| lines.iter().any(has_board) || is_drawn(lines))
+    let is_drawn = |lines: &[Line]| {
+        drawn(split_headings(lines, None).1).is_some_and(|cells| has_red_car(&cells))
+    };
+    (paragraphs(lines).iter()).any(|lines| lines.iter().any(has_board) || is_drawn(lines))
 }
 
 /// Whether some line or paragraph has a board's cars and empty cells, whatever else it has.
@@ -77,7 +101,7 @@ pub(super) fn faintly_resembles(lines: &[Line]) -> bool {
         let cars = cells.matches(|c: char| c.is_ascii_uppercase()).count();
         is_board(cells) && empty >= 2 && 4 * (empty + cars) >= 3 * cells.len()
     };
-    Line::paragraphs(lines).iter().any(|lines| {
+    paragraphs(lines).iter().any(|lines| {
         let all = || lines.iter().flat_map(fields);
         all().any(is_like) || is_like(&String::from_iter(all()))
     })
@@ -89,7 +113,7 @@ fn drawn(lines: &[Line]) -> Option<String> {
     let row =
         |line: &Line| Some(fields(line).collect::<String>()).filter(|row| row.len() == lines.len());
     let rows: Vec<String> = lines.iter().map(row).collect::<Option<_>>()?;
-    let is_single = |&car: &char| rows.iter().filter(|row| has_car(row, car)).count() <= 1;
+    let is_single = |car: &&str| rows.iter().filter(|row| has_car(row, car)).count() <= 1;
     let is_one_board = rows.len() > 1 && (rows.len() < 9 || RED_CARS.iter().all(is_single));
     Some(rows.concat()).filter(|cells| is_one_board && cells.chars().all(is_cell))
 }
@@ -142,17 +166,24 @@ fn is_heading(line: &Line) -> bool {
 }
 
 /// The headings that a paragraph begins with, and its other lines.
-fn split_headings<'a, 'b>(lines: &'b [Line<'a>]) -> (&'b [Line<'a>], &'b [Line<'a>]) {
-    let count = lines.iter().take_while(|line| is_heading(line)).count();
+fn split_headings<'a, 'b>(
+    lines: &'b [Line<'a>],
+    mut last: Option<Line<'a>>,
+) -> (&'b [Line<'a>], &'b [Line<'a>]) {
+    let is_next =
+        |line: &&Line<'a>| is_heading(line) && !line.is_row_under(last.replace(**line), &["board"]);
+    let count = lines.iter().take_while(is_next).count();
     lines.split_at(if drawn(lines).is_some() { 0 } else { count })
 }
 
 pub(super) fn read(lines: &[Line], car: Option<char>) -> Vec<Level> {
     let (mut levels, mut heading) = (Vec::new(), None);
-    for mut paragraph in Line::paragraphs(lines) {
+    let car = car.map(String::from);
+    let car = car.as_deref();
+    for mut paragraph in paragraphs(lines) {
         // A spreadsheet writes an empty row as its separators.
         paragraph.retain(|line| fields(line).next().is_some());
-        let (titles, lines) = split_headings(&paragraph);
+        let (titles, lines) = split_headings(&paragraph, heading);
         heading = titles.last().copied().or(heading);
         if let Some(cells) = drawn(lines) {
             levels.push(Level::new(Line::span(lines), board(&cells, car)));
@@ -175,8 +206,8 @@ fn check_signs(line: Line, cells: &str) -> Result<()> {
         "塞车时间的棋盘上不能有 `{other}`"
     );
     Err(Error::new(cause).at(line.span_of(other)).hint(words!(
-        "cars are letters, `o` or `.` is empty, and `x` is a wall",
-        "车用字母表示，`o` 或 `.` 是空格，`x` 是墙"
+        "cars are letters, `o` or `.` is empty, and `x` or `#` is a wall",
+        "车用字母表示，`o` 或 `.` 是空格，`x` 或 `#` 是墙"
     )))
 }
 
@@ -228,7 +259,16 @@ fn usual_columns(line: Line) -> Option<Columns> {
     Some((row, board, claims))
 }
 
-fn record(line: Line, heading: Option<Line>, car: Option<char>) -> Result<Converted> {
+/// The board of a text that is one line of a database, such as `moves board positions`.
+pub(crate) fn board_of_record(text: &str) -> Option<&str> {
+    let [line] = Line::all(text.trim())[..] else {
+        return None;
+    };
+    let (row, column, _) = usual_columns(line)?;
+    Some(row[column]).filter(|cells| is_board(cells))
+}
+
+fn record(line: Line, heading: Option<Line>, car: Option<&str>) -> Result<ReadLevel> {
     let named = heading.and_then(|heading| named_columns(line, heading));
     let Some((row, column, claims)) = named.or_else(|| usual_columns(line)) else {
         let cause = words!(
@@ -242,8 +282,7 @@ fn record(line: Line, heading: Option<Line>, car: Option<char>) -> Result<Conver
     };
     let cells = row[column];
     check_signs(line, cells)?;
-    let converted = board(&cells.replace('/', ""), car);
-    let (mut keys, goal) = converted.map_err(|error| error.at(line.span_of(cells)))?;
+    let mut read = board(cells, car).map_err(|error| error.at(line.span_of(cells)))?;
     let claim = |key: &str, field: &str| {
         let count = count(field).ok_or_else(|| {
             let cause = words!("`{field}` is not a whole number", "`{field}` 不是整数");
@@ -258,91 +297,29 @@ fn record(line: Line, heading: Option<Line>, car: Option<char>) -> Result<Conver
     let claims = CLAIMS
         .iter()
         .zip(claims)
-        .filter_map(|((key, _), column)| Some(claim(key, row[column?])));
+        .filter_map(|((key, _), column)| Some((key, row[column?])))
+        .filter(|(_, field)| !begins_with_error_value(field))
+        .map(|(key, field)| claim(key, field));
     let claims = claims.collect::<Result<Vec<_>>>()?.join(", ");
     if !claims.is_empty() {
-        keys += &format!("expect = [{{ {claims} }}]\n");
+        read.keys += &format!("expect = [{{ {claims} }}]\n");
     }
-    Ok((keys, goal))
+    Ok(read)
 }
 
-/// The start and the goal of a board given as ASCII cells in reading order.
-fn board(cells: &str, car: Option<char>) -> Result<Converted> {
+/// A board given as ASCII cells in reading order: a square, or rows with `/` between them.
+fn board(cells: &str, car: Option<&str>) -> Result<ReadLevel> {
     let (count, side) = (cells.len(), cells.len().isqrt());
     check_cells(count)?;
-    if side * side != count {
-        let cause = words!(
-            "{count} cells do not make a square board",
-            "{count} 格拼不成正方形的棋盘"
-        );
-        return Err(Error::new(cause).hint(words!("a 6 by 6 board has 36", "6×6 的棋盘应有 36 格")));
+    let grid = Grid::parse(cells)?;
+    if cells.contains('/') {
+        return rush_hour::board(&grid.rectangular()?, car);
+    } else if side * side == count {
+        return rush_hour::board(&grid.folded(side).0, car);
     }
-    let plain = |c| match c {
-        _ if Some(c) == car => c,
-        'o' => '.',
-        'x' => '#',
-        _ => c,
-    };
-    let start: Vec<char> = cells.chars().map(plain).collect();
-    let mut cars: BTreeMap<char, Vec<usize>> = BTreeMap::new();
-    for (cell, &name) in start
-        .iter()
-        .enumerate()
-        .filter(|(_, name)| name.is_alphabetic())
-    {
-        cars.entry(name).or_default().push(cell);
-    }
-    let runs = |cells: &[usize], stride| {
-        cells.len() > 1 && cells.windows(2).all(|pair| pair[1] - pair[0] == stride)
-    };
-    let is_level =
-        |cells: &[usize]| runs(cells, 1) && cells[0] / side == cells[cells.len() - 1] / side;
-    if let Some((name, _)) = cars
-        .iter()
-        .find(|(_, cells)| !is_level(cells) && !runs(cells, side))
-    {
-        let cause = words!("`{name}` is not a car", "`{name}` 不是一辆车");
-        return Err(Error::new(cause).hint(words!(
-            "a car is two or more cells in a straight line, with a letter of its own; small `o` is empty and small `x` a wall",
-            "一辆车是连成直线的两格或更多格，各用一个字母；小写的 `o` 是空格，小写的 `x` 是墙"
-        )));
-    }
-    // The exit is beside the third row of six.
-    let is_in_exit_row = |name: &char| {
-        (cars.get(name)).is_some_and(|cells| is_level(cells) && cells[0] / side == (side - 1) / 2)
-    };
-    let car = car.or(RED_CARS.into_iter().find(is_in_exit_row));
-    let car = car.unwrap_or(RED_CARS[0]);
-    let Some(red) = cars.get(&car).filter(|cells| is_level(cells)) else {
-        let cause = words!(
-            "there is no car `{car}` lying along a row",
-            "没有横放的 `{car}` 车"
-        );
-        return Err(Error::new(cause).hint(words!(
-            "name the car to drive to the right edge with `--car`",
-            "请用 `--car` 指明要开到右边缘的那辆车"
-        )));
-    };
-    let row = red[0] / side + 1;
-    let exit = row * side - red.len()..row * side;
-    let draw = |key, cells: &[char]| {
-        picture(
-            key,
-            cells
-                .chunks(side)
-                .map(|row| row.iter().map(char::to_string).collect()),
-        )
-    };
-    if start[exit.clone()].contains(&'#') {
-        // No picture can put the car on a wall, but the question still has an answer.
-        let goal = format!("goal_when = \"at({}, {}) == '{car}'\"\n", row - 1, side - 1);
-        return Ok((draw("start", &start) + &goal, AssumedGoal::Car(car)));
-    }
-    let mut goal: Vec<char> = start
-        .iter()
-        .map(|&c| if c == '#' { c } else { '?' })
-        .collect();
-    goal[exit].fill(car);
-    let keys = draw("start", &start) + &draw("goal", &goal);
-    Ok((keys, AssumedGoal::Car(car)))
+    let cause = words!(
+        "{count} cells do not make a square board",
+        "{count} 格拼不成正方形的棋盘"
+    );
+    Err(Error::new(cause).hint(words!("a 6 by 6 board has 36", "6×6 的棋盘应有 36 格")))
 }

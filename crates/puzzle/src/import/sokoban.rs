@@ -1,8 +1,9 @@
 //! One Sokoban level, drawn in `# @ + $ * .`, as a board.
 
-use super::{AssumedGoal, Converted, Line, check_cells, expand_runs, picture};
+use super::{Line, check_cells, expand_runs};
 use crate::error::Result;
 use crate::file::{MAX_CELLS, plain_form, toml_string};
+use crate::games::{Assumption, Grid, ReadLevel};
 use crate::{Error, Words, words};
 
 pub(super) const RULES: &str = r#"kind = "board"
@@ -30,10 +31,34 @@ pub(super) fn is_board_sign(c: char) -> bool {
     sign(c).is_some() || c.is_ascii_digit() || "|()".contains(c)
 }
 
-pub(super) fn convert(rows: &[Line], title: Option<&str>) -> Result<Converted> {
-    let (keys, goal) = pictures(&grid(rows)?)?;
+/// A row in the signs of the reasoning-gym benchmark, where `+` is a wall, in the usual ones.
+pub(super) fn gym_row(line: &str) -> Option<Vec<u8>> {
+    let usual = |c: char| Some(b"#@+$*. "["+*%@$X-".find(c)?]);
+    let row: Vec<u8> = line
+        .chars()
+        .filter(|c| !c.is_whitespace())
+        .map(usual)
+        .collect::<Option<_>>()?;
+    matches!(row[..], [WALL, _, .., WALL]).then_some(row)
+}
+
+pub(super) fn convert(rows: &[Line], title: Option<&str>) -> Result<ReadLevel> {
+    let gym: Option<Vec<Vec<u8>>> = rows.iter().map(|line| gym_row(line.text)).collect();
+    let mut read = match gym.filter(|rows| rows.iter().all(|row| row.len() == rows[0].len())) {
+        Some(grid) if !grid.is_empty() => {
+            check_cells(grid.len() * grid[0].len())?;
+            let mut read = pictures(&grid)?;
+            read.assumed.push(Assumption::from(words!(
+                "The signs were read as reasoning-gym's: `+` is a wall, `*` the player, `@` a box and `X` a goal.",
+                "符号按 reasoning-gym 的写法读取：`+` 是墙，`*` 是搬运工，`@` 是箱子，`X` 是目标点。"
+            )));
+            read
+        }
+        _ => pictures(&grid(rows)?)?,
+    };
     let name = title.map(|title| format!("name = {}\n", toml_string(title)));
-    Ok((name.unwrap_or_default() + &keys, goal))
+    read.keys.insert_str(0, &name.unwrap_or_default());
+    Ok(read)
 }
 
 /// The level's signs, in rows of one length.
@@ -82,7 +107,7 @@ fn grid(lines: &[Line]) -> Result<Vec<Vec<u8>>> {
     Ok(rows)
 }
 
-fn pictures(grid: &[Vec<u8>]) -> Result<Converted> {
+fn pictures(grid: &[Vec<u8>]) -> Result<ReadLevel> {
     let fail = |cause: Words, hint: Words| Err(Error::new(cause).hint(hint));
     let (width, cells) = (grid.first().map_or(0, Vec::len), grid.concat());
     let places = |signs: &[u8]| {
@@ -104,10 +129,13 @@ fn pictures(grid: &[Vec<u8>]) -> Result<Converted> {
     };
     if boxes != goals || boxes == 0 {
         return fail(
-            words!(
-                "this level's boxes ({boxes}) and goals ({goals}) differ in number",
-                "这一关有 {boxes} 个箱子、{goals} 个目标点"
-            ),
+            match boxes + goals {
+                0 => words!("this level has no box to push", "这一关没有可推的箱子"),
+                _ => words!(
+                    "this level's boxes ({boxes}) and goals ({goals}) differ in number",
+                    "这一关有 {boxes} 个箱子、{goals} 个目标点"
+                ),
+            },
             words!(
                 "it needs as many `.` as `$`, and at least one",
                 "`.` 和 `$` 必须一样多，且至少有一个"
@@ -133,10 +161,8 @@ fn pictures(grid: &[Vec<u8>]) -> Result<Converted> {
             WALL | FLOOR | b'*' if !is_inside[cell] => "#".to_owned(),
             sign => name(sign).to_owned(),
         };
-        picture(
-            key,
-            (0..grid.len()).map(|row| (row * width..(row + 1) * width).map(cell).collect()),
-        )
+        let row = |row: usize| (row * width..(row + 1) * width).map(cell).collect();
+        Grid::from(Vec::from_iter((0..grid.len()).map(row))).line(key)
     };
     let start = draw("start", |sign| match sign {
         b'@' | b'+' => "@",
@@ -151,7 +177,7 @@ fn pictures(grid: &[Vec<u8>]) -> Result<Converted> {
     let is_kept = |&cell: &usize| is_goal(cells[cell]) && (is_inside[cell] || cells[cell] != b'*');
     let goals = (0..cells.len()).filter(is_kept);
     let goals = goals.map(|cell| (cell / width, cell % width)).collect();
-    Ok((start + &goal, AssumedGoal::Boxes(goals)))
+    Ok(ReadLevel::new(start + &goal, [Assumption::Boxes(goals)]))
 }
 
 /// For each cell, whether it can be reached from `start` without entering one of `barriers`.

@@ -4,9 +4,11 @@
 //! tell, so the lines of a list vote on a [`Form`], and all are read in the one that wins.
 
 use super::Line;
+use super::lines::count;
 use super::tray::{Size, Tray};
 use crate::error::Result;
 use crate::file::plain_form;
+use crate::games::is_gap;
 use crate::{Error, words};
 use std::borrow::Cow;
 use std::collections::{BTreeMap, HashMap};
@@ -28,14 +30,15 @@ fn tile(word: &str, radix: u32) -> Option<usize> {
         false => word.chars().map(plain_form).collect(),
     };
     match &*plain {
-        "." | "_" | "-" | "*" | "x" | "X" => Some(0),
+        "*" | "x" | "X" => Some(0),
+        sign if is_gap(sign) => Some(0),
         _ => usize::from_str_radix(&plain, radix).ok(),
     }
 }
 
 /// The numbers of a line, in rows where `/`, `;`, `|` or brackets divide it.
 pub(super) fn rows(line: Line) -> Result<Vec<Vec<usize>>> {
-    let is_gap = |c| {
+    let parts_words = |c| {
         matches!(
             plain_form(c),
             ' ' | ',' | '[' | '(' | '{' | '"' | '\'' | ':'
@@ -45,7 +48,7 @@ pub(super) fn rows(line: Line) -> Result<Vec<Vec<usize>>> {
         .text
         .split(|c| matches!(plain_form(c), '/' | ';' | '|' | ']' | ')' | '}'));
     let parts =
-        parts.map(|part| Vec::from_iter(part.split(is_gap).filter(|word| !word.is_empty())));
+        parts.map(|part| Vec::from_iter(part.split(parts_words).filter(|word| !word.is_empty())));
     let parts: Vec<Vec<&str>> = parts.filter(|words| !words.is_empty()).collect();
     // A spreadsheet puts `;` between single numbers, which make one row.
     let is_flat = line.text.contains(';') && parts.iter().all(|words| words.len() == 1);
@@ -62,9 +65,16 @@ pub(super) fn rows(line: Line) -> Result<Vec<Vec<usize>>> {
     parts.iter().map(row).collect()
 }
 
+/// The [`cells`] of a line that are not empty.
+pub(super) fn fields(line: Line) -> Vec<Line> {
+    let mut cells = cells(line);
+    cells.retain(|cell| !cell.text.is_empty());
+    cells
+}
+
 /// The parts of a line between separators that stand outside all quotes and brackets. Spaces
 /// separate only where nothing stronger does.
-pub(super) fn fields(line: Line) -> Vec<Line> {
+fn cells(line: Line) -> Vec<Line> {
     let (mut depth, mut is_quoted) = (0usize, false);
     let (mut strong, mut weak) = (Vec::new(), Vec::new());
     for (at, c) in line.text.char_indices() {
@@ -80,12 +90,13 @@ pub(super) fn fields(line: Line) -> Vec<Line> {
             _ => {}
         }
     }
-    let cuts = if strong.is_empty() { weak } else { strong };
+    let is_table = !strong.is_empty();
+    let cuts = if is_table { strong } else { weak };
     let starts = [0].into_iter().chain(cuts.iter().map(|cut| cut.end));
     let ends = cuts.iter().map(|cut| cut.start).chain([line.text.len()]);
     let parts = starts.zip(ends).map(|(start, end)| &line.text[start..end]);
     let parts = parts.map(|part| part.trim().trim_matches('"'));
-    let parts = parts.filter(|part| !part.is_empty());
+    let parts = parts.filter(|part| is_table || !part.is_empty());
     parts.map(|part| line.part(part)).collect()
 }
 
@@ -99,11 +110,12 @@ enum Form {
 }
 
 /// One line of a list, read.
+#[derive(Clone)]
 pub(super) struct Record {
     pub start: Tray,
     pub goal: Option<Tray>,
     /// The length of a shortest solution, where the line states one.
-    pub length: Option<usize>,
+    pub length: Option<i64>,
 }
 
 impl From<Tray> for Record {
@@ -124,22 +136,39 @@ pub(super) struct List {
     forms: HashMap<usize, Vec<Form>>,
     /// In small letters.
     headings: Vec<String>,
+    /// The column that the heading gives to goals.
+    goals: Option<usize>,
 }
 
 impl List {
     pub fn settle<'a>(
-        lines: impl Iterator<Item = Line<'a>>,
+        lines: impl Iterator<Item = Line<'a>> + Clone,
         heading: Option<Line>,
         size: Option<Size>,
     ) -> Self {
-        let headings = heading.map(fields).unwrap_or_default();
+        let headings = heading.map(cells).unwrap_or_default();
         let mut list = Self {
             size,
             forms: HashMap::new(),
             headings: (headings.iter().map(|name| name.text.to_lowercase())).collect(),
+            goals: None,
         };
+        // A column such as `target` may as well hold a number of moves or a time.
+        let holds_positions = |&at: &usize| {
+            let is_position = |cell: &Line| rows(*cell).is_ok_and(|rows| rows.concat().len() >= 4);
+            (lines.clone().take(ENOUGH_VOTES))
+                .any(|line| cells(line).get(at).is_some_and(is_position))
+        };
+        let is_length = |&at: &usize| list.is_headed(at, &LENGTH_WORDS);
+        let named = (0..list.headings.len()).filter(|&at| list.is_headed(at, &GOAL_WORDS));
+        let goals = Vec::from_iter(named.filter(|at| !is_length(at)).filter(holds_positions));
+        list.goals = goals
+            .first()
+            .copied()
+            .filter(|_| goals.len() == 1 && list.headings.len() > 1);
         let mut votes: HashMap<usize, BTreeMap<Form, usize>> = HashMap::new();
-        for fields in lines.map(fields) {
+        for line in lines {
+            let fields = list.fields(line);
             let cast = votes
                 .get(&fields.len())
                 .and_then(|tally| tally.values().max());
@@ -151,7 +180,8 @@ impl List {
             {
                 continue;
             }
-            let places = 0..fields.len().min(MOST_BEFORE + 1);
+            let places =
+                (0..fields.len().min(MOST_BEFORE + 1)).filter(|&at| Some(at) != list.goals);
             let forms = places.flat_map(|at| [Form::Field(at), Form::Spread(at)]);
             for form in forms.filter(|&form| list.tray(&fields, form).is_ok()) {
                 let tally = votes.entry(fields.len()).or_default();
@@ -160,11 +190,36 @@ impl List {
         }
         for (count, tally) in votes {
             let most = tally.values().copied().max();
-            let winners = tally.into_iter().filter(|&(_, votes)| Some(votes) == most);
+            // A second column of positions is never outvoted: it may be the start, with slips in it.
+            let is_position = |form: &Form| matches!(form, Form::Field(_));
+            let leads_as_position =
+                (tally.iter()).any(|(form, &votes)| is_position(form) && Some(votes) == most);
+            let winners = (tally.into_iter()).filter(|(form, votes)| {
+                Some(*votes) == most || leads_as_position && is_position(form)
+            });
             let winners = winners.map(|(form, _)| form).collect();
             list.forms.insert(count, winners);
         }
         list
+    }
+
+    /// Whether a line is a row of a table that has two columns of positions, if only a spoilt row.
+    pub fn is_row(&self, line: Line) -> bool {
+        let forms = self.forms.get(&self.fields(line).len());
+        self.goals.is_some()
+            || matches!(
+                forms.map(|forms| &forms[..]),
+                Some([Form::Field(_), Form::Field(_), ..])
+            )
+    }
+
+    /// The fields of a line. In a row of the table, empty ones keep their places.
+    fn fields<'a>(&self, line: Line<'a>) -> Vec<Line<'a>> {
+        let cells = cells(line);
+        match cells.len() == self.headings.len() {
+            true => cells,
+            false => fields(line),
+        }
     }
 
     /// How many fields the tiles take.
@@ -183,13 +238,16 @@ impl List {
         let (Form::Field(first) | Form::Spread(first)) = form;
         let tiles = fields[first..].iter().take(self.width(fields, form));
         let rows = match form {
-            Form::Field(_) => rows(fields[first])?,
+            Form::Field(_) => {
+                rows(fields[first]).map_err(|error| explained(error, fields[first]))?
+            }
             Form::Spread(_) => {
                 let number = |field: &Line| tile(field.text, 10).ok_or_else(|| not_a_tile(*field));
                 vec![tiles.map(number).collect::<Result<_>>()?]
             }
         };
-        let tray = Tray::from_rows(&rows, self.size)?;
+        let tray =
+            Tray::from_rows(&rows, self.size).map_err(|error| explained(error, fields[first]))?;
         // Beside other fields, a count such as 1234 or 2031 would pass for a puzzle.
         let least = match form {
             Form::Field(_) if self.size.is_none() && rows.len() == 1 => 9,
@@ -204,40 +262,79 @@ impl List {
         Err(Error::new(cause).hint(words!("write 0 for the gap", "空位请写 0")))
     }
 
-    /// The one column whose heading has one of these words.
-    fn column(&self, fields: &[Line], words: &[&str]) -> Option<usize> {
-        let is_named = |&at: &usize| words.iter().any(|word| self.headings[at].contains(word));
-        let mut named = (0..self.headings.len()).filter(is_named);
-        let is_table = self.headings.len() == fields.len();
-        named.next().filter(|_| is_table && named.next().is_none())
+    fn is_headed(&self, column: usize, words: &[&str]) -> bool {
+        words
+            .iter()
+            .any(|word| self.headings[column].contains(word))
+    }
+
+    /// The field with the length of a shortest solution, for tiles that end before `after`.
+    fn length(&self, fields: &[Line], after: usize) -> Option<i64> {
+        let mut named = (0..self.headings.len()).filter(|&at| self.is_headed(at, &LENGTH_WORDS));
+        let column = match self.headings.len() == fields.len() {
+            true => named.next().filter(|_| named.next().is_none()),
+            false => (after + 1 == fields.len()).then_some(after),
+        };
+        count(fields[column?].text)
     }
 
     pub fn read(&self, line: Line) -> Result<Record> {
         let whole = rows(line).and_then(|rows| Tray::from_rows(&rows, self.size));
-        if let Ok(start) = whole {
-            return Ok(start.into());
+        let fields = self.fields(line);
+        let has_goal =
+            |&at: &usize| fields.len() == self.headings.len() && !fields[at].text.is_empty();
+        if self.goals.is_some_and(|at| !has_goal(&at)) {
+            return Err(no_goal());
+        } else if whole.is_ok() && self.goals.is_none() {
+            return whole.map(Record::from);
         }
-        let fields = fields(line);
-        let mut forms = self.forms.get(&fields.len()).cloned().unwrap_or_default();
-        let goal = self.column(&fields, &GOAL_WORDS).map(Form::Field);
-        let goal = goal.filter(|goal| forms.len() > 1 && forms.contains(goal));
-        forms.retain(|&form| Some(form) != goal);
-        let form = match forms[..] {
-            [form] => form,
+        let form = match self.forms.get(&fields.len()).map_or(&[][..], |forms| forms) {
+            [form] => *form,
             [Form::Field(_), Form::Field(_), ..] => return Err(two_positions()),
+            // No row has a sound start. What is wrong with the longest field is the likely cause.
+            _ if self.goals.is_some() => {
+                let others = (0..fields.len()).filter(|&at| Some(at) != self.goals);
+                Form::Field(others.max_by_key(|&at| fields[at].text.len()).unwrap_or(0))
+            }
             _ => return whole.map(Record::from),
         };
         let (Form::Field(first) | Form::Spread(first)) = form;
-        let after = first + self.width(&fields, form);
-        let is_only_extra = self.headings.len() != fields.len() && after + 1 == fields.len();
-        let length = self.column(&fields, &LENGTH_WORDS);
-        let length = length.or(is_only_extra.then_some(after));
+        let goal = self.goals.map(|at| self.tray(&fields, Form::Field(at)));
         Ok(Record {
             start: self.tray(&fields, form)?,
-            goal: goal.map(|goal| self.tray(&fields, goal)).transpose()?,
-            length: length.and_then(|at| fields[at].text.parse().ok()),
+            goal: goal.transpose()?,
+            length: self.length(&fields, first + self.width(&fields, form)),
         })
     }
+}
+
+/// Points at the field, and names the likely cause where a spreadsheet has taken it for a number.
+fn explained(error: Error, field: Line) -> Error {
+    let error = error.at(Line::span(&[field]));
+    let is_whole = field.text.bytes().all(|byte| byte.is_ascii_digit());
+    let hint = match field.text.parse::<f64>() {
+        Ok(_) if is_whole && field.text.len() == 8 && !field.text.contains('0') => words!(
+            "the 0 for the gap is missing; a spreadsheet drops it from the front of a number, unless the column is text",
+            "缺少表示空位的 0；电子表格会去掉数字开头的 0，除非把这一列设为文本"
+        ),
+        Ok(number) if !is_whole && number > 1e6 => words!(
+            "a spreadsheet has rewritten these tiles as a number: make the column text",
+            "电子表格把这些数字块改写成了一个数：请把这一列设为文本"
+        ),
+        _ => return error,
+    };
+    error.hint(hint)
+}
+
+fn no_goal() -> Error {
+    let cause = words!(
+        "the table has a column of goals, and this row has nothing in it",
+        "表里有一列是目标，而这一行没有填"
+    );
+    Error::new(cause).hint(words!(
+        "give every row a cell under each heading",
+        "每一行在每个表头下面都要有一格"
+    ))
 }
 
 /// Whether the fields are different numbers, none larger than their count.

@@ -3,39 +3,92 @@
 use super::tile_fields::{List, Record, fields, rows};
 use super::tray::{Size, TileGoal, Tray};
 use super::{Blank, Import, Level, Line, TilePuzzle, check_cells};
-use crate::error::Result;
+use crate::error::{Result, Span};
 use crate::file::plain_form;
 use crate::{Error, words};
+
+/// What a heading may call a column of a table.
+const COLUMNS: [&str; 9] = [
+    "start", "state", "board", "tiles", "puzzle", "position", "initial", "goal", "moves",
+];
 
 /// A file's paragraphs of puzzles, without what only describes them.
 struct Body<'a> {
     paragraphs: Vec<Vec<Line<'a>>>,
     /// The last heading above the first puzzle, which may name the columns.
     heading: Option<Line<'a>>,
+    /// Where each label such as `Goal:` ends in the file.
+    goal_labels: Vec<usize>,
 }
 
 impl<'a> Body<'a> {
     fn of(lines: &[Line<'a>]) -> Self {
-        let lines = Vec::from_iter(lines.iter().map(|&line| without_index(line)));
+        let (mut bare, mut goal_labels) = (Vec::new(), Vec::new());
+        for &line in lines {
+            let Some((is_goal, rest)) = labelled(line) else {
+                bare.push(without_index(line));
+                continue;
+            };
+            goal_labels.extend(is_goal.then_some(rest.start));
+            // A label begins a paragraph.
+            bare.extend([rest.part(&rest.text[..0]), rest]);
+        }
         let (mut paragraphs, mut heading) = (Vec::new(), None);
-        for mut lines in Line::paragraphs(&lines) {
+        for mut lines in Line::paragraphs(&bare) {
             // A line of nothing but brackets or rules is decoration.
-            lines.retain(|line| line.text.contains(char::is_alphanumeric));
-            let is_first = paragraphs.is_empty();
-            let count = lines.iter().take_while(|&&line| is_heading(line)).count();
+            lines.retain(|line| {
+                line.text.contains(char::is_alphanumeric) || line.text.trim() == "."
+            });
+            let mut last = heading;
+            let is_next = |line: &&Line<'a>| {
+                is_heading(**line) && !line.is_row_under(last.replace(**line), &COLUMNS)
+            };
+            let count = lines.iter().take_while(is_next).count();
             let last = lines.drain(..count).next_back();
-            heading = last.filter(|_| is_first).or(heading);
+            heading = last.filter(|_| paragraphs.is_empty()).or(heading);
             paragraphs.extend((!lines.is_empty()).then_some(lines));
         }
         Self {
             paragraphs,
             heading,
+            goal_labels,
         }
     }
 
-    fn lines(&self) -> impl Iterator<Item = Line<'a>> {
+    fn lines(&self) -> impl Iterator<Item = Line<'a>> + Clone {
         self.paragraphs.iter().flatten().copied()
     }
+}
+
+/// For a line that begins with a label such as `Start:` or `Goal state`: whether it is a goal's,
+/// and the rest of the line.
+fn labelled(line: Line) -> Option<(bool, Line)> {
+    const GOAL: [&str; 7] = ["goal", "target", "final", "end", "目标", "终止", "最终"];
+    const START: [&str; 5] = ["start", "initial", "初始", "起始", "开始"];
+    const FILLERS: [&str; 8] = [
+        "the",
+        "state",
+        "position",
+        "board",
+        "configuration",
+        "状态",
+        "局面",
+        "棋盘",
+    ];
+    let (label, rest) = line
+        .text
+        .split_once([':', '：', '='])
+        .unwrap_or((line.text, &line.text[line.text.len()..]));
+    let label = label.trim_matches(|c: char| !c.is_alphabetic());
+    if label.len() > 40 || rest.is_empty() && line.text.matches(char::is_numeric).count() > 3 {
+        return None;
+    }
+    let word = FILLERS.iter().fold(label.to_lowercase(), |label, filler| {
+        label.replace(filler, "")
+    });
+    let word = word.trim_matches([' ', '_']);
+    (GOAL.contains(&word) || START.contains(&word))
+        .then(|| (GOAL.contains(&word), line.part(rest.trim_start())))
 }
 
 fn digit_runs(text: &str) -> impl Iterator<Item = &str> {
@@ -86,14 +139,14 @@ pub(super) fn resembles(lines: &[Line]) -> bool {
     2 * body.lines().filter(|&line| has_tiles(line)).count() >= body.lines().count().max(1)
 }
 
-/// Whether most lines have many digits, whatever else they have.
+/// Whether half the lines have many digits, whatever else they have.
 pub(super) fn faintly_resembles(lines: &[Line]) -> bool {
     let body = Body::of(lines);
     let is_numeric = |line: &Line| {
         let digits: usize = digit_runs(line.text).map(str::len).sum();
         digits >= 8 || digit_runs(line.text).count() >= 2 && 3 * digits >= line.text.len()
     };
-    2 * body.lines().filter(is_numeric).count() > body.lines().count()
+    2 * body.lines().filter(is_numeric).count() >= body.lines().count().max(1)
 }
 
 /// A sliding-tile line of this many rows and columns, as the text of a board's position.
@@ -169,19 +222,7 @@ pub(super) fn read(lines: &[Line], import: &Import, goal: Option<&str>) -> Resul
         }
     }
     let list = List::settle(body.lines(), body.heading, size);
-    let convert = |record: Record| {
-        // A stated length is a claim only where it is known which goal it is about.
-        let claim = (record.length).filter(|_| asked.is_some() || record.goal.is_some());
-        let goal = match (&asked, record.goal) {
-            (Some(asked), _) => asked.on(&record.start)?,
-            (None, Some(own)) if own.size() == record.start.size() => own,
-            (None, Some(_)) => return Err(goal_of_other_size()),
-            (None, None) => record.start.in_order(Blank::Last),
-        };
-        let start = record.start;
-        Ok(TilePuzzle { start, goal }.convert(claim))
-    };
-    let mut levels = Vec::new();
+    let mut records = Vec::new();
     for lines in &body.paragraphs {
         let (mut first, mut is_list) = (0, false);
         while first < lines.len() {
@@ -189,6 +230,7 @@ pub(super) fn read(lines: &[Line], import: &Import, goal: Option<&str>) -> Resul
             let listed = is_list.then(|| list.read(lines[first]).ok()).flatten();
             let height = match listed {
                 Some(_) => 1,
+                None if list.is_row(lines[first]) => 1,
                 None => next_height(&lines[first..], first == 0, size, is_record),
             };
             is_list = height == 1;
@@ -197,11 +239,75 @@ pub(super) fn read(lines: &[Line], import: &Import, goal: Option<&str>) -> Resul
                 _ => grid(&lines[first..first + height], size).map(Record::from),
             };
             let span = Line::span(&lines[first..first + height]);
-            levels.push(Level::new(span, record.and_then(convert)));
+            records.push((span, record));
             first += height;
         }
     }
-    Ok(levels)
+    let convert = |record: Record| {
+        let is_given = asked.is_some() || record.goal.is_some();
+        let goal = match (&asked, record.goal) {
+            (Some(asked), _) => asked.on(&record.start)?,
+            (None, Some(own)) if own.size() == record.start.size() => own,
+            (None, Some(_)) => return Err(goal_of_other_size()),
+            (None, None) => record.start.in_order(Blank::Last),
+        };
+        let start = record.start;
+        Ok(TilePuzzle { start, goal }.convert(is_given, record.length))
+    };
+    let level = |(span, record): Placed| Level::new(span, record.and_then(convert));
+    Ok(with_labelled_goals(records, &body.goal_labels)
+        .into_iter()
+        .map(level)
+        .collect())
+}
+
+/// A position of a file, or what is wrong with it, and where it stands.
+type Placed = (Span, Result<Record>);
+
+/// The first position after each label is the goal of the starts above it; or of those below it, in
+/// a file that begins with a goal. A goal that no start has is an error.
+fn with_labelled_goals(records: Vec<Placed>, labels: &[usize]) -> Vec<Placed> {
+    if labels.is_empty() {
+        return records;
+    }
+    let mut labels = labels.iter().peekable();
+    let mark = |placed: Placed| {
+        let passed = std::iter::from_fn(|| labels.next_if(|&&label| label <= placed.0.start));
+        (passed.count() > 0, placed)
+    };
+    let mut records = Vec::from_iter(records.into_iter().map(mark));
+    let goals_come_first = records.first().is_some_and(|(is_goal, _)| *is_goal);
+    if !goals_come_first {
+        records.reverse();
+    }
+    let mut puzzles = Vec::new();
+    for group in records.chunk_by(|_, (is_goal, _)| !is_goal) {
+        match group {
+            [(true, (span, _))] => {
+                let cause = words!("this goal has no start", "这个目标没有对应的起始局面");
+                let hint = words!(
+                    "write a start beside each goal",
+                    "请给每个目标都写上起始局面"
+                );
+                puzzles.push((*span, Err(Error::new(cause).hint(hint))));
+            }
+            [(true, (goal_span, goal)), starts @ ..] => {
+                for (_, (span, record)) in starts {
+                    let goal = goal.clone().map_err(|error| error.at(*goal_span));
+                    let with_goal = |record| {
+                        Ok(Record {
+                            goal: Some(goal?.start),
+                            ..record
+                        })
+                    };
+                    puzzles.push((*span, record.clone().and_then(with_goal)));
+                }
+            }
+            starts => puzzles.extend(starts.iter().map(|(_, placed)| placed.clone())),
+        }
+    }
+    puzzles.sort_by_key(|(span, _)| *span);
+    puzzles
 }
 
 fn goal_of_other_size() -> Error {

@@ -1,7 +1,8 @@
 //! A tray of sliding tiles, the goals that people give it, and which of them it can reach.
 
-use super::{AssumedGoal, Blank, Converted, check_cells, picture};
+use super::{Blank, check_cells};
 use crate::error::Result;
+use crate::games::{Assumption, Grid, ReadLevel};
 use crate::{Error, words};
 
 pub(super) const RULES: &str = "kind = \"board\"\nmoves = [\"step\"]\n";
@@ -10,10 +11,12 @@ pub(super) const RULES: &str = "kind = \"board\"\nmoves = [\"step\"]\n";
 pub(super) type Size = (usize, usize);
 
 /// Each of `0..tiles.len()` once, in reading order, with 0 for the gap.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug)]
 pub(crate) struct Tray {
     tiles: Vec<usize>,
     columns: usize,
+    /// What was written for the gap: 0, or the number after the last tile.
+    gap: usize,
 }
 
 /// A goal, for a tray of any size but `Position`.
@@ -24,7 +27,7 @@ pub(super) enum TileGoal {
     Position(Vec<Vec<usize>>),
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct TilePuzzle {
     pub start: Tray,
     pub goal: Tray,
@@ -47,7 +50,11 @@ impl Tray {
         });
         let cause = match odd_one {
             None if count > 1 => {
-                return Ok(Self { tiles, columns });
+                return Ok(Self {
+                    tiles,
+                    columns,
+                    gap,
+                });
             }
             None => words!("this puzzle has no tiles", "这个谜题一块数字也没有"),
             Some(&tile) if tile < count => words!("{tile} appears twice", "{tile} 出现了两次"),
@@ -105,8 +112,8 @@ impl Tray {
             ),
         };
         Err(Error::new(cause).hint(words!(
-            "write every tile and 0 for the gap; give rows and columns as in `--size 3x4`",
-            "请写出每一块，空位写 0；行数和列数用 `--size 3x4` 这样的选项给出"
+            "write every tile and 0 for the gap; put `/` after each row, or give rows and columns as in `--size 3x4`",
+            "请写出每一块，空位写 0；每行之后加上 `/`，或用 `--size 3x4` 这样的选项给出行数和列数"
         )))
     }
 
@@ -139,22 +146,22 @@ impl Tray {
             }
             cell = ahead(way).unwrap_or(cell);
         }
-        Self { tiles, columns }
+        Self { tiles, ..*self }
     }
 
     /// The cells as a board's picture has them.
-    fn rows(&self) -> impl Iterator<Item = Vec<String>> {
+    fn grid(&self) -> Grid {
         let name = |&tile: &usize| match tile {
             0 => ".".to_owned(),
             _ => tile.to_string(),
         };
         let rows = self.tiles.chunks(self.columns);
-        rows.map(move |row| row.iter().map(name).collect())
+        Vec::from_iter(rows.map(|row| row.iter().map(name).collect())).into()
     }
 
     /// As the text of a board's position.
     pub fn text(&self) -> String {
-        Vec::from_iter(self.rows().map(|row| row.join(" "))).join("/")
+        self.grid().position()
     }
 
     /// What no move changes: the parity of the arrangement plus that of the gap's row and column.
@@ -190,8 +197,8 @@ impl TileGoal {
             Self::Position(rows) => Tray::from_rows(rows, Some(start.size())).map_err(|_| {
                 let (rows, columns) = start.size();
                 let cause = words!(
-                    "this puzzle is {rows}x{columns}, and `--goal` is not",
-                    "这个谜题是 {rows}x{columns} 的，而 `--goal` 不是"
+                    "this puzzle is {rows}x{columns}, and the goal is not",
+                    "这个谜题是 {rows}x{columns} 的，而目标不是"
                 );
                 Error::new(cause).hint(words!(
                     "give a goal with the same tiles",
@@ -204,7 +211,7 @@ impl TileGoal {
 
 impl TilePuzzle {
     fn keys(&self) -> String {
-        picture("start", self.start.rows()) + &picture("goal", self.goal.rows())
+        self.start.grid().line("start") + &self.goal.grid().line("goal")
     }
 
     /// As a whole puzzle file.
@@ -212,10 +219,17 @@ impl TilePuzzle {
         RULES.to_owned() + &self.keys()
     }
 
-    pub(super) fn convert(self, shortest: Option<usize>) -> Converted {
-        let claim = shortest.and_then(|length| i64::try_from(length).ok());
-        let claim = claim.map(|length| format!("expect = [{{ shortest = {length} }}]\n"));
+    /// `is_given` says whether the goal is the user's own.
+    pub(super) fn convert(self, is_given: bool, shortest: Option<i64>) -> ReadLevel {
+        let claim = shortest.map(|length| format!("expect = [{{ shortest = {length} }}]\n"));
         let keys = self.keys() + &claim.unwrap_or_default();
-        (keys, AssumedGoal::Tiles(self))
+        let gap = self.start.gap;
+        let gap =
+            (gap != 0).then(|| words!("{gap} was read as the gap.", "{gap} 被当作空位。").into());
+        let goal = Assumption::Tiles {
+            puzzle: self,
+            is_given,
+        };
+        ReadLevel::new(keys, gap.into_iter().chain([goal]))
     }
 }

@@ -2,7 +2,7 @@
 //!
 //! Whatever may be a level is taken for one, so that a spoilt level is an error and not a comment.
 
-use super::sokoban::{self, FLOOR, WALL, is_board_sign, sign};
+use super::sokoban::{self, FLOOR, WALL, gym_row, is_board_sign, sign};
 use super::{Level, Line};
 use crate::file::plain_form;
 use std::ops::Range;
@@ -17,6 +17,8 @@ enum Sort {
     Rule,
     /// Neither words nor a row. A block of these may be a level in other signs.
     Signs,
+    /// A row in the signs of reasoning-gym.
+    Gym,
     Text,
 }
 
@@ -56,6 +58,9 @@ fn sort_of(line: &Line) -> Sort {
             return Sort::Doubtful;
         }
     }
+    if gym_row(text).is_some() {
+        return Sort::Gym;
+    }
     let is_prose = has_word(text) || text.contains(':');
     if text.is_empty() || text.starts_with(';') {
         Sort::Text
@@ -72,7 +77,8 @@ fn sort_of(line: &Line) -> Sort {
     }
 }
 
-/// The sort of each line. What stands between `Comment:` and `Comment-End:` is text.
+/// The sort of each line. What stands between `Comment:` and `Comment-End:` is text, unless another
+/// `Comment:` comes between them.
 fn sorts(lines: &[Line]) -> Vec<Sort> {
     let mut sorts: Vec<Sort> = lines.iter().map(sort_of).collect();
     let mut opening = None;
@@ -83,6 +89,7 @@ fn sorts(lines: &[Line]) -> Vec<Sort> {
             "comment-end" | "comment_end" => {
                 sorts[opening.take().unwrap_or(index)..index].fill(Sort::Text);
             }
+            _ if word.starts_with("comment:") => opening = None,
             _ => {}
         }
     }
@@ -140,13 +147,18 @@ fn find_levels(lines: &[Line]) -> Vec<Range<usize>> {
     });
     let is_foreign = |rows: &Range<usize>| rows.len() >= 3 && has(rows, b"@+") && has(rows, b"$");
     levels.extend(runs(&sorts, &[Sort::Signs]).filter(is_foreign));
+    levels.extend(runs(&sorts, &[Sort::Gym]).filter(|rows| rows.len() >= 3 && has(rows, b"@$")));
     levels.sort_by_key(|rows| rows.start);
     levels
 }
 
 /// Whether some row has a player or a box.
 pub(super) fn resembles(lines: &[Line]) -> bool {
-    let has_piece = |line: &Line| has_sign(line.text, b"@+$") && sort_of(line) == Sort::Row;
+    let has_piece = |line: &Line| match sort_of(line) {
+        Sort::Row => has_sign(line.text, b"@+$"),
+        Sort::Gym => has_sign(line.text, b"@$"),
+        _ => false,
+    };
     lines.iter().any(has_piece)
 }
 
@@ -184,7 +196,11 @@ fn title<'a>(above: &[Line<'a>], follows_level: bool, below: &[Line<'a>]) -> Opt
         let text = line
             .text
             .trim_matches(|c: char| c.is_whitespace() || ";'".contains(c));
-        titled(line).or((!text.contains(':')).then_some(text))
+        // `Author: Ann` is a field, and `Level 1: Warm up` a title.
+        let is_title =
+            |(key, _): (&str, &str)| key.contains(char::is_numeric) && !key.contains('/');
+        let is_field = text.split_once([':', '：']).is_some_and(|it| !is_title(it));
+        titled(line).or((!is_field && !is_solution(text)).then_some(text))
     };
     // Text that touches a level is its own; between two levels that it both touches, the later's.
     let is_parted = above.iter().any(|line| is_blank(&line));
@@ -200,4 +216,19 @@ fn title<'a>(above: &[Line<'a>], follows_level: bool, below: &[Line<'a>]) -> Opt
         .or_else(|| plain(before?))
         .or_else(|| plain(own.next()?));
     title.filter(|title| !title.is_empty())
+}
+
+/// Whether a line heads a saved solution, or holds its moves.
+fn is_solution(text: &str) -> bool {
+    let text = text.to_lowercase();
+    let first = text
+        .split(|c: char| !c.is_alphabetic())
+        .find(|word| *word != "best");
+    let is_heading = matches!(first, Some("solution" | "savegame" | "snapshot"))
+        && text
+            .split_whitespace()
+            .skip(2)
+            .all(|word| word.contains(|c: char| !c.is_alphabetic()));
+    let is_move = |c: char| "lurd()".contains(c) || c.is_ascii_digit();
+    is_heading || text.contains(char::is_alphabetic) && text.chars().all(is_move)
 }

@@ -1,6 +1,7 @@
 //! A puzzle file: its keys checked, its variants laid over it, and its cases compiled.
 
 mod claims;
+mod completeness;
 mod full_text;
 mod layers;
 mod pack;
@@ -10,16 +11,16 @@ pub use claims::{Claim, Shortest};
 pub use pack::PackLevel;
 
 use crate::context::{Context, PackNames, Param};
-use crate::error::Result;
+use crate::error::{Result, Span};
 use crate::expr::Compiler;
-use crate::file::{Item, Source, Table, Text, check_size, normalized, syntax};
-use crate::import::{Import, Level, Original, convert};
+use crate::file::{Data, Item, Source, Table, Text, check_size, normalized, syntax};
+use crate::import::{Import, Level, Original, convert, no_car_to_name};
 use crate::mechanics::Mechanics;
 use crate::{Error, Puzzle, colours, games, own_names, words};
 use fewest_model::Meter;
 use layers::{format_of, layers, metric, overlay, params};
 use std::collections::HashMap;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 /// Which of a file's puzzles is meant.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -45,6 +46,9 @@ pub struct PuzzleFile {
     variant_index: Arc<HashMap<String, usize>>,
     original: Option<Arc<Original>>,
     pack_names: Arc<PackNames>,
+    is_complete: Arc<OnceLock<bool>>,
+    /// The car to free, given from outside a file of `game = "rush-hour"`.
+    car: Option<char>,
 }
 
 impl PuzzleFile {
@@ -88,8 +92,18 @@ impl PuzzleFile {
                 variants: variants.into(),
                 original: original.map(Arc::new),
                 pack_names: Arc::default(),
+                is_complete: Arc::default(),
+                car: import.car,
             };
             if !file.is_imported() {
+                let mut tables = file
+                    .variants
+                    .iter()
+                    .map(|(_, table)| table)
+                    .chain([&file.base]);
+                if import.car.is_some() && !tables.any(games::has_cars) {
+                    return Err(no_car_to_name());
+                }
                 file.check_for_unused_keys()?;
             }
             Ok(file)
@@ -174,17 +188,6 @@ impl PuzzleFile {
         self.variants.iter().map(|(name, _)| name.as_str())
     }
 
-    /// Whether the file is a puzzle without any variant. The rules of a level pack may not be.
-    pub fn is_complete(&self) -> bool {
-        let has = |keys: &&[&str]| keys.iter().any(|key| self.base.get(key).is_some());
-        let is_level = ["game", "start"]
-            .iter()
-            .all(|key| self.base.get(key).is_some());
-        self.variants.is_empty()
-            || is_level
-            || format_of(&self.base).is_ok_and(|format| format.needs.iter().all(has))
-    }
-
     /// The parameters that a variant, or the file without one, has, with their usual values.
     pub fn params(&self, variant: Option<&str>) -> Result<Vec<(String, i64)>> {
         let params = self.layer(variant).and_then(|table| params(&table, &[]));
@@ -210,10 +213,11 @@ impl PuzzleFile {
                 return Err(error.clone().within(source));
             }
             let is_explorable = case.goal_optional && self.base.get("start").is_some();
-            if case.variant.is_none() && !self.is_complete() && !is_explorable {
+            if case.variant.is_none() && !self.has_needed_keys() && !is_explorable {
                 return Err(self.needs_a_variant());
             }
-            let table = games::expand(self.layer(case.variant.as_deref())?)?;
+            let (table, mut assumed) = games::read(self.layer(case.variant.as_deref())?)?;
+            assumed.extend(level.iter().flat_map(|(level, _)| level.assumed.clone()));
             let format = format_of(&table)?;
             let from = match (&case.from, table.get("from")) {
                 (Some(text), _) => Some(Text::outside(text)),
@@ -235,12 +239,29 @@ impl PuzzleFile {
                 from,
                 table,
             };
-            Puzzle::compile(self, case, format, context)
+            Puzzle::compile(self, case, format, context, assumed)
         };
-        compile().map_err(|error| match level {
+        compile().map_err(|error| {
+            let lacks_names = case.variant.is_none()
+                && error.limit().is_none()
+                && self.lacks_a_name_at(error.span());
+            self.placed(
+                if lacks_names {
+                    self.needs_a_variant()
+                } else {
+                    error
+                },
+                case,
+            )
+        })
+    }
+
+    /// An error of one case, pointing into the file as its owner wrote it.
+    pub(crate) fn placed(&self, error: Error, case: &Case) -> Error {
+        match self.level(case.variant.as_deref()) {
             Some((level, source)) => error.moved_to(level.span).within(source),
             None => error.within(&self.source),
-        })
+        }
     }
 
     pub(crate) fn source(&self) -> &Arc<Source> {
@@ -271,6 +292,20 @@ impl PuzzleFile {
 
     /// The file with a variant laid over it.
     fn layer(&self, variant: Option<&str>) -> Result<Table> {
+        let table = self.layer_as_written(variant)?;
+        let Some(car) = self.car.filter(|_| games::has_cars(&table)) else {
+            return Ok(table);
+        };
+        let item = Item {
+            key: Text::outside("car"),
+            span: Span::NOWHERE,
+            data: Data::Text(Text::outside(&car.to_string())),
+        };
+        let (items, span) = ([item].into(), table.span);
+        Ok(overlay(&table, &Table { items, span }, true))
+    }
+
+    fn layer_as_written(&self, variant: Option<&str>) -> Result<Table> {
         let Some(wanted) = variant.map(normalized) else {
             return Ok(self.base.clone());
         };

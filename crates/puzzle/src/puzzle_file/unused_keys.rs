@@ -10,7 +10,7 @@ impl PuzzleFile {
     pub(super) fn check_for_unused_keys(&self) -> Result<()> {
         let variants = self.variants.iter();
         let variants = variants.map(|(_, variant)| overlay(&self.base, variant, true));
-        let base = self.is_complete().then(|| self.base.clone());
+        let base = self.has_needed_keys().then(|| self.base.clone());
         let mut layers = Vec::new();
         for table in base.into_iter().chain(variants) {
             let unused = unused_keys(&table)?;
@@ -38,6 +38,11 @@ pub(super) fn unused_keys(table: &Table) -> Result<Vec<Error>> {
     Ok(unused)
 }
 
+/// The parts of an expression that may be names.
+pub(super) fn words_of(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| plain_form(c).is_ascii() && !c.is_alphanumeric() && c != '_')
+}
+
 fn unused_params(table: &Table) -> Vec<Error> {
     let Some(Data::Table(params)) = table.get("params").map(|item| &item.data) else {
         return Vec::new();
@@ -59,8 +64,7 @@ fn unused_params(table: &Table) -> Vec<Error> {
     };
     let mut unused: HashSet<&str> = params.items.iter().map(|param| &*param.key).collect();
     let mut strike = |text: &str| {
-        let is_gap = |c: char| plain_form(c).is_ascii() && !c.is_alphanumeric() && c != '_';
-        text.split(is_gap).for_each(|word| _ = unused.remove(word));
+        words_of(text).for_each(|word| _ = unused.remove(word));
         unused.is_empty()
     };
     // Keys count too: an entry to assign, `"p[n - 1]"`, is an expression.

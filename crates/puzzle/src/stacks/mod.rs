@@ -8,6 +8,7 @@ mod remarks;
 mod setup;
 mod slots;
 mod sorted;
+mod sorting;
 mod text;
 
 use crate::context::Context;
@@ -86,7 +87,7 @@ fn compile(context: &Context) -> Result<Compiled> {
         List::fixed(lists).unordered(setup.any_order).into(),
     );
     model.never = context.conditions(&setup.never, &scope)?;
-    if setup.must_sort {
+    if setup.sorting.is_some() {
         context.keep(
             8 * model.domains.len() * (setup.pieces.len() + 1),
             setup.span,
@@ -131,10 +132,10 @@ fn check_pieces_exist(context: &Context, setup: &Setup) -> Result<()> {
 
 /// 1 where the stacks are as `goal` shows them; under `any_order`, in any order.
 fn picture(setup: &Setup, encoding: &dyn Encoding) -> Expr {
-    if setup.must_sort {
+    if let Some(sorting) = &setup.sorting {
         let is_done = |stack| {
-            let fitting = (0..setup.counts.len()).filter(|&piece| setup.fills(piece, stack));
-            let contents = fitting.map(|piece| vec![piece; setup.counts[piece]]);
+            let filled = |piece| Some(vec![piece; sorting.height(setup, piece, stack)?]);
+            let contents = (0..setup.counts.len()).filter_map(filled);
             let contents = [Vec::new()].into_iter().chain(contents);
             Expr::any(contents.map(|pieces| encoding.holds(stack, &pieces)))
         };

@@ -45,7 +45,10 @@ impl Stacks {
     }
 
     pub(super) fn miscounted_names(&self) -> Option<Words> {
-        let usual = self.usual_count()?;
+        // Counts that cannot be sorted were refused when the file was read.
+        let usual = self
+            .usual_count()
+            .filter(|_| self.setup.sorting.is_none() || self.setup.capacities.is_none())?;
         let counts = self.setup.piece_names.all().iter().zip(&self.setup.counts);
         let odd = Vec::from_iter(counts.filter(|&(_, &count)| count != usual));
         let each = odd.iter().take(MOST_LISTED).map(|&(name, &count)| {

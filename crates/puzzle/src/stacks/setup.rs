@@ -1,13 +1,14 @@
 //! What a stacks file says, read and checked.
 
+use super::sorting::Sorting;
 use crate::context::Context;
 use crate::context::check_within;
 use crate::error::{Result, Span};
 use crate::expr::{Datum, Formula, Scope};
 use crate::file::{Data, Item, Text};
 use crate::names::{Names, check_count, split_at_sign};
-use crate::{Error, Words, words};
-use std::collections::{BTreeMap, BTreeSet};
+use crate::{Error, words};
+use std::collections::BTreeMap;
 
 /// Each stack from bottom to top, as indexes into [`Setup::pieces`].
 pub type Contents = Vec<Vec<usize>>;
@@ -34,8 +35,8 @@ pub struct Setup {
     pub start: Contents,
     /// `None` inside is a stack that does not matter.
     pub goal: Option<Vec<Option<Vec<usize>>>>,
-    /// Whether the goal is that each name fills a stack of its own.
-    pub must_sort: bool,
+    /// Where the goal is `"sorted"`.
+    pub sorting: Option<Sorting>,
     pub take: Take,
     pub is_liquid: bool,
     pub palette: fewest_scene::Palette,
@@ -116,8 +117,7 @@ impl Setup {
             capacities: (capacity.map(|item| capacities(context, item, count))).transpose()?,
             start: Vec::new(),
             goal: None,
-            must_sort: table.get("goal").is_some_and(|goal| goal.is_word("sorted"))
-                && !context.compiler.is_own_name("sorted"),
+            sorting: None,
             take: match table.word("take", crate::file::keys::TAKES)? {
                 "run" => Take::Run,
                 "any" => Take::Any,
@@ -134,8 +134,10 @@ impl Setup {
         if let Some(from) = &context.from {
             setup.start = setup.read_contents(from)?;
         }
-        match setup.must_sort {
-            true => setup.check_sortable()?,
+        let must_sort = table.get("goal").is_some_and(|goal| goal.is_word("sorted"))
+            && !context.compiler.is_own_name("sorted");
+        match must_sort {
+            true => setup.sorting = Some(Sorting::new(context, &setup)?),
             false => setup.read_goal(context)?,
         }
         setup.check_order_is_unused()?;
@@ -283,72 +285,6 @@ impl Setup {
         }
         self.goal = Some(goal);
         Ok(())
-    }
-
-    /// Whether all the pieces of one name would fill this stack.
-    pub fn fills(&self, piece: usize, stack: usize) -> bool {
-        self.capacities.is_none() || self.counts[piece] == self.capacity(stack)
-    }
-
-    /// One way to sort the pieces, and those for which no stack is left.
-    pub fn sorted(&self) -> (Contents, Vec<usize>) {
-        let (mut stacks, mut misfits) = (vec![Vec::new(); self.names.len()], Vec::new());
-        for piece in 0..self.counts.len() {
-            match (0..stacks.len())
-                .find(|&stack| stacks[stack].is_empty() && self.fills(piece, stack))
-            {
-                Some(stack) => stacks[stack] = vec![piece; self.counts[piece]],
-                None => misfits.push(piece),
-            }
-        }
-        (stacks, misfits)
-    }
-
-    /// Checks that there is a stack for each name to fill.
-    fn check_sortable(&self) -> Result<()> {
-        let (_, misfits) = self.sorted();
-        if misfits.is_empty() {
-            return Ok(());
-        }
-        let counted = misfits.iter().map(|&piece| {
-            let (name, count) = (self.piece_names.shown(piece), self.counts[piece]);
-            words!("{count} of `{name}`", "{count} 个 `{name}`")
-        });
-        let counted = Words::list(counted);
-        let sizes: BTreeSet<usize> = self.capacities.iter().flatten().copied().collect();
-        let sizes = Words::join(
-            sizes.iter().map(|size| words!("{size}", "{size}")),
-            " or ",
-            " 或 ",
-        );
-        let fits_some =
-            |&piece: &usize| (0..self.names.len()).any(|stack| self.fills(piece, stack));
-        let (cause, hint) = match misfits.iter().all(fits_some) {
-            true => (
-                words!(
-                    "there are too few stacks to sort into: none is left for {counted}",
-                    "堆数不够，分不开：{counted} 没有地方可放",
-                    counted
-                ),
-                words!(
-                    "check the spelling of the names, and write the empty stacks too",
-                    "请检查名字有没有写错，空的堆也要写出来"
-                ),
-            ),
-            false => (
-                words!(
-                    "each name must fill a stack of {sizes}, but there are {counted}",
-                    "每种都要正好装满一堆（{sizes} 个），但现在有 {counted}",
-                    sizes,
-                    counted
-                ),
-                words!(
-                    "look for a name that is misspelt, left out or taken for a similar one",
-                    "请检查有没有写错、漏写，或者把相近的两种弄混"
-                ),
-            ),
-        };
-        Err(Error::new(cause).at(self.span).hint(hint))
     }
 
     fn check_order_is_unused(&self) -> Result<()> {

@@ -212,8 +212,8 @@ impl Kind for Stacks {
     }
 
     fn goal_scenes(&self) -> Vec<Scene> {
-        if self.setup.must_sort {
-            return vec![self.scene_of(self.setup.sorted().0.into_iter().map(Some))];
+        if let Some(sorting) = &self.setup.sorting {
+            return vec![self.scene_of(sorting.example.iter().cloned().map(Some))];
         }
         let scene = |stacks: &Vec<_>| self.scene_of(stacks.iter().cloned());
         self.setup.goal.iter().map(scene).collect()

@@ -22,16 +22,35 @@ fn encodings_and_line_ends_change_nothing() {
         assert_reads_as(&clean, &marked);
         assert_reads_as(&clean, clean.replace('\n', "\r"));
         assert_reads_as(&clean, encoding_rs::GBK.encode(&windows).0);
-        for text in [&marked, &windows] {
+        for bytes in [u16::to_le_bytes, u16::to_be_bytes] {
             assert_reads_as(
                 &clean,
-                Vec::from_iter(text.encode_utf16().flat_map(u16::to_le_bytes)),
+                Vec::from_iter(marked.encode_utf16().flat_map(bytes)),
             );
-            assert_reads_as(
-                &clean,
-                Vec::from_iter(text.encode_utf16().flat_map(u16::to_be_bytes)),
-            );
+            let unmarked = Vec::from_iter(windows.encode_utf16().flat_map(bytes));
+            let error = PuzzleFile::parse("a.toml", &unmarked).unwrap_err();
+            assert!(error.to_string().contains("UTF-16"), "{error}");
         }
+    }
+}
+
+#[test]
+fn a_few_words_are_enough_to_tell_gbk_from_western_text() {
+    use encoding_rs::{GBK, WINDOWS_1252};
+    for (encoding, text) in [
+        (GBK, "start = '红 红 蓝 绿 | 蓝 绿 绿 红 | 绿 红 蓝 蓝 | |'"),
+        (GBK, "game = '点灯'"),
+        (GBK, "start = '張曹操馬/飛曹操超/黃關羽趙'"),
+        (GBK, "id,answer\n李四,无解"),
+        (GBK, "start = '●○●'"),
+        (WINDOWS_1252, "id,answer\nMüller,A>B"),
+        (WINDOWS_1252, "id,answer\nJosé,A>B"),
+        (WINDOWS_1252, "name = 'Türme von Hanoi, von Björn'"),
+    ] {
+        assert_eq!(
+            fewest_puzzle::decode(&encoding.encode(text).0).unwrap(),
+            text
+        );
     }
 }
 

@@ -367,13 +367,14 @@ fn the_car_in_the_exit_row_is_the_one_to_free() {
     let board =
         |top: &str, exit_row: &str| format!("{top}\n......\n{exit_row}\n......\n......\n......");
     for (top, exit_row, asked, car) in [
-        ("AA....", "XX....", None, 'X'),
-        ("AA....", "RR....", None, 'R'),
-        ("BB....", "rr....", None, 'r'),
-        ("XX....", "AA.RR.", None, 'A'),
-        ("AA.XX.", "BB....", None, 'A'),
-        ("AA....", "XX....", Some('A'), 'A'),
-        ("BB....", "QQ....", Some('Q'), 'Q'),
+        ("AA....", "XX....", None, "X"),
+        ("AA....", "RR....", None, "R"),
+        ("BB....", "rr....", None, "r"),
+        ("XX....", "AA.RR.", None, "R"),
+        ("AA.XX.", "BB....", None, "B"),
+        ("AA....", "BB.CC.", None, "A"),
+        ("AA....", "XX....", Some('A'), "A"),
+        ("BB....", "QQ....", Some('Q'), "Q"),
     ] {
         let mut import = Import::default();
         import.car = asked;
@@ -429,7 +430,7 @@ fn no_sokoban_level_is_taken_for_a_comment() {
 }
 
 #[test]
-fn a_title_is_read_as_declared_or_costs_only_itself() {
+fn a_title_is_read_as_declared_or_as_its_bytes_suggest() {
     let title = |name: &str, bytes: &[u8]| {
         let file = PuzzleFile::parse(name, bytes).unwrap();
         let puzzle = file.compile(&Case::default()).unwrap();
@@ -440,8 +441,7 @@ fn a_title_is_read_as_declared_or_costs_only_itself() {
         <SokobanLevels><Level Id='Caf\xe9s &amp; co'><L>#####</L><L>#@$.#</L><L>#####</L></Level>
         </SokobanLevels>";
     assert_eq!(title("a.slc", slc), "Caf\u{e9}s & co");
-    assert_eq!(title("a", b"; Caf\xe9\n#####\n#@$.#\n#####"), "Caf\u{fffd}");
-    assert!(PuzzleFile::parse("a", b"kind = 'board' # Caf\xe9\n").is_err());
+    assert_eq!(title("a", b"; Caf\xe9\n#####\n#@$.#\n#####"), "Caf\u{e9}");
 }
 
 #[test]

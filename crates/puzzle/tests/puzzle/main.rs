@@ -11,6 +11,7 @@ mod grid_oracle;
 mod imports;
 mod kinds;
 mod limits;
+mod misreadings;
 mod pddl;
 mod schema;
 mod slips;

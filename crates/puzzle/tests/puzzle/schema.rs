@@ -92,6 +92,23 @@ fn it_accepts_every_sound_file() {
 }
 
 #[test]
+fn it_accepts_a_ready_made_level_written_as_lists() {
+    let schema = schema();
+    for level in [
+        "game = 'tiles'\nstart = [[1, 2, 3], [4, 0, 6], [7, 5, 8]]\ngoal = [[1, 2, 3], [4, 5, 6], [7, 8, 0]]",
+        "game = 'tiles'\nstart = 123406758",
+        "game = 'rush-hour'\ncar = 'B'\nvariants.a.start = ['BB.', '...', '...']",
+        "game = 'water-sort'\nstart = ['a b', 'b a', '']",
+    ] {
+        assert!(is_valid(&schema, level), "{level}");
+    }
+    assert!(!is_valid(
+        &schema,
+        "kind = 'board'\nstart = [[1, 2], [3, 0]]"
+    ));
+}
+
+#[test]
 fn it_rejects_wrong_keys_words_and_types_at_any_depth() {
     let schema = schema();
     for text in [
