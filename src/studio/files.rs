@@ -5,6 +5,7 @@ use crate::pictures::Artist;
 use crate::{Error, Lang, Solver, Source, catalog, words};
 use serde::Deserialize;
 use serde_json::json;
+use std::path::Path;
 
 /// The catalogue. A server adds the file that it was given.
 pub fn shelf(lang: Lang) -> Reply {
@@ -66,7 +67,7 @@ pub(crate) fn editable(
     Ok(
         match converted.and_then(|source| source.file().export(None).ok()) {
             Some(text) => {
-                let name = std::path::Path::new(name).with_extension("toml");
+                let name = Path::new(name).with_extension("toml");
                 (name.to_string_lossy().into_owned(), text)
             }
             None => (name.to_owned(), fewest_puzzle::decode(bytes)?),
@@ -82,10 +83,20 @@ pub struct Saving {
     case: Choice,
 }
 
-/// The text to download. One that is not sound yet is saved as it is.
+/// The file to download. One that is not sound yet is saved as it is.
 pub fn save(Saving { name, text, case }: &Saving, solver: &Solver) -> Reply {
+    let source = Source::from_text(name, text).ok();
     let is_set = !case.params.is_empty() || case.metric.is_some();
-    let source = is_set.then(|| Source::from_text(name, text).ok()).flatten();
-    let written = source.and_then(|it| case.clone().within(&it).written_into(&it, solver));
-    Reply::json(&json!({ "text": written.as_ref().unwrap_or(text) }))
+    let written = (source.as_ref().filter(|_| is_set))
+        .and_then(|it| case.clone().within(it).written_into(it, solver));
+    let is_toml = source.map(|it| written.is_some() || !it.file().is_imported());
+    // A file's extension takes part in telling its format.
+    let path = Path::new(name);
+    let path = match (is_toml, path.extension()) {
+        (Some(true), _) | (None, None) => path.with_extension("toml"),
+        (Some(false), None) => path.with_extension("txt"),
+        (_, Some(_)) => path.to_owned(),
+    };
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    Reply::json(&json!({ "name": name, "text": written.as_ref().unwrap_or(text) }))
 }

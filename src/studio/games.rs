@@ -5,11 +5,13 @@ use super::{Choice, GONE, Language, Reply, Studio, locked, problem};
 use crate::pictures::Artist;
 use crate::player::{Action, Player};
 use crate::{Error, Lang, Session, Solver, Source, words};
+use fewest_disk::fingerprint;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use std::collections::BTreeMap;
 use std::hash::{BuildHasher, RandomState};
 use std::sync::{Arc, Mutex};
+use xxhash_rust::xxh3::xxh3_64;
 
 /// A page whose game was dropped opens it again, from the moves that it keeps.
 const MOST_GAMES: usize = 8;
@@ -119,11 +121,14 @@ impl Studio {
         let stage = Stage::new(&artist);
         // Random, so that a page from before a restart never finds another's game.
         let id = format!("{:016x}", RandomState::new().hash_one(0));
+        // The page keeps a game under this, so no comment or layout of the text may change it.
+        let meaning = format!("{} {start}", fingerprint::of_model(puzzle.model(), true));
         reply["game"] = json!({
             "table": id,
             "title": puzzle.title_in(stage.lang),
             "about": puzzle.about_in(stage.lang),
             "kind": puzzle.kind(),
+            "puzzle": format!("{:016x}", xxh3_64(meaning.as_bytes())),
             "start": start,
             "goals": Vec::from_iter(artist.goals().iter().map(|goal| stage.picture(goal))),
             "goalWhen": puzzle.inner().goal_when(),

@@ -4,7 +4,7 @@ use super::games::Game;
 use super::{Reply, Studio, locked};
 use crate::pictures::{Artist, Format, Subject, Undrawn};
 use crate::player::Player;
-use crate::{Answer, Error, Puzzle, Session, Solution, SolveOptions, Solver, Verdict, Words};
+use crate::{Answer, Error, Lang, Puzzle, Session, Solution, SolveOptions, Solver, Verdict, Words};
 use fewest_model::Step;
 use fewest_puzzle::State;
 use fewest_scene::{Motion, Scene};
@@ -29,6 +29,8 @@ enum Question {
     Solution,
     /// As `Solution`, which also becomes the game's line, to be stepped through from the start.
     Solve,
+    /// The game's own line, told as a solution is, if it reaches a goal.
+    Line,
     Count,
     Analyze,
 }
@@ -110,6 +112,15 @@ fn answer(asking: &Asking, game: &Game, solver: &Solver) -> Result<Value, Error>
             }
             solution(&answer, &Artist::new(&puzzle, solver.lang))
         }
+        Question::Line => {
+            session.seek(session.line().len());
+            let moves = session.turns().iter().enumerate().map(|(index, turn)| {
+                let before = session.state_after(index);
+                told(&puzzle, before, &turn.step, &turn.text, solver.lang)
+            });
+            let moves = session.is_solved().then(|| Vec::from_iter(moves));
+            json!({ "cost": session.cost(), "moves": moves })
+        }
         Question::Count => json!(solver.count(&puzzle)?),
         Question::Analyze => json!(solver.analyze(&puzzle)?),
     })
@@ -117,15 +128,10 @@ fn answer(asking: &Asking, game: &Game, solver: &Solver) -> Result<Value, Error>
 
 fn solution(answer: &Answer<Solution>, artist: &Artist) -> Value {
     let moves = answer.best().map(|best| {
-        let described = |((text, words), (before, step, _)): (_, (State, Step, _))| {
-            let is_free = step.cost == 0;
-            let arrow = is_free
-                .then(|| arrow(artist.puzzle, &before, &step))
-                .flatten();
-            json!({ "text": text, "words": words, "free": is_free, "arrow": arrow })
-        };
-        let moves = best.moves.iter().zip(artist.move_words(best));
-        Vec::from_iter(moves.zip(best.trail.turns(artist.puzzle)).map(described))
+        let moves = best.moves.iter().zip(best.trail.turns(artist.puzzle));
+        Vec::from_iter(moves.map(|(text, (before, step, _))| {
+            told(artist.puzzle, &before, &step, text, artist.lang)
+        }))
     });
     let lower_bound = match answer.verdict {
         Verdict::Limit { lower_bound, .. } | Verdict::Found { lower_bound, .. } => {
@@ -140,6 +146,14 @@ fn solution(answer: &Answer<Solution>, artist: &Artist) -> Value {
         "lowerBound": lower_bound,
         "moves": moves,
     })
+}
+
+/// One move of a solution, for someone who follows it.
+fn told(puzzle: &Puzzle, before: &State, step: &Step, text: &str, lang: Lang) -> Value {
+    let words = puzzle.inner().step_words(before, step);
+    let is_free = step.cost == 0;
+    let arrow = is_free.then(|| arrow(puzzle, before, step)).flatten();
+    json!({ "text": text, "words": words.get(lang), "free": is_free, "arrow": arrow })
 }
 
 /// The arrow for a move that takes one piece to the next cell.

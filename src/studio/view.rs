@@ -7,7 +7,7 @@ use fewest_draw::Page;
 use fewest_scene::{Motion, Scene, Spot};
 use serde_json::{Value, json};
 
-/// How much of a game's line, and of its legal moves, a page is sent.
+/// How much of a game's line, and of its legal moves, a page is sent in words.
 const LONGEST_LINE: usize = 2000;
 const MOST_LISTED: usize = 400;
 
@@ -70,6 +70,7 @@ impl Stage {
         let session = player.session();
         let line = session.line().iter().take(LONGEST_LINE).enumerate();
         let line = line.map(|(index, turn)| json!({ "text": turn.text, "words": player.turn_words(index, self.lang) }));
+        let beyond = session.line().iter().skip(LONGEST_LINE);
         let legal = (0..player.legal().min(MOST_LISTED)).map(|step| self.step(player, step));
         let choices = player.choices.iter().map(|&step| self.step(player, step));
         json!({
@@ -80,6 +81,7 @@ impl Stage {
             "cost": session.cost(),
             "solved": session.is_solved(),
             "line": Vec::from_iter(line),
+            "beyond": Vec::from_iter(beyond.map(|turn| &turn.text)),
             "upcoming": player.upcoming().map(|step| self.step(player, step)),
             "legal": Vec::from_iter(legal),
             "legalCount": player.legal(),

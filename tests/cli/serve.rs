@@ -3,7 +3,7 @@
 use crate::support::{Folder, fewest};
 use serde_json::{Value, json};
 use std::io::{BufRead, BufReader, Read, Write};
-use std::net::TcpStream;
+use std::net::{TcpListener, TcpStream};
 use std::process::Child;
 
 struct Server {
@@ -96,6 +96,16 @@ fn it_listens_on_loopback_and_answers_only_its_own_page() {
     fewest(&format!("serve --port {port}"))
         .exits(2)
         .complains("cannot listen");
+}
+
+/// On another port, the browser would show none of its drafts.
+#[test]
+fn it_stays_on_its_usual_port_even_if_that_is_busy() {
+    let _held_here_or_elsewhere = TcpListener::bind("127.0.0.1:8046");
+    fewest("serve")
+        .exits(2)
+        .complains("cannot listen on 127.0.0.1:8046")
+        .complains("only on the port where you made them");
 }
 
 #[test]
@@ -240,6 +250,67 @@ fn a_download_has_the_chosen_case_and_its_claims_still_hold() {
         let folder = Folder::new().with("a.toml", saved["text"].as_str().unwrap());
         assert_eq!(folder.run("solve a.toml --json").json()["length"], length);
         folder.run("check a.toml").exits(0);
+    }
+}
+
+#[test]
+fn a_download_is_named_so_that_it_is_read_again() {
+    let server = Server::start(&Folder::new(), "");
+    let level = "######\n#@$ .#\n######\n";
+    let jugs = "kind = 'jugs'\ncapacity = [2, 1]\ntap = true\ngoal = [2, 1]";
+    for (name, text, case, wanted) in [
+        ("bad.xsb", level, json!({}), "bad.xsb"),
+        ("in/bad.SOK", level, json!({}), "bad.SOK"),
+        ("tiles.txt", "1 2 3 4 0 6 7 5 8", json!({}), "tiles.txt"),
+        ("ferry", level, json!({}), "ferry.txt"),
+        ("bad.xsb", level, json!({ "metric": "push" }), "bad.toml"),
+        ("bad.xsb", jugs, json!({}), "bad.toml"),
+        ("ferry", jugs, json!({}), "ferry.toml"),
+    ] {
+        let saved = server.call("save", json!({ "name": name, "text": text, "case": case }));
+        assert_eq!(saved["name"], wanted);
+        let folder = Folder::new().with(wanted, saved["text"].as_str().unwrap());
+        let answer = folder.run(&format!("solve {wanted} --json")).json();
+        assert_eq!(answer["length"], 2, "{wanted}");
+    }
+    let broken = server.call("save", json!({ "name": "bad.xsb", "text": "#@$ #" }));
+    assert_eq!(broken["name"], "bad.xsb");
+}
+
+#[test]
+fn a_puzzle_is_known_by_its_meaning_and_not_by_its_text() {
+    let server = Server::start(&Folder::new(), "");
+    let puzzle = |text: &str| server.call("open", json!({ "text": text }))["game"]["puzzle"].take();
+    let ferry = fewest::catalog::find("ferry").unwrap().text();
+    assert_eq!(puzzle(ferry), puzzle(&format!("# A comment\n\n{ferry}")));
+    assert_ne!(
+        puzzle(ferry),
+        puzzle(&ferry.replace("seats = 2", "seats = 3"))
+    );
+    assert_ne!(puzzle(ferry), puzzle(&ferry.replace("rice", "corn")));
+}
+
+#[test]
+fn a_stored_solution_is_told_as_it_was_when_it_was_found() {
+    let server = Server::start(&Folder::new(), "");
+    for name in ["crates", "klotski", "ferry", "water-sort", "pancakes"] {
+        let table = server.open(name);
+        let ask = |question| server.call("ask", json!({ "table": table, "question": question }));
+        let found = ask("solution");
+        let moves = Vec::from_iter(
+            found["moves"]
+                .as_array()
+                .unwrap()
+                .iter()
+                .map(|it| &it["text"]),
+        );
+        let told = |moves: &[&Value]| {
+            server.call("act", json!({ "table": table, "line": { "moves": moves } }));
+            ask("line")
+        };
+        let whole = json!({ "cost": found["cost"], "moves": found["moves"] });
+        assert_eq!(told(&moves), whole, "{name}");
+        assert!(told(&moves[..1])["moves"].is_null(), "{name}");
     }
 }
 

@@ -4,7 +4,7 @@
 
 import { send } from "./api.js";
 import { make, part, svgUrl } from "./dom.js";
-import { draftOf, ownFiles } from "./drafts.js";
+import { Draft, ownFiles } from "./drafts.js";
 import { fragment } from "./links.js";
 import { lang, say } from "./words.js";
 
@@ -28,7 +28,7 @@ function thumbnail(name) {
  * @param {HTMLElement} image
  */
 function card(file, href, image = make("img", { src: "icon.svg", alt: "" })) {
-  const edited = draftOf(file).text === null ? "" : ` (${say().edited})`;
+  const edited = new Draft(file).text === null ? "" : ` (${say().edited})`;
   return make(
     "a",
     { href },

@@ -1,79 +1,180 @@
-// What outlives a reload: each file's edits, case and moves, in the browser's storage.
+// What outlives a reload of a file in the workshop: its edits, its chosen case, and its games.
 //
-// Tabs share the storage, so only the fields that have changed are ever written.
+// Each is stored apart, and only when this tab's user changes it. There is a game for each puzzle
+// that the file has been, so an edit or a control that is put back also brings the moves back.
+// Earlier releases stored all three under the file's own key, where they are still looked for.
 
-/** @import { Case, Line, PuzzleFile, Written } from "./types" */
+/** @import { Case, Game, Known, Line, PuzzleFile, Written } from "./types" */
+
+import {
+  forget,
+  isStored,
+  keysUnder,
+  newestFirst,
+  placeKey,
+  recall,
+  recallForTab,
+  remember,
+  rememberForTab,
+  rememberPlace,
+} from "./storage.js";
 
 /**
- * @typedef {object} Draft
- * @property {string | null} text `null` while unedited, so that changes on disk show.
+ * @typedef {object} Choice
  * @property {Case} case
- * @property {string[]} moves
- * @property {number} at
- * @property {string} given The case that the command line or a link chose.
- * @property {string} [base] The text that the edits were made to.
- * @property {string} [name] Of a file that exists only in this browser.
- * @property {string} [start] The position that the moves were made from.
- * @property {Line | null} [aside] The player's own moves, while a solution is on the board.
  * @property {Written} [written] What the text itself set, when it was last sound.
  */
 
-/** Names the format of what is stored. Fields that may be missing can be added to it. */
-const PREFIX = "fewest.1.";
+/**
+ * @typedef {object} Played
+ * @property {string} puzzle
+ * @property {string} start
+ * @property {string[]} moves
+ * @property {number} at
+ * @property {boolean} isSolvers Whether Solve put these moves on the board.
+ * @property {Line[]} aside The player's own lines that are not on the board, the latest first.
+ * @property {(Known & Line) | null} solution The best that Solve found, and the step reached in it.
+ */
+
 /** Begins the key of a file that is new, uploaded, or from a link. */
 const OWN = "own:";
 
-/** @param {string} key */
-export function recall(key) {
-  try {
-    return JSON.parse(localStorage.getItem(PREFIX + key) ?? "null");
-  } catch {
-    return null;
+/** @type {Played} */
+const UNPLAYED = {
+  puzzle: "",
+  start: "",
+  moves: [],
+  at: 0,
+  isSolvers: false,
+  aside: [],
+  solution: null,
+};
+
+/** @param {string} key A file's. */
+const choiceKey = (key) => `choice:${key}`;
+
+export class Draft {
+  /** @type {string | null} `null` while unedited, so that changes on disk show. */
+  text = null;
+  /** @type {string | undefined} The text that the edits were made to. */
+  base;
+  /** @type {Choice} */
+  choice;
+  /** The game on the board. Its moves may be more than the puzzle now allows. */
+  game = UNPLAYED;
+  /** Whether it was stored, and no longer is. The next change stores it again, whole. */
+  isDeleted = false;
+  #wasStored = false;
+
+  /** @param {PuzzleFile} file */
+  constructor(file) {
+    this.file = file;
+    this.catchUp();
+    // Other flags on the command line, or in a link, choose anew.
+    const kept = [recallForTab(choiceKey(file.key)), recall(file.key)].find(
+      (choice) => choice?.case && choice.given === this.#given,
+    );
+    this.choice = { case: kept?.case ?? file.case ?? {}, written: kept?.written };
   }
-}
 
-/**
- * @param {string} key
- * @param {unknown} value `null` forgets it.
- * @returns {boolean} Whether it was stored.
- */
-export function remember(key, value) {
-  try {
-    if (value === null) localStorage.removeItem(PREFIX + key);
-    else localStorage.setItem(PREFIX + key, JSON.stringify(value));
-    return true;
-  } catch {
-    return false;
+  get #given() {
+    return JSON.stringify(this.file.case ?? null);
   }
-}
 
-/**
- * @param {PuzzleFile} file
- * @returns {Draft}
- */
-export function draftOf(file) {
-  const given = JSON.stringify(file.case ?? null);
-  const fresh = { case: file.case ?? {}, moves: [], at: 0, given };
-  const kept = recall(file.key);
-  // Other flags on the command line begin another game, but edits stay.
-  return kept?.given === given ? kept : { ...fresh, text: kept?.text ?? null, base: kept?.base };
-}
+  #gameKey(puzzle = "") {
+    return placeKey(`game:${JSON.stringify(this.file.key)}:${puzzle}`);
+  }
 
-/**
- * @param {PuzzleFile} file
- * @param {Partial<Draft>} changes
- * @returns {boolean} Whether they were stored.
- */
-export function amend(file, changes) {
-  const own = isOwn(file) ? { name: file.name, base: file.text } : {};
-  return remember(file.key, { ...draftOf(file), ...own, ...changes });
-}
+  /** Takes in the edits that are stored. */
+  catchUp() {
+    const kept = recall(this.file.key);
+    this.isDeleted = this.#wasStored && !kept;
+    if (kept) [this.text, this.base, this.#wasStored] = [kept.text ?? null, kept.base, true];
+  }
 
-/** @param {(key: string) => void} onChange Hears of what another tab stores. */
-export function watchOtherTabs(onChange) {
-  addEventListener("storage", ({ key }) => {
-    if (key?.startsWith(PREFIX)) onChange(key.slice(PREFIX.length));
-  });
+  /** @returns {Played | null} This game as another tab has since left it. */
+  playedElsewhere() {
+    const stored = recall(this.#gameKey(this.game.puzzle));
+    return JSON.stringify(stored) === JSON.stringify(this.game) ? null : stored;
+  }
+
+  /**
+   * The game that was left in this puzzle, or else the moves last made from the same start.
+   * @param {Game} opened
+   * @returns {Played}
+   */
+  gameOf({ puzzle, start }) {
+    const own = recall(this.#gameKey(puzzle));
+    if (own) return own;
+    const others = newestFirst(this.#gameKey()).map(recall);
+    const old = this.#oldGame();
+    const games = [this.game, ...others, old];
+    const last = games.find((game) => game?.start === start && game.moves.length > 0);
+    const played = { ...(last ?? UNPLAYED), puzzle, start, solution: null };
+    // An earlier release did not note which puzzle its game was of. It is the one that opens first.
+    const isOld = old && others.length === 0 && (old.start || start) === start;
+    return isOld ? rememberPlace(this.#gameKey(puzzle), { ...old, puzzle, start }) : played;
+  }
+
+  /** @returns {Played | null} */
+  #oldGame() {
+    const { moves = [], at, start = "", aside, given } = recall(this.file.key) ?? {};
+    if (moves.length === 0 || (!start && given !== this.#given)) return null;
+    return { ...UNPLAYED, moves, at, start, aside: aside ? [aside] : [], isSolvers: !!aside };
+  }
+
+  /**
+   * @param {string} text
+   * @returns {boolean} Whether it was stored.
+   */
+  edit(text) {
+    this.#restore();
+    if (this.text === null) this.base = this.file.text;
+    this.text = text === this.file.text ? null : text;
+    return this.#storeText();
+  }
+
+  /** @param {Choice} choice */
+  choose(choice) {
+    this.#restore();
+    this.choice = choice;
+    rememberForTab(choiceKey(this.file.key), { ...choice, given: this.#given });
+  }
+
+  /** @param {Partial<Played>} changes */
+  play(changes) {
+    this.#restore();
+    this.game = rememberPlace(this.#gameKey(this.game.puzzle), { ...this.game, ...changes });
+  }
+
+  /**
+   * Stores a file that has no other home, unless it is stored already.
+   * @returns {boolean} Whether it will outlast the page.
+   */
+  house() {
+    return !isOwn(this.file) || isStored(this.file.key) || this.#storeText();
+  }
+
+  discard() {
+    const { key } = this.file;
+    for (const part of [key, choiceKey(key), ...keysUnder(this.#gameKey())]) forget(part);
+  }
+
+  #storeText() {
+    const { key, name } = this.file;
+    const own = isOwn(this.file) && { name, given: this.#given };
+    this.#wasStored = true;
+    const base = own ? this.file.text : this.base;
+    return remember(key, { ...own, ...recall(key), text: this.text, base });
+  }
+
+  #restore() {
+    if (!this.isDeleted) return void this.house();
+    this.isDeleted = false;
+    this.#storeText();
+    this.choose(this.choice);
+    if (this.game.puzzle) this.play({});
+  }
 }
 
 /** @param {PuzzleFile} file */
@@ -96,14 +197,10 @@ export function ownFile(name, text) {
 
 /** @returns {PuzzleFile[]} */
 export function ownFiles() {
-  /** @type {string[]} */
-  let keys = [];
-  try {
-    keys = Object.keys(localStorage).filter((key) => key.startsWith(PREFIX + OWN));
-  } catch {}
-  return keys.sort().flatMap((stored) => {
-    const key = stored.slice(PREFIX.length);
-    const { name, base, given } = recall(key) ?? {};
-    return base === undefined ? [] : [{ key, name, text: base, case: JSON.parse(given) }];
-  });
+  return keysUnder(OWN)
+    .sort()
+    .flatMap((key) => {
+      const { name, base, given } = { ...recall(key), ...recallForTab(choiceKey(key)) };
+      return base === undefined ? [] : [{ key, name, text: base, case: JSON.parse(given) }];
+    });
 }

@@ -32,6 +32,17 @@ export class Editor {
     this.show(null);
   }
 
+  /** @param {string} text As it was changed elsewhere. The caret stays among the same letters. */
+  follow(text) {
+    const [old, { selectionStart, selectionEnd }] = [this.text, this.#source];
+    this.text = text;
+    let same = 0;
+    while (same < old.length && old[same] === this.text[same]) same++;
+    const moved = (/** @type {number} */ offset) =>
+      offset <= same ? offset : Math.max(same, offset + this.text.length - old.length);
+    this.#source.setSelectionRange(moved(selectionStart), moved(selectionEnd));
+  }
+
   #copy() {
     const lines = this.text.split("\n");
     const rows = lines.slice(0, MOST_LINES).map((line, index) => {

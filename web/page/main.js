@@ -5,13 +5,15 @@
 import { call, isStatic } from "./api.js";
 import { showCatalogue } from "./catalogue.js";
 import { button, find, part, tell } from "./dom.js";
-import { amend, ownFile, ownFiles, recall, remember } from "./drafts.js";
+import { Draft, ownFile, ownFiles } from "./drafts.js";
 import { showHelp } from "./help.js";
 import { caseIn, fragment } from "./links.js";
 import { GAMES } from "./painter/games.js";
 import { paint, showGames } from "./painter/painter.js";
 import { messageOf } from "./refusal.js";
+import { whenServerReturns } from "./server.js";
 import * as steps from "./steps.js";
+import { recall, remember } from "./storage.js";
 import { lang, say, speak } from "./words.js";
 import * as workshop from "./workshop.js";
 
@@ -43,7 +45,8 @@ function fileIn(fields) {
   return shelf.families.flatMap(({ entries }) => entries).find(({ name }) => fields.has(name));
 }
 
-function route() {
+/** @param {boolean} isUpload Whether the address names a file that was just opened. */
+function route(isUpload = false) {
   workshop.leave();
   steps.leave();
   const fields = new URLSearchParams(location.hash.slice(1));
@@ -57,7 +60,7 @@ function route() {
     paint(game);
   } else if (file) {
     reveal("workshop");
-    workshop.enter(file);
+    workshop.enter(file, isUpload || fields.has("text"));
   } else if (fields.has("catalogue") || fields.has("draft")) {
     reveal("catalogue");
     showCatalogue(shelf);
@@ -72,18 +75,24 @@ function route() {
 
 /** @param {PuzzleFile} file */
 function adopt(file) {
-  if (amend(file, {})) location.assign(fragment({ draft: file.key }));
-  else location.assign(fragment({ text: file.text }));
+  const link = fragment(new Draft(file).house() ? { draft: file.key } : { text: file.text });
+  if (link !== location.hash) history.pushState(null, "", link);
+  route(true);
+  scrollTo(0, 0);
 }
 
-async function start() {
-  // The games need no engine to be shown, and it may still be on its way.
-  if (isStatic && location.hash === "") route();
+async function fetchShelf() {
   shelf = await call("shelf", { lang: lang() }).catch((error) => {
     report(error);
     return shelf;
   });
-  route();
+}
+
+/** Another editor may have saved the file meanwhile. */
+async function lookAtDisk() {
+  if (!shelf.given) return;
+  shelf = await call("shelf", { lang: lang() }).catch(() => shelf);
+  if (shelf.given) workshop.refresh(shelf.given);
 }
 
 function beginFile() {
@@ -107,23 +116,28 @@ part("upload").onchange = async () => {
   const request = { name: upload.name, bytes, lang: lang() };
   await call("convert", request).then(({ name, text }) => adopt(ownFile(name, text)), report);
 };
-button("language").onclick = () => {
+button("language").onclick = async () => {
   speak(lang() === "zh" ? "en" : "zh");
   remember("lang", lang());
-  start();
+  await fetchShelf();
+  if (document.body.dataset.view === "workshop") workshop.retell();
+  else route();
 };
 addEventListener("hashchange", () => {
   route();
   scrollTo(0, 0);
 });
-// Another editor may have saved the file meanwhile.
-addEventListener("focus", async () => {
-  if (!shelf.given) return;
-  shelf = await call("shelf", { lang: lang() }).catch(() => shelf);
-  if (shelf.given) workshop.refresh(shelf.given);
+addEventListener("focus", lookAtDisk);
+whenServerReturns(() => {
+  part("trouble").hidden = true;
+  if (document.body.dataset.view === "steps") route();
+  workshop.recover();
+  lookAtDisk();
 });
 
 // The server writes its own language into the page; the reader's choice comes first.
 const wanted = [lang(), navigator.language].some((tag) => tag.startsWith("zh")) ? "zh" : "en";
 speak(recall("lang") ?? wanted);
-start();
+// The games need no engine to be shown, and it may still be on its way.
+if (isStatic && location.hash === "") route();
+fetchShelf().then(() => route());

@@ -1,14 +1,16 @@
 // Solve, count, analyze and pictures: one at a time, with progress and a way to cancel.
 
+/** @import { Played } from "./drafts.js" */
 /** @import { Table } from "./table.js" */
-/** @import { Analysis, Answer, Line, Options, Solved } from "./types" */
+/** @import { Analysis, Answer, Known, Line, Options } from "./types" */
 
 import { isStatic } from "./api.js";
 import { barChart, facts } from "./charts.js";
 import { button, download, find, make, part } from "./dom.js";
 import { asPng } from "./png.js";
 import { messageOf } from "./refusal.js";
-import { describe, solve, standing } from "./solving.js";
+import { describe, known, solve, standing } from "./solving.js";
+import { haveSameMoves } from "./table.js";
 import { digits, say } from "./words.js";
 
 /**
@@ -17,8 +19,9 @@ import { digits, say } from "./words.js";
  * @property {() => string} name What downloads are called.
  * @property {(cost: number) => string} amount
  * @property {() => Promise<string | null>} obstacle Why nothing can be asked, once typing has settled.
- * @property {() => Line | null} aside The player's own moves, while a solution is on the board.
- * @property {(line: Line, aside: Line | null) => Promise<void>} load
+ * @property {() => Played} game
+ * @property {(changes: Partial<Played>) => void} keep
+ * @property {(line: Line, changes: Partial<Played>) => Promise<void>} load
  * @property {() => void} stopThinking
  */
 
@@ -30,8 +33,6 @@ function proof({ outcome, proof }) {
 export class Questions {
   #studio;
   #running = new AbortController();
-  /** @type {string[] | null} The solution on offer. */
-  #solution = null;
 
   /** @param {Studio} studio */
   constructor(studio) {
@@ -49,8 +50,11 @@ export class Questions {
       this.#run((options) => this.#picture(options, subject.value, "svg"));
     button("pixels").onclick = () =>
       this.#run((options) => this.#picture(options, subject.value, pixels()));
-    button("to-solution").onclick = () => this.#follow(this.#solution ?? []);
-    button("to-mine").onclick = () => studio.load(studio.aside() ?? studio.table.line, null);
+    button("to-solution").onclick = () => {
+      const { solution } = studio.game();
+      if (solution) this.#follow(solution, solution.at);
+    };
+    button("to-mine").onclick = () => this.#takeUpMine();
   }
 
   /**
@@ -59,7 +63,6 @@ export class Questions {
    */
   reset(problem) {
     this.#running.abort();
-    this.#solution = null;
     this.#end(problem ? [make("p", { className: "bad" }, problem)] : []);
   }
 
@@ -71,24 +74,56 @@ export class Questions {
     this.showWays();
   }
 
+  /** Says again what Solve found, if it was ever asked about the game that has just opened. */
+  begin() {
+    const { solution } = this.#studio.game();
+    if (solution) part("answer").replaceChildren(this.#verdict(solution));
+    this.showWays();
+  }
+
+  /** @param {Known} solution */
+  #verdict(solution) {
+    return make("p", {}, standing(solution, this.#studio.amount));
+  }
+
   #isOnSolution() {
-    const { moves } = this.#studio.table.line;
-    return this.#solution?.join("\n") === moves.join("\n");
+    return haveSameMoves(this.#studio.table.line, this.#studio.game().solution);
+  }
+
+  /** The line on the board if it is the player's own, and otherwise none. */
+  #mine() {
+    const { line } = this.#studio.table;
+    return line.moves.length > 0 && !this.#studio.game().isSolvers ? [line] : [];
   }
 
   /** Offers whichever of the solution and the player's own moves is not on the board. */
   showWays() {
-    button("to-solution").hidden = !this.#solution || this.#isOnSolution();
-    button("to-mine").hidden = !this.#studio.aside();
+    const { solution, aside } = this.#studio.game();
+    button("to-solution").hidden = !solution || this.#isOnSolution();
+    button("to-mine").hidden = aside.length === 0;
   }
 
-  /** @param {string[]} moves A solution to put on the board. The player's own moves are set aside. */
-  async #follow(moves) {
-    const { table, aside, load } = this.#studio;
-    const isOwn = table.line.moves.length > 0 && !this.#isOnSolution();
-    const isSame = table.line.moves.join("\n") === moves.join("\n");
-    this.#solution = moves;
-    await load({ moves, at: 0 }, isOwn && !isSame ? table.line : aside());
+  /**
+   * Puts a solution on the board. The player's own moves are set aside.
+   * @param {Known} found
+   */
+  #follow(found, at = 0) {
+    const solution = { ...found, at };
+    const mine = this.#mine().filter((line) => !haveSameMoves(line, found));
+    const aside = [...mine, ...this.#studio.game().aside];
+    return this.#studio.load(solution, { solution, aside, isSolvers: true });
+  }
+
+  /** What was on the board can be gone back to: a solution at its step, or own moves in turn. */
+  #takeUpMine() {
+    const { table, game, load } = this.#studio;
+    const {
+      solution,
+      aside: [latest, ...others],
+    } = game();
+    const left = solution && this.#isOnSolution() ? { ...solution, at: table.line.at } : solution;
+    const aside = [...others, ...this.#mine()];
+    if (latest) load(latest, { solution: left, aside, isSolvers: false });
   }
 
   /** @param {(options: Options) => Promise<Node[]>} ask */
@@ -124,27 +159,28 @@ export class Questions {
 
   /** @param {Options} options */
   async #solve(options) {
-    const { table, amount } = this.#studio;
-    const texts = (/** @type {Solved} */ solved) => solved.moves?.map((move) => move.text) ?? [];
-    const verdict = (/** @type {Solved} */ solved) => make("p", {}, standing(solved, amount));
-    /** @type {Solved | undefined} */
-    let first;
-    const last = await solve(table, options, (found) => {
+    const { table, amount, game, keep } = this.#studio;
+    /** @type {Promise<void> | undefined} */
+    let following;
+    const last = await solve(table, options, (first) => {
       if (options.signal?.aborted) return;
-      first = found;
-      part("answer").replaceChildren(verdict(found));
-      this.#follow(texts(found));
+      part("answer").replaceChildren(this.#verdict(known(first)));
+      following = this.#follow(known(first));
     });
-    if (!last.moves || options.signal?.aborted) return [proof(last)];
+    await following;
     await table.settled();
-    if (!first || (last.cost !== first.cost && this.#isOnSolution() && table.line.at === 0)) {
-      await this.#follow(texts(last));
-    } else if (last.cost !== first.cost) {
+    if (!last.moves || options.signal?.aborted) return [proof(last)];
+    const [best, first] = [known(last), following && game().solution];
+    if (first?.cost === best.cost) {
+      keep({ solution: { ...first, outcome: best.outcome, lowerBound: best.lowerBound } });
+    } else if (!first || (this.#isOnSolution() && table.line.at === 0)) {
+      await this.#follow(best);
+    } else {
       // Someone who has begun to step through the first one is not interrupted.
-      this.#solution = texts(last);
+      keep({ solution: { ...best, at: 0 } });
     }
     const how = make("p", { className: "quiet" }, say().stepThrough);
-    if (last.outcome !== "solved") return [verdict(last), how];
+    if (last.outcome !== "solved") return [this.#verdict(best), how];
     return [facts([[say().shortest, amount(last.cost ?? 0)]]), proof(last), how];
   }
 

@@ -7,6 +7,22 @@ import { say } from "./words.js";
 
 /** Milliseconds between looks at a search's progress. */
 const POLL = 250;
+/** Milliseconds between looks for a server that has stopped. */
+const LOOKOUT = 1000;
+
+let lookout = 0;
+let onReturn = () => {};
+
+/** @param {() => void} listener Hears that the server answers again, after it did not. */
+export function whenServerReturns(listener) {
+  onReturn = listener;
+}
+
+function stopped() {
+  const look = () => post("progress", {}).catch(() => {});
+  lookout ||= window.setInterval(look, LOOKOUT);
+  return new Refusal(0, { message: say().offline });
+}
 
 /**
  * @param {string} route
@@ -17,8 +33,13 @@ async function post(route, request, signal) {
   const headers = { "Content-Type": "application/json" };
   const details = { method: "POST", headers, body: JSON.stringify(request), signal };
   const response = await fetch(`api/${route}`, details).catch(() => {
-    throw signal?.aborted ? cancelled() : new Refusal(0, { message: say().offline });
+    throw signal?.aborted ? cancelled() : stopped();
   });
+  if (lookout) {
+    clearInterval(lookout);
+    lookout = 0;
+    onReturn();
+  }
   if (response.ok) return response;
   const message = response.status === TOO_LARGE ? say().tooLarge : response.statusText;
   throw new Refusal(response.status, await response.json().catch(() => ({ message })));

@@ -1,7 +1,7 @@
 // Looks for a solution in two stages: any at all, and then the shortest with its proof.
 
 /** @import { Table } from "./table.js" */
-/** @import { Options, Progress, Solved } from "./types" */
+/** @import { Known, Options, Progress, Solved } from "./types" */
 
 import { CANCELLED, hasStatus } from "./refusal.js";
 import { say } from "./words.js";
@@ -17,6 +17,16 @@ export async function solve(table, options, onFound) {
   const first = await table.ask({ question: "solution", any: true }, options);
   if (first.outcome !== "found") return first;
   onFound(first);
+  return shorten(table, options, first);
+}
+
+/**
+ * @param {Table} table
+ * @param {Options} options
+ * @param {Solved} first A solution that is not proven shortest.
+ * @returns {Promise<Solved>} The best that is known in the end.
+ */
+export async function shorten(table, options, first) {
   let lowerBound = first.lowerBound ?? 0;
   const onProgress = (/** @type {Progress} */ progress) => {
     lowerBound = Math.max(lowerBound, progress.lowerBound ?? 0);
@@ -32,8 +42,16 @@ export async function solve(table, options, onFound) {
 }
 
 /**
- * What is known of a solution's length, in a sentence.
  * @param {Solved} solved
+ * @returns {Known}
+ */
+export function known({ outcome, cost, lowerBound, moves }) {
+  return { outcome, cost: cost ?? 0, lowerBound, moves: moves?.map((move) => move.text) ?? [] };
+}
+
+/**
+ * What is known of a solution's length, in a sentence.
+ * @param {Pick<Solved, "outcome" | "cost" | "lowerBound">} solved
  * @param {(cost: number) => string} amount
  */
 export function standing({ outcome, cost, lowerBound }, amount) {

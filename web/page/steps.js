@@ -1,13 +1,15 @@
 // A level's solution, one large step at a time: the board, the move in words, and Next.
 
+/** @import { Followed } from "./answers.js" */
 /** @import { ReadyGame } from "./painter/types" */
-/** @import { Case, Game, Solved, SolvedMove, View } from "./types" */
+/** @import { Case, Game, Options, Solved, SolvedMove, Told, View } from "./types" */
 
+import { bestOf, followedIn, keepBest, keepFollowed } from "./answers.js";
 import { Board } from "./board.js";
-import { button, find, part, write } from "./dom.js";
+import { button, find, part, tell, write } from "./dom.js";
 import { fragment, puzzleLink, share } from "./links.js";
 import { messageOf } from "./refusal.js";
-import { describe, solve, standing } from "./solving.js";
+import { describe, shorten, solve, standing } from "./solving.js";
 import { Table } from "./table.js";
 import { say } from "./words.js";
 
@@ -21,6 +23,10 @@ let game = null;
 let steps = [];
 /** How many steps are made. The board may lag behind, while a key is held. */
 let made = 0;
+/** What all the steps cost. */
+let total = 0;
+/** Whether the user has taken this solution up, so that no other may take its place unasked. */
+let isBegun = false;
 let isCatchingUp = false;
 let countsPushes = false;
 
@@ -52,6 +58,8 @@ function announce(text, className) {
 
 /** @param {unknown} error */
 function fail(error) {
+  // The steps can still be read.
+  if (steps.length > 0) return tell(messageOf(error), "bad");
   announce(say().cannotSolve, "bad");
   write(part("steps-detail"), messageOf(error));
 }
@@ -62,7 +70,7 @@ function showWords() {
   write(part("steps-count"), step ? say().stepOf(made + 1, steps.length) : "");
   write(part("steps-words"), step?.at(-1)?.words ?? say().solved);
   write(part("steps-detail"), onTheWay.length > 0 ? say().first(onTheWay) : "");
-  button("previous").disabled = made === 0;
+  for (const id of ["previous", "steps-restart"]) button(id).disabled = made === 0;
   button("next").disabled = !step;
 }
 
@@ -90,43 +98,79 @@ async function catchUp() {
   }
 }
 
+const texts = () => steps.flat().map((move) => move.text);
+
 /** @param {number} change */
 function go(change) {
-  if (steps.length === 0) return;
-  made = Math.max(0, Math.min(steps.length, made + change));
+  const next = Math.max(0, Math.min(steps.length, made + change));
+  if (!game || steps.length === 0 || next === made) return;
+  [made, isBegun] = [next, true];
+  keepFollowed(game.puzzle, { moves: texts(), made });
   showWords();
   catchUp().catch(fail);
 }
 
-/** @param {Solved} solved */
-async function follow(solved) {
-  [steps, made] = [grouped(solved.moves ?? []), 0];
-  announce(standing(solved, amount), solved.outcome === "solved" ? "good" : "");
+/** Says how the solution that is followed stands, and offers a shorter one if any is known. */
+function showStanding() {
+  const puzzle = game?.puzzle ?? "";
+  const best = bestOf(puzzle);
+  const outcome = best?.cost === total ? best.outcome : "found";
+  const verdict = standing({ outcome, cost: total, lowerBound: best?.lowerBound ?? null }, amount);
+  announce(verdict, outcome === "solved" ? "good" : "");
+  button("shorter").hidden = !best || best.cost >= total;
+  if (!best) return;
+  const onclick = () => {
+    const followed = { moves: best.moves, made: 0 };
+    keepFollowed(puzzle, followed);
+    resume(followed).catch(fail);
+  };
+  Object.assign(button("shorter"), { onclick, textContent: say().shorter(amount(best.cost)) });
+}
+
+/** @param {Told} solution */
+async function follow({ moves, cost }, step = 0) {
+  [steps, total] = [grouped(moves ?? []), cost ?? 0];
+  made = Math.min(step, steps.length);
+  showStanding();
   showWords();
-  button("shorter").hidden = true;
-  showBoard(await table.load({ moves: steps.flat().map((move) => move.text), at: wanted() }));
+  showBoard(await table.load({ moves: texts(), at: wanted() }));
+}
+
+/**
+ * The engine replays a stored solution, and puts it in the words of the page's language.
+ * @param {Followed} followed
+ * @returns {Promise<Told | null>} `null` unless it solves the puzzle.
+ */
+async function resume({ moves, made }) {
+  const { signal } = visit;
+  steps = [];
+  if (!(await table.load({ moves, at: 0 }))) return null;
+  /** @type {Told} */
+  const told = await table.ask({ question: "line" }, { signal }).catch((error) => {
+    if (!signal.aborted) throw error;
+  });
+  if (signal.aborted || !told.moves) return null;
+  isBegun = true;
+  await follow(told, made);
+  return told;
 }
 
 /**
  * Someone who has begun to follow a solution keeps it, and is offered the shorter one.
+ * @param {string} puzzle
  * @param {Solved} last
- * @param {Solved | undefined} first
  */
-async function conclude(last, first) {
-  if (!last.moves) {
-    const isProven = last.outcome === "unsolvable";
-    announce(isProven ? say().noSolution : say().noneFound, "bad");
-    write(part("steps-words"), isProven ? say().checkLevel : "");
-    write(part("steps-detail"), last.proof);
-  } else if (first?.cost === last.cost) {
-    announce(standing(last, amount), last.outcome === "solved" ? "good" : "");
-  } else if (made === 0) {
-    await follow(last);
-  } else {
-    const onclick = () => follow(last).catch(fail);
-    const textContent = say().shorter(amount(last.cost ?? 0));
-    Object.assign(button("shorter"), { hidden: false, onclick, textContent });
+async function conclude(puzzle, last) {
+  if (last.moves) {
+    keepBest(puzzle, last);
+    if (isBegun || (steps.length > 0 && last.cost === total)) showStanding();
+    else await follow(last);
+    return;
   }
+  const isProven = last.outcome === "unsolvable";
+  announce(isProven ? say().noSolution : say().noneFound, "bad");
+  write(part("steps-words"), isProven ? say().checkLevel : "");
+  write(part("steps-detail"), last.proof);
 }
 
 /**
@@ -137,29 +181,33 @@ async function conclude(last, first) {
 async function search(text, chosen, signal) {
   const stop = new AbortController();
   button("steps-stop").onclick = () => stop.abort();
-  const opened = await table.open({ name: "level.toml", text, case: chosen, moves: [], at: 0 });
+  const opened = await table.open({ name: "level.toml", text, case: chosen });
   if (!opened) return;
   game = opened.game;
   countsPushes = opened.controls?.metric === "push";
   if (!game) return fail([opened.error?.message, opened.error?.hint].filter(Boolean).join(" — "));
   document.title = `${game.title} · Fewest`;
   board.show(game.view);
-  /** @type {Solved | undefined} */
-  let first;
-  const last = await solve(
-    table,
-    {
-      signal,
-      stop: stop.signal,
-      onProgress: (progress) => write(part("steps-progress"), describe(progress, amount)),
-    },
-    (found) => {
-      first = found;
-      write(part("steps-progress"), say().seekingShorter);
-      if (!signal.aborted) follow(found).catch(fail);
-    },
-  );
-  if (!signal.aborted) await conclude(last, first);
+  const { puzzle } = game;
+  const followed = followedIn(puzzle);
+  const resumed = followed && (await resume(followed));
+  if (signal.aborted || (resumed && bestOf(puzzle)?.outcome === "solved")) return;
+  /** @type {Options} */
+  const options = {
+    signal,
+    stop: stop.signal,
+    onProgress: (progress) => write(part("steps-progress"), describe(progress, amount)),
+  };
+  if (resumed) write(part("steps-progress"), say().seekingShorter);
+  const last = resumed
+    ? await shorten(table, options, { ...resumed, outcome: "found", proof: "", lowerBound: null })
+    : await solve(table, options, (first) => {
+        keepBest(puzzle, first);
+        if (signal.aborted) return;
+        write(part("steps-progress"), say().seekingShorter);
+        follow(first).catch(fail);
+      });
+  if (!signal.aborted) await conclude(puzzle, last);
 }
 
 /**
@@ -169,10 +217,10 @@ async function search(text, chosen, signal) {
  */
 export async function enter(text, chosen, painted) {
   const { signal } = visit;
-  [steps, made] = [[], 0];
+  [steps, made, isBegun] = [[], 0, false];
   for (const id of ["board", "count", "words", "detail", "progress"])
     part(`steps-${id}`).replaceChildren();
-  for (const id of ["previous", "next"]) button(id).disabled = true;
+  for (const id of ["previous", "next", "steps-restart"]) button(id).disabled = true;
   button("shorter").hidden = true;
   const back = painted ? fragment({ game: painted.name }) : "#games";
   Object.assign(find("steps-back", HTMLAnchorElement), { href: back });
@@ -192,6 +240,7 @@ export function leave() {
 
 button("next").onclick = () => go(1);
 button("previous").onclick = () => go(-1);
+button("steps-restart").onclick = () => go(-made);
 addEventListener("keydown", ({ key, altKey }) => {
   const change = { ArrowRight: 1, ArrowLeft: -1 }[key];
   if (change && !altKey && !part("steps").hidden) go(change);

@@ -1,10 +1,16 @@
 // One game in the engine. Changes reach it one at a time, in the order in which they were made.
 
-/** @import { Action, Line, Opened, Opening, Options, View } from "./types" */
+/** @import { Action, Game, Line, Opened, Opening, Options, View } from "./types" */
 
 import { call, send } from "./api.js";
 import { GONE, hasStatus } from "./refusal.js";
 import { lang } from "./words.js";
+
+/**
+ * @param {{ moves: string[] }} one
+ * @param {{ moves: string[] } | null} other
+ */
+export const haveSameMoves = (one, other) => one.moves.join("\n") === other?.moves.join("\n");
 
 export class Table {
   #id = "";
@@ -45,36 +51,41 @@ export class Table {
     this.#opening = null;
   }
 
-  /** @param {Omit<Opening, "lang">} details */
-  open(details) {
+  /**
+   * @param {Pick<Opening, "name" | "text" | "case">} details
+   * @param {(game: Game) => Line} [lineOf] The moves to begin with, once the puzzle is known.
+   */
+  open(details, lineOf) {
     this.close();
-    const opening = { ...details, lang: lang() };
-    this.#line = { moves: details.moves, at: details.at };
-    return this.#inTurn((signal) => this.#open(opening, signal));
+    this.#line = { moves: [], at: 0 };
+    const opening = { ...details, ...this.#line, lang: lang() };
+    return this.#inTurn((signal) => this.#open(opening, signal, lineOf));
   }
 
   /**
    * @param {Opening} opening
    * @param {AbortSignal} signal
+   * @param {(game: Game) => Line} [lineOf]
    */
-  async #open(opening, signal) {
+  async #open(opening, signal, lineOf) {
     const request = { ...opening, ...this.#line, replaces: this.#id };
     /** @type {Opened} */
     const opened = await call("open", request, { signal });
-    this.#id = opened.game?.table ?? this.#id;
-    if (opened.game && !signal.aborted) {
-      this.#opening = { ...opening, start: opened.game.start };
-      this.#note(opened.game.view);
-    }
+    const { game } = opened;
+    this.#id = game?.table ?? this.#id;
+    if (!game || signal.aborted) return opened;
+    const { moves = [], at = 0 } = lineOf?.(game) ?? {};
+    if (moves.length > 0)
+      game.view = await call("act", { table: game.table, line: { moves, at } }, { signal });
+    if (signal.aborted) return opened;
+    this.#opening = { ...opening, start: game.start };
+    this.#note(game.view);
     return opened;
   }
 
   /** @param {View} view */
-  #note({ line, length, at }) {
-    // A view holds only the beginning of a very long line.
-    const isKnown = length > line.length && length === this.#line.moves.length;
-    this.#line = { moves: isKnown ? this.#line.moves : line.map((move) => move.text), at };
-    return this.#line;
+  #note({ line, beyond, at }) {
+    this.#line = { moves: [...line.map((move) => move.text), ...beyond], at };
   }
 
   get line() {
@@ -94,7 +105,6 @@ export class Table {
         return request();
       });
       if (signal.aborted) return null;
-      if ("line" in change) this.#line = change.line;
       this.#note(view);
       return view;
     });
@@ -106,8 +116,8 @@ export class Table {
   }
 
   /** @param {Line} line Replaces the moves made, and those that can be redone. */
-  load(line) {
-    return this.#change({ line });
+  load({ moves, at }) {
+    return this.#change({ line: { moves, at } });
   }
 
   /** Resolves once all that was asked before has been done. */

@@ -86,7 +86,9 @@ export interface View {
   length: number;
   cost: number;
   solved: boolean;
+  /** The beginning of the line, and the rest of a very long one without words. */
   line: Move[];
+  beyond: string[];
   /** The move that would be redone. */
   upcoming: OfferedMove | null;
   legal: Move[];
@@ -104,6 +106,8 @@ export interface Game {
   title: string;
   about: string | null;
   kind: string;
+  /** The same for every text and case that mean this puzzle. */
+  puzzle: string;
   start: string;
   goals: string[];
   goalWhen: string | null;
@@ -146,6 +150,15 @@ export interface Solved {
   cost: number | null;
   lowerBound: number | null;
   moves: SolvedMove[] | null;
+}
+
+/** A game's own line, told as a solution is. It has no moves unless it reaches a goal. */
+export type Told = Pick<Solved, "cost" | "moves">;
+
+/** A solution as the page stores it. */
+export interface Known extends Pick<Solved, "outcome" | "lowerBound"> {
+  cost: number;
+  moves: string[];
 }
 
 /** The JSON of `fewest analyze`. */

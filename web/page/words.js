@@ -26,6 +26,9 @@ const en = {
   changedOnDisk: "The file has changed since you began these edits. Revert shows it as it is now.",
   showingEdits:
     "These are your edits, and the file may have changed since. Revert shows it as it is now.",
+  editedBefore: "You have edited this file before, and these are your edits. Revert drops them.",
+  deletedElsewhere:
+    "This file was deleted in another tab. To keep it, with your edits, change it or make a move.",
   newFile: `name = "My puzzle"
 kind = "board"
 # A dot is an empty cell, and # is no cell.
@@ -168,6 +171,8 @@ const zh = {
   confirmDiscard: "要从浏览器里删除这个文件吗？",
   changedOnDisk: "你开始修改之后，原文件又变了。按“还原”可查看它现在的内容。",
   showingEdits: "这里显示的是你的修改，原文件可能已经变了。按“还原”可查看它现在的内容。",
+  editedBefore: "你以前修改过这个文件，这里显示的是你的修改。按“还原”可放弃这些修改。",
+  deletedElsewhere: "这个文件已在另一个标签页里删除。想连同修改一起保留它，再改一处或走一步即可。",
   newFile: `name = "我的谜题"
 kind = "board"
 # 点表示空格，# 表示没有格子。

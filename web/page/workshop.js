@@ -1,55 +1,72 @@
 // The workshop: ties the editor, the game and the questions to one file and its draft.
 
-/** @import { Draft } from "./drafts.js" */
+/** @import { Played } from "./drafts.js" */
 /** @import { Case, Line, PuzzleFile, View } from "./types" */
 
 import { call } from "./api.js";
 import { badControl, showControls, yieldToText } from "./controls.js";
 import { button, download, part, tell, write } from "./dom.js";
-import { amend, draftOf, isOwn, remember, watchOtherTabs } from "./drafts.js";
+import { Draft, isOwn } from "./drafts.js";
 import { Editor } from "./editor.js";
 import { puzzleLink, share } from "./links.js";
 import { Play } from "./play.js";
 import { Questions } from "./questions.js";
 import { messageOf, Refusal } from "./refusal.js";
-import { Table } from "./table.js";
+import { watchOtherTabs } from "./storage.js";
+import { haveSameMoves, Table } from "./table.js";
 import { say } from "./words.js";
 
 /** Milliseconds of quiet after which typing reaches the board. */
 const TYPING_PAUSE = 200;
 const GAME_PARTS = ["playing", "ways", "lists"];
 
-/** @type {PuzzleFile} */
-let file = { key: "", name: "", text: "" };
-let draft = draftOf(file);
+let draft = new Draft({ key: "", name: "", text: "" });
 let isActive = false;
+/** Whether the user asked for the file as it was written, and got edits from before. */
+let hasOldEdits = false;
 /** The key of the file whose game is on show. */
 let shown = "";
 let typing = 0;
+/** Whether this tab's user has changed the text or the case since it was last compiled. */
+let isChangedHere = false;
 /** Resolves when the latest text has been compiled and shown. */
 let opening = Promise.resolve();
+/** @type {string | null} Why the engine gave no answer about the latest text. */
+let failure = null;
+let isFollowingOtherTab = false;
 
 const table = new Table();
 const editor = new Editor((text) => {
-  const base = draft.text === null ? file.text : draft.base;
-  save({ text: text === file.text ? null : text, base });
+  edit(text);
   clearTimeout(typing);
   typing = window.setTimeout(open, TYPING_PAUSE);
 });
-const play = new Play({ table, act: (action) => show(table.act(action)), report });
+const play = new Play({
+  table,
+  act: (action) => {
+    recover();
+    return show(table.act(action));
+  },
+  report,
+});
 const questions = new Questions({
   table,
-  name: () => stem(file),
+  name: stem,
   amount: (cost) => play.amount(cost),
   obstacle,
-  aside: () => draft.aside ?? null,
+  game: () => draft.game,
+  keep,
   load,
   stopThinking: () => play.stopThinking(),
 });
 
-/** @param {PuzzleFile} file */
-function stem({ name }) {
-  return name.replace(/^.*[\\/]|\.toml$/g, "");
+function stem() {
+  return draft.file.name.replace(/^.*[\\/]|\.toml$/g, "");
+}
+
+/** A file in another format keeps its extension. */
+function fileName() {
+  return /\.(?!toml$)\w+$/.test(draft.file.name) ? stem() : `${stem()}.toml`;
 }
 
 /** @param {unknown} error */
@@ -58,88 +75,122 @@ function report(error) {
   else tell(messageOf(error), "bad");
 }
 
-/** @param {Partial<Draft>} changes */
-function save(changes) {
-  Object.assign(draft, changes);
-  if (!amend(file, changes) && draft.text !== null) tell(say().unsaved, "bad");
+/** @param {string} text */
+function edit(text) {
+  if (!draft.edit(text)) tell(say().unsaved, "bad");
+  isChangedHere = true;
   showFileState();
 }
 
-function showFileState() {
-  button("revert").disabled = draft.text === null;
-  // A draft from before `base` was kept may be as stale as any.
-  const isStale = draft.text !== null && draft.base !== file.text;
-  const notice = draft.base === undefined ? say().showingEdits : say().changedOnDisk;
-  write(part("notice"), isStale ? notice : "");
+/** @param {Partial<Played>} changes */
+function keep(changes) {
+  draft.play(changes);
+  showFileState();
 }
 
-/** @param {Promise<View | null>} change */
-async function show(change) {
+function notice() {
+  if (draft.isDeleted) return say().deletedElsewhere;
+  if (draft.text === null) return "";
+  // A draft from before `base` was kept may be as stale as any.
+  if (draft.base === undefined) return say().showingEdits;
+  if (draft.base !== draft.file.text) return say().changedOnDisk;
+  return hasOldEdits ? say().editedBefore : "";
+}
+
+function showFileState() {
+  hasOldEdits &&= draft.text !== null;
+  button("revert").disabled = draft.text === null;
+  write(part("notice"), notice());
+}
+
+/**
+ * Shows and stores what the user did.
+ * @param {Promise<View | null>} change
+ * @param {Partial<Played>} [changes]
+ */
+async function show(change, changes) {
   const view = await change.catch(report);
   if (!view) return;
-  if (view.moved) save({ ...table.line, case: draft.case, start: draft.start });
+  const isSolvers = draft.game.isSolvers && haveSameMoves(table.line, draft.game);
+  if (view.moved) keep({ ...table.line, isSolvers, ...changes });
   play.show(view);
   questions.showWays();
 }
 
 /**
  * @param {Line} line
- * @param {Line | null} aside
+ * @param {Partial<Played>} changes
  */
-async function load(line, aside) {
+async function load(line, changes) {
   play.pause();
-  save({ aside });
-  await show(table.load(line));
+  await show(table.load(line), changes);
   play.reveal();
 }
 
 /** Waits for the latest text to be compiled, and says what keeps it from being asked about. */
 async function obstacle() {
-  if (typing) open();
+  if (typing || failure) open();
   for (let last; last !== opening; await last) last = opening;
   await table.settled();
-  return badControl() ?? (table.isOpen ? null : say().mendFirst);
+  return badControl() ?? failure ?? (table.isOpen ? null : say().mendFirst);
 }
 
 function open() {
   clearTimeout(typing);
-  typing = 0;
+  [typing, failure] = [0, null];
   questions.reset();
   play.stopThinking();
-  opening = compile().catch(report);
+  opening = compile().catch((error) => {
+    failure = messageOf(error);
+    report(error);
+  });
+}
+
+/** Sends the text again, if it did not reach the engine. */
+export function recover() {
+  if (isActive && failure) open();
 }
 
 /** While the text has an error, the last good board stays, greyed. */
 async function compile() {
-  const { moves, at, start } = draft;
-  const details = { name: file.name, text: editor.text, case: draft.case, moves, at, start };
-  const opened = await table.open(details);
+  const { file, choice } = draft;
+  let played = draft.game;
+  const opened = await table.open(
+    { name: file.name, text: editor.text, case: choice.case },
+    (game) => {
+      played = draft.gameOf(game);
+      return played;
+    },
+  );
   if (!opened) return;
   const { controls, error, game } = opened;
   if (controls) {
-    const yielded = yieldToText(controls.case, draft.written, controls.written);
-    save({ written: controls.written, ...(yielded && { case: yielded }) });
+    const yielded = yieldToText(choice.case, choice.written, controls.written);
+    const next = { case: yielded ?? choice.case, written: controls.written };
+    if (isChangedHere && JSON.stringify(next) !== JSON.stringify(choice)) draft.choose(next);
+    draft.choice = next;
     if (yielded) return compile();
+    if (!typing) isChangedHere = false;
   }
   editor.show(error);
   if (game) shown = file.key;
   for (const id of GAME_PARTS)
     Object.assign(part(id), { inert: !game, hidden: shown !== file.key });
-  if (shown !== file.key) play.clear(stem(file));
+  if (shown !== file.key) play.clear(stem());
   if (controls) showControls(controls, choose);
   if (!game) return;
-  const aside = game.start === (start ?? game.start) ? draft.aside : null;
-  const played = { ...table.line, case: controls?.case ?? {}, start: game.start, aside };
-  // Storing an unchanged game would undo a move that another tab has made since.
-  if (JSON.stringify({ ...draft, ...played }) !== JSON.stringify(draft)) save(played);
+  draft.game = played;
   play.begin(game);
-  questions.showWays();
+  questions.begin();
+  followOtherTab();
 }
 
 /** @param {Case | null} chosen */
 function choose(chosen) {
   if (chosen) {
-    save({ case: chosen, moves: [], at: 0, aside: null });
+    draft.choose({ ...draft.choice, case: chosen });
+    isChangedHere = true;
+    showFileState();
     return open();
   }
   questions.reset(badControl());
@@ -147,12 +198,20 @@ function choose(chosen) {
   for (const id of GAME_PARTS) part(id).inert = true;
 }
 
-/** @param {PuzzleFile} chosen */
-export function enter(chosen) {
-  [file, draft, isActive] = [chosen, draftOf(chosen), true];
+/**
+ * @param {PuzzleFile} file
+ * @param {boolean} isFromOutside Whether it came by Open or by a link, which know of no edits.
+ */
+export function enter(file, isFromOutside) {
+  [draft, isActive, hasOldEdits, isChangedHere] = [new Draft(file), true, isFromOutside, false];
   editor.text = draft.text ?? file.text;
-  part("file-name").textContent = `${stem(file)}.toml`;
+  part("file-name").textContent = fileName();
   button("discard").hidden = !isOwn(file);
+  retell();
+}
+
+/** Shows all again, in the page's language. */
+export function retell() {
   showFileState();
   open();
 }
@@ -167,38 +226,64 @@ export function leave() {
   table.close();
 }
 
-/** @param {PuzzleFile} fresh A file as it now is on disk. */
-export function refresh(fresh) {
-  if (!isActive || fresh.key !== file.key || fresh.text === file.text) return;
-  file = fresh;
+/** Shows the draft's text, after a change that was not typed here. */
+function showText() {
+  const before = editor.text;
   showFileState();
-  if (draft.text === null) enter(file);
+  if (before === (draft.text ?? draft.file.text)) return;
+  editor.follow(draft.text ?? draft.file.text);
+  open();
 }
 
-watchOtherTabs((key) => {
-  const { text, base } = draftOf(file);
-  if (!isActive || key !== file.key || text === draft.text) return;
-  Object.assign(draft, { text, base });
-  editor.text = text ?? file.text;
-  showFileState();
-  open();
+/** @param {PuzzleFile} fresh A file as it now is on disk. */
+export function refresh(fresh) {
+  if (!isActive || fresh.key !== draft.file.key || fresh.text === draft.file.text) return;
+  draft.file = fresh;
+  showText();
+}
+
+/** Tabs on one puzzle share its game, so that a move in one never replaces the other's moves. */
+async function followOtherTab() {
+  const played = table.isOpen && !isFollowingOtherTab && draft.playedElsewhere();
+  if (!played) return;
+  isFollowingOtherTab = true;
+  play.pause();
+  const view = await table.load(played).catch(report);
+  isFollowingOtherTab = false;
+  if (!view) return;
+  draft.game = played;
+  play.show(view);
+  questions.showWays();
+  followOtherTab();
+}
+
+watchOtherTabs(() => {
+  if (!isActive) return;
+  const { text } = draft;
+  draft.catchUp();
+  if (draft.text === text) showFileState();
+  else showText();
+  followOtherTab();
 });
 
 button("save").onclick = async () => {
-  const request = { name: file.name, text: editor.text, case: draft.case };
+  const request = { name: draft.file.name, text: editor.text, case: draft.choice.case };
   // The text can be saved even when the engine has gone.
-  const { text } = await call("save", request).catch(() => request);
-  download(`${stem(file)}.toml`, new Blob([text]));
+  const { name, text } = await call("save", request).catch(() => ({
+    ...request,
+    name: fileName(),
+  }));
+  download(name, new Blob([text]));
 };
-button("share").onclick = () => share(puzzleLink("text", editor.text, draft.case));
+button("share").onclick = () => share(puzzleLink("text", editor.text, draft.choice.case));
 button("revert").onclick = () => {
   if (!confirm(say().confirmRevert)) return;
-  save({ text: null });
-  enter(file);
+  edit(draft.file.text);
+  showText();
 };
 button("discard").onclick = () => {
   if (!confirm(say().confirmDiscard)) return;
   leave();
-  remember(file.key, null);
+  draft.discard();
   location.replace("#catalogue");
 };

@@ -23,5 +23,7 @@ service.addEventListener("activate", (/** @type {Lifecycle} */ event) => {
 
 service.addEventListener("fetch", (/** @type {Interception} */ event) => {
   const kept = caches.match(event.request, { cacheName: FAMILY + VERSION, ignoreSearch: true });
-  event.respondWith(kept.then((response) => response ?? fetch(event.request)));
+  // A host may have redirected the request that filled the cache, and a browser opens no page from
+  // a response that says so. A copy does not.
+  event.respondWith(kept.then((hit) => (hit ? new Response(hit.body, hit) : fetch(event.request))));
 });

@@ -1,73 +1,8 @@
-// The editor, its controls and its drafts.
-
-/** @import { Page } from "playwright-core" */
+// The editor and its controls.
 
 import assert from "node:assert/strict";
 import { readFile } from "node:fs/promises";
-import { middle, shows, spot, toGo, visit } from "./visit.js";
-
-/**
- * @param {Page} page
- * @param {string | RegExp} old
- * @param {string} replacement
- */
-async function edit(page, old, replacement) {
-  await page.fill("#source", (await page.inputValue("#source")).replace(old, replacement));
-}
-
-/**
- * @param {Page} page
- * @param {string} value
- */
-async function setN(page, value) {
-  await page.fill("[name=param-n]", value);
-  await page.keyboard.press("Enter");
-}
-
-visit("a move in one tab does not erase an edit in another", "ferry", async (page) => {
-  const other = await page.context().newPage();
-  await other.goto(page.url());
-  await toGo(other, 7);
-  await toGo(page, 7);
-  await edit(page, "seats = 2", "seats = 4");
-  await toGo(other, 1);
-  await other.click("#hint");
-  await other.click("#hint");
-  await shows(other, "outlook", "Solved");
-  await page.reload();
-  await shows(page, "outlook", "Solved");
-  assert.match(await page.inputValue("#source"), /seats = 4/);
-});
-
-visit("an edit in one tab does not erase a move in another", "ferry", async (page) => {
-  const other = await page.context().newPage();
-  await other.goto(page.url());
-  await toGo(other, 7);
-  await toGo(page, 7);
-  await other.click("#hint");
-  await other.click("#hint");
-  await toGo(other, 6);
-  await other.close();
-  await edit(page, "seats = 2", "seats = 4");
-  await toGo(page, 1);
-  await page.reload();
-  await shows(page, "used", "1 move");
-});
-
-visit("a draft of the first release opens whole", "", async (page) => {
-  const text =
-    'kind = "jugs"\nparams = { n = 1 }\ncapacity = [5, 3]\ntap = true\ngoal = ["n", 3]\n';
-  const draft = { text, case: { params: { n: 2 } }, moves: ["tap>A", "A>B"], at: 1, given: "null" };
-  await page.evaluate(
-    (kept) => localStorage.setItem("fewest.1.catalog:decanting", kept),
-    JSON.stringify(draft),
-  );
-  await page.evaluate(() => location.assign("#decanting"));
-  await toGo(page, 1);
-  assert.equal(await page.inputValue("#source"), text);
-  await page.click("#redo");
-  await shows(page, "outlook", "Solved");
-});
+import { edit, middle, setN, shows, spot, toGo, upload, visit } from "./visit.js";
 
 visit(
   "a control yields to the text, refuses a fraction, and is downloaded",
@@ -140,9 +75,7 @@ visit(
 );
 
 visit("an imported file is opened and played", "games", async (page) => {
-  const buffer = Buffer.from("######\n#@$ .#\n######\n");
-  await page.locator("#game-list a").first().waitFor();
-  await page.setInputFiles("#upload", { name: "level.xsb", mimeType: "text/plain", buffer });
+  await upload(page, "level.xsb", "######\n#@$ .#\n######\n");
   await toGo(page, 2);
   await page.reload();
   await toGo(page, 2);

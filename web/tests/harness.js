@@ -15,13 +15,19 @@ const TARGET =
 /** @param {string[]} flags */
 export async function serve(...flags) {
   const program = process.env.FEWEST ?? join(TARGET, "debug", "fewest");
-  const child = spawn(program, ["serve", "--lang", "en", "--port", "0", ...flags], {
+  const port = flags.includes("--port") ? [] : ["--port", "0"];
+  const child = spawn(program, ["serve", "--lang", "en", ...port, ...flags], {
     stdio: ["ignore", "pipe", "inherit"],
   });
   const [line] = await Promise.race([once(child.stdout, "data"), once(child, "exit")]);
   const url = /http:\S+/.exec(String(line))?.[0];
   if (!url) throw new Error(`${program} did not start`);
-  return { url, stop: () => child.kill() };
+  const exit = once(child, "exit");
+  const stop = () => {
+    child.kill();
+    return exit;
+  };
+  return { url, stop };
 }
 
 /** @type {Record<string, string>} */
@@ -32,12 +38,16 @@ const TYPES = {
   ".svg": "image/svg+xml",
 };
 
-/** Serves what web/build wrote, as a plain host would, under a sub-path. */
+/** Serves what web/build wrote, under a sub-path. Like many hosts, it drops `index.html`. */
 export async function host() {
   const [root, under] = [fileURLToPath(new URL("../dist", import.meta.url)), "/any/where/"];
   if (!existsSync(root)) throw new Error("run web/build first");
   const server = createServer(async (request, response) => {
     const { pathname } = new URL(request.url ?? "", "http://localhost");
+    if (pathname === `${under}index.html`) {
+      response.writeHead(308, { Location: under }).end();
+      return;
+    }
     const name = pathname.slice(under.length) || "index.html";
     const body = pathname.startsWith(under) && (await readFile(join(root, name)).catch(() => null));
     response.writeHead(body ? 200 : 404, {

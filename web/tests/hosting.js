@@ -10,7 +10,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
 import { serve } from "./harness.js";
-import { backEnds, browse, shows, spot, toGo } from "./visit.js";
+import { advance, backEnds, browse, edit, shows, spot, toGo } from "./visit.js";
 
 const BROKEN = `kind = "jugs"
 capacty = [5, 3]
@@ -93,6 +93,66 @@ test("a game that the server dropped comes back", () =>
     await toGo(page, 6);
   }));
 
+/**
+ * @param {string} claim
+ * @param {string} fragment
+ * @param {(page: Page, restart: (meanwhile: () => Promise<void>) => Promise<void>) => Promise<void>} use
+ */
+function restarting(claim, fragment, use) {
+  test(claim, async () => {
+    let studio = await serve();
+    const restart = async (/** @type {() => Promise<void>} */ meanwhile) => {
+      await studio.stop();
+      await meanwhile();
+      studio = await serve("--port", new URL(studio.url).port);
+    };
+    await browse(`${studio.url}#${fragment}`, (page) => use(page, restart)).finally(() =>
+      studio.stop(),
+    );
+  });
+}
+
+restarting(
+  "what is typed while the server is stopped is played once it is back",
+  "ferry",
+  async (page, restart) => {
+    await advance(page, 7, 6);
+    await restart(async () => {
+      await edit(page, "seats = 2", "seats = 4");
+      await shows(page, "trouble", "has stopped");
+      await page.click("#solve");
+      await shows(page, "answer", "has stopped");
+    });
+    await toGo(page, 2);
+    assert(await page.locator("#trouble").isHidden());
+    await restart(async () => {
+      await edit(page, "seats = 4", "seats = 2");
+      await shows(page, "trouble", "has stopped");
+    });
+    await page.click("#undo");
+    await toGo(page, 7);
+    await page.click("#solve");
+    await shows(page, "answer", "Proven shortest");
+  },
+);
+
+restarting(
+  "an answer is followed while the server is stopped, and after",
+  `steps=${encodeURIComponent(BROKEN.replace("capacty", "capacity"))}`,
+  async (page, restart) => {
+    await shows(page, "steps-verdict", "6 moves: proven");
+    await restart(async () => {
+      await page.click("#next");
+      await shows(page, "trouble", "has stopped");
+      await shows(page, "steps-count", "Step 2 of 6");
+      await shows(page, "steps-verdict", "6 moves: proven");
+      await page.click("#language");
+      await shows(page, "steps-detail", "工作室已停止");
+    });
+    await shows(page, "steps-count", "第 2 步");
+  },
+);
+
 test("the server is reached through a forwarded port", async () => {
   const forwarder = createServer((near) => {
     const far = connect(Number(new URL(backEnds.server.url).port), "127.0.0.1");
@@ -120,4 +180,12 @@ test("the static page works offline once loaded, across a reload too", () =>
     await page.reload();
     await page.click("#solve");
     await shows(page, "answer", "Proven shortest");
+  }));
+
+test("the static page opens again at an address that its host redirects", () =>
+  browse(`${backEnds.static.url}index.html#ferry`, async (page) => {
+    await advance(page, 7, 6);
+    await page.evaluate(() => navigator.serviceWorker.ready);
+    await page.goto(`${backEnds.static.url}index.html#ferry`);
+    await toGo(page, 6);
   }));

@@ -3,4 +3,6 @@
 import "./playing.js";
 import "./editing.js";
 import "./painting.js";
+import "./keeping.js";
+import "./tabs.js";
 import "./hosting.js";

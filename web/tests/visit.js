@@ -103,3 +103,53 @@ export async function drag({ mouse }, from, to) {
   await mouse.move(to.x, to.y, { steps: 4 });
   await mouse.up();
 }
+
+/**
+ * @param {Page} page
+ * @param {string | RegExp} old
+ * @param {string} replacement
+ */
+export async function edit(page, old, replacement) {
+  await page.fill("#source", (await page.inputValue("#source")).replace(old, replacement));
+}
+
+/**
+ * @param {Page} page
+ * @param {string} value
+ */
+export async function setN(page, value) {
+  await page.fill("[name=param-n]", value);
+  await page.keyboard.press("Enter");
+}
+
+/**
+ * Makes best moves.
+ * @param {Page} page
+ * @param {number} from The moves to go before them.
+ * @param {number} to And after.
+ */
+export async function advance(page, from, to) {
+  for (let left = from; left > to; left--) {
+    await toGo(page, left);
+    await page.click("#hint");
+    await page.click("#hint");
+  }
+  await toGo(page, to);
+}
+
+/**
+ * @param {Page} page
+ * @param {string} name
+ * @param {string} text
+ */
+export async function upload(page, name, text) {
+  await page.locator("main:visible").waitFor();
+  await page.setInputFiles("#upload", { name, mimeType: "text/plain", buffer: Buffer.from(text) });
+}
+
+/** @param {Page} page */
+export async function secondTab(page) {
+  const other = await page.context().newPage();
+  await other.goto(page.url());
+  return other;
+}

@@ -11,8 +11,8 @@ use std::collections::HashMap;
 
 use xxhash_rust::xxh3::{Xxh3Default, xxh3_128};
 
-/// The goal is left out unless it is `sought`.
-pub(crate) fn of_model(model: &Model, sought: bool) -> u128 {
+/// A hash of what a model means, the same in every release. The goal is left out unless it is `sought`.
+pub fn of_model(model: &Model, sought: bool) -> u128 {
     let known = &mut HashMap::new();
     let mut digest = Digest::new(known);
     digest.numbers(&model.domains);

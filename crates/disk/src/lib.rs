@@ -11,7 +11,7 @@ mod collect;
 
 mod cursor;
 mod failure;
-mod fingerprint;
+pub mod fingerprint;
 mod folder;
 mod journal;
 mod keys;

@@ -13,7 +13,7 @@ use std::io;
 use std::net::{IpAddr, Ipv4Addr, SocketAddr, TcpListener};
 use std::path::PathBuf;
 
-/// A browser keeps edits by address, so the port should be the same each time.
+/// A browser keeps edits by address, so on any other port they would seem to be gone.
 const USUAL_PORT: u16 = 8046;
 
 #[derive(clap::Args)]
@@ -25,8 +25,8 @@ pub struct Args {
     puzzle: Option<PathBuf>,
     #[arg(long, value_name = "N")]
     #[arg(help = text(
-        "The port; 0 for any free one (default: 8046, or the next that is free)",
-        "端口；0 表示任选一个空闲端口（默认 8046，被占用则顺延）",
+        "The port; 0 for any free one (default: 8046)",
+        "端口；0 表示任选一个空闲端口（默认 8046）",
     ))]
     port: Option<u16>,
     #[arg(long, value_name = "ADDRESS")]
@@ -58,22 +58,22 @@ pub fn run(args: &Args, console: &mut Console) -> Ending {
         }
     };
     let host = args.host.unwrap_or(Ipv4Addr::LOCALHOST.into());
-    let first = SocketAddr::new(host, args.port.unwrap_or(USUAL_PORT));
+    let wanted = SocketAddr::new(host, args.port.unwrap_or(USUAL_PORT));
     let failed = |cause: io::Error| {
+        let hint = match cause.kind() {
+            io::ErrorKind::AddrInUse => words!(
+                "if another studio is at http://{wanted}/, use it or stop it. --port chooses another port, but a browser shows your edits only on the port where you made them",
+                "如果 http://{wanted}/ 是另一个工作室，请直接使用它，或先停止它。--port 可以换一个端口，但浏览器只在原来的端口上显示你的修改"
+            ),
+            _ => words!("try another --port or --host", "请换一个 --port 或 --host"),
+        };
         Error::new(words!(
-            "cannot listen on {first}: {cause}",
-            "无法监听 {first}：{cause}"
+            "cannot listen on {wanted}: {cause}",
+            "无法监听 {wanted}：{cause}"
         ))
-        .hint(words!(
-            "try another --port or --host",
-            "请换一个 --port 或 --host"
-        ))
+        .hint(hint)
     };
-    let spares = if args.port.is_some() { 0 } else { 20 };
-    let addresses: Vec<_> = (0..=spares)
-        .map(|next| SocketAddr::new(host, first.port() + next))
-        .collect();
-    let listener = TcpListener::bind(&addresses[..]).map_err(failed)?;
+    let listener = TcpListener::bind(wanted).map_err(failed)?;
     let address = listener.local_addr().map_err(failed)?;
     console.say(words!(
         "The studio is at http://{address}/ (Ctrl-C stops it)",

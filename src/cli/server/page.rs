@@ -14,13 +14,13 @@ macro_rules! files {
 }
 
 const FILES: &[(&str, &str)] = files! {
-    "api.js" "board.css" "board.js" "catalogue.js" "charts.js" "controls.js" "dom.js"
+    "answers.js" "api.js" "board.css" "board.js" "catalogue.js" "charts.js" "controls.js" "dom.js"
     "drafts.js" "editor.js" "help.js" "icon.svg" "links.js" "main.js" "painter/blocks.js"
     "painter/canvas.js" "painter/games.js" "painter/level.js" "painter/marks.js"
     "painter/numbers.js" "painter/painter.css" "painter/painter.js" "painter/ricochet.js"
     "painter/sokoban.js" "painter/tubes.js" "play.js" "png.js" "pointer.js" "questions.js"
-    "refusal.js" "server.js" "solving.js" "steps.js" "studio.css" "table.js" "words.js"
-    "workers.js" "workshop.css" "workshop.js"
+    "refusal.js" "server.js" "solving.js" "steps.js" "storage.js" "studio.css" "table.js"
+    "words.js" "workers.js" "workshop.css" "workshop.js"
 };
 
 pub async fn index(State(server): Shared) -> Html<String> {

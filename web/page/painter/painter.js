@@ -4,9 +4,9 @@
 
 import { call } from "../api.js";
 import { button, find, make, part, tell, write } from "../dom.js";
-import { recall, remember, watchOtherTabs } from "../drafts.js";
 import { fragment, puzzleLink, share } from "../links.js";
 import { messageOf } from "../refusal.js";
+import { recall, remember, watchOtherTabs } from "../storage.js";
 import { say } from "../words.js";
 import { arrange, miniature, swatch } from "./canvas.js";
 import { GAMES } from "./games.js";
@@ -28,6 +28,7 @@ let cells = [];
 let origin = null;
 
 const key = () => `level:${game.name}`;
+const pastedKey = () => `pasted:${game.name}`;
 const text = () => `${[`game = "${game.name}"`, ...game.write(level)].join("\n")}\n`;
 
 export function showGames() {
@@ -53,6 +54,7 @@ export function paint(chosen) {
   write(part("instructions"), game.instructions());
   find("pasted", HTMLTextAreaElement).placeholder = game.example.replaceAll("/", "\n");
   write(part("paste-error"), "");
+  find("pasted", HTMLTextAreaElement).value = recall(pastedKey()) ?? "";
   layOut();
 }
 
@@ -201,11 +203,15 @@ async function readPasted() {
 addEventListener("pointerup", () => {
   origin = null;
 });
-watchOtherTabs((changed) => {
-  if (changed !== key()) return;
-  level = recall(changed) ?? level;
+watchOtherTabs(() => {
+  const stored = recall(key());
+  if (!stored || JSON.stringify(stored) === JSON.stringify(level)) return;
+  // Undoing to a level from before would take back the other tab's work too.
+  [level, history] = [stored, []];
   layOut();
 });
+part("pasted").oninput = () =>
+  remember(pastedKey(), find("pasted", HTMLTextAreaElement).value.slice(0, MOST_PASTED));
 button("solve-level").onclick = () => location.assign(fragment({ steps: text(), game: game.name }));
 button("share-level").onclick = () => share(puzzleLink("steps", text(), {}));
 button("edit-level").onclick = () => location.assign(puzzleLink("text", text(), {}));
