@@ -80,12 +80,25 @@ impl Solver {
         question: impl Fn(&Solver, &C) -> Result<T, Error> + Sync,
         mut deliver: impl FnMut(&C, Fate<T>) -> Result<(), E>,
     ) -> Result<(), E> {
-        let (mut rest, mut size, mut trying) = (cases, FIRST_BATCH, cases.len() > 1);
-        let mut is_first = true;
-        while !rest.is_empty() {
-            let batch;
-            (batch, rest) = rest.split_at(size.min(rest.len()));
+        self.ask_in_turn(
+            cases.iter(),
+            |solver, case| question(solver, case),
+            |case, fate| deliver(case, fate),
+        )
+    }
+
+    /// As [`Self::ask_each`], holding only a batch of the cases at a time.
+    pub(crate) fn ask_in_turn<C: Sync, T: Stoppable + Send + Sync, E>(
+        &self,
+        cases: impl Iterator<Item = C>,
+        question: impl Fn(&Solver, &C) -> Result<T, Error> + Sync,
+        mut deliver: impl FnMut(&C, Fate<T>) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let (mut cases, mut size) = (cases.fuse(), FIRST_BATCH);
+        let (mut is_first, mut trying) = (true, true);
+        while let batch @ [_, ..] = &Vec::from_iter(cases.by_ref().take(size))[..] {
             size = LAST_BATCH.min(size * 2);
+            trying &= !is_first || batch.len() > 1;
             let mut tried = Vec::new();
             if trying {
                 tried = self.try_all(batch, &question);
@@ -113,6 +126,7 @@ impl Solver {
         cases: &[C],
         question: &(impl Fn(&Solver, &C) -> Result<T, Error> + Sync),
     ) -> Vec<Tried<T>> {
+        self.take_stock();
         let budget = self.budget();
         let memory = TRIAL_MEMORY.min(budget.memory() / 16).max(1);
         let attempt = |case: &C| {

@@ -181,7 +181,7 @@ impl Solver {
             shortcut = answer
                 .found()
                 .filter(is_shorter)
-                .map(|found| found.moves.clone());
+                .map(|found| found.texts().map(String::from).collect());
             let found = figure(&answer, |found| found.cost.to_string(), UNSOLVABLE);
             note("shortest", claimed_cost(shortest), found);
         }

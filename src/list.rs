@@ -1,6 +1,5 @@
 //! Solutions, one at a time.
 
-use crate::solution::LONG_SOLUTION;
 use crate::{
     Answer, Error, Lang, Limit, Moves, Puzzle, Scope, Solution, Solver, Verdict, phrases, words,
 };
@@ -67,10 +66,8 @@ impl Solutions {
         let shared = pairs.take_while(|(last, new)| last == new).count();
         if let Some(Verdict::Solved(solution)) = self.answer.as_mut().map(|a| &mut a.verdict) {
             let kept = shared.saturating_sub(1);
-            if self.only_prints && found.bytes() > LONG_SOLUTION {
-                solution.defer_path(&self.puzzle);
-            }
-            solution.rewrite(&self.puzzle, kept, &found.path[kept..], found.cost)?;
+            let path = &found.path[kept..];
+            solution.rewrite(&self.puzzle, kept, path, found.cost, self.only_prints)?;
         }
         if self.last_path.is_empty() && self.first_is_cheapest {
             self.least_cost = found.cost;

@@ -27,13 +27,14 @@ pub(crate) fn resident_memory() -> usize {
     usize::try_from(system_resident().unwrap_or(0)).unwrap_or(0)
 }
 
-/// Makes all threads allocate from one arena. Each further one takes 64 MB of address space.
+/// Where address space is limited, makes all threads allocate from one arena, as each further one
+/// takes 64 MB of it. Call this before any thread starts.
 #[cfg(feature = "cli")]
 pub(crate) fn spare_address_space() {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    // SAFETY: `mallopt` takes no pointers, and locks the settings that it changes.
-    unsafe {
-        libc::mallopt(libc::M_ARENA_MAX, 1);
+    if address_space_left().is_some() {
+        // SAFETY: `mallopt` takes no pointers, and locks the settings that it changes.
+        unsafe { libc::mallopt(libc::M_ARENA_MAX, 1) };
     }
 }
 

@@ -5,9 +5,12 @@ use crate::{Error, Puzzle, Solver};
 use fewest_model::{Cost, Interpreter, Meter, Step, Value};
 use fewest_puzzle::{ReadOptions, State, Words, words};
 use serde::{Serialize, Serializer};
+use std::borrow::Cow;
 
-/// A solution whose positions take more bytes than this is too long to hold in several forms.
-pub(crate) const LONG_SOLUTION: usize = 256 << 10;
+/// A solution that takes about this many bytes is long.
+const LONG_SOLUTION: usize = 1 << 20;
+/// What a move's two texts take beside the position in them.
+const MOVE_BYTES: usize = 100;
 
 /// A legal way from the start to a goal.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -29,20 +32,20 @@ pub struct Solution {
     pub walk: Option<Walk>,
     /// A step for each of `moves`.
     pub(crate) trail: Trail,
-    deferred: DeferredPath,
+    deferred: Deferred,
 }
 
-/// The puzzle, where `path` is left empty and is worked out as it is serialised.
+/// The puzzle, where `moves` and `path` are left empty and are worked out as they are printed.
 #[derive(Clone, Debug, Default)]
-struct DeferredPath(Option<Puzzle>);
+struct Deferred(Option<Puzzle>);
 
-impl PartialEq for DeferredPath {
+impl PartialEq for Deferred {
     fn eq(&self, other: &Self) -> bool {
         self.0.is_some() == other.0.is_some()
     }
 }
 
-impl Eq for DeferredPath {}
+impl Eq for Deferred {}
 
 impl Serialize for Solution {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
@@ -50,7 +53,8 @@ impl Serialize for Solution {
         struct Record<'a> {
             length: u64,
             cost: u64,
-            moves: &'a [String],
+            #[serde(serialize_with = "moves")]
+            moves: &'a Solution,
             #[serde(serialize_with = "path")]
             path: &'a Solution,
             #[serde(skip_serializing_if = "Option::is_none")]
@@ -59,6 +63,9 @@ impl Serialize for Solution {
             arrows: Option<&'a str>,
             #[serde(flatten)]
             walk: Option<Walk>,
+        }
+        fn moves<S: Serializer>(solution: &Solution, serializer: S) -> Result<S::Ok, S::Error> {
+            serializer.collect_seq(solution.texts())
         }
         fn path<S: Serializer>(solution: &Solution, serializer: S) -> Result<S::Ok, S::Error> {
             let Some(puzzle) = &solution.deferred.0 else {
@@ -70,7 +77,7 @@ impl Serialize for Solution {
         let record = Record {
             length: self.length,
             cost: self.cost,
-            moves: &self.moves,
+            moves: self,
             path: self,
             notation: self.notation.as_deref(),
             arrows: self.arrows.as_deref(),
@@ -107,7 +114,8 @@ impl Walk {
 
 impl Solution {
     /// Makes this a solution that a search found at `cost`. Its first `kept` paid steps, which were
-    /// replayed before, stay, and `path` goes on from where they end.
+    /// replayed before, stay, and `path` goes on from where they end. If it is long and will only
+    /// be printed, it is [deferred](Self::defer).
     ///
     /// No limit stops this, so that a solution is never lost. It does again, more plainly, a part
     /// of what the search did within its limits.
@@ -117,6 +125,7 @@ impl Solution {
         kept: usize,
         path: impl IntoIterator<Item = impl AsRef<[Value]>>,
         cost: Cost,
+        only_printed: bool,
     ) -> Result<(), Error> {
         let (rules, model) = (puzzle.inner(), puzzle.model());
         let interpreter = Interpreter::new(model, Meter::default());
@@ -134,6 +143,10 @@ impl Solution {
             let step = step.filter(|_| !is_over).ok_or_else(rejected)?;
             for single in rules.spell_out(&here.clone(), &step) {
                 self.push(puzzle, &mut here, &single)?;
+                let bytes = self.moves.len() * (MOVE_BYTES + size_of_val(here.values()));
+                if only_printed && bytes > LONG_SOLUTION {
+                    self.defer(puzzle);
+                }
             }
         }
         let last_moves = interpreter.free_moves_to_goal(here.values());
@@ -145,16 +158,35 @@ impl Solution {
         (self.cost == cost).then_some(()).ok_or_else(rejected)
     }
 
-    /// From now on `path` is empty, except in JSON.
-    pub(crate) fn defer_path(&mut self, puzzle: &Puzzle) {
-        (self.path, self.deferred) = (Vec::new(), DeferredPath(Some(puzzle.clone())));
+    /// From now on `moves` and `path` are empty, though its JSON and [`Self::texts`] are whole.
+    fn defer(&mut self, puzzle: &Puzzle) {
+        (self.moves, self.path) = Default::default();
+        self.deferred = Deferred(Some(puzzle.clone()));
+    }
+
+    pub(crate) fn is_deferred(&self) -> bool {
+        self.deferred.0.is_some()
+    }
+
+    /// The number of moves, free ones too.
+    pub(crate) fn move_count(&self) -> usize {
+        self.moves.len().max(self.trail.costs().len())
+    }
+
+    /// The text of each move.
+    pub(crate) fn texts(&self) -> impl Iterator<Item = Cow<'_, str>> {
+        let deferred = self.deferred.0.iter().flat_map(|puzzle| {
+            let turns = self.trail.turns(puzzle);
+            turns.map(|(before, step, _)| puzzle.inner().step_text(&before, &step).into())
+        });
+        self.moves.iter().map(Cow::from).chain(deferred)
     }
 
     /// Keeps the first `count` moves, and gives the position after them.
     fn truncate(&mut self, puzzle: &Puzzle, count: usize) -> State {
         self.moves.truncate(count);
         self.path.truncate(count + 1);
-        if self.path.is_empty() && self.deferred.0.is_none() {
+        if self.path.is_empty() && !self.is_deferred() {
             self.path.push(puzzle.start());
         }
         self.trail.truncate(puzzle, count)
@@ -163,13 +195,14 @@ impl Solution {
     /// Makes a step from `here`, which is where the solution ends.
     fn push(&mut self, puzzle: &Puzzle, here: &mut State, step: &Step) -> Result<(), Error> {
         let rules = puzzle.inner();
-        (self.moves).push(rules.step_text_within(here, step, &Meter::default())?);
-        *here = rules.after(here, step);
-        if self.deferred.0.is_none() {
-            let mut position = rules.position_text(here);
+        let after = rules.after(here, step);
+        if !self.is_deferred() {
+            (self.moves).push(rules.step_text_within(here, step, &Meter::default())?);
+            let mut position = rules.position_text(&after);
             position.shrink_to_fit();
             self.path.push(position);
         }
+        *here = after;
         self.trail.push(step);
         Ok(())
     }
@@ -230,7 +263,7 @@ impl Puzzle {
     /// Replays what a search found, and names its moves and positions.
     pub(crate) fn checked(&self, found: fewest_search::Solution) -> Result<Solution, Error> {
         let mut solution = Solution::default();
-        solution.rewrite(self, 0, found.path, found.cost)?;
+        solution.rewrite(self, 0, found.path, found.cost, false)?;
         Ok(solution)
     }
 }
@@ -242,13 +275,11 @@ impl Solver {
         puzzle: &Puzzle,
         found: fewest_search::Solution,
     ) -> Result<Solution, Error> {
-        if !self.only_prints || found.bytes() <= LONG_SOLUTION {
-            return puzzle.checked(found);
+        if found.bytes() > LONG_SOLUTION {
+            self.take_stock();
         }
-        self.take_stock();
         let mut solution = Solution::default();
-        solution.defer_path(puzzle);
-        solution.rewrite(puzzle, 0, found.path, found.cost)?;
+        solution.rewrite(puzzle, 0, found.path, found.cost, self.only_prints)?;
         Ok(solution)
     }
 }

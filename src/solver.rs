@@ -37,7 +37,7 @@ pub struct Solver {
     cache: Option<Cache>,
     /// Set where the memory limit is for the whole process.
     surplus: Option<Arc<Surplus>>,
-    /// Whether its solutions are only printed, so that a long one need not hold its positions.
+    /// Whether its solutions are only printed, so that a long one need not hold its text.
     pub(crate) only_prints: bool,
     pub(crate) observer: Arc<dyn Observer>,
     pub(crate) lang: Lang,
@@ -142,7 +142,7 @@ impl Solver {
     }
 
     /// This solver for the command line. All that the process comes to hold from now on counts
-    /// against its memory, and a long solution has its `path` only as JSON.
+    /// against its memory, and a long solution is worded only as it is printed.
     #[cfg(feature = "cli")]
     pub(crate) fn owning_the_process(mut self) -> Self {
         self.surplus = Some(Arc::new(Surplus::new(&self.searcher)));

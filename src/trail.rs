@@ -35,7 +35,7 @@ impl Trail {
     }
 
     /// One for each step. A free one costs 0.
-    pub fn costs(&self) -> impl Iterator<Item = Cost> {
+    pub fn costs(&self) -> impl ExactSizeIterator<Item = Cost> {
         self.steps.iter().map(|&(_, cost)| cost)
     }
 

@@ -4,6 +4,7 @@ use fewest::{Error, Lang};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use serde::Serialize;
+use std::time::Duration;
 
 pyo3::import_exception!(fewest._errors, PuzzleError);
 pyo3::import_exception!(fewest._errors, LimitError);
@@ -48,4 +49,26 @@ pub fn named<T: Copy>(
 pub fn lang(given: &str) -> PyResult<Lang> {
     let name = |lang| if lang == Lang::Zh { "zh" } else { "en" };
     named("lang", given, &[Lang::En, Lang::Zh], name)
+}
+
+/// A number of bytes, or a size such as "2G".
+#[derive(FromPyObject)]
+pub enum Size {
+    Bytes(usize),
+    Text(String),
+}
+
+impl Size {
+    pub fn bytes(self) -> PyResult<usize> {
+        let bytes = match self {
+            Self::Bytes(bytes) => Some(bytes),
+            Self::Text(text) => fewest::parse_size(&text),
+        };
+        bytes.ok_or_else(|| PyValueError::new_err("memory must be a size such as '2G'"))
+    }
+}
+
+pub fn timeout(seconds: f64) -> PyResult<Duration> {
+    Duration::try_from_secs_f64(seconds)
+        .map_err(|_| PyValueError::new_err("timeout must be seconds, from 0"))
 }

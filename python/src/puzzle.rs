@@ -1,6 +1,7 @@
 //! Puzzle files and compiled puzzles.
 
-use crate::convert::{self, json, named, raise};
+use crate::convert::{self, Size, json, named, raise};
+use crate::waiting;
 use fewest::{Blank, Case, FileFormat, Import, Lang};
 use pyo3::prelude::*;
 use std::collections::BTreeMap;
@@ -41,29 +42,56 @@ impl Options {
     }
 }
 
-#[pymethods]
+/// `(memory, timeout)` for reading.
+#[derive(Default, FromPyObject)]
+struct Limits(Option<Size>, Option<f64>);
+
 impl Source {
-    #[staticmethod]
-    fn open(py: Python<'_>, path: PathBuf, lang: &str, options: Options) -> PyResult<Self> {
-        let (lang, import) = (convert::lang(lang)?, options.import()?);
-        let source = py.detach(|| fewest::Source::open_with(path, &import, options.4.as_deref()));
+    fn read(
+        py: Python<'_>,
+        (lang, options, Limits(memory, timeout)): (&str, Options, Limits),
+        read: impl FnOnce(&Import, Option<&str>) -> Result<fewest::Source, fewest::Error>
+        + Send
+        + 'static,
+    ) -> PyResult<Self> {
+        let (lang, mut import) = (convert::lang(lang)?, options.import()?);
+        import.memory = memory.map(Size::bytes).transpose()?;
+        let timeout = timeout.map(convert::timeout).transpose()?;
+        let source = waiting::read(py, timeout, move || read(&import, options.4.as_deref()))?;
         let source = source.map_err(raise(lang))?;
         Ok(Self { source, lang })
     }
+}
+
+#[pymethods]
+impl Source {
+    #[staticmethod]
+    fn open(
+        py: Python<'_>,
+        path: PathBuf,
+        lang: &str,
+        options: Options,
+        limits: Limits,
+    ) -> PyResult<Self> {
+        Self::read(py, (lang, options, limits), move |import, goal| {
+            fewest::Source::open_with(path, import, goal)
+        })
+    }
 
     #[staticmethod]
+    #[pyo3(signature = (name, content, lang, options, limits=Limits::default()))]
     fn parse(
         py: Python<'_>,
-        name: &str,
+        name: String,
         content: &[u8],
         lang: &str,
         options: Options,
+        limits: Limits,
     ) -> PyResult<Self> {
-        let (lang, import) = (convert::lang(lang)?, options.import()?);
-        let goal = options.4.as_deref();
-        let source = py.detach(|| fewest::Source::import_with(name, content, &import, goal));
-        let source = source.map_err(raise(lang))?;
-        Ok(Self { source, lang })
+        let content = content.to_vec();
+        Self::read(py, (lang, options, limits), move |import, goal| {
+            fewest::Source::import_with(&name, &content, import, goal)
+        })
     }
 
     fn text(&self) -> &str {

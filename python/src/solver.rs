@@ -1,6 +1,6 @@
 //! The questions.
 
-use crate::convert::{self, json, named, raise};
+use crate::convert::{self, Size, json, named, raise};
 use crate::puzzle::{Choice, Puzzle, Source};
 use crate::session::Session;
 use crate::waiting::{Waiter, ask, ask_briefly};
@@ -11,17 +11,9 @@ use fewest::{
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use std::sync::{Arc, Mutex, PoisonError};
-use std::time::Duration;
 
 #[pyclass(frozen, module = "fewest._native")]
 pub struct Solver(pub fewest::Solver);
-
-/// A number of bytes, or a size such as "2G".
-#[derive(FromPyObject)]
-enum Size {
-    Bytes(usize),
-    Text(String),
-}
 
 /// `(exactly, max_moves, revisit)`
 #[derive(FromPyObject)]
@@ -79,16 +71,10 @@ impl Solver {
             solver = solver.threads(threads.ok_or_else(|| invalid("threads must be at least 1"))?);
         }
         if let Some(size) = memory {
-            let bytes = match size {
-                Size::Bytes(bytes) => Some(bytes),
-                Size::Text(text) => fewest::parse_size(&text),
-            };
-            solver =
-                solver.memory(bytes.ok_or_else(|| invalid("memory must be a size such as '2G'"))?);
+            solver = solver.memory(size.bytes()?);
         }
         if let Some(seconds) = timeout {
-            let time = Duration::try_from_secs_f64(seconds);
-            solver = solver.timeout(time.map_err(|_| invalid("timeout must be seconds, from 0"))?);
+            solver = solver.timeout(convert::timeout(seconds)?);
         }
         if let Some(name) = engine {
             solver = solver.engine(named("engine", name, Engine::ALL, Engine::name)?);

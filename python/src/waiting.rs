@@ -3,7 +3,7 @@
 //! Python handles signals only on its main thread, and a search may block the thread that it runs
 //! on for long. So the search gets a thread of its own, and the caller keeps watch.
 
-use fewest::{Limit, Observer, Solver};
+use fewest::{Error, Limit, Observer, Solver};
 use pyo3::prelude::*;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{RecvTimeoutError, channel};
@@ -12,6 +12,8 @@ use std::time::{Duration, Instant};
 
 /// How long Python's signals may go unattended.
 const TICK: Duration = Duration::from_millis(20);
+/// A timeout does not stop reading sooner, as on the command line.
+const LEAST_READING: Duration = Duration::from_secs(1);
 const STACK: usize = 16 << 20;
 
 /// The observer of a search that [`Self::wait`] runs.
@@ -66,6 +68,33 @@ impl Waiter {
         }
         Ok(())
     }
+}
+
+/// Reads and parses a file, which nothing can stop midway. On Ctrl-C or at the timeout, its thread
+/// is left to end by itself.
+pub fn read<T: Send + 'static>(
+    py: Python<'_>,
+    timeout: Option<Duration>,
+    job: impl FnOnce() -> Result<T, Error> + Send + 'static,
+) -> PyResult<Result<T, Error>> {
+    let (began, (alive, ended)) = (Instant::now(), channel::<()>());
+    let thread = std::thread::Builder::new()
+        .stack_size(STACK)
+        .spawn(move || {
+            let _alive = alive;
+            job()
+        })?;
+    py.detach(move || {
+        while ended.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
+            Python::attach(|py| py.check_signals())?;
+            if timeout.is_some_and(|time| began.elapsed() > time.max(LEAST_READING)) {
+                return Ok(Err(Limit::Time.into()));
+            }
+        }
+        Ok(thread
+            .join()
+            .unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+    })
 }
 
 /// Asks a question that may take long.

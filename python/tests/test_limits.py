@@ -1,5 +1,6 @@
 """Searches that cannot finish."""
 
+import os
 import signal
 import threading
 from pathlib import Path
@@ -44,6 +45,24 @@ def test_compiling_drawing_and_listing_moves_keep_their_limits() -> None:
         fewest.load(awkward / "king.toml").play().legal_moves(memory="4M")
     with pytest.raises(fewest.LimitError, match="memory"):
         fewest.load("hanoi").solve().svg(memory="100K")
+
+
+def test_reading_keeps_its_limits(tmp_path: Path) -> None:
+    text = fewest.load("ferry").text + "\n[const]\na = [" + "[4]," * 20_000 + "]"
+    with pytest.raises(fewest.LimitError, match="memory"):
+        fewest.loads(text, limits={"memory": "8M"})
+    assert fewest.loads(text, limits={"memory": "64M"}).solve().length == 7
+    os.mkfifo(tmp_path / "silent")
+    with pytest.raises(fewest.LimitError, match="time"):
+        fewest.load(tmp_path / "silent", limits={"timeout": 0})
+    threading.Timer(0.1, signal.raise_signal, [signal.SIGINT]).start()
+    with pytest.raises(KeyboardInterrupt):
+        fewest.load(tmp_path / "silent")
+
+
+def test_a_solution_that_outgrows_memory_as_text_is_not_lost() -> None:
+    counter = fewest.load(Path(__file__).parents[2] / "tests/cli/awkward/counter.toml", n=40_000)
+    assert len(counter.solve(memory="8M").moves) == 40_000
 
 
 def test_any_solution_is_marked_and_hints_follow_it_to_the_goal() -> None:

@@ -1,9 +1,10 @@
 //! The flags that several commands share, other than those that choose the puzzle.
 
 use super::cases::Job;
-use super::console::Style;
+use super::console::{Console, Style};
 use super::usage::text;
 use super::watch::Watch;
+use super::watchdog::{self, Phase};
 use crate::solver::MOST_THREADS;
 use crate::{Engine, Error, Moves, Puzzle, Revisit, Scope, Solver, machine};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -95,10 +96,16 @@ impl ResourceArgs {
         self.memory
     }
 
-    /// Starts the run's clock and takes over Ctrl-C, so read standard input first.
+    /// Holds the run to these limits from now on, until the result is dropped.
+    pub fn guard(&self, console: &Console) -> impl Sized + use<> {
+        watchdog::start(self.timeout, self.memory, console)
+    }
+
+    /// Call this once all input is read.
     pub fn start(&self, style: Style) -> Resources<'_> {
+        watchdog::enter(Phase::Compiling);
         Resources {
-            watch: Arc::new(Watch::start(style, self.timeout, self.explain)),
+            watch: Arc::new(Watch::new(style, watchdog::clock(), self.explain)),
             flags: self,
             style,
             solver: OnceLock::new(),
@@ -120,7 +127,10 @@ pub struct Resources<'a> {
 impl Resources<'_> {
     /// The run's solver. What the process holds at the first call comes off `--memory`.
     pub fn solver(&self) -> &Solver {
-        self.solver.get_or_init(|| self.new_solver())
+        self.solver.get_or_init(|| {
+            watchdog::enter(Phase::Answering);
+            self.new_solver()
+        })
     }
 
     /// Before the first call to [`Self::solver`], the puzzle's own size comes off its memory.
@@ -166,7 +176,7 @@ impl Resources<'_> {
             // A limit that the bare process already exceeds still lets a tiny puzzle be solved.
             left.max(whole / 16)
         });
-        let possible = machine::address_space_left().inspect(|_| machine::spare_address_space());
+        let possible = machine::address_space_left();
         let possible = possible.map(|left| machine::free_memory().min(left) / 4 * 3);
         let left = asked.into_iter().chain(possible).min();
         left.inspect(|&left| machine::keep_within(left))

@@ -3,6 +3,7 @@
 use super::Failure;
 use super::console::{Console, Style};
 use super::import::ImportArgs;
+use super::starts::Starts;
 use super::usage::text;
 use crate::{Case, Error, Label, Limit, Puzzle, Solver, Source, phrases, words};
 use std::ops::RangeInclusive;
@@ -10,7 +11,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 /// The most cases in one sweep.
-const MOST_CASES: usize = 100_000;
+pub const MOST_CASES: usize = 100_000;
 
 #[derive(clap::Args)]
 pub struct PuzzleArgs {
@@ -63,6 +64,23 @@ struct Setting {
 pub struct Cases {
     pub jobs: Vec<Job>,
     pub layout: Layout,
+    /// With these, each of `jobs` is run from each of them.
+    pub starts: Option<Starts>,
+}
+
+impl Cases {
+    pub fn each(&self) -> Box<dyn Iterator<Item = Job> + '_> {
+        match &self.starts {
+            Some(starts) => Box::new(starts.jobs(&self.jobs)),
+            None => Box::new(self.jobs.iter().cloned()),
+        }
+    }
+
+    /// The case, if there is only one.
+    pub fn single(&self) -> Option<Job> {
+        let mut jobs = self.each();
+        jobs.next().filter(|_| jobs.next().is_none())
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -89,6 +107,7 @@ impl PuzzleArgs {
     pub fn cases(&self, console: &mut Console) -> Result<Cases, Error> {
         console.subject.puzzle = self.puzzle.to_string_lossy().into_owned();
         console.subject.variant = self.choice.variant.clone();
+        super::watchdog::set_subject(&console.subject);
         let source = self.import.read(&self.puzzle)?;
         // A collection in another format is a level pack whose every level is meant.
         let is_collection =
@@ -109,7 +128,11 @@ impl PuzzleArgs {
             start_line: None,
         };
         let jobs = cases.into_iter().map(job).collect();
-        Ok(Cases { jobs, layout })
+        Ok(Cases {
+            jobs,
+            layout,
+            starts: None,
+        })
     }
 
     /// The only case, for a command that can take no more.

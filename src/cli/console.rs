@@ -1,5 +1,6 @@
 //! Standard output and standard error: buffering, colour, width, JSON lines and errors.
 
+use super::watchdog::Watched;
 use super::{Ending, Failure, Status, json, show};
 use crate::{Error, Label, Lang, Limit, Outcome, Words, phrases, words};
 use anstream::{AutoStream, ColorChoice};
@@ -56,7 +57,7 @@ pub struct Console {
     pub subject: Label,
     /// The highest status of the cases so far, which stands if the output is closed early.
     pub status: Status,
-    out: BufWriter<Box<dyn Write>>,
+    out: BufWriter<Watched<Box<dyn Write>>>,
 }
 
 impl Console {
@@ -80,7 +81,7 @@ impl Console {
             json,
             subject: Label::default(),
             status: Status::Answered,
-            out: BufWriter::with_capacity(1 << 16, out),
+            out: BufWriter::with_capacity(1 << 16, Watched(out)),
         }
     }
 
@@ -111,7 +112,7 @@ impl Console {
     pub fn print_aside(&mut self, text: &str) -> Result<(), Failure> {
         self.flush()?;
         // There is nowhere left to report a failure to.
-        let _ = anstream::stderr().write_all(text.as_bytes());
+        let _ = Watched(anstream::stderr()).write_all(text.as_bytes());
         Ok(())
     }
 
@@ -199,7 +200,8 @@ impl Console {
                     "cannot write the output: {cause}",
                     "无法写入输出：{cause}"
                 ));
-                let _ = anstream::stderr().write_all(rendered(&error, self.style.lang).as_bytes());
+                let _ = Watched(anstream::stderr())
+                    .write_all(rendered(&error, self.style.lang).as_bytes());
                 Status::BadInput
             }
             _ => status,

@@ -7,6 +7,9 @@ use crate::{Blank, Error, FileFormat, Import, Source};
 use clap::builder::TypedValueParser;
 use std::path::Path;
 
+/// So many bytes take less time to parse than it takes to ask how much memory is free.
+const SMALL_FILE: usize = 16 << 10;
+
 const BLANKS: &[(&str, Blank)] = &[("first", Blank::First), ("last", Blank::Last)];
 
 #[derive(Clone, clap::Args)]
@@ -51,6 +54,7 @@ impl ImportArgs {
         let mut import = Import::default();
         (import.format, import.size) = (self.format, self.size);
         (import.blank, import.car) = (self.blank, self.car);
+        import.memory = (bytes.len() > SMALL_FILE).then(super::watchdog::room);
         let name = path.to_string_lossy();
         Source::import_with(&name, bytes, &import, self.goal.as_deref())
     }

@@ -1,5 +1,6 @@
 //! Reading what an argument names, where `-` is standard input.
 
+use super::watchdog;
 use crate::{Error, Limit, source, words};
 use std::fs::File;
 use std::io::{Read, stdin};
@@ -7,6 +8,8 @@ use std::path::Path;
 
 /// The most bytes in a file of moves or positions.
 const MOST_TEXT: u64 = 256 << 20;
+/// Decoding holds a few copies of a text.
+const COPIES: usize = 4;
 
 pub fn is_stdin(path: &Path) -> bool {
     path == Path::new("-")
@@ -27,7 +30,8 @@ pub fn text(path: &Path) -> Result<String, Error> {
 
 /// As [`text`], but a file of more than `room` bytes is a lack of memory.
 pub fn text_within(path: &Path, room: Option<usize>) -> Result<String, Error> {
-    let room = room.map_or(MOST_TEXT, |room| (room as u64).clamp(1 << 20, MOST_TEXT));
+    let room = room.unwrap_or(usize::MAX).min(watchdog::room() / COPIES);
+    let room = (room as u64).clamp(1 << 20, MOST_TEXT);
     let mut bytes = Vec::new();
     let mut read = |reader: &mut dyn Read| reader.take(room + 1).read_to_end(&mut bytes);
     let length = match is_stdin(path) {

@@ -18,15 +18,18 @@ mod input;
 mod json;
 mod output;
 mod report;
+mod rows;
 #[cfg(feature = "serve")]
 mod server;
 mod show;
 mod site;
+mod starts;
 mod table;
 #[cfg(feature = "play")]
 mod terminal;
 mod usage;
 mod watch;
+mod watchdog;
 
 use crate::{Error, Lang};
 use clap::{CommandFactory, FromArgMatches, Parser};
@@ -105,9 +108,13 @@ pub fn main(arguments: impl IntoIterator<Item = impl Into<OsString>>) -> u8 {
     #[cfg(unix)]
     let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, std::sync::Arc::default());
     let matches = usage::localised(Cli::command()).try_get_matches_from(arguments);
-    let ending = match matches.and_then(|matches| Cli::from_arg_matches(&matches)) {
+    let cli = matches.and_then(|matches| Cli::from_arg_matches(&matches));
+    let resources = cli.as_ref().ok().and_then(|cli| cli.command.resources());
+    let _watchdog = resources.map(|resources| resources.guard(&console));
+    let ending = match cli {
         Ok(cli) => cli.command.run(&mut console),
         Err(error) => usage::explain(&error, &mut console),
     };
+    watchdog::enter(watchdog::Phase::Answering);
     console.finish(ending) as u8
 }

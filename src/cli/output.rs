@@ -1,19 +1,30 @@
 //! The files that a command writes.
 
+use super::watchdog::{Watched, waiting};
 use crate::draft::Draft;
 use crate::{Error, Words, words};
-use std::io::{self, ErrorKind};
+use std::fs::File;
+use std::io::{self, ErrorKind, Write};
 use std::path::Path;
 
 /// Replaces none of the files until all are written.
 pub fn write_all(files: &[(&Path, &[u8])]) -> Result<(), Error> {
     let mut drafts = Vec::new();
     for &(path, bytes) in files {
+        if path.metadata().is_ok_and(|about| !about.is_file()) {
+            write_directly(path, bytes).map_err(|cause| unwritable(path, &cause))?;
+            continue;
+        }
         let draft = Draft::write(path, ".", &[bytes]).and_then(Draft::synced);
         drafts.push((path, draft.map_err(|cause| unwritable(path, &cause))?));
     }
     (drafts.into_iter())
         .try_for_each(|(path, draft)| draft.commit().map_err(|cause| unwritable(path, &cause)))
+}
+
+/// For a device or a pipe, which cannot be replaced. Even opening a pipe waits for a reader.
+fn write_directly(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    Watched(waiting(|| File::options().write(true).open(path))?).write_all(bytes)
 }
 
 pub fn unwritable(path: &Path, cause: &io::Error) -> Error {

@@ -2,20 +2,23 @@
 
 use super::args::{OutputArgs, ResourceArgs, Resources};
 use super::assumptions::Assumptions;
-use super::cases::{Cases, Job, Layout};
+use super::cases::{Cases, Job, Layout, MOST_CASES};
 use super::console::{Console, Style};
-use super::table::Table;
+use super::rows::{Row, Rows};
 use super::{Ending, Failure, Status, json};
-use crate::{Error, Fate, Label, Lang, Limit, Outcome, Puzzle, Solver, Stoppable, Words, words};
+use crate::{Error, Fate, Limit, Outcome, Puzzle, Solver, Stoppable, phrases, words};
 use serde::Serialize;
-use std::collections::BTreeSet;
+use std::cell::Cell;
 use std::io::{self, Write};
+
+/// The table of a run may take half its memory, or else this many bytes.
+const LEAST_TABLE: usize = 1 << 20;
 
 /// A column of a table: its name in CSV, and its heading in English and in Chinese.
 pub struct Column(pub &'static str, pub &'static str, pub &'static str);
 
 /// An answer, as the command line shows it. Its JSON is its `Serialize`.
-pub trait Report: Serialize {
+pub trait Report: Serialize + Send + Sync {
     /// What a table of several cases shows beside each one's outcome.
     const COLUMNS: &[Column];
     /// More columns, which are left out unless a row has something in them.
@@ -32,6 +35,11 @@ pub trait Report: Serialize {
     /// The answer in a line or two, for a long list of puzzles. Without it they make a table.
     fn summary(&self, _puzzle: &Puzzle, _style: Style) -> Option<String> {
         None
+    }
+
+    /// Whether its JSON is too long to hold until its turn.
+    fn is_long(&self) -> bool {
+        false
     }
 
     /// Writes the CSV of an only answer, if it has more to give than one row.
@@ -65,31 +73,36 @@ pub fn answer_each<R: Report>(
         output,
         layout: cases.layout,
         style: console.style,
-        rows: Vec::new(),
+        rows: Rows::new((!output.csv).then_some(console.style.lang)),
+        skipped: 0,
         assumed: Assumptions::default(),
-        was_interrupted: false,
     };
-    match (&cases.jobs[..], cases.layout) {
-        ([job], Layout::One) => printer.only(job, &resources, question, console)?,
-        (jobs, _) => printer.each(jobs, &resources, question, console)?,
-    }
+    let cut_short = match (cases.single(), cases.layout) {
+        (Some(job), Layout::One) => printer
+            .only(&job, &resources, question, console)
+            .map(|()| None),
+        _ => printer.each(cases, &resources, question, console),
+    }?;
     if !printer.rows.is_empty() {
-        let lang = (!output.csv).then_some(console.style.lang);
-        let table = tabulate::<R>(&printer.rows, lang);
-        console.stream(|out| match output.csv {
-            true => table.write_csv(out),
-            false => table.write_text(out),
-        })?;
+        console.stream(|out| printer.rows.write::<R>(out))?;
     }
     let assumed = printer.assumed.text(console.style);
     if !assumed.is_empty() {
         console.print_aside(&assumed)?;
     }
-    if printer.was_interrupted {
-        let left_out = words!(
-            "Stopped on request: the other cases were not run.",
-            "已按要求中断：其余情形没有运行。"
-        );
+    if let Some(limit) = cut_short {
+        console.status = Status::Stopped;
+        let left_out = match limit {
+            Limit::Interrupt => words!(
+                "Stopped on request: the other cases were not run.",
+                "已按要求中断：其余情形没有运行。"
+            ),
+            _ => words!(
+                "{stopped} The other cases were not run.",
+                "{stopped}其余情形没有运行。",
+                stopped = phrases::stopped(limit),
+            ),
+        };
         console.print_aside(&(console.style.say(left_out) + "\n"))?;
     }
     Ok(console.status)
@@ -100,26 +113,27 @@ struct Printer<'a> {
     layout: Layout,
     style: Style,
     /// Kept for the table, which comes last.
-    rows: Vec<Row>,
+    rows: Rows,
+    /// How many cases were reported as not run.
+    skipped: usize,
     assumed: Assumptions,
-    /// Whether Ctrl-C left some cases out.
-    was_interrupted: bool,
 }
 
 /// An answer made ready to print, so that its puzzle need not be kept.
-struct Ready {
+struct Ready<R> {
     outcome: Outcome,
-    shown: Shown,
+    shown: Shown<R>,
     /// What was assumed, where the answer as shown does not say it.
     assumed: Vec<String>,
 }
 
-enum Shown {
+enum Shown<R> {
     Text(Vec<u8>),
+    LongJson(Box<R>),
     Row(Row),
 }
 
-impl Stoppable for Ready {
+impl<R> Stoppable for Ready<R> {
     fn was_stopped(&self) -> bool {
         self.outcome == Outcome::Limit
     }
@@ -152,7 +166,9 @@ impl Printer<'_> {
             .add(|| job.name(), puzzle.assumptions(self.style.lang));
         console.stream(|out| {
             report.write_details(out).unwrap_or_else(|| {
-                tabulate::<R>(&[Row::of(job, &puzzle, &report)], None).write_csv(out)
+                let mut rows = Rows::new(None);
+                rows.push(Row::of(job, &puzzle, &report));
+                rows.write::<R>(out)
             })
         })?;
         if report.outcome() == Outcome::Limit {
@@ -165,18 +181,22 @@ impl Printer<'_> {
         Ok(())
     }
 
+    /// Gives the limit that left cases out with no line of their own, if one did.
     fn each<R: Report>(
         &mut self,
-        jobs: &[Job],
+        cases: &Cases,
         resources: &Resources,
         question: impl Fn(&Solver, &Puzzle) -> Result<R, Error> + Sync,
         console: &mut Console,
-    ) -> Result<(), Failure> {
+    ) -> Result<Option<Limit>, Failure> {
         let (as_json, as_lines, style) = (self.output.json, self.prints_lines(), self.style);
         let ask = |solver: &Solver, job: &Job| {
             let puzzle = job.compile(solver)?;
             let report = question(solver, &puzzle)?;
-            let shown = if as_json {
+            let outcome = report.outcome();
+            let shown = if as_json && report.is_long() {
+                Shown::LongJson(Box::new(report))
+            } else if as_json {
                 let mut line = Vec::new();
                 json::write_line(&mut line, &report).expect("a vector takes any write");
                 Shown::Text(line)
@@ -185,7 +205,6 @@ impl Printer<'_> {
             } else {
                 Shown::Row(Row::of(job, &puzzle, &report))
             };
-            let outcome = report.outcome();
             let assumed = if as_json {
                 Vec::new()
             } else {
@@ -197,8 +216,16 @@ impl Printer<'_> {
                 assumed,
             })
         };
-        resources.solver().ask_each(jobs, ask, |job, fate| {
+        let solver = resources.solver();
+        let (cut_short, is_full) = (Cell::new(None), Cell::new(false));
+        let most_rows = (solver.budget().memory() / 2).max(LEAST_TABLE);
+        let jobs = cases.each().take_while(|_| {
+            cut_short.set(cut_short.get().or(is_full.get().then_some(Limit::Memory)));
+            cut_short.get().is_none()
+        });
+        solver.ask_in_turn(jobs, ask, |job, fate| {
             resources.watch.clear();
+            is_full.set(self.rows.bytes() > most_rows);
             match fate {
                 Fate::Asked(Ok(Ready {
                     outcome,
@@ -209,14 +236,20 @@ impl Printer<'_> {
                     console.status = console.status.max(outcome.into());
                     match shown {
                         Shown::Text(text) => console.stream(|out| out.write_all(&text))?,
+                        Shown::LongJson(report) => console.print_json(&report)?,
                         Shown::Row(row) => self.rows.push(row),
                     }
                 }
                 Fate::Asked(Err(error)) => self.fail(job, &error, console)?,
+                // To list millions of them would take the run far past its time.
+                Fate::NotRun(limit) if limit == Limit::Interrupt || self.skipped >= MOST_CASES => {
+                    cut_short.set(Some(limit));
+                }
                 Fate::NotRun(limit) => return self.skip(job, limit, console),
             }
             console.flush()
-        })
+        })?;
+        Ok(cut_short.get())
     }
 
     /// Whether answers come one by one, where they can, and not in a table.
@@ -239,104 +272,12 @@ impl Printer<'_> {
     /// Reports a case that never got time. It has no bound, since nothing was tried.
     fn skip(&mut self, job: &Job, limit: Limit, console: &mut Console) -> Result<(), Failure> {
         console.status = Status::Stopped;
-        if limit == Limit::Interrupt {
-            self.was_interrupted = true;
-        } else if self.output.json || self.prints_lines() && self.rows.is_empty() {
+        self.skipped += 1;
+        if self.output.json || self.prints_lines() && self.rows.is_empty() {
             job.print_not_run(limit, console)?;
         } else {
             self.rows.push(Row::empty(job, Some(Outcome::Limit)));
         }
         Ok(())
-    }
-}
-
-struct Row {
-    title: Option<String>,
-    label: Label,
-    /// `None` for bad input.
-    outcome: Option<Outcome>,
-    cells: Vec<String>,
-}
-
-impl Row {
-    fn of(job: &Job, puzzle: &Puzzle, report: &impl Report) -> Self {
-        Self {
-            title: job.title.clone(),
-            label: puzzle.label().clone(),
-            outcome: Some(report.outcome()),
-            cells: report.cells(puzzle),
-        }
-    }
-
-    fn empty(job: &Job, outcome: Option<Outcome>) -> Self {
-        Self {
-            title: job.title.clone(),
-            label: job.label(),
-            outcome,
-            cells: Vec::new(),
-        }
-    }
-}
-
-/// The rows under headings in `lang`, or without one under the names that JSON uses.
-fn tabulate<R: Report>(rows: &[Row], lang: Option<Lang>) -> Table {
-    let heading = |&Column(name, en, zh): &Column| match lang {
-        None => name,
-        Some(Lang::Zh) => zh,
-        Some(_) => en,
-    };
-    let params: BTreeSet<&String> = rows.iter().flat_map(|r| r.label.params.keys()).collect();
-    let titled = rows.iter().any(|row| row.title.is_some());
-    let varied = rows.iter().any(|row| row.label.variant.is_some());
-    let mut headings = vec![heading(&Column("puzzle", "puzzle", "谜题"))];
-    headings.extend(titled.then(|| heading(&Column("case", "case", "题号"))));
-    headings.push(heading(&Column("variant", "variant", "变体")));
-    headings.extend(params.iter().map(|name| name.as_str()));
-    headings.push(heading(&Column("outcome", "outcome", "结果")));
-    headings.extend(R::COLUMNS.iter().map(heading));
-    let has_rare = |row: &Row| {
-        row.cells
-            .iter()
-            .skip(R::COLUMNS.len())
-            .any(|it| !it.is_empty())
-    };
-    if rows.iter().any(has_rare) {
-        headings.extend(R::RARE_COLUMNS.iter().map(heading));
-    }
-    let mut table = Table::new(headings);
-    for row in rows {
-        // A cell left empty in every row drops its column from the text.
-        let mut cells = vec![lang.map_or(row.label.puzzle.clone(), |_| String::new())];
-        cells.extend(titled.then(|| row.title.clone().unwrap_or_default()));
-        let bare = lang
-            .filter(|_| varied)
-            .map(|lang| words!("(none)", "（无）").get(lang).into());
-        cells.push(row.label.variant.clone().or(bare).unwrap_or_default());
-        let value = |name: &&String| row.label.params.get(*name).map(i64::to_string);
-        cells.extend(params.iter().map(|name| value(name).unwrap_or_default()));
-        cells.push(match lang {
-            None => row.outcome.map_or("error", Outcome::name).into(),
-            Some(lang) => outcome_words(row.outcome).get(lang).into(),
-        });
-        cells.extend_from_slice(&row.cells);
-        table.push(cells);
-    }
-    table
-}
-
-fn outcome_words(outcome: Option<Outcome>) -> Words {
-    match outcome {
-        None => words!("error", "输入有误"),
-        Some(Outcome::Solved) => words!("solved", "有解"),
-        Some(Outcome::Found) => words!("found", "已找到"),
-        Some(Outcome::Unsolvable) => words!("unsolvable", "无解"),
-        Some(Outcome::NoneInRange) => words!("none in range", "范围内无解"),
-        Some(Outcome::Complete) => words!("complete", "已完成"),
-        Some(Outcome::Valid) => words!("valid", "正确"),
-        Some(Outcome::Illegal) => words!("illegal", "违规"),
-        Some(Outcome::Unfinished) => words!("unfinished", "未完成"),
-        Some(Outcome::Passed) => words!("passed", "通过"),
-        Some(Outcome::Failed) => words!("failed", "失败"),
-        Some(Outcome::Limit) => words!("stopped at a limit", "达到限制"),
     }
 }

@@ -61,7 +61,7 @@ pub fn solution(
 ) -> io::Result<()> {
     let artist = Artist::new(puzzle, style.lang);
     let picture = |panel: &Panel| Picture::new(&panel.scene, panel.arrival.as_ref());
-    let count = solution.moves.len();
+    let count = solution.move_count();
     if style.brief || count > MOST_PICTURES || count * picture(&artist.start()).area() > MOST_AREA {
         moves(solution, artist.move_words(solution), style, out)?;
     } else {
@@ -88,8 +88,9 @@ fn moves(
 ) -> io::Result<()> {
     let marks = || solution.marks().map(|mark| style.say(mark));
     let margin = marks().map(|mark| width(&mark)).max().unwrap_or(0);
-    let widest = solution.moves.iter().map(|text| width(text)).max();
-    for ((text, words), mark) in solution.moves.iter().zip(words).zip(marks()) {
+    let widest = solution.texts().map(|text| width(&text)).max();
+    for ((text, words), mark) in solution.texts().zip(words).zip(marks()) {
+        let text = &*text;
         write!(
             out,
             "{:gap$}{mark} {}",
@@ -109,7 +110,11 @@ fn moves(
 
 /// The moves on one line, as `verify` reads them.
 pub fn move_line(solution: &Solution) -> String {
-    let usual = || solution.moves.join(" ");
+    let usual = || {
+        let spaces = std::iter::once("").chain(std::iter::repeat(" "));
+        let parts = spaces.zip(solution.texts());
+        String::from_iter(parts.flat_map(|(space, text)| [space.into(), text]))
+    };
     plain(&solution.notation.clone().unwrap_or_else(usual)).into_owned()
 }
 

@@ -70,12 +70,12 @@ impl SiteArgs {
     ) -> Ending {
         let site = self.site()?;
         let ask = |solver: &Solver, puzzle: &Puzzle| question(solver, puzzle, &site);
-        let [job] = &cases.jobs[..] else {
+        let Some(job) = cases.single() else {
             self.refuse()?;
             return answer_each(cases, resources, output, console, ask);
         };
         if self.host_index > Some(0) {
-            return assist(job, resources, console, ask);
+            return assist(&job, resources, console, ask);
         }
         let limit = OnceLock::new();
         let status = answer_each(cases, resources, output, console, |solver, puzzle| {

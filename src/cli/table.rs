@@ -4,32 +4,6 @@ use fewest_draw::text::{plain, width};
 use std::io::{self, Write};
 use std::iter::repeat_n;
 
-/// Rows of cells; the first holds the headings.
-pub struct Table {
-    rows: Vec<Vec<String>>,
-}
-
-impl Table {
-    pub fn new(headings: impl IntoIterator<Item = impl Into<String>>) -> Self {
-        let rows = vec![headings.into_iter().map(Into::into).collect()];
-        Self { rows }
-    }
-
-    /// Adds a row, which is filled up with empty cells.
-    pub fn push(&mut self, mut cells: Vec<String>) {
-        cells.resize(self.rows[0].len(), String::new());
-        self.rows.push(cells);
-    }
-
-    pub fn write_text(&self, out: &mut dyn Write) -> io::Result<()> {
-        write_text(out, &self.rows[0], self.rows[1..].iter())
-    }
-
-    pub fn write_csv(&self, out: &mut dyn Write) -> io::Result<()> {
-        write_csv(out, &self.rows[0], &self.rows[1..])
-    }
-}
-
 /// Columns two spaces apart, with numbers to the right. Columns without content are left out.
 /// The rows are gone through twice, and never held.
 pub fn write_text<Row: AsRef<[String]>>(
@@ -103,29 +77,27 @@ fn field(cell: &str) -> String {
 
 #[cfg(test)]
 mod tests {
-    use super::Table;
+    use super::{write_csv, write_text};
 
-    fn table(rows: &[[&str; 3]]) -> Table {
-        let mut table = Table::new(["name", "unused", "n"]);
-        for row in rows {
-            table.push(row.map(String::from).to_vec());
-        }
-        table
+    fn cells(row: [&str; 3]) -> [String; 3] {
+        row.map(String::from)
     }
+
+    const HEADINGS: [&str; 3] = ["name", "unused", "n"];
 
     #[test]
     fn wide_characters_and_numbers_line_up() {
         let mut text = Vec::new();
-        let rows = table(&[["华容道", "", "5"], ["ab", "", "116"]]);
-        rows.write_text(&mut text).unwrap();
+        let rows = [["华容道", "", "5"], ["ab", "", "116"]].map(cells);
+        write_text(&mut text, &cells(HEADINGS), rows.iter()).unwrap();
         assert_eq!(text, "name      n\n华容道    5\nab      116\n".as_bytes());
     }
 
     #[test]
     fn csv_starts_no_formula_and_keeps_numbers() {
         let mut csv = Vec::new();
-        let rows = table(&[["=1+1", " @a,\"b\"", "-3"], ["a;=1", "", ""]]);
-        rows.write_csv(&mut csv).unwrap();
+        let rows = [["=1+1", " @a,\"b\"", "-3"], ["a;=1", "", ""]].map(cells);
+        write_csv(&mut csv, &HEADINGS, rows).unwrap();
         assert_eq!(
             csv,
             b"name,unused,n\n'=1+1,\"' @a,\"\"b\"\"\",-3\n\"a;=1\",,\n"

@@ -1,13 +1,12 @@
 //! What goes on around a search in a terminal: the clock, Ctrl-C, the progress line and `--explain`.
 
 use super::console::Style;
+use super::watchdog::{Clock, Watched};
 use crate::{Limit, Observer, Progress, Words, words};
 use indicatif::{ProgressBar, ProgressStyle};
-use signal_hook::consts::{SIGINT, SIGTERM};
 use std::collections::HashSet;
 use std::io::{Write, stderr};
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 /// A search that ends sooner shows no progress line.
@@ -17,9 +16,7 @@ const REDRAW: Duration = Duration::from_millis(200);
 /// The observer of all searches of one run.
 pub struct Watch {
     style: Style,
-    began: Instant,
-    timeout: Option<Duration>,
-    interrupted: Arc<AtomicBool>,
+    clock: Clock,
     explains: bool,
     shows_progress: bool,
     line: Mutex<Line>,
@@ -52,19 +49,10 @@ fn bar() -> ProgressBar {
 }
 
 impl Watch {
-    /// Starts the clock. From now on Ctrl-C and SIGTERM stop searches and not the process, so read
-    /// standard input first.
-    pub fn start(style: Style, timeout: Option<Duration>, explains: bool) -> Self {
-        let interrupted = Arc::new(AtomicBool::new(false));
-        for signal in [SIGINT, SIGTERM] {
-            // If no handler can be set, the signal ends the process in the usual way.
-            let _ = signal_hook::flag::register(signal, Arc::clone(&interrupted));
-        }
+    pub fn new(style: Style, clock: Clock, explains: bool) -> Self {
         Self {
             style,
-            began: Instant::now(),
-            timeout,
-            interrupted,
+            clock,
             explains,
             shows_progress: !indicatif::ProgressDrawTarget::stderr().is_hidden(),
             line: Mutex::new(Line::new()),
@@ -73,11 +61,11 @@ impl Watch {
     }
 
     pub fn time_left(&self) -> Option<Duration> {
-        Some(self.timeout?.saturating_sub(self.began.elapsed()))
+        self.clock.time_left()
     }
 
     pub fn was_interrupted(&self) -> bool {
-        self.interrupted.load(Relaxed)
+        self.clock.limit() == Some(Limit::Interrupt)
     }
 
     /// Takes the progress line away. Call this between a search and its output.
@@ -92,7 +80,7 @@ impl Watch {
     fn tell(&self, sentence: Words) {
         let mut line = self.line();
         line.bar = None;
-        let _ = writeln!(stderr(), "{}", self.style.say(sentence));
+        let _ = writeln!(Watched(stderr()), "{}", self.style.say(sentence));
     }
 
     fn redraw(&self, progress: Option<Progress>) {
@@ -134,11 +122,7 @@ impl Observer for Watch {
         if self.shows_progress {
             self.redraw(None);
         }
-        let late = self
-            .timeout
-            .is_some_and(|time| self.began.elapsed() >= time);
-        let interrupt = self.was_interrupted().then_some(Limit::Interrupt);
-        interrupt.or(late.then_some(Limit::Time))
+        self.clock.limit()
     }
 
     fn progress(&self, progress: Progress) {

@@ -108,7 +108,7 @@ pub(crate) fn translated(mut scene: Scene, lang: Lang) -> Scene {
 }
 
 fn check_length(solution: &Solution) -> Result<(), Error> {
-    let length = solution.moves.len();
+    let length = solution.move_count();
     if length <= MOST_MOVES {
         return Ok(());
     }

@@ -1,6 +1,9 @@
 //! Searches that are stopped, and flags that change how a search runs but not its answer.
 
-use crate::support::{Folder, Run, fewest};
+use crate::support::{Folder, Run, fewest, strings};
+use fewest::{Case, Limit, Observer, Scope, Solver, Source};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 /// No machine finishes this.
 const HUGE: &str = "twin-squares --set n=7";
@@ -47,6 +50,71 @@ fn too_little_memory_is_a_limit() {
         .prints("Proven so far")
         .prints("--memory");
     fewest("solve ferry --memory 8M").exits(0);
+}
+
+const COUNTER: &str = include_str!("awkward/counter.toml");
+
+#[test]
+fn a_solution_that_outgrows_memory_as_text_is_not_lost() {
+    // A long name makes the positions far larger as text than in the search.
+    let name = "x".repeat(300);
+    let text = COUNTER
+        .replace("x=", &format!("{name}="))
+        .replace("x+", &format!("{name}+"));
+    let source = Source::from_text("counter", &text).unwrap();
+    let puzzle = source.puzzle(&Case::default().set("n", 30_000)).unwrap();
+    let solver = Solver::new().memory(8 << 20);
+    let solved = solver.solve(&puzzle).unwrap();
+    let solution = solved.found().expect(&solved.proof);
+    assert_eq!(
+        (solution.moves.len(), solution.path.len()),
+        (30_000, 30_001)
+    );
+    let mut listed = solver.list(&puzzle, Scope::default()).unwrap();
+    assert_eq!(listed.next().unwrap().unwrap().found(), Some(solution));
+
+    // The command works out the text as it prints, to the same end.
+    let folder = Folder::new().with("a.toml", text);
+    for command in [
+        "solve --set n=30000",
+        "list --limit 1 --set n=30000",
+        "solve --set n=30000..30000",
+    ] {
+        let printed = folder
+            .run(&format!("{command} a.toml --memory 64M --json"))
+            .exits(0)
+            .json();
+        assert_eq!(strings(&printed["moves"]), solution.moves);
+        assert_eq!(strings(&printed["path"]), solution.path);
+    }
+    folder
+        .run("solve a.toml --set n=30000")
+        .exits(0)
+        .prints("\n30000. up\n");
+}
+
+#[test]
+fn a_solution_is_not_lost_to_a_stop_that_comes_once_it_is_found() {
+    struct StopWhenFound(AtomicBool);
+    impl Observer for StopWhenFound {
+        fn explain(&self, sentence: &str) {
+            self.0
+                .fetch_or(sentence.contains("gave the answer"), Relaxed);
+        }
+        fn should_stop(&self) -> Option<Limit> {
+            self.0.load(Relaxed).then_some(Limit::Interrupt)
+        }
+    }
+    let observer = Arc::new(StopWhenFound(AtomicBool::new(false)));
+    let puzzle = Source::from_text("counter", COUNTER)
+        .unwrap()
+        .puzzle(&Case::default().set("n", 200_000));
+    let answer = Solver::new()
+        .observer(observer.clone())
+        .solve(&puzzle.unwrap())
+        .unwrap();
+    assert!(observer.should_stop().is_some());
+    assert_eq!(answer.found().expect(&answer.proof).length, 200_000);
 }
 
 #[test]

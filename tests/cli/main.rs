@@ -27,3 +27,5 @@ mod support;
 mod sweeps;
 mod usage;
 mod verify;
+#[cfg(unix)]
+mod waiting;

@@ -2,7 +2,8 @@
 
 use crate::support::{BINARY, Folder, Run};
 use std::fs;
-use std::os::unix::fs::{FileTypeExt, PermissionsExt, symlink};
+use std::os::unix::fs::{FileTypeExt, MetadataExt, PermissionsExt, chown, symlink};
+use std::os::unix::process::CommandExt;
 
 fn shell(folder: &Folder, script: &str) -> Run {
     let output = folder.program("sh").args(["-c", script, BINARY]).output();
@@ -40,6 +41,43 @@ fn links_permissions_and_pipes_stay_as_they_are() {
     shell(&folder, script).exits(0).prints("</svg>");
     let pipe = folder.path("p.svg").metadata().unwrap();
     assert!(pipe.file_type().is_fifo());
+}
+
+#[test]
+fn a_replaced_file_keeps_its_owner_group_and_mode() {
+    let folder = Folder::new().with("a.svg", "");
+    let (path, allow) = (folder.path("a.svg"), |path, mode| {
+        fs::set_permissions(path, fs::Permissions::from_mode(mode)).unwrap();
+    });
+    // Only root can give a file away. For others, the owner to keep is their own.
+    let is_root = chown(&path, Some(1234), Some(4321)).is_ok();
+    let owners = || {
+        path.metadata()
+            .map(|it| (it.uid(), it.gid(), it.mode()))
+            .unwrap()
+    };
+    let picture = folder.run("draw ferry").exits(0).out;
+    let assert_kept = |command: &mut std::process::Command| {
+        fs::write(&path, "old ".repeat(100_000)).unwrap();
+        allow(path.clone(), 0o666);
+        let before = owners();
+        Run::from(command.output().unwrap()).exits(0);
+        assert_eq!(owners(), before);
+        assert_eq!(fs::read_to_string(&path).unwrap(), picture);
+    };
+    assert_kept(&mut folder.command("draw ferry -o a.svg"));
+    if is_root {
+        // A user who may write the file but not own it, with a copy of the command in reach.
+        fs::copy(BINARY, folder.path("fewest")).unwrap();
+        allow(folder.path(""), 0o777);
+        let mut stranger = folder.program("./fewest");
+        assert_kept(
+            stranger
+                .args(["draw", "ferry", "-o", "a.svg"])
+                .uid(2345)
+                .gid(2345),
+        );
+    }
 }
 
 #[test]

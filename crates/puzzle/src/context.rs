@@ -62,14 +62,19 @@ impl Context {
     }
 
     pub fn formula(&self, text: &Text) -> Result<Formula> {
-        self.spend(4 * text.len(), text.span())?;
+        let held = self.compiler.hold_briefly(4 * text.len() as u64);
+        held.map_err(|refusal| Error::from(refusal).at(text.span()))?;
         Ok(self.compiler.parse(text)?)
     }
 
     /// The expressions under `key`, which is one string or a list of them, or missing.
     pub fn formulas(&self, key: &str) -> Result<Vec<Formula>> {
         let texts = self.table.texts(key)?.into_iter();
-        texts.map(|text| self.formula(text)).collect()
+        let kept = |text: &Text| {
+            self.keep(4 * text.len(), text.span())?;
+            Ok(self.compiler.parse(text)?)
+        };
+        texts.map(kept).collect()
     }
 
     /// The one expression under `key`, if there is such a key.

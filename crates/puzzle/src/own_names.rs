@@ -6,14 +6,21 @@ use crate::expr::{Definition, Definitions, List, Val, is_name};
 use crate::file::{Data, Item, Table, Text};
 use crate::names::written;
 use crate::words;
+use fewest_model::{Booking, Meter};
 use std::collections::HashSet;
+
+/// About what a constant or an entry of one takes, and a byte of a definition once it is parsed.
+const VALUE_BYTES: usize = 150;
+const FORMULA_BYTES: usize = 80;
 
 /// The names with their places in the file, and what they stand for.
 pub(crate) fn read(
     table: &Table,
     params: &[Param],
     on_board: bool,
+    meter: &Meter,
 ) -> Result<(Vec<Text>, Definitions)> {
+    let mut memory = meter.booking();
     let (mut names, mut own, mut expressions) = (Vec::new(), Definitions::default(), Vec::new());
     for Param { name, value } in params {
         own.add_constant(name, Val::Int(*value));
@@ -31,7 +38,7 @@ pub(crate) fn read(
                 "请只用文字、数字和 `_`，并以文字开头"
             )));
         }
-        own.add_constant(&name, constant(item)?);
+        own.add_constant(&name, constant(item, &mut memory)?);
         names.push(name);
     }
     for item in table.entries("define")? {
@@ -39,6 +46,7 @@ pub(crate) fn read(
             Data::Integer(number) => &Text::derived(&number.to_string(), item.span),
             _ => item.text()?,
         };
+        memory.grow(VALUE_BYTES + FORMULA_BYTES * body.len())?;
         let definition = Definition::parse(&item.key, body)?;
         names.push(Text::derived(&definition.name, item.key.span()));
         expressions.push(definition);
@@ -54,13 +62,15 @@ pub(crate) fn read(
     Ok((names, own))
 }
 
-fn constant(item: &Item) -> Result<Val> {
+fn constant(item: &Item, memory: &mut Booking) -> Result<Val> {
+    memory.grow(VALUE_BYTES)?;
     match &item.data {
         Data::Text(text) => Ok(Val::Text(text.as_str().into())),
         Data::Integer(number) => Ok(Val::Int(*number)),
         Data::Flag(flag) => Ok(Val::Int((*flag).into())),
         Data::List(items) => {
-            let values: Vec<Val> = items.iter().map(constant).collect::<Result<_>>()?;
+            let values = items.iter().map(|item| constant(item, memory));
+            let values: Vec<Val> = values.collect::<Result<_>>()?;
             Ok(List::fixed(values).into())
         }
         Data::Table(_) => Err(item

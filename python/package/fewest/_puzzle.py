@@ -67,11 +67,12 @@ def load(
     that is named like one of the keywords here goes in `params`. Bad input raises `PuzzleError`.
 
     `format`, `size`, `blank`, `goal` and `car` are the command line's options for files in other
-    formats. `without` names mechanics to leave out, and `limits` are the resources for compiling,
-    past which it raises `LimitError`. Given an integer, each sets the parameter of that name.
+    formats. `without` names mechanics to leave out, and `limits` are the resources for reading
+    and compiling, past which it raises `LimitError`. Given an integer, each sets the parameter of
+    that name.
     """
     options, named = sort_keywords(size, format=format, blank=blank, goal=goal, car=car)
-    source = _native.Source.open(name_or_path, lang, options)
+    source = _native.Source.open(name_or_path, lang, options, _for_reading(limits))
     values = {**(params or {}), **named, **settings}
     return _puzzle(source, (variant, values, metric, start), lang, options, without, limits)
 
@@ -98,9 +99,15 @@ def loads(
     text = _toml.dumps(text) if isinstance(text, Mapping) else text
     options, named = sort_keywords(size, format=format, blank=blank, goal=goal, car=car)
     content = encode(text) if isinstance(text, str) else text
-    source = _native.Source.parse("<text>", content, lang, options)
+    source = _native.Source.parse("<text>", content, lang, options, _for_reading(limits))
     values = {**(params or {}), **named, **settings}
     return _puzzle(source, (variant, values, metric, start), lang, options, without, limits)
+
+
+def _for_reading(limits: Resources | int | None) -> tuple[int | str | None, float | None]:
+    if limits is None or isinstance(limits, int):
+        return None, None
+    return limits.get("memory"), limits.get("timeout")
 
 
 def _puzzle(

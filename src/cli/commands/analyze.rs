@@ -22,7 +22,7 @@ pub struct Args {
     #[command(flatten)]
     puzzle: PuzzleArgs,
     #[command(flatten)]
-    resources: ResourceArgs,
+    pub resources: ResourceArgs,
     #[command(flatten)]
     output: OutputArgs,
 }

@@ -21,7 +21,7 @@ pub struct Args {
     #[command(flatten)]
     import: ImportArgs,
     #[command(flatten)]
-    resources: ResourceArgs,
+    pub resources: ResourceArgs,
     #[arg(long, help_heading = text("Output", "输出"))]
     #[arg(help = text("One JSON object for each claim", "每条断言输出一行 JSON"))]
     json: bool,

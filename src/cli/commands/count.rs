@@ -17,7 +17,7 @@ pub struct Args {
     #[command(flatten)]
     scope: ScopeArgs,
     #[command(flatten)]
-    resources: ResourceArgs,
+    pub resources: ResourceArgs,
     #[command(flatten)]
     output: OutputArgs,
 }

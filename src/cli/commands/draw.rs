@@ -48,7 +48,7 @@ pub struct Args {
     ))]
     any: bool,
     #[command(flatten)]
-    resources: ResourceArgs,
+    pub resources: ResourceArgs,
 }
 
 pub fn run(args: &Args, console: &mut Console) -> Ending {

@@ -14,7 +14,7 @@ pub struct Args {
     #[command(flatten)]
     puzzle: PuzzleArgs,
     #[command(flatten)]
-    resources: ResourceArgs,
+    pub resources: ResourceArgs,
     #[command(flatten)]
     site: SiteArgs,
     #[command(flatten)]

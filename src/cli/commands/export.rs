@@ -4,6 +4,7 @@ use crate::cli::args::ResourceArgs;
 use crate::cli::cases::PuzzleArgs;
 use crate::cli::console::Console;
 use crate::cli::usage::text;
+use crate::cli::watchdog::{self, Phase};
 use crate::cli::{Ending, Status, output};
 use crate::{Case, Error, phrases, words};
 use fewest_draw::text::plain;
@@ -24,7 +25,7 @@ pub struct Args {
     ))]
     out: Option<PathBuf>,
     #[command(flatten)]
-    resources: ResourceArgs,
+    pub resources: ResourceArgs,
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -88,6 +89,7 @@ fn toml(args: &Args, console: &mut Console) -> Ending {
             .into());
     }
     let text = file.export(variant)?;
+    watchdog::enter(Phase::Answering);
     if stdout().is_terminal() {
         text.lines()
             .try_for_each(|line| console.print(&format!("{}\n", plain(line))))?;

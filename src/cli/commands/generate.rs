@@ -18,7 +18,7 @@ pub struct Args {
     #[command(flatten)]
     levels: LevelArgs,
     #[command(flatten)]
-    resources: ResourceArgs,
+    pub resources: ResourceArgs,
     #[arg(long, help_heading = text("Output", "输出"))]
     #[arg(help = text(
         "One JSON object for each level, with a solution, in place of a level pack",

@@ -17,7 +17,7 @@ pub struct Args {
     #[arg(help = text("Stop after N solutions", "列出 N 个解后停止"))]
     limit: Option<u64>,
     #[command(flatten)]
-    resources: ResourceArgs,
+    pub resources: ResourceArgs,
     #[arg(long, help_heading = text("Output", "输出"))]
     #[arg(help = text("One JSON object for each solution", "每个解输出一行 JSON"))]
     json: bool,

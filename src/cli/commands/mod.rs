@@ -19,6 +19,7 @@ mod solve;
 mod verify;
 
 use super::Ending;
+use super::args::ResourceArgs;
 use super::console::Console;
 use super::usage::text;
 
@@ -80,6 +81,23 @@ pub enum Command {
 }
 
 impl Command {
+    /// The limits of the whole run, for a command that has them.
+    pub fn resources(&self) -> Option<&ResourceArgs> {
+        match self {
+            Self::Solve(args) => Some(&args.resources),
+            Self::Count(args) => Some(&args.resources),
+            Self::List(args) => Some(&args.resources),
+            Self::Explore(args) => Some(&args.resources),
+            Self::Analyze(args) => Some(&args.resources),
+            Self::Generate(args) => Some(&args.resources),
+            Self::Verify(args) => Some(&args.resources),
+            Self::Check(args) => Some(&args.resources),
+            Self::Draw(args) => Some(&args.resources),
+            Self::Export(args) => Some(&args.resources),
+            _ => None,
+        }
+    }
+
     pub fn run(self, console: &mut Console) -> Ending {
         match self {
             Self::Solve(args) => solve::run(&args, console),

@@ -1,20 +1,19 @@
 //! `fewest solve PUZZLE`
 
 use crate::cli::args::{OutputArgs, ResourceArgs, ScopeArgs};
-use crate::cli::cases::{Cases, Job, Layout, PuzzleArgs};
+use crate::cli::cases::{Layout, PuzzleArgs};
 use crate::cli::console::{Console, Style};
 use crate::cli::report::{Column, Report, answer_each};
 use crate::cli::site::{Resumable, SiteArgs};
+use crate::cli::starts::Starts;
 use crate::cli::usage::text;
 use crate::cli::{Ending, input, show};
 use crate::{
-    Answer, Error, Limit, Moves, Outcome, Puzzle, Solution, SolveOptions, Solver, Verdict, Words,
-    words,
+    Answer, Limit, Moves, Outcome, Puzzle, Solution, SolveOptions, Solver, Verdict, Words, words,
 };
 use fewest_draw::text::plain;
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::path::PathBuf;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -35,7 +34,7 @@ pub struct Args {
     ))]
     any: bool,
     #[command(flatten)]
-    resources: ResourceArgs,
+    pub resources: ResourceArgs,
     #[command(flatten)]
     site: SiteArgs,
     #[command(flatten)]
@@ -46,7 +45,8 @@ pub fn run(args: &Args, console: &mut Console) -> Ending {
     let mut cases = args.puzzle.cases(console)?;
     if let Some(path) = &args.starts {
         input::not_both_stdin(&args.puzzle.puzzle, path)?;
-        cases = from_each_start(&cases, path)?;
+        cases.starts = Some(Starts::read(path, &cases.jobs[0])?);
+        cases.layout = Layout::Many;
     }
     let scope = args.scope.scope();
     if scope.moves == Moves::Shortest && !args.any {
@@ -67,42 +67,6 @@ pub fn run(args: &Args, console: &mut Console) -> Ending {
         console,
         |solver, puzzle| solver.solve_with(puzzle, &options),
     )
-}
-
-/// Whether a line of starts is blank or a comment. A board's text may begin with `#` too, so a
-/// comment is a line that begins so, has words and is no position.
-fn is_remark(line: &str, job: &Job) -> bool {
-    let from_there = || job.source.puzzle(&job.case.clone().starting_from(line));
-    let is_prose = || {
-        line.split_whitespace()
-            .any(|word| !word.contains('/') && word.chars().count() > 2)
-    };
-    line.is_empty() || line.starts_with('#') && is_prose() && from_there().is_err()
-}
-
-/// Every case from each position in a file, titled by its line.
-fn from_each_start(cases: &Cases, path: &Path) -> Result<Cases, Error> {
-    let text = input::text(path)?;
-    let name: Arc<str> = path.to_string_lossy().into();
-    let mut jobs = Vec::new();
-    let lines = text.lines().map(str::trim).zip(1..);
-    for (line, number) in lines.filter(|(line, _)| !is_remark(line, &cases.jobs[0])) {
-        jobs.extend(cases.jobs.iter().map(|job| Job {
-            source: job.source.clone(),
-            case: job.case.clone().starting_from(line),
-            title: Some(usize::to_string(&number)),
-            start_line: Some((Arc::clone(&name), number)),
-        }));
-    }
-    if jobs.is_empty() {
-        let cause = words!("`{name}` holds no position", "`{name}` 里没有任何局面");
-        return Err(Error::new(cause).hint(words!(
-            "write one a line, as for `--from`",
-            "请每行写一个，写法与 `--from` 相同"
-        )));
-    }
-    let layout = Layout::Many;
-    Ok(Cases { jobs, layout })
 }
 
 impl Resumable for Answer<Solution> {
@@ -126,6 +90,10 @@ impl Report for Answer<Solution> {
         self.outcome()
     }
 
+    fn is_long(&self) -> bool {
+        self.best().is_some_and(Solution::is_deferred)
+    }
+
     fn cells(&self, _: &Puzzle) -> Vec<String> {
         let figure = |of: fn(&Solution) -> u64| {
             self.best()
@@ -147,7 +115,7 @@ impl Report for Answer<Solution> {
         write!(out, "{}", show::title(puzzle, style))?;
         if let Some(solution) = self.best() {
             show::solution(puzzle, solution, style, out)?;
-            if !solution.moves.is_empty() || !style.brief {
+            if solution.move_count() > 0 || !style.brief {
                 writeln!(out)?;
             }
         }

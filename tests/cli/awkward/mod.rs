@@ -69,6 +69,12 @@ fn fault(folder: &Folder, arguments: &str, seconds: f64) -> Option<String> {
     (!kept).then(|| format!("{limited}: status {status:?}, {peak} MB"))
 }
 
+#[track_caller]
+fn assert_no_faults(folder: &Folder, runs: &[&str], seconds: f64) {
+    let faults = Vec::from_iter(runs.iter().filter_map(|run| fault(folder, run, seconds)));
+    assert!(faults.is_empty(), "{}", faults.join("\n"));
+}
+
 #[test]
 fn every_command_keeps_its_limits_on_every_input() {
     let folder = folder();
@@ -91,8 +97,7 @@ fn many_cases_and_large_pictures_keep_their_limits() {
         "draw hanoi --set n=10 --animate -o a.gif",
         "draw open100.toml --animate -o a.svg",
     ];
-    let faults = Vec::from_iter(runs.iter().filter_map(|run| fault(&folder, run, 1.5)));
-    assert!(faults.is_empty(), "{}", faults.join("\n"));
+    assert_no_faults(&folder, &runs, 1.5);
 }
 
 #[test]
@@ -104,8 +109,53 @@ fn what_grows_late_in_a_run_keeps_within_memory_too() {
         "solve tiles30.toml",
         "analyze counter.toml",
     ];
-    let faults = Vec::from_iter(runs.iter().filter_map(|run| fault(&folder, run, 4.0)));
-    assert!(faults.is_empty(), "{}", faults.join("\n"));
+    assert_no_faults(&folder, &runs, 4.0);
+}
+
+#[test]
+fn long_solutions_and_free_moves_keep_their_limits() {
+    let folder = folder();
+    let faults = [
+        fault(&folder, "solve hanoi --set n=16..17 --json", 3.0),
+        fault(&folder, "solve counter.toml --set n=400000 --json", 3.0),
+        fault(&folder, "solve free-tilt.toml", 0.5),
+    ];
+    assert_eq!(faults, [None, None, None]);
+}
+
+#[test]
+fn large_files_keep_their_limits() {
+    let jugs = "kind = 'jugs'\ncapacity = [3, 5]\ntap = true\ngoal = [3, 2]\n";
+    let list = |entry: &str| {
+        let entries = entry.repeat(1_000_000 / entry.len());
+        format!("{jugs}[const]\na = [{entries}]")
+    };
+    let row = |n| format!("{{\"params\": {{\"n\": {n}}}, \"answer\": \"x\"}}\n");
+    let folder = folder()
+        .with("in/lists.toml", list("[4],"))
+        .with("in/tables.toml", list("{a.a.a = 1},"))
+        .with(
+            "in/formula.toml",
+            format!("{jugs}never = '{}1'", "1 + ".repeat(500_000)),
+        )
+        .with(
+            "in/blank.xsb",
+            "#####\n#@$.#\n#####".to_owned() + &"\n".repeat(4_000_000),
+        )
+        .with("in/starts.txt", "1 2 3/4 5 6/7 . 8\n".repeat(500_000))
+        .with("in/answers.jsonl", String::from_iter((120..220).map(row)));
+    let runs = [
+        "solve lists.toml",
+        "check tables.toml",
+        "solve formula.toml",
+        "solve blank.xsb",
+        "solve eight-puzzle --starts starts.txt --csv",
+        "verify hanoi --answers answers.jsonl",
+    ];
+    assert_no_faults(&folder, &runs, 1.0);
+    assert_eq!(watched(&folder, "-d 150000", "solve lists.toml").0, Some(3));
+    let roomy = folder.run("solve in/lists.toml --memory 400M --json");
+    assert_eq!(roomy.exits(0).json()["length"], 2);
 }
 
 #[test]

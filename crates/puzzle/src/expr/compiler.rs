@@ -127,6 +127,11 @@ impl Compiler {
         self.book(units, &self.memory)
     }
 
+    /// As [`Self::spend`], for something that is in memory for a while.
+    pub fn hold_briefly(&self, units: u64) -> Result<(), Refusal> {
+        self.book(units, &RefCell::new(self.meter.booking()))
+    }
+
     fn book(&self, units: u64, memory: &RefCell<Booking>) -> Result<(), Refusal> {
         self.spend(units)?;
         let booked = memory.borrow_mut().grow(units as usize * BYTES_PER_UNIT);

@@ -4,11 +4,37 @@ use super::text::QUOTES;
 use super::{Data, Item, Table, Text, plain_form};
 use crate::error::{Result, Span};
 use crate::{Error, Words, words};
+use fewest_model::Limit;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 pub(crate) fn parse(file: &str) -> Result<Table> {
     read(file).or_else(|_| read(&mend(file)))
+}
+
+/// Refuses a file whose parsing may take more than `room` bytes. The parser holds every token and
+/// value at once, which is 5 to 250 times the file's size, and nothing can stop it midway.
+pub(crate) fn check_room(file: &str, room: Option<usize>) -> Result<()> {
+    // Measured with `toml` 1.2, and rounded up. A mark is a token, and mostly ends another.
+    let of_mark = |(_, mark): (usize, char)| match mark {
+        ' ' | '\t' => 50,
+        ']' | '{' | '}' => 100,
+        ',' => 320,
+        '[' => 400,
+        '=' | '.' => 620,
+        _ if mark.is_alphanumeric() => 0,
+        _ => 50,
+    };
+    let of_byte = |byte| match byte {
+        b'\n' => 130,
+        b'\\' => 50,
+        _ => 10,
+    };
+    let needed = || unquoted(file).map(of_mark).chain(file.bytes().map(of_byte));
+    match room.is_some_and(|room| needed().sum::<u64>() > room as u64) {
+        true => Err(Limit::Memory.into()),
+        false => Ok(()),
+    }
 }
 
 fn read(file: &str) -> Result<Table> {

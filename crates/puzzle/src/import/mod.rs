@@ -40,6 +40,9 @@ pub struct Import {
     /// For Rush Hour: the car to free. By default the `X`, `A` or `R` in the exit row that is
     /// nearest the exit, or else that row's only car.
     pub car: Option<char>,
+    /// The bytes that parsing a puzzle file may take. For one that needs more, the error has an
+    /// [`Error::limit`]. By default there is no limit.
+    pub memory: Option<usize>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -72,6 +72,7 @@ impl PuzzleFile {
     ) -> Result<Self> {
         let (source, original) = convert(name, bytes, import, goal)?;
         let read = || {
+            syntax::check_room(&source.text, import.memory)?;
             let root = syntax::parse(&source.text)?;
             let (base, mut variants) = layers(&root)?;
             let count = original
@@ -224,7 +225,7 @@ impl PuzzleFile {
                 (None, from) => from.map(Item::text).transpose()?.cloned(),
             };
             let params = params(&table, &case.params)?;
-            let (own_names, own) = own_names::read(&table, &params, format.name == "board")?;
+            let (own_names, own) = own_names::read(&table, &params, format.name == "board", meter)?;
             let context = Context {
                 own_names,
                 mechanics: Mechanics::new(&case.without),

@@ -54,7 +54,7 @@ pub struct Args {
     ))]
     convention: Vec<Convention>,
     #[command(flatten)]
-    resources: ResourceArgs,
+    pub resources: ResourceArgs,
     #[arg(long, help_heading = text("Output", "输出"))]
     #[arg(help = text("One JSON object for each solution", "每个解输出一行 JSON"))]
     json: bool,
