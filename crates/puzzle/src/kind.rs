@@ -135,6 +135,11 @@ pub(crate) trait Kind: Send + Sync {
         None
     }
 
+    /// The keys, with their lists of names, that stand in for the file's other levels.
+    fn absent_names(&self) -> Vec<(&'static str, Vec<String>)> {
+        Vec::new()
+    }
+
     /// What [`Model::well_formed`] leaves out because it is large, and only new levels need it.
     fn well_formed(
         &self,

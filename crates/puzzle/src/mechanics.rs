@@ -51,6 +51,12 @@ impl Mechanics {
         !is_dropped
     }
 
+    /// The dropped names that have matched so far.
+    pub fn dropped(&self) -> Vec<String> {
+        let matched = self.without.iter().filter(|(_, matched)| matched.get());
+        matched.map(|(name, _)| name.clone()).collect()
+    }
+
     /// The mechanics that the case keeps. A dropped name that no table of the file has is an error.
     pub fn finish<'a>(&self, tables: impl Iterator<Item = &'a Table>) -> Result<Vec<Words>> {
         let all = self.all.take();

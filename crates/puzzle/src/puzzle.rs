@@ -33,6 +33,7 @@ struct Rules {
     kind_name: &'static str,
     name: Option<Words>,
     about: Option<Words>,
+    dropped: Vec<String>,
     mechanics: Vec<Words>,
     goal_when: Option<Text>,
     params: Vec<(String, i64)>,
@@ -100,6 +101,7 @@ impl Puzzle {
             kind_name: format.name,
             name: table.get("name").map(Item::words).transpose()?,
             about: table.get("about").map(Item::words).transpose()?,
+            dropped: context.mechanics.dropped(),
             mechanics: context.mechanics.finish(context.tables())?,
             goal_when: text("goal_when")?,
             params: context.params.iter().map(Param::to_pair).collect(),
@@ -203,6 +205,11 @@ impl Puzzle {
     /// The names of the moves and consequences that this case has.
     pub fn mechanics(&self) -> &[Words] {
         &self.rules.mechanics
+    }
+
+    /// The names in [`Case::without`], less those that only other variants have.
+    pub(crate) fn dropped(&self) -> &[String] {
+        &self.rules.dropped
     }
 
     /// The model, with all that it takes to tell which positions may be offered as new starts.

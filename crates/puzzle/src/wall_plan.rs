@@ -51,6 +51,16 @@ impl WallPlan {
     }
 }
 
+/// Whether two positions, as they are written, have the same pieces.
+pub(crate) fn have_same_pieces(a: &str, b: &str) -> bool {
+    let [a, b] = [a, b].map(|text| {
+        let mut names = Vec::from_iter(text.split([' ', '/']));
+        names.sort_unstable();
+        names
+    });
+    a == b
+}
+
 /// The `#` of a picture that are no part of a frame: an unbroken edge of `#`, and all that touch it.
 pub(crate) fn inner_walls(rows: &Rows) -> usize {
     let (height, width) = (rows.len(), rows[0].len());

@@ -163,7 +163,7 @@ fn names_in_any_start(context: &Context) -> &HashSet<String> {
     context
         .pack_names
         .starts
-        .get_or_init(|| names_in_pictures(context, "start"))
+        .get_or_init(|| names_in_pictures(context, "start", "absent_pieces"))
 }
 
 fn gather_pieces(context: &Context) -> HashSet<String> {

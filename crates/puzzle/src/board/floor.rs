@@ -47,7 +47,7 @@ impl Floor {
         let elsewhere = context
             .pack_names
             .floors
-            .get_or_init(|| names_in_pictures(context, "floor"));
+            .get_or_init(|| names_in_pictures(context, "floor", "absent_floors"));
         known.extend(elsewhere.iter().cloned());
         let vocabulary = Vocabulary {
             subject: Subject::Floor,
@@ -144,6 +144,20 @@ pub(super) fn read_portals(
 }
 
 impl Board {
+    /// The names that its rules may use only because another level has them, under their keys.
+    pub fn names_from_elsewhere(&self) -> Vec<(&'static str, Vec<String>)> {
+        let (classes, floor) = (&self.classes, &self.floor);
+        let pieces = classes.absent.union(&classes.singles);
+        let pieces = BTreeSet::from_iter(pieces.filter(|name| classes.id(name).is_none()));
+        let floors = (floor.vocabulary.names.iter()).filter(|name| {
+            !matches!(name.as_str(), EMPTY | OFF) && floor.cells_of(name).is_empty()
+        });
+        vec![
+            ("absent_pieces", pieces.into_iter().cloned().collect()),
+            ("absent_floors", floors.cloned().collect()),
+        ]
+    }
+
     /// A wall may stand on plain floor that no portal, thin wall, goal or block has a claim to.
     pub fn plan_walls(&self, start: &State) -> WallPlan {
         let pieces = self.pieces(start);

@@ -206,6 +206,10 @@ impl Kind for Board {
         (self.layout.grid == Grid::Square).then(|| self.plan_walls(start))
     }
 
+    fn absent_names(&self) -> Vec<(&'static str, Vec<String>)> {
+        self.names_from_elsewhere()
+    }
+
     fn well_formed(
         &self,
         start: &[Value],

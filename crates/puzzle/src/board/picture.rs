@@ -133,9 +133,11 @@ impl<'a> Picture<'a> {
     }
 }
 
-/// Every name that the file or one of its variants draws under `key`, or quotes to compute it.
-pub(super) fn names_in_pictures(context: &Context, key: &str) -> HashSet<String> {
-    let mut names = HashSet::new();
+/// Every name that the file or one of its variants draws under `key`, or quotes to compute it, or
+/// lists under `absent_key`.
+pub(super) fn names_in_pictures(context: &Context, key: &str, absent_key: &str) -> HashSet<String> {
+    let absent = context.tables().filter_map(|table| table.get(absent_key));
+    let mut names = HashSet::from_iter(absent.flat_map(super::classify::names_in));
     for item in context.tables().filter_map(|table| table.get(key)) {
         match &item.data {
             Data::Table(table) => {

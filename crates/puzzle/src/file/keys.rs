@@ -112,6 +112,8 @@ pub(crate) const BOARD: &[Key] = &[
     key("singles", NAMES, "With `blocks`, names of which each cell is a block of its own."),
     key("car", NUMBER, "With game = \"rush-hour\", the car to drive to the right edge."),
     key("floor", PICTURE, "Terrain under the pieces, which never changes: `.` is plain floor."),
+    key("absent_pieces", NAMES, "Pieces that the rules may name, though no level of the file has them."),
+    key("absent_floors", NAMES, "Floors that the rules may name, though no level of the file has them."),
     key("portals", TEXTS, "Pairs of cells: a piece put on one goes to the other, if that is empty."),
     key("then", List(&Either(&[Word(&["step"]), Keys(CONSEQUENCE)])), "What happens by itself after each move."),
 ];

@@ -5,6 +5,7 @@ use super::{Case, PuzzleFile};
 use crate::error::{Result, Span};
 use crate::file::write::{string, top_level};
 use crate::file::{Data, Item, Table, Text};
+use crate::wall_plan::have_same_pieces;
 use crate::{Error, Puzzle, WallPlan, games, words};
 use fewest_model::Meter;
 
@@ -30,7 +31,7 @@ impl Puzzle {
             .transpose()?;
         let rules = self.own_rules(plan.is_some())?;
         let mut text: String = rules.items.iter().map(top_level).collect();
-        let without = match &self.case().without[..] {
+        let without = match self.dropped() {
             [] => String::new(),
             names => format!(
                 "without = [{}], ",
@@ -43,10 +44,12 @@ impl Puzzle {
             text += &format!("\n[variants.level-{number}]\n");
             let mut from = Some(&level.from);
             if let Some((plan, walls)) = plan.as_ref().zip(level.walls.as_ref()) {
-                // Only `from` can say whose turn it is.
-                let (start, turn) = level.from.split_once(';').unzip();
-                text += &pictures(start.unwrap_or(&level.from), &plan.pictures(walls).1);
-                from = from.filter(|_| turn.is_some());
+                // A `start` must suit every goal and leave something to solve, and cannot say whose
+                // turn it is. Other levels keep the one with which their walls were compiled.
+                let (start, goals) = plan.pictures(walls);
+                let is_a_start = shortest > 0 && have_same_pieces(&level.from, &start);
+                text += &pictures(if is_a_start { &level.from } else { &start }, &goals);
+                from = from.filter(|_| !is_a_start);
             }
             text.extend(from.map(|from| format!("from = {}\n", string(from))));
             text += &format!("expect = [{{ {without}shortest = {shortest}{solutions} }}]\n");
@@ -73,22 +76,14 @@ impl Puzzle {
         let text = format!("{rules}[variants.walled]\n{}", pictures(&start, &goals));
         let case = Case {
             variant: Some("walled".to_owned()),
-            without: self.case().without.clone(),
+            without: self.dropped().to_vec(),
             ..Case::default()
         };
-        // The other levels tell which names the shared rules may use.
-        let mut file = PuzzleFile::parse(&self.file().source.name, text.as_bytes())?;
-        file.variants = file
-            .variants
-            .iter()
-            .chain(self.file().variants.iter())
-            .cloned()
-            .collect();
-        file.compile_within(&case, meter)
+        PuzzleFile::parse(&self.file().source.name, text.as_bytes())?.compile_within(&case, meter)
     }
 
     /// The keys in force, less those about the file's own start and those that only other variants
-    /// use. With `spells_out_game`, a ready-made game gives way to its keys.
+    /// use, and with the names that only other variants draw. With `spells_out_game`, a ready-made game gives way to its keys.
     fn own_rules(&self, spells_out_game: bool) -> Result<Table> {
         let mut table = self.file().layer(self.case().variant.as_deref())?;
         if spells_out_game {
@@ -102,13 +97,14 @@ impl Puzzle {
         }
         let mut items = table.items.to_vec();
         items.retain(|item| !matches!(&*item.key, "about" | "source" | "from" | "expect"));
+        let item = |key: &str, data| Item {
+            key: Text::outside(key),
+            span: Span::NOWHERE,
+            data,
+        };
         if let Some(metric) = self.metric().filter(|_| self.case().metric.is_some()) {
             items.retain(|item| &*item.key != "metric");
-            items.push(Item {
-                key: Text::outside("metric"),
-                span: Span::NOWHERE,
-                data: Data::Text(Text::outside(metric)),
-            });
+            items.push(item("metric", Data::Text(Text::outside(metric))));
         }
         for item in items.iter_mut().filter(|item| &*item.key == "params") {
             if let Data::Table(params) = &mut item.data {
@@ -126,6 +122,13 @@ impl Puzzle {
         {
             table.items = without(&table.items, unused.span());
         }
+        let mut items = table.items.to_vec();
+        for (key, names) in self.kind().absent_names() {
+            let list = (names.iter()).map(|name| item(key, Data::Text(Text::outside(name))));
+            items.retain(|item| &*item.key != key);
+            items.extend((!names.is_empty()).then(|| item(key, Data::List(list.collect()))));
+        }
+        table.items = items.into();
         Ok(table)
     }
 }
