@@ -109,6 +109,49 @@ fn a_generated_pack_passes_check_and_its_seed_repeats_it() {
 }
 
 #[test]
+fn a_pack_stands_without_the_variants_that_it_came_from() {
+    let shared = "kind = 'board'
+goal_when = \"at('c2') == 'a' and count('k') == 0\"
+moves = [{ how = 'step', pieces = ['a', 'b'] }]
+variants.bare = { start = 'a../...' }
+variants.rich = { start = 'ab./k..', moves = ['step', { name = 'hop', how = 'jump' }] }";
+    let captures = "kind = 'board'
+start = 'ooo./....'
+goal = ['ooo./....', '...o/....']
+moves = [{ how = 'jump', capture = true }, 'step']";
+    let folder = (Folder::new().with("shared.toml", shared)).with("captures.toml", captures);
+    for case in [
+        "adventure --variant ice",
+        "adventure --variant rows --walls 2..3",
+        "shared.toml --variant bare --without hop",
+        "shared.toml --variant bare --walls 1",
+        "captures.toml --walls 1",
+    ] {
+        let pack = folder
+            .run(&format!("generate {case} --count 3"))
+            .exits(0)
+            .out;
+        let again = Folder::new().with("pack.toml", &pack);
+        again.run("check pack.toml").exits(0).prints("3 passed");
+        let pack = again
+            .run("generate pack.toml --variant level-1 --count 1")
+            .exits(0)
+            .out;
+        again.feed("check -", &pack).exits(0).prints("1 passed");
+    }
+}
+
+#[test]
+fn a_stroke_from_the_rarer_colour_is_unsolvable_by_colouring() {
+    let level = format!(
+        "game = 'one-stroke'\nstart = '.S.....{}'",
+        "/.......".repeat(6)
+    );
+    let run = Folder::new().feed("solve -", &level).exits(1);
+    run.prints("Unsolvable").prints("chessboard colouring");
+}
+
+#[test]
 fn levels_may_lie_beyond_the_start_but_are_well_formed() {
     // No solution begins at this start, so none passes through anything that it reaches.
     fewest("generate missionaries --set n=4 --moves 3..9 --count 2").exits(0);

@@ -17,7 +17,8 @@ pub enum Proof {
     /// No move changes the total, and no goal has the start's.
     Invariant(Weights),
     /// No move changes any of these totals, and each goal differs from the start in one of them.
-    /// A `goal_total` is that of the goals which its weights rule out.
+    /// A `goal_total` is that of some goals which its weights rule out; the same weights come
+    /// again for each other total.
     Invariants(Vec<Weights>),
     /// Every move changes the total in proportion to its cost, so all solutions cost the same.
     EqualLengths(Weights),

@@ -43,9 +43,17 @@ impl Puzzle {
                 "colour the places in two colours: a move is an odd permutation just when it takes the gap to the other colour. So the arrangement's parity is tied to where the gap is, and the goal has the other parity",
                 "把各位置染成两色：一步是奇置换，当且仅当它把空位移到另一种颜色上。因此排列的奇偶性由空位所在的位置决定，而目标的奇偶性恰好相反"
             ),
-            Proof::Invariant(weights) => invariant_words(&self.scoring(weights), weights),
+            Proof::Invariant(weights) => {
+                invariant_words(&self.scoring(weights), weights, &[weights.goal_total])
+            }
             Proof::Invariants(all) => {
-                let each = all.iter().zip(1..).map(|(weights, number)| {
+                let scores = distinct_scores(all);
+                if let [only] = scores[..] {
+                    let mut totals = Vec::from_iter(all.iter().map(|weights| weights.goal_total));
+                    totals.sort_unstable();
+                    return invariant_words(&self.scoring(only), only, &totals);
+                }
+                let each = scores.into_iter().zip(1..).map(|(weights, number)| {
                     let (scoring, kept) = (self.scoring(weights), kept_words(weights));
                     words!(
                         "({number}) {scoring}: {kept}",
@@ -126,20 +134,37 @@ impl Puzzle {
     }
 }
 
-/// The argument from a score that no move changes. `scoring` says how the score is made.
-fn invariant_words(scoring: &Words, weights: &Weights) -> Words {
-    let (start, goal) = (weights.start_total, weights.goal_total);
+/// Each way of scoring once, whatever totals the goals have.
+fn distinct_scores(all: &[Weights]) -> Vec<&Weights> {
+    let mut scores: Vec<&Weights> = Vec::new();
+    for weights in all {
+        let repeats = |other: &&Weights| {
+            (&other.weights, other.modulus) == (&weights.weights, weights.modulus)
+        };
+        if !scores.iter().any(repeats) {
+            scores.push(weights);
+        }
+    }
+    scores
+}
 
+/// The argument from a score that no move changes. `scoring` says how the score is made.
+fn invariant_words(scoring: &Words, weights: &Weights, goal_totals: &[i64]) -> Words {
+    let start = weights.start_total;
+    let totals = goal_totals.iter().map(|total| words!("{total}", "{total}"));
+    let goal = Words::join(totals, " or ", " 或 ");
     match weights.modulus {
         None => words!(
             "score {scoring}. No move changes the total, which is {start} at the start but {goal} at the goal",
             "这样计分：{scoring}。任何一步都不改变总分，而起始局面是 {start} 分，目标是 {goal} 分",
-            scoring
+            scoring,
+            goal
         ),
         Some(m) => words!(
             "score {scoring}. No move changes the total's remainder on division by {m}, which is {start} at the start but {goal} at the goal",
             "这样计分：{scoring}。任何一步都不改变总分除以 {m} 的余数，而起始局面余 {start}，目标余 {goal}",
-            scoring
+            scoring,
+            goal
         ),
     }
 }

@@ -125,6 +125,18 @@ pub fn pegs(picture: &str) -> Model {
     model
 }
 
+/// A pen (1) that must leave its trail (2) on every other cell of a square.
+pub fn stroke(side: usize, from: usize) -> Model {
+    let start = Vec::from_iter((0..side * side).map(|cell| Value::from(cell == from)));
+    let mut model = cells(3, &start, &[]);
+    for (line, _) in crate::models::lines(side, side, 2) {
+        let changes = [(line[0], 1, 2), (line[1], 0, 1)];
+        model.moves.push(crate::models::changes(&changes));
+    }
+    (0..start.len()).for_each(|cell| model.goals[0].require_in(cell, [1, 2].into_iter().collect()));
+    model
+}
+
 /// Exactly `count` cells hold 1.
 pub fn ones(model: &Model, count: i64) -> Condition {
     let sizes = model.domains.iter().enumerate();

@@ -12,6 +12,7 @@ pub const KINDS: &[(&str, Writer)] = &[
     ("stacks", stacks),
     ("jugs", jugs),
     ("rules", rules),
+    ("locked", locked),
 ];
 
 fn one_of<'a>(random: &mut Rng, choices: &[&'a str]) -> &'a str {
@@ -209,5 +210,42 @@ fn rules(random: &mut Rng) -> String {
     format!(
         "kind = 'rules'\ngoal_when = '{goal}'\nmoves = [{moves}]
         state = {{ p = {{ start = {start:?}, one_of = 'range(4)' }} }}"
+    )
+}
+
+/// Swaps, of which some depend on variables that no move changes.
+fn locked(random: &mut Rng) -> String {
+    let mut start = [0, 1, 2, 3, 4];
+    random.shuffle(&mut start);
+    let (power, unlocked) = (random.u16(..257), random.u8(..2));
+    let near = one_of(
+        random,
+        &[
+            "i > 0 or unlocked",
+            "i != 2 or unlocked",
+            "i < 3 or power < 128",
+        ],
+    );
+    let far = one_of(random, &["power >= 128", "unlocked and i > 0", "i == 1"]);
+    let goal = one_of(
+        random,
+        &[
+            "p == list(range(5))",
+            "all(p[i] < p[i + 1] for i in range(1, 4))",
+            "p[1] == 1 and p[4] == 4",
+        ],
+    );
+    let swap = |name, by, when| {
+        format!(
+            "{{ name = '{name} {{i}}', for = {{ i = 'range(5 - {by})' }}, when = '{when}', \
+            set = {{ 'p[i]' = 'p[i + {by}]', 'p[i + {by}]' = 'p[i]' }} }}"
+        )
+    };
+    let (near, far) = (swap("near", 1, near), swap("far", 3, far));
+    format!(
+        "kind = 'rules'\ngoal_when = '{goal}'\nmoves = [{near}, {far}]
+        state.p = {{ start = {start:?}, one_of = 'range(5)' }}
+        state.power = {{ start = {power}, one_of = 'range(257)' }}
+        state.unlocked = {{ start = {unlocked}, one_of = [0, 1] }}"
     )
 }

@@ -6,7 +6,7 @@
 mod files;
 
 use fastrand::Rng;
-use fewest::{BigUint, Case, Engine, LevelSpec, Outcome, Puzzle, Scope, Solver, Source};
+use fewest::{BigUint, Case, Engine, LevelSpec, Outcome, Puzzle, Scope, Session, Solver, Source};
 use std::collections::BTreeSet;
 
 /// Calls `check` with each random file that has no slip.
@@ -74,27 +74,81 @@ fn listing_and_analysis_agree_with_the_count() {
     });
 }
 
+/// Holds each level of a pack to the reference solver, and says how many there are.
+fn assert_pack_is_true(solver: &Solver, puzzle: &Puzzle, spec: &LevelSpec) -> usize {
+    let reference = Solver::new().engine(Engine::Reference);
+    let pack = solver.generate(puzzle, spec).unwrap();
+    println!("{}", pack.toml);
+    let source = Source::from_text("pack", &pack.toml).unwrap();
+    assert_eq!(source.variants().count(), pack.levels.len());
+    for (name, level) in source.variants().zip(&pack.levels) {
+        let reread = source.puzzle(&Case::default().variant(name)).unwrap();
+        let claimed = level.answer.found().unwrap();
+        let solved = reference.solve(&reread).unwrap();
+        assert_eq!(solved.found().unwrap().cost, claimed.cost);
+        assert!((2..=6).contains(&claimed.cost));
+    }
+    let checks = reference.check(&source).unwrap();
+    assert!(checks.iter().all(|check| check.outcome == Outcome::Passed));
+    pack.levels.len()
+}
+
 #[test]
 fn generated_levels_read_back_as_what_they_claim() {
-    let (solver, reference) = (Solver::new(), Solver::new().engine(Engine::Reference));
-    let mut levels = 0;
+    let (solver, mut levels) = (Solver::new(), 0);
     for_each_puzzle(5, |puzzle| {
         let spec = LevelSpec::default().moves(2..=6).count(2).unique(true);
-        let pack = solver.generate(puzzle, &spec).unwrap();
-        let source = Source::from_text("pack", &pack.toml).unwrap();
-        assert_eq!(source.variants().count(), pack.levels.len());
-        for (name, level) in source.variants().zip(&pack.levels) {
-            let reread = source.puzzle(&Case::default().variant(name)).unwrap();
-            let claimed = level.answer.found().unwrap();
-            let counted = reference.count(&reread).unwrap();
-            let counted = counted.found().unwrap();
-            assert_eq!(
-                (counted.cost, &counted.solutions),
-                (claimed.cost, &1u8.into())
-            );
-            assert!((2..=6).contains(&claimed.cost));
-            levels += 1;
-        }
+        levels += assert_pack_is_true(&solver, puzzle, &spec);
     });
     assert!(levels > 30, "{levels}");
+}
+
+/// The automatic choice would answer such small levels before it derived anything.
+#[test]
+fn levels_that_differ_in_what_no_move_changes_have_their_own_pars() {
+    let mut levels = 0;
+    for_each_puzzle(4, |puzzle| {
+        for engine in [Engine::AStar, Engine::Bounded] {
+            if puzzle.start().contains("unlocked") {
+                let spec = LevelSpec::default().moves(2..=6).count(12);
+                levels += assert_pack_is_true(&Solver::new().engine(engine), puzzle, &spec);
+            }
+        }
+    });
+    assert!(levels > 60, "{levels}");
+}
+
+#[test]
+fn levels_with_new_walls_read_back_as_what_they_claim() {
+    let (solver, mut levels) = (Solver::new(), 0);
+    for_each_puzzle(6, |puzzle| {
+        // Of these, only square boards have several rows.
+        if puzzle.kind() == "board" && puzzle.start().contains('/') {
+            let spec = LevelSpec::default().moves(2..=6).count(3).walls(0..=2);
+            levels += assert_pack_is_true(&solver, puzzle, &spec);
+        }
+    });
+    assert!(levels > 20, "{levels}");
+}
+
+#[test]
+fn hints_along_a_random_game_agree_with_a_fresh_solve() {
+    let (mut random, mut solvable) = (Rng::with_seed(0), 0);
+    let reference = Solver::new().engine(Engine::Reference);
+    for_each_puzzle(5, |puzzle| {
+        let solver = Solver::new().engine(random.choice(Engine::ALL).copied().unwrap());
+        let mut game = Session::new(puzzle);
+        for _ in 0..5 {
+            let fresh = reference.solve(&puzzle.starting_from(&game.position()).unwrap());
+            let fresh = fresh.unwrap().found().map(|solution| solution.cost);
+            let hint = solver.hint(&game).unwrap();
+            assert_eq!(hint.found().map(|hint| hint.cost), fresh);
+            solvable += usize::from(fresh.is_some());
+            let Some(next) = random.choice(solver.legal_moves(&game).unwrap()) else {
+                break;
+            };
+            game.play(&next).unwrap();
+        }
+    });
+    assert!(solvable > 60, "{solvable}");
 }

@@ -6,6 +6,7 @@ use super::piece_classes::VACANT;
 use super::rules::How;
 use crate::{Words, words};
 use fewest_model::{Proof, Value, Weights};
+use fewest_scene::Grid;
 use std::collections::BTreeMap;
 
 impl Board {
@@ -65,6 +66,15 @@ impl Board {
                 .or_default()
                 .push(weight.var);
         }
+        let colouring = groups
+            .values()
+            .any(|cells| self.is_one_colour(cells))
+            .then(|| {
+                words!(
+                    ", in a chessboard colouring where the top left corner is dark",
+                    "（把格子像国际象棋棋盘那样染色，左上角为深色）"
+                )
+            });
         let each = groups.into_iter().map(|((value, weight), cells)| {
             let name = self.value_words(value);
 
@@ -76,6 +86,17 @@ impl Board {
                     "每个 {name} 记 {weight} 分",
                     name
                 )
+            } else if self.is_one_colour(&cells) {
+                let colour = match self.is_dark(cells[0]) {
+                    true => words!("dark", "深色"),
+                    false => words!("light", "浅色"),
+                };
+                words!(
+                    "{weight} for {name} on each {colour} cell",
+                    "{colour}格上的每个 {name} 记 {weight} 分",
+                    name,
+                    colour
+                )
             } else {
                 words!(
                     "{weight} for {name} on each of {names}",
@@ -84,7 +105,19 @@ impl Board {
                 )
             }
         });
-        Some(Words::join(each, "; ", "；"))
+        Some(Words::join(each, "; ", "；").then(colouring.unwrap_or_default()))
+    }
+
+    fn is_dark(&self, cell: CellId) -> bool {
+        let place = &self.layout.cells[cell];
+        (place.row + place.column).is_multiple_of(2)
+    }
+
+    /// Whether `cells` are all the dark ones or all the light ones of a square grid.
+    fn is_one_colour(&self, cells: &[CellId]) -> bool {
+        let is_dark = self.is_dark(cells[0]);
+        let alike = (0..self.geometry.len()).filter(|&cell| self.is_dark(cell) == is_dark);
+        self.layout.grid == Grid::Square && cells.len() > 2 && alike.eq(cells.iter().copied())
     }
 
     fn parity_words(&self, blank: Option<Value>) -> Words {

@@ -334,7 +334,13 @@ fn moves_refusals_and_proofs_are_told_in_words() {
         ("triangle-solitaire", Proof::Invariant(thirds.clone())),
         (
             "triangle-solitaire",
-            Proof::Invariants(vec![thirds.clone(), thirds]),
+            Proof::Invariants(vec![
+                thirds.clone(),
+                Weights {
+                    modulus: Some(5),
+                    ..thirds
+                },
+            ]),
         ),
         ("eight-puzzle", Proof::Parity { blank: Some(0) }),
         ("klotski", Proof::OutOfReach { var: 13 }),

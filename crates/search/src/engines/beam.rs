@@ -10,7 +10,7 @@ use crate::budget::{Budget, Reservation, Work};
 use crate::context::locked;
 use crate::engines::{Problem, SearchEngine, Standing, Started, Status, Turn};
 use crate::event::Method;
-use crate::heuristics::{DEAD_END, Estimate, GuideId, Heuristic, Heuristics, UNIT, bound_of};
+use crate::heuristics::{Estimate, GuideId, Heuristic, Heuristics, UNIT};
 use crate::key::{hash, nth};
 use crate::store::{BudgetedVec, KeySet};
 use crate::task::{Batch, Positions, StateSpace};
@@ -58,7 +58,7 @@ struct Beam {
     layer: Vec<(u32, Cost)>,
     depth: usize,
     /// The least estimate so far, with its depth and its number.
-    nearest: (Estimate, usize, u32),
+    nearest: (u32, usize, u32),
     has_dropped: bool,
 }
 
@@ -68,7 +68,8 @@ struct Child {
     score: (u64, u32),
     job: u32,
     index: u32,
-    estimate: Estimate,
+    /// In parts.
+    estimate: u32,
     parent: u32,
 }
 
@@ -137,7 +138,7 @@ impl Beams<'_> {
             parents: BudgetedVec::filled(1, 0, context)?,
             layer: vec![(0, 0)],
             depth: 0,
-            nearest: (Estimate::MAX, 0, 0),
+            nearest: (u32::MAX, 0, 0),
             has_dropped: false,
         }))
     }
@@ -210,6 +211,7 @@ impl Beams<'_> {
                 None => some
                     .iter()
                     .map(|child| child.estimate * u32::from(beam.guide.is_admissible()))
+                    .map(|parts| Estimate::of_parts(parts.into()))
                     .collect(),
             };
             self.standing.work += some.len() as Work
@@ -223,12 +225,14 @@ impl Beams<'_> {
                 }
                 beam.parents.push(child.parent)?;
                 let cost = (child.score.0 - u64::from(child.estimate)) / u64::from(UNIT);
-                if estimate == 0 && generator.is_goal(beam.kept.key(number as usize))? {
+                if estimate == Estimate::ZERO
+                    && generator.is_goal(beam.kept.key(number as usize))?
+                {
                     return space
                         .solution(self.problem.start, &beam.chain(number), context)
                         .map(Some);
                 }
-                if estimate < DEAD_END && cost + bound_of(estimate) < ceiling {
+                if estimate.bound().is_some_and(|bound| cost + bound < ceiling) {
                     beam.layer.push((number, cost));
                     beam.nearest = beam.nearest.min((child.estimate, beam.depth, number));
                 }
@@ -291,19 +295,18 @@ impl Beam {
         work += (2 + self.guide.work(positions.encoding)) * estimates.len() as Work;
         let is_admissible = Cost::from(self.guide.is_admissible());
         let child = |(((cost, parent), estimate), index): (((Cost, u32), Estimate), u32)| {
+            let (estimate, bound) = estimate.parts().zip(estimate.bound())?;
             let score = (
                 cost * Cost::from(UNIT) + Cost::from(estimate),
                 (hash(nth(&keys, words, index as usize)) >> 32) as u32,
             );
-            (estimate < DEAD_END && cost + is_admissible * bound_of(estimate) < ceiling).then_some(
-                Child {
-                    score,
-                    job,
-                    index,
-                    estimate,
-                    parent,
-                },
-            )
+            (cost + is_admissible * bound < ceiling).then_some(Child {
+                score,
+                job,
+                index,
+                estimate,
+                parent,
+            })
         };
         let children = cheapest
             .into_iter()

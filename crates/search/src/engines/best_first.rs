@@ -10,9 +10,7 @@ use crate::budget::{Budget, Reservation, Work};
 use crate::engine::Engine;
 use crate::engines::{Aim, Problem, SearchEngine, Standing, Started, Status, Turn};
 use crate::event::{HeuristicKind, Method, Unfit};
-use crate::heuristics::{
-    DEAD_END, Estimate, Heuristic, Heuristics, Request, bound_of, bound_of_kind,
-};
+use crate::heuristics::{Estimate, Heuristic, Heuristics, Request, bound_of_kind};
 use crate::key::nth;
 use crate::store::{Candidates, NodeId, SearchTree};
 use crate::task::{Backward, Batch, Encoding, PackedSpace, Positions, StateSpace};
@@ -104,8 +102,8 @@ enum Order {
     Weighted(usize),
 }
 
-/// The order's value, then the estimate.
-type Priority = (u64, Estimate);
+/// The order's value, then the parts of the estimate.
+type Priority = (u64, u32);
 
 /// A node, with its cost when it was queued.
 type Queued = (NodeId, u32);
@@ -352,7 +350,7 @@ impl Round<'_> {
             keys: &batch.keys,
             encoding: self.space.encoding(),
         };
-        let mut estimates = vec![0; batch.costs.len()];
+        let mut estimates = vec![Estimate::ZERO; batch.costs.len()];
         if let Some(heuristic) = self.heuristic {
             heuristic.estimate(positions, &mut estimates, self.budget)?;
             work += heuristic.work(positions.encoding) * estimates.len() as Work;
@@ -364,17 +362,16 @@ impl Round<'_> {
             Vec::with_capacity(estimates.len()),
             vec![(u64::MAX, 0); nodes.len()],
         );
-        for (index, &estimate) in estimates
-            .iter()
-            .enumerate()
-            .filter(|entry| *entry.1 < DEAD_END)
-        {
+        for (index, estimate) in estimates.iter().enumerate() {
+            let Some((estimate, bound)) = estimate.parts().zip(estimate.bound()) else {
+                continue;
+            };
             let (key, cost, source) = (
                 nth(&batch.keys, words, index),
                 batch.costs[index],
                 batch.sources[index] as usize,
             );
-            let bound = if is_admissible { bound_of(estimate) } else { 0 };
+            let bound = if is_admissible { bound } else { 0 };
             let is_goal = bound == 0 && generator.is_goal(key)?;
             let total = Cost::from(cost)
                 + if is_goal {

@@ -7,7 +7,7 @@ use crate::engines::{
     Aim, Incumbent, Problem, SearchEngine, Standing, Started, Status, Turn, bounded_layers,
 };
 use crate::event::{Method, Unfit};
-use crate::heuristics::{Funding, Heuristics, Request, bound_of};
+use crate::heuristics::{Funding, Heuristics, Request};
 use crate::task::{Keep, Machine, Positions, Symmetry};
 use crate::{Engine, Halt, tuning};
 use fewest_model::{Cost, VarId};
@@ -143,12 +143,10 @@ impl SearchEngine for Halfway<'_> {
                 Status::Paused
             });
         };
-        let start_bound = bound_of(
-            bound.estimates(
-                Positions::of(self.half.machine(), self.half.start),
-                self.half.context,
-            )?[0],
-        );
+        let start = Positions::of(self.half.machine(), self.half.start);
+        let Some(start_bound) = bound.estimates(start, self.half.context)?[0].bound() else {
+            return Ok(Status::Withdrawn);
+        };
         let search = match &mut self.search {
             Some(search) => search,
             None => match bounded_layers::start(self.half, &self.heuristics)? {

@@ -5,8 +5,8 @@
 use super::{Problem, SearchEngine, Standing, Started, Status, Turn};
 use crate::budget::Work;
 use crate::event::Method;
-use crate::heuristics::{DEAD_END, Heuristics};
-use crate::store::{Edges, FAR, KeySet, Node, START};
+use crate::heuristics::Heuristics;
+use crate::store::{Edges, KeySet, Node, START};
 use crate::task::{Batch, Positions, StateSpace};
 use crate::{Halt, Solution, tuning};
 use std::sync::Arc;
@@ -81,7 +81,7 @@ impl Neighbourhood<'_> {
                 if let Some(bound) = heuristics.bound().filter(|_| has_walker) {
                     let estimates = bound.estimates(positions, context)?;
                     work += estimates.len() as Work * bound.work(positions.encoding);
-                    batch.retain(|index, _| estimates[index] < DEAD_END);
+                    batch.retain(|index, _| !estimates[index].is_dead_end());
                 }
                 Ok::<_, Halt>((jobs[job].len() / words, batch, work))
             });
@@ -115,7 +115,9 @@ impl Neighbourhood<'_> {
                 .flat_map(|node| keys.key(node as usize))
                 .copied(),
         );
-        (to_goal[START as usize] != FAR)
+        to_goal[START as usize]
+            .get()
+            .is_some()
             .then(|| self.space.solution(self.problem.start, &chain, context))
             .transpose()
     }

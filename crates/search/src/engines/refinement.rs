@@ -9,7 +9,7 @@ use crate::engines::{Problem, SearchEngine, Standing, Started, Status, Turn};
 use crate::event::{Method, Unfit};
 use crate::heuristics::Heuristics;
 use crate::key::nth;
-use crate::store::{Edges, FAR, KeySet, Node, START};
+use crate::store::{Edges, KeySet, Node, START};
 use crate::task::{Action, Batch, Machine, Rule, tests_on};
 use crate::{Halt, Limit, tuning};
 use fewest_model::{Condition, VarId};
@@ -181,7 +181,7 @@ impl Refinement<'_> {
             count,
             context,
         )?;
-        if to_goal[START as usize] == FAR {
+        if to_goal[START as usize].get().is_none() {
             return Ok(None);
         }
         let from_start = edges.costs_from([START].into_iter(), count, context)?;
@@ -196,10 +196,7 @@ impl Refinement<'_> {
         );
         if count > self.width {
             best.select_nth_unstable_by_key(self.width, |&node| {
-                (
-                    from_start[node as usize].saturating_add(to_goal[node as usize]),
-                    node,
-                )
+                (from_start[node as usize].then(to_goal[node as usize]), node)
             });
             best.truncate(self.width);
         }

@@ -31,7 +31,8 @@ impl<'a> Space<'a> {
     pub fn find_symmetry(&self, task: &Task, budget: &Budget) -> Result<Arc<Symmetry>, Limit> {
         let machine = self.machine;
         let keeping_ends = |goal| {
-            Symmetry::find_from(machine, Keep::StartAndGoal, self.start, goal, budget).map(Arc::new)
+            Symmetry::find_from(machine, Keep::StartAndGoal, self.start, goal, &[], budget)
+                .map(Arc::new)
         };
         if let Some(goal) = self
             .goals

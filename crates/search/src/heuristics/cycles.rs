@@ -1,7 +1,7 @@
 //! The Cayley distance: how many swaps of any two pieces would put all of them home. No move does
 //! more than a few such swaps, so it is a bound where pieces may be exchanged over any distance.
 
-use super::{Allowance, Offer, estimate_of};
+use super::{Allowance, Offer};
 use crate::Halt;
 use crate::budget::{Budget, Work};
 use crate::heuristics::{Estimate, Heuristic, Request};
@@ -113,7 +113,7 @@ impl Heuristic for Cycles {
                     .filter(|(held, wanted)| held != wanted),
             );
             let swaps = misplaced.len() - self.most_cycles(&misplaced, &mut pairs);
-            *estimate = estimate_of(swaps as Cost * self.step, self.most_swaps as u32);
+            *estimate = Estimate::of_cost(swaps as Cost * self.step, self.most_swaps as u32);
         }
         Ok(())
     }

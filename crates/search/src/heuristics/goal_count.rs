@@ -3,7 +3,7 @@
 //! A test counts 1. A comparison counts the distance between its sides, "all" the sum of its
 //! parts, and "any" the least.
 
-use super::{Allowance, Offer, estimate_of};
+use super::{Allowance, Offer};
 use crate::Halt;
 use crate::budget::{Budget, Work};
 use crate::heuristics::{Estimate, Heuristic, Request};
@@ -65,7 +65,7 @@ impl Heuristic for GoalCount {
                     .fold(tests.count() as u64, u64::saturating_add)
             };
             let least = self.goals.iter().map(unmet).min().unwrap_or(0);
-            *estimate = estimate_of(least.saturating_mul(self.step), 1);
+            *estimate = Estimate::of_cost(least.saturating_mul(self.step), 1);
         }
         Ok(())
     }

@@ -3,7 +3,7 @@
 use super::{Allowance, Offer, SOURCES};
 use crate::budget::{Budget, Work};
 use crate::event::Event;
-use crate::heuristics::{DEAD_END, Estimate, Heuristic, Request, UNIT, bound_of};
+use crate::heuristics::{Estimate, Heuristic, Request, UNIT};
 use crate::task::{Encoding, Positions};
 use crate::{Halt, Limit, tuning};
 use fastrand::Rng;
@@ -216,16 +216,11 @@ impl Heuristics {
         };
         let start = Positions::of(&request.task.machine, request.start);
         let (entries, is_admissible) = (offer.entries, first.is_admissible());
-        let estimate = if is_admissible {
-            first.estimates(start, request.context)?[0]
-        } else {
-            0
+        let bound = match is_admissible {
+            true => first.estimates(start, request.context)?[0].bound(),
+            false => None,
         };
-        let bound = if estimate == DEAD_END {
-            0
-        } else {
-            bound_of(estimate)
-        };
+        let bound = bound.unwrap_or(0);
         request.context.host.event(Event::Heuristic {
             kind,
             entries,
@@ -264,17 +259,19 @@ impl Heuristics {
         let finite = candidates
             .iter()
             .flat_map(|candidate| &candidate.2)
-            .filter(|&&estimate| estimate < DEAD_END);
+            .filter_map(|estimate| estimate.parts());
         let ceiling = finite
             .max()
             .map_or(UNIT, |most| most.saturating_add(most / 4 + UNIT));
+        // To find a dead end is worth somewhat more than any estimate.
+        let worth = |estimate: &Estimate| estimate.parts().unwrap_or(ceiling);
         let (mut best, mut chosen) = (vec![0; samples.len()], Vec::new());
         loop {
             let gain = |estimates: &[Estimate]| {
                 let gains = estimates
                     .iter()
                     .zip(&best)
-                    .map(|(new, old)| ceiling.min(*new).saturating_sub(*old));
+                    .map(|(new, old)| worth(new).saturating_sub(*old));
                 gains.map(u64::from).sum::<u64>()
             };
             // Each doubling of the time for a position must buy some more of a move.
@@ -303,7 +300,7 @@ impl Heuristics {
             };
             best.iter_mut()
                 .zip(estimates)
-                .for_each(|(old, new)| *old = (*old).max(*new));
+                .for_each(|(old, new)| *old = worth(new).max(*old));
             chosen.push((*source, Arc::clone(heuristic)));
         }
         let sources = Vec::from_iter(BTreeSet::from_iter(chosen.iter().map(|chosen| chosen.0)));

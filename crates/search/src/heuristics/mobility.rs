@@ -74,7 +74,8 @@ impl Heuristic for Mobility {
             let met =
                 |target: &Target| target.ease * u32::from(target.field.get(key) == target.code);
             let immobile = machine.rules.len() as u32 - machine.moves_to_try(key);
-            *estimate = self.move_weight * immobile + self.targets.iter().map(met).sum::<u32>();
+            let parts = self.move_weight * immobile + self.targets.iter().map(met).sum::<u32>();
+            *estimate = Estimate::of_parts(parts.into());
         }
         Ok(())
     }

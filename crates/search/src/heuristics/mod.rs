@@ -4,6 +4,7 @@
 //! it wherever it does better than the others.
 
 mod cycles;
+mod estimate;
 mod gaps;
 mod goal_count;
 mod library;
@@ -17,6 +18,7 @@ mod stacks;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use estimate::{Estimate, UNIT};
 pub(crate) use gaps::{Gaps, IncrementalGaps, PermutationSet};
 pub(crate) use library::{Derived, Funding, GuideId, Heuristics};
 pub(crate) use pattern_databases::{MaxHeuristic, Readings, Schedule, TableCache};
@@ -26,7 +28,6 @@ use crate::budget::{Budget, Work};
 use crate::context::Context;
 use crate::event::HeuristicKind;
 use crate::task::{Encoding, Positions, Task};
-use fewest_model::Cost;
 use std::sync::Arc;
 
 /// Each with what it must have saved before it is first asked, for each part of the machine's
@@ -48,17 +49,8 @@ const SOURCES: &[(HeuristicKind, Work, Source)] = &[
     (HeuristicKind::GoalCount, 1, goal_count::offer),
 ];
 
-/// In parts of a cost, since fractions guide a search better than their ceilings do.
-pub(crate) type Estimate = u32;
-
-/// The estimate of a cost of 1.
-pub(crate) const UNIT: Estimate = 60;
-
-/// No goal can be reached. A cost may be added to it without overflow.
-pub(crate) const DEAD_END: Estimate = Estimate::MAX / 2;
-
 pub(crate) trait Heuristic: Send + Sync {
-    /// Writes the estimate of each position. [`DEAD_END`] is a claim of proof, even in guidance.
+    /// Writes the estimate of each position.
     fn estimate(
         &self,
         positions: Positions,
@@ -80,28 +72,10 @@ pub(crate) trait Heuristic: Send + Sync {
 
 impl dyn Heuristic {
     pub fn estimates(&self, positions: Positions, budget: &Budget) -> Result<Vec<Estimate>, Halt> {
-        let mut estimates = vec![0; positions.len()];
+        let mut estimates = vec![Estimate::ZERO; positions.len()];
         self.estimate(positions, &mut estimates, budget)?;
         Ok(estimates)
     }
-}
-
-/// The lower bound that an admissible estimate gives.
-#[inline(always)]
-pub(crate) fn bound_of(estimate: Estimate) -> Cost {
-    estimate.div_ceil(UNIT).into()
-}
-
-/// `cost / parts`, rounded up so that its bound stays the same, and kept short of a dead end.
-#[inline(always)]
-fn estimate_of(cost: Cost, parts: u32) -> Estimate {
-    let scaled = cost.saturating_mul(UNIT.into());
-    let estimate = if parts == 1 {
-        scaled
-    } else {
-        scaled.div_ceil(parts.into())
-    };
-    estimate.min(Cost::from(DEAD_END - 1)) as Estimate
 }
 
 /// The bound that one source gives for nothing.

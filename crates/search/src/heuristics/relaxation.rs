@@ -4,10 +4,10 @@
 //! relaxed plan (Hoffmann and Nebel 2001). The other charges more for each unmet test the fewer
 //! moves can still meet it, which for a path through every cell is Warnsdorff's rule.
 
-use super::{Allowance, Offer, estimate_of};
+use super::{Allowance, Offer};
 use crate::Halt;
 use crate::budget::{Budget, Work};
-use crate::heuristics::{DEAD_END, Estimate, Heuristic, Request, UNIT};
+use crate::heuristics::{Estimate, Heuristic, Request, UNIT};
 use crate::task::{Encoding, Machine, Positions, Write};
 use crate::tuning;
 use fewest_model::{Condition, ValueSet, VarId};
@@ -215,7 +215,7 @@ impl Exploration<'_> {
         cost
     }
 
-    fn scarcity(&self, goal: u32) -> Estimate {
+    fn scarcity(&self, goal: u32) -> u32 {
         let charge = |&test: &u32| {
             let fact = if test < self.graph.facts {
                 test
@@ -275,9 +275,9 @@ impl Heuristic for Relaxation {
                 .iter()
                 .copied()
                 .find(|node| graph.goals.contains(node));
-            *estimate = nearest.map_or(DEAD_END, |goal| match self.guide {
-                Guide::Plan => estimate_of(exploration.plan_cost(goal), 1),
-                Guide::Scarcity => exploration.scarcity(goal),
+            *estimate = nearest.map_or(Estimate::DEAD_END, |goal| match self.guide {
+                Guide::Plan => Estimate::of_cost(exploration.plan_cost(goal), 1),
+                Guide::Scarcity => Estimate::of_parts(exploration.scarcity(goal).into()),
             });
         }
         Ok(())

@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::samples::task;
-use crate::store::{FAR, Graph, Rules};
+use crate::store::{Graph, Rules};
 use crate::task::StateSpace;
 use crate::{Engine, models};
 
@@ -54,13 +54,16 @@ fn no_bound_is_above_the_true_distance_and_every_dead_end_is_one() {
                         .estimates(Positions::of(machine, &keys), context)
                         .unwrap();
                     for (&estimate, &distance) in estimates.iter().zip(distances.iter()) {
-                        said[usize::from(estimate == DEAD_END)] += usize::from(estimate > 0);
+                        said[usize::from(estimate.is_dead_end())] +=
+                            usize::from(estimate > Estimate::ZERO);
                         assert!(
-                            estimate < DEAD_END || distance == FAR,
+                            !estimate.is_dead_end() || distance.get().is_none(),
                             "{case}: {kind:?} saw a dead end"
                         );
                         assert!(
-                            !heuristic.is_admissible() || bound_of(estimate) <= distance,
+                            !heuristic.is_admissible()
+                                || (estimate.bound().zip(distance.get()))
+                                    .is_none_or(|(bound, cost)| bound <= cost),
                             "{case}: {kind:?} is too high"
                         );
                     }
@@ -72,8 +75,9 @@ fn no_bound_is_above_the_true_distance_and_every_dead_end_is_one() {
                                 estimates[edges.target(edge) as usize],
                             );
                             assert!(
-                                next == DEAD_END
-                                    || bound_of(here) <= edges.cost(edge) + bound_of(next),
+                                next.bound().is_none_or(|next| here
+                                    .bound()
+                                    .is_some_and(|here| here <= edges.cost(edge) + next)),
                                 "{case}: {kind:?} is not consistent"
                             );
                         }
@@ -108,6 +112,24 @@ fn no_bound_is_above_the_true_distance_and_every_dead_end_is_one() {
 }
 
 #[test]
+fn a_total_that_no_move_lowers_shows_a_dead_end_and_no_large_bound() {
+    for from in 0..25 {
+        let task = &task(&crate::samples::stroke(5, from));
+        let (context, start) = (&Context::default(), task.machine.start());
+        let request = Request {
+            task,
+            start,
+            context,
+            tables: &TableCache::default(),
+        };
+        let potentials = bound_of_kind(HeuristicKind::Potentials, &request);
+        let estimates =
+            (potentials.unwrap().unwrap()).estimates(Positions::of(&task.machine, start), context);
+        assert_eq!(estimates.unwrap()[0].bound(), (from % 2 == 0).then_some(24));
+    }
+}
+
+#[test]
 fn a_wordwise_table_is_exact_as_far_as_a_byte_counts() {
     // Nine Chinese rings: 512 positions in one line.
     let mut model = models::cells(2, &[1; 9]);
@@ -135,7 +157,7 @@ fn a_wordwise_table_is_exact_as_far_as_a_byte_counts() {
         let key = task.machine.pack(&gray_code);
         assert_eq!(
             bound.estimates(Positions::of(&task.machine, &key), context),
-            Ok(vec![UNIT * distance.min(127)])
+            Ok(vec![Estimate::of_cost(distance.min(127).into(), 1)])
         );
     }
 }

@@ -10,7 +10,7 @@ use crate::engines::{
     ENGINES, Incumbent, Listing, Problem, Role, SearchEngine, Standing, Status, Turn,
 };
 use crate::event::{Event, Progress, Unfit};
-use crate::heuristics::{DEAD_END, Funding, Heuristics, bound_of};
+use crate::heuristics::{Funding, Heuristics};
 use crate::task::{Positions, Symmetry, equal_lengths};
 use crate::{Halt, Limit, tuning};
 use fewest_model::{Cost, Fault, Model, Proof, Weights};
@@ -194,7 +194,10 @@ impl<'a> Scheduler<'a> {
                 .zip(grants)
                 .for_each(|(entry, grant)| entry.credit += grant);
             if let Some(verdict) = self.improve_heuristics(funding)? {
-                return Ok(verdict);
+                // An argument that a reader can check says more than "a bound rules it out".
+                let is_open = matches!(verdict, Verdict::Unsolvable(_)) && invariants_due.is_some();
+                let argument = is_open.then(|| disproof(model, context)).flatten();
+                return Ok(argument.map_or(verdict, Verdict::Unsolvable));
             }
             let mut index = 0;
             while index < self.entries.len() {
@@ -287,14 +290,13 @@ impl<'a> Scheduler<'a> {
             .filter(|_| self.start_bound.0 != Some(self.heuristics.version()))
         {
             let start = Positions::of(self.problem.machine(), self.problem.start);
-            let estimate = bound.estimates(start, self.problem.context)?[0];
-            if estimate == DEAD_END {
+            let Some(least) = bound.estimates(start, self.problem.context)?[0].bound() else {
                 return Ok(Some(Verdict::Unsolvable(Proof::Bound {
                     searched: self.total().searched,
                 })));
-            }
-            self.start_bound = (Some(self.heuristics.version()), bound_of(estimate));
-            self.incumbent.lower_bound = self.incumbent.lower_bound.max(bound_of(estimate));
+            };
+            self.start_bound = (Some(self.heuristics.version()), least);
+            self.incumbent.lower_bound = self.incumbent.lower_bound.max(least);
         }
         Ok(self.proven())
     }

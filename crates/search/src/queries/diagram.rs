@@ -2,7 +2,7 @@
 
 use crate::Halt;
 use crate::portfolio::Searcher;
-use crate::store::{FAR, Graph, Node, Rules, START};
+use crate::store::{Graph, Node, Rules, START};
 use fewest_model::{Cost, Model, Position};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -53,7 +53,7 @@ pub fn diagram(
     let tight = |from: Node, edge| edges.is_tight(from, edge, &to_goal);
     let solvable = [START]
         .into_iter()
-        .filter(|_| to_goal[START as usize] != FAR);
+        .filter(|_| to_goal[START as usize].get().is_some());
     let along_shortest = edges.filtered(tight, searcher)?;
     let along_shortest = along_shortest.moves_from(solvable, graph.len(), searcher)?;
     let mut diagram = Diagram {
@@ -62,11 +62,11 @@ pub fn diagram(
     };
     for (layer, depth) in graph.layers().zip(0..) {
         for node in layer {
-            let on_shortest = along_shortest[node as usize] != FAR;
+            let on_shortest = along_shortest[node as usize].get().is_some();
             diagram.nodes.push(Place {
                 position: graph.position(node),
                 depth,
-                to_goal: Some(to_goal[node as usize]).filter(|&cost| cost != FAR),
+                to_goal: to_goal[node as usize].get(),
                 on_shortest,
             });
             diagram.edges.extend(edges.leaving(node).map(|edge| Arrow {

@@ -12,7 +12,7 @@ mod tally;
 pub(crate) use bit_arrays::{Numbering, Renumbering, Wordwise, mark};
 pub(crate) use budgeted::{BudgetedVec, grow};
 pub(crate) use codec::Codec;
-pub(crate) use graph::{Edges, FAR, Graph, Node, Rules, START};
+pub(crate) use graph::{Distance, Edges, Graph, Node, Rules, START};
 pub(crate) use key_set::KeySet;
 pub(crate) use ranking::{LehmerCode, MAX_GROUP, PlacementRanking, Places, Ranking, Unranker};
 pub(crate) use search_tree::{Candidates, NodeId, SearchTree};

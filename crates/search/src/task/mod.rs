@@ -9,6 +9,7 @@ mod linear;
 mod machine;
 mod permutations;
 mod pieces;
+mod premises;
 mod stacks;
 mod state_space;
 mod symmetry;
@@ -30,13 +31,14 @@ pub(crate) use permutations::{
     PruningState, index, members, set_of,
 };
 pub(crate) use pieces::{Backward, Cell, CellSet, Kind, PieceLists, Pieces, Push, Regions, Walker};
+pub(crate) use premises::{Pool, Premises};
 pub(crate) use stacks::Stacks;
 pub(crate) use state_space::{Encoding, Generator, PackedSpace, Positions, StateSpace};
 pub use symmetry::{Keep, Symmetry};
 
 use crate::budget::Budget;
 use crate::{Limit, tuning};
-use fewest_model::{Condition, Model, Position, Value};
+use fewest_model::{Condition, Model, Position, Value, VarId};
 use std::borrow::Cow;
 use std::sync::{Arc, OnceLock};
 
@@ -44,6 +46,7 @@ use std::sync::{Arc, OnceLock};
 /// once, when it is first asked for.
 pub(crate) struct Task {
     pub machine: Arc<Machine>,
+    premises: OnceLock<Premises>,
     goals: OnceLock<Option<Vec<u64>>>,
     goal_symmetry: OnceLock<Arc<Symmetry>>,
     permutations: OnceLock<Option<Arc<PermutationTask>>>,
@@ -63,6 +66,7 @@ impl Task {
     fn of(machine: Machine) -> Self {
         Self {
             machine: Arc::new(machine),
+            premises: OnceLock::new(),
             goals: OnceLock::new(),
             goal_symmetry: OnceLock::new(),
             permutations: OnceLock::new(),
@@ -113,25 +117,26 @@ impl Task {
         self.machine.model()
     }
 
-    /// The key of `position`, if all that is derived here holds from there too: it has no new
-    /// values, and as many of each piece as the model's own start.
-    pub fn admits(&self, position: &[Value]) -> Option<Vec<u64>> {
-        let key = self.machine.try_pack(position)?;
-        if key == self.machine.start() {
-            return Some(key);
-        }
-        let count = |value| position.iter().filter(|&held| held == value).count();
-        let has_same_totals = self
-            .machine
-            .census()
-            .iter()
-            .all(|(value, &n)| count(value) == n);
-        has_same_totals.then_some(key)
+    /// All that may be derived from the start, besides the values that the machine has codes for.
+    pub fn premises(&self) -> &Premises {
+        self.premises.get_or_init(|| Premises::new(&self.machine))
     }
 
-    /// The goal positions, if they are few.
+    /// The key of `position`, if all that is derived here holds from there too.
+    pub fn admits(&self, position: &[Value]) -> Option<Vec<u64>> {
+        let key = self.machine.try_pack(position)?;
+        (key == self.machine.start() || self.premises().hold_in(position)).then_some(key)
+    }
+
+    /// The goal positions that it admits, if they are few.
     pub fn goals(&self) -> Option<&[u64]> {
-        let list = || self.machine.goal_keys(tuning::MAX_GOALS);
+        let machine = &self.machine;
+        let list = || {
+            let keys = machine.goal_keys(tuning::MAX_GOALS)?;
+            let is_admitted = |key: &&[u64]| self.premises().hold_in(&machine.unpack(key));
+            let admitted = keys.chunks_exact(machine.words()).filter(is_admitted);
+            Some(admitted.flatten().copied().collect())
+        };
         self.goals.get_or_init(list).as_deref()
     }
 
@@ -153,9 +158,13 @@ impl Task {
         }
     }
 
-    /// The symmetries that keep the goal, wherever they take the start.
+    /// The symmetries that keep the goal and the premises, wherever they take the start.
     pub fn goal_symmetry(&self, budget: &Budget) -> Result<Arc<Symmetry>, Limit> {
-        let find = || Symmetry::find(&self.machine, Keep::Goal, budget).map(Arc::new);
+        let (machine, pools) = (&self.machine, &self.premises().pools);
+        let find = || {
+            Symmetry::find_from(machine, Keep::Goal, machine.start(), None, pools, budget)
+                .map(Arc::new)
+        };
         get_or_try(&self.goal_symmetry, find).cloned()
     }
 
@@ -218,6 +227,13 @@ fn get_or_try<T>(
         Some(known) => Ok(known),
         None => derive().map(|derived| cell.get_or_init(|| derived)),
     }
+}
+
+/// Pairs of variables whose values change places when interchangeable rows are sorted.
+fn sorted_together(model: &Model) -> impl Iterator<Item = (VarId, VarId)> {
+    let groups = model.interchangeable.iter();
+    let pairs = groups.flat_map(|group| group.rows.windows(2));
+    pairs.flat_map(|pair| pair[0].iter().copied().zip(pair[1].iter().copied()))
 }
 
 /// The condition that only `position` meets.

@@ -4,7 +4,7 @@
 use crate::engines::answer;
 use crate::{assert_replays, models, searcher};
 use fastrand::Rng;
-use fewest_model::{Comparison, Expr, Model, Move, Value};
+use fewest_model::{Comparison, Expr, Model, Move, Position, Value};
 use fewest_search::{DistanceOracle, Engine, Host, Searcher, count, solve};
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
@@ -126,26 +126,63 @@ fn move_pruning_for_plain_moves_does_not_reach_guarded_ones() {
     }
 }
 
+/// A position that the start reaches, or one that differs from that in a value or by a swap.
+fn any_start(random: &mut Rng, model: &Model) -> Position {
+    let reached = models::wander(random, model);
+    let mut other = reached.clone();
+    let [a, b] = [0, 1].map(|_| random.usize(..other.len()));
+    match random.u8(..3) {
+        0 => other[a] = random.u32(..model.domains[a]),
+        1 if model.domains[a] == model.domains[b] => other.swap(a, b),
+        _ => {}
+    }
+    match model.broken_rule(&other) {
+        Ok(None) => other,
+        _ => reached,
+    }
+}
+
+/// Says how many of the starts had a solution.
+fn assert_hints_agree(model: &Model, engine: Engine, starts: usize, case: &str) -> usize {
+    let (mut random, mut solved) = (Rng::with_seed(0), 0);
+    let (mut oracle, shared) = (DistanceOracle::new(model), searcher(engine, 1));
+    for _ in 0..starts {
+        let start = any_start(&mut random, model);
+        let case = &format!("{case}, {engine:?} from {start:?}");
+        let hint = answer(oracle.hint(&start, &shared).unwrap(), case);
+        let moved = Model {
+            start,
+            ..model.clone()
+        };
+        let fresh = answer(
+            solve(&moved, &searcher(Engine::Reference, 1)).unwrap(),
+            case,
+        );
+        solved += usize::from(fresh.is_some());
+        assert_eq!(hint.map(|it| it.cost), fresh.map(|it| it.cost), "{case}");
+    }
+    solved
+}
+
 #[test]
 fn one_oracle_answers_for_any_position_as_a_fresh_search_does() {
-    let mut random = Rng::with_seed(0);
     models::for_each(5, |model, case| {
-        let (mut oracle, shared) = (DistanceOracle::new(model), searcher(Engine::Auto, 1));
-        for _ in 0..4 {
-            let start = models::wander(&mut random, model);
-            let hint = answer(oracle.hint(&start, &shared).unwrap(), case);
-            let fresh = answer(
-                solve(
-                    &Model {
-                        start,
-                        ..model.clone()
-                    },
-                    &searcher(Engine::Reference, 1),
-                )
-                .unwrap(),
-                case,
-            );
-            assert_eq!(hint.map(|it| it.cost), fresh.map(|it| it.cost), "{case}");
+        assert_hints_agree(model, Engine::Auto, 6, case);
+    });
+}
+
+#[test]
+fn what_one_start_settles_does_not_reach_another() {
+    let mut solved = 0;
+    models::for_each_of("locked", 30, |model, case| {
+        for engine in [
+            Engine::AStar,
+            Engine::IdaStar,
+            Engine::Bounded,
+            Engine::TwoEndedAStar,
+        ] {
+            solved += assert_hints_agree(model, engine, 12, case);
         }
     });
+    assert!(solved > 500, "{solved}");
 }

@@ -2,7 +2,7 @@
 
 use crate::Halt;
 use crate::budget::{Budget, Work};
-use crate::heuristics::{DEAD_END, Estimate, Heuristic, UNIT};
+use crate::heuristics::{Estimate, Heuristic};
 use crate::key::{by_width, nth, same, width};
 use crate::store::Codec;
 use crate::task::{Batch, Expander, Machine, Positions, Symmetry, Twins};
@@ -82,15 +82,11 @@ impl<'a> Stepper<'a> {
             let estimates = heuristic.estimates(positions, self.budget)?;
             work_each += heuristic.work(positions.encoding);
             let left = bound.checked_sub(depth as Cost + 1);
-            let too_far = left.map_or(0, |left| {
-                left.saturating_mul(UNIT.into())
-                    .min(Cost::from(DEAD_END - 1)) as Estimate
-                    + 1
-            });
+            let too_far = left.map_or(Estimate::ZERO, Estimate::beyond);
             let words = self.machine.words();
             by_width!(words, N => keep_below::<N>(batch, words, &estimates, too_far));
             cut = estimates.iter().fold(false, |cut, &estimate| {
-                cut | (estimate >= too_far) & (estimate < DEAD_END)
+                cut | (estimate >= too_far) & !estimate.is_dead_end()
             });
         }
         self.store(&mut batch.keys);

@@ -1,7 +1,7 @@
 //! Depth-first search of one branch under a bound, for a limited number of positions.
 
 use crate::cpu::accelerated;
-use crate::heuristics::{DEAD_END, IncrementalGaps, MaxHeuristic, PermutationSet, Readings};
+use crate::heuristics::{IncrementalGaps, MaxHeuristic, PermutationSet, Readings};
 use crate::task::{Arrangement, BitSet, MovePruning, PermutationTask, PruningState};
 
 /// The solutions that begin with `prefix` and go on with permutation number `from` or a later one.
@@ -17,8 +17,8 @@ pub(super) struct Report {
     pub judged: u64,
     /// The positions that another heuristic was asked about.
     pub estimated: u64,
-    /// No solution that was passed over costs less.
-    pub next_bound: u32,
+    /// No solution that was passed over costs less; `None` if none can have been.
+    pub next_bound: Option<u32>,
     /// The first solution, unless they are being counted.
     pub solution: Option<Vec<u16>>,
     /// How many solutions have each number of steps.
@@ -41,13 +41,16 @@ struct Frame {
     via: u16,
 }
 
+/// `None` at a dead end.
+type Bound<'a> = &'a (dyn Fn(&Arrangement) -> Option<u32> + Sync);
+
 pub(super) struct DepthFirst<'a> {
     pub task: &'a PermutationTask,
     pub start: &'a Arrangement,
     pub heuristic: &'a MaxHeuristic,
     pub gaps: Option<&'a IncrementalGaps>,
     /// Any other heuristic's bound, worked out afresh for each position.
-    pub other: Option<&'a (dyn Fn(&Arrangement) -> u32 + Sync)>,
+    pub other: Option<Bound<'a>>,
     pub order: &'a MovePruning,
     /// No solution costs less, and the start is no goal.
     pub bound: u32,
@@ -60,17 +63,21 @@ impl DepthFirst<'_> {
             searched: 1,
             judged: 0,
             estimated: 0,
-            next_bound: DEAD_END,
+            next_bound: None,
             solution: None,
             counts: Vec::new(),
             rest: Vec::new(),
         };
         if let Some(mut top) = self.enter(branch) {
             let left = self.bound - top.cost;
-            let estimate = (self.heuristic).bound(&top.here, BitSet::MAX, &mut top.readings, left);
+            let Some(estimate) =
+                (self.heuristic).bound(&top.here, BitSet::MAX, &mut top.readings, left)
+            else {
+                return report;
+            };
             let estimate = estimate.max(self.gaps.map_or(0, |gaps| gaps.bound(top.gaps)));
             if estimate > left {
-                report.next_bound = DEAD_END.min(top.cost + estimate);
+                report.next_bound = Some(top.cost + estimate);
             } else {
                 let mut path = vec![top; left as usize + 2];
                 accelerated(
@@ -117,7 +124,7 @@ impl DepthFirst<'_> {
         report: &mut Report,
     ) {
         let (task, is_plain) = (self.task, self.task.is_plain() && self.other.is_none());
-        let (mut depth, mut searched, mut next_bound) = (0, 0, DEAD_END);
+        let (mut depth, mut searched, mut next_bound) = (0, 0, u32::MAX);
         while searched < allowance {
             let [frame, next] = &mut path[depth..depth + 2] else {
                 unreachable!("the slice has two frames");
@@ -175,10 +182,11 @@ impl DepthFirst<'_> {
             let cost = frame.cost + permutation.cost;
             let left = self.bound.saturating_sub(cost);
             next.readings = frame.readings;
-            let total = cost
-                + self
-                    .heuristic
-                    .bound(&next.here, moved, &mut next.readings, left);
+            let Some(rest) = (self.heuristic).bound(&next.here, moved, &mut next.readings, left)
+            else {
+                continue;
+            };
+            let total = cost + rest;
             if total > self.bound {
                 next_bound = next_bound.min(total);
                 continue;
@@ -187,8 +195,11 @@ impl DepthFirst<'_> {
                 if !task.permits(permutation, &frame.here, &next.here) {
                     continue;
                 }
-                let total = cost + self.other.map_or(0, |other| other(&next.here));
                 report.estimated += u64::from(self.other.is_some());
+                let Some(rest) = self.other.map_or(Some(0), |other| other(&next.here)) else {
+                    continue;
+                };
+                let total = cost + rest;
                 if total > self.bound {
                     next_bound = next_bound.min(total);
                     continue;
@@ -210,7 +221,8 @@ impl DepthFirst<'_> {
                 break;
             }
         }
-        (report.searched, report.next_bound) = (searched + 1, next_bound);
+        report.searched = searched + 1;
+        report.next_bound = (next_bound < u32::MAX).then_some(next_bound);
         if report.solution.is_none() {
             for depth in (0..=depth).rev() {
                 let untried = self.order.edges(path[depth].untried).first();

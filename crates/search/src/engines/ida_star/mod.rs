@@ -16,9 +16,7 @@ use crate::context::locked;
 use crate::engine::Engine;
 use crate::engines::{Aim, Problem, SearchEngine, Standing, Started, Status, Turn};
 use crate::event::{Method, Unfit};
-use crate::heuristics::{
-    DEAD_END, Gaps, Heuristics, IncrementalGaps, MaxHeuristic, Readings, Schedule, bound_of,
-};
+use crate::heuristics::{Gaps, Heuristics, IncrementalGaps, MaxHeuristic, Readings, Schedule};
 use crate::task::{Arrangement, BitSet, Encoding, Permutation, PermutationTask, Positions};
 use crate::{Halt, Limit, tuning};
 use depth_first::{Branch, DepthFirst};
@@ -56,7 +54,8 @@ struct Pass {
     /// The last comes first in dictionary order.
     open: Vec<Branch>,
     searched: u64,
-    next_bound: u32,
+    /// `None` while nothing has been passed over but dead ends.
+    next_bound: Option<u32>,
     /// Comes after everything that is still open.
     solution: Option<Vec<u16>>,
     /// How many solutions have each number of steps.
@@ -70,7 +69,7 @@ impl Pass {
             counting,
             open: vec![Branch::default()],
             searched: 0,
-            next_bound: DEAD_END,
+            next_bound: None,
             solution: None,
             counts: Vec::new(),
         }
@@ -151,8 +150,12 @@ impl<'a> IdaStar<'a> {
         self.table_work += schedule.work - before;
         let order = schedule.move_pruning(task, pass.counting, context);
         drop(schedule);
-        let by_tables =
-            heuristic.bound(&self.start, BitSet::MAX, &mut Readings::default(), u32::MAX);
+        let Some(by_tables) =
+            heuristic.bound(&self.start, BitSet::MAX, &mut Readings::default(), u32::MAX)
+        else {
+            (pass.open, pass.next_bound) = (Vec::new(), None);
+            return Ok(());
+        };
         let by_gaps = self
             .gaps
             .as_ref()
@@ -168,14 +171,8 @@ impl<'a> IdaStar<'a> {
             |here: &Arrangement| {
                 let key = machine.pack(&task.piece_set.position(here));
                 // No bound is right too, and the next round meets the limit.
-                let estimate = other
-                    .estimates(Positions::of(machine, &key), context)
-                    .map_or(0, |all| all[0]);
-                if estimate == DEAD_END {
-                    DEAD_END
-                } else {
-                    bound_of(estimate) as u32
-                }
+                let estimates = other.estimates(Positions::of(machine, &key), context);
+                estimates.map_or(Some(0), |all| all[0].bound().map(|bound| bound as u32))
             }
         });
         let work_each = other.map_or(0, |other| {
@@ -221,7 +218,7 @@ impl<'a> IdaStar<'a> {
                 + report.judged / 2
                 + report.estimated * work_each;
             self.untold += report.estimated * work_each / tuning::WORK_PER_DEPTH_FIRST_POSITION;
-            pass.next_bound = pass.next_bound.min(report.next_bound);
+            pass.next_bound = pass.next_bound.into_iter().chain(report.next_bound).min();
             (pass.counts).resize(pass.counts.len().max(report.counts.len()), 0);
             (pass.counts.iter_mut().zip(report.counts)).for_each(|(all, some)| *all += some);
             if report.solution.is_some() {
@@ -266,10 +263,10 @@ impl SearchEngine for IdaStar<'_> {
                 if self.pass.solution.is_some() || !self.pass.counts.is_empty() {
                     return Ok(Status::Decided(Verdict::Solved(self.found(), proof)));
                 }
-                if self.pass.next_bound == DEAD_END {
+                let Some(bound) = self.pass.next_bound else {
                     return Ok(Status::Decided(Verdict::Unsolvable(proof)));
-                }
-                self.pass = Pass::new(self.pass.next_bound, self.pass.counting);
+                };
+                self.pass = Pass::new(bound, self.pass.counting);
             }
             if self.pass.bound > tuning::MAX_DEPTH_FIRST_BOUND {
                 return Ok(Status::Withdrawn);

@@ -3,7 +3,7 @@
 use super::side::Side;
 use crate::budget::{Budget, Work};
 use crate::engines::Space;
-use crate::heuristics::{DEAD_END, Estimate, Heuristic, bound_of};
+use crate::heuristics::{Estimate, Heuristic};
 use crate::key::nth;
 use crate::store::NodeId;
 use crate::task::{Batch, Machine, Positions};
@@ -52,9 +52,11 @@ impl Round<'_> {
             work += heuristic.work(positions.encoding).max(1) * positions.len() as Work;
             let estimates = heuristic.estimates(positions, self.budget)?;
             let classes = estimates.chunks_exact(count.max(1));
-            Ok::<_, Halt>(Vec::from_iter(
-                classes.map(|class| class.iter().fold(0, |most, &one| one.max(most))),
-            ))
+            Ok::<_, Halt>(Vec::from_iter(classes.map(|class| {
+                class
+                    .iter()
+                    .fold(Estimate::ZERO, |most, &one| one.max(most))
+            })))
         };
         let to_goal = greatest(&self.bounds.to_goal, &images)?;
         symmetry.mirror(&mut images);
@@ -110,15 +112,17 @@ impl Round<'_> {
                 Cost::from(batch.costs[index]),
                 nth(&batch.keys, words, index),
             );
-            if ahead >= DEAD_END || behind >= DEAD_END || cost + bound_of(ahead) >= self.ceiling {
+            let bounds = ahead.bound().zip(behind.bound());
+            let Some((ahead, behind)) = bounds.filter(|(ahead, _)| cost + ahead < self.ceiling)
+            else {
                 continue;
-            }
+            };
             // Its level on the other side is no less than this.
-            if bound_of(ahead) + bound_of(behind) <= other_level || ahead == 0 {
+            if ahead + behind <= other_level || ahead == 0 {
                 near_other.push(index);
                 key.iter().for_each(|&word| wanted.push(word));
             }
-            let level = 2 * cost + bound_of(ahead) - bound_of(behind);
+            let level = 2 * cost + ahead - behind;
             if level < self.ceiling {
                 let place = by_level
                     .iter()

@@ -10,7 +10,7 @@ mod neighbours;
 
 pub(crate) use incremental::{IncrementalGaps, PermutationSet};
 
-use super::{Allowance, Offer, estimate_of};
+use super::{Allowance, Offer};
 use crate::budget::{Budget, Reservation, Work};
 use crate::heuristics::{Estimate, Heuristic, Request};
 use crate::key::{by_width, width};
@@ -353,19 +353,19 @@ impl Heuristic for Gaps {
         _: &Budget,
     ) -> Result<(), Halt> {
         let (keys, layout) = (positions.packed(), &self.machine.layout);
-        estimates.fill(0);
+        let mut counts = vec![0u32; estimates.len()];
         // Seam by seam, so that one small table is in use at a time.
         for (&(a, b), table) in self.seams.iter().zip(&self.by_codes) {
             let (a, b) = (layout.fields[a], layout.fields[b]);
             by_width!(layout.words, N => {
-                for (key, count) in keys.chunks_exact(width::<N>(layout.words)).zip(&mut *estimates) {
+                for (key, count) in keys.chunks_exact(width::<N>(layout.words)).zip(&mut counts) {
                     *count += u32::from(table[(a.get(key) * (b.mask + 1) + b.get(key)) as usize]);
                 }
             });
         }
-        estimates
-            .iter_mut()
-            .for_each(|count| *count = estimate_of(Cost::from(*count) * self.rate.0, self.rate.1));
+        for (estimate, count) in estimates.iter_mut().zip(counts) {
+            *estimate = Estimate::of_cost(Cost::from(count) * self.rate.0, self.rate.1);
+        }
         Ok(())
     }
 

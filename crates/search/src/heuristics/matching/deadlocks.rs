@@ -285,7 +285,7 @@ mod tests {
     use super::*;
     use crate::context::Context;
     use crate::samples::task;
-    use crate::store::{FAR, Graph, Rules};
+    use crate::store::{Graph, Rules};
     use crate::{Engine, models};
     use std::sync::Arc;
 
@@ -322,7 +322,7 @@ mod tests {
                     let is_exact = [retrograde.homes[0].len(), model.goals[0].tests().len()]
                         == [cells.len(); 2];
                     assert!(
-                        is_lost == (distance == FAR) || !is_lost && !is_exact,
+                        is_lost == distance.get().is_none() || !is_lost && !is_exact,
                         "{case}"
                     );
                     seen[usize::from(is_lost)] += usize::from(is_exact);

@@ -13,7 +13,7 @@ mod packing;
 use super::{Allowance, Offer};
 use crate::budget::{Budget, Work};
 use crate::context::locked;
-use crate::heuristics::{DEAD_END, Estimate, Heuristic, Request};
+use crate::heuristics::{Estimate, Heuristic, Request};
 use crate::task::{Cell, Encoding, PieceLists, Pieces, Positions, StateSpace};
 use crate::{Halt, Limit, tuning};
 use assignment::Assignment;
@@ -100,17 +100,16 @@ struct Matching {
 impl Matching {
     /// The estimates where there is nothing to match or to choose: piece by piece, for all at once.
     fn add_up(&self, lists: &PieceLists, keys: &[u64], estimates: &mut [Estimate]) {
-        estimates.fill(0);
+        let mut totals = vec![0; estimates.len()];
         for kind in &self.distances.kinds {
             let field = lists.fields[kind.slots.start];
-            for (key, total) in keys.chunks_exact(lists.words()).zip(&mut *estimates) {
+            for (key, total) in keys.chunks_exact(lists.words()).zip(&mut totals) {
                 *total = NO_WAY.min(*total + kind.row(field.get(key))[0]);
             }
         }
-        estimates
-            .iter_mut()
-            .filter(|total| **total == NO_WAY)
-            .for_each(|total| *total = DEAD_END);
+        for (estimate, total) in estimates.iter_mut().zip(totals) {
+            *estimate = estimate_of(total);
+        }
     }
 
     fn distances_around(&self, frozen: &[Cell], budget: &Budget) -> Result<Arc<Distances>, Limit> {
@@ -163,12 +162,12 @@ impl Heuristic for Matching {
                     places[walker.slot],
                 )
             {
-                *estimate = DEAD_END;
+                *estimate = Estimate::DEAD_END;
                 continue;
             }
             if let Some(freeze) = &mut freeze {
                 let Some(now) = freeze.frozen(&places) else {
-                    *estimate = DEAD_END;
+                    *estimate = Estimate::DEAD_END;
                     continue;
                 };
                 if now != frozen {
@@ -225,8 +224,7 @@ impl Heuristic for Matching {
                     }
                 }
             }
-            let least = totals.iter().copied().min().unwrap_or(NO_WAY);
-            *estimate = if least >= NO_WAY { DEAD_END } else { least };
+            *estimate = estimate_of(totals.iter().copied().min().unwrap_or(NO_WAY));
         }
         Ok(())
     }
@@ -255,6 +253,14 @@ impl Heuristic for Matching {
         };
         let kinds = self.distances.kinds.iter().map(|kind| kind.slots.len());
         (1 + reading + self.pieces.len() / 3 + kinds.map(of_kind).sum::<usize>()) as Work
+    }
+}
+
+#[inline(always)]
+fn estimate_of(total: u32) -> Estimate {
+    match total {
+        NO_WAY.. => Estimate::DEAD_END,
+        _ => Estimate::of_parts(total.into()),
     }
 }
 

@@ -4,7 +4,7 @@
 
 use super::Matching;
 use crate::budget::{Budget, Work};
-use crate::heuristics::{DEAD_END, Estimate, Heuristic, UNIT};
+use crate::heuristics::{Estimate, Heuristic, UNIT};
 use crate::task::{Cell, Encoding, Kind, Positions, Walker};
 use crate::{Halt, Limit, tuning};
 use std::collections::VecDeque;
@@ -139,11 +139,10 @@ impl Heuristic for Packing {
             Vec::new(),
         );
         let homes = self.order.iter().map(Vec::len).sum::<usize>();
-        for (index, estimate) in estimates
-            .iter_mut()
-            .enumerate()
-            .filter(|entry| *entry.1 < DEAD_END)
-        {
+        for (index, estimate) in estimates.iter_mut().enumerate() {
+            let Some(parts) = estimate.parts() else {
+                continue;
+            };
             positions.places(pieces, index, &mut places);
             is_taken.fill(false);
             places
@@ -174,8 +173,9 @@ impl Heuristic for Packing {
                     }));
                 }
             }
-            *estimate += UNIT
+            let charge = UNIT
                 * (tuning::UNPACKED_HOME * (homes - packed) as u32 + tuning::SHUT_REGION * regions);
+            *estimate = Estimate::of_parts(u64::from(parts) + u64::from(charge));
         }
         Ok(())
     }

@@ -3,7 +3,7 @@
 use super::symmetric_lookups::SymmetricLookup;
 use super::table::{CostPartition, NO_WAY, Pattern};
 use crate::budget::Reservation;
-use crate::heuristics::{DEAD_END, Estimate, UNIT};
+use crate::heuristics::{Estimate, UNIT};
 use crate::key::hash;
 use crate::store::{MAX_GROUP, PlacementRanking, Places};
 use crate::task::{Arrangement, BitSet, MAX_CELLS, PermutationTask, index, members};
@@ -64,23 +64,23 @@ struct Sum {
 }
 
 impl Sum {
+    /// `None` at a dead end.
     #[inline(always)]
-    fn update(&self, here: &Arrangement, moved: BitSet, readings: &mut [u8]) -> u32 {
+    fn update(&self, here: &Arrangement, moved: BitSet, readings: &mut [u8]) -> Option<u32> {
         let mut sum = 0;
         for (lookup, reading) in self.lookups.iter().zip(readings) {
             if lookup.watched & moved != 0 {
                 *reading = lookup.read(here);
                 if *reading == NO_WAY {
-                    return DEAD_END;
+                    return None;
                 }
             }
             sum += u32::from(*reading);
         }
-        if self.scale == 1 {
-            sum
-        } else {
-            sum.div_ceil(self.scale)
-        }
+        Some(match self.scale {
+            1 => sum,
+            scale => sum.div_ceil(scale),
+        })
     }
 }
 
@@ -104,7 +104,10 @@ impl MaxHeuristic {
         let samples = samples(task, start);
         let rated = |sum: Sum| {
             let bound = |here| sum.update(here, BitSet::MAX, &mut [0; MAX_LOOKUPS]);
-            let bounds = samples.iter().map(|here| bound(here).min(NO_WAY.into()));
+            let best = u32::from(NO_WAY);
+            let bounds = samples
+                .iter()
+                .map(|here| bound(here).map_or(best, |it| it.min(best)));
             (bounds.collect::<Vec<u32>>(), sum)
         };
         let mut candidates: Vec<_> = candidates(task, tables, views).map(rated).collect();
@@ -167,22 +170,21 @@ impl MaxHeuristic {
             let mut total = 0;
             for lookup in &sum.lookups {
                 match lookup.read(here) {
-                    NO_WAY => return DEAD_END,
+                    NO_WAY => return Estimate::DEAD_END,
                     distance => total += u32::from(distance),
                 }
             }
             let estimate = (total * UNIT).div_ceil(sum.scale);
             (greatest, all) = (estimate.max(greatest), all + estimate);
         }
-        if takes_mean {
-            all / self.sums.len() as u32
-        } else {
-            greatest
-        }
+        Estimate::of_parts(u64::from(match takes_mean {
+            true => all / self.sums.len() as u32,
+            false => greatest,
+        }))
     }
 
     /// A lower bound for `here`, given `readings` from before `moved` pieces moved. It stops early,
-    /// and leaves the readings unfit for use, once the bound is above `allowance`.
+    /// and leaves the readings unfit for use, once the bound is above `allowance`. `None` at a dead end.
     #[inline(always)]
     pub fn bound(
         &self,
@@ -190,16 +192,16 @@ impl MaxHeuristic {
         moved: BitSet,
         readings: &mut Readings,
         allowance: u32,
-    ) -> u32 {
+    ) -> Option<u32> {
         let (mut best, mut first) = (0, 0);
         for sum in &self.sums {
-            best = best.max(sum.update(here, moved, &mut readings[first..]));
+            best = best.max(sum.update(here, moved, &mut readings[first..])?);
             if best > allowance {
                 break;
             }
             first += sum.lookups.len();
         }
-        best
+        Some(best)
     }
 }
 

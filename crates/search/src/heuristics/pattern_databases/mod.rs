@@ -110,7 +110,7 @@ impl Heuristic for OnKeys {
                 for (key, estimate) in keys.chunks_exact(self.words).zip(estimates) {
                     *estimate = match self.arrangement(key) {
                         Some(here) => self.heuristic.estimate(&here, self.takes_mean),
-                        None => 0,
+                        None => Estimate::ZERO,
                     };
                 }
             },

@@ -4,13 +4,16 @@
 //! A linear programme chooses the weights. They are then rounded, and the rate at which moves can
 //! lower the total is taken in exact arithmetic, so the bound does not rest on floating point.
 //! It is strong where many small moves each do a little of the work, as the loads of a crossing do.
+//!
+//! Where the programme has no maximum, it gives weights whose total no move lowers at all (Conway's
+//! pagoda functions). A position with a greater total than any goal is then a dead end.
 
 mod simplex;
 
 use super::{Allowance, Offer};
 use crate::Halt;
 use crate::budget::{Budget, Work};
-use crate::heuristics::{DEAD_END, Estimate, Heuristic, Request, UNIT};
+use crate::heuristics::{Estimate, Heuristic, Request, UNIT};
 use crate::task::{Action, Chunk, Encoding, Field, Positions, Write};
 use fewest_model::{Condition, Value, VarId};
 use foldhash::HashMap;
@@ -20,8 +23,8 @@ use simplex::Constraint;
 const MAX_TABLE: usize = 1 << 20;
 /// Weights are whole numbers of this part of a cost.
 const PRECISION: f64 = 3840.0;
-/// On the total at the start, which a dead end would let grow for ever.
-const MAX_TOTAL: f64 = 1e7;
+/// Keeps the exact arithmetic from overflowing.
+const MAX_WEIGHT: f64 = 1e7;
 
 pub(super) fn offer(request: &Request, _: Allowance) -> Result<Offer, Halt> {
     let (machine, goals) = (&*request.task.machine, request.task.plain_goals());
@@ -101,73 +104,60 @@ pub(super) fn offer(request: &Request, _: Allowance) -> Result<Offer, Halt> {
             .for_each(|fact| objective[fact] += 1.0);
     }
     objective[facts] = -1.001;
-    programme
-        .constraints
-        .push((objective.iter().copied().enumerate().collect(), MAX_TOTAL));
     if programme.unknowns * programme.constraints.len() > MAX_TABLE {
         return Ok(Offer::default());
     }
-    let (values, work) = simplex::maximise(&objective, &programme.constraints, request.context)?;
+    let maximum = simplex::maximise(&objective, &programme.constraints, request.context)?;
 
-    let weights = Vec::from_iter(
-        values[..facts]
-            .iter()
-            .map(|value| (value.min(MAX_TOTAL) * PRECISION).round() as i64)
-            .chain([0]),
-    );
-    let greatest = |terms: &[Term]| {
-        terms
-            .iter()
-            .map(|term| {
-                term.iter()
-                    .map(|&(old, new)| weights[old] - weights[new])
-                    .max()
-                    .unwrap_or(0)
-            })
-            .sum::<i64>()
-    };
-    let rate = falls
-        .iter()
-        .map(|(terms, cost)| (greatest(terms).max(0) as u64).div_ceil(*cost))
-        .max()
-        .unwrap_or(0);
-    let table = |chunk: Chunk| {
-        let weight = |entry, var: VarId| {
-            weights[first[var]..first[var + 1]]
-                .get(machine.layout.code_in(&chunk, entry, var) as usize)
-                .copied()
+    let potential = |values: &Vec<f64>| {
+        let rounded = |value: &f64| (value.clamp(0.0, MAX_WEIGHT) * PRECISION).round() as i64;
+        let weights = Vec::from_iter(values[..facts].iter().map(rounded).chain([0]));
+        let greatest = |terms: &[Term]| {
+            let greatest = |term: &Term| {
+                let differences = term.iter().map(|&(old, new)| weights[old] - weights[new]);
+                differences.max().unwrap_or(0)
+            };
+            terms.iter().map(greatest).sum::<i64>()
         };
-        (
-            chunk.field,
-            (0..=chunk.field.mask)
-                .map(|entry| {
-                    chunk
-                        .vars
-                        .iter()
-                        .filter_map(|&var| weight(entry, var))
-                        .sum()
-                })
-                .collect(),
-        )
+        let table = |chunk: Chunk| {
+            let weight = |entry, var: VarId| {
+                let code = machine.layout.code_in(&chunk, entry, var);
+                weights[first[var]..first[var + 1]].get(code as usize)
+            };
+            let total = |entry| {
+                chunk
+                    .vars
+                    .iter()
+                    .filter_map(|&var| weight(entry, var))
+                    .sum()
+            };
+            (chunk.field, (0..=chunk.field.mask).map(total).collect())
+        };
+        let constant: i64 = (vars.clone())
+            .filter(|&var| machine.layout.size(var) == 1)
+            .map(|var| weights[first[var]])
+            .sum();
+        let rates =
+            (falls.iter()).map(|(terms, cost)| (greatest(terms).max(0) as u64).div_ceil(*cost));
+        let chunks = machine.layout.chunks(vars.clone(), 8);
+        Potential {
+            tables: chunks.into_iter().map(table).collect(),
+            at_goal: ends.iter().map(|terms| greatest(terms)).max().unwrap_or(0) - constant,
+            rate: rates.max().unwrap_or(0),
+            can_rise: (falls.iter()).any(|(terms, _)| greatest(terms) < 0),
+        }
     };
-    let constant: i64 = vars
-        .clone()
-        .filter(|&var| machine.layout.size(var) == 1)
-        .map(|var| weights[first[var]])
-        .sum();
+    let pagodas =
+        maximum.rays.iter().map(potential).filter(|pagoda| {
+            pagoda.rate == 0 && (pagoda.can_rise || pagoda.excess(request.start) > 0)
+        });
     let potentials = Potentials {
         words: machine.words(),
-        tables: machine
-            .layout
-            .chunks(vars, 8)
-            .into_iter()
-            .map(table)
-            .collect(),
-        at_goal: ends.iter().map(|terms| greatest(terms)).max().unwrap_or(0) - constant,
-        rate: rate.max(1),
+        distance: potential(&maximum.values),
+        pagoda: pagodas.max_by_key(|pagoda| pagoda.excess(request.start)),
     };
     Ok(Offer {
-        work,
+        work: maximum.work,
         ..Offer::only(potentials)
     })
 }
@@ -216,13 +206,31 @@ impl Programme {
     }
 }
 
-struct Potentials {
-    words: usize,
+struct Potential {
     tables: Vec<(Field, Vec<i64>)>,
     /// No goal has a greater total.
     at_goal: i64,
     /// No move lowers the total by more for each unit of its cost.
     rate: u64,
+    /// Whether some move is sure to raise the total.
+    can_rise: bool,
+}
+
+impl Potential {
+    /// How far the total is above that of every goal.
+    #[inline(always)]
+    fn excess(&self, key: &[u64]) -> i64 {
+        let weights = self.tables.iter();
+        let weights = weights.map(|(field, table)| table[field.get(key) as usize]);
+        weights.sum::<i64>() - self.at_goal
+    }
+}
+
+struct Potentials {
+    words: usize,
+    distance: Potential,
+    /// One whose rate is 0.
+    pagoda: Option<Potential>,
 }
 
 impl Heuristic for Potentials {
@@ -232,15 +240,18 @@ impl Heuristic for Potentials {
         estimates: &mut [Estimate],
         _: &Budget,
     ) -> Result<(), Halt> {
+        let rate = match self.distance.rate {
+            0 => PRECISION as u64,
+            rate => rate,
+        };
         for (key, estimate) in positions.packed().chunks_exact(self.words).zip(estimates) {
-            let total: i64 = self
-                .tables
-                .iter()
-                .map(|(field, table)| table[field.get(key) as usize])
-                .sum();
-            let scaled =
-                ((total - self.at_goal).max(0) as u64 * u64::from(UNIT)).div_ceil(self.rate);
-            *estimate = scaled.min(u64::from(DEAD_END - 1)) as Estimate;
+            *estimate = match &self.pagoda {
+                Some(pagoda) if pagoda.excess(key) > 0 => Estimate::DEAD_END,
+                _ => {
+                    let parts = self.distance.excess(key).max(0) as u64 * u64::from(UNIT);
+                    Estimate::of_parts(parts.div_ceil(rate))
+                }
+            };
         }
         Ok(())
     }
@@ -254,6 +265,7 @@ impl Heuristic for Potentials {
     }
 
     fn work(&self, encoding: Encoding) -> Work {
-        1 + self.tables.len() as Work / 8 + encoding.packing_work()
+        let tables = self.distance.tables.len() * (1 + usize::from(self.pagoda.is_some()));
+        1 + tables as Work / 8 + encoding.packing_work()
     }
 }

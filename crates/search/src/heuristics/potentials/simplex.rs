@@ -6,16 +6,25 @@ use crate::Limit;
 use crate::budget::{Budget, Work};
 
 const TOLERANCE: f64 = 1e-7;
+/// Only the steepest are reported.
+const MAX_RAYS: usize = 16;
 
 /// Terms that must add up to no more than a number, which is not negative.
 pub(super) type Constraint = (Vec<(usize, f64)>, f64);
 
-/// Unknowns, none negative, that make `objective` large; and the work that they took.
+pub(super) struct Maximum {
+    /// A corner at which the objective is large. No unknown is negative.
+    pub values: Vec<f64>,
+    /// Directions in which the objective grows from there for ever.
+    pub rays: Vec<Vec<f64>>,
+    pub work: Work,
+}
+
 pub(super) fn maximise(
     objective: &[f64],
     constraints: &[Constraint],
     budget: &Budget,
-) -> Result<(Vec<f64>, Work), Limit> {
+) -> Result<Maximum, Limit> {
     let (unknowns, width) = (objective.len(), objective.len() + 1);
     let _memory = budget.reserve(8 * width * (constraints.len() + 1))?;
     let mut table = Vec::new();
@@ -33,19 +42,23 @@ pub(super) fn maximise(
         Vec::from_iter(0..unknowns),
         Vec::from_iter(unknowns..unknowns + constraints.len()),
     );
-    let mut work = 0;
+    let (mut work, mut endless) = (0, Vec::new());
     for _ in 0..20 * unknowns {
         budget.check()?;
         let losses = &table[constraints.len()];
-        let Some(column) = (0..unknowns)
-            .filter(|&column| losses[column] < -TOLERANCE)
-            .min_by(|&a, &b| losses[a].total_cmp(&losses[b]))
-        else {
-            break;
+        let mut gainful =
+            Vec::from_iter((0..unknowns).filter(|&column| losses[column] < -TOLERANCE));
+        gainful.sort_by(|&a, &b| losses[a].total_cmp(&losses[b]));
+        let limited = |&column: &usize| {
+            let room = |row: usize| table[row][unknowns] / table[row][column];
+            let limiting = (0..constraints.len()).filter(|&row| table[row][column] > TOLERANCE);
+            Some((
+                limiting.min_by(|&a, &b| room(a).total_cmp(&room(b)))?,
+                column,
+            ))
         };
-        let room = |row: usize| table[row][unknowns] / table[row][column];
-        let limiting = (0..constraints.len()).filter(|&row| table[row][column] > TOLERANCE);
-        let Some(row) = limiting.min_by(|&a, &b| room(a).total_cmp(&room(b))) else {
+        let Some((row, column)) = gainful.iter().find_map(limited) else {
+            endless = gainful;
             break;
         };
         let mut pivot = std::mem::take(&mut table[row]);
@@ -65,13 +78,25 @@ pub(super) fn maximise(
         table[row] = pivot;
         std::mem::swap(&mut in_column[column], &mut in_row[row]);
     }
-    let mut values = vec![0.0; unknowns];
-    for (&unknown, row) in in_row
-        .iter()
-        .zip(&table)
-        .filter(|entry| *entry.0 < unknowns)
-    {
-        values[unknown] = row[unknowns];
-    }
-    Ok((values, work))
+    let read = |column: usize, sign: f64| {
+        let mut values = vec![0.0; unknowns];
+        for (&unknown, row) in in_row.iter().zip(&table) {
+            if let Some(value) = values.get_mut(unknown) {
+                *value = sign * row[column];
+            }
+        }
+        values
+    };
+    let ray = |column: usize| {
+        let mut ray = read(column, -1.0);
+        if let Some(value) = ray.get_mut(in_column[column]) {
+            *value = 1.0;
+        }
+        ray
+    };
+    Ok(Maximum {
+        values: read(unknowns, 1.0),
+        rays: endless.into_iter().take(MAX_RAYS).map(ray).collect(),
+        work,
+    })
 }

@@ -7,9 +7,9 @@ mod cut;
 mod rules;
 mod table;
 
-use super::{Allowance, Offer, estimate_of};
+use super::{Allowance, Offer};
 use crate::budget::{Budget, Work};
-use crate::heuristics::{DEAD_END, Estimate, Heuristic, Request};
+use crate::heuristics::{Estimate, Heuristic, Request, UNIT};
 use crate::store::Ranking;
 use crate::task::{Batch, Census, Encoding, Machine, Positions};
 use crate::{Halt, Limit, tuning};
@@ -20,8 +20,6 @@ use table::{Projection, Target};
 /// Distances are kept in this many parts of a step.
 const SHARES: usize = 2;
 const NO_WAY: u8 = u8::MAX;
-/// A sum of distances that includes a dead end is at least this.
-const HOPELESS: u32 = 1 << 20;
 
 pub(super) fn offer(request: &Request, allowance: Allowance) -> Result<Offer, Halt> {
     let (machine, context) = (&*request.task.machine, request.context);
@@ -221,18 +219,19 @@ impl Heuristic for Projections {
         _: &Budget,
     ) -> Result<(), Halt> {
         let (keys, mut ranks) = (positions.packed(), Vec::new());
-        estimates.fill(0);
+        let (mut sums, mut is_lost) = (vec![0u32; estimates.len()], vec![false; estimates.len()]);
         for table in &self.tables {
-            for (sum, distance) in estimates.iter_mut().zip(table.distances(&keys, &mut ranks)) {
-                *sum += u32::from(distance) + u32::from(distance == NO_WAY) * HOPELESS;
+            let totals = sums.iter_mut().zip(&mut is_lost);
+            for ((sum, is_lost), distance) in totals.zip(table.distances(&keys, &mut ranks)) {
+                *sum += u32::from(distance);
+                *is_lost |= distance == NO_WAY;
             }
         }
-        let share = estimate_of(self.step.min(256), SHARES as u32);
-        for sum in estimates {
-            *sum = if *sum < HOPELESS {
-                *sum * share
-            } else {
-                DEAD_END
+        let share = (self.step.min(256) * u64::from(UNIT)).div_ceil(SHARES as u64);
+        for ((estimate, sum), is_lost) in estimates.iter_mut().zip(sums).zip(is_lost) {
+            *estimate = match is_lost {
+                true => Estimate::DEAD_END,
+                false => Estimate::of_parts(u64::from(sum) * share),
             };
         }
         Ok(())
@@ -254,7 +253,7 @@ impl Heuristic for Projections {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::heuristics::{TableCache, UNIT};
+    use crate::heuristics::TableCache;
     use crate::samples::{cells, shift, task};
 
     #[test]
@@ -290,6 +289,6 @@ mod tests {
         .unwrap();
         let estimates =
             offer.heuristics[0].estimates(Positions::of(&task.machine, request.start), context);
-        assert_eq!(estimates, Ok(vec![44 * UNIT]));
+        assert_eq!(estimates, Ok(vec![Estimate::of_cost(44, 1)]));
     }
 }

@@ -7,7 +7,7 @@
 mod aims;
 mod endings;
 
-use super::{Allowance, Offer, estimate_of};
+use super::{Allowance, Offer};
 use crate::Halt;
 use crate::budget::{Budget, Work};
 use crate::heuristics::{Estimate, Heuristic, Request};
@@ -29,15 +29,12 @@ pub(super) fn offer(request: &Request, _: Allowance) -> Result<Offer, Halt> {
         .flatten()
         .map(|&var| model.domains[var])
         .fold(stacks.blank + 1, u32::max);
-    if values > Values::BITS {
+    let cells = stacks.stacks.iter().flatten().copied().collect();
+    if values > Values::BITS || !request.task.premises().only_rearrange(&cells, &model.start) {
         return Ok(Offer::default());
     }
     let mut copies = vec![0; values as usize];
-    stacks
-        .stacks
-        .iter()
-        .flatten()
-        .for_each(|&var| copies[model.start[var] as usize] += 1);
+    (cells.iter()).for_each(|&var| copies[model.start[var] as usize] += 1);
     let (mut lister, mut endings) = (
         Lister::new(machine, &stacks, &copies),
         Vec::<Option<Vec<Ending>>>::new(),
@@ -122,7 +119,7 @@ impl Heuristic for Digging {
             .chunks_exact(machine.words())
             .zip(estimates)
         {
-            *estimate = 0;
+            *estimate = Estimate::ZERO;
             if self.aims.survey(key, &mut survey).is_none() {
                 continue;
             }
@@ -132,7 +129,7 @@ impl Heuristic for Digging {
                 Purpose::Building => (2 * tallest * survey.unsettled + survey.soonest(), 4),
                 Purpose::Guidance => (6 * bound + survey.cuts + survey.soonest(), 4),
             };
-            *estimate = estimate_of(moves as Cost * step, parts);
+            *estimate = Estimate::of_cost(moves as Cost * step, parts);
         }
         Ok(())
     }

@@ -9,7 +9,7 @@ use crate::budget::Reservation;
 use crate::engine::Engine;
 use crate::event::Event;
 use crate::portfolio::Searcher;
-use crate::store::{FAR, Graph, Node, Rules};
+use crate::store::{Distance, Graph, Node, Rules};
 use crate::task::{Keep, Symmetry};
 use crate::{Halt, Limit, tuning};
 use fewest_model::{Cost, Fault, Interpreter, Model, Position, Step};
@@ -109,10 +109,16 @@ fn build<'a>(
 fn survey(graph: &Graph, searcher: &Searcher) -> Result<Survey, Halt> {
     let to_goal = graph.costs_to_goal(searcher)?;
     let mut memory = searcher.empty_reservation();
-    let mut by_distance = sizes_by_distance(graph, &to_goal, &mut memory, searcher)?;
-    let dead_ends = by_distance.remove(&FAR).unwrap_or_default();
+    let mut sizes = sizes_by_distance(graph, &to_goal, &mut memory, searcher)?;
+    let dead_ends = sizes.remove(&None).unwrap_or_default();
+    let by_distance = sizes
+        .into_iter()
+        .filter_map(|(cost, size)| Some((cost?, size)));
+    let by_distance = BTreeMap::from_iter(by_distance);
     let hardest = by_distance.last_key_value().map(|(&cost, count)| {
-        let nodes = graph.nodes().filter(|&node| to_goal[node as usize] == cost);
+        let nodes = graph
+            .nodes()
+            .filter(|&node| to_goal[node as usize].get() == Some(cost));
         let examples = nodes.take(EXAMPLES).map(|node| graph.position(node));
         Hardest {
             cost,
@@ -121,7 +127,7 @@ fn survey(graph: &Graph, searcher: &Searcher) -> Result<Survey, Halt> {
         }
     });
     let model = graph.model();
-    let finite = |node: Node| Some(to_goal[node as usize]).filter(|&cost| cost != FAR);
+    let finite = |node: Node| to_goal[node as usize].get();
     let cost = graph.find(&model.start).and_then(finite);
     let mut first_moves = Vec::new();
     if cost != Some(0) {
@@ -147,12 +153,12 @@ fn survey(graph: &Graph, searcher: &Searcher) -> Result<Survey, Halt> {
 
 fn sizes_by_distance(
     graph: &Graph,
-    to_goal: &[Cost],
+    to_goal: &[Distance],
     memory: &mut Reservation,
     searcher: &Searcher,
-) -> Result<BTreeMap<Cost, BigUint>, Limit> {
+) -> Result<BTreeMap<Option<Cost>, BigUint>, Limit> {
     const CHUNK: usize = 1 << 12;
-    let mut sizes = BTreeMap::<Cost, BigUint>::new();
+    let mut sizes = BTreeMap::<_, BigUint>::new();
     let distance = |&node: &Node| to_goal[node as usize];
     for first in graph.nodes().step_by(CHUNK) {
         searcher.check_now_and_then(first as usize)?;
@@ -160,7 +166,8 @@ fn sizes_by_distance(
         let mut nodes: Vec<Node> = (first..graph.len() as Node).take(CHUNK).collect();
         nodes.sort_unstable_by_key(distance);
         for alike in nodes.chunk_by(|a, b| distance(a) == distance(b)) {
-            *sizes.entry(distance(&alike[0])).or_default() += graph.size(alike.iter().copied());
+            *sizes.entry(distance(&alike[0]).get()).or_default() +=
+                graph.size(alike.iter().copied());
         }
     }
     Ok(sizes)

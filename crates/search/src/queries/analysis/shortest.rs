@@ -5,7 +5,7 @@
 
 use crate::Limit;
 use crate::budget::Budget;
-use crate::store::{FAR, Graph, Node, START};
+use crate::store::{Distance, Graph, Node, START};
 use fewest_model::{Cost, Position};
 use hashbrown::HashMap;
 use num_bigint::BigUint;
@@ -31,7 +31,7 @@ impl Fraction {
 
 pub(super) struct ShortestSolutions<'a> {
     graph: &'a Graph,
-    to_goal: &'a [Cost],
+    to_goal: &'a [Distance],
 }
 
 /// The ways to get somewhere, and the chance of doing so, over a denominator shared by its layer.
@@ -42,7 +42,7 @@ struct Arrivals {
 }
 
 impl<'a> ShortestSolutions<'a> {
-    pub fn new(graph: &'a Graph, to_goal: &'a [Cost]) -> Self {
+    pub fn new(graph: &'a Graph, to_goal: &'a [Distance]) -> Self {
         Self { graph, to_goal }
     }
 
@@ -72,7 +72,7 @@ impl<'a> ShortestSolutions<'a> {
             for (turn, (node, here)) in layer.into_iter().enumerate() {
                 budget.check_now_and_then(turn)?;
                 memory.resize((held + next.len()) * bytes_each)?;
-                if self.to_goal[node as usize] == 0 {
+                if self.to_goal[node as usize] == Distance::ZERO {
                     won.ways += &here.ways;
                     won.chance += &here.chance * &scale;
                 }
@@ -90,10 +90,12 @@ impl<'a> ShortestSolutions<'a> {
 
     /// Sweeps from the start to the goal. A position that is all that the sweep holds is on every one.
     pub fn bottlenecks(&self, budget: &Budget) -> Result<Vec<(Cost, Position)>, Limit> {
-        let total = self.to_goal[START as usize];
+        let Some(total) = self.to_goal[START as usize].get() else {
+            return Ok(Vec::new());
+        };
         let mut bottlenecks = Vec::new();
         let mut memory = budget.empty_reservation();
-        let mut sweep = BTreeSet::from_iter((total != FAR).then_some((total, START)));
+        let mut sweep = BTreeSet::from([(total, START)]);
         let mut turns = 0;
         while let Some((left @ 1.., node)) = sweep.pop_last() {
             turns += 1;
@@ -101,7 +103,10 @@ impl<'a> ShortestSolutions<'a> {
             if sweep.is_empty() && node != START && self.graph.size([node]) == 1u8.into() {
                 bottlenecks.push((total - left, self.graph.position(node)));
             }
-            sweep.extend(self.onward(node).map(|to| (self.to_goal[to as usize], to)));
+            sweep.extend(
+                self.onward(node)
+                    .filter_map(|to| Some((self.to_goal[to as usize].get()?, to))),
+            );
             let position_bytes = 48 + size_of_val(&self.graph.model().start[..]);
             memory.resize(sweep.len() * 32 + bottlenecks.len() * position_bytes)?;
         }

@@ -3,14 +3,14 @@
 use super::Wanted;
 use super::shortlist::Shortlist;
 use crate::portfolio::Searcher;
-use crate::store::{BudgetedVec, Edges, FAR, Graph, Node, Rules};
+use crate::store::{BudgetedVec, Distance, Edges, Graph, Node, Rules};
 use crate::{Halt, Limit};
 use fastrand::Rng;
 use fewest_model::Cost;
 
 pub(super) struct Table {
     graph: Graph,
-    to_goal: BudgetedVec<Cost>,
+    to_goal: BudgetedVec<Distance>,
     /// The nodes in range that have not been offered, the next one last.
     candidates: BudgetedVec<Node>,
     exact: bool,
@@ -33,7 +33,7 @@ impl Table {
         let exact = graph.grow(*wanted.costs.end(), most, searcher)?;
         // A way to the goal that leaves the whole layers has more moves, so costs more, than this.
         let trusted = match exact {
-            true => FAR - 1,
+            true => Cost::MAX,
             false => graph.layers().count() as Cost - 1,
         };
         let (to_goal, candidates) = rank(&graph, graph.edges(), trusted, wanted, random, searcher)?;
@@ -62,7 +62,7 @@ impl Table {
             return Ok(None);
         }
         let reversed = graph.edges().reversed(graph.len(), searcher)?;
-        let (to_goal, candidates) = rank(&graph, &reversed, FAR - 1, wanted, random, searcher)?;
+        let (to_goal, candidates) = rank(&graph, &reversed, Cost::MAX, wanted, random, searcher)?;
         Ok(Some(Self {
             graph,
             to_goal,
@@ -85,7 +85,7 @@ impl Table {
     pub fn offer(&mut self, mut quota: usize, shortlist: &mut Shortlist) -> Result<bool, Halt> {
         while quota > 0
             && let Some(node) = self.candidates.pop()
-            && shortlist.has_room_for(self.to_goal[node as usize])
+            && (self.to_goal[node as usize].get()).is_some_and(|cost| shortlist.has_room_for(cost))
         {
             self.searcher.check_now_and_then(self.candidates.len())?;
             quota -= usize::from(shortlist.offer_start(&self.graph.position(node))?);
@@ -103,12 +103,15 @@ fn rank(
     wanted: &Wanted,
     random: &mut Rng,
     searcher: &Searcher,
-) -> Result<(BudgetedVec<Cost>, BudgetedVec<Node>), Limit> {
+) -> Result<(BudgetedVec<Distance>, BudgetedVec<Node>), Limit> {
     let to_goal = backward.costs_from(graph.goals(), graph.len(), searcher)?;
-    let cost = |node: &Node| to_goal[*node as usize];
+    let cost = |node: &Node| to_goal[*node as usize].get();
     let dearest = trusted.min(*wanted.costs.end());
     let mut nodes = BudgetedVec::new(searcher)?;
-    for node in graph.nodes().filter(|node| cost(node) <= dearest) {
+    for node in graph
+        .nodes()
+        .filter(|node| cost(node).is_some_and(|cost| cost <= dearest))
+    {
         nodes.push(node)?;
     }
     nodes.sort_unstable_by_key(|node| (cost(node), *node));
@@ -117,7 +120,8 @@ fn rank(
         .then(|| ways(backward, &nodes, &to_goal, searcher));
     let ways = ways.transpose()?;
     nodes.retain(|node| {
-        wanted.costs.contains(&cost(node)) && ways.as_ref().is_none_or(|it| it[*node as usize] == 1)
+        cost(node).is_some_and(|cost| wanted.costs.contains(&cost))
+            && ways.as_ref().is_none_or(|it| it[*node as usize] == 1)
     });
     for alike in nodes.chunk_by_mut(|a, b| cost(a) == cost(b)) {
         random.shuffle(alike);
@@ -136,17 +140,18 @@ fn rank(
 fn ways(
     backward: &Edges,
     nodes: &[Node],
-    to_goal: &[Cost],
+    to_goal: &[Distance],
     searcher: &Searcher,
 ) -> Result<BudgetedVec<u8>, Limit> {
     let mut ways = BudgetedVec::filled(to_goal.len(), 0u8, searcher)?;
     for (turn, &node) in nodes.iter().enumerate() {
         searcher.check_now_and_then(turn)?;
         let here = node as usize;
-        ways[here] |= u8::from(to_goal[here] == 0);
+        ways[here] |= u8::from(to_goal[here] == Distance::ZERO);
         for edge in backward.leaving(node) {
             let earlier = backward.target(edge) as usize;
-            if to_goal[earlier] == to_goal[here] + backward.cost(edge) {
+            if to_goal[earlier].get() == to_goal[here].get().map(|rest| rest + backward.cost(edge))
+            {
                 ways[earlier] = ways[earlier].saturating_add(ways[here]);
             }
         }

@@ -9,7 +9,7 @@ use super::{Revisit, Scope};
 use crate::answer::{Counts, Verdict};
 use crate::event::Event;
 use crate::portfolio::{Searcher, count};
-use crate::store::{FAR, Graph, START};
+use crate::store::{Graph, START};
 use crate::{Halt, Limit, tuning};
 use fewest_model::{Fault, Model};
 use std::collections::BTreeMap;
@@ -92,10 +92,10 @@ fn enumerate(
     searcher: &Searcher,
 ) -> Result<Counts, Limit> {
     let mut walker = Walker::new(routes, lengths.clone(), Revisit::Never, searcher)?;
-    let (mut cost, mut found) = (FAR, 0u64);
+    let (mut cost, mut found) = (None, 0u64);
     let mut by_length = BTreeMap::<u64, u64>::new();
     while walker.advance(routes, searcher)? {
-        cost = cost.min(walker.cost());
+        cost = cost.into_iter().chain([walker.cost()]).min();
         *by_length.entry(walker.length()).or_default() += 1;
         found += 1;
         if found.is_multiple_of(1 << 16) {
@@ -108,5 +108,8 @@ fn enumerate(
     }
     let by_length = by_length.into_iter().map(|(length, n)| (length, n.into()));
     let by_length = by_length.collect();
-    Ok(Counts { cost, by_length })
+    Ok(Counts {
+        cost: cost.unwrap_or(0),
+        by_length,
+    })
 }

@@ -2,8 +2,7 @@
 
 use crate::Limit;
 use crate::budget::Budget;
-use crate::store::{BudgetedVec, Edges, FAR, Graph, Node, START};
-use fewest_model::Cost;
+use crate::store::{BudgetedVec, Distance, Edges, Graph, Node, START};
 use std::ops::RangeInclusive;
 
 const NO_WAY: u32 = u32::MAX;
@@ -12,7 +11,7 @@ pub(super) struct Routes {
     /// No edge leaves a goal, and each lies on a way from the start to one.
     pub edges: Edges,
     /// The least cost from each node to a goal.
-    pub to_goal: BudgetedVec<Cost>,
+    pub to_goal: BudgetedVec<Distance>,
     /// The fewest moves to a goal: of an even number, and of an odd.
     fewest: BudgetedVec<[u32; 2]>,
     /// No way to a goal that repeats no position has more moves. Exact where none can recur.
@@ -32,7 +31,10 @@ impl Routes {
         drop(reversed);
         let fits = |from: Node, edge| {
             let (before, after) = (before[from as usize], after[edges.target(edge) as usize]);
-            before != FAR && after != FAR && before + after < moves
+            before
+                .then(after)
+                .get()
+                .is_some_and(|others| others < moves)
         };
         Self::new(graph, edges.filtered(fits, budget)?, budget)
     }

@@ -8,10 +8,13 @@ use super::Revisit;
 use super::routes::Routes;
 use crate::Limit;
 use crate::budget::{Budget, Reservation};
-use crate::store::{BudgetedVec, FAR, Node, START};
+use crate::store::{BudgetedVec, Node, START};
 use fewest_model::Cost;
 use hashbrown::HashMap;
 use std::ops::RangeInclusive;
+
+/// No ceiling, and the least of no costs. It only prunes the walk.
+const UNBOUNDED: Cost = Cost::MAX;
 
 /// A node (under `NoUndo`, the edge into it) and the most moves left.
 type Branch = (u32, u64);
@@ -57,7 +60,7 @@ impl Walker {
         Ok(Self {
             lengths,
             revisit,
-            ceiling: FAR,
+            ceiling: UNBOUNDED,
             guide: Vec::new(),
             allowance: usize::MAX,
             stack: BudgetedVec::new(budget)?,
@@ -143,8 +146,14 @@ impl Walker {
         let branch = memory_key.map(|key| (key, self.lengths.end() - made as u64));
         let moves_owed = self.lengths.start().saturating_sub(made as u64);
         let learnt = branch.and_then(|branch| self.learnt.get(&branch).copied());
-        let rest = (routes.to_goal[to as usize].max(learnt.unwrap_or(0)))
-            .max(moves_owed.saturating_mul(self.least_step).min(FAR / 2));
+        let Some(to_goal) = routes.to_goal[to as usize].get() else {
+            return Ok(false);
+        };
+        let rest = (to_goal.max(learnt.unwrap_or(0))).max(
+            moves_owed
+                .saturating_mul(self.least_step)
+                .min(UNBOUNDED / 2),
+        );
         let cost = from.cost + routes.edges.cost(edge);
         let bound = cost.saturating_add(rest);
         if bound >= self.ceiling {
@@ -172,7 +181,11 @@ impl Walker {
             first: first.unwrap_or(0) as u32,
             tried: 0,
             cost,
-            bound: if routes.is_goal(node) { cost } else { FAR },
+            bound: if routes.is_goal(node) {
+                cost
+            } else {
+                UNBOUNDED
+            },
         })
     }
 
@@ -183,7 +196,7 @@ impl Walker {
         self.on_path[frame.node as usize] = false;
         self.lower_top_bound(frame.bound);
         match frame.branch {
-            Some(branch) if frame.bound == FAR => self.learn(branch, FAR),
+            Some(branch) if frame.bound == UNBOUNDED => self.learn(branch, UNBOUNDED),
             Some(branch) if frame.bound >= self.ceiling => {
                 self.learn(branch, frame.bound - frame.cost);
             }

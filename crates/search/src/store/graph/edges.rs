@@ -2,7 +2,7 @@
 //!
 //! Four bytes for each node and four for each edge; four more for each edge where costs differ.
 
-use super::Node;
+use super::{Distance, Node};
 use crate::Limit;
 use crate::budget::Budget;
 use crate::store::BudgetedVec;
@@ -11,9 +11,6 @@ use fewest_model::Cost;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::ops::Range;
-
-/// The distance of a node that cannot be reached.
-pub(crate) const FAR: Cost = Cost::MAX;
 
 pub(crate) struct Edges {
     /// Node `n` has the edges `first[n]..first[n + 1]`. Nodes past the end have none.
@@ -72,9 +69,11 @@ impl Edges {
     }
 
     /// The nodes from `from` to a goal, by the first edge of each that loses nothing.
-    pub fn cheapest_way(&self, from: Node, to_goal: &[Cost]) -> impl Iterator<Item = Node> {
+    pub fn cheapest_way(&self, from: Node, to_goal: &[Distance]) -> impl Iterator<Item = Node> {
         std::iter::successors(Some(from), |&node| {
-            let mut edges = self.leaving(node).filter(|_| to_goal[node as usize] > 0);
+            let mut edges = self
+                .leaving(node)
+                .filter(|_| to_goal[node as usize] > Distance::ZERO);
             edges
                 .find(|&edge| self.is_tight(node, edge, to_goal))
                 .map(|edge| self.target(edge))
@@ -119,9 +118,10 @@ impl Edges {
 
     /// Whether `edge`, which leaves `from`, begins a cheapest way to a goal.
     #[inline]
-    pub fn is_tight(&self, from: Node, edge: usize, to_goal: &[Cost]) -> bool {
+    pub fn is_tight(&self, from: Node, edge: usize, to_goal: &[Distance]) -> bool {
         let rest = to_goal[self.target(edge) as usize];
-        rest != FAR && rest + self.cost(edge) == to_goal[from as usize]
+        rest != Distance::NO_WAY
+            && rest.then(Distance::of(self.cost(edge))) == to_goal[from as usize]
     }
 
     /// The edges that `keep` accepts, given the node they leave and their number.
@@ -173,17 +173,17 @@ impl Edges {
         })
     }
 
-    /// The fewest moves from any of `sources` to each of `nodes` nodes, or [`FAR`].
+    /// The fewest moves from any of `sources` to each of `nodes` nodes.
     pub fn moves_from(
         &self,
         sources: impl Iterator<Item = Node>,
         nodes: usize,
         budget: &Budget,
-    ) -> Result<BudgetedVec<Cost>, Limit> {
-        let mut moves = BudgetedVec::filled(nodes, FAR, budget)?;
+    ) -> Result<BudgetedVec<Distance>, Limit> {
+        let mut moves = BudgetedVec::filled(nodes, Distance::NO_WAY, budget)?;
         let mut queue = BudgetedVec::new(budget)?;
         for source in sources {
-            moves[source as usize] = 0;
+            moves[source as usize] = Distance::ZERO;
             queue.push(source)?;
         }
         let mut done = 0;
@@ -191,8 +191,8 @@ impl Edges {
             budget.check_now_and_then(done)?;
             done += 1;
             for &next in self.targets(node) {
-                if moves[next as usize] == FAR {
-                    moves[next as usize] = moves[node as usize] + 1;
+                if moves[next as usize] == Distance::NO_WAY {
+                    moves[next as usize] = moves[node as usize].then(Distance::of(1));
                     queue.push(next)?;
                 }
             }
@@ -200,20 +200,22 @@ impl Edges {
         Ok(moves)
     }
 
-    /// The least cost from any of `sources` to each of `nodes` nodes, or [`FAR`].
+    /// The least cost from any of `sources` to each of `nodes` nodes.
     pub fn costs_from(
         &self,
         sources: impl Iterator<Item = Node>,
         nodes: usize,
         budget: &Budget,
-    ) -> Result<BudgetedVec<Cost>, Limit> {
+    ) -> Result<BudgetedVec<Distance>, Limit> {
         if self.costs.is_none() {
             return self.moves_from(sources, nodes, budget);
         }
-        let mut least = BudgetedVec::filled(nodes, FAR, budget)?;
-        let mut frontier: BinaryHeap<_> = sources.map(|source| Reverse((0, source))).collect();
+        let mut least = BudgetedVec::filled(nodes, Distance::NO_WAY, budget)?;
+        let mut frontier: BinaryHeap<_> = sources
+            .map(|source| Reverse((Distance::ZERO, source)))
+            .collect();
         for &Reverse((_, source)) in &frontier {
-            least[source as usize] = 0;
+            least[source as usize] = Distance::ZERO;
         }
         let mut memory = budget.empty_reservation();
         let mut done = 0;
@@ -227,7 +229,7 @@ impl Edges {
                 continue;
             }
             for edge in self.leaving(node) {
-                let (next, cost) = (self.target(edge), cost + self.cost(edge));
+                let (next, cost) = (self.target(edge), cost.then(Distance::of(self.cost(edge))));
                 if cost < least[next as usize] {
                     least[next as usize] = cost;
                     frontier.push(Reverse((cost, next)));

@@ -3,10 +3,12 @@
 //! It grows breadth first from some seeds. Nodes are numbered in the order they are met, whatever
 //! the number of threads. A node costs its key and about 17 bytes, an edge 4.
 
+mod distance;
 mod edges;
 mod rules;
 
-pub(crate) use edges::{Edges, FAR};
+pub(crate) use distance::Distance;
+pub(crate) use edges::Edges;
 pub(crate) use rules::Rules;
 
 use crate::answer::Solution;
@@ -14,7 +16,7 @@ use crate::budget::Budget;
 use crate::context::Context;
 use crate::store::{BudgetedVec, KeySet};
 use crate::{Halt, Limit};
-use fewest_model::{Cost, Model, Position, Proof, Value};
+use fewest_model::{Model, Position, Proof, Value};
 use num_bigint::BigUint;
 use rules::Expansion;
 use std::ops::Range;
@@ -180,8 +182,8 @@ impl Graph {
         total + self.rules.symmetry.total_size(&keys)
     }
 
-    /// The least cost from each node to a goal, or [`FAR`].
-    pub fn costs_to_goal(&self, budget: &Budget) -> Result<BudgetedVec<Cost>, Limit> {
+    /// The least cost from each node to a goal.
+    pub fn costs_to_goal(&self, budget: &Budget) -> Result<BudgetedVec<Distance>, Limit> {
         let reversed = self.edges.reversed(self.len(), budget)?;
         reversed.costs_from(self.goals(), self.len(), budget)
     }

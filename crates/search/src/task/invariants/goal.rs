@@ -1,7 +1,7 @@
 //! As much of a goal as linear algebra can use: values for each variable, and one count.
 
 use crate::task::allowed;
-use fewest_model::{Comparison, Condition, Expr, Model, Op, ValueSet, VarId};
+use fewest_model::{Comparison, Condition, Expr, Model, Op, Value, ValueSet, VarId};
 
 /// A set of positions that includes all those of one goal.
 #[derive(Clone)]
@@ -60,8 +60,29 @@ impl Goal {
         (self.count <= self.counted.len()).then_some(())
     }
 
+    /// The same goal for positions that hold each of the `lone` values once, if that says more.
+    pub fn with_lone(&self, model: &Model, lone: &[Value]) -> Option<Self> {
+        let places = |value: Value| {
+            let own = self.plain.iter().filter(|values| values.contains(value));
+            match own.clone().any(|values| values.single().is_some()) {
+                true => 1,
+                false => own.count(),
+            }
+        };
+        // Those that have their place leave room for one that has a choice.
+        let (mut goal, mut lone) = (self.clone(), lone.to_vec());
+        lone.sort_by_cached_key(|&value| places(value));
+        for value in lone {
+            if goal.counted.is_empty() {
+                let anywhere = (0..goal.plain.len()).map(|var| (var, ValueSet::one(value)));
+                goal.require_count(model, anywhere.collect(), 1)?;
+            }
+        }
+        (goal.plain != self.plain).then_some(goal)
+    }
+
     /// For a count of one, a goal for each variable that may be the one.
-    pub fn cases(&self) -> Option<Vec<Self>> {
+    pub fn cases(&self) -> Option<impl Iterator<Item = Self>> {
         let case = |(var, values): &(VarId, ValueSet)| {
             let mut plain = self.plain.clone();
             plain[*var] = values.clone();
@@ -71,7 +92,7 @@ impl Goal {
                 count: 0,
             }
         };
-        (self.count == 1).then(|| self.counted.iter().map(case).collect())
+        (self.count == 1).then(|| self.counted.iter().rev().map(case))
     }
 }
 

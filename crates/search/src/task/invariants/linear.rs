@@ -63,25 +63,59 @@ impl<'a> Equations<'a> {
     }
 
     /// Totals that no move changes, such that each of `goals` differs from the start in one.
-    pub fn rule_out(&mut self, mut goals: Vec<Goal>) -> Option<Vec<Weights>> {
-        let mut found: Vec<(Weighting, i64)> = Vec::new();
-        while let Some(goal) = goals.pop() {
-            self.work.spend(self.unknowns() * (found.len() + 1))?;
-            if (found.iter()).any(|(weighting, total)| weighting.goal_total(&goal) == Some(*total))
-            {
+    pub fn rule_out(&mut self, goals: &[Goal]) -> Option<Vec<Weights>> {
+        let mut found = Vec::new();
+        for goal in goals.iter().rev() {
+            if self.tell_apart(goal, &mut found).is_some() {
                 continue;
             }
-            match (0..PRIMES.len()).find_map(|index| self.separate(&goal, index)) {
-                Some(invariant) => found.push(invariant),
-                None => {
-                    self.work.spend(goal.counted.len() * goal.plain.len())?;
-                    goals.extend(goal.cases()?);
-                }
+            // A goal may leave open where a piece ends, and each place may give another total.
+            let lone = self.lone_values()?;
+            match goal.with_lone(self.model, &lone) {
+                Some(goal) if goal.counted.is_empty() => self.tell_apart(&goal, &mut found)?,
+                narrowed => (narrowed.as_ref().unwrap_or(goal).cases()?)
+                    .try_for_each(|case| self.tell_apart(&case, &mut found))?,
             }
         }
         let weights =
             |(weighting, total): (Weighting, i64)| weighting.into_weights(self.model, total);
         Some(found.into_iter().map(weights).collect())
+    }
+
+    /// Makes `found` hold an invariant that tells `goal` from the start, with the goal's total.
+    fn tell_apart(&mut self, goal: &Goal, found: &mut Vec<(Weighting, i64)>) -> Option<()> {
+        self.work.spend(self.unknowns() * (found.len() + 1))?;
+        let rules_out = |(weighting, _): &(Weighting, i64)| {
+            let total = weighting.goal_total(goal)?;
+            (total != weighting.total(&self.model.start)).then(|| (weighting.clone(), total))
+        };
+        let invariant = match found.iter().find_map(rules_out) {
+            Some(known) => known,
+            None => (0..PRIMES.len()).find_map(|index| self.separate(goal, index))?,
+        };
+        if !found.contains(&invariant) {
+            found.push(invariant);
+        }
+        Some(())
+    }
+
+    /// The values that just one variable holds in every position of a game.
+    fn lone_values(&mut self) -> Option<Vec<Value>> {
+        let mut values = self.model.start.clone();
+        values.sort_unstable();
+        let alone = values
+            .chunk_by(|a, b| a == b)
+            .filter(|alike| alike.len() == 1);
+        let mut lone = Vec::from_iter(alone.map(|alike| alike[0]));
+        self.work
+            .spend(lone.len() * (values.len() + self.actions.len()))?;
+        for action in self.actions {
+            match action.count_changes() {
+                Some(changes) => lone.retain(|value| !changes.contains_key(value)),
+                None => lone.clear(),
+            }
+        }
+        Some(lone)
     }
 
     /// A total that falls with the cost spent, to the same amount in all `goals`.

@@ -28,7 +28,7 @@ const MAX_MODEL_SIZE: usize = 200_000;
 pub fn disprove(model: &Model) -> Option<Proof> {
     let (actions, goals) = prepare(model)?;
     parity::disprove(model, &actions, &goals).or_else(|| {
-        let mut invariants = Equations::new(model, &actions)?.rule_out(goals)?;
+        let mut invariants = Equations::new(model, &actions)?.rule_out(&goals)?;
         match invariants.len() {
             1 => invariants.pop().map(Proof::Invariant),
             _ => Some(Proof::Invariants(invariants)),

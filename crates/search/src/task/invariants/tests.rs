@@ -51,6 +51,17 @@ fn colouring_rules_out_the_octagon_wherever_the_last_peg_stands() {
 }
 
 #[test]
+fn colouring_rules_out_a_stroke_from_the_rarer_colour_wherever_it_ends() {
+    for (side, from) in [(3, 1), (7, 1), (15, 3), (7, 0), (6, 1)] {
+        let model = stroke(side, from);
+        assert_eq!(disprove(&model).is_some(), side * from % 2 == 1, "{side}");
+    }
+    let mut to_a_set_end = stroke(6, 0);
+    to_a_set_end.goals[0].require_value(35, 1);
+    assert!(matches!(disprove(&to_a_set_end), Some(Proof::Invariant(_))));
+}
+
+#[test]
 fn one_lit_corner_cannot_be_put_out() {
     for size in [2, 3] {
         let mut start = [0; 25];

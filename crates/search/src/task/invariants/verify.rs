@@ -5,6 +5,7 @@ use crate::task::{Action, Write, allowed};
 use fewest_model::{Model, Value, ValueSet, VarId, Weight, Weights};
 
 /// A weight for each value of each variable.
+#[derive(Clone, PartialEq, Eq)]
 pub(super) struct Weighting {
     weights: Vec<Vec<i64>>,
     modulus: Option<u32>,

@@ -114,15 +114,8 @@ fn classes(model: &Model, rules: &[Rule]) -> Vec<usize> {
             sets.join(*source, *target);
         }
     }
-    for pair in model
-        .interchangeable
-        .iter()
-        .flat_map(|group| group.rows.windows(2))
-    {
-        pair[0]
-            .iter()
-            .zip(&pair[1])
-            .for_each(|(&a, &b)| sets.join(a, b));
+    for (a, b) in crate::task::sorted_together(model) {
+        sets.join(a, b);
     }
     (0..model.domains.len()).map(|var| sets.find(var)).collect()
 }

@@ -113,7 +113,8 @@ impl Pieces {
         let vars = BTreeSet::from_iter(sends.iter().flatten().flatten().map(|send| send.0));
 
         let fits = (1..usize::from(Cell::MAX)).contains(&vars.len())
-            && vars.iter().all(|&var| model.domains[var] <= 1 << 16);
+            && vars.iter().all(|&var| model.domains[var] <= 1 << 16)
+            && task.premises().only_rearrange(&vars, &model.start);
         let Some(sends) = sends.filter(|_| fits && model.interchangeable.is_empty()) else {
             return Ok(None);
         };

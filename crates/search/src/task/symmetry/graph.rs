@@ -6,7 +6,7 @@
 use super::Keep;
 use crate::Limit;
 use crate::budget::{Budget, Reservation};
-use crate::task::{Machine, Rule, Write};
+use crate::task::{Machine, Pool, Rule, Write};
 use fewest_model::{Arithmetic, Comparison, Condition, Expr, Op, Value, ValueSet, VarId};
 use foldhash::HashMap;
 
@@ -75,6 +75,7 @@ impl Graph {
         keep: Keep,
         start: &[u64],
         other_end: Option<&[u64]>,
+        pools: &[Pool],
         max_edges: usize,
         budget: &Budget,
     ) -> Result<Option<Self>, Limit> {
@@ -108,7 +109,7 @@ impl Graph {
             budget,
             limit: None,
         };
-        let built = builder.whole(keep, start, other_end);
+        let built = builder.whole(keep, start, other_end, pools);
         builder.limit.map_or(Ok(built.map(|_| builder.graph)), Err)
     }
 
@@ -156,7 +157,13 @@ struct Builder<'a> {
 
 impl Builder<'_> {
     /// The root. Here and below, `None` means that the work or the budget ran out.
-    fn whole(&mut self, keep: Keep, start: &[u64], other_end: Option<&[u64]>) -> Option<Vertex> {
+    fn whole(
+        &mut self,
+        keep: Keep,
+        start: &[u64],
+        other_end: Option<&[u64]>,
+        pools: &[Pool],
+    ) -> Option<Vertex> {
         let (machine, model) = (self.machine, self.machine.model());
         let mut top = Vec::new();
         for var in (0..model.domains.len()).filter(|&var| has_facts(machine, var)) {
@@ -176,9 +183,16 @@ impl Builder<'_> {
         }
         if keep != Keep::Goal {
             top.push(self.position(start)?);
-        } else {
-            for value in machine.census().into_keys() {
-                top.push(self.census(value)?);
+        }
+        let has_numbers = !(0..model.domains.len()).all(|var| machine.layout.is_small(var));
+        for pool in pools {
+            let vars = pool.vars.iter().copied();
+            let vars = Vec::from_iter(vars.filter(|&var| has_facts(machine, var)));
+            let values = (vars.iter()).fold(ValueSet::default(), |all, &var| {
+                all.union(machine.layout.coded(var))
+            });
+            for value in values.intersection(&pool.kept).iter() {
+                top.push(self.census(&vars, value, has_numbers)?);
             }
         }
         if let Some(end) = other_end {
@@ -289,15 +303,14 @@ impl Builder<'_> {
         self.node(Label::Position, facts)
     }
 
-    /// Keeps a symmetry that moves the start from changing how many there are of `value`.
-    fn census(&mut self, value: Value) -> Option<Vertex> {
+    /// Keeps a symmetry that moves the start from changing how many of `vars` hold `value`.
+    fn census(&mut self, vars: &[VarId], value: Value, has_numbers: bool) -> Option<Vertex> {
         let (machine, mut facts, mut count) = (self.machine, Vec::new(), 0);
         let start = &machine.model().start;
-        for var in (0..start.len()).filter(|&var| has_facts(machine, var)) {
+        for &var in vars {
             facts.extend(self.facts_in(var, &ValueSet::one(value)));
             count += usize::from(start[var] == value);
         }
-        let has_numbers = !(0..start.len()).all(|var| machine.layout.is_small(var));
         self.node(Label::Census(count, has_numbers.then_some(value)), facts)
     }
 

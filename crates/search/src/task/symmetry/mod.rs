@@ -8,7 +8,7 @@ mod images;
 use crate::answer::Solution;
 use crate::budget::{Budget, Reservation, Work};
 use crate::key::same;
-use crate::task::{Description, Machine, Rows, Twins};
+use crate::task::{Description, Machine, Pool, Rows, Twins};
 use crate::{Halt, Limit};
 use graph::Graph;
 use images::Images;
@@ -64,15 +64,18 @@ impl Symmetry {
     }
 
     pub fn find(machine: &Machine, keep: Keep, budget: &Budget) -> Result<Self, Limit> {
-        Self::find_from(machine, keep, machine.start(), None, budget)
+        let pools = Vec::from_iter((keep == Keep::Goal).then(|| Pool::whole(machine)));
+        Self::find_from(machine, keep, machine.start(), None, &pools, budget)
     }
 
     /// With the only `goal` of a reversible machine, it finds a mirror too if there is one.
+    /// It keeps what each of `pools` holds.
     pub(crate) fn find_from(
         machine: &Machine,
         keep: Keep,
         start: &[u64],
         goal: Option<&[u64]>,
+        pools: &[Pool],
         budget: &Budget,
     ) -> Result<Self, Limit> {
         let mut symmetry = Self::none(machine);
@@ -80,7 +83,8 @@ impl Symmetry {
             return Ok(symmetry);
         }
         let layout = &machine.layout;
-        let Some(graph) = Graph::new(machine, keep, start, goal, MAX_GRAPH_EDGES, budget)? else {
+        let Some(graph) = Graph::new(machine, keep, start, goal, pools, MAX_GRAPH_EDGES, budget)?
+        else {
             return Ok(symmetry);
         };
         let generators = automorphisms::generators(&graph, MAX_WORK, budget)?;

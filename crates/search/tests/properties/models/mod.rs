@@ -10,12 +10,17 @@ use fastrand::Rng;
 use fewest_model::{Comparison, Condition, Expr, Model, Move, Position, Run, RunKey, Value, VarId};
 
 /// Calls `check` with `seeds` models of each family, and a name for each.
-pub fn for_each(seeds: u64, mut check: impl FnMut(&Model, &str)) {
+pub fn for_each(seeds: u64, check: impl FnMut(&Model, &str)) {
+    for_each_of("", seeds, check);
+}
+
+/// The same for the families whose names begin with `prefix`.
+pub fn for_each_of(prefix: &str, seeds: u64, mut check: impl FnMut(&Model, &str)) {
     let seeds = std::env::var("FEWEST_SEEDS").map_or(seeds, |text| text.parse().unwrap());
     for seed in 0..seeds {
         for (name, family) in families::FAMILIES.iter().chain(structured::FAMILIES) {
             // Finding the symmetries of its 150 alike variables takes as long as all other families do.
-            if *name == "wide" && seed % 4 != 0 {
+            if *name == "wide" && seed % 4 != 0 || !name.starts_with(prefix) {
                 continue;
             }
             let case = format!("{name} {seed}");

@@ -14,7 +14,35 @@ pub const FAMILIES: &[(&str, Family)] = &[
     ("stacks", stacks),
     ("tubes", tubes),
     ("towers", towers),
+    ("locked", locked),
 ];
+
+/// Swaps of places. Some need a setting that no move changes, so that places may be locked or
+/// fall into separate groups. The setting, and sometimes the pieces, have too many values to list.
+fn locked(random: &mut Rng) -> Model {
+    let count = random.u32(5..=6);
+    let mut start = Vec::from_iter(0..count);
+    random.shuffle(&mut start);
+    let mut model = cells([count, count, count, 300][random.usize(..4)], &start);
+    let size = [2, 257][random.usize(..2)];
+    let setting = model.add_var(size, random.u32(..size));
+    for _ in 0..random.usize(5..9) {
+        let [a, b] = [0, 1].map(|_| random.usize(..start.len()));
+        let mut rule = Move::default();
+        rule.assign(a, model.var(b));
+        rule.assign(b, model.var(a));
+        match random.u8(..4) {
+            0 => (rule.condition).require_in(setting, ValueSet::range(0..size / 2)),
+            1 => (rule.condition).require_in(setting, ValueSet::range(size / 2..size)),
+            _ => {}
+        }
+        model.moves.extend((a != b).then_some(rule));
+    }
+    let (end, mut goal) = (target(random, &model), Condition::default());
+    (random.usize(..4)..start.len()).for_each(|place| goal.require_value(place, end[place]));
+    model.goals.push(goal);
+    model
+}
 
 /// Crates (2, and sometimes 3) that a walker (1) pushes, in a room with some walls.
 fn pushes(random: &mut Rng) -> Model {
