@@ -1,4 +1,4 @@
-//! Limits on work that is no search: compiling, listing steps, replaying and reading answers.
+//! Limits on work that is no search: compiling, listing steps and reading answers.
 
 use crate::Fault;
 use std::sync::Arc;
@@ -51,8 +51,8 @@ impl From<Limit> for Halt {
 
 /// Units of work between two looks at the limits: about half a millisecond.
 const POLL_WORK: u64 = 50_000;
-/// Only memory stops a job within its first fifth of a second, so that what is found at a
-/// deadline can still be shown.
+/// Only memory stops a job within its first fifth of a second, so that a small job is
+/// still done at a deadline.
 const GRACE_WORK: u64 = 20_000_000;
 /// Bytes that are allocated and filled in one unit of work.
 const BYTES_PER_UNIT: usize = 32;
@@ -66,7 +66,6 @@ pub struct Meter(Option<Arc<Account>>);
 struct Account {
     work: AtomicU64,
     bytes: AtomicUsize,
-    grace: u64,
     check: Box<dyn Fn(usize) -> Result<(), Limit> + Send + Sync>,
 }
 
@@ -74,16 +73,7 @@ impl Meter {
     /// `check` is called now and then with the bytes that the job holds. It should report
     /// [`Limit::Memory`] before any other limit.
     pub fn new(check: impl Fn(usize) -> Result<(), Limit> + Send + Sync + 'static) -> Self {
-        Self::with_grace(GRACE_WORK, check)
-    }
-
-    /// As [`Self::new`], but only memory stops it within its first `grace` units.
-    pub fn with_grace(
-        grace: u64,
-        check: impl Fn(usize) -> Result<(), Limit> + Send + Sync + 'static,
-    ) -> Self {
         Self(Some(Arc::new(Account {
-            grace,
             work: AtomicU64::new(0),
             bytes: AtomicUsize::new(0),
             check: Box::new(check),
@@ -101,7 +91,7 @@ impl Meter {
             return Ok(());
         }
         match (account.check)(account.bytes.load(Relaxed)) {
-            Err(limit) if limit == Limit::Memory || after > account.grace => Err(limit),
+            Err(limit) if limit == Limit::Memory || after > GRACE_WORK => Err(limit),
             _ => Ok(()),
         }
     }
