@@ -38,8 +38,7 @@ let isFollowingOtherTab = false;
 const table = new Table();
 const editor = new Editor((text) => {
   edit(text);
-  clearTimeout(typing);
-  typing = window.setTimeout(open, TYPING_PAUSE);
+  openSoon();
 });
 const play = new Play({
   table,
@@ -146,6 +145,11 @@ function open() {
   });
 }
 
+function openSoon() {
+  clearTimeout(typing);
+  typing = window.setTimeout(open, TYPING_PAUSE);
+}
+
 /** Sends the text again, if it did not reach the engine. */
 export function recover() {
   if (isActive && failure) open();
@@ -232,7 +236,7 @@ function showText() {
   showFileState();
   if (before === (draft.text ?? draft.file.text)) return;
   editor.follow(draft.text ?? draft.file.text);
-  open();
+  openSoon();
 }
 
 /** @param {PuzzleFile} fresh A file as it now is on disk. */
