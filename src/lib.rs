@@ -64,7 +64,7 @@ pub use explore::Exploration;
 use fewest_puzzle::words;
 pub use fewest_puzzle::{Blank, Convention, Error, FileFormat, Import, Lang, Pddl, Words};
 #[cfg(feature = "cli")]
-use fewest_puzzle::{decode, schema, split_answers};
+use fewest_puzzle::{decode, json_text, schema, split_answers};
 pub use fewest_search::{BigUint, Engine, Limit, Moves, Progress, Revisit, Scope};
 pub use generate::{Level, LevelPack, LevelSpec};
 pub use hint::Hint;

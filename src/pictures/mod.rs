@@ -204,7 +204,14 @@ impl<'a> Artist<'a> {
     /// Each move in words.
     pub fn move_words(&self, solution: &Solution) -> impl Iterator<Item = String> {
         let turns = solution.trail.turns(self.puzzle);
-        turns.map(|(before, step, _)| self.say(self.puzzle.inner().step_words(&before, &step)))
+        turns.zip(&solution.moves).map(|((before, step, _), text)| {
+            let words = self.say(self.puzzle.inner().step_words(&before, &step));
+            // Words that are only a name do not say which move of that name it is.
+            match text.rsplit_once('~') {
+                Some((name, rank)) if words.replace(' ', "_") == name => format!("{words}~{rank}"),
+                _ => words,
+            }
+        })
     }
 
     /// The start and the position after each move, made as they are asked for.

@@ -20,6 +20,7 @@ mod output;
 #[cfg(all(unix, feature = "play"))]
 mod play;
 mod random_files;
+mod read_back;
 #[cfg(feature = "serve")]
 mod serve;
 mod session;

@@ -449,3 +449,85 @@ fn a_long_answer_is_read_within_the_limits_or_left_open() {
         );
     }
 }
+
+/// What each row of a sheet of answers to the Tower of Hanoi comes to.
+fn marked(sheet: &str) -> crate::support::Run {
+    Folder::new().feed("verify hanoi --answers - --json", sheet)
+}
+
+#[test]
+fn only_the_answer_of_a_row_is_scored() {
+    let lines = r#"{"n": 1, "solution": "A>C", "answer": null}
+{"n": 1, "solution": "A>C", "moves": ["A>C"], "response": "no idea"}
+{"n": 1, "outcome": "unsolvable"}
+{"n": 1, "solution": "A>C", "Answer": "no idea"}
+{"n": 1, "solution": "A>C", "answer": ""}
+{"n": 1, "Answer": "A>C", "answer": "A>B"}
+{"ID": "a", "Params": {"n": 1}, "ANSWER": "A>C"}"#;
+    let run = marked(lines);
+    assert_eq!(
+        run.column("outcome"),
+        json!([
+            "error",
+            "error",
+            "error",
+            "illegal",
+            "unfinished",
+            "error",
+            "valid",
+            "summary"
+        ])
+    );
+    assert_eq!(run.records()[6]["id"], "a");
+    assert_eq!(
+        marked("n,solution,answer\n1,A>C\n1,A>C,\n").column("outcome"),
+        json!(["unfinished", "unfinished", "summary"])
+    );
+    let twice = Folder::new().feed("verify hanoi --answers -", "Answer,answer\nA>C,A>B\n");
+    twice.exits(2).complains("`answer` is given twice");
+    fewest(r#"verify hanoi --set n=1 '{"solution": "A>C", "answer": null}'"#).exits(2);
+}
+
+#[test]
+fn a_row_has_its_true_line_and_an_open_quote_swallows_no_other() {
+    let sheet = "id,n,answer\n\nann,1,\"A>C\n\nbo,1,\"A>C\"\ncy,2,\"A>B\n\"\"A>C\"\"\nB>C\"\n\n\ndi,1,\"A>C\ned,1,A>C";
+    for sheet in [
+        sheet.to_owned(),
+        sheet.replace('\n', "\r\n"),
+        sheet.replace(',', ";"),
+    ] {
+        let run = marked(&sheet).exits(2).prints("opens on line 3");
+        assert_eq!(
+            run.column("id"),
+            json!(["ann", "bo", "cy", "di", "ed", null])
+        );
+        assert_eq!(run.column("line"), json!([3, 5, 6, 11, 12, null]));
+        assert_eq!(
+            run.column("outcome"),
+            json!(["error", "valid", "valid", "error", "valid", "summary"])
+        );
+    }
+}
+
+#[test]
+fn a_sheet_may_be_fenced_and_its_numbers_spelt_as_spreadsheets_do() {
+    let run = marked("```csv\nn,answer\n1.00E+00,A>C&nbsp;\n１,A>C\0\n1.5,A>C\n```\n");
+    assert_eq!(
+        run.column("outcome"),
+        json!(["valid", "valid", "error", "summary"])
+    );
+    assert_eq!(run.column("line"), json!([3, 4, 5, null]));
+}
+
+#[test]
+fn lines_of_json_lists_are_the_moves_of_one_answer() {
+    let run = Folder::new().feed(
+        "verify ferry - --json",
+        "[\"farmer\", \"chicken\"]\n[\"farmer\"]\n",
+    );
+    let score = run.json();
+    assert_eq!(
+        (&score["outcome"], &score["length"]),
+        (&json!("unfinished"), &json!(2))
+    );
+}

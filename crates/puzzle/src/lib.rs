@@ -44,7 +44,7 @@ pub use import::{Blank, FileFormat, Import};
 pub use pddl::Pddl;
 pub use puzzle::Puzzle;
 pub use puzzle_file::{Case, Claim, PackLevel, PuzzleFile, Shortest};
-pub use reading::{ReadOptions, Reading, split_answers};
+pub use reading::{ReadOptions, Reading, json_text, split_answers};
 pub use schema::schema;
 pub use state::State;
 pub use wall_plan::WallPlan;

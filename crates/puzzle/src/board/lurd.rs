@@ -1,4 +1,4 @@
-//! Directions as letters: `UULD`, Sokoban's `3r2(lU)`, and `R3U2` for sliding tiles.
+//! Directions as letters: `UULD`, `NNWS`, Sokoban's `3r2(lU)`, and `R3U2` for sliding tiles.
 
 use super::direction::Direction;
 use super::notation::Notation;
@@ -21,7 +21,38 @@ pub(super) fn of_letter(letter: char) -> Option<Direction> {
     Some(Direction { down, right })
 }
 
+/// The letter of LURD that one of N, E, S and W stands for.
+fn from_compass(letter: char) -> Option<char> {
+    let index = "nesw".find(plain_form(letter).to_ascii_lowercase())?;
+    "urdl".chars().nth(index)
+}
+
+pub(super) fn of_compass_letter(letter: char) -> Option<Direction> {
+    from_compass(letter).and_then(of_letter)
+}
+
 impl<'a> Grammar<'a> {
+    /// The next word as letters of LURD. An answer keeps to those or to the compass, since one
+    /// that has both `S` and `D` means the keys W, A, S and D.
+    fn letters(&self, cursor: &mut Cursor) -> Option<String> {
+        let (text, next) = (cursor.text(), cursor.next());
+        let is_compass = !text.chars().all(|c| of_letter(c).is_some());
+        let letters = match is_compass {
+            true => text.chars().map(from_compass).collect::<Option<_>>()?,
+            false => text.chars().map(plain_form).collect(),
+        };
+        // "We" and "see" are English, `e2` is a cell, and `NE` may be one diagonal.
+        let is_single = text.chars().nth(1).is_none();
+        let is_clear = !text.contains(char::is_lowercase)
+            || !text.contains(char::is_uppercase) && cursor.at == 0 && next.is_at_line_end()
+            || is_single && !(next.is_glued() && next.sort() == Some(Sort::Number));
+        let is_sound = !is_compass || is_clear && (is_single || !self.board.has_diagonals());
+        (is_sound
+            && !self.is_at_tile(cursor)
+            && *cursor.uses_compass.get_or_insert(is_compass) == is_compass)
+            .then_some(letters)
+    }
+
     /// LURD, with or without counts, brackets and Sokoban's mark `*`.
     pub fn by_letters(&self, cursor: &mut Cursor) -> Option<Phrase<'a>> {
         use Convention::{CountAfter, CountBefore};
@@ -35,9 +66,10 @@ impl<'a> Grammar<'a> {
             );
             let mut number = probe;
             match sort {
-                Sort::Word if text.chars().all(|c| of_letter(c).is_some()) => {
-                    written.extend(text.chars().map(plain_form))
-                }
+                Sort::Word => match self.letters(&mut probe) {
+                    Some(letters) => written += &letters,
+                    None => break,
+                },
                 Sort::Number
                     if number.count().is_some() && (!is_after_count || probe.is_glued()) =>
                 {

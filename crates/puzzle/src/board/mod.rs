@@ -33,6 +33,7 @@ mod piece_counts;
 mod position;
 mod proof_words;
 mod reading;
+mod reading_directions;
 mod rules;
 mod scope;
 mod steering;

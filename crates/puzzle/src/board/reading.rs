@@ -1,14 +1,15 @@
-//! Moves of a board as people write them: "a1 → a3", "slide B down 3", "5", "up", `2(rL)`.
+//! Moves of a board as people write them: "a1 → a3", "4-1", "slide B down 3", "5", "row 2 left".
 
 use super::Board;
 use super::direction::Direction;
 use super::geometry::{cell_name, parse_cell_name};
-use super::lurd::{MOST_LETTERS, of_letter};
+use super::lurd::of_letter;
 use super::notation::Notation;
 use super::piece_classes::{PieceId, VACANT};
+use super::reading_directions::{distance, is_at_letter};
 use super::rules::How;
 use super::steering::Steering;
-use crate::grammar::{Convention, Cursor, Lexicon, Phrase, Sort, Term, Unit, Vocabulary};
+use crate::grammar::{Convention, Cursor, Lexicon, Misfit, Phrase, Sort, Term, Unit, Vocabulary};
 use crate::words;
 use fewest_model::Model;
 
@@ -19,24 +20,27 @@ const WORDS: &Vocabulary = &[
     (Term::Direction(0, -1), "left|l|west|←|⬅|<|左|西"),
     (Term::Direction(0, 1), "right|r|east|右|东"),
     (Term::Verb, "step|steps|jump|jumps|slide|slides|slid|glide|glides|leap|leaps|hop|hops|push|pushes|walk|walks|\
-        swap|drive|roll|rolls|tilt|swipe|shift|press|tap|click|toggle|跳|滑|滑到底|滑动|推|跃|开|滚|点|点击|按"),
+        swap|drive|roll|rolls|tilt|swipe|shift|press|tap|click|toggle|跳|跳跃|跳动|滑|滑到底|滑动|推|跃|开|滚|点|点击|按"),
     (Term::PieceNoun, "tile|piece|car|truck|block|peg|robot|knight|number|player|车|棋子|滑块|数字|号"),
-    (Term::Gap, "blank|gap|space|empty|empty space|blank tile|hole|0|空格|空位|空白"),
+    (Term::Jump, "jump|jumps|hop|hops|leap|leaps|跳|跳跃|跳动|跃"),
+    (Term::Gap, "blank|gap|space|empty|empty space|blank space|blank tile|empty tile|hole|0|空格|空位|空白"),
+    (Term::Tile, "tile|tiles|piece|pieces|棋子|滑块|数字"),
+    (Term::Bearing, "direction|directions|方向"),
     (Term::Unit, "cell|cells|square|squares|space|spaces|step|steps|格|步"),
     (Term::At, "at|on|in|位于|在"),
     (Term::And, "with|和|与"),
     (Term::Over, "over|跳过|越过"),
     (Term::Place(0), "row|行"),
     (Term::Place(1), "column|col|列"),
-    (Term::Filler, "by|cell|第"),
+    (Term::Filler, "by|cell|position|位置|第"),
 ];
 
 #[rustfmt::skip]
 const DIAGONALS: &Vocabulary = &[
-    (Term::Direction(-1, -1), "up-left|northwest|↖|左上"),
-    (Term::Direction(-1, 1), "up-right|northeast|↗|右上"),
-    (Term::Direction(1, -1), "down-left|southwest|↙|左下"),
-    (Term::Direction(1, 1), "down-right|southeast|↘|右下"),
+    (Term::Direction(-1, -1), "up-left|northwest|nw|↖|左上"),
+    (Term::Direction(-1, 1), "up-right|northeast|ne|↗|右上"),
+    (Term::Direction(1, -1), "down-left|southwest|sw|↙|左下"),
+    (Term::Direction(1, 1), "down-right|southeast|se|↘|右下"),
 ];
 
 /// Pieces that are named by the initial of a colour.
@@ -50,55 +54,30 @@ const ROBOTS: [(&str, &str); 4] = [
 /// A row, and a place in it. It need not be on the board.
 type Square = (usize, usize);
 
-/// "up", "to the left", "向上", "→".
-fn direction(cursor: &mut Cursor) -> Option<Direction> {
-    cursor.attempt(|cursor| {
-        cursor.has(Term::To);
-        let way = cursor.find(|cursor| {
-            if cursor.sort() == Some(Sort::Arrow) && cursor.is_arrow_a_direction() {
-                cursor.advance();
-                return Some(Direction::towards(0, 1));
-            }
-            cursor.term_here(|term| match term {
-                Term::Direction(down, right) => Some(Direction { down, right }),
-                _ => None,
-            })
-        })?;
-        // In Chinese the verb comes after it.
-        cursor.saw_verb |= !cursor.text().is_ascii() && cursor.has_here(Term::Verb);
-        Some(way)
-    })
-}
-
-/// "3", "× 3", "twice", "3 cells".
-fn distance(cursor: &mut Cursor) -> Option<usize> {
-    cursor.attempt(|cursor| {
-        cursor.has_here(Term::Times);
-        let count = cursor
-            .count()
-            .filter(|&count| (1..=MOST_LETTERS).contains(&count))?;
-        _ = cursor.has_here(Term::Unit) || cursor.has_here(Term::Times);
-        Some(count)
-    })
+/// The number of the first row, column or cell.
+fn first_number(cursor: &mut Cursor, is_likely_one: bool) -> usize {
+    let mut options = [Convention::FromZero, Convention::FromOne];
+    options.rotate_left(is_likely_one.into());
+    usize::from(cursor.convention(&options) == Convention::FromOne)
 }
 
 impl Board {
+    pub fn has_diagonals(&self) -> bool {
+        let mut ways = self.actions.iter().filter_map(|action| action.direction);
+        ways.any(|way| !way.is_orthogonal())
+    }
+
     pub fn own_lexicon(&self) -> Lexicon {
         let mut lexicon = Lexicon::default();
         lexicon.add_words(WORDS);
-        if self
-            .actions
-            .iter()
-            .filter_map(|action| action.direction)
-            .any(|way| !way.is_orthogonal())
-        {
+        if self.has_diagonals() {
             lexicon.add_words(DIAGONALS);
         }
         // Blocks that share a name go by one of them.
         for name in &self.classes.names {
             self.classes
                 .id(name)
-                .inspect(|&piece| lexicon.add(name, Term::Piece(piece)));
+                .inspect(|&piece| lexicon.add_name(name, Term::Piece(piece)));
         }
         for (initial, colour) in ROBOTS.into_iter().filter(|_| !self.layout.blocks) {
             self.classes
@@ -112,7 +91,7 @@ impl Board {
 /// The forms that a board's moves take.
 pub(super) struct Grammar<'a> {
     pub board: &'a Board,
-    model: &'a Model,
+    pub model: &'a Model,
     pub steering: Option<Steering>,
 }
 
@@ -128,6 +107,7 @@ impl<'a> Grammar<'a> {
             &|it| grammar.by_cells(it, None, None),
             &|it| grammar.by_piece(it),
             &|it| grammar.by_direction(it),
+            &|it| grammar.by_gait(it),
             &|it| grammar.by_letters(it),
             &|it| grammar.by_line(it),
         ])
@@ -156,9 +136,7 @@ impl<'a> Grammar<'a> {
                 false => cursor.unit == Some(Unit::Tuple),
             };
             let index = cursor.find(Cursor::digits_here).filter(|_| is_sound)?;
-            let mut options = [Convention::FromZero, Convention::FromOne];
-            options.rotate_left(is_told.into());
-            let first = usize::from(cursor.convention(&options) == Convention::FromOne);
+            let first = first_number(cursor, is_told);
             let square = (row.checked_sub(first)?, index.checked_sub(first)?);
             self.board
                 .geometry
@@ -173,6 +151,34 @@ impl<'a> Grammar<'a> {
         cursor.bracketed(pair).or_else(|| cursor.attempt(pair))
     }
 
+    /// Whether cells may go by their numbers in reading order, as on peg boards and in one row.
+    fn numbers_cells(&self) -> bool {
+        let board = self.board;
+        let has_jumps = || {
+            board
+                .rules
+                .iter()
+                .any(|rule| matches!(rule.how, How::Jump(_)))
+        };
+        let is_number = |name: &String| name.parse::<usize>().is_ok();
+        self.steering.is_none()
+            && !board.layout.blocks
+            && (board.geometry.rows.len() == 1 || has_jumps())
+            && !board.classes.names.iter().any(is_number)
+    }
+
+    /// "4", "hole 4", "4 号".
+    fn numbered_square(&self, cursor: &mut Cursor) -> Option<Square> {
+        let number = cursor.find(|it| {
+            _ = it.sort() == Some(Sort::Word) && it.has_here(Term::Gap);
+            it.digits_here()
+        })?;
+        _ = !cursor.text().is_ascii() && cursor.has_here(Term::PieceNoun);
+        let first = first_number(cursor, cursor.unit != Some(Unit::Tuple));
+        let cell = self.board.layout.cells.get(number.checked_sub(first)?)?;
+        parse_cell_name(&cell.name)
+    }
+
     /// A route, a cell and a direction, or a cell alone. `piece` must stand on the first cell, and
     /// go the way that was `told`.
     fn by_cells(
@@ -181,32 +187,58 @@ impl<'a> Grammar<'a> {
         piece: Option<PieceId>,
         told: Option<Direction>,
     ) -> Option<Phrase<'a>> {
+        cursor.longest([&|it| self.by_squares(it, piece, told, false), &|it| {
+            self.numbers_cells()
+                .then(|| self.by_squares(it, piece, told, true))?
+        }])
+    }
+
+    fn by_squares(
+        &self,
+        cursor: &mut Cursor,
+        piece: Option<PieceId>,
+        told: Option<Direction>,
+        is_numbered: bool,
+    ) -> Option<Phrase<'a>> {
         let (board, model) = (self.board, self.model);
+        let square = |it: &mut Cursor| match is_numbered {
+            true => self.numbered_square(it),
+            false => self.square(it),
+        };
         _ = cursor.has(Term::PieceNoun);
         _ = cursor.has(Term::From) || cursor.has(Term::At);
-        let mut route = vec![self.square(cursor)?];
+        let mut route = vec![square(cursor)?];
         let is_tap = board
             .rules
             .iter()
             .any(|rule| matches!(rule.how, How::Toggle(_)));
-        let over = cursor.attempt(|it| it.has(Term::Over).then(|| self.square(it))?);
+        let mut over = cursor.attempt(|it| it.has(Term::Over).then(|| square(it))?);
         let mut manner = None;
         let mut onward = |cursor: &mut Cursor| {
             let connector = cursor.connector();
             let is_linked =
                 connector.is_some() || !is_tap && (cursor.unit.is_some() || cursor.is_glued());
-            let square = self.square(cursor).filter(|_| is_linked)?;
+            let square = square(cursor).filter(|_| is_linked)?;
             // In `a1-a2 -> b1-a1`, the arrow stands between two moves.
             (*manner.get_or_insert(connector) == connector
                 && (connector.is_some()
-                    || route.len() == 1
+                    || route.len() <= 1 + usize::from(is_numbered)
                     || self.steering == Some(Steering::Walker)))
             .then_some(())?;
             route.push(square);
             Some(())
         };
         while cursor.attempt(&mut onward).is_some() {}
-        let way = (route.len() == 1).then(|| direction(cursor)).flatten();
+        if is_numbered && route.len() == 1 {
+            return None;
+        } else if is_numbered && route.len() == 3 && !self.has_move(route[0], route[1]) {
+            // A jump is also written as from, over and to.
+            over = over.or_else(|| Some(route.remove(1)));
+        }
+        // In "a1 d2", the letter is no direction.
+        let mut next = *cursor;
+        let takes_way = route.len() == 1 && !is_tap && self.square(&mut next).is_none();
+        let way = takes_way.then(|| self.direction(cursor)).flatten();
         let far = way.and_then(|_| distance(cursor));
         let steering = self.steering;
         if route.len() == 1 && way.is_none() && !is_tap && steering != Some(Steering::Gap) {
@@ -271,6 +303,12 @@ impl<'a> Grammar<'a> {
         }))
     }
 
+    /// Whether any piece could ever go from one square to another.
+    fn has_move(&self, from: Square, to: Square) -> bool {
+        let ends = [from, to].map(|(row, index)| self.board.geometry.cell_in_row(row, index));
+        (self.board.actions.iter()).any(|action| [Some(action.from), Some(action.to)] == ends)
+    }
+
     /// A piece, then where it goes: cells, a direction with a distance, or for a tile nothing.
     fn by_piece(&self, cursor: &mut Cursor) -> Option<Phrase<'a>> {
         let (board, model) = (self.board, self.model);
@@ -279,6 +317,7 @@ impl<'a> Grammar<'a> {
             .rules
             .iter()
             .find(|rule| rule.moves_one_piece() || rule.pattern().is_some())?;
+        let start = *cursor;
         cursor.attempt(|it| (has_gap && it.has(Term::Gap) && it.has(Term::And)).then_some(()));
         cursor.has(Term::PieceNoun);
         // `AR3` is car A, three cells right.
@@ -299,7 +338,7 @@ impl<'a> Grammar<'a> {
         cursor.attempt(|it| (!it.text().is_ascii() && it.has_here(Term::PieceNoun)).then_some(()));
         let cells = move |state: &crate::State| board.cells_of(state, piece);
         let by_route = |cursor: &mut Cursor| {
-            let told = cursor.attempt(|it| direction(it).filter(|_| it.saw_verb));
+            let told = cursor.attempt(|it| self.direction(it).filter(|_| it.saw_verb));
             let by_cells = |it: &mut Cursor| self.by_cells(it, Some(piece), told);
             cursor.bracketed(by_cells).or_else(|| by_cells(cursor))
         };
@@ -319,16 +358,30 @@ impl<'a> Grammar<'a> {
             // Among numbered tiles, a number after a direction is the next tile.
             let distance = |it: &mut Cursor| it.attempt(|it| distance(it).filter(|_| !has_gap));
             let early = distance(cursor);
-            let way = fused.or_else(|| direction(cursor))?;
+            let walks = self.steering == Some(Steering::Walker) && !board.has_slides();
+            // The only piece that moves needs no name, so `L U` is two directions whatever it is called.
+            if walks && is_at_letter(start) && is_at_letter(*cursor) {
+                return None;
+            }
+            let way = fused.or_else(|| self.direction(cursor))?;
             let far = early.or_else(|| distance(cursor));
-            Some(match self.steering {
-                Some(Steering::Walker) if !board.has_slides() => {
-                    Phrase::many(far.unwrap_or(1), move |_, state| {
-                        board.heading(model, state, &cells(state), way)
-                    })
+            if walks {
+                return Some(Phrase::many(far.unwrap_or(1), move |_, state| {
+                    board.heading(model, state, &cells(state), way)
+                }));
+            }
+            let gait = self
+                .gait(start, cursor)
+                .filter(|_| far.is_none() && self.fills_one_gap());
+            Some(Phrase::one(move |state| {
+                let cells = cells(state);
+                match board.go(model, state, &cells, way, far) {
+                    Err(Misfit::Ambiguous(_)) if gait.is_some() => {
+                        board.fill_gap(model, state, |cell| cells.contains(&cell), way, gait)
+                    }
+                    found => found,
                 }
-                _ => Phrase::one(move |state| board.go(model, state, &cells(state), way, far)),
-            })
+            }))
         };
         let alone = |_: &mut Cursor| {
             has_gap.then(|| {
@@ -342,7 +395,9 @@ impl<'a> Grammar<'a> {
             None => cursor.longest([&by_route, &by_target, &by_sign, &by_way, &alone]),
         }?;
         let into_gap = |it: &mut Cursor| {
-            (it.has(Term::To) || it.has(Term::And)) && it.has(Term::Gap) && direction(it).is_none()
+            (it.has(Term::To) || it.has(Term::And))
+                && it.has(Term::Gap)
+                && self.direction(it).is_none()
         };
         cursor.attempt(|it| (has_gap && into_gap(it)).then_some(()));
         Some(phrase)
@@ -363,16 +418,12 @@ impl<'a> Grammar<'a> {
         let letter =
             |it: &mut Cursor| Some(parse_cell_name(&format!("{}1", it.token_here(Sort::Word)?))?.1);
         let index = match number {
-            Some(number) => {
-                let first = cursor.convention(&[Convention::FromOne, Convention::FromZero])
-                    == Convention::FromOne;
-                number.checked_sub(first.into())?
-            }
+            Some(number) => number.checked_sub(first_number(cursor, true))?,
             None => cursor.attempt(letter)?,
         };
         let axis = axis.or_else(|| noun(cursor));
         cursor.sign_here("-");
-        let way = direction(cursor)?;
+        let way = self.direction(cursor)?;
         let is_column = way.down != 0;
         let line = match is_column {
             true => cell_name(0, index).replace('1', ""),
@@ -386,49 +437,5 @@ impl<'a> Grammar<'a> {
         let is_known = (0..self.board.actions.len()).any(|id| self.board.text_of(id) == text);
         (is_known && axis.is_none_or(|axis| (axis == 1) == is_column))
             .then(|| Phrase::many(count, move |_, _| Ok(text.clone())))
-    }
-
-    /// Whether a direction is turned round to give the gap's.
-    pub fn is_reversed(&self, cursor: &mut Cursor) -> bool {
-        self.steering == Some(Steering::Gap)
-            && cursor.convention(&[Convention::Gap, Convention::Tile]) == Convention::Tile
-    }
-
-    pub fn steered(
-        &self,
-        count: usize,
-        way: impl Fn(usize) -> Direction + 'a,
-        is_reversed: bool,
-    ) -> Phrase<'a> {
-        let (board, model) = (self.board, self.model);
-        Phrase::many(count, move |index, state| {
-            board.steer(
-                model,
-                state,
-                if is_reversed {
-                    way(index).reversed()
-                } else {
-                    way(index)
-                },
-            )
-        })
-    }
-
-    /// "up", "move the blank left twice", "2 steps right".
-    fn by_direction(&self, cursor: &mut Cursor) -> Option<Phrase<'a>> {
-        let has_gap = self.steering? == Steering::Gap;
-        let names_gap = has_gap && cursor.has(Term::Gap);
-        cursor.has(Term::PieceNoun);
-        let early = cursor.attempt(|it| distance(it).filter(|_| !has_gap));
-        let is_letter = |it: &mut Cursor| {
-            it.text().len() == 1 && it.text().chars().all(|c| of_letter(c).is_some())
-        };
-        if !names_gap && is_letter(cursor) {
-            return None;
-        }
-        let way = direction(cursor)?;
-        let count = early.or_else(|| distance(cursor)).unwrap_or(1);
-        let is_reversed = !names_gap && self.is_reversed(cursor);
-        Some(self.steered(count, move |_| way, is_reversed))
     }
 }

@@ -9,6 +9,7 @@ use super::rules::How;
 use crate::grammar::Misfit;
 use crate::{State, Words, words};
 use fewest_model::{Model, MoveId, Step};
+use fewest_scene::Grid;
 
 /// Whom a direction moves when it stands alone.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -21,10 +22,21 @@ pub(super) enum Steering {
     Gap,
 }
 
+/// How a verb says that a piece goes.
+#[derive(Clone, Copy)]
+pub(super) enum Gait {
+    Step,
+    Jump,
+}
+
 const ARROWS: [char; 8] = ['↑', '↓', '←', '→', '↖', '↗', '↙', '↘'];
 
 pub(super) fn in_the_way() -> Words {
     words!("a wall or the edge is in the way", "前面是墙或棋盘边缘")
+}
+
+fn is_legal(model: &Model, state: &State, id: MoveId) -> bool {
+    model.moves[id].condition.holds(&state.values) != Ok(false)
 }
 
 impl Board {
@@ -87,30 +99,38 @@ impl Board {
         })
     }
 
-    /// The text of the one move that goes this way from one of `cells`. If none can be made, it is
-    /// that of the nearest to being legal, so that the rule it breaks can be named.
-    pub fn heading(
+    /// Where a move takes its piece. A pattern of several rows need not take it the way that it faces.
+    fn way_of(&self, id: MoveId) -> Option<Direction> {
+        let action = &self.actions[id];
+        let is_free_form =
+            self.rules[action.rule].pattern().is_some() && self.layout.grid == Grid::Square;
+        match self.geometry.displacement(action.from, action.to) {
+            (down, right) if is_free_form && (down == 0) != (right == 0) => {
+                Some(Direction::towards(down, right))
+            }
+            _ => action.direction,
+        }
+    }
+
+    /// The text of the one of `moves` that can be made. If none can, it is that of the nearest to
+    /// being legal, so that the rule it breaks can be named.
+    fn only_move(
         &self,
         model: &Model,
         state: &State,
-        cells: &[CellId],
-        direction: Direction,
-    ) -> Result<String, Misfit> {
-        let moves_from = self.moves_from();
-        let moves = cells.iter().flat_map(|&cell| &moves_from[cell]).copied();
-        let moves = moves.filter(|&id| self.actions[id].direction == Some(direction));
-        let is_legal = |&id: &MoveId| model.moves[id].condition.holds(&state.values) != Ok(false);
-        let mut legal = moves.clone().filter(is_legal);
+        moves: impl Iterator<Item = MoveId> + Clone,
+    ) -> Option<Result<String, Misfit>> {
+        let mut legal = moves.clone().filter(|&id| is_legal(model, state, id));
         if let Some(first) = legal.next() {
             let (text, result) = (self.text_of(first), |id| model.attempt(&state.values, id));
             let differs = |&id: &MoveId| self.text_of(id) != text && result(id) != result(first);
             let Some(other) = legal.find(differs).map(|id| self.text_of(id)) else {
-                return Ok(text);
+                return Some(Ok(text));
             };
-            return Err(Misfit::Ambiguous(words!(
+            return Some(Err(Misfit::Ambiguous(words!(
                 "it could be {text} or {other}: say which piece goes, and how far",
                 "可能是 {text}，也可能是 {other}，请写明哪个棋子走多远"
-            )));
+            ))));
         }
         // A blocked push says more than the step that it would have been.
         let unmet = |&id: &MoveId| {
@@ -120,8 +140,61 @@ impl Board {
                 .filter(|test| !test.values.contains(state.values[test.var]));
             (failed.count(), std::cmp::Reverse(tests.len()))
         };
-        if let Some(id) = moves.min_by_key(unmet) {
-            return Ok(self.text_of(id));
+        moves.min_by_key(unmet).map(|id| Ok(self.text_of(id)))
+    }
+
+    /// The move that goes this way into the one gap, from a cell that `is_source` accepts.
+    pub fn fill_gap(
+        &self,
+        model: &Model,
+        state: &State,
+        is_source: impl Fn(CellId) -> bool,
+        way: Direction,
+        gait: Option<Gait>,
+    ) -> Result<String, Misfit> {
+        let gap = self.gap(state);
+        let arrives = |&id: &MoveId| {
+            let action = &self.actions[id];
+            action.to == gap && action.direction == Some(way) && is_source(action.from)
+        };
+        let is_step = |&id: &MoveId| matches!(self.rules[self.actions[id].rule].how, How::Step);
+        let (steps, jumps): (Vec<_>, Vec<_>) =
+            (0..self.actions.len()).filter(arrives).partition(is_step);
+        let can_make = |moves: &[MoveId]| moves.iter().any(|&id| is_legal(model, state, id));
+        let moves = match gait {
+            // "Move" may have been meant for the jump.
+            Some(Gait::Step) if !can_make(&steps) && can_make(&jumps) => {
+                return Err(Misfit::Ambiguous(words!(
+                    "no piece can step that way: say \"jump\" for a jump",
+                    "没有棋子能往这个方向走一格；如果是跳，请写明“跳”"
+                )));
+            }
+            Some(Gait::Step) => steps,
+            Some(Gait::Jump) => jumps,
+            None => [steps, jumps].concat(),
+        };
+        let none = || {
+            words!(
+                "no piece can go that way into the gap",
+                "没有棋子能往这个方向进入空位"
+            )
+        };
+        (self.only_move(model, state, moves.into_iter())).unwrap_or_else(|| Err(none().into()))
+    }
+
+    /// The text of the one move that goes this way from one of `cells`.
+    pub fn heading(
+        &self,
+        model: &Model,
+        state: &State,
+        cells: &[CellId],
+        direction: Direction,
+    ) -> Result<String, Misfit> {
+        let moves_from = self.moves_from();
+        let moves = cells.iter().flat_map(|&cell| &moves_from[cell]).copied();
+        let moves = moves.filter(|&id| self.way_of(id) == Some(direction));
+        if let Some(found) = self.only_move(model, state, moves) {
+            return found;
         }
         let ahead = cells
             .first()
@@ -198,10 +271,7 @@ impl Board {
                 // A pattern of several rows need not take its piece the way that it faces.
                 let is_astray =
                     (down != 0 || right != 0) && Direction::towards(down, right) != direction;
-                if steering == Steering::Walker
-                    && is_astray
-                    && self.layout.grid == fewest_scene::Grid::Square
-                {
+                if steering == Steering::Walker && is_astray && self.layout.grid == Grid::Square {
                     return None;
                 }
                 line.push(ARROWS[direction.index()]);
@@ -264,10 +334,9 @@ impl Board {
         let to = *route.get(far).ok_or_else(in_the_way)?;
         let moves = &self.moves_from()[from];
         let is_one_move = self.has_slides()
-            && moves.iter().any(|&id| {
-                self.actions[id].to == to
-                    && model.moves[id].condition.holds(&state.values) != Ok(false)
-            });
+            && moves
+                .iter()
+                .any(|&id| self.actions[id].to == to && is_legal(model, state, id));
         let only_steps =
             !is_one_move && self.rules.iter().any(|rule| matches!(rule.how, How::Step));
         Ok(self.route_text(&if only_steps { route } else { vec![from, to] }))
@@ -283,10 +352,7 @@ impl Board {
     ) -> Result<String, Misfit> {
         let can_arrive = |&&from: &&CellId| {
             let mut moves = self.moves_from()[from].iter();
-            moves.any(|&id| {
-                self.actions[id].to == to
-                    && model.moves[id].condition.holds(&state.values) != Ok(false)
-            })
+            moves.any(|&id| self.actions[id].to == to && is_legal(model, state, id))
         };
         let cell = self.geometry.name(to);
         match (cells, &Vec::from_iter(cells.iter().filter(can_arrive))[..]) {

@@ -193,6 +193,20 @@ impl<'a> Follower<'a> {
         Step { moves, to, cost }
     }
 
+    /// The text of the first legal move whose words `is_told` accepts.
+    pub fn told_move(&self, mut is_told: impl FnMut(&Words) -> bool) -> Result<Option<String>> {
+        let (puzzle, here, interpreter) = (self.puzzle, self.here(), self.interpreter());
+        let mut is_meant = |step: &Step| is_told(&puzzle.step_words(here, step));
+        if interpreter.has_free_moves() {
+            let mut moves = puzzle.moves_within(here, self.meter)?.into_iter();
+            return Ok(moves.find(|(_, step)| is_meant(step)).map(|(text, _)| text));
+        }
+        let step = interpreter.find_step(here.values(), is_meant);
+        let step = step.map_err(|halt| puzzle.halted(halt))?;
+        step.map(|step| puzzle.step_text_within(here, &step, self.meter))
+            .transpose()
+    }
+
     /// Keeps the next move from joining the last in a run.
     pub fn end_run(&mut self) {
         self.ends.iter_mut().for_each(|end| end.run = None);

@@ -3,7 +3,7 @@
 //! A cursor is a few numbers, so a grammar backtracks by trying each form on a copy.
 
 use super::convention::{Convention, Conventions};
-use super::lexicon::{Lexicon, Symbol, Term, is_inner_sign};
+use super::lexicon::{Lexicon, Symbol, Term};
 use super::tokens::{Sort, Token, tokens};
 use crate::error::Result;
 use crate::file::plain_form;
@@ -14,15 +14,12 @@ use std::cell::Cell;
 /// would take quadratic time.
 pub(crate) const MOST_FILLERS: usize = 12;
 
-/// In tokens.
-const LONGEST_NAME: usize = 256;
-
 /// An answer's text as tokens.
 pub(crate) struct Script<'a> {
     pub text: &'a str,
     pub tokens: Vec<Token>,
-    symbols: Vec<Symbol>,
-    lexicon: &'a Lexicon,
+    pub(super) symbols: Vec<Symbol>,
+    pub(super) lexicon: &'a Lexicon,
     /// The conventions that some reading could have taken, and did not.
     pub passed_over: Cell<Conventions>,
     /// The work of looking up words, until a reader takes it to its meter.
@@ -94,7 +91,7 @@ impl<'a> Script<'a> {
 /// A stretch of an answer that a move is asked to fill.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Unit {
-    /// One of several pairs of brackets.
+    /// Brackets that hold one move.
     Tuple,
     /// One of several lines, or parts of a line.
     Part,
@@ -107,7 +104,7 @@ type Form<'f, 'a, T> = &'f dyn Fn(&mut Cursor<'a>) -> Option<T>;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Cursor<'a> {
-    script: &'a Script<'a>,
+    pub(super) script: &'a Script<'a>,
     pub at: usize,
     pub end: usize,
     /// Within a unit, commas are passed over and a move needs no connecting words.
@@ -118,6 +115,8 @@ pub(crate) struct Cursor<'a> {
     /// The number that the next item of a numbered list would have.
     pub next_item: Option<usize>,
     pub saw_verb: bool,
+    /// Whether the letters for directions so far were N, E, S and W, and not U, R, D and L.
+    pub uses_compass: Option<bool>,
 }
 
 impl<'a> Cursor<'a> {
@@ -131,6 +130,7 @@ impl<'a> Cursor<'a> {
             taken: Conventions::default(),
             next_item: None,
             saw_verb: false,
+            uses_compass: None,
         }
     }
 
@@ -154,6 +154,7 @@ impl<'a> Cursor<'a> {
             if best.as_ref().is_some_and(|(_, end)| {
                 matches!(end.sort(), None | Some(Sort::Semicolon))
                     || end.sort() == Some(Sort::Newline)
+                        && self.unit != Some(Unit::Tuple)
                         && self.script.tokens[end.at - 1].sort != Sort::Number
             }) {
                 break;
@@ -219,55 +220,20 @@ impl<'a> Cursor<'a> {
         matches!(rest.sort(), None | Some(Sort::Newline))
     }
 
-    /// The longest name or word that begins right here and that `pick` accepts.
-    pub fn term_here<T: PartialEq>(&mut self, pick: impl Fn(Term) -> Option<T>) -> Option<T> {
-        let (script, lexicon) = (self.script, self.script.lexicon);
-        script.work.set(script.work.get() + 2);
-        let (mut node, mut longest) = (Lexicon::ROOT, None);
-        for at in self.at..self.end.min(self.at + LONGEST_NAME) {
-            let Some(child) = lexicon.child(node, script.symbols[at]) else {
-                let sort = script.tokens[at].sort;
-                let is_inside = lexicon.is_loose && node != Lexicon::ROOT;
-                // A comma after a whole name ends it.
-                if is_inside
-                    && is_inner_sign(sort, script.between(at, at + 1))
-                    && (sort == Sort::Open || longest.is_none())
-                {
-                    continue;
-                }
-                break;
-            };
-            node = child;
-            let terms = lexicon.terms(node).iter();
-            let mut picked = terms.filter_map(|(term, name)| Some((pick(*term)?, name)));
-            let Some(first) = picked.next() else { continue };
-            let mut others = picked.filter(|(other, _)| *other != first.0).peekable();
-            let is_open = others.peek().is_some();
-            let found = is_open
-                .then(|| others.find(|(_, name)| ***name == *script.between(self.at, at + 1)));
-            // Of names that differ only in case, the one that is spelt so is meant.
-            longest = match found {
-                Some(Some((exact, _))) => Some((exact, at + 1)),
-                Some(None) if **first.1 != *script.between(self.at, at + 1) => longest,
-                _ => Some((first.0, at + 1)),
-            };
-        }
-        let (found, end) = longest?;
-        self.at = end;
-        Some(found)
-    }
-
-    pub fn has_here(&mut self, wanted: Term) -> bool {
-        self.term_here(|term| (term == wanted).then_some(()))
-            .is_some()
-    }
-
     /// Passes over one word or sign that adds nothing to a move.
     fn skip_filler(&mut self) -> bool {
-        let sort = self.sort();
-        if sort == Some(Sort::Markup) || sort == Some(Sort::Comma) && self.unit.is_some() {
+        let is_layout = match self.sort() {
+            Some(Sort::Markup) => true,
+            Some(Sort::Comma) => self.unit.is_some(),
+            Some(Sort::Newline) => self.unit == Some(Unit::Tuple),
+            _ => false,
+        };
+        if is_layout {
             self.advance();
             return true;
+        } else if self.text().eq_ignore_ascii_case("a") && self.next().is_glued() {
+            // An article has a space after it.
+            return false;
         }
         let start = self.at;
         let is_found = self
@@ -409,6 +375,10 @@ impl<'a> Cursor<'a> {
         self.script.has_plus
     }
 
+    pub fn has_compass_anywhere(&self) -> bool {
+        self.script.has_compass
+    }
+
     /// Whether an arrow that points right is a direction here, and not what leads to the next move.
     pub fn is_arrow_a_direction(&self) -> bool {
         self.script.has_compass || self.next().is_at_line_end()
@@ -430,7 +400,7 @@ impl<'a> Cursor<'a> {
 
     /// Whether nothing but fillers and full stops is left of its unit.
     pub fn is_spent(mut self) -> bool {
-        while self.skip_filler() || self.sign_here(".!)").is_some() {}
+        while self.skip_filler() || self.sign_here(".!)]}").is_some() {}
         self.at == self.end
     }
 }

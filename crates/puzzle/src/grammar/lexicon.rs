@@ -1,5 +1,6 @@
 //! The words that answers are read by: a puzzle's own names, and those of the two languages.
 
+use super::Convention;
 use super::tokens::{Sort, tokens};
 use std::collections::HashMap;
 
@@ -21,6 +22,7 @@ pub(crate) enum Term {
     At,
     Over,
     And,
+    With,
     /// The sign or word of a count: "×".
     Times,
     /// Of a distance or an amount: "cells", "litres".
@@ -28,11 +30,24 @@ pub(crate) enum Term {
     /// "disc", "tile".
     PieceNoun,
     Gap,
+    /// What moves into a gap, in a remark on whose directions are given.
+    Tile,
+    /// The word "direction", in such a remark.
+    Bearing,
+    /// Words that say how places are numbered: "0-indexed".
+    Numbering(Convention),
+    Jump,
     /// A verb after which a river's passengers are named: "takes".
     Carry,
-    /// "crosses", "across".
+    /// The verbs "crosses" and "returns".
     Cross,
+    Return,
+    /// What may follow those: "across", "forward", "back", "alone", "together".
+    Across,
+    Forward,
     Back,
+    Alone,
+    Together,
     Fill,
     Empty,
     /// "until it is full".
@@ -54,6 +69,8 @@ pub(crate) enum Term {
     /// A free move's mark in Fewest's own answers.
     Free,
     Unsolvable,
+    /// The same claim, if nothing else is said.
+    No,
 }
 
 /// Words are separated by `|`.
@@ -72,7 +89,12 @@ const COMMON: &Vocabulary = &[
     (Term::Done, "done|solved|finished|complete|end|完成|结束"),
     (Term::Free, "(free)|(不计)"),
     (Term::Unsolvable, "unsolvable|impossible|no solution|no solutions|not solvable|cannot be solved|\
-        no solution exists|there is no solution|has no solution|insoluble|无解|没有解|不可解|無解"),
+        no solution exists|there is no solution|has no solution|insoluble|infeasible|not feasible|not possible|\
+        unreachable|can't be solved|cannot be done|no solution is possible|\
+        无解|没有解|没有解法|不可解|無解|不可能|不可行|无法完成"),
+    (Term::No, "no|否|不能|不行"),
+    (Term::Numbering(Convention::FromZero), "0-indexed|zero-indexed|0-based|zero-based|numbered from 0|从0开始编号"),
+    (Term::Numbering(Convention::FromOne), "1-indexed|one-indexed|1-based|one-based|numbered from 1|从1开始编号"),
 ];
 
 const NUMBERS: [&str; 10] = [
@@ -103,10 +125,18 @@ pub(crate) struct Lexicon {
     pub is_loose: bool,
 }
 
+/// One meaning of a sequence of tokens.
+pub(super) struct Meaning {
+    pub term: Term,
+    /// Names may differ only in case.
+    pub spelling: Box<str>,
+    /// Whether the puzzle gives it, and not a language.
+    pub is_name: bool,
+}
+
 #[derive(Default)]
 struct Entries {
-    /// Each with its spelling, where names may differ only in case.
-    terms: Vec<(Term, Box<str>)>,
+    meanings: Vec<Meaning>,
     /// In the order of their symbols.
     children: Vec<(Symbol, Node)>,
 }
@@ -135,11 +165,39 @@ impl Lexicon {
 
     pub fn add_words(&mut self, vocabulary: &Vocabulary) {
         for &(term, words) in vocabulary {
-            words.split('|').for_each(|word| self.add(word, term));
+            for word in words.split('|') {
+                self.add(word, term, false);
+            }
         }
     }
 
-    pub fn add(&mut self, name: &str, term: Term) {
+    /// Adds one of the puzzle's own names, which hides any word that is spelt like it or like its start.
+    pub fn add_name(&mut self, name: &str, term: Term) {
+        self.add(name, term, true);
+    }
+
+    /// Adds another form of a name, such as its plural, unless that already means something.
+    pub fn add_form(&mut self, form: &str, term: Term) {
+        let node = self.insert(form);
+        if self.nodes[node].meanings.is_empty() {
+            self.add(form, term, false);
+        }
+    }
+
+    fn add(&mut self, text: &str, term: Term, is_name: bool) {
+        let node = self.insert(text);
+        let meanings = &mut self.nodes[node].meanings;
+        let is_known = |known: &Meaning| (known.term, known.is_name) == (term, is_name);
+        if node != Self::ROOT && !meanings.iter().any(is_known) {
+            meanings.push(Meaning {
+                term,
+                spelling: text.into(),
+                is_name,
+            });
+        }
+    }
+
+    fn insert(&mut self, name: &str) -> Node {
         let (mut node, is_loose) = (Self::ROOT, self.is_loose);
         for token in tokens(name) {
             let mut folded = String::new();
@@ -167,10 +225,7 @@ impl Lexicon {
             self.nodes
                 .resize_with(fresh.max(node + 1), Entries::default);
         }
-        let terms = &mut self.nodes[node].terms;
-        if node != Self::ROOT && terms.iter().all(|&(known, _)| known != term) {
-            terms.push((term, name.into()));
-        }
+        node
     }
 
     pub fn symbol(&self, folded: &str) -> Symbol {
@@ -190,8 +245,8 @@ impl Lexicon {
         child.copied().filter(|&child| child != Self::ROOT)
     }
 
-    pub fn terms(&self, node: Node) -> &[(Term, Box<str>)] {
-        &self.nodes[node].terms
+    pub(super) fn meanings(&self, node: Node) -> &[Meaning] {
+        &self.nodes[node].meanings
     }
 }
 

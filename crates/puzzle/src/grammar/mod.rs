@@ -3,6 +3,7 @@
 mod convention;
 mod cursor;
 mod lexicon;
+mod lookup;
 mod tokens;
 pub(crate) mod transfer;
 
@@ -34,7 +35,8 @@ type Check<'a> = dyn Fn(&State, &State) -> Option<Words> + 'a;
 /// A few words that stand for one move, or for several in a row. Finding it needs no position.
 pub(crate) struct Phrase<'a> {
     pub count: usize,
-    /// Fewest's own text for the move of an index, from the position before it.
+    /// Fewest's own text for the move of an index, from the position before it. It is empty where
+    /// the position shows that the moves before it are all that the words say.
     pub resolve: Box<Resolve<'a>>,
     /// What is untrue of a move, from the positions before and after it.
     pub check: Option<Box<Check<'a>>>,

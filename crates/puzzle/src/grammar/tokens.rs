@@ -73,7 +73,7 @@ fn is_space(c: char) -> bool {
     }
     let is_invisible = matches!(
         c,
-        '\u{200b}' | '\u{2060}' | '\u{fe0e}' | '\u{fe0f}' | '\u{feff}'
+        '\0' | '\u{200b}' | '\u{2060}' | '\u{fe0e}' | '\u{fe0f}' | '\u{feff}'
     );
     is_invisible || matches!(plain_form(c), ' ' | '_')
 }
@@ -119,6 +119,7 @@ fn first_token(text: &str, first: char) -> (Sort, usize) {
     let sort = match plain_form(first) {
         '0'..='9' => return (Sort::Number, run(text, |c| plain_form(c).is_ascii_digit())),
         _ if is_letter(first) => return (Sort::Word, run(text, is_letter)),
+        '&' if text.starts_with("&nbsp;") => return (Sort::Markup, "&nbsp;".len()),
         '-' | '=' | '>' | '&' => {
             return arrow(text).map_or((Sort::Sign, first.len_utf8()), |n| (Sort::Arrow, n));
         }

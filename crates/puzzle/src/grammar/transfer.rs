@@ -17,7 +17,7 @@ pub(crate) fn lexicon(places: &Names) -> Lexicon {
     let mut lexicon = Lexicon::default();
     lexicon.add_words(WORDS);
     for (index, name) in places.all().iter().enumerate() {
-        lexicon.add(name, Term::Place(index));
+        lexicon.add_name(name, Term::Place(index));
     }
     lexicon
 }
@@ -37,6 +37,7 @@ impl Places<'_> {
         // "A" is a name only where it is not the article of one that follows.
         let place = cursor.find(|cursor| {
             let by_capacity = cursor.attempt(|cursor| {
+                cursor.has_here(Term::Filler);
                 let capacity = cursor.number_here()?;
                 cursor.sign_here("-");
                 cursor

@@ -100,7 +100,7 @@ impl Jugs {
         };
         cursor
             .bracketed(levels)
-            .filter(|_| is_pointed_at || cursor.is_at_line_end())
+            .filter(|_| is_pointed_at || cursor.saw_verb || cursor.is_at_line_end())
     }
 
     fn untruth(

@@ -6,6 +6,8 @@ use crate::grammar::{Cursor, MOST_FILLERS, Sort, Term, Unit};
 const LONGEST_UNIT: usize = 64;
 /// A line of this many words is prose, even with no full stop.
 const PROSE_WORDS: usize = 5;
+#[rustfmt::skip]
+const VERBS: &[Term] = &[Term::Verb, Term::Carry, Term::Cross, Term::Return, Term::Fill, Term::Empty];
 
 impl Cursor<'_> {
     pub(super) fn skip_markup(&mut self) {
@@ -31,7 +33,8 @@ impl Cursor<'_> {
                 cursor.text() >= "①" && cursor.text() <= "⑩",
             );
             let is_step = cursor.text().eq_ignore_ascii_case("step") || cursor.text() == "步";
-            let is_named = cursor.has_here(Term::Step);
+            let is_move = cursor.is_at_name();
+            let is_named = (cursor.word_here(|term| (term == Term::Step).then_some(()))).is_some();
             cursor.sign_here("#");
             let number = match is_named || is_circled {
                 true => cursor.number_here()?,
@@ -47,6 +50,8 @@ impl Cursor<'_> {
             let (is_tabbed, mark) = (cursor.peek()?.gap >= 4, cursor.text());
             let closing = cursor.sign_here(".):]|,-");
             let is_sure = match (opening, closing) {
+                // The puzzle may call a move "step 1".
+                _ if is_named && is_move => is_due && closing == Some(':'),
                 _ if is_step || is_counted || is_circled => return Some(number),
                 (None, Some('.' | ')')) => opens_line || is_due,
                 (None, Some(':')) | (Some('|'), Some('|')) => is_due,
@@ -73,7 +78,8 @@ impl Cursor<'_> {
 
     /// Passes over a bullet at the start of a line.
     pub(super) fn bullet(&mut self) -> bool {
-        let is_sign = self.sign().is_some_and(|sign| "-+>".contains(sign));
+        let is_direction = self.sort() == Some(Sort::Arrow) && self.has_compass_anywhere();
+        let is_sign = !is_direction && self.sign().is_some_and(|sign| "-+>".contains(sign));
         let is_found = is_sign && !self.next().is_glued() && !self.next().is_at_line_end()
             || self.sign().is_some_and(|sign| "•·◦▪‣".contains(sign));
         self.at += usize::from(is_found);
@@ -98,10 +104,16 @@ impl Cursor<'_> {
     }
 
     /// The units that begin here, the largest first: the inside of brackets, or else the line
-    /// and its parts. `opened_by` is what came last.
-    pub(super) fn units(self, opened_by: Sort, is_first: bool) -> impl Iterator<Item = Self> {
+    /// and its parts. `opened_by` is what came last, and `is_list` that it opened all the moves.
+    pub(super) fn units(
+        self,
+        opened_by: Sort,
+        is_first: bool,
+        is_list: bool,
+    ) -> impl Iterator<Item = Self> {
         let ends: &[&[Sort]] = match opened_by {
-            Sort::Open => &[&[Sort::Close]],
+            Sort::Open if is_list => &[&[], &[Sort::Newline, Sort::Semicolon, Sort::Comma]],
+            Sort::Open => &[&[]],
             Sort::Newline => &[
                 &[Sort::Newline],
                 &[Sort::Newline, Sort::Semicolon],
@@ -111,7 +123,7 @@ impl Cursor<'_> {
                 &[Sort::Newline, Sort::Semicolon],
                 &[Sort::Newline, Sort::Semicolon, Sort::Comma],
             ],
-            Sort::Comma => &[&[Sort::Newline, Sort::Semicolon, Sort::Comma, Sort::Close]],
+            Sort::Comma => &[&[Sort::Newline, Sort::Semicolon, Sort::Comma]],
             _ => &[],
         };
         let mut last_end = None;
@@ -119,21 +131,53 @@ impl Cursor<'_> {
             let (mut probe, mut depth) = (self, 0usize);
             while let Some(sort) = probe
                 .sort()
-                .filter(|sort| depth > 0 || !ends.contains(sort))
+                .filter(|sort| depth > 0 || !ends.contains(sort) && *sort != Sort::Close)
             {
-                depth = (depth + usize::from(sort == Sort::Open))
-                    .checked_sub(usize::from(sort == Sort::Close))?;
+                depth = depth + usize::from(sort == Sort::Open) - usize::from(sort == Sort::Close);
                 probe = Some(probe.next()).filter(|probe| probe.at - self.at <= LONGEST_UNIT)?;
             }
             let mut unit = self;
             unit.end = probe.at;
             unit.unit = Some(match opened_by {
+                Sort::Open if !is_list => Unit::Tuple,
+                Sort::Open if ends.is_empty() => Unit::Whole,
                 _ if is_first && probe.next().peek().is_none() => Unit::Whole,
-                Sort::Open => Unit::Tuple,
                 _ => Unit::Part,
             });
             (last_end.replace(unit.end) != Some(unit.end)).then_some(unit)
         })
+    }
+
+    /// The sentence that begins here, as a unit. A comma ends it where it has a verb, and the next
+    /// clause has a verb or a subject of its own.
+    pub(super) fn sentence(self) -> Option<Self> {
+        let is_end = |place: &Self| {
+            matches!(
+                place.sort(),
+                None | Some(Sort::Newline | Sort::Semicolon | Sort::Close)
+            ) || place.sign() == Some('.') && place.next().sort() == Some(Sort::Word)
+        };
+        // The bar of a table and the Chinese comma of lists end no clause.
+        let is_comma = |place: &Self| matches!(place.text(), "," | "，");
+        let begins_sentence = |mut clause: Self, is_after_verb: bool| {
+            clause.skip_markup();
+            let words = clause.rest_of_line().take(LONGEST_UNIT);
+            let mut words = words.take_while(|it| !is_end(it) && !is_comma(it));
+            clause.is_at(&[Term::Back])
+                || is_after_verb && clause.is_at_name()
+                || words.any(|it| it.is_at(VERBS))
+        };
+        let (mut end, mut has_verb, mut is_after_verb) = (self, false, false);
+        while !(is_end(&end)
+            || has_verb && is_comma(&end) && begins_sentence(end.next(), is_after_verb))
+        {
+            is_after_verb = end.at > self.at && end.is_at(&[Term::Cross, Term::Return]);
+            has_verb |= end.is_at(VERBS) || end.is_at(&[Term::Back]);
+            end = Some(end.next()).filter(|end| end.at - self.at <= LONGEST_UNIT)?;
+        }
+        let mut unit = self.within(Unit::Part);
+        unit.end = end.at;
+        has_verb.then_some(unit)
     }
 
     /// Each place from here to the end of the line.
@@ -168,7 +212,13 @@ impl Cursor<'_> {
         let is_heading = self.sign() == Some('#') || self.last_sign() == Some(':') || is_closing;
         let is_sentence =
             matches!(self.last_sign(), Some('.' | '!')) || words.count() >= PROSE_WORDS;
-        is_rule || is_heading || is_sentence && !has_arrow
+        // As Sokoban programs write it: "Best solution 12/3".
+        let is_title = !self.rest_of_line().any(|it| it.sign() == Some(':'))
+            && self
+                .rest_of_line()
+                .take(2)
+                .any(|it| it.is_at(&[Term::LeadIn]));
+        is_rule || is_heading || is_title || is_sentence && !has_arrow
     }
 
     /// Whether the rest of this line comments on a finished solution: "(7 moves)", "Total: 7".
@@ -182,10 +232,22 @@ impl Cursor<'_> {
         let is_label = self.is_comment();
         self.skip_markup();
         while self.has_here(Term::Then) || self.token_here(Sort::Comma).is_some() {}
-        let is_verb = |term| {
-            matches!(term, Term::Verb | Term::Carry | Term::Fill | Term::Empty).then_some(())
-        };
-        !is_label && self.term_here(is_verb).is_some()
+        !is_label && self.is_at(VERBS)
+    }
+
+    /// Whether the first word from here on is a number, a verb or something of the puzzle, or is
+    /// joined to a sign as in `A>B`.
+    pub(super) fn begins_like_move(mut self) -> bool {
+        while !matches!(self.sort(), None | Some(Sort::Word | Sort::Number)) {
+            self.advance();
+        }
+        let (next, mut word) = (self.next(), self);
+        word.end = next.at;
+        self.sort() == Some(Sort::Number)
+            || next.is_glued() && matches!(next.sort(), Some(Sort::Arrow | Sort::Number))
+            || self.is_at_name()
+            || word.mentions_puzzle()
+            || self.is_order()
     }
 
     /// Whether this line ends a paragraph, or has a bulleted list below it.
@@ -244,51 +306,5 @@ impl Cursor<'_> {
             None => return self.has_here(Term::LeadIn),
         }
         true
-    }
-
-    /// Whether this line says that there is no solution, as in "Answer: the puzzle is unsolvable."
-    pub(super) fn claims_unsolvable(self) -> bool {
-        const LEAD: [&str; 27] = [
-            "the",
-            "this",
-            "it",
-            "puzzle",
-            "problem",
-            "level",
-            "is",
-            "s",
-            "'",
-            "answer",
-            "final",
-            "so",
-            ":",
-            "#",
-            "此",
-            "本",
-            "这",
-            "该",
-            "道",
-            "个",
-            "题",
-            "谜",
-            "答",
-            "案",
-            "是",
-            "therefore",
-            ",",
-        ];
-        let mut rest = self;
-        while !rest.has_here(Term::Unsolvable) {
-            let is_lead = rest.sign().is_some_and(|sign| ":,".contains(sign))
-                || LEAD
-                    .iter()
-                    .any(|word| word.eq_ignore_ascii_case(rest.text()));
-            if !is_lead && !matches!(rest.sort(), Some(Sort::Markup | Sort::Open)) {
-                return false;
-            }
-            rest.advance();
-        }
-        rest.skip_markup();
-        rest.is_at_line_end() || rest.sign_here(".:!,;-(").is_some() || rest.has_words("because")
     }
 }

@@ -1,21 +1,31 @@
 //! Reads an answer as people and programs write it.
 //!
-//! [`frame`] finds the moves in the text, and [`pass`] walks through their tokens,
-//! asking the kind's grammar for one phrase at a time. Three rules hold throughout: a detail
-//! that is given must be true; words between moves that cannot be read are a fault; and where a
-//! [`Convention`] is open, the text is read in each way, and the reading that gets furthest is named.
+//! [`conclusion`] and [`frame`] find the moves in the text. If [`exact`] does not know them for
+//! Fewest's own, [`pass`] walks through their tokens, asking the kind's grammar for one phrase at a
+//! time. Four rules hold throughout: the puzzle's names win over words; a detail that is given must be
+//! true; words between moves that cannot be read are a fault; and where a [`Convention`] is open,
+//! the text is read in each way, and the reading that gets furthest is named.
 
+mod brackets;
+mod claims;
+mod conclusion;
+mod exact;
 mod frame;
 mod layout;
 mod pass;
 mod phrases;
+mod printed;
+mod restatement;
 
-pub use frame::split_answers;
+pub use frame::json_text;
+pub use printed::split_answers;
 
 use crate::error::Result;
 use crate::file::normalized;
+use crate::follow::Follower;
 use crate::grammar::{Convention, Conventions, Cursor, Lexicon, Script};
 use crate::{Error, Failure, Puzzle, State, words};
+use conclusion::Conclusion;
 use fewest_model::{Cost, Meter, Step};
 use frame::Frame;
 use pass::{Manner, Pass};
@@ -57,6 +67,48 @@ pub struct Reading {
 }
 
 impl Reading {
+    /// Sums up the moves that `follower` has made.
+    fn of(
+        puzzle: &Puzzle,
+        follower: Follower,
+        failure: Option<Failure>,
+        options: ReadOptions,
+        meter: &Meter,
+    ) -> Result<Self> {
+        let (mut length, mut cost, mut moves, mut pushes) = (0, 0, 0, puzzle.pushes(&[]));
+        let (mut steps, mut memory) = (Vec::new(), meter.booking());
+        let (end, failure) = follower.finish(failure, |step| {
+            (length, cost) = (length + u64::from(step.cost > 0), cost + step.cost);
+            moves += step.moves.len() as u64;
+            pushes = pushes.zip(puzzle.pushes(&step.moves)).map(|(a, b)| a + b);
+            if options.keeps_steps {
+                memory.grow(step.bytes())?;
+                steps.push(step);
+            }
+            Ok(())
+        })?;
+        let is_at_goal = puzzle.model().meets_goal(end.values());
+        Ok(Self {
+            length,
+            cost,
+            moves,
+            pushes,
+            steps,
+            is_at_goal: is_at_goal.map_err(|fault| puzzle.fault(fault))?,
+            end,
+            failure,
+            conventions: Vec::new(),
+            claims_unsolvable: false,
+            progress: (0, 0),
+            has_verbs: false,
+        })
+    }
+
+    /// Whether it solves the puzzle, or says that nothing does.
+    fn is_decisive(&self) -> bool {
+        self.is_valid() || self.claims_unsolvable
+    }
+
     fn is_valid(&self) -> bool {
         self.is_at_goal && self.failure.is_none()
     }
@@ -86,14 +138,53 @@ impl Puzzle {
         let mut memory = meter.booking();
         memory.grow(2 * answer.len())?;
         let answer = frame::without_colour(normalized(answer));
-        let frame = Frame::of(&answer, &self.titles());
-        let script = Script::new(&frame.moves, self.lexicon(), meter)?;
+        let (text, titles) = (frame::tagged(&answer).trim(), self.titles());
+        let read = |text| self.read_frame(&Frame::of(text, &titles), options, meter);
+        let is_prose = !text.starts_with('{') && printed::without_title(text, &titles).is_none();
+        let Some(conclusion) = is_prose.then(|| Conclusion::of(text)).flatten() else {
+            return read(text);
+        };
+        let concluded = read(&conclusion.text)?;
+        let has_no_move = concluded.moves == 0
+            && concluded
+                .failure
+                .as_ref()
+                .is_none_or(|it| it.unread.is_some());
+        // "Answer: 7 moves" and "Answer: see above" leave the moves above them standing.
+        let is_remark = conclusion.is_count()
+            || conclusion.is_labelled && has_no_move && {
+                let script = Script::new(&conclusion.text, self.lexicon(), meter)?;
+                !Cursor::new(&script, Conventions::default()).begins_like_move()
+            };
+        if concluded.is_decisive() || !is_remark {
+            return Ok(concluded);
+        }
+        let whole = read(conclusion.rest(text))?;
+        Ok(if whole.is_decisive() || whole.moves > concluded.moves {
+            whole
+        } else {
+            concluded
+        })
+    }
+
+    fn read_frame(&self, frame: &Frame, options: ReadOptions, meter: &Meter) -> Result<Reading> {
         let options = ReadOptions {
-            is_as_written: options.is_as_written || frame.is_as_written,
+            is_as_written: options.is_as_written || frame.is_as_written(),
             ..options
         };
+        // Counted from 0, `1>2` is not the move that has that text.
+        if !options.conventions.contains(&Convention::FromZero)
+            && let Some(follower) = exact::follow(self, frame, options.is_as_written, meter)?
+            && let reading = Reading::of(self, follower, None, options, meter)?
+            && reading.is_valid()
+        {
+            return Ok(reading);
+        }
+        let script = Script::new(&frame.moves, self.lexicon(), meter)?;
         let read = |forced, manner| Pass::run(self, &script, forced, manner, options, meter);
         let asked = Conventions::from_iter(options.conventions.iter().copied());
+        let first = Cursor::new(&script, asked);
+        let asked = first.with_stated(asked);
         let mut best = read(asked, Manner::Grammar)?;
         let (mut readings, mut next) = (vec![asked], 0);
         while !best.is_valid() {
@@ -115,7 +206,8 @@ impl Puzzle {
         let has_words = |failure: &Failure| {
             failure.unread.is_some() || best.has_verbs || !frame.moves.is_ascii()
         };
-        if !best.is_valid() && (frame.is_as_written || best.failure.as_ref().is_some_and(has_words))
+        if !best.is_valid()
+            && (frame.is_as_written() || best.failure.as_ref().is_some_and(has_words))
         {
             let told = read(asked, Manner::OwnWords)?;
             if told.rank() > best.rank() {
@@ -136,10 +228,7 @@ impl Puzzle {
             }
         }
         if !best.is_valid() {
-            let first = Cursor::new(&script, asked);
-            let lines = std::iter::successors(Some(first), |line| Some(line.line_end().next()));
-            let mut lines = lines.take_while(|line| line.peek().is_some());
-            best.claims_unsolvable = lines.any(Cursor::claims_unsolvable);
+            best.claims_unsolvable = first.lines().any(Cursor::claims_unsolvable);
         }
         Ok(best)
     }

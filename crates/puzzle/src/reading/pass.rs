@@ -1,11 +1,12 @@
 //! One reading of an answer, from its first token to its first fault.
 
+use super::brackets::Brackets;
 use super::phrases::quote;
 use super::{ReadOptions, Reading};
 use crate::error::Result;
 use crate::follow::{Before, Follower};
-use crate::grammar::{Conventions, Cursor, Misfit, Phrase, Script, Sort, Term, Unit};
-use crate::{Failure, Lang, Puzzle, words};
+use crate::grammar::{Conventions, Cursor, Misfit, Phrase, Script, Sort, Term};
+use crate::{Failure, Puzzle};
 use fewest_model::Meter;
 
 /// The work of looking for a phrase at one place.
@@ -31,7 +32,8 @@ pub(super) struct Pass<'a> {
     is_as_written: bool,
     pub meter: &'a Meter,
     pub follower: Follower<'a>,
-    cursor: Cursor<'a>,
+    pub brackets: Brackets,
+    pub cursor: Cursor<'a>,
     /// The strongest separator since the last move.
     opened_by: Sort,
     /// Whether this line is an item of a list, or has had a move.
@@ -58,6 +60,7 @@ impl<'a> Pass<'a> {
             is_as_written: options.is_as_written,
             meter,
             follower: Follower::new(puzzle, puzzle.start(), 0, meter),
+            brackets: Brackets::default(),
             cursor: start,
             opened_by: Sort::Newline,
             is_in_item: false,
@@ -67,32 +70,11 @@ impl<'a> Pass<'a> {
         pass.cursor = pass.first_move(start)?;
         let failure = pass.read_moves()?;
         let progress = (pass.cursor.at, pass.follower.made());
-        let (mut length, mut cost, mut moves, mut pushes) = (0, 0, 0, puzzle.pushes(&[]));
-        let (mut steps, mut memory) = (Vec::new(), meter.booking());
-        let (end, failure) = pass.follower.finish(failure, |step| {
-            (length, cost) = (length + u64::from(step.cost > 0), cost + step.cost);
-            moves += step.moves.len() as u64;
-            pushes = pushes.zip(puzzle.pushes(&step.moves)).map(|(a, b)| a + b);
-            if options.keeps_steps {
-                memory.grow(step.bytes())?;
-                steps.push(step);
-            }
-            Ok(())
-        })?;
-        let is_at_goal = puzzle.model().meets_goal(end.values());
         Ok(Reading {
-            length,
-            cost,
-            moves,
-            pushes,
-            steps,
-            is_at_goal: is_at_goal.map_err(|fault| puzzle.fault(fault))?,
-            end,
-            failure,
             conventions: pass.cursor.taken.iter().collect(),
-            claims_unsolvable: false,
             progress,
             has_verbs: pass.has_verbs,
+            ..Reading::of(puzzle, pass.follower, failure, options, meter)?
         })
     }
 
@@ -124,14 +106,17 @@ impl<'a> Pass<'a> {
         while let Some(sort) = self.cursor.sort() {
             self.spend()?;
             if sort == Sort::Newline {
-                (self.opened_by, self.is_in_item) = (sort, false);
+                // A move in brackets may take several lines.
+                if self.opened_by != Sort::Open || !self.brackets.is_move_at(self.cursor.at) {
+                    (self.opened_by, self.is_in_item) = (sort, false);
+                }
                 self.cursor.advance();
                 continue;
             }
             let opens_line = self.opened_by == Sort::Newline && !self.is_in_item;
             let unmarked = self.cursor;
             if self.skip_list_mark(opens_line) {
-                if self.own_word(unmarked).is_some() {
+                if (self.own_word(unmarked)).is_some_and(|(_, end)| end.at >= self.cursor.at) {
                     self.cursor = unmarked;
                 } else {
                     (self.opened_by, self.is_in_item) = (Sort::Newline, true);
@@ -167,6 +152,10 @@ impl<'a> Pass<'a> {
                 self.cursor = prose;
                 return Ok(Some(self.unreadable(prose)?));
             }
+            if let Some(failure) = self.unfilled(self.cursor, found.1) {
+                self.cursor = found.1;
+                return Ok(Some(failure));
+            }
             if let Some(failure) = self.play(found)? {
                 return Ok(Some(failure));
             }
@@ -190,6 +179,9 @@ impl<'a> Pass<'a> {
     }
 
     fn skip_separator(&mut self) -> bool {
+        if self.cursor.sort() == Some(Sort::Open) {
+            self.enter_bracket(self.cursor);
+        }
         let cursor = &mut self.cursor;
         let is_after_move = self.opened_by == Sort::Word;
         let is_even_dash =
@@ -247,7 +239,8 @@ impl<'a> Pass<'a> {
     }
 
     /// Whether the rest of a line names something of the puzzle, or has a move somewhere in it.
-    fn may_hold_move(&self, line: Cursor<'a>) -> bool {
+    fn may_hold_move(&self, mut line: Cursor<'a>) -> bool {
+        line.end = line.line_end().at;
         let mut words = line
             .rest_of_line()
             .filter(|place| place.at == line.at || !place.is_glued());
@@ -312,6 +305,7 @@ impl<'a> Pass<'a> {
         self.cursor = after;
         for index in 0..phrase.count {
             let made = match (phrase.resolve)(index, self.follower.here()) {
+                Ok(text) if text.is_empty() => break,
                 Ok(text) => self.follower.make(&text)?,
                 Err(Misfit::Wrong(why)) => Err(Failure::illegal(self.follower.made(), said, why)),
                 Err(Misfit::Ambiguous(why)) => {
@@ -341,81 +335,9 @@ impl<'a> Pass<'a> {
     }
 
     /// What a phrase says of the move just made, and is not so.
-    fn untrue(&self, phrase: &Phrase, before: &Before, said: &str) -> Option<Failure> {
+    pub fn untrue(&self, phrase: &Phrase, before: &Before, said: &str) -> Option<Failure> {
         let why = phrase.check.as_ref()?(before.state(), self.follower.here())?;
         Some(Failure::illegal(self.follower.made() - 1, said, why))
-    }
-
-    /// Passes over the same move told again in words, as in `A>C (move disc 1 from A to C)`.
-    /// Gives the failure if they tell another story.
-    fn restatement(&mut self, before: &Before, said: &str) -> Option<Failure> {
-        let mut start = self.cursor;
-        start.skip_markup();
-        let mut comment = start;
-        while matches!(
-            comment.sort(),
-            Some(Sort::Close | Sort::Comma | Sort::Markup)
-        ) {
-            comment.advance();
-        }
-        if comment.sign() == Some('#') {
-            start = comment;
-        }
-        let is_set_off = start.peek()?.gap >= 2 && !start.is_at_line_end();
-        let opening = start.sign_here("(-:#");
-        if !matches!(opening, Some('(' | '#'))
-            && (self.cursor.saw_verb || opening.is_none() && !is_set_off)
-        {
-            return None;
-        }
-        let step = self.follower.last_step();
-        let words = self.puzzle.step_words(before.state(), &step);
-        let is_only_name = [Lang::En, Lang::Zh]
-            .iter()
-            .any(|&lang| crate::names::written(words.get(lang)) == said);
-        // Of two moves with one result, a search tells of the one that the interpreter finds.
-        let twin = || {
-            let twin = self
-                .follower
-                .interpreter()
-                .step_to(before.state().values(), &step.to);
-            self.after_words(start, &self.puzzle.step_words(before.state(), &twin.ok()??))
-        };
-        let echo = self
-            .after_words(start, &words)
-            .or_else(|| (opening.is_none() && start.next_item.is_some()).then(twin)?);
-        if let Some(after) = echo.filter(|_| !is_only_name) {
-            self.cursor = after;
-            self.follower.end_run();
-            return None;
-        }
-        let opened_by = if opening == Some('(') {
-            Sort::Open
-        } else {
-            Sort::Newline
-        };
-        let unit = start
-            .units(opened_by, false)
-            .take(1)
-            .map(|unit| Cursor::within(unit, Unit::Part));
-        let (phrase, after) = self
-            .filling(start, unit)
-            .filter(|(_, after)| after.saw_verb)?;
-        let (index, told) = (
-            self.follower.made() - 1,
-            quote(self.script.between(start.at, after.at)),
-        );
-        let own = self.puzzle.kind().write_step(before.state(), &step);
-        match (phrase.resolve)(0, before.state()) {
-            Ok(text) if text == own && phrase.count == 1 => {
-                self.cursor = after;
-                self.untrue(&phrase, before, told)
-            }
-            _ => {
-                let why = words!("it is not the move `{told}`", "它与 `{told}` 不符");
-                Some(Failure::illegal(index, said, why))
-            }
-        }
     }
 
     /// A move that fails was perhaps misread, if words that cannot be read come right after it.

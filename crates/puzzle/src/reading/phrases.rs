@@ -4,7 +4,6 @@ use super::pass::{Found, Manner, Pass};
 use crate::error::Result;
 use crate::grammar::{Convention, Cursor, Phrase, Sort, Term, Token};
 use crate::{Failure, Lang, Words, words};
-use fewest_model::Step;
 
 /// The most characters of unreadable text that are quoted.
 const MOST_QUOTED: usize = 120;
@@ -86,7 +85,7 @@ impl<'a> Pass<'a> {
         mut start: Cursor<'a>,
         opened_by: Sort,
     ) -> Result<Option<Found<'a>>> {
-        start.saw_verb = false;
+        let is_after_sentence = std::mem::take(&mut start.saw_verb);
         self.spend()?;
         if self.manner == Manner::OwnWords {
             return self.own_words(start);
@@ -116,8 +115,19 @@ impl<'a> Pass<'a> {
         {
             return Ok(None);
         }
-        let is_first = self.follower.made() == 0;
-        let filled = self.filling(start, start.units(opened_by, is_first));
+        let is_list = opened_by == Sort::Open && self.brackets.is_list_at(start.at);
+        let sentence = match opened_by {
+            _ if self.brackets.is_move_at(start.at) => None,
+            Sort::Comma if is_after_sentence => start.sentence(),
+            // One that runs to the end of its part is among the units.
+            Sort::Newline | Sort::Semicolon | Sort::Open => start.sentence().filter(|it| {
+                let end = self.script.tokens.get(it.end);
+                end.is_some_and(|end| matches!(end.sort, Sort::Comma | Sort::Sign))
+            }),
+            _ => None,
+        };
+        let units = start.units(opened_by, self.follower.made() == 0, is_list);
+        let filled = self.filling(start, sentence.into_iter().chain(units));
         // Where `a`, `b` and `a b` are all moves, `a b` is two.
         let is_lone_word =
             own.is_some_and(|(_, after)| !after.is_glued() && self.own_word(after).is_some());
@@ -156,26 +166,12 @@ impl<'a> Pass<'a> {
 
     /// The legal move whose words are the rest of this line.
     pub(super) fn own_words(&self, start: Cursor<'a>) -> Result<Option<Found<'a>>> {
-        let (puzzle, here, mut after) = (self.puzzle, self.follower.here(), None);
-        let mut is_told = |step: &Step| {
-            after = self.after_words(start, &puzzle.step_words(here, step));
+        let mut after = None;
+        let text = self.follower.told_move(|words| {
+            after = self.after_words(start, words);
             after.is_some()
-        };
-        let interpreter = self.follower.interpreter();
-        let step = match interpreter.has_free_moves() {
-            true => (puzzle
-                .moves_within(here, self.meter)?
-                .into_iter()
-                .map(|(_, step)| step))
-            .find(&mut is_told),
-            false => (interpreter.find_step(here.values(), is_told))
-                .map_err(|halt| puzzle.halted(halt))?,
-        };
-        let Some((step, after)) = step.zip(after) else {
-            return Ok(None);
-        };
-        let text = puzzle.step_text_within(here, &step, self.meter)?;
-        Ok(Some((Phrase::text(text), after)))
+        })?;
+        Ok(text.map(Phrase::text).zip(after))
     }
 
     /// The failure for the text from `start` up to the next separator, or the next word that is a move.

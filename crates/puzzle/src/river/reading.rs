@@ -8,14 +8,29 @@ use std::collections::BTreeMap;
 
 #[rustfmt::skip]
 const WORDS: &Vocabulary = &[
-    (Term::And, "+|&|and|with|together with|along with|和|与|跟|及|同"),
-    (Term::Carry, "take|takes|took|bring|brings|carry|carries|ferry|ferries|带|带着|载|载着|运|送"),
-    (Term::Cross, "cross|crosses|crossed|across|over|row|rows|travel|travels|go|goes|come|comes|forward|\
-        alone|together|by himself|by herself|the river|the bridge|river|bridge|to the other side|\
-        去|过河|渡河|过去|过桥|划船|独自|一起|单独|空手|自己"),
-    (Term::Back, "back|return|returns|returned|←|<-|<|回|返回|回来|回去"),
+    (Term::And, "+|&|and|和|与|跟|及|同"),
+    (Term::With, "with|together with|along with|taking|carrying|bringing|把|将"),
+    (Term::Carry, "take|takes|took|bring|brings|brought|carry|carries|ferry|ferries|transport|transports|\
+        带|带着|带上|载|载着|运|送"),
+    (Term::Cross, "cross|crosses|crossed|row|rows|travel|travels|go|goes|come|comes|去|过河|渡河|过去|过桥|划船"),
+    (Term::Return, "return|returns|returned|回|返回|回来|回去"),
+    (Term::Across, "across|over|again|the river|the bridge|river|bridge|to the other side|to the other bank"),
+    (Term::Forward, "forward|forwards"),
+    (Term::Back, "back|←|<-|<"),
+    (Term::Alone, "alone|by himself|by herself|by itself|on his own|on her own|empty-handed|\
+        独自|独自一人|单独|空手|空船|自己"),
+    (Term::Together, "together|一起"),
     (Term::Verb, "send|sends"),
     (Term::Filler, "bank|side|shore"),
+];
+
+const VERBS: [Term; 3] = [Term::Carry, Term::Return, Term::Cross];
+const ADVERBS: [Term; 5] = [
+    Term::Back,
+    Term::Forward,
+    Term::Alone,
+    Term::Together,
+    Term::Across,
 ];
 
 /// What the words of one trip have said so far.
@@ -24,11 +39,35 @@ struct Told {
     load: BTreeMap<usize, Value>,
     from: Option<usize>,
     to: Option<usize>,
-    goes_back: bool,
+    /// Its [`VERBS`] and [`ADVERBS`].
+    words: Vec<Term>,
     /// Whether a verb came before any name, as in "take the goat": the one who rows is understood.
     is_order: bool,
     /// Whether the last word lets another traveller follow.
     is_open: bool,
+    /// Whether it is a whole sentence, as "Ann returns" is, which "and Bo" does not continue.
+    is_closed: bool,
+}
+
+impl Told {
+    fn says(&self, terms: &[Term]) -> bool {
+        self.words.iter().any(|word| terms.contains(word))
+    }
+
+    fn goes_back(&self) -> bool {
+        self.says(&[Term::Return, Term::Back])
+    }
+
+    /// Adds what further words say of the same trip.
+    fn add(&mut self, more: Self) {
+        self.words.extend(more.words);
+        (self.from, self.to) = (self.from.or(more.from), self.to.or(more.to));
+    }
+}
+
+/// Whether an English verb comes next. A sentence has one; in Chinese it may have several.
+fn is_at_english_verb(cursor: &Cursor) -> bool {
+    cursor.unit != Some(Unit::Tuple) && cursor.text().is_ascii() && cursor.is_at(&VERBS)
 }
 
 fn plural(name: &str) -> String {
@@ -53,19 +92,24 @@ impl River {
     pub(super) fn own_lexicon(&self) -> Lexicon {
         let mut lexicon = Lexicon::default();
         lexicon.add_words(WORDS);
-        let names = &self.travellers.names;
-        for (index, name) in names.all().iter().enumerate() {
-            // The x of `2xcannibal` is part of the word.
-            for form in [name.clone(), plural(name), format!("{name}s")] {
-                if form == *name || !names.has(&form) {
-                    lexicon.add(&form, Term::Piece(index));
-                    lexicon.add(&format!("x{form}"), Term::Move(index));
-                }
-            }
+        let names = self.travellers.names.all();
+        for (index, name) in names.iter().enumerate() {
+            lexicon.add_name(name, Term::Piece(index));
         }
         for bank in 0..self.banks.len() {
-            lexicon.add(self.banks.0.shown(bank), Term::Place(bank));
-            lexicon.add(self.bank_words(bank).get(Lang::Zh), Term::Place(bank));
+            lexicon.add_name(self.banks.0.shown(bank), Term::Place(bank));
+            lexicon.add_form(self.bank_words(bank).get(Lang::Zh), Term::Place(bank));
+        }
+        for (index, name) in names.iter().enumerate() {
+            for form in [name.clone(), plural(name), format!("{name}s")] {
+                lexicon.add_form(&form, Term::Piece(index));
+                // The x of `2xcannibal` is part of the word.
+                lexicon.add_form(&format!("x{form}"), Term::Move(index));
+            }
+        }
+        lexicon.add_words(&[(Term::Place(self.boat.start), "original|starting|原岸")]);
+        if let Some(rower) = self.only_rower() {
+            lexicon.add_words(&[(Term::Piece(rower), "he|she|他|她")]);
         }
         // Pictures have the first bank on the left.
         if self.banks.0.all() == ["near", "far"] {
@@ -99,6 +143,8 @@ impl River {
     /// "dog", "2 cannibals", "2xcannibal", "cannibal × 2".
     fn travellers(cursor: &mut Cursor) -> Option<(usize, usize)> {
         let counted = |cursor: &mut Cursor| {
+            let mut name = *cursor;
+            let is_name = name.piece().is_some();
             let count = cursor.count()?;
             let fused = |it: &mut Cursor| {
                 it.term_here(|term| match term {
@@ -106,7 +152,9 @@ impl River {
                     _ => None,
                 })
             };
-            let group = cursor.piece().or_else(|| fused(cursor));
+            // Where travellers go by numbers, `1 2` is two of them.
+            let group = (!is_name).then(|| cursor.piece()).flatten();
+            let group = group.or_else(|| fused(cursor));
             Some((
                 group.or_else(|| cursor.has(Term::Times).then(|| cursor.piece())?)?,
                 count,
@@ -131,102 +179,192 @@ impl River {
         Some(bank)
     }
 
-    /// Takes the next words of a trip.
-    fn read_part(&self, cursor: &mut Cursor, told: &mut Told) -> Option<()> {
-        let is_first = told.load.is_empty();
-        let passenger = |cursor: &mut Cursor| {
-            // Fewest sets its words for a trip off from the text by two spaces.
-            let is_set_off = cursor.peek()?.gap >= 2;
-            let is_joined = cursor.has(Term::And) || told.is_open || is_first;
-            let (group, count) = Self::travellers(cursor)?;
-            let total = (told.load.get(&group).copied().unwrap_or(0))
-                .saturating_add(count.try_into().unwrap_or(Value::MAX));
-            let is_listed = match cursor.unit {
-                _ if is_joined => true,
-                Some(Unit::Tuple) => true,
-                _ if is_set_off => false,
-                Some(Unit::Part)
-                    if !cursor.has_plus_anywhere()
-                        && total <= self.travellers.groups[group].count =>
-                {
-                    cursor.convention(&[Convention::Together, Convention::Apart])
-                        == Convention::Together
-                }
-                _ => false,
-            };
-            is_listed.then_some((group, total))
+    /// Takes the next traveller of a trip.
+    fn read_passenger(&self, cursor: &mut Cursor, told: &mut Told) -> Option<()> {
+        // Fewest sets its words for a trip off from the text by two spaces.
+        let is_set_off = cursor.peek()?.gap >= 2;
+        let is_after_comma = cursor.sort() == Some(Sort::Comma);
+        let had_verb = cursor.saw_verb;
+        let is_with = cursor.has(Term::With);
+        let (is_added, is_first) = (cursor.has(Term::And), told.load.is_empty());
+        let (group, count) = Self::travellers(cursor)?;
+        let total = (told.load.get(&group).copied().unwrap_or(0))
+            .saturating_add(count.try_into().unwrap_or(Value::MAX));
+        let begins_sentence = told.is_closed && (is_added || is_after_comma)
+            || told.says(&VERBS) && !is_first && is_at_english_verb(cursor);
+        let is_aboard = match cursor.unit {
+            Some(Unit::Tuple) => true,
+            _ if is_with || told.is_open => true,
+            _ if begins_sentence => false,
+            _ if is_added || is_first => true,
+            Some(Unit::Part)
+                if !is_set_off
+                    && !cursor.has_plus_anywhere()
+                    && total <= self.travellers.groups[group].count =>
+            {
+                // One sentence, or one numbered step, is one trip.
+                let rest = std::iter::successors(Some(*cursor), |it| Some(it.next()));
+                let has_verb = told.says(&VERBS)
+                    || rest.take(cursor.end - cursor.at).any(|it| it.is_at(&VERBS));
+                let options = [Convention::Together, Convention::Apart];
+                let count = if has_verb || cursor.next_item.is_some() {
+                    1
+                } else {
+                    2
+                };
+                cursor.convention(&options[..count]) == Convention::Together
+            }
+            _ => false,
         };
-        // A verb before a colon heads the next trip.
-        let verb = |cursor: &mut Cursor, wanted| {
-            let found = cursor.attempt(|it| {
-                (it.has(wanted) && (is_first || it.sign() != Some(':'))).then_some(())
-            });
-            found.is_some()
-        };
+        is_aboard.then(|| {
+            told.load.insert(group, total);
+            // "Move the goat" and "把鸡带回来" are orders too.
+            told.is_order |= is_first && (is_with || cursor.saw_verb && !had_verb);
+            (told.is_open, told.is_closed) = (false, false);
+        })
+    }
+
+    /// Takes all who travel from brackets that belong to a verb: "cross(ann, bo)", "(ann, bo) cross".
+    fn read_bracketed(&self, cursor: &mut Cursor, told: &mut Told) -> Option<()> {
+        (told.load.is_empty() && cursor.unit != Some(Unit::Tuple)).then_some(())?;
+        let party = cursor.bracketed(|it| Some(self.told(it)))?;
+        let has_verb = !told.words.is_empty() || cursor.is_at(&VERBS) || cursor.is_at(&ADVERBS);
+        (has_verb && party.words.is_empty() && !party.load.is_empty())
+            .then(|| (told.load, told.is_open) = (party.load, false))
+    }
+
+    fn read_bank(cursor: &mut Cursor, told: &mut Told) -> Option<()> {
         let source = |cursor: &mut Cursor| {
             let (is_marked, bank) = (cursor.has(Term::From), Self::bank(cursor)?);
             let mut onward = *cursor;
             (is_marked || onward.connector().is_some()).then_some(bank)
         };
-        if let Some((group, total)) = cursor.attempt(passenger) {
-            told.load.insert(group, total);
-            told.is_open = false;
-        } else if let Some(bank) = cursor.attempt(source) {
-            told.from.replace(bank).is_none().then_some(())?;
-        } else if let Some(bank) = cursor.attempt(|it| it.connector().and_then(|_| Self::bank(it)))
-        {
-            told.to.replace(bank).is_none().then_some(())?;
-        } else {
-            let said = [Term::Carry, Term::Back, Term::Cross]
-                .into_iter()
-                .find(|&term| verb(cursor, term))?;
-            told.is_open |= said == Term::Carry;
-            told.goes_back |= said == Term::Back;
-            told.is_order |= is_first && cursor.sign() != Some(':');
-            cursor.saw_verb = true;
-        }
-        Some(())
+        let (said, bank) = match cursor.attempt(source) {
+            Some(bank) => (&mut told.from, bank),
+            None => (
+                &mut told.to,
+                cursor.connector().and_then(|_| Self::bank(cursor))?,
+            ),
+        };
+        said.is_none().then(|| *said = Some(bank))
     }
 
-    fn remark(&self, cursor: &mut Cursor) -> Option<Told> {
+    fn read_word(cursor: &mut Cursor, told: &mut Told) -> Option<()> {
+        let is_first = told.load.is_empty();
+        let is_after_space = cursor.unit != Some(Unit::Tuple) && !cursor.is_glued();
+        if told.says(&VERBS) && is_at_english_verb(cursor)
+            || told.says(&[Term::Cross, Term::Return]) && is_after_space && cursor.is_at(&VERBS)
+        {
+            return None;
+        }
+        let said = cursor
+            .term(|term| (VERBS.contains(&term) || ADVERBS.contains(&term)).then_some(term))?;
+        // A verb before a colon heads the next trip.
+        let is_heading = cursor.sign() == Some(':');
+        (is_first || !is_heading).then(|| {
+            told.words.extend((!told.says(&[said])).then_some(said));
+            told.is_open |= said == Term::Carry;
+            told.is_closed |= !is_first && matches!(said, Term::Cross | Term::Return);
+            told.is_order |= is_first && !is_heading;
+            cursor.saw_verb = true;
+        })
+    }
+
+    /// Takes words for as long as they tell of one trip.
+    fn told(&self, cursor: &mut Cursor) -> Told {
         let mut told = Told::default();
-        cursor.attempt(|it| self.read_part(it, &mut told))?;
-        while cursor.attempt(|it| self.read_part(it, &mut told)).is_some() {}
-        told.load.is_empty().then_some(told)
+        while (cursor.attempt(|it| self.read_passenger(it, &mut told)))
+            .or_else(|| cursor.attempt(|it| self.read_bracketed(it, &mut told)))
+            .or_else(|| cursor.attempt(|it| Self::read_bank(it, &mut told)))
+            .or_else(|| cursor.attempt(|it| Self::read_word(it, &mut told)))
+            .is_some()
+        {}
+        told
+    }
+
+    /// Words of a trip that name nobody.
+    fn remark(&self, cursor: &mut Cursor) -> Option<Told> {
+        let start = cursor.at;
+        Some(self.told(cursor)).filter(|told| cursor.at > start && told.load.is_empty())
+    }
+
+    /// The one traveller who can row, if there is no other.
+    fn only_rower(&self) -> Option<usize> {
+        let mut rowers = (0..self.boat.rowers.len()).filter(|&group| self.boat.rowers[group]);
+        let rower = rowers.next().filter(|_| rowers.next().is_none())?;
+        (self.travellers.groups[rower].count == 1).then_some(rower)
     }
 
     pub(super) fn phrase(&self, cursor: &mut Cursor) -> Option<Phrase<'_>> {
-        let mut told = Told::default();
-        cursor.attempt(|it| it.token_here(Sort::Arrow));
-        while cursor.attempt(|it| self.read_part(it, &mut told)).is_some() {}
-        // A remark in brackets, such as "(back)", names nobody.
+        let is_after_arrow = cursor.token_here(Sort::Arrow).is_some();
+        let mut told = self.told(cursor);
         if !told.load.is_empty()
             && let Some(remark) = cursor.bracketed(|it| self.remark(it))
         {
-            told.goes_back |= remark.goes_back;
-            (told.from, told.to) = (told.from.or(remark.from), told.to.or(remark.to));
+            told.add(remark);
         }
-        cursor.attempt(|it| it.token_here(Sort::Arrow).filter(|_| it.is_at_line_end()));
+        // "Take the goat and cross" is one trip.
+        let is_only_loaded = told.words == [Term::Carry] && told.to.is_none();
+        let sequel = cursor.attempt(|it| {
+            (is_only_loaded && it.has_here(Term::And)).then_some(())?;
+            self.remark(it)
+                .filter(|sequel| !sequel.says(&[Term::Alone]))
+        });
+        let arrow = cursor.attempt(|it| it.token_here(Sort::Arrow).filter(|_| it.is_at_line_end()));
+        // Where other trips have `←`, this says which way.
+        if (is_after_arrow || arrow.is_some()) && cursor.has_compass_anywhere() {
+            told.words.push(Term::Forward);
+        }
         // A `+` that leads nowhere shows that a name was not understood.
         if cursor.sign() == Some('+') {
             return None;
         }
-        let mut rowers = (0..self.boat.rowers.len()).filter(|&group| self.boat.rowers[group]);
-        if let (true, Some(rower), None) = (told.is_order, rowers.next(), rowers.next())
-            && self.travellers.groups[rower].count == 1
-        {
+        if let Some(rower) = self.only_rower().filter(|_| told.is_order) {
             told.load.entry(rower).or_insert(1);
         }
         told.load.retain(|_, count| *count > 0);
-        (!told.load.is_empty()).then(|| Phrase::one(move |state| self.resolve(&told, state)))
+        if told.load.is_empty() {
+            return None;
+        }
+        match (sequel, self.only_rower()) {
+            // "Take the goat and return" is two from the first bank, and one from the other.
+            (Some(mut sequel), Some(rower)) if sequel.goes_back() => {
+                sequel.load.insert(rower, 1);
+                return Some(Phrase::many(2, move |index, state| {
+                    let bank = state.values[BOAT] as usize;
+                    match index {
+                        0 => self.resolve(&told, state),
+                        _ if bank == sequel.to.unwrap_or(self.boat.start) => Ok(String::new()),
+                        _ => self.resolve(&sequel, state),
+                    }
+                }));
+            }
+            (sequel, _) => told.add(sequel.unwrap_or_default()),
+        }
+        Some(Phrase::one(move |state| self.resolve(&told, state)))
     }
 
     fn resolve(&self, told: &Told, state: &State) -> Result<String, Misfit> {
         let from = state.values[BOAT] as usize;
-        let goes_nowhere = told.goes_back && from == 0 && self.boat.start == 0;
-        if goes_nowhere || told.from.is_some_and(|said| said != from) {
+        let goes_nowhere = told.goes_back() && from == 0
+            || told.says(&[Term::Forward]) && from + 1 == self.banks.len();
+        if goes_nowhere && self.boat.start == 0 || told.from.is_some_and(|said| said != from) {
             let bank = self.bank_words(from);
             return Err(words!("the boat is at {bank}", "船在{bank}", bank).into());
+        }
+        let aboard: u64 = told.load.values().copied().map(u64::from).sum();
+        if aboard > 1 && told.says(&[Term::Alone]) {
+            return Err(words!(
+                "it puts {aboard} in the boat, so nobody is alone",
+                "船上有 {aboard} 个，并不是独自过河"
+            )
+            .into());
+        } else if aboard == 1 && told.says(&[Term::Together]) {
+            return Err(words!(
+                "it names only one to go together",
+                "说是一起过河，却只有一个"
+            )
+            .into());
         }
         let load = Vec::from_iter(told.load.iter().map(|(&group, &count)| (group, count)));
         let load = self.write_party(&load).join("+");

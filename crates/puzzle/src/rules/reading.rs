@@ -17,9 +17,9 @@ impl Rules {
         let mut seen = HashMap::new();
         for (index, label) in self.labels.iter().enumerate() {
             let term = Term::Move(*seen.entry(&label.text).or_insert(index));
-            lexicon.add(&label.name, term);
+            lexicon.add_name(&label.name, term);
             if differ_in_numbers && !label.name.contains('-') {
-                lexicon.add(
+                lexicon.add_name(
                     &label.name.replace(|c: char| !c.is_ascii_digit(), " "),
                     term,
                 );

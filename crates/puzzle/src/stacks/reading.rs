@@ -24,8 +24,8 @@ impl Stacks {
     pub(super) fn own_lexicon(&self) -> Lexicon {
         let mut lexicon = lexicon(&self.setup.names);
         for (index, name) in self.setup.piece_names.all().iter().enumerate() {
-            lexicon.add(name, Term::Piece(index));
-            lexicon.add(&format!("{name}色"), Term::Piece(index));
+            lexicon.add_name(name, Term::Piece(index));
+            lexicon.add_form(&format!("{name}色"), Term::Piece(index));
         }
         if self.has_numbered_pieces() {
             let last = self.setup.pieces.len() - 1;
@@ -96,14 +96,8 @@ impl Stacks {
             // Among numbers alone, the disc comes first.
             let is_last = |it: &mut Cursor| {
                 let mut number = *it;
-                let is_bare = self.has_numbered_pieces()
-                    && number
-                        .attempt(|it| {
-                            it.token_here(crate::grammar::Sort::Comma)
-                                .and(it.digits_here())
-                        })
-                        .or_else(|| number.digits_here())
-                        .is_some();
+                let is_bare =
+                    self.has_numbered_pieces() && number.find(Cursor::digits_here).is_some();
                 self.cargo(it).filter(|_| it.unit.is_some() && !is_bare)
             };
             let cargo = cargo.or_else(|| cursor.attempt(is_last));

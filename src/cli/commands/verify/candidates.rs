@@ -1,6 +1,6 @@
-//! The answers to score, from MOVES or from the rows of `--answers`, each with the case that it is for.
+//! The answers to score, from MOVES or from a row, each with the case that it is for.
 
-use crate::{Case, Error, Source, split_answers, words};
+use crate::{Case, Error, Source, json_text, split_answers, words};
 use serde_json::{Map, Value};
 
 /// One answer.
@@ -23,18 +23,72 @@ impl From<&str> for Candidate {
     }
 }
 
+/// The keys that have a meaning of their own, in any letter case.
+#[rustfmt::skip]
+const KEYS: [&str; 9] =
+    ["id", "answer", "variant", "metric", "start", "from", "without", "params", "parameters"];
+
+/// Keys with their values: a JSON object, or a row under its headings.
+pub type Record = Map<String, Value>;
+
+/// A record in which [`KEYS`] are in small letters. None of those may come twice.
+pub fn record(entries: impl IntoIterator<Item = (String, Value)>) -> Result<Record, Error> {
+    let mut record = Record::new();
+    for (key, value) in entries {
+        let known = KEYS
+            .iter()
+            .find(|known| known.eq_ignore_ascii_case(key.trim()));
+        let earlier = record.insert(known.map_or(key, |&known| known.to_owned()), value);
+        if let (Some(key), Some(_)) = (known, earlier) {
+            let cause = words!("`{key}` is given twice", "`{key}` 出现了两次");
+            return Err(Error::new(cause).hint(words!("rename one of the two", "请给其中一个改名")));
+        }
+    }
+    Ok(record)
+}
+
+/// Where a record of `solve --json` has its moves and its path.
+fn solution(record: &Record) -> &Record {
+    record
+        .get("best")
+        .and_then(Value::as_object)
+        .unwrap_or(record)
+}
+
 impl Candidate {
-    /// From what `solve --json` prints, or from a row. Other keys may name parameters of `source`.
-    fn of(record: &Map<String, Value>, source: &Source) -> Result<Self, Error> {
+    /// From a JSON object that is given as MOVES, such as what `solve --json` prints.
+    fn of_object(record: &Record, source: &Source) -> Result<Self, Error> {
+        let mut candidate = Self::of_row(record, source)?;
+        if !record.contains_key("answer") {
+            let claim = record
+                .get("outcome")
+                .filter(|&outcome| outcome == "unsolvable");
+            let held = [solution(record).get("moves"), record.get("solution"), claim];
+            candidate.text = held
+                .into_iter()
+                .flatten()
+                .find(|it| !it.is_null())
+                .map(json_text);
+            candidate.as_written = solution(record).contains_key("path");
+        }
+        Ok(candidate)
+    }
+
+    /// From a row, where only `answer` is scored: other keys may hold a reference solution, or name
+    /// parameters of `source`.
+    pub fn of_row(record: &Record, source: &Source) -> Result<Self, Error> {
         let get = |key: &str| record.get(key).filter(|value| !value.is_null());
-        let setting = |key: &str| get(key).map(as_text).filter(|text| !text.trim().is_empty());
-        let solution = get("best").and_then(Value::as_object).unwrap_or(record);
-        let path = solution.get("path").and_then(|path| path.get(0));
+        let setting = |key: &str| {
+            get(key)
+                .map(json_text)
+                .filter(|text| !text.trim().is_empty())
+        };
+        let path = solution(record).get("path").and_then(|path| path.get(0));
         let mut case = Case::default();
         (case.variant, case.metric) = (setting("variant"), setting("metric"));
-        case.from = setting("start").or(setting("from")).or(path.map(as_text));
+        case.from = setting("start").or(setting("from")).or(path.map(json_text));
         case.without = get("without").map_or_else(Vec::new, |names| {
-            as_text(names)
+            json_text(names)
                 .split(['\n', ',', ';'])
                 .map(|name| name.trim().to_owned())
                 .filter(|name| !name.is_empty())
@@ -51,7 +105,7 @@ impl Candidate {
             Some((name.clone(), setting(key)?))
         });
         for (name, value) in loose.chain(listed_parameters(get("params").or(get("parameters")))?) {
-            let number = value.trim().trim_end_matches(".0").parse().map_err(|_| {
+            let number = whole_number(&value).ok_or_else(|| {
                 let cause = words!(
                     "the parameter `{name}` is `{value}`, which is not a whole number",
                     "参数 `{name}` 的值 `{value}` 不是整数"
@@ -60,30 +114,24 @@ impl Candidate {
             })?;
             case.params.insert(name, number);
         }
-        let claim = get("outcome").filter(|&outcome| outcome == "unsolvable");
-        let answer = get("answer")
-            .or(solution.get("moves"))
-            .or(get("solution"))
-            .or(claim);
         Ok(Self {
-            text: answer.filter(|answer| !answer.is_null()).map(as_text),
+            text: get("answer").map(json_text),
             case,
-            as_written: path.is_some(),
+            as_written: false,
         })
     }
 }
 
-/// A text as it is, a list of texts as lines, and anything else as JSON.
-fn as_text(value: &Value) -> String {
-    let lines = |items: &Vec<Value>| {
-        items
-            .iter()
-            .map(|it| it.as_str().map(|it| format!("{it}\n")))
-            .collect()
+/// Also as spreadsheets write it: `4.0`, `4.00E+00`, or in full width.
+fn whole_number(text: &str) -> Option<i64> {
+    let narrow = |c: char| match c {
+        '０'..='９' => char::from(b'0' + (c as u32 - '０' as u32) as u8),
+        _ => c,
     };
-    let lines = value.as_array().and_then(lines);
-    let text = value.as_str().map(str::to_owned).or(lines);
-    text.unwrap_or_else(|| value.to_string())
+    let text = String::from_iter(text.trim().chars().map(narrow));
+    let is_exact = |number: &f64| number.fract() == 0.0 && number.abs() < 1e15;
+    let decimal = || Some(text.parse().ok().filter(is_exact)? as i64);
+    text.parse().ok().or_else(decimal)
 }
 
 fn parameter_hint() -> crate::Words {
@@ -101,10 +149,10 @@ fn listed_parameters(params: Option<&Value>) -> Result<Vec<(String, String)>, Er
     if let Some(table) = params.as_object() {
         return Ok(table
             .iter()
-            .map(|(name, value)| (name.clone(), as_text(value)))
+            .map(|(name, value)| (name.clone(), json_text(value)))
             .collect());
     }
-    let text = as_text(params);
+    let text = json_text(params);
     let words = text.split(|c: char| c.is_whitespace() || ",;=:{}\"'".contains(c));
     let words = Vec::from_iter(words.filter(|word| !word.is_empty()).map(str::to_owned));
     let pairs = words
@@ -130,8 +178,8 @@ fn malformed(line: usize) -> Error {
     ))
 }
 
-/// Plain text is one answer, unless it is several of Fewest's own. JSON may be many, each a list
-/// of moves or an object.
+/// Plain text is one answer, unless it is several of Fewest's own. JSON is a list of moves,
+/// or an object for each answer.
 pub fn in_text(text: &str, source: &Source) -> Result<Vec<Candidate>, Error> {
     let plain = || {
         let candidate = |(name, text): (Option<&str>, &str)| {
@@ -156,152 +204,14 @@ pub fn in_text(text: &str, source: &Source) -> Result<Vec<Candidate>, Error> {
         }
         Err(_) => return plain(),
     };
-    // Lines such as `[1, 0, 2]` or `{"from": "A", "to": "C"}` are the moves of one answer.
-    let is_move =
-        |value: &Value| value.get(0).is_some_and(Value::is_number) || value.get("to").is_some();
+    // Lines such as `["A", "C"]` or `{"from": "A", "to": "C"}` are the moves of one answer.
+    let is_move = |value: &Value| value.is_array() && values.len() > 1 || value.get("to").is_some();
     if values.iter().all(is_move) {
         return plain();
     }
-    let candidate = |value: &Value| match value {
-        Value::Object(record) => Candidate::of(record, source),
-        list => Ok(Candidate::from(&*as_text(list))),
+    let candidate = |value: Value| match value {
+        Value::Object(entries) => Candidate::of_object(&record(entries)?, source),
+        list => Ok(Candidate::from(&*json_text(&list))),
     };
-    values.iter().map(candidate).collect()
-}
-
-/// One row of `--answers`.
-pub struct Row {
-    pub id: Value,
-    /// Where it begins, from 1.
-    pub line: usize,
-    pub candidate: Result<Candidate, Error>,
-}
-
-impl Row {
-    fn new(line: usize, record: Result<Map<String, Value>, Error>, source: &Source) -> Self {
-        let id = record
-            .as_ref()
-            .ok()
-            .and_then(|record| record.get("id").cloned());
-        Self {
-            id: id.unwrap_or_default(),
-            line,
-            candidate: record.and_then(|record| Candidate::of(&record, source)),
-        }
-    }
-}
-
-/// The rows of JSON lines, of a JSON list or of CSV.
-pub fn rows<'a>(
-    text: &'a str,
-    source: &'a Source,
-) -> Result<Box<dyn Iterator<Item = Row> + 'a>, Error> {
-    let object = |line: usize, value: Option<Value>| match value {
-        Some(Value::Object(record)) => Ok(record),
-        _ => Err(Error::new(words!(
-            "line {line} is not a JSON object",
-            "第 {line} 行不是 JSON 对象"
-        ))
-        .hint(words!(
-            "write each row as {{\"id\": 1, \"answer\": \"...\"}}",
-            "每一行请写成 {{\"id\": 1, \"answer\": \"...\"}}"
-        ))),
-    };
-    if text.trim_start().starts_with('[')
-        && let Ok(list) = serde_json::from_str::<Vec<Value>>(text)
-    {
-        let row = move |(value, number)| Row::new(number, object(number, Some(value)), source);
-        return Ok(Box::new(list.into_iter().zip(1..).map(row)));
-    }
-    let table = csv_rows(text, source).filter(|_| !text.trim_start().starts_with('{'));
-    if let Some(rows) = table {
-        return Ok(Box::new(rows));
-    }
-    if !text.lines().any(|line| line.trim_start().starts_with('{')) {
-        let cause = words!(
-            "the file has no column `answer`",
-            "文件里没有 `answer` 这一列"
-        );
-        return Err(Error::new(cause).hint(words!(
-            "give CSV whose first line names the columns, as in id,answer, or JSON lines",
-            "请给出第一行为列名（如 id,answer）的 CSV，或每行一个 JSON 对象"
-        )));
-    }
-    let lines = text
-        .lines()
-        .zip(1..)
-        .filter(|(line, _)| !line.trim().is_empty());
-    Ok(Box::new(lines.map(move |(line, number)| {
-        Row::new(
-            number,
-            object(number, serde_json::from_str(line).ok()),
-            source,
-        )
-    })))
-}
-
-/// `None` unless one of the first lines heads a column `answer`.
-fn csv_rows<'a>(text: &'a str, source: &'a Source) -> Option<impl Iterator<Item = Row> + 'a> {
-    const KEYS: [&str; 9] = [
-        "id",
-        "without",
-        "answer",
-        "variant",
-        "metric",
-        "start",
-        "from",
-        "params",
-        "parameters",
-    ];
-    const MOST_TITLE_ROWS: usize = 10;
-    let (headings, records) = b",;\t".iter().find_map(|&delimiter| {
-        let mut builder = csv::ReaderBuilder::new();
-        builder
-            .delimiter(delimiter)
-            .flexible(true)
-            .has_headers(false)
-            .trim(csv::Trim::All);
-        let mut records = builder.from_reader(text.as_bytes()).into_records();
-        let is_heading = |record: &csv::StringRecord| {
-            record
-                .iter()
-                .any(|name| name.eq_ignore_ascii_case("answer"))
-        };
-        let headings = records
-            .by_ref()
-            .take(MOST_TITLE_ROWS)
-            .flatten()
-            .find(is_heading)?;
-        let key = |name: &str| {
-            KEYS.iter()
-                .find(|key| key.eq_ignore_ascii_case(name))
-                .map_or(name, |key| key)
-                .to_owned()
-        };
-        Some((Vec::from_iter(headings.iter().map(key)), records))
-    })?;
-    // Text is always UTF-8 and rows may differ in length, so no record fails.
-    let records = records
-        .flatten()
-        .filter(|record| record.iter().any(|cell| !cell.is_empty()));
-    Some(records.map(move |record| {
-        let line = record.position().map_or(0, |place| place.line() as usize);
-        let cells = headings.iter().cloned().zip(record.iter().map(Value::from));
-        let mut row = Row::new(line, Ok(cells.collect()), source);
-        if record
-            .iter()
-            .skip(headings.len())
-            .any(|cell| !cell.is_empty())
-        {
-            let cause = words!(
-                "line {line} has more cells than there are columns",
-                "第 {line} 行的单元格比列数多"
-            );
-            row.candidate = Err(Error::new(cause).hint(words!(
-                "put an answer that has commas in double quotes",
-                "含有逗号的答案请加上双引号"
-            )));
-        }
-        row
-    }))
+    values.into_iter().map(candidate).collect()
 }

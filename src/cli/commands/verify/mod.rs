@@ -1,6 +1,7 @@
 //! `fewest verify PUZZLE MOVES`
 
 mod candidates;
+mod rows;
 mod tally;
 
 use crate::cli::args::{ResourceArgs, Resources, one_of};
@@ -14,7 +15,8 @@ use crate::{
     Case, Convention, Error, Label, Limit, Observer, Puzzle, Verification, VerifyOptions, Words,
     words,
 };
-use candidates::{Candidate, Row};
+use candidates::Candidate;
+use rows::Row;
 use serde::Serialize;
 use serde_json::Value;
 use std::collections::HashMap;
@@ -179,7 +181,8 @@ impl Marker<'_> {
         };
         Ok(Entry {
             puzzle: self.puzzle(job)?,
-            answer: candidate.text.as_deref().ok_or_else(no_answer)?,
+            answer: (candidate.text.as_deref())
+                .ok_or_else(|| no_answer(self.args.answers.is_some()))?,
             options,
         })
     }
@@ -286,7 +289,7 @@ impl Marker<'_> {
 
     fn score_rows(&mut self, text: &str, cases: &Cases, console: &mut Console) -> Ending {
         let (mut tally, mut batch) = (Tally::default(), Vec::new());
-        let mut rows = candidates::rows(text, &cases.jobs[0].source)?;
+        let mut rows = rows::rows(text, &cases.jobs[0].source)?;
         loop {
             batch.extend(rows.by_ref().take(BATCH_ROWS - batch.len()));
             if batch.is_empty() {
@@ -406,7 +409,11 @@ fn print_row(
     )
 }
 
-fn no_answer() -> Error {
+fn no_answer(is_row: bool) -> Error {
+    if is_row {
+        let cause = words!("this row has no `answer`", "这一行没有 `answer`");
+        return Error::new(cause).hint(words!("no other key is scored", "其他键的内容不会被评分"));
+    }
     let cause = words!(
         "this record has no `answer` or `moves`",
         "这条记录里没有 `answer` 或 `moves`"
