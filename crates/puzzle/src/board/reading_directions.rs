@@ -136,6 +136,7 @@ impl<'a> Grammar<'a> {
         cursor.attempt(|it| {
             (it.has_here(Term::Jump) && (it.unit.is_some() || it.is_at_line_end())).then_some(())
         });
+        cursor.attempt(|it| (it.number_here()? == 1 && it.has_here(Term::Unit)).then_some(()));
         let is_gaps = names_gap || !names_piece && cursor.is_forced(Convention::Gap);
         let way = if is_gaps { way.reversed() } else { way };
         let gait = self.gait(start, cursor);

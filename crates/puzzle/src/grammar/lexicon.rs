@@ -64,6 +64,8 @@ pub(crate) enum Term {
     Step,
     /// What may come before the first move: "the answer is".
     LeadIn,
+    /// What may begin a line above the moves: "Level 3".
+    Title,
     /// A word that may close an answer.
     Done,
     /// A free move's mark in Fewest's own answers.
@@ -86,11 +88,12 @@ const COMMON: &Vocabulary = &[
     (Term::Then, "then|and|next|first|finally|lastly|now|after that|.|!|/|$|然后|再|接着|最后|首先|先"),
     (Term::Step, "step|move|trip|turn|crossing|pour|#|第|步骤"),
     (Term::LeadIn, "answer|solution|moves|the answer is|the solution is|the moves are|my answer is|final answer|答案|答案是|答案为|解法是"),
+    (Term::Title, "level|title|author|date|解法|关卡"),
     (Term::Done, "done|solved|finished|complete|end|完成|结束"),
     (Term::Free, "(free)|(不计)"),
     (Term::Unsolvable, "unsolvable|impossible|no solution|no solutions|not solvable|cannot be solved|\
         no solution exists|there is no solution|has no solution|insoluble|infeasible|not feasible|not possible|\
-        unreachable|can't be solved|cannot be done|no solution is possible|\
+        unreachable|unsat|can't be solved|cannot be done|no solution is possible|\
         无解|没有解|没有解法|不可解|無解|不可能|不可行|无法完成"),
     (Term::No, "no|否|不能|不行"),
     (Term::Numbering(Convention::FromZero), "0-indexed|zero-indexed|0-based|zero-based|numbered from 0|从0开始编号"),

@@ -44,12 +44,15 @@ impl<'a> Pass<'a> {
             return;
         }
         let (after, lists) = (after_close(open), &self.brackets.lists);
+        let mut inside = open.next();
+        _ = inside.token_here(Sort::Newline);
+        // A list may be wrapped once more, or in an object.
+        let is_wrapper = inside.sort() == Some(Sort::Open) || open.sign() == Some('{');
+        let is_item = (lists.iter()).any(|(list, is_square)| *is_square && list.contains(&open.at));
         let is_move = self.follower.made() > 0
             || open.next_item.is_some()
             || lists.len() == MOST_LISTS
-            || lists
-                .iter()
-                .any(|(list, is_square)| *is_square && list.contains(&open.at))
+            || is_item && !is_wrapper
             || self.is_before_move(open, after);
         // LaTeX opens a formula with `\[`.
         let is_formula = open.at > 0 && self.script.between(open.at - 1, open.at) == "\\";
@@ -62,12 +65,18 @@ impl<'a> Pass<'a> {
         }
     }
 
-    /// Whether a bracket like `open` comes next, or a move that is no part of a sentence below.
+    /// Whether a move comes next: in brackets like `open`, or bare and in no sentence below.
     fn is_before_move(&self, open: Cursor<'a>, mut next: Cursor<'a>) -> bool {
         let mut is_below = false;
         for _ in 0..MOST_FILLERS {
             match next.sort() {
-                Some(Sort::Open) => return next.sign() == open.sign(),
+                Some(Sort::Open) => {
+                    let holds_move = |mut it: Cursor<'a>| {
+                        it.end = after_close(it).at;
+                        self.parse(it.next().within(Unit::Tuple)).is_some()
+                    };
+                    return next.sign() == open.sign() && holds_move(next);
+                }
                 Some(Sort::Word | Sort::Number) | None => break,
                 sort => is_below |= sort == Some(Sort::Newline),
             }

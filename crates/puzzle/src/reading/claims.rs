@@ -39,8 +39,8 @@ impl Cursor<'_> {
                         || !is_withdrawn && after.sign_here(".:!,;-(").is_some()
                         || after.has_words("because")
                 }
-                // Further down, "No." may answer some other question.
-                Some(_) if self.at == 0 && !is_name => {
+                // Amid other lines, "No." may answer some other question.
+                Some(_) if !is_name && (self.at == 0 || self.line_end().peek().is_none()) => {
                     after.sign_here(",!");
                     after.is_at_line_end() || after.has_words("because")
                 }

@@ -163,6 +163,9 @@ fn labelled(text: &str) -> Option<(usize, Cow<'_, str>)> {
     text.rmatch_indices('\n').find_map(|(at, _)| {
         let line = after(&text[at..], &["\n"]);
         let label = std::iter::successors(line, |rest| after(rest, &LEADS)).last()?;
-        Some((at, after(after(label, &LABELS)?, &ENDS)?.into()))
+        let rest = after(after(label, &LABELS)?, &ENDS)?;
+        let is_fenced = text[..at].matches("```").count() % 2 == 1;
+        let end = rest.find("```").filter(|_| is_fenced);
+        Some((at, rest[..end.unwrap_or(rest.len())].into()))
     })
 }

@@ -212,12 +212,10 @@ impl Cursor<'_> {
         let is_heading = self.sign() == Some('#') || self.last_sign() == Some(':') || is_closing;
         let is_sentence =
             matches!(self.last_sign(), Some('.' | '!')) || words.count() >= PROSE_WORDS;
-        // As Sokoban programs write it: "Best solution 12/3".
-        let is_title = !self.rest_of_line().any(|it| it.sign() == Some(':'))
-            && self
-                .rest_of_line()
-                .take(2)
-                .any(|it| it.is_at(&[Term::LeadIn]));
+        // As Sokoban programs write them: "Title: Warm up", "Best solution 12/3".
+        let begins_with = |term| self.rest_of_line().take(2).any(|it| it.is_at(&[term]));
+        let is_title = begins_with(Term::Title)
+            || begins_with(Term::LeadIn) && !self.rest_of_line().any(|it| it.sign() == Some(':'));
         is_rule || is_heading || is_title || is_sentence && !has_arrow
     }
 
@@ -290,7 +288,7 @@ impl Cursor<'_> {
                         | Sort::Open
                         | Sort::Close
                 )
-            ) || place.sign() == Some('\'')
+            ) || matches!(place.sign(), Some('\'' | '/'))
         };
         let end = self
             .rest_of_line()

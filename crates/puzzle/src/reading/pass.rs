@@ -180,6 +180,11 @@ impl<'a> Pass<'a> {
 
     fn skip_separator(&mut self) -> bool {
         if self.cursor.sort() == Some(Sort::Open) {
+            // An empty item of a list is a move that cannot be read.
+            let is_empty = self.cursor.next().sort() == Some(Sort::Close);
+            if is_empty && self.brackets.is_list_at(self.cursor.at) {
+                return false;
+            }
             self.enter_bracket(self.cursor);
         }
         let cursor = &mut self.cursor;
@@ -282,6 +287,7 @@ impl<'a> Pass<'a> {
     /// Whether the rest of a line has the form of moves, legal or not.
     fn is_all_moves(&self, mut line: Cursor<'a>) -> Result<bool> {
         let (mut opened_by, mut has_move) = (Sort::Newline, false);
+        line.end = line.line_end().at;
         while !matches!(line.sort(), None | Some(Sort::Newline)) {
             if let Some((_, after)) = self.phrase_at(line, opened_by)? {
                 (line, opened_by, has_move) = (after, Sort::Word, true);

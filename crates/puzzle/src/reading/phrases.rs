@@ -176,7 +176,7 @@ impl<'a> Pass<'a> {
 
     /// The failure for the text from `start` up to the next separator, or the next word that is a move.
     pub(super) fn unreadable(&self, start: Cursor<'a>) -> Result<Failure> {
-        let (mut end, mut depth) = (start.next(), 0);
+        let (mut end, mut depth) = (start.next(), i32::from(start.sort() == Some(Sort::Open)));
         let is_terse = |place: Cursor<'a>| {
             Self::word_ends(place).any(|end| {
                 self.parse(place)
