@@ -8,6 +8,8 @@ pub(crate) use file::{Format, Subject, Undrawn};
 
 use crate::{Error, Lang, Limit, Puzzle, Solution, Solver, Words, phrases, words};
 use fewest_draw::{Drawing, Film, Meter, Page, Panel, Theme};
+use fewest_model::Step;
+use fewest_puzzle::State;
 use fewest_scene::Scene;
 
 /// Enough for a Tower of Hanoi of ten discs. No viewer copes with many more.
@@ -203,29 +205,34 @@ impl<'a> Artist<'a> {
 
     /// Each move in words.
     pub fn move_words(&self, solution: &Solution) -> impl Iterator<Item = String> {
-        let turns = solution.trail.turns(self.puzzle);
-        turns.zip(&solution.moves).map(|((before, step, _), text)| {
-            let words = self.say(self.puzzle.inner().step_words(&before, &step));
-            // Words that are only a name do not say which move of that name it is.
-            match text.rsplit_once('~') {
-                Some((name, rank)) if words.replace(' ', "_") == name => format!("{words}~{rank}"),
-                _ => words,
-            }
-        })
+        let turns = solution.trail.turns(self.puzzle).zip(&solution.moves);
+        turns.map(|((before, step, _), text)| self.told(&before, &step, text))
+    }
+
+    /// The words for the move that is written as `text`.
+    fn told(&self, before: &State, step: &Step, text: &str) -> String {
+        let words = self.say(self.puzzle.inner().step_words(before, step));
+        // Words that are only a name do not say which move of that name it is.
+        match text.rsplit_once('~') {
+            Some((name, rank)) if words.replace(' ', "_") == name => format!("{words}~{rank}"),
+            _ => words,
+        }
     }
 
     /// The start and the position after each move, made as they are asked for.
     pub fn panels(&self, solution: &Solution) -> impl Iterator<Item = Panel> {
         let rules = self.puzzle.inner();
         let turns = solution.trail.turns(self.puzzle).zip(solution.marks());
-        let moves = turns.map(move |((before, step, after), mark)| {
-            let words = self.say(rules.step_words(&before, &step));
-            Panel {
-                scene: translated(rules.scene(&after), self.lang),
-                arrival: Some(rules.motion(&before, &step)),
-                caption: format!("{} {words}", self.say(mark)),
-            }
-        });
+        let moves = turns
+            .zip(&solution.moves)
+            .map(move |(((before, step, after), mark), text)| {
+                let words = self.told(&before, &step, text);
+                Panel {
+                    scene: translated(rules.scene(&after), self.lang),
+                    arrival: Some(rules.motion(&before, &step)),
+                    caption: format!("{} {words}", self.say(mark)),
+                }
+            });
         [self.start()].into_iter().chain(moves)
     }
 }

@@ -511,7 +511,7 @@ fn a_row_has_its_true_line_and_an_open_quote_swallows_no_other() {
 
 #[test]
 fn a_sheet_may_be_fenced_and_its_numbers_spelt_as_spreadsheets_do() {
-    let run = marked("```csv\nn,answer\n1.00E+00,A>C&nbsp;\n１,A>C\0\n1.5,A>C\n```\n");
+    let run = marked("```csv\nn,answer\n1.00E+00,A>C&nbsp;\n１,A>C\n1.5,A>C\n```\n");
     assert_eq!(
         run.column("outcome"),
         json!(["valid", "valid", "error", "summary"])

@@ -125,12 +125,13 @@ impl<'a> Grammar<'a> {
 
     /// "jump left", "往右移动": the way that a piece goes, unless the gap is named.
     pub fn by_gait(&self, cursor: &mut Cursor) -> Option<Phrase<'a>> {
+        self.fills_one_gap().then_some(())?;
         let (board, model, start) = (self.board, self.model, *cursor);
         let names_gap = cursor.has(Term::Gap);
         let names_piece = cursor.has(Term::PieceNoun);
         let mut name = *cursor;
         let way = self.direction(cursor)?;
-        if !self.fills_one_gap() || name.piece().is_some() {
+        if name.piece().is_some() {
             return None;
         }
         cursor.attempt(|it| {

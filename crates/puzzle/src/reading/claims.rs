@@ -19,7 +19,7 @@ impl Cursor<'_> {
     pub(super) fn claims_unsolvable(self) -> bool {
         const LEAD: &str = "the this it puzzle problem level goal is s ' answer final so therefore no # \
             此 本 这 该 道 个 题 谜 答 案 是";
-        let mut rest = self;
+        let (mut rest, is_outer_line) = (self, self.at == 0 || self.line_end().peek().is_none());
         loop {
             let (is_name, mut after) = (rest.is_at_name(), rest);
             let claim =
@@ -40,7 +40,7 @@ impl Cursor<'_> {
                         || after.has_words("because")
                 }
                 // Amid other lines, "No." may answer some other question.
-                Some(_) if !is_name && (self.at == 0 || self.line_end().peek().is_none()) => {
+                Some(_) if !is_name && is_outer_line => {
                     after.sign_here(",!");
                     after.is_at_line_end() || after.has_words("because")
                 }

@@ -211,7 +211,7 @@ fn work_is_linear_in_the_moves_and_stops_at_a_limit() {
 #[test]
 fn filler_alone_is_counted_work_that_grows_in_proportion() {
     let puzzle = chosen("hanoi n=2");
-    for filler in ["* ", "the ", "(", "a: ", "Hello there.\n"] {
+    for filler in ["* ", "the ", "(", "a: ", "Hello there.\n", "no ", "[[], "] {
         let work = |times| {
             let meter = Meter::new(|_| Ok(()));
             let reading = puzzle.read(&filler.repeat(times), ReadOptions::default(), &meter);
