@@ -2,6 +2,7 @@
 
 use crate::{BigUint, Limit, Solution};
 use serde::{Serialize, Serializer};
+use std::any::Any;
 use std::collections::BTreeMap;
 
 /// Which puzzle an answer is about.
@@ -49,15 +50,19 @@ pub(crate) struct Zero {
     by_length: BTreeMap<u64, String>,
 }
 
-impl<T> Answer<T> {
-    /// What was found, if the verdict is [`Verdict::Solved`]. `None` does not mean "unsolvable".
+impl<T: Any> Answer<T> {
+    /// What was asked for, if it was found. Where any solution would do, that may be one which is
+    /// not proven shortest. `None` does not mean "unsolvable".
     pub fn found(&self) -> Option<&T> {
         match &self.verdict {
             Verdict::Solved(found) => Some(found),
+            Verdict::Found { solution, .. } => (&**solution as &dyn Any).downcast_ref(),
             _ => None,
         }
     }
+}
 
+impl<T> Answer<T> {
     /// The kind of verdict.
     pub fn outcome(&self) -> Outcome {
         match self.verdict {

@@ -222,7 +222,11 @@ impl Solver {
     }
 }
 
-fn figure<T>(answer: &Answer<T>, of: fn(&T) -> String, if_unsolvable: &str) -> Option<String> {
+fn figure<T: 'static>(
+    answer: &Answer<T>,
+    of: fn(&T) -> String,
+    if_unsolvable: &str,
+) -> Option<String> {
     let unsolvable = answer.outcome() == Outcome::Unsolvable;
     answer
         .found()

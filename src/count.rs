@@ -25,14 +25,14 @@ impl Solver {
     /// # Errors
     /// If an expression of the puzzle fails in a position that the search meets.
     pub fn count(&self, puzzle: &Puzzle) -> Result<Answer<Counts>, Error> {
-        self.count_within(puzzle, Scope::default())
+        self.count_with(puzzle, Scope::default())
     }
 
     /// Counts the solutions in `scope`.
     ///
     /// # Errors
     /// As for [`Self::count`].
-    pub fn count_within(&self, puzzle: &Puzzle, scope: Scope) -> Result<Answer<Counts>, Error> {
+    pub fn count_with(&self, puzzle: &Puzzle, scope: Scope) -> Result<Answer<Counts>, Error> {
         let verdict = fewest_search::count_within(puzzle.model(), scope, &self.budget());
         let mut answer = self.answer(puzzle, scope, verdict, |counts| {
             Ok(Counts {

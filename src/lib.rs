@@ -61,11 +61,12 @@ pub use batch::{Fate, Stoppable};
 pub use check::{Check, Figure};
 pub use count::Counts;
 pub use explore::Exploration;
-use fewest_puzzle::words;
-pub use fewest_puzzle::{Blank, Convention, Error, FileFormat, Import, Lang, Pddl, Words};
+pub use fewest_puzzle::{Blank, Convention, Error, FileFormat, Import, Pddl};
 #[cfg(feature = "cli")]
 use fewest_puzzle::{decode, json_text, schema, split_answers};
 pub use fewest_search::{BigUint, Engine, Limit, Moves, Progress, Revisit, Scope};
+use fewest_words::words;
+pub use fewest_words::{Lang, Words};
 pub use generate::{Level, LevelPack, LevelSpec};
 pub use hint::Hint;
 pub use list::Solutions;

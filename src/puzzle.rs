@@ -52,22 +52,12 @@ impl Puzzle {
         &self.label
     }
 
-    /// The file's `name`, or else the name that it was loaded by.
-    pub fn title(&self) -> &str {
-        self.inner.name().unwrap_or(&self.label.puzzle)
-    }
-
-    /// As [`Self::title`], in one of the languages that the file gives it in.
+    /// The file's `name` in that language, or else the name that it was loaded by.
     pub fn title_in(&self, lang: Lang) -> &str {
         self.inner.name_in(lang).unwrap_or(&self.label.puzzle)
     }
 
-    /// The file's `about`.
-    pub fn about(&self) -> Option<&str> {
-        self.about_in(Lang::En)
-    }
-
-    /// As [`Self::about`], in one of the languages that the file gives it in.
+    /// The file's `about`, in that language if it gives both.
     pub fn about_in(&self, lang: Lang) -> Option<&str> {
         self.inner.about_in(lang)
     }
@@ -91,14 +81,6 @@ impl Puzzle {
             &self.label.puzzle,
             self.inner.starting_from(position)?,
         ))
-    }
-
-    /// The puzzle as a planning task, whose cheapest plan costs what its shortest solution does.
-    ///
-    /// # Errors
-    /// If it needs more than 100,000 ground actions, or has consequences, or both turns and runs.
-    pub fn pddl(&self) -> Result<Pddl, Error> {
-        self.inner.to_pddl()
     }
 
     pub(crate) fn inner(&self) -> &fewest_puzzle::Puzzle {
@@ -137,10 +119,11 @@ impl Puzzle {
 }
 
 impl crate::Solver {
-    /// As [`Puzzle::pddl`], within this solver's limits.
+    /// The puzzle as a planning task, whose cheapest plan costs what its shortest solution does.
     ///
     /// # Errors
-    /// Those of [`Puzzle::pddl`], or one with an [`Error::limit`] where a limit stopped it.
+    /// If it needs more than 100,000 ground actions, or has consequences, or both turns and runs;
+    /// or one with an [`Error::limit`] where a limit stopped it.
     pub fn pddl(&self, puzzle: &Puzzle) -> Result<Pddl, Error> {
         puzzle.inner.to_pddl_within(&self.budget().meter())
     }

@@ -16,8 +16,8 @@ use std::sync::Arc;
 /// use fewest::{Puzzle, Session, Solver};
 ///
 /// let mut game = Session::new(&Puzzle::load("ferry")?);
-/// assert_eq!(game.legal_moves()?, ["farmer+chicken"]);
 /// let solver = Solver::new();
+/// assert_eq!(solver.legal_moves(&game)?, ["farmer+chicken"]);
 /// while let Some(next) = solver.hint(&game)?.found().and_then(|hint| hint.next.clone()) {
 ///     game.play(&next)?;
 /// }
@@ -81,14 +81,6 @@ impl Session {
         self.turns()
             .last()
             .map_or(self.starts_solved, |turn| turn.solves)
-    }
-
-    /// The text of each move that can be made now; none once the puzzle is solved.
-    ///
-    /// # Errors
-    /// If an expression of the puzzle fails in this position.
-    pub fn legal_moves(&self) -> Result<Vec<String>, Error> {
-        Ok(self.steps()?.into_iter().map(|(text, _)| text).collect())
     }
 
     /// Makes a move, and forgets any that could be redone.
@@ -254,10 +246,11 @@ impl std::fmt::Debug for Session {
 }
 
 impl Solver {
-    /// As [`Session::legal_moves`], within this solver's limits: a position may have millions of runs.
+    /// The text of each move that can be made now; none once the puzzle is solved.
     ///
     /// # Errors
-    /// Those of [`Session::legal_moves`], or one with an [`Error::limit`].
+    /// If an expression of the puzzle fails in this position. A position may have millions of runs,
+    /// so the error may also have an [`Error::limit`].
     pub fn legal_moves(&self, session: &Session) -> Result<Vec<String>, Error> {
         let steps = session.steps_within(&self.budget().meter())?;
         Ok(steps.into_iter().map(|(text, _)| text).collect())

@@ -1,11 +1,13 @@
 //! Searches that outgrow one machine's memory: a folder for their layers, and hosts to share them.
 
-use crate::{Answer, Error, Exploration, Limit, Puzzle, Scope, Solution, Solver, Words};
-use fewest_disk::{Alone, Listener, Note, Peers};
+use crate::{
+    Answer, Error, Exploration, Lang, Limit, Puzzle, Scope, Solution, Solver, Words, words,
+};
+use fewest_disk::{Alone, Listener, Peers};
 use fewest_search::{Budget, Stop, Verdict};
 use std::path::PathBuf;
 
-/// Where [`Solver::explore_at`] and [`Solver::solve_at`] keep their layers. The default is this
+/// Where [`Solver::explore_with`] and [`Solver::solve_with`] keep their layers. The default is this
 /// process's memory, as for [`Solver::explore`] and [`Solver::solve`].
 ///
 /// ```
@@ -13,7 +15,7 @@ use std::path::PathBuf;
 ///
 /// let folder = tempfile::tempdir()?;
 /// let site = Site::new().work_dir(folder.path());
-/// let found = Solver::new().explore_at(&Puzzle::load("hanoi")?, &site)?;
+/// let found = Solver::new().explore_with(&Puzzle::load("hanoi")?, &site)?;
 /// assert_eq!(found.positions, 6561u32.into());
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
@@ -58,6 +60,17 @@ impl Site {
         self.work_dir.is_none()
     }
 
+    pub(crate) fn only_for_one_search() -> Error {
+        let cause = words!(
+            "`--work-dir` and `--hosts` serve one breadth-first search of one puzzle",
+            "`--work-dir` 和 `--hosts` 只用于对单个谜题的一次广度优先搜索"
+        );
+        Error::new(cause).hint(words!(
+            "give one puzzle, variant and start, without `--exactly` or `--max-moves`",
+            "请只给一个谜题、一个变体和一个起点，且不要加 `--exactly` 或 `--max-moves`"
+        ))
+    }
+
     /// Runs `search` once the hosts have met, unless a limit comes first.
     fn run<T>(
         &self,
@@ -93,11 +106,14 @@ impl Site {
     }
 }
 
-/// What follows a note's last semicolon says what to do, and becomes the hint.
-fn error(Note { en, zh }: Note) -> Error {
-    match (en.rsplit_once("; "), zh.rsplit_once('；')) {
+/// What follows a sentence's last semicolon says what to do, and becomes the hint.
+fn error(why: Words) -> Error {
+    match (
+        why.get(Lang::En).rsplit_once("; "),
+        why.get(Lang::Zh).rsplit_once('；'),
+    ) {
         (Some(en), Some(zh)) => Error::new(Words::new(en.0, zh.0)).hint(Words::new(en.1, zh.1)),
-        _ => Error::new(Words::new(en, zh)),
+        _ => Error::new(why),
     }
 }
 
@@ -107,7 +123,7 @@ impl Solver {
     /// # Errors
     /// Also if the folder is damaged, in use or another search's, or if a host is absent or has
     /// another puzzle or version. A full disk and a lost host are limits, not errors.
-    pub fn explore_at(&self, puzzle: &Puzzle, site: &Site) -> Result<Exploration, Error> {
+    pub fn explore_with(&self, puzzle: &Puzzle, site: &Site) -> Result<Exploration, Error> {
         if site.is_in_memory() {
             return self.explore(puzzle);
         }
@@ -122,14 +138,11 @@ impl Solver {
         Ok(Exploration::new(puzzle, found, self.lang))
     }
 
-    /// As [`Self::solve`]. With a folder or hosts, the search is breadth-first from the start.
-    ///
-    /// # Errors
-    /// As for [`Self::explore_at`].
-    pub fn solve_at(&self, puzzle: &Puzzle, site: &Site) -> Result<Answer<Solution>, Error> {
-        if site.is_in_memory() {
-            return self.solve(puzzle);
-        }
+    pub(crate) fn solve_in_layers(
+        &self,
+        puzzle: &Puzzle,
+        site: &Site,
+    ) -> Result<Answer<Solution>, Error> {
         let budget = &self.budget();
         let found = site.run(puzzle, budget, &self.surroundings(), |at| {
             fewest_disk::solve(puzzle.model(), at, budget)

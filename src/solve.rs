@@ -1,7 +1,7 @@
 //! One solution, and the words for what a search proved.
 
 use crate::{
-    Answer, Error, Moves, Puzzle, Scope, Solution, Solver, Verdict, Words, phrases, words,
+    Answer, Error, Moves, Puzzle, Scope, Site, Solution, Solver, Verdict, Words, phrases, words,
 };
 use fewest_model::{Fault, Proof};
 use fewest_search::{Stop, Verdict as Found};
@@ -19,6 +19,7 @@ use fewest_search::{Stop, Verdict as Found};
 pub struct SolveOptions {
     scope: Scope,
     any: bool,
+    site: Site,
 }
 
 impl SolveOptions {
@@ -41,6 +42,14 @@ impl SolveOptions {
         self.any = any;
         self
     }
+
+    /// Keeps the layers at `site`. With a folder or hosts, the search is breadth-first from the
+    /// start, and so is only for a shortest solution.
+    #[must_use]
+    pub fn site(mut self, site: Site) -> Self {
+        self.site = site;
+        self
+    }
 }
 
 impl Solver {
@@ -52,23 +61,21 @@ impl Solver {
         self.solve_with(puzzle, &SolveOptions::new())
     }
 
-    /// Finds a cheapest solution among those in `scope`.
-    ///
-    /// # Errors
-    /// As for [`Self::solve`].
-    pub fn solve_within(&self, puzzle: &Puzzle, scope: Scope) -> Result<Answer<Solution>, Error> {
-        self.solve_with(puzzle, &SolveOptions::new().scope(scope))
-    }
-
     /// Finds a solution as `options` say.
     ///
     /// # Errors
-    /// As for [`Self::solve`].
+    /// As for [`Self::solve`]; with a site, as for [`Self::explore_with`].
     pub fn solve_with(
         &self,
         puzzle: &Puzzle,
         options: &SolveOptions,
     ) -> Result<Answer<Solution>, Error> {
+        if !options.site.is_in_memory() {
+            return match options.scope.moves == Moves::Shortest && !options.any {
+                true => self.solve_in_layers(puzzle, &options.site),
+                false => Err(Site::only_for_one_search()),
+            };
+        }
         let solver = self.started();
         solver.take_stock();
         let (scope, searcher) = (options.scope, &solver.budget());

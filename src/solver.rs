@@ -3,7 +3,7 @@
 use crate::cache::Cache;
 use crate::surplus::Surplus;
 use crate::{Engine, Lang, Limit, Progress, Words, events, machine, words};
-use fewest_disk::{Listener, Note};
+use fewest_disk::Listener;
 use fewest_search::{Event, Host, Searcher};
 use std::fmt;
 use std::path::PathBuf;
@@ -224,12 +224,12 @@ impl Surroundings {
 }
 
 impl Listener for Surroundings {
-    fn explain(&self, Note { en, zh }: Note) {
-        self.tell(&Words::new(en, zh));
+    fn explain(&self, sentence: Words) {
+        self.tell(&sentence);
     }
 
-    fn warn(&self, Note { en, zh }: Note) {
-        self.observer.warn(Words::new(en, zh).get(self.lang));
+    fn warn(&self, sentence: Words) {
+        self.observer.warn(sentence.get(self.lang));
     }
 }
 

@@ -83,7 +83,7 @@ impl Source {
     /// Reads a file or, if there is none at that path, takes the built-in puzzle of that name.
     ///
     /// # Errors
-    /// If there is neither, or as for [`Self::from_bytes`].
+    /// If there is neither, or as for [`Self::import_with`].
     pub fn open(name_or_path: impl AsRef<Path>) -> Result<Self, Error> {
         Self::open_with(name_or_path, &Import::default(), None)
     }
@@ -104,43 +104,29 @@ impl Source {
     /// Reads the text of a puzzle file. Answers and errors call it `name`.
     ///
     /// # Errors
-    /// As for [`Self::from_bytes`].
+    /// As for [`Self::import_with`].
     pub fn from_text(name: &str, text: &str) -> Result<Self, Error> {
-        Self::from_bytes(name, text.as_bytes())
+        Self::import_with(name, text.as_bytes(), &Import::default(), None)
     }
 
-    /// Reads a puzzle file in UTF-8, UTF-16 or GBK, or a file whose format [`Self::import`] can guess.
-    ///
-    /// # Errors
-    /// If it is not TOML, or has a key that is unknown or has no effect.
-    pub fn from_bytes(name: &str, bytes: &[u8]) -> Result<Self, Error> {
-        Ok(Self::new(name, PuzzleFile::parse(name, bytes)?))
-    }
-
-    /// Reads Rush Hour boards, sliding tiles or Sokoban levels. Several puzzles in one file become
-    /// the variants `1`, `2` and so on, and [`Self::text`] gives them as a puzzle file.
+    /// Reads a puzzle file, Rush Hour boards, sliding tiles or Sokoban levels. Several puzzles in one
+    /// file become the variants `1`, `2` and so on, and [`Self::text`] gives them as a puzzle file.
+    /// `goal` is for sliding tiles: `spiral`, or a position.
     ///
     /// ```
     /// use fewest::{Case, Import, Source};
     ///
     /// let mut import = Import::default();
     /// import.size = Some((2, 3));
-    /// let puzzle = Source::import("tiles", b"1 2 3 4 0 5", &import)?.puzzle(&Case::default())?;
+    /// let puzzle = Source::import_with("tiles", b"1 2 3 4 0 5", &import, None)?.puzzle(&Case::default())?;
     /// assert_eq!(fewest::Solver::default().solve(&puzzle)?.found().unwrap().length, 1);
     /// # Ok::<(), fewest::Error>(())
     /// ```
     ///
     /// # Errors
-    /// If the format cannot be told, or the file's only puzzle is malformed. One malformed puzzle
-    /// among several is an error of its own variant.
-    pub fn import(name: &str, bytes: &[u8], import: &Import) -> Result<Self, Error> {
-        Self::import_with(name, bytes, import, None)
-    }
-
-    /// As [`Self::import`], with another `goal` for sliding tiles: `spiral`, or a position.
-    ///
-    /// # Errors
-    /// As for [`Self::import`], or if `goal` is neither.
+    /// If the format cannot be told, a puzzle file is not TOML or has a key that is unknown or has no
+    /// effect, or an imported file's only puzzle is malformed. One malformed puzzle among several is
+    /// an error of its own variant.
     pub fn import_with(
         name: &str,
         bytes: &[u8],

@@ -148,7 +148,7 @@ impl Solver {
 
     fn count(&self, py: Python<'_>, of: &Puzzle, range: Range) -> PyResult<String> {
         let scope = range.scope()?;
-        let answer = ask(py, &self.0, |solver| solver.count_within(&of.puzzle, scope))?;
+        let answer = ask(py, &self.0, |solver| solver.count_with(&of.puzzle, scope))?;
         Ok(json(&answer.map_err(raise(of.lang))?))
     }
 

@@ -1,8 +1,8 @@
 //! What each background search of `play` and `serve` may spend, and how one is called off.
 
 use super::args::{parse_seconds, parse_size};
-use super::usage::text;
-use crate::{Lang, Limit, Observer, Progress, Solver, machine};
+use super::usage::say;
+use crate::{Lang, Limit, Observer, Progress, Solver, machine, words};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
@@ -12,17 +12,17 @@ pub const MOST_SEARCHES: usize = 6;
 const USUAL_MEMORY: usize = 1 << 30;
 
 #[derive(Clone, Copy, clap::Args)]
-#[command(next_help_heading = text("Resources", "资源"))]
+#[command(next_help_heading = say(words!("Resources", "资源")))]
 pub struct Allowance {
     #[arg(long, value_name = "SECONDS", value_parser = parse_seconds, default_value = "30")]
     #[arg(hide_default_value = true, allow_negative_numbers = true)]
-    #[arg(help = text("Time for each search (default: 30)", "每次搜索可用的时间（默认 30）"))]
+    #[arg(help = say(words!("Time for each search (default: 30)", "每次搜索可用的时间（默认 30）")))]
     timeout: Duration,
     #[arg(long, value_name = "SIZE", value_parser = parse_size)]
-    #[arg(help = text(
+    #[arg(help = say(words!(
         "Memory for each search (default: 1G, or less where little is free)",
         "每次搜索可用的内存（默认 1G，空闲内存不足时更少）",
-    ))]
+    )))]
     memory: Option<usize>,
 }
 

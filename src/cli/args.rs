@@ -2,11 +2,11 @@
 
 use super::cases::Job;
 use super::console::{Console, Style};
-use super::usage::text;
+use super::usage::say;
 use super::watch::Watch;
 use super::watchdog::{self, Phase};
 use crate::solver::MOST_THREADS;
-use crate::{Engine, Error, Moves, Puzzle, Revisit, Scope, Solver, machine};
+use crate::{Engine, Error, Moves, Puzzle, Revisit, Scope, Solver, machine, words};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
@@ -15,19 +15,19 @@ use std::time::Duration;
 const OVERHEAD: usize = 2 << 20;
 
 #[derive(clap::Args)]
-#[command(next_help_heading = text("Which solutions", "选择解"))]
+#[command(next_help_heading = say(words!("Which solutions", "选择解")))]
 pub struct ScopeArgs {
     #[arg(long, value_name = "N", group = "range", allow_negative_numbers = true)]
-    #[arg(help = text("Solutions of exactly N moves, not the shortest", "恰好 N 步的解，而不是最短解"))]
+    #[arg(help = say(words!("Solutions of exactly N moves, not the shortest", "恰好 N 步的解，而不是最短解")))]
     exactly: Option<u64>,
     #[arg(long, value_name = "N", group = "range", allow_negative_numbers = true)]
-    #[arg(help = text("Solutions of up to N moves", "不超过 N 步的解"))]
+    #[arg(help = say(words!("Solutions of up to N moves", "不超过 N 步的解")))]
     max_moves: Option<u64>,
     #[arg(long, value_name = "RULE", value_parser = one_of(Revisit::ALL, Revisit::name))]
-    #[arg(help = text(
+    #[arg(help = say(words!(
         "Whether those may return to a position: never (default), no-undo (not to the one just left), any",
         "这些解能否回到走过的局面：never 不能（默认），no-undo 不能立刻退回，any 随意",
-    ), hide_possible_values = true)]
+    )), hide_possible_values = true)]
     revisit: Option<Revisit>,
 }
 
@@ -43,51 +43,51 @@ impl ScopeArgs {
 }
 
 #[derive(clap::Args)]
-#[command(next_help_heading = text("Output", "输出"))]
+#[command(next_help_heading = say(words!("Output", "输出")))]
 pub struct OutputArgs {
-    #[arg(long, help = text("One JSON object a line", "每行输出一个 JSON 对象"))]
+    #[arg(long, help = say(words!("One JSON object a line", "每行输出一个 JSON 对象")))]
     pub json: bool,
     #[arg(long, conflicts_with = "json")]
-    #[arg(help = text("A table of comma-separated values", "输出 CSV 表格"))]
+    #[arg(help = say(words!("A table of comma-separated values", "输出 CSV 表格")))]
     pub csv: bool,
-    #[arg(long, help = text("Moves without pictures", "只列步骤，不画图"))]
+    #[arg(long, help = say(words!("Moves without pictures", "只列步骤，不画图")))]
     pub brief: bool,
 }
 
 #[derive(clap::Args)]
-#[command(next_help_heading = text("Resources", "资源"))]
+#[command(next_help_heading = say(words!("Resources", "资源")))]
 pub struct ResourceArgs {
     #[arg(long, value_name = "N", value_parser = parse_threads, allow_negative_numbers = true)]
-    #[arg(help = text("How many threads to use (default: every core)", "使用的线程数（默认用上所有核心）"))]
+    #[arg(help = say(words!("How many threads to use (default: every core)", "使用的线程数（默认用上所有核心）")))]
     threads: Option<usize>,
     #[arg(long, value_name = "SIZE", value_parser = parse_size)]
-    #[arg(help = text(
+    #[arg(help = say(words!(
         "Memory for the whole run, such as 2G (default: three quarters of what is free)",
         "整个进程可用的内存，如 2G（默认为空闲内存的四分之三）",
-    ))]
+    )))]
     memory: Option<usize>,
     #[arg(long, value_name = "SECONDS", value_parser = parse_seconds, allow_negative_numbers = true)]
-    #[arg(help = text(
+    #[arg(help = say(words!(
         "Stop the run after this long, and say what is proven",
         "运行这么多秒后停止，并说明已证明的结论",
-    ))]
+    )))]
     timeout: Option<Duration>,
     #[arg(long, value_name = "SECONDS", value_parser = parse_seconds, allow_negative_numbers = true)]
-    #[arg(help = text(
+    #[arg(help = say(words!(
         "Stop each case after this long, and go on to the next",
         "每个情形最多运行这么多秒，然后继续下一个",
-    ))]
+    )))]
     timeout_each: Option<Duration>,
     #[arg(long, value_name = "NAME", value_parser = one_of(Engine::ALL, Engine::name))]
-    #[arg(help = text("Override the choice of search", "指定搜索方法，不自动选择"))]
+    #[arg(help = say(words!("Override the choice of search", "指定搜索方法，不自动选择")))]
     engine: Option<Engine>,
-    #[arg(long, help = text("Say how the search is chosen, and why", "说明选用了哪种搜索方法及其原因"))]
+    #[arg(long, help = say(words!("Say how the search is chosen, and why", "说明选用了哪种搜索方法及其原因")))]
     explain: bool,
     #[arg(long)]
-    #[arg(help = text(
+    #[arg(help = say(words!(
         "Neither read nor write distance tables on disk (FEWEST_CACHE_DIR says where they are)",
         "不读写磁盘上缓存的距离表（缓存位置由 FEWEST_CACHE_DIR 指定）",
-    ))]
+    )))]
     no_cache: bool,
 }
 
@@ -197,29 +197,29 @@ pub fn one_of<T: Copy + Send + Sync + 'static>(
         .try_map(move |given| named(given).ok_or(""))
 }
 
-fn parse_threads(given: &str) -> Result<usize, &'static str> {
+fn parse_threads(given: &str) -> Result<usize, String> {
     let threads = given
         .parse()
         .ok()
         .filter(|n| (1..=MOST_THREADS).contains(n));
-    threads.ok_or(text(
+    threads.ok_or(say(words!(
         "write a whole number from 1 to 4096",
         "请写 1 到 4096 之间的整数",
-    ))
+    )))
 }
 
-pub fn parse_seconds(given: &str) -> Result<Duration, &'static str> {
+pub fn parse_seconds(given: &str) -> Result<Duration, String> {
     let seconds = given.strip_suffix('s').unwrap_or(given).parse().ok();
     let time = seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-    time.ok_or(text(
+    time.ok_or(say(words!(
         "write a number of seconds, such as 30 or 0.5",
         "请写秒数，如 30 或 0.5",
-    ))
+    )))
 }
 
-pub fn parse_size(given: &str) -> Result<usize, &'static str> {
-    crate::parse_size(given).ok_or(text(
+pub fn parse_size(given: &str) -> Result<usize, String> {
+    crate::parse_size(given).ok_or(say(words!(
         "write a size such as 500M or 2G",
         "请写内存大小，如 500M 或 2G",
-    ))
+    )))
 }

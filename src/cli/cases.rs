@@ -4,7 +4,7 @@ use super::Failure;
 use super::console::{Console, Style};
 use super::import::ImportArgs;
 use super::starts::Starts;
-use super::usage::text;
+use super::usage::say;
 use crate::{Case, Error, Label, Limit, Puzzle, Solver, Source, phrases, words};
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
@@ -15,12 +15,12 @@ pub const MOST_CASES: usize = 100_000;
 
 #[derive(clap::Args)]
 pub struct PuzzleArgs {
-    #[arg(help = text(
+    #[arg(help = say(words!(
         "A puzzle file, - for standard input, or a name from `fewest catalog`",
         "谜题文件；- 表示标准输入；也可以是 `fewest catalog` 里的名字",
-    ))]
+    )))]
     pub puzzle: PathBuf,
-    #[command(flatten, next_help_heading = text("Which puzzle", "选择谜题"))]
+    #[command(flatten, next_help_heading = say(words!("Which puzzle", "选择谜题")))]
     pub choice: Choice,
     #[command(flatten)]
     pub import: ImportArgs,
@@ -29,27 +29,27 @@ pub struct PuzzleArgs {
 #[derive(clap::Args)]
 pub struct Choice {
     #[arg(long, value_name = "NAME=VALUE", value_parser = parse_setting)]
-    #[arg(help = text(
+    #[arg(help = say(words!(
         "Set a parameter: n=4, or n=2..6 for each in turn",
         "设置参数：n=4；写 n=2..6 则逐个运行",
-    ))]
+    )))]
     set: Vec<Setting>,
-    #[arg(long, value_name = "NAME", help = text("Use a variant of the file", "使用文件中的某个变体"))]
+    #[arg(long, value_name = "NAME", help = say(words!("Use a variant of the file", "使用文件中的某个变体")))]
     variant: Option<String>,
     #[arg(long, conflicts_with = "variant")]
-    #[arg(help = text("Run the file and each of its variants", "运行文件本身及其所有变体"))]
+    #[arg(help = say(words!("Run the file and each of its variants", "运行文件本身及其所有变体")))]
     all_variants: bool,
     #[arg(long, value_name = "move|line|piece|push")]
-    #[arg(help = text(
+    #[arg(help = say(words!(
         "On a board, count each move, each straight run, each run by one piece, or only pushes",
         "棋盘的计步方式：每走一下、每段直线、同一棋子连续走算一步，或只计推的次数",
-    ))]
+    )))]
     metric: Option<String>,
     #[arg(long, value_name = "NAME")]
-    #[arg(help = text("Leave out the moves and consequences of this name", "去掉叫这个名字的走法和连锁反应"))]
+    #[arg(help = say(words!("Leave out the moves and consequences of this name", "去掉叫这个名字的走法和连锁反应")))]
     without: Vec<String>,
     #[arg(long, value_name = "POSITION", allow_hyphen_values = true)]
-    #[arg(help = text("Start from this position", "从这个局面开始"))]
+    #[arg(help = say(words!("Start from this position", "从这个局面开始")))]
     from: Option<String>,
 }
 
@@ -318,21 +318,23 @@ impl Job {
     }
 }
 
-fn parse_setting(given: &str) -> Result<Setting, &'static str> {
-    let malformed = text(
-        "write a name and a whole number, such as n=4, or a range, such as n=2..6",
-        "请写参数名和整数，如 n=4；或写范围，如 n=2..6",
-    );
-    let (name, value) = given.split_once(['=', '＝']).ok_or(malformed)?;
+fn parse_setting(given: &str) -> Result<Setting, String> {
+    let malformed = || {
+        say(words!(
+            "write a name and a whole number, such as n=4, or a range, such as n=2..6",
+            "请写参数名和整数，如 n=4；或写范围，如 n=2..6",
+        ))
+    };
+    let (name, value) = given.split_once(['=', '＝']).ok_or_else(malformed)?;
     let range = value.split_once("..=").or(value.split_once(".."));
     let (first, last) = range.unwrap_or((value, value));
-    let number = |digits: &str| digits.trim().parse::<i64>().map_err(|_| malformed);
+    let number = |digits: &str| digits.trim().parse::<i64>().map_err(|_| malformed());
     let values = number(first)?..=number(last)?;
     if values.is_empty() {
-        return Err(text(
+        return Err(say(words!(
             "put the smaller end of the range first",
             "范围请从小写到大",
-        ));
+        )));
     }
     Ok(Setting {
         name: name.trim().to_owned(),

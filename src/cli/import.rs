@@ -2,8 +2,8 @@
 
 use super::args::one_of;
 use super::input;
-use super::usage::text;
-use crate::{Blank, Error, FileFormat, Import, Source};
+use super::usage::say;
+use crate::{Blank, Error, FileFormat, Import, Source, words};
 use clap::builder::TypedValueParser;
 use std::path::Path;
 
@@ -13,34 +13,34 @@ const SMALL_FILE: usize = 16 << 10;
 const BLANKS: &[(&str, Blank)] = &[("first", Blank::First), ("last", Blank::Last)];
 
 #[derive(Clone, clap::Args)]
-#[command(next_help_heading = text("Other formats", "其他格式"))]
+#[command(next_help_heading = say(words!("Other formats", "其他格式")))]
 pub struct ImportArgs {
     #[arg(long, ignore_case = true, value_parser = one_of(FileFormat::ALL, FileFormat::name))]
-    #[arg(help = text(
+    #[arg(help = say(words!(
         "Read a puzzle file, Rush Hour boards, sliding tiles or Sokoban levels; guessed by default",
         "按谜题文件、塞车时间、数字滑块或推箱子的格式读取；默认自动识别",
-    ))]
+    )))]
     format: Option<FileFormat>,
     #[arg(long, value_name = "ROWSxCOLUMNS", value_parser = parse_size)]
-    #[arg(help = text("The shape of sliding tiles that are not square", "数字滑块不是正方形时的行数和列数"))]
+    #[arg(help = say(words!("The shape of sliding tiles that are not square", "数字滑块不是正方形时的行数和列数")))]
     size: Option<(usize, usize)>,
     #[arg(long, ignore_case = true, value_parser = one_of(BLANKS, |named| named.0).map(|named| named.1))]
-    #[arg(help = text(
+    #[arg(help = say(words!(
         "Where the goal of sliding tiles has its gap; last by default",
         "数字滑块的目标里空位在最前还是最后；默认在最后",
-    ))]
+    )))]
     blank: Option<Blank>,
     #[arg(long, value_name = "spiral|POSITION", allow_hyphen_values = true)]
-    #[arg(help = text(
+    #[arg(help = say(words!(
         "Another goal for sliding tiles, such as 123/804/765",
         "数字滑块的其他目标：spiral（螺旋），或 123/804/765 这样的局面",
-    ))]
+    )))]
     goal: Option<String>,
     #[arg(long, value_name = "LETTER", value_parser = parse_car)]
-    #[arg(help = text(
+    #[arg(help = say(words!(
         "The Rush Hour car to free; by default the X, A or R in the exit row",
         "塞车时间里要开出去的车；默认是出口那一行的 X、A 或 R",
-    ))]
+    )))]
     car: Option<char>,
 }
 
@@ -60,23 +60,23 @@ impl ImportArgs {
     }
 }
 
-fn parse_size(given: &str) -> Result<(usize, usize), &'static str> {
+fn parse_size(given: &str) -> Result<(usize, usize), String> {
     let side = |digits: &str| digits.trim().parse().ok().filter(|&side| side > 0);
     let sides = given.split_once(['x', 'X', '×', '*']);
     let size = sides.and_then(|(rows, columns)| side(rows).zip(side(columns)));
-    size.ok_or(text(
+    size.ok_or(say(words!(
         "write rows, then columns, such as 3x4",
         "请先写行数，再写列数，如 3x4",
-    ))
+    )))
 }
 
-fn parse_car(given: &str) -> Result<char, &'static str> {
+fn parse_car(given: &str) -> Result<char, String> {
     let letter = given
         .parse()
         .ok()
         .filter(|sign: &char| sign.is_alphanumeric());
-    letter.ok_or(text(
+    letter.ok_or(say(words!(
         "write the car's letter, such as X",
         "请写那辆车的字母，如 X",
-    ))
+    )))
 }

@@ -31,34 +31,34 @@ mod usage;
 mod watch;
 mod watchdog;
 
-use crate::{Error, Lang};
+use crate::{Error, Lang, words};
 use clap::{CommandFactory, FromArgMatches, Parser};
 use console::Console;
 use std::ffi::OsString;
 use std::io;
-use usage::text;
+use usage::say;
 
 #[derive(Parser)]
 #[command(name = "fewest", bin_name = "fewest", version, max_term_width = 100)]
-#[command(about = text(
+#[command(about = say(words!(
     "Shortest solutions, with proof, and exact counts for move puzzles",
     "求解走子类谜题：给出经过证明的最短解和精确的解数",
-))]
-#[command(after_help = text(
+)))]
+#[command(after_help = say(words!(
     "To begin: fewest solve english-sixteen, or fewest catalog\n\
      Exit status: 0 answered, 1 proven no, 2 bad input, 3 stopped at a limit",
     "入门：fewest solve english-sixteen，或 fewest catalog\n\
      退出状态：0 已作答，1 已证明不行，2 输入有误，3 因达到限制而停止",
-))]
+)))]
 struct Cli {
     #[command(subcommand)]
     command: commands::Command,
     // Declared for the help and for checking. `usage::language` has already read it.
     #[arg(long, global = true, value_name = "en|zh", value_parser = usage::parse_lang)]
-    #[arg(display_order = 900, help = text(
+    #[arg(display_order = 900, help = say(words!(
         "The language of messages (default: that of the system)",
         "消息的语言（默认跟随系统区域设置）",
-    ))]
+    )))]
     lang: Option<Lang>,
     // A script may give these to any command. Those that they change declare them again, with help.
     #[arg(long, global = true, hide = true)]

@@ -6,7 +6,7 @@ use super::cases::{Cases, Job, Layout, MOST_CASES};
 use super::console::{Console, Style};
 use super::rows::{Row, Rows};
 use super::{Ending, Failure, Status, json};
-use crate::{Error, Fate, Limit, Outcome, Puzzle, Solver, Stoppable, phrases, words};
+use crate::{Error, Fate, Limit, Outcome, Puzzle, Solver, Stoppable, Words, phrases, words};
 use serde::Serialize;
 use std::cell::Cell;
 use std::io::{self, Write};
@@ -14,8 +14,8 @@ use std::io::{self, Write};
 /// The table of a run may take half its memory, or else this many bytes.
 const LEAST_TABLE: usize = 1 << 20;
 
-/// A column of a table: its name in CSV, and its heading in English and in Chinese.
-pub struct Column(pub &'static str, pub &'static str, pub &'static str);
+/// A column of a table: its name in CSV, and its heading.
+pub type Column = (&'static str, Words);
 
 /// An answer, as the command line shows it. Its JSON is its `Serialize`.
 pub trait Report: Serialize + Send + Sync {

@@ -109,16 +109,14 @@ impl Rows {
     }
 
     fn headings<R: Report>(&self) -> Vec<String> {
-        let heading = |&Column(name, en, zh): &Column| match self.lang {
-            None => name.to_owned(),
-            Some(Lang::Zh) => zh.to_owned(),
-            Some(_) => en.to_owned(),
-        };
-        let mut headings = vec![heading(&Column("puzzle", "puzzle", "谜题"))];
-        headings.extend((self.has_titles).then(|| heading(&Column("case", "case", "题号"))));
-        headings.push(heading(&Column("variant", "variant", "变体")));
+        let heading =
+            |(name, words): &Column| self.lang.map_or(*name, |lang| words.get(lang)).to_owned();
+        let mut headings = vec![heading(&("puzzle", Words::fixed("puzzle", "谜题")))];
+        headings
+            .extend((self.has_titles).then(|| heading(&("case", Words::fixed("case", "题号")))));
+        headings.push(heading(&("variant", Words::fixed("variant", "变体"))));
         headings.extend(self.params.iter().cloned());
-        headings.push(heading(&Column("outcome", "outcome", "结果")));
+        headings.push(heading(&("outcome", Words::fixed("outcome", "结果"))));
         headings.extend(R::COLUMNS.iter().map(heading));
         if self.filled > R::COLUMNS.len() {
             headings.extend(R::RARE_COLUMNS.iter().map(heading));

@@ -5,25 +5,25 @@ use super::args::{OutputArgs, ResourceArgs};
 use super::cases::{Cases, Job};
 use super::console::Console;
 use super::report::{Report, answer_each};
-use super::usage::text;
+use super::usage::say;
 use crate::{Error, Limit, Puzzle, Site, Solver, Words, phrases, words};
 use std::path::PathBuf;
 use std::sync::OnceLock;
 
 #[derive(clap::Args)]
-#[command(next_help_heading = text("Large searches", "大规模搜索"))]
+#[command(next_help_heading = say(words!("Large searches", "大规模搜索")))]
 pub struct SiteArgs {
     #[arg(long, value_name = "DIR")]
-    #[arg(help = text(
+    #[arg(help = say(words!(
         "Keep the layers in this folder, and resume from it",
         "把各层局面存入这个文件夹，并可从中接着上次继续",
-    ))]
+    )))]
     work_dir: Option<PathBuf>,
     #[arg(long, value_name = "FILE", requires = "host_index")]
-    #[arg(hide = cfg!(not(feature = "cluster")), help = text(
+    #[arg(hide = cfg!(not(feature = "cluster")), help = say(words!(
         "Share the search between these hosts, one address:port a line (trusted networks only)",
         "由这些主机分担搜索，每行一个“地址:端口”（仅限可信网络）",
-    ))]
+    )))]
     hosts: Option<PathBuf>,
     #[arg(
         long,
@@ -31,10 +31,10 @@ pub struct SiteArgs {
         requires = "hosts",
         allow_negative_numbers = true
     )]
-    #[arg(hide = cfg!(not(feature = "cluster")), help = text(
+    #[arg(hide = cfg!(not(feature = "cluster")), help = say(words!(
         "Which of the hosts this is, from 0; host 0 prints the answer",
         "本机是第几号主机（从 0 起）；答案由第 0 号主机输出",
-    ))]
+    )))]
     host_index: Option<usize>,
 }
 
@@ -44,21 +44,6 @@ pub trait Resumable: Report {
 }
 
 impl SiteArgs {
-    /// Fails if any of the flags is given, for a question that they do not apply to.
-    pub fn refuse(&self) -> Result<(), Error> {
-        if self.work_dir.is_none() && self.hosts.is_none() {
-            return Ok(());
-        }
-        let cause = words!(
-            "`--work-dir` and `--hosts` serve one breadth-first search of one puzzle",
-            "`--work-dir` 和 `--hosts` 只用于对单个谜题的一次广度优先搜索"
-        );
-        Err(Error::new(cause).hint(words!(
-            "give one puzzle, variant and start, without `--exactly` or `--max-moves`",
-            "请只给一个谜题、一个变体和一个起点，且不要加 `--exactly` 或 `--max-moves`"
-        )))
-    }
-
     /// As [`answer_each`], with the question asked at the site that the flags name.
     pub fn answer_each<R: Resumable>(
         &self,
@@ -71,7 +56,9 @@ impl SiteArgs {
         let site = self.site()?;
         let ask = |solver: &Solver, puzzle: &Puzzle| question(solver, puzzle, &site);
         let Some(job) = cases.single() else {
-            self.refuse()?;
+            if !site.is_in_memory() {
+                return Err(Site::only_for_one_search().into());
+            }
             return answer_each(cases, resources, output, console, ask);
         };
         if self.host_index > Some(0) {

@@ -14,8 +14,8 @@ thread_local! {
 }
 
 /// A line of help, or a value parser's complaint, in the language of this run.
-pub fn text(en: &'static str, zh: &'static str) -> &'static str {
-    if LANGUAGE.get() == Lang::Zh { zh } else { en }
+pub fn say(words: Words) -> String {
+    words.get(LANGUAGE.get()).to_owned()
 }
 
 /// Finds the language ahead of parsing, so that a usage error can be told in it.
@@ -97,12 +97,12 @@ fn in_chinese(command: Command) -> Command {
 }
 
 /// Reads `zh`, and also a whole locale such as `zh_CN.UTF-8`.
-pub fn parse_lang(name: &str) -> Result<Lang, &'static str> {
+pub fn parse_lang(name: &str) -> Result<Lang, String> {
     let language = name.split(['_', '-', '.']).next().unwrap_or(name);
     match language.to_ascii_lowercase().as_str() {
         "en" => Ok(Lang::En),
         "zh" => Ok(Lang::Zh),
-        _ => Err(text("write en or zh", "请写 en 或 zh")),
+        _ => Err(say(words!("write en or zh", "请写 en 或 zh"))),
     }
 }
 

@@ -27,44 +27,10 @@ impl Puzzle {
     pub fn svg(&self, lang: Lang) -> String {
         unmetered(|meter| Artist::new(self, lang).ends(meter)).svg()
     }
-
-    /// A numbered sheet of every move of `solution`, with arrows, as the text of an SVG file.
-    ///
-    /// # Errors
-    /// If it is not a solution of this puzzle, or has more than 1,100 moves.
-    pub fn solution_svg(&self, solution: &Solution, lang: Lang) -> Result<String, Error> {
-        let solution = self.adopt(solution)?;
-        Ok(unmetered(|meter| Artist::new(self, lang).sheet(&solution, None, meter)).svg())
-    }
-
-    /// `solution` as an SVG file that plays itself in a loop.
-    ///
-    /// # Errors
-    /// As for [`Self::solution_svg`].
-    pub fn animation_svg(&self, solution: &Solution, lang: Lang) -> Result<String, Error> {
-        let solution = self.adopt(solution)?;
-        let film = unmetered(|meter| Artist::new(self, lang).film(&solution, None, meter));
-        Ok(film.drawing().svg())
-    }
-
-    /// Plays the solution again, since a caller may pass one that another puzzle gave.
-    fn adopt(&self, solution: &Solution) -> Result<Solution, Error> {
-        check_length(solution)?;
-        let own = self.read_solution(&solution.moves).ok();
-        let ends = |it: &Solution| (it.path.first().cloned(), it.path.last().cloned());
-        own.filter(|own| ends(own) == ends(solution))
-            .ok_or_else(|| {
-                let cause = words!(
-                    "this solution belongs to another puzzle",
-                    "这个解属于另一个谜题"
-                );
-                Error::new(cause).hint(words!("solve this puzzle first", "请先求解这个谜题"))
-            })
-    }
 }
 
 impl Solver {
-    /// Written moves as [a sheet](Puzzle::solution_svg) or [an animation](Puzzle::animation_svg),
+    /// Written moves as the text of an SVG file, a numbered sheet or an animation,
     /// within this solver's limits. The inner error is a limit that stopped the drawing.
     ///
     /// # Errors

@@ -2,7 +2,7 @@
 
 use super::{Choice, Reply, UNKNOWN_ROUTE};
 use crate::pictures::Artist;
-use crate::{Error, Lang, Solver, Source, catalog, words};
+use crate::{Error, Import, Lang, Solver, Source, catalog, words};
 use serde::Deserialize;
 use serde_json::json;
 use std::path::Path;
@@ -52,7 +52,11 @@ pub struct Upload {
 }
 
 pub fn convert(Upload { name, bytes }: &Upload) -> Result<Reply, Error> {
-    let (name, text) = editable(name, bytes, Source::from_bytes(name, bytes))?;
+    let (name, text) = editable(
+        name,
+        bytes,
+        Source::import_with(name, bytes, &Import::default(), None),
+    )?;
     Ok(Reply::json(&json!({ "name": name, "text": text })))
 }
 

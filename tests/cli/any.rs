@@ -76,7 +76,7 @@ fn hints_walk_free_moves_one_by_one() {
     let solver = Solver::new();
     let pushes = solver.hint(&game).unwrap().found().unwrap().cost;
     while let Some(next) = solver.hint(&game).unwrap().advice().unwrap().next {
-        assert!(game.legal_moves().unwrap().contains(&next) && game.moves().len() < 100);
+        assert!(solver.legal_moves(&game).unwrap().contains(&next) && game.moves().len() < 100);
         game.play(&next).unwrap();
     }
     assert!(game.is_solved() && game.cost() == pushes && game.moves().len() as u64 > pushes);

@@ -20,12 +20,15 @@ fn every_quick_claim_holds() {
             .count()
             > 50
     );
-    fewest("solve fifteen --variant loyd")
-        .exits(1)
-        .prints("Unsolvable");
     fewest("solve solitaire --brief")
         .exits(0)
         .prints("31 moves");
+}
+
+#[test]
+fn the_claims_of_the_fifteen_puzzle_hold() {
+    let run = fewest("check fifteen --no-cache").exits(0);
+    run.prints("shortest = 57").prints("shortest = unsolvable");
 }
 
 #[test]
@@ -41,7 +44,11 @@ fn the_catalogue_is_the_puzzles_folder_and_each_states_its_rules() {
             .take(1)
             .fold(Case::default(), Case::variant);
         assert!(
-            source.puzzle(&case).unwrap().about().is_some(),
+            source
+                .puzzle(&case)
+                .unwrap()
+                .about_in(fewest::Lang::En)
+                .is_some(),
             "{}",
             entry.name()
         );

@@ -117,8 +117,7 @@ fn it_reads_no_file_but_the_one_it_was_given() {
     for path in [
         "/other.toml",
         "/../other.toml",
-        "/thumbnails/other.toml",
-        "/thumbnails/..%2Fother.toml",
+        "/painter/..%2F..%2Fother.toml",
     ] {
         assert_eq!(
             server.send(&format!("GET {path}"), &server.host(), "").0,

@@ -18,10 +18,10 @@ fn hints_lead_to_the_goal_at_the_least_cost_in_every_kind() {
             let hint = solver.hint(&game).unwrap().found().unwrap().clone();
             assert_eq!(game.cost() + hint.cost, best, "{name}");
             let Some(next) = hint.next else { break };
-            assert!(game.legal_moves().unwrap().contains(&next), "{name}");
+            assert!(solver.legal_moves(&game).unwrap().contains(&next), "{name}");
             game.play(&next).unwrap();
         }
-        assert!(game.is_solved() && game.legal_moves().unwrap().is_empty());
+        assert!(game.is_solved() && solver.legal_moves(&game).unwrap().is_empty());
     }
 }
 
@@ -77,16 +77,16 @@ fn another_puzzles_solution_is_not_drawn() {
     let plain = hanoi(Case::default().set("n", 3));
     let answer = Solver::new().solve(&plain).unwrap();
     let solution = answer.found().unwrap();
-    assert!(
-        plain
-            .solution_svg(solution, Lang::En)
-            .unwrap()
-            .contains(">7. ")
-    );
+    let draw = |puzzle, animated| Solver::new().draw_moves(puzzle, &solution.moves, animated);
+    assert!(draw(&plain, false).unwrap().unwrap().contains(">7. "));
     for other in [
         hanoi(Case::default().set("n", 3).variant("cyclic")),
         hanoi(Case::default()),
     ] {
-        assert!(other.animation_svg(solution, Lang::En).is_err());
+        assert!(
+            Solver::new()
+                .draw_moves(&other, &solution.moves, true)
+                .is_err()
+        );
     }
 }

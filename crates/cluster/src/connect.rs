@@ -4,8 +4,8 @@
 
 use crate::Hosts;
 use fewest_disk::Failure;
-use fewest_disk::{Note, note};
 use fewest_search::Budget;
+use fewest_words::{Words, words};
 use std::io::{ErrorKind, Read, Write};
 use std::net::{SocketAddr, TcpListener, TcpStream, ToSocketAddrs};
 use std::time::{Duration, Instant};
@@ -100,7 +100,7 @@ fn check_reachable(
     let own = &hosts.addresses[hosts.index];
     match resolve(own).first().map(SocketAddr::ip) {
         Some(ip) if ip.is_loopback() && hosts.addresses.iter().any(is_remote) => {
-            Err(Failure::refused(note!(
+            Err(Failure::refused(words!(
                 "this host's own entry, {own}, resolves to the loopback address {ip}, which the \
                  other hosts cannot reach; list its network address, or correct /etc/hosts",
                 "本机的地址 {own} 解析到了回环地址 {ip}，其他主机连不上；请改写成本机的网络地址，或修改 /etc/hosts"
@@ -114,7 +114,7 @@ fn listen(address: &str) -> Result<TcpListener, Failure> {
     let listener = TcpListener::bind(address)
         .and_then(|listener| listener.set_nonblocking(true).map(|()| listener));
     listener.map_err(|error| {
-        Failure::refused(note!(
+        Failure::refused(words!(
             "cannot listen on {address}: {error}; check that the host index names this machine, \
              and that the port is free",
             "无法监听 {address}：{error}；请确认主机编号指的是本机，且端口未被占用"
@@ -129,12 +129,13 @@ fn dial(address: &str) -> Option<TcpStream> {
     (stream.local_addr().ok() != stream.peer_addr().ok()).then_some(stream)
 }
 
-fn absence(hosts: &Hosts, host: usize) -> Note {
-    let Note { en, zh } = hosts.name(host);
+fn absence(hosts: &Hosts, host: usize) -> Words {
+    let host = hosts.name(host);
     let seconds = PATIENCE.as_secs();
-    note!(
-        "{en} did not join within {seconds} s; start the same command on every host",
-        "{zh}在 {seconds} 秒内没有加入；请在每台主机上运行同一条命令"
+    words!(
+        "{host} did not join within {seconds} s; start the same command on every host",
+        "{host}在 {seconds} 秒内没有加入；请在每台主机上运行同一条命令",
+        host
     )
 }
 
@@ -188,23 +189,25 @@ impl Greeting {
         })
     }
 
-    fn objection(&self, hosts: &Hosts, dialled: Option<usize>) -> Option<Note> {
+    fn objection(&self, hosts: &Hosts, dialled: Option<usize>) -> Option<Words> {
         let Self {
             version,
             index,
             count,
         } = self;
-        let Note { en, zh } = hosts.name(dialled.unwrap_or(*index));
+        let host = hosts.name(dialled.unwrap_or(*index));
         let in_place = dialled.map_or(hosts.index < *index && index < count, |host| host == *index);
         if version != VERSION {
-            Some(note!(
-                "{en} runs Fewest {version}, and this host runs {VERSION}; use one version on all",
-                "{zh}运行的是 Fewest {version}，而本机是 {VERSION}；请在所有主机上使用同一版本"
+            Some(words!(
+                "{host} runs Fewest {version}, and this host runs {VERSION}; use one version on all",
+                "{host}运行的是 Fewest {version}，而本机是 {VERSION}；请在所有主机上使用同一版本",
+                host
             ))
         } else if *count != hosts.count() || !in_place {
-            Some(note!(
-                "{en} has a different list of hosts; give all of them the same one",
-                "{zh}的主机列表与本机不同；请给所有主机同一份列表"
+            Some(words!(
+                "{host} has a different list of hosts; give all of them the same one",
+                "{host}的主机列表与本机不同；请给所有主机同一份列表",
+                host
             ))
         } else {
             None

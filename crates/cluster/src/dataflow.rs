@@ -7,9 +7,9 @@ use crate::Hosts;
 use crate::connect::connect;
 use crate::link::Link;
 use crate::status::{Farewell, Status};
-use fewest_disk::note;
 use fewest_disk::{Failure, Peers};
 use fewest_search::Budget;
+use fewest_words::words;
 use serde::{Deserialize, Serialize};
 use std::cell::RefCell;
 use std::collections::BTreeMap;
@@ -74,7 +74,7 @@ impl Cluster {
     pub fn join(hosts: &Hosts, budget: &Budget) -> Result<Self, Failure> {
         let sockets = connect(hosts, budget)?;
         Self::start(hosts, sockets, budget).map_err(|error| {
-            Failure::refused(note!(
+            Failure::refused(words!(
                 "cannot start talking to the other hosts: {error}",
                 "无法与其他主机建立通信：{error}"
             ))

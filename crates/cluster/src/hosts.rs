@@ -1,6 +1,6 @@
 //! The list of a run's hosts, and which of them this process is.
 
-use fewest_disk::{Note, note};
+use fewest_words::{Words, words};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Hosts {
@@ -10,7 +10,7 @@ pub struct Hosts {
 
 impl Hosts {
     /// Reads one `address:port` a line, skipping blank lines and comments from `#` on.
-    pub fn parse(text: &str, index: usize) -> Result<Self, Note> {
+    pub fn parse(text: &str, index: usize) -> Result<Self, Words> {
         let mut addresses: Vec<String> = Vec::new();
         for (line, number) in text.trim_start_matches('\u{feff}').lines().zip(1..) {
             let address = line.split('#').next().unwrap_or_default().trim();
@@ -18,14 +18,14 @@ impl Hosts {
                 continue;
             }
             if !is_address(address) {
-                return Err(note!(
+                return Err(words!(
                     "line {number} of the hosts, {address:?}, is not an address and a port, \
                      such as 10.0.0.7:7100",
                     "主机列表第 {number} 行 {address:?} 不是“地址:端口”的形式（例如 10.0.0.7:7100）"
                 ));
             }
             if addresses.iter().any(|earlier| earlier == address) {
-                return Err(note!(
+                return Err(words!(
                     "line {number} of the hosts repeats {address}; each process needs its own port",
                     "主机列表第 {number} 行重复了 {address}；每个进程需要各自的端口"
                 ));
@@ -33,11 +33,11 @@ impl Hosts {
             addresses.push(address.to_owned());
         }
         match addresses.len().checked_sub(1) {
-            None => Err(note!(
+            None => Err(words!(
                 "the list of hosts is empty; write one address:port a line",
                 "主机列表是空的；请每行写一个“地址:端口”"
             )),
-            Some(last) if index > last => Err(note!(
+            Some(last) if index > last => Err(words!(
                 "there is no host {index}; the hosts are numbered from 0 to {last}",
                 "没有第 {index} 号主机；主机编号是 0 到 {last}"
             )),
@@ -50,9 +50,9 @@ impl Hosts {
     }
 
     /// How a message names a host.
-    pub(crate) fn name(&self, host: usize) -> Note {
+    pub(crate) fn name(&self, host: usize) -> Words {
         let address = self.addresses.get(host).map_or("?", String::as_str);
-        note!("host {host} ({address})", "第 {host} 号主机（{address}）")
+        words!("host {host} ({address})", "第 {host} 号主机（{address}）")
     }
 }
 

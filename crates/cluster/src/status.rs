@@ -2,8 +2,8 @@
 
 use crate::Hosts;
 use fewest_disk::Failure;
-use fewest_disk::{Note, note};
 use fewest_search::Limit;
+use fewest_words::{Lang, Words, words};
 use serde::{Deserialize, Serialize};
 use std::sync::OnceLock;
 
@@ -14,6 +14,13 @@ pub(crate) struct Farewell {
     zh: String,
     /// An error on one host is an error on all. Anything else leaves the finished layers standing.
     is_error: bool,
+}
+
+impl Farewell {
+    fn new(why: &Words, is_error: bool) -> Self {
+        let [en, zh] = [Lang::En, Lang::Zh].map(|lang| why.get(lang).to_owned());
+        Self { en, zh, is_error }
+    }
 }
 
 pub(crate) struct Status {
@@ -37,31 +44,26 @@ impl Status {
         };
         let [en, zh] = [en, zh].map(|text| text.replace(char::is_control, " "));
         match is_error {
-            true => Failure::refused(Note { en, zh }),
-            false => Failure::Stopped(Limit::Host, Some(Note { en, zh })),
+            true => Failure::refused(Words::new(en, zh)),
+            false => Failure::Stopped(Limit::Host, Some(Words::new(en, zh))),
         }
     }
 
     pub(crate) fn lost(&self, host: usize) {
-        let Note { en, zh } = self.hosts.name(host);
-        let Note { en, zh } = note!("lost the connection to {en}", "与{zh}的连接已断开");
-        self.break_off(Farewell {
-            en,
-            zh,
-            is_error: false,
-        });
+        let host = self.hosts.name(host);
+        let why = words!(
+            "lost the connection to {host}",
+            "与{host}的连接已断开",
+            host
+        );
+        self.break_off(Farewell::new(&why, false));
     }
 
     /// This host gives up.
     pub(crate) fn abandon(&self, failure: &Failure) {
-        let Note { en, zh } = self.hosts.name(self.hosts.index);
-        let Note {
-            en: why,
-            zh: why_zh,
-        } = failure.reason();
-        let Note { en, zh } = note!("{en} stopped: {why}", "{zh}已停止：{why_zh}");
-        let is_error = matches!(failure, Failure::Error(_));
-        self.break_off(Farewell { en, zh, is_error });
+        let (host, why) = (self.hosts.name(self.hosts.index), failure.reason());
+        let why = words!("{host} stopped: {why}", "{host}已停止：{why}", host, why);
+        self.break_off(Farewell::new(&why, matches!(failure, Failure::Error(_))));
     }
 
     pub(crate) fn break_off(&self, farewell: Farewell) {

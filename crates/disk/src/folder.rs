@@ -5,7 +5,7 @@
 
 use crate::failure::{At, Failure, Fallible};
 use crate::journal::{self, Entry, Identity, MAGIC, Mark};
-use crate::note;
+use fewest_words::words;
 use std::collections::HashSet;
 use std::fs::{self, File, TryLockError};
 use std::hash::{BuildHasher, RandomState};
@@ -129,7 +129,7 @@ fn lock(path: &Path, folder: &Path) -> Fallible<File> {
     match file.try_lock() {
         Ok(()) => Ok(file),
         Err(TryLockError::Error(error)) => Err(Failure::io(path, &error)),
-        Err(TryLockError::WouldBlock) => Err(Failure::refused(note!(
+        Err(TryLockError::WouldBlock) => Err(Failure::refused(words!(
             "{folder} is in use by another run; wait for it, or choose another folder",
             "{folder} 正被另一个进程使用；请等它结束，或换一个文件夹"
         ))),
@@ -148,7 +148,7 @@ fn read(journal: &mut File, path: &Path) -> Fallible<String> {
     match format {
         Some(format) if format > FORMAT => {
             let path = path.display();
-            Err(Failure::refused(note!(
+            Err(Failure::refused(words!(
                 "{path} has format {format}, and this version of Fewest reads format {FORMAT}; \
                  use a newer version",
                 "{path} 的格式版本是 {format}，而此版本的 Fewest 只能读取格式 {FORMAT}；请使用更新的版本"
@@ -162,18 +162,18 @@ fn check_identity(path: &Path, found: Identity, wanted: Identity) -> Fallible<()
     let path = path.display();
     let Identity { host, hosts, .. } = found;
     let why = if found.puzzle != wanted.puzzle {
-        note!(
+        words!(
             "{path} holds the work of another puzzle or another command; choose another folder",
             "{path} 中保存的是另一个谜题或另一条命令的进度；请换一个文件夹"
         )
     } else if found.encoding != wanted.encoding {
-        note!(
+        words!(
             "{path} was written by a version of Fewest that packs this puzzle differently; \
              finish with that version, or choose another folder",
             "写入 {path} 的 Fewest 版本对此谜题的编码方式不同；请用那个版本继续，或换一个文件夹"
         )
     } else if found != wanted {
-        note!(
+        words!(
             "{path} holds the share of host {host} in a run on {hosts} hosts; \
              resume with the same hosts, or choose another folder",
             "{path} 中保存的是 {hosts} 台主机中第 {host} 号主机的进度；请用相同的主机继续，或换一个文件夹"

@@ -3,11 +3,11 @@
 use crate::failure::{Failure, Fallible};
 use crate::folder::Folder;
 use crate::journal::Entry;
-use crate::note;
 use crate::run::{BlockReader, Run, Store};
 use crate::workers::Workers;
 use fewest_model::Cost;
 use fewest_search::BigUint;
+use fewest_words::words;
 use std::sync::Arc;
 
 /// The positions that the start reaches at one cost and no less.
@@ -106,7 +106,7 @@ fn common_layers(mine: usize, workers: &Workers) -> Fallible<usize> {
     let (least, most) = (counts.iter().min(), counts.iter().max());
     match least.zip(most) {
         Some((&least, &most)) if most - least <= 1 => Ok(least as usize),
-        _ => Err(Failure::refused(note!(
+        _ => Err(Failure::refused(words!(
             "the hosts' work folders are not from one run: they hold {counts:?} layers; \
              give each host the folder it had before, or give all of them empty ones",
             "各主机的工作文件夹不属于同一次运行：它们分别有 {counts:?} 层；请让每台主机使用原来的文件夹，或全部换成空文件夹"

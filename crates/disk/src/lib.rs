@@ -17,7 +17,6 @@ mod journal;
 mod keys;
 mod layers;
 mod merge;
-mod note;
 mod peers;
 mod plan;
 mod run;
@@ -28,14 +27,25 @@ mod trace;
 mod workers;
 
 pub use failure::{Error, Failure};
-pub use note::{Listener, Note};
 pub use peers::{Alone, Peers};
 
 use fewest_model::{Model, Proof};
 use fewest_search::{Context, Exploration, Limit, Solution, Stop, Verdict, disprove};
+use fewest_words::Words;
 use search::{Record, Search};
 use space::{Question, Space};
 use std::path::Path;
+
+/// Hears what the search has to say as it goes.
+pub trait Listener: Sync {
+    /// A choice or a figure, for those who asked.
+    fn explain(&self, _sentence: Words) {}
+
+    /// Something to tell the user at once.
+    fn warn(&self, _sentence: Words) {}
+}
+
+impl Listener for () {}
 
 /// Where a search runs.
 #[derive(Clone, Copy)]

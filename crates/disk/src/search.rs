@@ -14,13 +14,13 @@ use crate::journal::{Entry, Identity};
 use crate::keys::place_of;
 use crate::layers::{Layer, Layers};
 use crate::merge::Merger;
-use crate::note;
 use crate::plan::Plan;
 use crate::run::{Run, Store};
 use crate::space::{ALL_LAYERS, Question, Space};
 use crate::workers::Workers;
 use fewest_model::Cost;
 use fewest_search::{BigUint, Context};
+use fewest_words::words;
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, PoisonError};
@@ -228,13 +228,13 @@ impl<'a> Search<'a> {
             workers, fan_in, ..
         } = self.plan;
         let host = self.listener;
-        host.explain(note!(
+        host.explain(words!(
             "breadth-first search over sorted, compressed runs; threads: {workers}; \
              runs merged at once: {fan_in}",
             "广度优先搜索，各层排序后压缩存放；线程数：{workers}；一次归并的段数：{fan_in}"
         ));
         if let done @ 1.. = self.layers.all.len() {
-            host.explain(note!(
+            host.explain(words!(
                 "resuming; layers already in the work folder: {done}",
                 "接着上次继续；工作文件夹中已完成的层数：{done}"
             ));
@@ -253,11 +253,11 @@ impl<'a> Search<'a> {
             .sum();
         let host = self.workers.peers.index();
         self.listener.explain(match self.workers.peers.count() {
-            1 => note!(
+            1 => words!(
                 "stored {keys} positions in {bytes} bytes",
                 "共存储 {keys} 个局面，占 {bytes} 字节"
             ),
-            _ => note!(
+            _ => words!(
                 "host {host} stored {keys} of {total} positions in {bytes} bytes",
                 "第 {host} 号主机存储了 {total} 个局面中的 {keys} 个，占 {bytes} 字节"
             ),

@@ -3,10 +3,10 @@
 
 use crate::failure::{Failure, Fallible};
 use crate::fingerprint;
-use crate::note;
 use crate::peers::Peers;
 use fewest_model::{Cost, Model, Position};
 use fewest_search::{Batch, BigUint, Budget, Expander, Halt, Keep, Limit, Machine, Symmetry};
+use fewest_words::words;
 
 pub(crate) const ALL_LAYERS: usize = usize::MAX;
 
@@ -86,7 +86,7 @@ impl Space {
             .position(|theirs| *theirs != mine)
         {
             None => Ok(()),
-            Some(host) => Err(Failure::refused(note!(
+            Some(host) => Err(Failure::refused(words!(
                 "hosts {this} and {host} have different puzzles or commands; \
                  run the same command, on the same puzzle, on every host",
                 "第 {this} 号和第 {host} 号主机的谜题或命令不同；请在每台主机上对同一个谜题运行同一条命令"

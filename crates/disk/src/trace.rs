@@ -5,11 +5,11 @@
 use crate::cursor::{Cursor, Span};
 use crate::failure::{Failure, Fallible};
 use crate::layers::Layer;
-use crate::note;
 use crate::search::Search;
 use crate::space::Stepper;
 use fewest_model::Cost;
 use fewest_search::{Halt, Solution};
+use fewest_words::words;
 
 type Key = Vec<u64>;
 
@@ -38,7 +38,7 @@ impl Search<'_> {
         classes.reverse();
         match self.space.unfold(&classes)? {
             Some(path) if left == 0 => Ok(Solution { path, cost }),
-            _ => Err(Failure::refused(note!(
+            _ => Err(Failure::refused(words!(
                 "the stored layers hold a goal but no way to it; start again in an empty folder",
                 "已存储的各层中有目标局面，却找不到通往它的路径；请换一个空文件夹重新开始"
             ))),

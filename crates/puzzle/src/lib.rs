@@ -33,9 +33,9 @@ mod stacks;
 mod state;
 mod steps;
 mod wall_plan;
-mod words;
 
 pub use error::{Error, nearest};
+pub use fewest_words::{Lang, Part, Words, words};
 pub use file::{MAX_FILE_BYTES, decode};
 pub use follow::{Failure, Followed};
 pub use games::{GAMES, Game, PastedLevel};
@@ -48,4 +48,3 @@ pub use reading::{ReadOptions, Reading, json_text, split_answers};
 pub use schema::schema;
 pub use state::State;
 pub use wall_plan::WallPlan;
-pub use words::{Lang, Part, Words};

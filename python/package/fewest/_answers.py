@@ -58,7 +58,7 @@ class Solution(Answer):
     limit: Limit | None = None
     lower_bound: int | None = None
     """At a limit, or for a solution that is only `"found"`: no solution costs less."""
-    best: dict[str, Any] | None = field(default=None, repr=False)
+    best: Solution | None = field(default=None, repr=False)
     """At a limit: a solution that is not proven shortest, if one was found."""
 
     def svg(self, *, animate: bool = False, **resources: Unpack[Resources]) -> str:
@@ -71,7 +71,11 @@ class Solution(Answer):
         return puzzle._solver(resources).draw(puzzle._compiled, self.moves, animate)
 
     def _best_moves(self) -> list[str] | None:
-        return self.best["moves"] if self.best else self.moves
+        return (self.best or self).moves
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        # A stored pickle may hold `best` as the dict of its JSON.
+        self.__dict__.update(_with_best(state, state["_subject"]))
 
     def _repr_svg_(self) -> str | None:
         # A notebook shows the fields where there are no moves, or too many for a picture.
@@ -173,11 +177,21 @@ class Verification(Answer):
 
 def read(kind: type[A], values: dict[str, Any], subject: Puzzle) -> A:
     """The answer about `subject` in a JSON object."""
+    values = _with_best(values, subject)
     answer = kind(
         **{name: values[name] for name in values.keys() & kind.__dataclass_fields__.keys()}
     )
     object.__setattr__(answer, "_subject", subject)
     return answer
+
+
+def _with_best(values: dict[str, Any], subject: Puzzle) -> dict[str, Any]:
+    """The fields of an answer, with its `best` as a solution that was found."""
+    best = values.get("best")
+    if not isinstance(best, dict):
+        return values
+    found = {**values, **best, "outcome": "found", "limit": None, "best": None}
+    return {**values, "best": read(Solution, found, subject)}
 
 
 def with_integers(values: dict[str, Any]) -> dict[str, Any]:

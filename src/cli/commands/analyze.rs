@@ -40,12 +40,12 @@ pub fn run(args: &Args, console: &mut Console) -> Ending {
 
 impl Report for Analysis {
     const COLUMNS: &[Column] = &[
-        Column("positions", "positions", "局面数"),
-        Column("goals", "goals", "目标局面"),
-        Column("dead_ends", "dead ends", "死局"),
-        Column("cost", "shortest", "最短"),
-        Column("solutions", "solutions", "最短解数"),
-        Column("hardest", "hardest", "最难"),
+        ("positions", Words::fixed("positions", "局面数")),
+        ("goals", Words::fixed("goals", "目标局面")),
+        ("dead_ends", Words::fixed("dead ends", "死局")),
+        ("cost", Words::fixed("shortest", "最短")),
+        ("solutions", Words::fixed("solutions", "最短解数")),
+        ("hardest", Words::fixed("hardest", "最难")),
     ];
 
     fn outcome(&self) -> Outcome {

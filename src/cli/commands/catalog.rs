@@ -2,19 +2,19 @@
 
 use crate::catalog::{self, Entry};
 use crate::cli::console::Console;
-use crate::cli::usage::text;
+use crate::cli::usage::say;
 use crate::cli::{Ending, Failure, Status};
 use crate::{Error, Source, words};
 use serde_json::json;
 
 #[derive(clap::Args)]
 pub struct Args {
-    #[arg(help = text(
+    #[arg(help = say(words!(
         "Print this puzzle's file, to start your own from",
         "输出这个谜题的文件，可在它的基础上写自己的谜题",
-    ))]
+    )))]
     name: Option<String>,
-    #[arg(long, help = text("One JSON object a line", "每行输出一个 JSON 对象"))]
+    #[arg(long, help = say(words!("One JSON object a line", "每行输出一个 JSON 对象")))]
     json: bool,
 }
 

@@ -4,7 +4,7 @@ use crate::check::Test;
 use crate::cli::args::ResourceArgs;
 use crate::cli::console::{Console, Style};
 use crate::cli::import::ImportArgs;
-use crate::cli::usage::text;
+use crate::cli::usage::say;
 use crate::cli::{Ending, Failure, Status, show};
 use crate::{Check, Error, Fate, Figure, Label, Limit, Solver, source, words};
 use fewest_draw::text::plain;
@@ -13,20 +13,20 @@ use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
 pub struct Args {
-    #[arg(required = true, value_name = "PATH", help = text(
+    #[arg(required = true, value_name = "PATH", help = say(words!(
         "Puzzle files, folders of them, or built-in names",
         "谜题文件、存放谜题的文件夹，或内置谜题的名字",
-    ))]
+    )))]
     paths: Vec<PathBuf>,
     #[command(flatten)]
     import: ImportArgs,
     #[command(flatten)]
     pub resources: ResourceArgs,
-    #[arg(long, help_heading = text("Output", "输出"))]
-    #[arg(help = text("One JSON object for each claim", "每条断言输出一行 JSON"))]
+    #[arg(long, help_heading = say(words!("Output", "输出")))]
+    #[arg(help = say(words!("One JSON object for each claim", "每条断言输出一行 JSON")))]
     json: bool,
-    #[arg(long, help_heading = text("Output", "输出"))]
-    #[arg(help = text("Leave out the claims that hold", "不列出通过的断言"))]
+    #[arg(long, help_heading = say(words!("Output", "输出")))]
+    #[arg(help = say(words!("Leave out the claims that hold", "不列出通过的断言")))]
     brief: bool,
 }
 

@@ -2,15 +2,16 @@
 
 use crate::catalog;
 use crate::cli::console::Console;
-use crate::cli::usage::text;
+use crate::cli::usage::say;
 use crate::cli::{Cli, Ending, Status};
+use crate::words;
 use clap::builder::PossibleValuesParser;
 use clap::{Command, CommandFactory};
 use clap_complete::Shell;
 
 #[derive(clap::Args)]
 pub struct Args {
-    #[arg(help = text("The shell to complete in", "要启用补全的 shell"))]
+    #[arg(help = say(words!("The shell to complete in", "要启用补全的 shell")))]
     shell: Shell,
 }
 

@@ -31,7 +31,7 @@ pub fn run(args: &Args, console: &mut Console) -> Ending {
         &args.output,
         console,
         |solver, puzzle| {
-            let answer = solver.count_within(puzzle, scope)?;
+            let answer = solver.count_with(puzzle, scope)?;
             Ok(Counted { answer, scope })
         },
     )
@@ -78,9 +78,9 @@ impl Counted {
 
 impl Report for Counted {
     const COLUMNS: &[Column] = &[
-        Column("cost", "shortest", "最短"),
-        Column("solutions", "solutions", "解数"),
-        Column("lower_bound", "at least", "下界"),
+        ("cost", Words::fixed("shortest", "最短")),
+        ("solutions", Words::fixed("solutions", "解数")),
+        ("lower_bound", Words::fixed("at least", "下界")),
     ];
 
     fn outcome(&self) -> Outcome {

@@ -3,7 +3,7 @@
 use crate::cli::args::{ResourceArgs, ScopeArgs};
 use crate::cli::cases::PuzzleArgs;
 use crate::cli::console::Console;
-use crate::cli::usage::text;
+use crate::cli::usage::say;
 use crate::cli::{Ending, Status, output, show};
 use crate::pictures::{Artist, Format, Subject, Undrawn};
 use crate::{Error, Moves, SolveOptions, Solver, phrases, words};
@@ -16,36 +16,36 @@ const SEARCH_SHARE: f64 = 0.8;
 #[derive(clap::Args)]
 pub struct Args {
     #[arg(short, long, value_name = "FILE")]
-    #[arg(help = text(
+    #[arg(help = say(words!(
         "The file to write: .svg, .png or .gif (default: SVG on standard output)",
         "要写入的文件：.svg、.png 或 .gif（默认把 SVG 写到标准输出）",
-    ))]
+    )))]
     output: Option<PathBuf>,
-    #[arg(long, help = text("A numbered sheet of a solution's moves", "把一个解逐步画成带编号的图解"))]
+    #[arg(long, help = say(words!("A numbered sheet of a solution's moves", "把一个解逐步画成带编号的图解")))]
     solution: bool,
-    #[arg(long, help = text("A solution that plays itself (.svg or .gif)", "把一个解画成动画（.svg 或 .gif）"))]
+    #[arg(long, help = say(words!("A solution that plays itself (.svg or .gif)", "把一个解画成动画（.svg 或 .gif）")))]
     animate: bool,
     #[arg(long, conflicts_with_all = ["solution", "animate", "range"])]
-    #[arg(help = text(
+    #[arg(help = say(words!(
         "Every position of a small puzzle, with the shortest solutions marked",
         "画出小谜题的全部局面，并标出最短解",
-    ))]
+    )))]
     graph: bool,
     #[arg(long, value_name = "auto|light|dark", value_parser = parse_theme)]
-    #[arg(help = text(
+    #[arg(help = say(words!(
         "The page's colours (default: an SVG follows its reader's setting)",
         "页面配色（默认：SVG 跟随读者的设置）",
-    ))]
+    )))]
     theme: Option<Theme>,
     #[command(flatten)]
     puzzle: PuzzleArgs,
     #[command(flatten)]
     scope: ScopeArgs,
-    #[arg(long, conflicts_with_all = ["range", "graph"], help_heading = text("Which solutions", "选择解"))]
-    #[arg(help = text(
+    #[arg(long, conflicts_with_all = ["range", "graph"], help_heading = say(words!("Which solutions", "选择解")))]
+    #[arg(help = say(words!(
         "Draw the first reasonable solution, proven shortest or not",
         "画出最先找到的像样的解，不要求证明最短",
-    ))]
+    )))]
     any: bool,
     #[command(flatten)]
     pub resources: ResourceArgs,
@@ -138,14 +138,14 @@ fn format_of(path: &Path) -> Result<Format, Error> {
     }
 }
 
-fn parse_theme(given: &str) -> Result<Theme, &'static str> {
+fn parse_theme(given: &str) -> Result<Theme, String> {
     match given {
         "auto" => Ok(Theme::Auto),
         "light" => Ok(Theme::Light),
         "dark" => Ok(Theme::Dark),
-        _ => Err(text(
+        _ => Err(say(words!(
             "write auto, light or dark",
             "请写 auto、light 或 dark",
-        )),
+        ))),
     }
 }

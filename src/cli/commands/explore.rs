@@ -6,7 +6,7 @@ use crate::cli::console::{Console, Style};
 use crate::cli::report::{Column, Report};
 use crate::cli::site::{Resumable, SiteArgs};
 use crate::cli::{Ending, show, table};
-use crate::{Exploration, Limit, Outcome, Puzzle, Solver, phrases, words};
+use crate::{Exploration, Limit, Outcome, Puzzle, Solver, Words, phrases, words};
 use std::io::{self, Write};
 
 #[derive(clap::Args)]
@@ -31,7 +31,7 @@ pub fn run(args: &Args, console: &mut Console) -> Ending {
         &args.resources,
         &args.output,
         console,
-        Solver::explore_at,
+        Solver::explore_with,
     )
 }
 
@@ -43,8 +43,8 @@ impl Resumable for Exploration {
 
 impl Report for Exploration {
     const COLUMNS: &[Column] = &[
-        Column("positions", "positions", "局面数"),
-        Column("depth", "farthest", "最远步数"),
+        ("positions", Words::fixed("positions", "局面数")),
+        ("depth", Words::fixed("farthest", "最远步数")),
     ];
 
     fn outcome(&self) -> Outcome {

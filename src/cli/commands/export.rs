@@ -3,7 +3,7 @@
 use crate::cli::args::ResourceArgs;
 use crate::cli::cases::PuzzleArgs;
 use crate::cli::console::Console;
-use crate::cli::usage::text;
+use crate::cli::usage::say;
 use crate::cli::watchdog::{self, Phase};
 use crate::cli::{Ending, Status, output};
 use crate::{Case, Error, phrases, words};
@@ -15,14 +15,14 @@ use std::path::PathBuf;
 pub struct Args {
     #[command(flatten)]
     puzzle: PuzzleArgs,
-    #[arg(long, value_name = "FORMAT", ignore_case = true, help_heading = text("Output", "输出"))]
-    #[arg(help = text("What to write", "导出的格式"))]
+    #[arg(long, value_name = "FORMAT", ignore_case = true, help_heading = say(words!("Output", "输出")))]
+    #[arg(help = say(words!("What to write", "导出的格式")))]
     to: Target,
-    #[arg(long, value_name = "DIR", required_if_eq("to", "pddl"), help_heading = text("Output", "输出"))]
-    #[arg(help = text(
+    #[arg(long, value_name = "DIR", required_if_eq("to", "pddl"), help_heading = say(words!("Output", "输出")))]
+    #[arg(help = say(words!(
         "The folder to write domain.pddl and problem.pddl in; other formats go to standard output",
         "存放 domain.pddl 和 problem.pddl 的文件夹；其他格式写到标准输出"
-    ))]
+    )))]
     out: Option<PathBuf>,
     #[command(flatten)]
     pub resources: ResourceArgs,

@@ -3,7 +3,7 @@
 use crate::cli::args::{ResourceArgs, Resources, ScopeArgs};
 use crate::cli::cases::{Job, PuzzleArgs};
 use crate::cli::console::Console;
-use crate::cli::usage::text;
+use crate::cli::usage::say;
 use crate::cli::{Ending, Failure, Status, show};
 use crate::{Answer, Limit, Observer, Puzzle, Solution, words};
 
@@ -14,15 +14,15 @@ pub struct Args {
     #[command(flatten)]
     scope: ScopeArgs,
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
-    #[arg(help = text("Stop after N solutions", "列出 N 个解后停止"))]
+    #[arg(help = say(words!("Stop after N solutions", "列出 N 个解后停止")))]
     limit: Option<u64>,
     #[command(flatten)]
     pub resources: ResourceArgs,
-    #[arg(long, help_heading = text("Output", "输出"))]
-    #[arg(help = text("One JSON object for each solution", "每个解输出一行 JSON"))]
+    #[arg(long, help_heading = say(words!("Output", "输出")))]
+    #[arg(help = say(words!("One JSON object for each solution", "每个解输出一行 JSON")))]
     json: bool,
-    #[arg(long, help_heading = text("Output", "输出"))]
-    #[arg(help = text("One line for each solution, without pictures", "每个解一行，不画图"))]
+    #[arg(long, help_heading = say(words!("Output", "输出")))]
+    #[arg(help = say(words!("One line for each solution, without pictures", "每个解一行，不画图")))]
     brief: bool,
 }
 

@@ -6,7 +6,7 @@ use crate::cli::cases::Choice;
 use crate::cli::console::Console;
 use crate::cli::import::ImportArgs;
 use crate::cli::server::{self, Given};
-use crate::cli::usage::text;
+use crate::cli::usage::say;
 use crate::cli::{Ending, Status};
 use crate::words;
 use std::io;
@@ -18,24 +18,24 @@ const USUAL_PORT: u16 = 8046;
 
 #[derive(clap::Args)]
 pub struct Args {
-    #[arg(help = text(
+    #[arg(help = say(words!(
         "A puzzle to open: a file, - for standard input, or a name from `fewest catalog`",
         "要打开的谜题：文件；- 表示标准输入；或 `fewest catalog` 里的名字",
-    ))]
+    )))]
     puzzle: Option<PathBuf>,
     #[arg(long, value_name = "N")]
-    #[arg(help = text(
+    #[arg(help = say(words!(
         "The port; 0 for any free one (default: 8046)",
         "端口；0 表示任选一个空闲端口（默认 8046）",
-    ))]
+    )))]
     port: Option<u16>,
     #[arg(long, value_name = "ADDRESS")]
-    #[arg(help = text(
+    #[arg(help = say(words!(
         "The IP address to listen on (default: 127.0.0.1, this machine only)",
         "监听的 IP 地址（默认 127.0.0.1，仅限本机）",
-    ))]
+    )))]
     host: Option<IpAddr>,
-    #[command(flatten, next_help_heading = text("Which puzzle", "选择谜题"))]
+    #[command(flatten, next_help_heading = say(words!("Which puzzle", "选择谜题")))]
     choice: Choice,
     #[command(flatten)]
     import: ImportArgs,

@@ -3,13 +3,13 @@
 use crate::cli::args::{OutputArgs, ResourceArgs, ScopeArgs};
 use crate::cli::cases::{Layout, PuzzleArgs};
 use crate::cli::console::{Console, Style};
-use crate::cli::report::{Column, Report, answer_each};
+use crate::cli::report::{Column, Report};
 use crate::cli::site::{Resumable, SiteArgs};
 use crate::cli::starts::Starts;
-use crate::cli::usage::text;
+use crate::cli::usage::say;
 use crate::cli::{Ending, input, show};
 use crate::{
-    Answer, Limit, Moves, Outcome, Puzzle, Solution, SolveOptions, Solver, Verdict, Words, words,
+    Answer, Limit, Outcome, Puzzle, Site, Solution, SolveOptions, Solver, Verdict, Words, words,
 };
 use fewest_draw::text::plain;
 use std::io::{self, Write};
@@ -20,18 +20,18 @@ pub struct Args {
     #[command(flatten)]
     puzzle: PuzzleArgs,
     #[arg(long, value_name = "FILE", conflicts_with = "from")]
-    #[arg(help = text(
+    #[arg(help = say(words!(
         "Solve from each position in this file, one a line",
         "从这个文件里的每个局面（每行一个）分别求解",
-    ))]
+    )))]
     starts: Option<PathBuf>,
     #[command(flatten)]
     scope: ScopeArgs,
-    #[arg(long, conflicts_with_all = ["range", "work_dir", "hosts"], help_heading = text("Which solutions", "选择解"))]
-    #[arg(help = text(
+    #[arg(long, conflicts_with_all = ["range", "work_dir", "hosts"], help_heading = say(words!("Which solutions", "选择解")))]
+    #[arg(help = say(words!(
         "Stop at the first reasonable solution, proven shortest or not",
         "找到一个像样的解就停止，不要求证明最短",
-    ))]
+    )))]
     any: bool,
     #[command(flatten)]
     pub resources: ResourceArgs,
@@ -48,25 +48,11 @@ pub fn run(args: &Args, console: &mut Console) -> Ending {
         cases.starts = Some(Starts::read(path, &cases.jobs[0])?);
         cases.layout = Layout::Many;
     }
-    let scope = args.scope.scope();
-    if scope.moves == Moves::Shortest && !args.any {
-        return args.site.answer_each(
-            &cases,
-            &args.resources,
-            &args.output,
-            console,
-            Solver::solve_at,
-        );
-    }
-    args.site.refuse()?;
-    let options = SolveOptions::new().scope(scope).any(args.any);
-    answer_each(
-        &cases,
-        &args.resources,
-        &args.output,
-        console,
-        |solver, puzzle| solver.solve_with(puzzle, &options),
-    )
+    let options = SolveOptions::new().scope(args.scope.scope()).any(args.any);
+    let solve = |solver: &Solver, puzzle: &Puzzle, site: &Site| {
+        solver.solve_with(puzzle, &options.clone().site(site.clone()))
+    };
+    (args.site).answer_each(&cases, &args.resources, &args.output, console, solve)
 }
 
 impl Resumable for Answer<Solution> {
@@ -80,11 +66,11 @@ impl Resumable for Answer<Solution> {
 
 impl Report for Answer<Solution> {
     const COLUMNS: &[Column] = &[
-        Column("length", "moves", "步数"),
-        Column("cost", "cost", "代价"),
-        Column("lower_bound", "at least", "下界"),
+        ("length", Words::fixed("moves", "步数")),
+        ("cost", Words::fixed("cost", "代价")),
+        ("lower_bound", Words::fixed("at least", "下界")),
     ];
-    const RARE_COLUMNS: &[Column] = &[Column("best", "best found", "已找到")];
+    const RARE_COLUMNS: &[Column] = &[("best", Words::fixed("best found", "已找到"))];
 
     fn outcome(&self) -> Outcome {
         self.outcome()
@@ -123,9 +109,9 @@ impl Report for Answer<Solution> {
             return write!(out, "{}", show::verdict(self, style));
         };
         let size = show::size(puzzle, solution);
-        let headline = style.say(match self.found() {
-            Some(_) => words!("Solved in {size}.", "共 {size}。", size),
-            None => words!("Found a solution of {size}.", "找到一个 {size}的解。", size),
+        let headline = style.say(match self.outcome() {
+            Outcome::Solved => words!("Solved in {size}.", "共 {size}。", size),
+            _ => words!("Found a solution of {size}.", "找到一个 {size}的解。", size),
         });
         let walk = solution
             .walk
@@ -155,7 +141,7 @@ impl Report for Answer<Solution> {
         );
         let asides = [
             puzzle.aside(solution),
-            self.found().is_none().then_some(caveat),
+            (self.outcome() != Outcome::Solved).then_some(caveat),
         ];
         let aside = style.say(Words::join(asides.into_iter().flatten(), "; ", "；"));
         Some(match aside.is_empty() {

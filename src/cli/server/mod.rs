@@ -62,7 +62,6 @@ pub fn serve(
     let routes = Router::new()
         .route("/", get(page::index))
         .route("/{*name}", get(page::asset))
-        .route("/thumbnails/{name}", get(thumbnail))
         .route("/api/{route}", post(request))
         .layer(DefaultBodyLimit::max(MOST_REQUEST_BYTES))
         .layer(middleware::from_fn_with_state(
@@ -76,10 +75,6 @@ pub fn serve(
     let runtime = runtime.enable_all().thread_stack_size(8 << 20).build()?;
     runtime
         .block_on(async { axum::serve(tokio::net::TcpListener::from_std(listener)?, routes).await })
-}
-
-async fn thumbnail(State(server): Shared, Path(name): Path<String>) -> Response {
-    respond(handle(server, "thumbnail".into(), json!({ "name": name })).await)
 }
 
 async fn request(

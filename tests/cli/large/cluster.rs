@@ -190,7 +190,7 @@ fn an_absent_or_silent_host_stops_the_others_and_a_slow_one_does_not() {
     let list = fs::read_to_string(patient.path("hosts")).unwrap();
     let slow = std::thread::spawn(move || {
         let solver = Solver::new().observer(Arc::new(Slow(Once::new())));
-        solver.explore_at(&Puzzle::load("ferry")?, &Site::new().hosts(&list, 1)?)
+        solver.explore_with(&Puzzle::load("ferry")?, &Site::new().hosts(&list, 1)?)
     });
     let waiting = start(&lonely, "explore ferry", 0);
     let mut hosts = start_all(&frozen, &format!("{ENDLESS} --work-dir work"), 2);

@@ -3,6 +3,7 @@ use crate::{alone, hosts, tight};
 use fewest_disk::{Error, explore, solve};
 use fewest_model::Model;
 use fewest_search::{Engine, Limit, Searcher, Solution, Verdict};
+use fewest_words::Lang;
 use tempfile::tempdir;
 
 fn reference() -> Searcher {
@@ -99,7 +100,9 @@ fn hosts_with_different_models_all_refuse() {
     let explore =
         |site: fewest_disk::Site| explore(&models[site.peers.index() / 2], site, &roomy());
     for found in hosts::on_each(3, None, explore) {
-        assert!(matches!(found, Err(Error::Refused(why)) if why.en.contains("different puzzle")));
+        assert!(
+            matches!(found, Err(Error::Refused(why)) if why.get(Lang::En).contains("different puzzle"))
+        );
     }
 }
 

@@ -2,6 +2,7 @@ use crate::models::{dial_layers, dials, random};
 use crate::{alone, hosts};
 use fewest_disk::{Error, explore, solve};
 use fewest_search::{Limit, Searcher, Verdict};
+use fewest_words::Lang;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -45,7 +46,7 @@ fn refusal(folder: &Path) -> Option<String> {
             assert_eq!((found.layers, found.stopped), (dial_layers(SIZES), None));
             None
         }
-        Err(Error::Refused(why)) => Some(why.en),
+        Err(Error::Refused(why)) => Some(why.get(Lang::En).to_owned()),
         Err(error) => panic!("{error:?}"),
     }
 }
@@ -198,7 +199,9 @@ fn a_host_that_has_lost_its_folder_does_not_undo_the_others_work() {
     let before = fs::read(&journal).unwrap();
     fs::remove_dir_all(folder.path().join("host-1")).unwrap();
     for found in run() {
-        assert!(matches!(found, Err(Error::Refused(why)) if why.en.contains("not from one run")));
+        assert!(
+            matches!(found, Err(Error::Refused(why)) if why.get(Lang::En).contains("not from one run"))
+        );
     }
     assert_eq!(fs::read(&journal).unwrap(), before);
 }

@@ -18,7 +18,7 @@ pub fn decode(bytes: &[u8]) -> Result<String> {
     let encoding = detector.guess(likely_origin(bytes), Utf8Detection::Allow);
     // A byte-order mark overrides the guess.
     let (text, _, _) = encoding.decode(bytes);
-    if text.contains('\0') {
+    if text.matches('\0').count() * 8 > text.len() {
         let cause = words!(
             "the file is not text, or is UTF-16 without a byte-order mark",
             "文件不是文本，或者是没有字节顺序标记的 UTF-16"

@@ -7,7 +7,7 @@ mod tally;
 use crate::cli::args::{ResourceArgs, Resources, one_of};
 use crate::cli::cases::{Cases, Job, Layout, PuzzleArgs};
 use crate::cli::console::Console;
-use crate::cli::usage::text;
+use crate::cli::usage::say;
 use crate::cli::{Ending, Failure, Status, input};
 use crate::marking::Entry;
 use crate::verify::Proven;
@@ -38,27 +38,27 @@ const MOST_KEPT_MOVES: usize = 20_000;
 pub struct Args {
     #[command(flatten)]
     puzzle: PuzzleArgs,
-    #[arg(help_heading = None::<&str>, help = text(
+    #[arg(help_heading = None::<&str>, help = say(words!(
         "The moves in any usual form, \"unsolvable\", what solve prints, or a file of any of these; - for standard input",
         "各种常见写法的走法、“无解”、solve 的输出，或存有这些内容的文件；- 表示标准输入",
-    ))]
+    )))]
     moves: Vec<String>,
-    #[arg(long, value_name = "FILE", conflicts_with = "moves", help_heading = text("Answers", "答案"))]
-    #[arg(help = text(
+    #[arg(long, value_name = "FILE", conflicts_with = "moves", help_heading = say(words!("Answers", "答案")))]
+    #[arg(help = say(words!(
         "Score each row of JSON lines or CSV: an answer, and optionally an id, variant, params and start",
         "给 JSON 行或 CSV 的每一行评分：answer，以及可选的 id、variant、params 和 start",
-    ))]
+    )))]
     answers: Option<PathBuf>,
-    #[arg(long, value_name = "NAME", value_delimiter = ',', help_heading = text("Answers", "答案"))]
-    #[arg(value_parser = one_of(Convention::ALL, Convention::name), help = text(
+    #[arg(long, value_name = "NAME", value_delimiter = ',', help_heading = say(words!("Answers", "答案")))]
+    #[arg(value_parser = one_of(Convention::ALL, Convention::name), help = say(words!(
         "Read directions, numbers or counts only in this way (default: in the way that gets furthest)",
         "只按这种约定理解方向、编号或次数（默认取能走得最远的那种）",
-    ))]
+    )))]
     convention: Vec<Convention>,
     #[command(flatten)]
     pub resources: ResourceArgs,
-    #[arg(long, help_heading = text("Output", "输出"))]
-    #[arg(help = text("One JSON object for each solution", "每个解输出一行 JSON"))]
+    #[arg(long, help_heading = say(words!("Output", "输出")))]
+    #[arg(help = say(words!("One JSON object for each solution", "每个解输出一行 JSON")))]
     json: bool,
 }
 

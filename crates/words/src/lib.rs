@@ -1,4 +1,4 @@
-//! Text for people. Both languages stand side by side, so neither can be forgotten.
+//! Text for people, in every crate. Both languages stand side by side, so neither can be forgotten.
 
 use std::borrow::Cow;
 use std::fmt::Display;
