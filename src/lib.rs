@@ -17,68 +17,45 @@
 
 #![warn(missing_docs)]
 
-mod analyze;
-mod answer;
-mod batch;
-mod cache;
-pub mod catalog;
-mod check;
+mod answers;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
-mod count;
-mod dot;
-mod draft;
-mod events;
-mod explore;
-mod generate;
-mod hint;
-mod list;
-mod machine;
-#[cfg(feature = "cli")]
-mod marking;
-mod mechanics;
-mod phrases;
 mod pictures;
-mod player;
-mod puzzle;
-mod remarks;
-mod session;
-mod site;
-mod solution;
-mod solve;
+mod play;
+mod puzzles;
+mod questions;
 mod solver;
-mod source;
 pub mod studio;
-mod surplus;
-mod trail;
-mod verify;
-mod walls;
+mod system;
 
-pub use analyze::{Analysis, Bottleneck, Chance, Distance, FirstMove, Hardest, Rating, Survey};
-pub use answer::{Answer, Label, Outcome, Verdict};
-pub use batch::{Fate, Stoppable};
-pub use check::{Check, Figure};
-pub use count::Counts;
-pub use explore::Exploration;
+pub use answers::answer::{Answer, Label, Outcome, Verdict};
+pub use answers::solution::{Solution, Walk};
 pub use fewest_puzzle::{Blank, Convention, Error, FileFormat, Import, Pddl};
 #[cfg(feature = "cli")]
 use fewest_puzzle::{decode, json_text, schema, split_answers};
 pub use fewest_search::{BigUint, Engine, Limit, Moves, Progress, Revisit, Scope};
 use fewest_words::words;
 pub use fewest_words::{Lang, Words};
-pub use generate::{Level, LevelPack, LevelSpec};
-pub use hint::Hint;
-pub use list::Solutions;
-pub use mechanics::Mechanic;
-pub use puzzle::Puzzle;
-pub use session::Session;
-pub use site::Site;
-pub use solution::{Solution, Walk};
-pub use solve::SolveOptions;
+pub use play::hint::Hint;
+pub use play::session::Session;
+pub use puzzles::catalog;
+pub use puzzles::puzzle::Puzzle;
+pub use puzzles::source::{Case, Source};
+pub use questions::analyze::{
+    Analysis, Bottleneck, Chance, Distance, FirstMove, Hardest, Rating, Survey,
+};
+pub use questions::batch::{Fate, Stoppable};
+pub use questions::check::{Check, Figure};
+pub use questions::count::Counts;
+pub use questions::explore::Exploration;
+pub use questions::generate::{Level, LevelPack, LevelSpec};
+pub use questions::list::Solutions;
+pub use questions::needed_mechanics::Mechanic;
+pub use questions::solve::SolveOptions;
+pub use questions::verify::{AnswerFault, Verification, VerifyOptions};
 pub use solver::{Observer, Solver, parse_size};
-pub use source::{Case, Source};
-pub use verify::{AnswerFault, Verification, VerifyOptions};
+pub use system::site::Site;
 
 /// Makes the manual's examples run as tests.
 #[cfg(doctest)]

@@ -1,8 +1,8 @@
 //! What searches may spend, and how a caller watches and stops them.
 
-use crate::cache::Cache;
-use crate::surplus::Surplus;
-use crate::{Engine, Lang, Limit, Progress, Words, events, machine, words};
+use crate::system::cache::Cache;
+use crate::system::surplus::Surplus;
+use crate::{Engine, Lang, Limit, Progress, Words, answers::events, system::memory, words};
 use fewest_disk::Listener;
 use fewest_search::{Event, Host, Searcher};
 use std::fmt;
@@ -73,7 +73,7 @@ impl Solver {
     pub fn new() -> Self {
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
         Self {
-            searcher: Searcher::new(cores, machine::free_memory() / 4 * 3),
+            searcher: Searcher::new(cores, memory::free_memory() / 4 * 3),
             timeout: None,
             deadline: None,
             cache: None,

@@ -2,7 +2,7 @@
 
 use super::args::{parse_seconds, parse_size};
 use super::usage::say;
-use crate::{Lang, Limit, Observer, Progress, Solver, machine, words};
+use crate::{Lang, Limit, Observer, Progress, Solver, system::memory, words};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
@@ -29,7 +29,7 @@ pub struct Allowance {
 impl Allowance {
     /// A solver with one thread and memory of its own, so that no search starves another.
     pub fn solver(&self, lang: Lang, cancel: &CancelOnDrop) -> Solver {
-        let share = || USUAL_MEMORY.min(machine::free_memory() / (MOST_SEARCHES + 2));
+        let share = || USUAL_MEMORY.min(memory::free_memory() / (MOST_SEARCHES + 2));
         Solver::new()
             .threads(1)
             .memory(self.memory.unwrap_or_else(share))

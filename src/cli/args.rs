@@ -6,7 +6,7 @@ use super::usage::say;
 use super::watch::Watch;
 use super::watchdog::{self, Phase};
 use crate::solver::MOST_THREADS;
-use crate::{Engine, Error, Moves, Puzzle, Revisit, Scope, Solver, machine, words};
+use crate::{Engine, Error, Moves, Puzzle, Revisit, Scope, Solver, system::memory, words};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
@@ -158,7 +158,7 @@ impl Resources<'_> {
             .clone()
             .lang(self.style.lang)
             .engine(flags.engine.unwrap_or_default())
-            .cache(crate::cache::usual_folder().filter(|_| !flags.no_cache))
+            .cache(crate::system::cache::usual_folder().filter(|_| !flags.no_cache))
             .observer(self.watch.clone());
         solver = flags.threads.into_iter().fold(solver, Solver::threads);
         // The watch ends the run on time, but a search also plans by how long it has.
@@ -171,15 +171,15 @@ impl Resources<'_> {
     /// What searches may take of `--memory`, or of an address space that is limited.
     fn memory_left(&self) -> Option<usize> {
         let asked = self.flags.memory.map(|whole| {
-            machine::release_freed();
-            let left = whole.saturating_sub(machine::resident_memory() + OVERHEAD);
+            memory::release_freed();
+            let left = whole.saturating_sub(memory::resident_memory() + OVERHEAD);
             // A limit that the bare process already exceeds still lets a tiny puzzle be solved.
             left.max(whole / 16)
         });
-        let possible = machine::address_space_left();
-        let possible = possible.map(|left| machine::free_memory().min(left) / 4 * 3);
+        let possible = memory::address_space_left();
+        let possible = possible.map(|left| memory::free_memory().min(left) / 4 * 3);
         let left = asked.into_iter().chain(possible).min();
-        left.inspect(|&left| machine::keep_within(left))
+        left.inspect(|&left| memory::keep_within(left))
     }
 }
 

@@ -5,7 +5,7 @@ use super::console::{Console, Style};
 use super::import::ImportArgs;
 use super::starts::Starts;
 use super::usage::say;
-use crate::{Case, Error, Label, Limit, Puzzle, Solver, Source, phrases, words};
+use crate::{Case, Error, Label, Limit, Puzzle, Solver, Source, answers::phrases, words};
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::sync::Arc;

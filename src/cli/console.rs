@@ -2,7 +2,7 @@
 
 use super::watchdog::Watched;
 use super::{Ending, Failure, Status, json, show};
-use crate::{Error, Label, Lang, Limit, Outcome, Words, phrases, words};
+use crate::{Error, Label, Lang, Limit, Outcome, Words, answers::phrases, words};
 use anstream::{AutoStream, ColorChoice};
 use fewest_draw::text::plain;
 use serde::Serialize;

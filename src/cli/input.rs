@@ -1,7 +1,7 @@
 //! Reading what an argument names, where `-` is standard input.
 
 use super::watchdog;
-use crate::{Error, Limit, source, words};
+use crate::{Error, Limit, puzzles::source, words};
 use std::fs::File;
 use std::io::{Read, stdin};
 use std::path::Path;

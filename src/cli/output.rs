@@ -1,7 +1,7 @@
 //! The files that a command writes.
 
 use super::watchdog::{Watched, waiting};
-use crate::draft::Draft;
+use crate::system::whole_file::Draft;
 use crate::{Error, Words, words};
 use std::fs::File;
 use std::io::{self, ErrorKind, Write};

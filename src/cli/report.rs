@@ -6,7 +6,9 @@ use super::cases::{Cases, Job, Layout, MOST_CASES};
 use super::console::{Console, Style};
 use super::rows::{Row, Rows};
 use super::{Ending, Failure, Status, json};
-use crate::{Error, Fate, Limit, Outcome, Puzzle, Solver, Stoppable, Words, phrases, words};
+use crate::{
+    Error, Fate, Limit, Outcome, Puzzle, Solver, Stoppable, Words, answers::phrases, words,
+};
 use serde::Serialize;
 use std::cell::Cell;
 use std::io::{self, Write};

@@ -2,7 +2,7 @@
 
 use super::console::Style;
 use crate::pictures::Artist;
-use crate::{Answer, Label, Limit, Puzzle, Solution, Verdict, Words, phrases, words};
+use crate::{Answer, Label, Limit, Puzzle, Solution, Verdict, Words, answers::phrases, words};
 use fewest_draw::Panel;
 use fewest_draw::text::{Picture, flow, plain, width};
 use std::io::{self, Write};

@@ -6,7 +6,7 @@ use super::cases::{Cases, Job};
 use super::console::Console;
 use super::report::{Report, answer_each};
 use super::usage::say;
-use crate::{Error, Limit, Puzzle, Site, Solver, Words, phrases, words};
+use crate::{Error, Limit, Puzzle, Site, Solver, Words, answers::phrases, words};
 use std::path::PathBuf;
 use std::sync::OnceLock;
 

@@ -6,7 +6,7 @@
 
 use super::console::Console;
 use super::{Failure, Status};
-use crate::{Label, Lang, Limit, Words, machine, phrases, words};
+use crate::{Label, Lang, Limit, Words, answers::phrases, system::memory, words};
 use signal_hook::consts::{SIGINT, SIGTERM};
 use std::io::{self, Write};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
@@ -104,7 +104,7 @@ pub fn start(timeout: Option<Duration>, memory: Option<usize>, console: &Console
         memory,
         ..Run::default()
     };
-    machine::spare_address_space();
+    memory::spare_address_space();
     let watchdog = Watchdog {
         clock,
         signalled,
@@ -135,9 +135,9 @@ pub fn set_subject(subject: &Label) {
 /// The bytes that reading may still take.
 pub fn room() -> usize {
     let memory = run().memory;
-    let left = |whole: usize| whole.saturating_sub(machine::resident_memory());
+    let left = |whole: usize| whole.saturating_sub(memory::resident_memory());
     let asked = memory.map_or(usize::MAX, |whole| left(whole).max(LEAST_ROOM));
-    asked.min(machine::free_memory() / 4 * 3)
+    asked.min(memory::free_memory() / 4 * 3)
 }
 
 /// Does something that may wait for a reader for ever.
@@ -196,7 +196,7 @@ impl Watchdog {
                 tick = SLOW_TICK;
                 continue;
             }
-            let resident = machine::resident_memory();
+            let resident = memory::resident_memory();
             let is_full = resident > *most_resident.get_or_insert_with(|| resident + room());
             // While this is held, the run cannot go on to print an answer of its own.
             let run = run();

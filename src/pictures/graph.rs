@@ -2,7 +2,7 @@
 
 use super::gauge::Gauge;
 use super::{Artist, Undrawn, translated};
-use crate::{Error, Solver, Words, phrases, words};
+use crate::{Error, Solver, Words, answers::phrases, words};
 use fewest_draw::{Drawing, Edge, Node, Role};
 use fewest_search::Halt;
 

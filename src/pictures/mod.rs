@@ -1,12 +1,13 @@
 //! Puzzles and solutions as pictures.
 
+pub(crate) mod dot;
 mod file;
 mod gauge;
 mod graph;
 
 pub(crate) use file::{Format, Subject, Undrawn};
 
-use crate::{Error, Lang, Limit, Puzzle, Solution, Solver, Words, phrases, words};
+use crate::{Error, Lang, Limit, Puzzle, Solution, Solver, Words, answers::phrases, words};
 use fewest_draw::{Drawing, Film, Meter, Page, Panel, Theme};
 use fewest_model::Step;
 use fewest_puzzle::State;

@@ -3,7 +3,7 @@
 use super::view::Stage;
 use super::{Choice, GONE, Language, Reply, Studio, locked, problem};
 use crate::pictures::Artist;
-use crate::player::{Action, Player};
+use crate::play::player::{Action, Player};
 use crate::{Error, Lang, Session, Solver, Source, words};
 use fewest_disk::fingerprint;
 use serde::Deserialize;

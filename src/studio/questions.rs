@@ -3,7 +3,7 @@
 use super::games::Game;
 use super::{Reply, Studio, locked};
 use crate::pictures::{Artist, Format, Subject, Undrawn};
-use crate::player::Player;
+use crate::play::player::Player;
 use crate::{Answer, Error, Lang, Puzzle, Session, Solution, SolveOptions, Solver, Verdict, Words};
 use fewest_model::Step;
 use fewest_puzzle::State;

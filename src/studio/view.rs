@@ -2,7 +2,7 @@
 
 use crate::Lang;
 use crate::pictures::{Artist, translated};
-use crate::player::Player;
+use crate::play::player::Player;
 use fewest_draw::Page;
 use fewest_scene::{Motion, Scene, Spot};
 use serde_json::{Value, json};

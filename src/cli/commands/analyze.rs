@@ -8,7 +8,8 @@ use crate::cli::console::{Console, Style};
 use crate::cli::report::{Column, Report, answer_each};
 use crate::cli::{Ending, show, table};
 use crate::{
-    Analysis, BigUint, Chance, Outcome, Puzzle, Rating, Solver, Survey, Words, phrases, words,
+    Analysis, BigUint, Chance, Outcome, Puzzle, Rating, Solver, Survey, Words, answers::phrases,
+    words,
 };
 use fewest_draw::text::{Picture, flow, plain, width};
 use std::io::{self, Write};

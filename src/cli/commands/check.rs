@@ -1,12 +1,12 @@
 //! `fewest check PATH...`
 
-use crate::check::Test;
 use crate::cli::args::ResourceArgs;
 use crate::cli::console::{Console, Style};
 use crate::cli::import::ImportArgs;
 use crate::cli::usage::say;
 use crate::cli::{Ending, Failure, Status, show};
-use crate::{Check, Error, Fate, Figure, Label, Limit, Solver, source, words};
+use crate::questions::check::Test;
+use crate::{Check, Error, Fate, Figure, Label, Limit, Solver, puzzles::source, words};
 use fewest_draw::text::plain;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};

@@ -5,7 +5,9 @@ use crate::cli::cases::PuzzleArgs;
 use crate::cli::console::{Console, Style};
 use crate::cli::report::{Column, Report, answer_each};
 use crate::cli::{Ending, Status, show, table};
-use crate::{Answer, BigUint, Counts, Moves, Outcome, Puzzle, Scope, Words, phrases, words};
+use crate::{
+    Answer, BigUint, Counts, Moves, Outcome, Puzzle, Scope, Words, answers::phrases, words,
+};
 use fewest_draw::text::plain;
 use serde::Serialize;
 use std::io::{self, Write};

@@ -6,7 +6,7 @@ use crate::cli::console::Console;
 use crate::cli::usage::say;
 use crate::cli::{Ending, Status, output, show};
 use crate::pictures::{Artist, Format, Subject, Undrawn};
-use crate::{Error, Moves, SolveOptions, Solver, phrases, words};
+use crate::{Error, Moves, SolveOptions, Solver, answers::phrases, words};
 use fewest_draw::Theme;
 use std::path::{Path, PathBuf};
 

@@ -6,7 +6,7 @@ use crate::cli::console::{Console, Style};
 use crate::cli::report::{Column, Report};
 use crate::cli::site::{Resumable, SiteArgs};
 use crate::cli::{Ending, show, table};
-use crate::{Exploration, Limit, Outcome, Puzzle, Solver, Words, phrases, words};
+use crate::{Exploration, Limit, Outcome, Puzzle, Solver, Words, answers::phrases, words};
 use std::io::{self, Write};
 
 #[derive(clap::Args)]

@@ -6,7 +6,7 @@ use crate::cli::console::Console;
 use crate::cli::usage::say;
 use crate::cli::watchdog::{self, Phase};
 use crate::cli::{Ending, Status, output};
-use crate::{Case, Error, phrases, words};
+use crate::{Case, Error, answers::phrases, words};
 use fewest_draw::text::plain;
 use std::io::{IsTerminal, stdout};
 use std::path::PathBuf;

@@ -4,7 +4,7 @@ use crate::cli::allowance::{Allowance, CancelOnDrop};
 use crate::cli::cases::PuzzleArgs;
 use crate::cli::console::Console;
 use crate::cli::{Ending, Status, terminal};
-use crate::player::Player;
+use crate::play::player::Player;
 use crate::{Error, Session, words};
 use fewest_draw::text::plain;
 use std::io::{IsTerminal, stdout};

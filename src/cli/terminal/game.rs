@@ -4,7 +4,7 @@ use super::adviser::Adviser;
 use crate::Error;
 use crate::cli::allowance::Allowance;
 use crate::cli::console::Style;
-use crate::player::{Action, Player};
+use crate::play::player::{Action, Player};
 use fewest_scene::Spot;
 use ratatui::crossterm::event::{
     Event, KeyCode, KeyEvent, KeyModifiers, MouseButton, MouseEvent, MouseEventKind,

@@ -9,7 +9,7 @@ use super::Failure;
 use super::allowance::Allowance;
 use super::console::Style;
 use crate::Session;
-use crate::player::Player;
+use crate::play::player::Player;
 use game::Game;
 use ratatui::backend::CrosstermBackend;
 use ratatui::crossterm::event::{self, DisableMouseCapture, EnableMouseCapture};

@@ -2,7 +2,7 @@
 
 use super::game::{Game, Target};
 use super::table::{Table, beyond, columns};
-use crate::{Verdict, Words, phrases, words};
+use crate::{Verdict, Words, answers::phrases, words};
 use fewest_draw::Colour;
 use fewest_draw::text::{Ink, Picture, plain, width};
 use ratatui::Frame;

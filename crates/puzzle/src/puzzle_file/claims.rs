@@ -1,8 +1,8 @@
 //! The `expect` claims of a file.
 
 use super::PuzzleFile;
-use crate::error::Result;
-use crate::file::{Data, Item, Table, keys};
+use crate::language::error::Result;
+use crate::language::file::{Data, Item, Table, keys};
 use crate::{Case, words};
 use fewest_model::Cost;
 

@@ -2,8 +2,8 @@
 
 use super::unused_keys::words_of;
 use super::{Case, PuzzleFile, format_of};
-use crate::error::Span;
-use crate::file::{Data, Item, Table};
+use crate::language::error::Span;
+use crate::language::file::{Data, Item, Table};
 use std::collections::HashSet;
 
 /// The tables in which a file gives names for its expressions.

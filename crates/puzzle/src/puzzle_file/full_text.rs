@@ -1,9 +1,9 @@
 //! A file that names a ready-made game, with all that the game supplies written out.
 
 use super::PuzzleFile;
-use crate::error::Result;
-use crate::file::write::{key, top_level};
-use crate::{Error, games, words};
+use crate::language::error::Result;
+use crate::language::file::write::{key, top_level};
+use crate::{Error, formats::games, words};
 
 /// The lines of a table, each with its key.
 type Lines = Vec<(String, String)>;

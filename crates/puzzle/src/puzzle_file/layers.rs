@@ -1,10 +1,10 @@
 //! The file and its variants as layers: their keys checked, and one laid over another.
 
 use crate::context::Param;
-use crate::error::Result;
-use crate::file::{Data, Item, Table, Text, keys, keyword, normalized, shape};
-use crate::kind::Format;
 use crate::kinds::FORMATS;
+use crate::kinds::kind::Format;
+use crate::language::error::Result;
+use crate::language::file::{Data, Item, Table, Text, keys, keyword, normalized, shape};
 use crate::{Error, Game, words};
 
 /// The file without its variants, and each variant, with their keys checked.

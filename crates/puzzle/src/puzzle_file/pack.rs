@@ -2,11 +2,11 @@
 
 use super::unused_keys::unused_keys;
 use super::{Case, PuzzleFile};
-use crate::error::{Result, Span};
-use crate::file::write::{string, top_level};
-use crate::file::{Data, Item, Table, Text};
-use crate::wall_plan::have_same_pieces;
-use crate::{Error, Puzzle, WallPlan, games, words};
+use crate::language::error::{Result, Span};
+use crate::language::file::write::{string, top_level};
+use crate::language::file::{Data, Item, Table, Text};
+use crate::puzzle::wall_plan::have_same_pieces;
+use crate::{Error, Puzzle, WallPlan, formats::games, words};
 use fewest_model::Meter;
 
 /// One variant of a level pack.

@@ -1,8 +1,8 @@
 //! Keys that do nothing. One that some variant puts to use is not unused.
 
 use super::{PuzzleFile, format_of, overlay};
-use crate::error::{Result, Span};
-use crate::file::{Data, Item, Table, plain_form};
+use crate::language::error::{Result, Span};
+use crate::language::file::{Data, Item, Table, plain_form};
 use crate::{Error, words};
 use std::collections::HashSet;
 

@@ -9,8 +9,8 @@ use crate::cli::cases::{Cases, Job, Layout, PuzzleArgs};
 use crate::cli::console::Console;
 use crate::cli::usage::say;
 use crate::cli::{Ending, Failure, Status, input};
-use crate::marking::Entry;
-use crate::verify::Proven;
+use crate::questions::marking::Entry;
+use crate::questions::verify::Proven;
 use crate::{
     Case, Convention, Error, Label, Limit, Observer, Puzzle, Verification, VerifyOptions, Words,
     words,

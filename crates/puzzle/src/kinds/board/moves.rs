@@ -1,0 +1,406 @@
+//! The list of a board's moves as it grows: what each means, whose turn it is, and how they join.
+
+use super::Board;
+use super::consequences::is_idle;
+use super::direction::Direction;
+use super::geometry::{CellId, Geometry};
+use super::pattern::Pattern;
+use super::piece_classes::PieceClasses;
+use super::rules::Rule;
+use crate::context::Context;
+use crate::language::error::{Result, Span};
+use crate::language::expr::Formula;
+use crate::{Error, words};
+use fewest_model::{Expr, Move, RunKey, Stage, Value, ValueSet};
+use std::collections::hash_map::Entry;
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+
+/// What one of the model's moves is on the board.
+#[derive(Clone, Copy)]
+pub(super) struct Action {
+    /// An index into the rules.
+    pub rule: usize,
+    /// Where the piece's first cell goes from and to; or the first and last cell of a pattern, unless
+    /// it has rows and carries its mover.
+    pub from: CellId,
+    pub to: CellId,
+    /// The first cell of a pattern; for any other move, `from`.
+    pub anchor: CellId,
+    /// `None` for a tap, and for a pattern of one cell whose direction does not matter.
+    pub direction: Option<Direction>,
+    /// Equal for moves that go the same way.
+    pub course: usize,
+    /// The group that makes it, where groups take turns.
+    pub turn: Option<Value>,
+    /// For a pattern: the length of its run, and whether it lies as its mirror image.
+    pub run: usize,
+    pub is_mirrored: bool,
+}
+
+impl Action {
+    pub fn at(rule: usize, cell: CellId, turn: Option<Value>) -> Self {
+        Self {
+            rule,
+            from: cell,
+            to: cell,
+            anchor: cell,
+            direction: None,
+            course: 0,
+            turn,
+            run: 1,
+            is_mirrored: false,
+        }
+    }
+
+    pub fn heading(self, direction: Direction, course: usize) -> Self {
+        Self {
+            direction: Some(direction),
+            course,
+            ..self
+        }
+    }
+}
+
+/// The rules of a board as the model's moves and stages, each with what it is on the board.
+#[derive(Default)]
+pub(super) struct Ground {
+    pub moves: Vec<Move>,
+    pub actions: Vec<Action>,
+    pub stages: Vec<Stage>,
+    pub stage_actions: Vec<Vec<Action>>,
+    pub guards: Guards,
+}
+
+/// For the first and last cell of a move, the rules whose `when` may forbid it, with that condition.
+pub(super) type Guards = HashMap<(CellId, CellId), Vec<(usize, Expr)>>;
+
+pub(super) struct Grounder<'a> {
+    pub geometry: &'a Geometry,
+    pub classes: &'a PieceClasses,
+    pub board: &'a Board,
+    pub context: &'a Context,
+    pub rules: &'a [Rule],
+    turns: &'a [ValueSet],
+    /// Whether some consequence follows the direction of the move, and so asks what was written.
+    pub has_followers: bool,
+    /// Whether a move that changes nothing could still set something off.
+    has_aftermath: bool,
+    /// Each value of a cell, made once.
+    constants: Vec<Expr>,
+    /// The slants of leaps that follow none of the eight directions.
+    slants: Vec<(isize, isize)>,
+    pub ground: Ground,
+    pub consequences: Vec<(Action, Move)>,
+    /// Each rule's `when`, by as much of the first cell and the direction as it reads.
+    whens: HashMap<(usize, Option<CellId>, Option<Direction>), Expr>,
+    /// The moves of patterns with rows, which may be the same when turned.
+    seen: HashSet<(usize, Option<Direction>, Option<Value>, Move)>,
+}
+
+/// How a piece arrived on a cell, as far as that decides which moves continue its run.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Arrival {
+    cell: CellId,
+    course: Option<usize>,
+    chain: bool,
+}
+
+impl<'a> Grounder<'a> {
+    pub fn new(context: &'a Context, board: &'a Board) -> Self {
+        let Board {
+            geometry,
+            classes,
+            rules,
+            turns,
+            ..
+        } = board;
+        let kept = || rules.iter().filter(|rule| !rule.is_dropped);
+        Self {
+            geometry,
+            classes,
+            board,
+            context,
+            rules,
+            turns,
+            has_followers: kept().any(|rule| rule.follows_move),
+            has_aftermath: kept().any(|rule| rule.is_consequence)
+                || !geometry.layout.portals.is_empty(),
+            constants: (0..classes.size())
+                .map(|value| Expr::constant(value.into()))
+                .collect(),
+            slants: Vec::new(),
+            ground: Ground::default(),
+            consequences: Vec::new(),
+            whens: HashMap::new(),
+            seen: HashSet::new(),
+        }
+    }
+
+    pub fn constant(&self, value: Value) -> Expr {
+        self.constants[value as usize].clone()
+    }
+
+    /// What to blame for too many moves.
+    fn span(&self) -> Span {
+        let moves = self.context.table.get("moves");
+        moves.map_or(self.context.table.span, |item| item.span)
+    }
+
+    pub fn spend(&self, units: usize) -> Result<()> {
+        self.context.spend(units, self.span())
+    }
+
+    pub fn keep(&self, units: usize) -> Result<()> {
+        self.context.keep(units, self.span())
+    }
+
+    /// Those of a rule's pieces that move in each turn. With fewer than two groups there is no turn to keep.
+    pub fn sides(&self, rule: &Rule) -> Vec<(Option<Value>, ValueSet)> {
+        let pieces = &rule.pieces;
+        match self.turns {
+            _ if rule.is_consequence => vec![(None, pieces.clone())],
+            [] => vec![(None, pieces.clone())],
+            [only] => vec![(None, pieces.intersection(only))],
+            groups => (0..)
+                .map(Some)
+                .zip(groups.iter().map(|group| pieces.intersection(group)))
+                .collect(),
+        }
+    }
+
+    pub fn course_of_leap(&mut self, down: isize, right: isize) -> usize {
+        let direction = Direction::towards(down, right);
+        if direction.is_orthogonal() || down.abs() == right.abs() {
+            return direction.index();
+        }
+        let is_parallel = |&(d, r): &(isize, isize)| {
+            d * right == r * down && Direction::towards(d, r) == direction
+        };
+        let slant = self.slants.iter().position(is_parallel).unwrap_or_else(|| {
+            self.slants.push((down, right));
+            self.slants.len() - 1
+        });
+        8 + slant
+    }
+
+    /// Whether the same rewrite may do different things in different directions.
+    pub fn depends_on_direction(&self, rule: &Rule) -> bool {
+        let reads = |name| rule.when.as_ref().is_some_and(|when| when.uses(name));
+        let sets_direction = self.has_followers && !rule.is_consequence;
+        sets_direction || rule.follows_move || reads("direction") || reads("ahead")
+    }
+
+    /// Adds a move or a consequence, once it has its rule's `when` and has passed the portals.
+    pub fn add(&mut self, action: Action, mut ground: Move) -> Result<()> {
+        let rule = &self.rules[action.rule];
+        self.spend(ground.condition.tests().len() + ground.effects.len())?;
+        if ground.condition.is_impossible() {
+            return Ok(());
+        }
+        if let Some(when) = &rule.when {
+            let holds = self.guard(&action, when)?;
+            ground.condition.require(holds);
+        }
+        let rewrites = !rule.moves_one_piece() && !rule.together;
+        if rewrites {
+            let changes = self.changes(&ground);
+            if self.has_aftermath || changes.as_const() == Some(0) {
+                ground.condition.require(changes);
+            }
+        }
+        for mut case in self.through_portals(ground)? {
+            if !self.has_followers && (rewrites || self.has_aftermath) {
+                let mut effects = std::mem::take(&mut case.effects);
+                effects.retain(|effect| !is_idle(&case, effect));
+                case.effects = effects;
+            }
+            self.push(action, case)?;
+        }
+        Ok(())
+    }
+
+    fn guard(&mut self, action: &Action, when: &Formula) -> Result<Expr> {
+        let cell = Some(action.anchor).filter(|_| when.uses("source") || when.uses("ahead"));
+        let direction = action
+            .direction
+            .filter(|_| when.uses("direction") || when.uses("ahead"));
+        let holds = match self.whens.entry((action.rule, cell, direction)) {
+            Entry::Occupied(known) => known.get().clone(),
+            Entry::Vacant(place) => {
+                let holds = self
+                    .context
+                    .guard(when, &self.board.scope_of(self.context, action))?;
+                place.insert(self.board.counts_as_tests(holds)).clone()
+            }
+        };
+        self.keep(holds.size() as usize)?;
+        let guards = self
+            .ground
+            .guards
+            .entry((action.from, action.to))
+            .or_default();
+        let guard = (action.rule, holds.clone());
+        if !self.rules[action.rule].is_consequence && guards.last() != Some(&guard) {
+            guards.push(guard);
+        }
+        Ok(holds)
+    }
+
+    fn push(&mut self, action: Action, mut ground: Move) -> Result<()> {
+        let rule = &self.rules[action.rule];
+        if ground.condition.is_impossible() {
+            return Ok(());
+        }
+        self.keep(30 + 5 * (ground.condition.tests().len() + ground.effects.len()))?;
+        ground.effects.sort_by_key(|effect| effect.var);
+        if rule.is_consequence {
+            self.consequences.push((action, ground));
+            return Ok(());
+        }
+        if rule.pattern().is_some_and(Pattern::has_rows) {
+            let direction = action.direction.filter(|_| self.has_followers);
+            if !self
+                .seen
+                .insert((action.rule, direction, action.turn, ground.clone()))
+            {
+                return Ok(());
+            }
+        }
+        if rule.cost != 1 {
+            ground.cost = Expr::constant(rule.cost);
+        }
+        ground.free = rule.free;
+        self.ground.moves.push(ground);
+        self.ground.actions.push(action);
+        Ok(())
+    }
+
+    pub fn finish(mut self) -> Result<Ground> {
+        self.check_costs()?;
+        self.join_runs()?;
+        self.take_turns()?;
+        self.attach_consequences()?;
+        Ok(self.ground)
+    }
+
+    /// `None` for a move that joins no run.
+    fn arrival(&self, action: &Action) -> Option<Arrival> {
+        let rule = &self.rules[action.rule];
+        let (course, chain) = match self.context.metric {
+            _ if !rule.moves_one_piece() => return None,
+            Some("piece") => (None, true),
+            Some("line") => (Some(action.course), rule.chain),
+            _ => rule.chain.then_some((None, true))?,
+        };
+        Some(Arrival {
+            cell: action.to,
+            course,
+            chain,
+        })
+    }
+
+    fn join_runs(&mut self) -> Result<()> {
+        let arrivals: Vec<Option<Arrival>> = self
+            .ground
+            .actions
+            .iter()
+            .map(|action| self.arrival(action))
+            .collect();
+        let distinct: BTreeSet<Arrival> = arrivals.iter().flatten().copied().collect();
+        let keys: Vec<Arrival> = distinct.into_iter().collect();
+        for (index, arrival) in arrivals.into_iter().enumerate() {
+            let Some(arrival) = arrival else { continue };
+            let from = self.ground.actions[index].from;
+            let here = keys.partition_point(|key| key.cell < from)
+                ..keys.partition_point(|key| key.cell <= from);
+            self.spend(here.len())?;
+            let run = &mut self.ground.moves[index].run;
+            run.continues = here
+                .filter(|&key| keys[key].joins(arrival))
+                .map(|key| key as RunKey)
+                .collect();
+            run.ends = keys.binary_search(&arrival).ok().map(|key| key as RunKey);
+        }
+        // Drop the keys that no move continues, so that the search does not try to extend those runs.
+        let mut is_continued = vec![false; keys.len()];
+        for &key in self
+            .ground
+            .moves
+            .iter()
+            .flat_map(|rule| &rule.run.continues)
+        {
+            is_continued[key as usize] = true;
+        }
+        for rule in &mut self.ground.moves {
+            rule.run.ends = rule.run.ends.filter(|&key| is_continued[key as usize]);
+        }
+        Ok(())
+    }
+
+    /// Moves of one piece that can share a run must cost the same.
+    fn check_costs(&self) -> Result<()> {
+        if self
+            .rules
+            .iter()
+            .all(|rule| rule.cost == self.rules[0].cost)
+        {
+            return Ok(());
+        }
+        let mut ways = BTreeMap::<_, ValueSet>::new();
+        for (action, rule) in self.ground.actions.iter().zip(&self.ground.moves) {
+            if let (Some(arrival), Some(movers)) =
+                (self.arrival(action), rule.condition.values_of(action.from))
+            {
+                let chain = arrival.chain.then_some(None);
+                for way in arrival.course.map(Some).into_iter().chain(chain) {
+                    let all = ways.entry((action.rule, way)).or_default();
+                    *all = all.union(movers);
+                }
+            }
+        }
+        let mut costs = HashMap::new();
+        for ((rule, way), movers) in ways {
+            let Rule { cost, span, .. } = self.rules[rule];
+            let mut others = movers
+                .iter()
+                .map(|mover| *costs.entry((way, mover)).or_insert(cost));
+            if let Some(other) = others.find(|&other| other != cost) {
+                let cause = words!(
+                    "moves that cost {other} and {cost} can be part of one run",
+                    "代价为 {other} 和 {cost} 的走法可能出现在同一次连走里"
+                );
+                return Err(Error::new(cause).at(span).hint(words!(
+                    "give them one cost, or count with metric = \"move\" and no `chain`",
+                    "请把它们的代价改成一样，或者改用 metric = \"move\" 且不用 `chain`"
+                )));
+            }
+        }
+        Ok(())
+    }
+
+    /// The first move of a step passes the turn. So a move that can continue a run gets a copy that
+    /// requires the next group's turn and leaves it.
+    fn take_turns(&mut self) -> Result<()> {
+        let (var, groups) = (self.geometry.len(), self.turns.len() as Value);
+        for index in 0..self.ground.moves.len() {
+            let action = self.ground.actions[index];
+            let Some(turn) = action.turn else { continue };
+            let next = (turn + 1) % groups;
+            if !self.ground.moves[index].run.continues.is_empty() {
+                let mut sequel = self.ground.moves[index].clone();
+                sequel.run.opens = false;
+                sequel.condition.require_value(var, next);
+                self.push(action, sequel)?;
+            }
+            self.ground.moves[index].run.continues.clear();
+            self.ground.moves[index].change(var, turn, next);
+        }
+        Ok(())
+    }
+}
+
+impl Arrival {
+    fn joins(self, next: Self) -> bool {
+        (self.chain && next.chain) || (self.course.is_some() && self.course == next.course)
+    }
+}

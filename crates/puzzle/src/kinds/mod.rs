@@ -1,0 +1,21 @@
+//! The five kinds of puzzle, each of which compiles a file to a model and puts it back in words.
+
+pub(crate) mod board;
+pub(crate) mod ground;
+pub(crate) mod jugs;
+pub(crate) mod kind;
+pub(crate) mod names;
+pub(crate) mod river;
+pub(crate) mod rules;
+pub(crate) mod stacks;
+
+use kind::Format;
+
+/// Only reading a file and the schema need the list.
+pub(crate) const FORMATS: &[&Format] = &[
+    &river::FORMAT,
+    &board::FORMAT,
+    &stacks::FORMAT,
+    &jugs::FORMAT,
+    &rules::FORMAT,
+];

@@ -1,0 +1,307 @@
+//! What a stacks file says, read and checked.
+
+use super::sorting::Sorting;
+use crate::context::Context;
+use crate::context::check_within;
+use crate::kinds::names::{Names, check_count, split_at_sign};
+use crate::language::error::{Result, Span};
+use crate::language::expr::{Datum, Formula, Scope};
+use crate::language::file::{Data, Item, Text};
+use crate::{Error, words};
+use std::collections::BTreeMap;
+
+/// Each stack from bottom to top, as indexes into [`Setup::pieces`].
+pub type Contents = Vec<Vec<usize>>;
+
+/// How many pieces a move takes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Take {
+    One,
+    /// All equal top pieces, or as many as fit.
+    Run,
+    /// Any number, kept in order.
+    Any,
+}
+
+pub struct Setup {
+    pub names: Names,
+    /// The different pieces, in rising order.
+    pub pieces: Vec<Datum>,
+    pub piece_names: Names,
+    /// How many there are of each piece.
+    pub counts: Vec<usize>,
+    pub capacities: Option<Vec<usize>>,
+    /// The position to start from, which may be `from`.
+    pub start: Contents,
+    /// `None` inside is a stack that does not matter.
+    pub goal: Option<Vec<Option<Vec<usize>>>>,
+    /// Where the goal is `"sorted"`.
+    pub sorting: Option<Sorting>,
+    pub take: Take,
+    pub is_liquid: bool,
+    pub palette: fewest_scene::Palette,
+    pub any_order: bool,
+    pub allow: Option<Formula>,
+    pub never: Vec<Formula>,
+    /// Of `start`, which is to blame for the puzzle's size.
+    pub span: Span,
+}
+
+/// The stacks under `start` or `goal` with their places in the file; `None` for a "?".
+fn written_stacks(context: &Context, item: &Item) -> Result<Vec<(Option<Vec<Datum>>, Span)>> {
+    let stack = |entry: &Item| match entry.data {
+        Data::List(_) => context.values(entry, &Scope::default()).map(Datum::List),
+        _ => context.constant(entry, &Scope::default()),
+    };
+    let is_piece = |piece: &Datum| !matches!(piece, Datum::List(_));
+    let pieces = |(stack, span)| match stack {
+        Some(Datum::List(pieces)) if pieces.iter().all(is_piece) => Ok((Some(pieces), span)),
+        None if item.key.as_str() == "goal" => Ok((None, span)),
+        _ => {
+            let cause = words!(
+                "a stack is a list of integers or names",
+                "每一堆都应当是由整数或名字组成的列表"
+            );
+            Err(Error::new(cause).at(span).hint(words!(
+                "write the stacks from bottom to top, as in [[3, 2, 1], [], []]; only `goal` may have \"?\"",
+                "请从下到上写出各堆，例如 [[3, 2, 1], [], []]；只有 `goal` 里可以写 \"?\""
+            )))
+        }
+    };
+    context
+        .entries(item, stack)?
+        .into_iter()
+        .map(pieces)
+        .collect()
+}
+
+fn capacities(context: &Context, item: &Item, stacks: usize) -> Result<Vec<usize>> {
+    let given = match context.constant(item, &Scope::default())? {
+        Datum::List(each) => each,
+        all => vec![all; stacks],
+    };
+    check_count("capacity", given.len(), stacks, item.span)?;
+    let capacity = |given| match given {
+        Datum::Int(capacity) => Ok(check_within(capacity, 0..=i32::MAX.into(), item)? as usize),
+        _ => Err(item.wrong_type(words!("whole numbers", "整数"))),
+    };
+    given.into_iter().map(capacity).collect()
+}
+
+impl Setup {
+    pub fn read(context: &Context) -> Result<Self> {
+        let table = &context.table;
+        let item = table.require("start", "start = [[3, 2, 1], [], []]")?;
+        let stacks = written_stacks(context, item)?;
+        let count = stacks.len();
+        check_count("start", count, count.max(1), item.span)?;
+        context.spend(count.saturating_pow(2).saturating_mul(8), item.span)?;
+        let mut found = BTreeMap::new();
+        for (pieces, span) in &stacks {
+            for piece in pieces.iter().flatten() {
+                context.spend(8, *span)?;
+                found.entry(piece).or_insert((0, *span)).0 += 1;
+            }
+        }
+        let mut piece_names = Names::default();
+        for (piece, &(_, span)) in &found {
+            context.spend(30, span)?;
+            piece_names.add(&piece.to_string(), "|", span)?;
+        }
+        let capacity = table.get("capacity");
+        let mut setup = Self {
+            names: Names::of_places(table, count)?,
+            pieces: found.keys().map(|&piece| piece.clone()).collect(),
+            piece_names,
+            counts: found.values().map(|&(count, _)| count).collect(),
+            capacities: (capacity.map(|item| capacities(context, item, count))).transpose()?,
+            start: Vec::new(),
+            goal: None,
+            sorting: None,
+            take: match table.word("take", crate::language::file::keys::TAKES)? {
+                "run" => Take::Run,
+                "any" => Take::Any,
+                _ => Take::One,
+            },
+            is_liquid: table.flag("liquid")?,
+            palette: context.palette.clone(),
+            any_order: table.flag("any_order")?,
+            allow: context.optional_formula("allow")?,
+            never: context.formulas("never")?,
+            span: item.span,
+        };
+        setup.start = setup.indexed(stacks)?.into_iter().flatten().collect();
+        if let Some(from) = &context.from {
+            setup.start = setup.read_contents(from)?;
+        }
+        let must_sort = table.get("goal").is_some_and(|goal| goal.is_word("sorted"))
+            && !context.compiler.is_own_name("sorted");
+        match must_sort {
+            true => setup.sorting = Some(Sorting::new(context, &setup)?),
+            false => setup.read_goal(context)?,
+        }
+        setup.check_order_is_unused()?;
+        Ok(setup)
+    }
+
+    /// `usize::MAX` where the file sets no limit.
+    pub fn capacity(&self, stack: usize) -> usize {
+        (self.capacities.as_ref()).map_or(usize::MAX, |capacities| capacities[stack])
+    }
+
+    pub fn total(&self) -> usize {
+        self.counts.iter().sum()
+    }
+
+    /// Every source with every other stack as a target.
+    pub fn routes(&self) -> impl Iterator<Item = super::Route> + use<> {
+        let count = self.names.len();
+        let pairs = (0..count).flat_map(move |from| (0..count).map(move |to| (from, to)));
+        pairs.filter(|(from, to)| from != to)
+    }
+
+    fn indexed(&self, stacks: Vec<(Option<Vec<Datum>>, Span)>) -> Result<Vec<Option<Vec<usize>>>> {
+        let mut indexed = Vec::new();
+        for (stack, (pieces, span)) in stacks.into_iter().enumerate() {
+            let names = pieces.map(|pieces| pieces.into_iter().map(|piece| piece.to_string()));
+            let pieces = names.map(|names| self.stack_of(stack, names));
+            indexed.push(pieces.transpose().map_err(|error| error.at(span))?);
+        }
+        Ok(indexed)
+    }
+
+    fn stack_of(
+        &self,
+        stack: usize,
+        names: impl Iterator<Item = impl AsRef<str>>,
+    ) -> Result<Vec<usize>> {
+        let piece = |name: &str| {
+            self.piece_names.find(name).ok_or_else(|| {
+                let error = Error::new(words!(
+                    "the piece `{name}` cannot exist: the start has none",
+                    "不可能有 `{name}`：起始局面里没有它"
+                ));
+                match name {
+                    "?" => error.hint(words!(
+                        "\"?\" stands for a whole stack, without [ ]; for part of one, use `goal_when`",
+                        "\"?\" 代表整整一堆，外面不加 [ ]；只限定一部分请用 `goal_when`"
+                    )),
+                    _ => error.suggest(name, self.piece_names.all()),
+                }
+            })
+        };
+        let pieces: Vec<usize> = names
+            .map(|name| piece(name.as_ref()))
+            .collect::<Result<_>>()?;
+        let (name, height, capacity) =
+            (self.names.shown(stack), pieces.len(), self.capacity(stack));
+        if height <= capacity {
+            return Ok(pieces);
+        }
+        let cause = words!(
+            "stack {name} cannot hold {height} pieces: its capacity is {capacity}",
+            "{name} 放不下 {height} 个：它的容量是 {capacity}"
+        );
+        Err(Error::new(cause).hint(words!(
+            "put fewer on it, or raise `capacity`",
+            "请少放一些，或者增大 `capacity`"
+        )))
+    }
+
+    /// The first piece that `stacks` has too many of or, if they are all there is, too few.
+    fn miscount<'a>(
+        &self,
+        stacks: impl Iterator<Item = &'a Vec<usize>>,
+        complete: bool,
+    ) -> Option<(&str, usize, usize)> {
+        let mut found = vec![0; self.counts.len()];
+        stacks.flatten().for_each(|&piece| found[piece] += 1);
+        let is_wrong = |&piece: &usize| match complete {
+            true => found[piece] != self.counts[piece],
+            false => found[piece] > self.counts[piece],
+        };
+        let piece = (0..found.len()).find(is_wrong)?;
+        Some((
+            self.piece_names.shown(piece),
+            found[piece],
+            self.counts[piece],
+        ))
+    }
+
+    /// A position's text, which must have the pieces of the start.
+    pub fn read_contents(&self, text: &Text) -> Result<Contents> {
+        let parts = split_at_sign(text, '|');
+        check_count("from", parts.len(), self.names.len(), text.span())?;
+        let stack = |(stack, part): (usize, &str)| {
+            let pieces = self.stack_of(stack, part.split_whitespace());
+            pieces.map_err(|error| error.at(text.span_of_part(part)))
+        };
+        let contents: Contents = parts
+            .into_iter()
+            .enumerate()
+            .map(stack)
+            .collect::<Result<_>>()?;
+        let Some((name, found, count)) = self.miscount(contents.iter(), true) else {
+            return Ok(contents);
+        };
+        let cause = words!(
+            "the position has {found} of `{name}`, and the puzzle has {count}",
+            "这个局面里有 {found} 个 `{name}`，而谜题里是 {count} 个"
+        );
+        Err(text.error(cause).hint(words!(
+            "use the same pieces as `start`",
+            "请使用与 `start` 相同的那些物件"
+        )))
+    }
+
+    fn read_goal(&mut self, context: &Context) -> Result<()> {
+        let item = context.table.get("goal");
+        let stacks = item.map(|item| written_stacks(context, item)).transpose()?;
+        let span = item.map_or(context.table.span, |item| item.span);
+        let is_open = stacks.iter().flatten().all(|(pieces, _)| pieces.is_none());
+        if is_open && context.table.get("goal_when").is_none() {
+            context.allow_no_goal(span, "goal = [[], [], [3, 2, 1]]")?;
+        }
+        let Some(stacks) = stacks else {
+            return Ok(());
+        };
+        check_count("goal", stacks.len(), self.names.len(), span)?;
+        let goal = self.indexed(stacks)?;
+        let open = (0..goal.len()).filter(|&stack| goal[stack].is_none());
+        let room = open
+            .map(|stack| self.capacity(stack).min(self.total()))
+            .sum::<usize>();
+        let placed: usize = goal.iter().flatten().map(Vec::len).sum();
+        let must_place_all = placed + room < self.total();
+        if let Some((name, found, count)) = self.miscount(goal.iter().flatten(), must_place_all) {
+            let cause = words!(
+                "the goal has {found} of `{name}` and the start has {count}, which no move can change",
+                "目标里有 {found} 个 `{name}`，起始局面里有 {count} 个，而任何走法都改变不了数量"
+            );
+            return Err(Error::new(cause).at(span).hint(words!(
+                "give every piece a place; write \"?\" for a stack that does not matter",
+                "每个物件都要有去处；不关心的那一堆请写 \"?\""
+            )));
+        }
+        self.goal = Some(goal);
+        Ok(())
+    }
+
+    fn check_order_is_unused(&self) -> Result<()> {
+        let Some(allow) = self.allow.as_ref().filter(|_| self.any_order) else {
+            return Ok(());
+        };
+        let used = |name| Some((name, allow.place_of(name)?));
+        let Some((name, span)) = used("source").or_else(|| used("target")) else {
+            return Ok(());
+        };
+        let cause = words!(
+            "under `any_order` the stacks have no numbers, so `{name}` means nothing",
+            "设了 `any_order` 后各堆没有编号，`{name}` 也就没有意义"
+        );
+        Err(Error::new(cause).at(span).hint(words!(
+            "use only `piece`, `top` and `height`, or remove `any_order`",
+            "请只使用 `piece`、`top` 和 `height`，或者去掉 `any_order`"
+        )))
+    }
+}

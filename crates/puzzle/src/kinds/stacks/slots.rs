@@ -1,0 +1,248 @@
+//! Stacks in any order: a variable for each place in each stack, counted from the top.
+//!
+//! A place holds 0 when empty, or else its piece's index plus 1. Since the top is always the first
+//! place, one move serves for every height: it shifts both stacks by copying.
+
+use super::setup::{Contents, Setup, Take};
+use super::{Encoding, Fact, Route};
+use crate::context::Context;
+use crate::language::error::Result;
+use crate::language::expr::{Item, List, Packing, Scope, Val, equals};
+use fewest_model::{
+    Comparison, Expr, Interchangeable, Model, Move, Position, Value, ValueSet, VarId,
+};
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::rc::Rc;
+
+pub struct Slots {
+    /// Each stack's variables, top first.
+    stacks: Vec<Range<VarId>>,
+    size: u32,
+}
+
+impl Slots {
+    pub fn new(context: &Context, setup: &Setup) -> Result<Self> {
+        let mut stacks: Vec<Range<VarId>> = Vec::new();
+        let total = setup.total();
+        for stack in 0..setup.names.len() {
+            let first = stacks.last().map_or(0, |last| last.end);
+            let places = setup.capacity(stack).min(total);
+            let rivals = if setup.any_order {
+                setup.names.len()
+            } else {
+                1
+            };
+            context.keep(
+                places * (60 + 10 * (setup.pieces.len() + rivals)),
+                setup.span,
+            )?;
+            stacks.push(first..first + places);
+        }
+        Ok(Self {
+            stacks,
+            size: setup.pieces.len() as u32 + 1,
+        })
+    }
+
+    /// What is `depth` pieces down a stack; below its last place there is nothing.
+    fn place(&self, stack: usize, depth: usize) -> Expr {
+        let var = self.stacks[stack].clone().nth(depth);
+        var.map_or(Expr::constant(0), |var| Expr::var(var, self.size))
+    }
+
+    fn is_filled(&self, stack: usize, depth: usize) -> Expr {
+        self.place(stack, depth).truth()
+    }
+
+    /// It branches on the top place, so that `height == 0` folds to a test of that one variable.
+    fn height(&self, stack: usize) -> Expr {
+        let below = (1..self.stacks[stack].len()).map(|depth| self.is_filled(stack, depth));
+        let height = Expr::sum(below.chain([Expr::constant(1)]));
+        Expr::if_else(self.is_filled(stack, 0), height, Expr::constant(0))
+    }
+
+    /// Takes the top `count` pieces across, where there are as many and they fit.
+    fn transfer(&self, (from, to): Route, count: usize) -> Move {
+        let mut rule = Move::default();
+        let last_needed = self.stacks[to].len() - count;
+        rule.condition.require(self.is_filled(from, count - 1));
+        for var in self.stacks[to].clone().skip(last_needed) {
+            rule.condition.require_value(var, 0);
+        }
+        for (depth, var) in self.stacks[from].clone().enumerate() {
+            rule.assign(var, self.place(from, depth + count));
+        }
+        for (depth, var) in self.stacks[to].clone().enumerate() {
+            let moved_down = depth.checked_sub(count).map(|above| self.place(to, above));
+            rule.assign(var, moved_down.unwrap_or_else(|| self.place(from, depth)));
+        }
+        rule
+    }
+
+    /// Takes exactly `count` equal pieces: because the run ends there, or because the room does.
+    fn runs(&self, route @ (from, to): Route, count: usize) -> [Move; 2] {
+        let continues =
+            |depth| Expr::compare(Comparison::Eq, self.place(from, 0), self.place(from, depth));
+        let mut whole = self.transfer(route, count);
+        (1..count).for_each(|depth| whole.condition.require(continues(depth)));
+        let mut part = whole.clone();
+        whole.condition.require(continues(count).negated());
+        part.condition.require(self.is_filled(from, count));
+        part.condition.require(continues(count));
+        if let Some(depth) = self.stacks[to].len().checked_sub(count + 1) {
+            // Saying that the top is filled too lets `height == 0` fold away.
+            part.condition.require(self.is_filled(to, 0));
+            part.condition.require(self.is_filled(to, depth));
+        }
+        [whole, part]
+    }
+}
+
+/// What expressions see for each value of a place. An empty one shows as `empty`.
+fn options(empty: Val, pieces: impl IntoIterator<Item = Val>) -> Rc<[Val]> {
+    [empty].into_iter().chain(pieces).collect()
+}
+
+/// As [`options`], for places that are read only when filled: a stand-in of the pieces' own type.
+fn filled_options(pieces: &[Val]) -> Rc<[Val]> {
+    let stand_in = match pieces.first() {
+        Some(Val::Int(1)) | None => Val::Int(0),
+        Some(first) => first.clone(),
+    };
+    options(stand_in, pieces.iter().cloned())
+}
+
+impl Encoding for Slots {
+    fn variables(&self, setup: &Setup) -> Model {
+        let count = self.stacks.last().map_or(0, |last| last.end);
+        let mut model = Model {
+            domains: vec![self.size; count],
+            ..Model::default()
+        };
+        let mut alike: BTreeMap<usize, Vec<Vec<VarId>>> = BTreeMap::new();
+        for (stack, vars) in self.stacks.iter().enumerate() {
+            let rows = alike.entry(setup.capacity(stack)).or_default();
+            rows.extend((setup.any_order && !vars.is_empty()).then(|| vars.clone().collect()));
+            for depth in 1..vars.len() {
+                let above = self.is_filled(stack, depth - 1);
+                let no_gap = Expr::any([above, self.is_filled(stack, depth).negated()]);
+                model.well_formed.push(no_gap);
+            }
+        }
+        let groups = alike.into_values().filter(|rows| rows.len() > 1);
+        model.interchangeable = groups.map(|rows| Interchangeable { rows }).collect();
+        for (value, &copies) in (1..).zip(&setup.counts) {
+            let holds = |var| Expr::is_in(var, self.size, ValueSet::one(value));
+            let found = Expr::sum((0..count).map(holds));
+            model.well_formed.push(equals(&found, copies as i64));
+        }
+        model
+    }
+
+    fn encode(&self, contents: &Contents) -> Option<Position> {
+        let mut position = Vec::new();
+        for (pieces, vars) in contents.iter().zip(&self.stacks) {
+            position.extend(pieces.iter().rev().map(|&piece| piece as Value + 1));
+            position.resize(vars.end, 0);
+        }
+        Some(position)
+    }
+
+    fn decode(&self, position: &[Value]) -> Contents {
+        let stack = |vars: &Range<VarId>| {
+            let places = position[vars.clone()].iter().rev();
+            places
+                .filter_map(|&held| (held as usize).checked_sub(1))
+                .collect()
+        };
+        self.stacks.iter().map(stack).collect()
+    }
+
+    fn list(&self, stack: usize, pieces: &[Val]) -> List {
+        let options = filled_options(pieces);
+        let item = |depth| Item {
+            present: Some(self.is_filled(stack, depth)),
+            value: Val::one_of(self.place(stack, depth), &options),
+        };
+        let from_bottom = (0..self.stacks[stack].len()).rev();
+        List::new(from_bottom.map(item).collect(), Packing::Back)
+    }
+
+    fn holds(&self, stack: usize, pieces: &[usize]) -> Expr {
+        let wanted = pieces.iter().rev().map(|&piece| piece as i64 + 1);
+        let places = (0..self.stacks[stack].len()).map(|depth| self.place(stack, depth));
+        let pairs = places.zip(wanted.chain(std::iter::repeat(0)));
+        Expr::all(pairs.map(|(place, wanted)| equals(&place, wanted)))
+    }
+
+    fn moves(
+        &self,
+        context: &Context,
+        setup: &Setup,
+        mut scope: Scope,
+    ) -> Result<Vec<(Route, Move)>> {
+        let pieces: Vec<Val> = setup.pieces.iter().map(Val::from).collect();
+        let (moving, tops) = (filled_options(&pieces), options(Val::Int(0), pieces));
+        let most_alike = setup.counts.iter().copied().max().unwrap_or(0);
+        let longest = match setup.take {
+            Take::One => 1,
+            Take::Run => most_alike,
+            Take::Any => setup.total(),
+        };
+        let mut moves = Vec::new();
+        for route @ (from, to) in setup.routes() {
+            let (here, there) = (self.stacks[from].len(), self.stacks[to].len());
+            context.spend(20 * (there + tops.len()), setup.span)?;
+            scope.bind("piece", Val::one_of(self.place(from, 0), &moving));
+            scope.bind("top", Val::one_of(self.place(to, 0), &tops));
+            scope.bind("height", self.height(to).into());
+            scope.bind("source", Val::Int(from as i64));
+            scope.bind("target", Val::Int(to as i64));
+
+            let guard = |scope: &Scope| match &setup.allow {
+                Some(allow) => context.guard(allow, scope),
+                None => Ok(Expr::constant(1)),
+            };
+            let mut allowed = match setup.take {
+                Take::Any => Expr::constant(1),
+                _ => guard(&scope)?,
+            };
+            for count in 1..=longest.min(here).min(there) {
+                if setup.take == Take::Any {
+                    // The lowest piece is the one that lands on the target's top.
+                    scope.bind("piece", Val::one_of(self.place(from, count - 1), &moving));
+                    if !context.compiler.is_own_name("amount") {
+                        scope.bind("amount", Val::Int(count as i64));
+                    }
+                    allowed = guard(&scope)?;
+                }
+                let work = 40 + 16 * (here + there + 2 * count) + allowed.size() as usize;
+                context.keep(work, setup.span)?;
+                let rules = match setup.take == Take::Run && longest > 1 {
+                    true => self.runs(route, count).into(),
+                    false => vec![self.transfer(route, count)],
+                };
+                for mut rule in rules {
+                    rule.condition.require(self.is_filled(from, 0));
+                    rule.condition.require(allowed.clone());
+                    moves.extend((!rule.condition.is_impossible()).then_some((route, rule)));
+                }
+            }
+        }
+        let count = self.stacks.last().map_or(0, |last| last.end);
+        Ok(crate::kinds::ground::split_all(
+            moves,
+            &vec![self.size; count],
+        ))
+    }
+
+    fn meaning(&self, var: VarId, value: Value) -> Fact {
+        let stack = self.stacks.partition_point(|vars| vars.end <= var);
+        Fact {
+            stack,
+            piece: (value as usize).checked_sub(1),
+            depth: Some(var - self.stacks[stack].start),
+        }
+    }
+}

@@ -1,0 +1,5 @@
+//! Where puzzles come from: files, the catalogue, and one case of either, compiled.
+
+pub mod catalog;
+pub(crate) mod puzzle;
+pub(crate) mod source;

@@ -1,0 +1,295 @@
+//! New levels under a puzzle's rules.
+
+use crate::{
+    Answer, Error, Limit, Puzzle, Scope, Solution, Solver, Words, answers::phrases,
+    questions::walls,
+};
+use fewest_puzzle::{PackLevel, words};
+use fewest_search::{Verdict as Found, Wanted};
+use serde::Serialize;
+use std::ops::RangeInclusive;
+
+/// Which levels to make.
+///
+/// ```
+/// use fewest::{LevelSpec, Puzzle, Solver};
+///
+/// let spec = LevelSpec::default().moves(5..=6).count(2).seed(7);
+/// let pack = Solver::new().generate(&Puzzle::load("ferry")?, &spec)?;
+/// assert_eq!(pack.levels.len(), 2);
+/// # Ok::<(), fewest::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct LevelSpec {
+    wanted: Wanted,
+    walls: Option<RangeInclusive<u64>>,
+}
+
+impl Default for LevelSpec {
+    /// One level that is not already solved.
+    fn default() -> Self {
+        let wanted = Wanted {
+            costs: 1..=u64::MAX,
+            count: 1,
+            seed: 0,
+            unique: false,
+            hardest: false,
+        };
+        Self {
+            wanted,
+            walls: None,
+        }
+    }
+}
+
+impl LevelSpec {
+    /// How many moves a shortest solution must have; where moves have costs, its cost.
+    #[must_use]
+    pub fn moves(mut self, range: RangeInclusive<u64>) -> Self {
+        self.wanted.costs = range;
+        self
+    }
+
+    /// How many levels.
+    #[must_use]
+    pub fn count(mut self, count: usize) -> Self {
+        self.wanted.count = count;
+        self
+    }
+
+    /// The same seed gives the same levels.
+    #[must_use]
+    pub fn seed(mut self, seed: u64) -> Self {
+        self.wanted.seed = seed;
+        self
+    }
+
+    /// Whether each level must have only one shortest solution.
+    #[must_use]
+    pub fn unique(mut self, unique: bool) -> Self {
+        self.wanted.unique = unique;
+        self
+    }
+
+    /// Whether to take the hardest levels in the range, in place of a spread over it.
+    #[must_use]
+    pub fn hardest(mut self, hardest: bool) -> Self {
+        self.wanted.hardest = hardest;
+        self
+    }
+
+    /// On a square board, places walls too: each level then has this many, counting those that the
+    /// puzzle has already but not a frame round it. The floor stays as it is.
+    #[must_use]
+    pub fn walls(mut self, range: RangeInclusive<u64>) -> Self {
+        self.walls = Some(range);
+        self
+    }
+}
+
+/// The answer to `generate`.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct LevelPack {
+    /// Easiest first, unless the hardest were asked for. There may be fewer than were asked for.
+    pub levels: Vec<Level>,
+    /// Whether every possible start was considered, so that no level is harder than the hardest,
+    /// and where there are too few no more exist.
+    pub exhaustive: bool,
+    /// What stopped the search, if anything did.
+    pub limit: Option<Limit>,
+    /// What was found and what is proven, in words.
+    pub summary: String,
+    /// A puzzle file with a variant for each level, and the claims that `check` tests.
+    pub toml: String,
+}
+
+/// One new start, with a shortest solution. The start is the first position of its path.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Level {
+    /// Always solved.
+    #[serde(flatten)]
+    pub answer: Answer<Solution>,
+    /// Where the hardest were asked for: whether that is proven, or these are only the best found.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub proven_hardest: Option<bool>,
+}
+
+/// Levels as the search finds them.
+#[derive(Default)]
+pub(crate) struct Batch {
+    pub levels: Vec<Candidate>,
+    pub exhaustive: bool,
+    pub stopped: Option<Limit>,
+}
+
+pub(crate) struct Candidate {
+    /// The puzzle with this level's walls, and any start.
+    pub rules: fewest_puzzle::Puzzle,
+    pub walls: Option<Vec<usize>>,
+    pub solution: fewest_search::Solution,
+    pub proof: fewest_model::Proof,
+}
+
+impl Batch {
+    /// New starts on one board.
+    pub fn find(
+        rules: &fewest_puzzle::Puzzle,
+        wanted: &Wanted,
+        budget: &fewest_search::Searcher,
+    ) -> Result<Self, Error> {
+        let _copy = match fewest_search::reserve_copy(rules.model(), budget) {
+            Ok(reserved) => reserved,
+            Err(limit) => return Self::stopped_by(limit.into()),
+        };
+        let model = match rules.model_for_levels(&budget.meter()) {
+            Ok(model) => model,
+            Err(error) => return Self::stopped_by(error),
+        };
+        let found =
+            fewest_search::generate(&model, wanted, budget).map_err(|fault| rules.fault(fault))?;
+        let candidate = |(solution, proof)| Candidate {
+            rules: rules.clone(),
+            walls: None,
+            solution,
+            proof,
+        };
+        Ok(Self {
+            levels: found.levels.into_iter().map(candidate).collect(),
+            exhaustive: found.exhaustive,
+            stopped: found.stopped,
+        })
+    }
+
+    fn stopped_by(error: Error) -> Result<Self, Error> {
+        let stopped = Some(error.limit().ok_or(error)?);
+        Ok(Self {
+            stopped,
+            ..Self::default()
+        })
+    }
+}
+
+impl Solver {
+    /// Finds new starts with the same board, pieces, rules and goal. No two are mirror images.
+    ///
+    /// # Errors
+    /// If a range is empty, the walls do not fit, or an expression of the puzzle fails in a position that
+    /// the search meets.
+    pub fn generate(&self, puzzle: &Puzzle, spec: &LevelSpec) -> Result<LevelPack, Error> {
+        let wanted = &spec.wanted;
+        if let Some(range) = spec
+            .walls
+            .iter()
+            .chain([&wanted.costs])
+            .find(|range| range.is_empty())
+        {
+            let (least, most) = (range.start(), range.end());
+            let cause = words!(
+                "the range {least}..{most} is empty",
+                "范围 {least}..{most} 是空的"
+            );
+            let hint = words!("write the smaller number first", "请把较小的数写在前面");
+            return Err(Error::new(cause).hint(hint));
+        }
+        let budget = self.budget();
+        let found = match &spec.walls {
+            Some(range) => walls::generate(puzzle.inner(), wanted, range, &budget)?,
+            None => Batch::find(puzzle.inner(), wanted, &budget)?,
+        };
+        let summary = summary(wanted, &found, puzzle.model().has_unit_costs());
+        let summary = summary.get(self.lang).to_owned();
+        let (mut levels, mut variants) = (Vec::new(), Vec::new());
+        for Candidate {
+            rules,
+            walls,
+            solution,
+            proof,
+        } in found.levels
+        {
+            let rules = rules.starting_at(rules.state(&solution.path[0]));
+            let level = Puzzle::new(&puzzle.label().puzzle, rules);
+            variants.push(PackLevel {
+                from: level.start(),
+                shortest: solution.cost,
+                unique: wanted.unique,
+                walls,
+            });
+            let solved = Ok(Found::Solved(solution, proof));
+            levels.push(Level {
+                answer: self.answer(&level, Scope::default(), solved, |it| level.checked(it))?,
+                proven_hardest: wanted.hardest.then_some(found.exhaustive),
+            });
+        }
+        Ok(LevelPack {
+            toml: format!("# {summary}\n{}", puzzle.inner().level_pack(&variants)?),
+            levels,
+            exhaustive: found.exhaustive,
+            limit: found.stopped,
+            summary,
+        })
+    }
+}
+
+fn summary(wanted: &Wanted, found: &Batch, unit_costs: bool) -> Words {
+    let (asked, count) = (wanted.count, found.levels.len());
+    let costs = found.levels.iter().map(|level| level.solution.cost);
+    let levels = match (costs.clone().min(), costs.max()) {
+        (Some(least), Some(most)) => {
+            let range = range(least, most, unit_costs);
+            match count {
+                1 => words!("1 level of {range}", "1 个关卡（{range}）", range),
+                _ => words!(
+                    "{count} levels of {range}",
+                    "{count} 个关卡（{range}）",
+                    range
+                ),
+            }
+        }
+        _ => Words::default(),
+    };
+    let mut summary = found.stopped.map_or_else(Words::default, |limit| {
+        phrases::stopped(limit).then(words!(" ", ""))
+    });
+    summary = summary.then(match (count < asked, found.exhaustive) {
+        (false, _) => words!("Made {levels}.", "已生成 {levels}。", levels),
+        (true, true) if count == 0 => words!(
+            "The range holds no level.",
+            "这个范围内不存在任何关卡。"
+        ),
+        (true, false) if count == 0 => words!(
+            "Found no level, though some may exist.",
+            "一个关卡也没有找到，但不排除存在。"
+        ),
+        (true, true) => words!(
+            "The range holds too few: {levels}, not the {asked} asked for. No other exists, mirror images aside.",
+            "范围内的关卡不够：要求 {asked} 个，只有 {levels}。除了对称的局面，不存在其他关卡。",
+            levels
+        ),
+        (true, false) => words!(
+            "Found too few: {levels}, not the {asked} asked for. More may exist.",
+            "找到的关卡不够：要求 {asked} 个，只找到 {levels}。可能还有其他关卡。",
+            levels
+        ),
+    });
+    summary.then(match (wanted.hardest && count > 0, found.exhaustive) {
+        (false, _) => Words::default(),
+        (true, true) if *wanted.costs.end() < u64::MAX => {
+            words!(" Proven hardest in the range.", "已证明是范围内最难的。")
+        }
+        (true, true) => words!(" Proven hardest.", "已证明是最难的。"),
+        (true, false) => words!(
+            " Only the best found: harder ones may exist.",
+            "这只是已找到的最好结果，可能还有更难的。"
+        ),
+    })
+}
+
+fn range(least: u64, most: u64, unit_costs: bool) -> Words {
+    match unit_costs {
+        _ if least == most => phrases::cost(least, unit_costs),
+        true => words!("{least} to {most} moves", "{least} 到 {most} 步"),
+        false => words!("cost {least} to {most}", "代价 {least} 到 {most}"),
+    }
+}
