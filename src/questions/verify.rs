@@ -54,6 +54,9 @@ pub struct Verification {
     pub limit: Option<Limit>,
     /// The verdict in words: the rule that is broken, or how far it is from the goal or the best.
     pub reason: String,
+    /// Sentences that say what was assumed in reading the level.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub notes: Vec<String>,
 }
 
 /// Why an answer is [`Outcome::Illegal`].
@@ -177,6 +180,7 @@ impl Solver {
         reading: Result<Reading, Error>,
         options: &VerifyOptions,
     ) -> Result<Verification, Error> {
+        puzzle.inner().check_has_task()?;
         let mut scorer = Scorer {
             solver: self,
             puzzle,
@@ -196,6 +200,7 @@ impl Solver {
                 conventions: Vec::new(),
                 limit: None,
                 reason: String::new(),
+                notes: puzzle.assumptions(self.lang),
             },
         };
         let reason = reading

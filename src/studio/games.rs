@@ -127,6 +127,7 @@ impl Studio {
             "table": id,
             "title": puzzle.title_in(stage.lang),
             "about": puzzle.about_in(stage.lang),
+            "notes": puzzle.assumptions(stage.lang),
             "kind": puzzle.kind(),
             "puzzle": format!("{:016x}", xxh3_64(meaning.as_bytes())),
             "start": start,

@@ -190,6 +190,7 @@ fn what_was_assumed_is_said_with_every_answer() {
                 .prints("`0` was read as a colour");
         }
     }
+    folder.run("verify tubes.toml 1>3").prints("hold 3");
     folder.run("solve tubes.toml --csv").complains("hold 3");
     folder
         .run("solve cars")

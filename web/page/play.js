@@ -106,7 +106,7 @@ export class Play {
     this.#autoplay(false);
     document.title = `${game.title} · Fewest`;
     write(part("title"), game.title);
-    write(part("about"), game.about);
+    write(part("about"), [game.about, ...game.notes].filter(Boolean).join(" "));
     write(part("goal-when"), game.goalWhen);
     part("condition").hidden = !game.goalWhen;
     part("goal").hidden = game.goals.length === 0;

@@ -187,6 +187,7 @@ async function search(text, chosen, signal) {
   countsPushes = opened.controls?.metric === "push";
   if (!game) return fail([opened.error?.message, opened.error?.hint].filter(Boolean).join(" — "));
   document.title = `${game.title} · Fewest`;
+  write(part("steps-notes"), game.notes.join(" "));
   board.show(game.view);
   const { puzzle } = game;
   const followed = followedIn(puzzle);
@@ -218,7 +219,7 @@ async function search(text, chosen, signal) {
 export async function enter(text, chosen, painted) {
   const { signal } = visit;
   [steps, made, isBegun] = [[], 0, false];
-  for (const id of ["board", "count", "words", "detail", "progress"])
+  for (const id of ["board", "count", "words", "detail", "progress", "notes"])
     part(`steps-${id}`).replaceChildren();
   for (const id of ["previous", "next", "steps-restart"]) button(id).disabled = true;
   button("shorter").hidden = true;
@@ -228,6 +229,8 @@ export async function enter(text, chosen, painted) {
   button("steps-share").onclick = () => share(puzzleLink("steps", text, chosen));
   announce(say().thinking, "quiet");
   part("steps-working").hidden = false;
+  // A level that was painted leaves nothing to assume.
+  part("steps-notes").hidden = Boolean(painted);
   await search(text, chosen, signal).catch((error) => signal.aborted || fail(error));
   if (!signal.aborted) part("steps-working").hidden = true;
 }

@@ -105,6 +105,8 @@ export interface Game {
   table: string;
   title: string;
   about: string | null;
+  /** What was assumed in reading the level. */
+  notes: string[];
   kind: string;
   /** The same for every text and case that mean this puzzle. */
   puzzle: string;

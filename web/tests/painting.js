@@ -134,6 +134,7 @@ visit("a paste is read as a file is, and says what was assumed", "game=rush-hour
   await page.evaluate(() => location.assign("#game=peg-solitaire"));
   await paste(page, "./oo/ooo/oooo/ooooo");
   await shows(page, "steps-verdict", "Solved in 13 moves");
+  await shows(page, "steps-notes", "triangle");
 });
 
 visit("a level that cannot be read or solved says so", "game=tiles", async (page) => {

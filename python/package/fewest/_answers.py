@@ -173,6 +173,8 @@ class Verification(Answer):
     """How it was read, where people write in more than one way."""
     limit: Limit | None = None
     reason: str
+    notes: list[str] | None = field(default=None, repr=False)
+    """What was assumed in reading the level."""
 
 
 def read(kind: type[A], values: dict[str, Any], subject: Puzzle) -> A:

@@ -277,6 +277,10 @@ impl Marker<'_> {
                             score.outcome.into(),
                             console,
                         )?;
+                        // An answer that falls short may be to the level as its writer read it.
+                        if is_only && score.shortest == Some(false) {
+                            console.print(&crate::cli::show::lines(&score.notes))?;
+                        }
                     }
                 }
                 if self.resources.watch.was_interrupted() && !is_only {
