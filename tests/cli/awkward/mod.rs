@@ -34,6 +34,9 @@ const COMMANDS: &[&str] = &[
     "export --to dot",
 ];
 
+/// Why an input may be refused. Any other error, such as a mistyped flag, has tested nothing.
+const REFUSALS: &[&str] = &["the limit on work", "too many for a graph"];
+
 fn folder() -> Folder {
     let inputs = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cli/awkward");
     Folder::new().with_copy("in", &inputs)
@@ -41,7 +44,7 @@ fn folder() -> Folder {
 
 /// Runs a command to its end, and gives the most megabytes that it was seen to hold.
 fn watched(folder: &Folder, ulimit: &str, arguments: &str) -> (Option<i32>, u64) {
-    let script = format!("ulimit {ulimit}; cd in; exec \"$0\" {arguments} >/dev/null 2>&1");
+    let script = format!("ulimit {ulimit}; cd in; exec \"$0\" {arguments} >/dev/null 2>../errors");
     let mut shell = folder.program("sh");
     let mut child = shell.args(["-c", &script, BINARY]).spawn().unwrap();
     let (status, began) = (format!("/proc/{}/status", child.id()), Instant::now());
@@ -65,8 +68,13 @@ fn watched(folder: &Folder, ulimit: &str, arguments: &str) -> (Option<i32>, u64)
 fn fault(folder: &Folder, arguments: &str, seconds: f64) -> Option<String> {
     let limited = format!("{arguments} --timeout {seconds} --memory {MEGABYTES}M");
     let (status, peak) = watched(folder, &format!("-t {CPU_SECONDS}"), &limited);
-    let kept = matches!(status, Some(0..=3)) && peak <= MEGABYTES * 11 / 10;
-    (!kept).then(|| format!("{limited}: status {status:?}, {peak} MB"))
+    let errors = std::fs::read_to_string(folder.path("errors")).unwrap();
+    let has_ended = match status {
+        Some(2) => REFUSALS.iter().any(|cause| errors.contains(cause)),
+        _ => matches!(status, Some(0 | 1 | 3)),
+    };
+    let kept = has_ended && peak <= MEGABYTES * 11 / 10;
+    (!kept).then(|| format!("{limited}: status {status:?}, {peak} MB\n{errors}"))
 }
 
 #[track_caller]
