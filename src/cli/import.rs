@@ -18,22 +18,22 @@ pub struct ImportArgs {
     #[arg(long, ignore_case = true, value_parser = one_of(FileFormat::ALL, FileFormat::name))]
     #[arg(help = say(words!(
         "Read a puzzle file, Rush Hour boards, sliding tiles or Sokoban levels; guessed by default",
-        "按谜题文件、塞车时间、数字滑块或推箱子的格式读取；默认自动识别",
+        "按谜题文件、塞车时间、数字华容道或推箱子的格式读取；默认自动识别",
     )))]
     format: Option<FileFormat>,
     #[arg(long, value_name = "ROWSxCOLUMNS", value_parser = parse_size)]
-    #[arg(help = say(words!("The shape of sliding tiles that are not square", "数字滑块不是正方形时的行数和列数")))]
+    #[arg(help = say(words!("The shape of sliding tiles that are not square", "数字华容道不是正方形时的行数和列数")))]
     size: Option<(usize, usize)>,
     #[arg(long, ignore_case = true, value_parser = one_of(BLANKS, |named| named.0).map(|named| named.1))]
     #[arg(help = say(words!(
         "Where the goal of sliding tiles has its gap; last by default",
-        "数字滑块的目标里空位在最前还是最后；默认在最后",
+        "数字华容道的目标里空位在最前还是最后；默认在最后",
     )))]
     blank: Option<Blank>,
     #[arg(long, value_name = "spiral|POSITION", allow_hyphen_values = true)]
     #[arg(help = say(words!(
         "Another goal for sliding tiles, such as 123/804/765",
-        "数字滑块的其他目标：spiral（螺旋），或 123/804/765 这样的局面",
+        "数字华容道的其他目标：spiral（螺旋），或 123/804/765 这样的局面",
     )))]
     goal: Option<String>,
     #[arg(long, value_name = "LETTER", value_parser = parse_car)]

@@ -172,8 +172,8 @@ impl<'a> Artist<'a> {
 
     /// Each move in words.
     pub fn move_words(&self, solution: &Solution) -> impl Iterator<Item = String> {
-        let turns = solution.trail.turns(self.puzzle).zip(&solution.moves);
-        turns.map(|((before, step, _), text)| self.told(&before, &step, text))
+        let turns = solution.trail.turns(self.puzzle).zip(solution.texts());
+        turns.map(|((before, step, _), text)| self.told(&before, &step, &text))
     }
 
     /// The words for the move that is written as `text`.
@@ -190,16 +190,17 @@ impl<'a> Artist<'a> {
     pub fn panels(&self, solution: &Solution) -> impl Iterator<Item = Panel> {
         let rules = self.puzzle.inner();
         let turns = solution.trail.turns(self.puzzle).zip(solution.marks());
-        let moves = turns
-            .zip(&solution.moves)
-            .map(move |(((before, step, after), mark), text)| {
-                let words = self.told(&before, &step, text);
-                Panel {
-                    scene: translated(rules.scene(&after), self.lang),
-                    arrival: Some(rules.motion(&before, &step)),
-                    caption: format!("{} {words}", self.say(mark)),
-                }
-            });
+        let moves =
+            turns
+                .zip(solution.texts())
+                .map(move |(((before, step, after), mark), text)| {
+                    let words = self.told(&before, &step, &text);
+                    Panel {
+                        scene: translated(rules.scene(&after), self.lang),
+                        arrival: Some(rules.motion(&before, &step)),
+                        caption: format!("{} {words}", self.say(mark)),
+                    }
+                });
         [self.start()].into_iter().chain(moves)
     }
 }

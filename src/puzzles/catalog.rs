@@ -129,7 +129,7 @@ static FAMILIES: &[Family] = families! {
         "klotski": "Free the large block" "华容道：横刀立马",
         "rush-hour": "Drive out of a traffic jam" "塞车时刻：把车开出去",
         "ice-rink": "Pieces that glide until stopped" "溜冰场：一滑到底",
-        "robot-pack": "A level pack of gliding robots" "滑行机器人关卡包",
+        "robot-pack": "A level pack of gliding robots" "碰撞机器人关卡包",
         "crates": "A small Sokoban" "小型推箱子",
     }
     "Grid games" "格子游戏" {
@@ -150,15 +150,15 @@ static FAMILIES: &[Family] = families! {
     }
     "Stacking and sorting" "叠放与分类" {
         "hanoi": "The Tower of Hanoi, on three or four pegs" "汉诺塔（三柱或四柱）",
-        "ball-sort": "Sort balls into tubes" "彩球分管",
-        "water-sort": "Sort coloured water into tubes" "彩水分管",
+        "ball-sort": "Sort balls into tubes" "彩球排序",
+        "water-sort": "Sort coloured water into tubes" "倒水排序",
     }
     "Pouring" "倒水" {
         "decanting": "Halve eight litres with jugs of five and three" "用五升和三升的壶平分八升",
         "four-from-the-tap": "Measure four litres from a tap" "从水龙头量出四升",
     }
     "Rules of their own" "自定规则" {
-        "lights-out": "Turn off every light" "关灯游戏",
+        "lights-out": "Turn off every light" "点灯",
         "pancakes": "Sort a stack by flipping its top" "翻煎饼排序",
         "theseus": "Escape a Minotaur who takes two steps to your one" "忒修斯躲避每次走两步的牛头怪",
         "inglenook": "Shunt five wagons into order" "调车：把五节车厢排好顺序",

@@ -27,7 +27,7 @@ const topics = () => [
     inWords("Writing a puzzle", "自己写谜题"),
     inWords(
       "“New” begins a small file, and the board follows it as you type. A file gives its kind, a start, a goal and the moves. The quickest way is to change the example that is most like your puzzle. “Open” also reads Sokoban, Rush Hour and sliding-tile files.",
-      "“新建”会生成一个小文件，棋盘随输入实时更新。文件里写明类型（kind）、起点、目标和走法。最快的办法是找一个最接近的例子来改。“打开”也能读推箱子、塞车时间和数字滑块的文件。",
+      "“新建”会生成一个小文件，棋盘随输入实时更新。文件里写明类型（kind）、起点、目标和走法。最快的办法是找一个最接近的例子来改。“打开”也能读推箱子、塞车时间和数字华容道的文件。",
     ),
     inWords(
       "Edits are kept in this browser only. “Download” saves the file, and “Share” copies a link that holds the whole puzzle.",

@@ -35,7 +35,11 @@ const COMMANDS: &[&str] = &[
 ];
 
 /// Why an input may be refused. Any other error, such as a mistyped flag, has tested nothing.
-const REFUSALS: &[&str] = &["the limit on work", "too many for a graph"];
+const REFUSALS: &[&str] = &[
+    "the limit on work",
+    "too many for a graph",
+    "a picture holds at most",
+];
 
 fn folder() -> Folder {
     let inputs = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cli/awkward");

@@ -177,13 +177,13 @@ impl Grid {
                 let (square, note) = self.folded(side);
                 Ok((square, Some(note)))
             }
-            None => self.as_typed(),
+            None => self.unfolded(),
         }
     }
 
     /// For a game whose boards have any shape: one line is one row, unless it is so long and so
     /// square that it may be a board whose line breaks were lost.
-    pub fn as_typed(self) -> Result<(Self, Option<Assumption>)> {
+    pub fn unfolded(self) -> Result<(Self, Option<Assumption>)> {
         if let Some(side) = self.side_of_square(LEAST_DOUBTFUL_ROW) {
             let cause = words!(
                 "this line could be one row, or a board of {side} by {side}",

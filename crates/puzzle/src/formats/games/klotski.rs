@@ -81,7 +81,7 @@ fn rows(text: &str) -> Result<(Grid, Option<Assumption>)> {
             return Ok((folded, Some(note)));
         }
     }
-    grid.as_typed().or_else(|ragged| {
+    grid.unfolded().or_else(|ragged| {
         let note = words!("Spaces were read as empty cells.", "空白被当作空格。");
         let spaced = with_spaces_as_gaps(text).ok_or(ragged)?;
         Ok((spaced, Some(note.into())))

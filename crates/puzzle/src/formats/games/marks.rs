@@ -104,7 +104,7 @@ pub(super) fn one_stroke(level: &Level) -> Result<ReadLevel> {
         }
         .to_owned()
     };
-    let (typed, shape) = Grid::read(level.start)?.as_typed()?;
+    let (typed, shape) = Grid::read(level.start)?.unfolded()?;
     // With `o` for the cells to pass, `.` is what people draw round them.
     let is_open = |name: &&str| sign(name) == ".";
     let open = BTreeSet::from_iter(typed.cells().map(|(name, _)| name).filter(is_open));

@@ -27,7 +27,7 @@ pub(super) fn read(level: &Level) -> Result<ReadLevel> {
         }
         let (grid, note) = match grid.rows.len() {
             1 if level.has("grid") => (grid, None),
-            1 => grid.as_typed()?,
+            1 => grid.unfolded()?,
             _ => aligned(grid, &text).map_err(|error| error.at(item.span))?,
         };
         Ok((grid.line(key), note))

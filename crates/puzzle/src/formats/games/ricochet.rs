@@ -9,7 +9,7 @@ use crate::{Error, Words, words};
 const STARS: [char; 2] = ['*', '★'];
 
 pub(super) fn read(level: &Level) -> Result<ReadLevel> {
-    let (typed, shape) = with_stars_joined(Grid::read(level.start)?).as_typed()?;
+    let (typed, shape) = with_stars_joined(Grid::read(level.start)?).unfolded()?;
     let gaps = Gaps::of(&typed, &[])?;
     let grid = typed.map(|name| gaps.plain(name));
     let mut assumed = Vec::from_iter(shape.into_iter().chain(gaps.assumed.clone()));

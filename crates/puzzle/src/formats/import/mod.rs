@@ -258,7 +258,7 @@ fn check_options(format: FileFormat, import: &Import, goal: Option<&str>) -> Res
         (
             words!(
                 "`--size`, `--blank` and `--goal` are only for sliding tiles",
-                "`--size`、`--blank` 和 `--goal` 只用于数字滑块"
+                "`--size`、`--blank` 和 `--goal` 只用于数字华容道"
             ),
             words!(
                 "leave them out, or add `--format tiles`",

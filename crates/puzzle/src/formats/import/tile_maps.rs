@@ -31,7 +31,7 @@ pub(super) fn refuse(text: &str, lines: &[Line]) -> Result<()> {
     );
     Err(Error::new(cause).hint(words!(
         "draw the level as the `start` of a puzzle file; if it is sliding tiles after all, add `--format tiles`",
-        "请把关卡写成谜题文件里的 `start`；如果它确实是数字滑块，请加上 `--format tiles`"
+        "请把关卡写成谜题文件里的 `start`；如果它确实是数字华容道，请加上 `--format tiles`"
     )))
 }
 
