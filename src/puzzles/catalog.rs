@@ -129,7 +129,7 @@ static FAMILIES: &[Family] = families! {
         "klotski": "Free the large block" "华容道：横刀立马",
         "rush-hour": "Drive out of a traffic jam" "塞车时刻：把车开出去",
         "ice-rink": "Pieces that glide until stopped" "溜冰场：一滑到底",
-        "robot-pack": "A level pack of gliding robots" "碰撞机器人关卡包",
+        "robot-pack": "A level pack of gliding robots" "滑行机器人关卡包",
         "crates": "A small Sokoban" "小型推箱子",
     }
     "Grid games" "格子游戏" {
