@@ -3,7 +3,7 @@
 //! A search runs those from tables, can undo them, and can see their symmetries. The split is
 //! only an optimisation, so it has its own small budget and gives up without an error.
 
-use fewest_model::{Condition, Expr, Move, Op, Value, ValueSet, VarId};
+use fewest_model::{Condition, Expr, Move, Op, ValueSet, VarId};
 
 /// The most moves that splitting may leave in a model.
 const MOST_MOVES: usize = 16_384;
@@ -50,10 +50,14 @@ fn tests_of(condition: &Condition) -> Condition {
 /// The same moves, as plain as they can cheaply be made. Each part keeps its move's label.
 pub(crate) fn split_all<L: Clone>(moves: Vec<(L, Move)>, domains: &[u32]) -> Vec<(L, Move)> {
     let mut splitter = Splitter { domains, work: 0 };
+    let least_work = moves.iter().map(|(_, rule)| splitter.first_step_work(rule));
+    if least_work.fold(0, u64::saturating_add) > MOST_WORK {
+        return moves;
+    }
     let mut split = Vec::new();
     for (label, rule) in &moves {
         let mut cases = Vec::new();
-        if splitter.split(rule.clone(), &mut cases).is_none() {
+        if splitter.split(rule.clone(), &mut 0, &mut cases).is_none() {
             cases = vec![rule.clone()];
         }
         split.extend(cases.into_iter().map(|case| (label.clone(), case)));
@@ -71,36 +75,53 @@ struct Splitter<'a> {
 }
 
 impl Splitter<'_> {
-    fn split(&mut self, rule: Move, cases: &mut Vec<Move>) -> Option<()> {
-        let mut tried = 0;
-        let mut pending = vec![rule];
-        while let Some(rule) = pending.pop() {
-            let size: u64 = computed_parts(&rule).map(Expr::size).sum();
-            self.work += size;
-            let Some(var) = pivot(&rule) else {
-                cases.push(rule);
-                continue;
-            };
-            let all = ValueSet::range(0..self.domains[var]);
-            let values = rule.condition.values_of(var).unwrap_or(&all);
-            tried += values.len() as usize;
-            if tried > MOST_CASES || self.work > MOST_WORK {
-                return None;
-            }
-            let values: Vec<Value> = values.iter().collect();
-            for &value in values.iter().rev() {
-                self.work += size + rule.effects.len() as u64;
-                if self.work > MOST_WORK {
-                    return None;
-                }
-                let mut case = rule.clone();
-                case.condition.require_value(var, value);
-                let case = simplified(&case);
-                pending.extend((!case.condition.is_impossible()).then_some(case));
+    fn values_of(&self, rule: &Move, var: VarId) -> ValueSet {
+        let all = || ValueSet::range(0..self.domains[var]);
+        rule.condition.values_of(var).cloned().unwrap_or_else(all)
+    }
+
+    /// The work of looking at a move and, unless they are too many, of making its cases.
+    fn first_step_work(&self, rule: &Move) -> u64 {
+        let cases = pivot(rule).map_or(0, |var| self.values_of(rule, var).len() as usize);
+        work_of(rule, if cases > MOST_CASES { 0 } else { cases })
+    }
+
+    /// A case is made only when its turn comes, since most attempts are given up long before.
+    fn split(&mut self, rule: Move, tried: &mut usize, cases: &mut Vec<Move>) -> Option<()> {
+        let Some(var) = pivot(&rule) else {
+            self.work += work_of(&rule, 0);
+            cases.push(rule);
+            return Some(());
+        };
+        let values = self.values_of(&rule, var);
+        *tried += values.len() as usize;
+        self.work += work_of(
+            &rule,
+            if *tried > MOST_CASES {
+                0
+            } else {
+                values.len() as usize
+            },
+        );
+        if *tried > MOST_CASES || self.work > MOST_WORK {
+            return None;
+        }
+        for value in values.iter() {
+            let mut case = rule.clone();
+            case.condition.require_value(var, value);
+            let case = simplified(&case);
+            if !case.condition.is_impossible() {
+                self.split(case, tried, cases)?;
             }
         }
         Some(())
     }
+}
+
+/// That of looking at a move and making some cases of it.
+fn work_of(rule: &Move, cases: usize) -> u64 {
+    let size: u64 = computed_parts(rule).map(Expr::size).sum();
+    size + cases as u64 * (size + rule.effects.len() as u64)
 }
 
 /// The expressions of a move that a table cannot stand in for.
