@@ -122,7 +122,8 @@ impl Studio {
         // Random, so that a page from before a restart never finds another's game.
         let id = format!("{:016x}", RandomState::new().hash_one(0));
         // The page keeps a game under this, so no comment or layout of the text may change it.
-        let meaning = format!("{} {start}", fingerprint::of_model(puzzle.model(), true));
+        let stored = puzzle.inner().stored_form(&solver.budget().meter())?;
+        let meaning = format!("{} {start}", fingerprint::of_model(stored.model(), true));
         reply["game"] = json!({
             "table": id,
             "title": puzzle.title_in(stage.lang),

@@ -4,6 +4,7 @@ use crate::{
     Answer, Error, Exploration, Lang, Limit, Puzzle, Scope, Solution, Solver, Words, words,
 };
 use fewest_disk::{Alone, Listener, Peers};
+use fewest_model::Model;
 use fewest_search::{Budget, Stop, Verdict};
 use std::path::PathBuf;
 
@@ -77,15 +78,22 @@ impl Site {
         puzzle: &Puzzle,
         budget: &Budget,
         listener: &dyn Listener,
-        search: impl FnOnce(fewest_disk::Site) -> Result<T, fewest_disk::Error>,
+        search: impl FnOnce(&Model, fewest_disk::Site) -> Result<T, fewest_disk::Error>,
     ) -> Result<Result<T, Limit>, Error> {
         let work_dir = self.work_dir.as_deref();
+        let puzzle = match puzzle.inner().stored_form(&budget.meter()) {
+            Ok(puzzle) => puzzle,
+            Err(limit) => return Ok(Err(limit)),
+        };
         let found = match self.peers(budget) {
-            Ok(peers) => search(fewest_disk::Site {
-                work_dir,
-                peers: &*peers,
-                listener,
-            })
+            Ok(peers) => search(
+                puzzle.model(),
+                fewest_disk::Site {
+                    work_dir,
+                    peers: &*peers,
+                    listener,
+                },
+            )
             .map(Ok),
             Err(fewest_disk::Failure::Stopped(limit, _)) => Ok(Err(limit)),
             Err(fewest_disk::Failure::Error(error)) => Err(error),
@@ -128,8 +136,8 @@ impl Solver {
             return self.explore(puzzle);
         }
         let budget = &self.budget();
-        let found = site.run(puzzle, budget, &self.surroundings(), |at| {
-            fewest_disk::explore(puzzle.model(), at, budget)
+        let found = site.run(puzzle, budget, &self.surroundings(), |model, at| {
+            fewest_disk::explore(model, at, budget)
         })?;
         let found = found.unwrap_or_else(|limit| fewest_search::Exploration {
             layers: Vec::new(),
@@ -144,8 +152,8 @@ impl Solver {
         site: &Site,
     ) -> Result<Answer<Solution>, Error> {
         let budget = &self.budget();
-        let found = site.run(puzzle, budget, &self.surroundings(), |at| {
-            fewest_disk::solve(puzzle.model(), at, budget)
+        let found = site.run(puzzle, budget, &self.surroundings(), |model, at| {
+            fewest_disk::solve(model, at, budget)
         })?;
         let found = found.unwrap_or_else(|limit| {
             Verdict::Stopped(Stop {

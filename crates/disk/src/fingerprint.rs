@@ -4,7 +4,8 @@
 //! A test resumes a folder from the first release to catch that.
 
 use fewest_model::{
-    Arithmetic, Comparison, Condition, Effect, Expr, Model, Move, Op, Stage, ValueSet,
+    Arithmetic, Comparison, Condition, Effect, Expr, Model, Move, Op, Operation, Stage, Take,
+    ValueSet,
 };
 use fewest_search::{Description, Machine, Symmetry};
 use std::collections::HashMap;
@@ -32,6 +33,17 @@ pub fn of_model(model: &Model, sought: bool) -> u128 {
             digest.list(&rule.stages, |digest, &stage| digest.number(stage as u64));
         });
         digest.list(&model.stages, Digest::stage);
+    }
+    if let Some(Operation::Stacks(stacks)) = &model.operation {
+        digest.list(&stacks.places, |digest, vars| {
+            digest.number(vars.end as u64)
+        });
+        digest.number(match stacks.take {
+            Take::One => 0,
+            Take::Run => 1,
+            Take::Any => 2,
+        });
+        digest.expr(&stacks.allow);
     }
     if sought {
         digest.list(&model.goals, Digest::condition);

@@ -1,9 +1,9 @@
 //! The plain interpreter: the definition of what a model means.
 
-use crate::tree::{Changes, End, Flow, Tree, changes_between};
+use crate::tree::{Changes, End, Flow, Tree, Written, changes_between};
 use crate::{
-    Cost, Fault, FaultKind, Halt, MAX_STEP_COST, Meter, Model, MoveId, Position, RunKey, Value,
-    VarId,
+    Cost, Fault, FaultKind, Halt, MAX_STEP_COST, Meter, Model, MoveId, Operation, Position, RunKey,
+    Value, VarId,
 };
 use std::collections::HashMap;
 
@@ -97,7 +97,7 @@ impl Model {
         id: MoveId,
         meter: &Meter,
     ) -> Result<Attempt, Halt> {
-        if !self.moves[id].condition.holds(position)? {
+        if !self.allows(id, position)? {
             return Ok(Attempt::Refused);
         }
         let mut next = position.to_vec();
@@ -114,6 +114,29 @@ impl Model {
         })
     }
 
+    pub(crate) fn allows(&self, id: MoveId, position: &[Value]) -> Result<bool, Fault> {
+        match &self.operation {
+            Some(Operation::Stacks(stacks)) => stacks.allows(id, position),
+            None => self.moves[id].condition.holds(position),
+        }
+    }
+
+    /// About the work of [`Self::allows`], in the units of a [`Meter`].
+    pub(crate) fn allowing_work(&self, id: MoveId) -> u64 {
+        match &self.operation {
+            Some(Operation::Stacks(stacks)) => 2 + stacks.allow.size() / stacks.places.len() as u64,
+            None => self.moves[id].condition.work(),
+        }
+    }
+
+    /// The variables that [`Self::write_effects`] assigns to.
+    pub(crate) fn written(&self, id: MoveId) -> Written {
+        match &self.operation {
+            Some(Operation::Stacks(stacks)) => stacks.written(id).collect(),
+            None => self.moves[id].effects.iter().map(|it| it.var).collect(),
+        }
+    }
+
     /// Writes a move's effects into `next`, up to the first variable that would leave its domain.
     pub(crate) fn write_effects(
         &self,
@@ -121,6 +144,9 @@ impl Model {
         position: &[Value],
         next: &mut [Value],
     ) -> Result<Option<VarId>, Fault> {
+        if let Some(Operation::Stacks(stacks)) = &self.operation {
+            stacks.apply(id, position, next);
+        }
         for effect in &self.moves[id].effects {
             match Value::try_from(effect.value.eval(position)?) {
                 Ok(value) if value < self.domains[effect.var] => next[effect.var] = value,
@@ -227,7 +253,7 @@ impl<'a> Interpreter<'a> {
 
     /// [`Model::attempt`], counted as work.
     pub fn attempt(&self, position: &[Value], id: MoveId) -> Result<Attempt, Halt> {
-        let work = self.model.moves[id].condition.work() + self.never_work;
+        let work = self.model.allowing_work(id) + self.never_work;
         self.meter.spend(work + position.len() as u64 / 8)?;
         self.model.attempt_within(position, id, &self.meter)
     }

@@ -3,7 +3,8 @@
 //! A position gives each variable a value in `0..size`. A [`Move`] has a condition, effects and
 //! a cost. What a player counts as one move is a [`Step`]: one `Move`, a run of them, or any
 //! number of free moves and one that is paid for. A move may have [`Consequence`]s, which are
-//! part of it. Every fast engine is tested against this crate.
+//! part of it. Where rules over single variables would be too many, an [`Operation`] says what the
+//! moves do. Every fast engine is tested against this crate.
 
 mod condition;
 mod consequence;
@@ -12,6 +13,7 @@ mod interpret;
 mod meter;
 mod model;
 mod proof;
+mod stacks;
 mod tree;
 mod validate;
 mod value_set;
@@ -21,8 +23,9 @@ pub use consequence::{Consequence, MAX_CONSEQUENCES, Stage, StageId, Witness};
 pub use expr::{Arithmetic, Comparison, Expr, Fault, FaultKind, Op, Site};
 pub use interpret::{Attempt, Interpreter, Step};
 pub use meter::{Booking, Halt, Limit, Meter};
-pub use model::{Effect, Interchangeable, Model, Move, Run, RunKey};
+pub use model::{Effect, Interchangeable, Model, Move, Operation, Run, RunKey};
 pub use proof::{Proof, Weight, Weights};
+pub use stacks::{Argument, Stacks, Take};
 pub use validate::Flaw;
 pub use value_set::ValueSet;
 

@@ -1,6 +1,6 @@
 //! A compiled puzzle.
 
-use crate::{Condition, Expr, Position, Stage, StageId, Value, VarId, Witness};
+use crate::{Condition, Expr, Position, Stacks, Stage, StageId, Value, VarId, Witness};
 
 /// Variables, moves, legality and the goal.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -9,6 +9,9 @@ pub struct Model {
     pub domains: Vec<u32>,
     pub start: Position,
     pub moves: Vec<Move>,
+    /// What the moves do and where they are allowed, if their rules do not say. Each of them is
+    /// then a [`Move::default`].
+    pub operation: Option<Operation>,
     /// The consequences that moves refer to. A model that has any has neither runs nor
     /// interchangeable rows.
     pub stages: Vec<Stage>,
@@ -25,6 +28,12 @@ pub struct Model {
     /// What a position that no move led to must satisfy to be offered as a start.
     /// Searches from the start never read it.
     pub well_formed: Vec<Expr>,
+}
+
+/// Moves on structured state.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Operation {
+    Stacks(Stacks),
 }
 
 /// Rows of variables, with the same domains column by column.

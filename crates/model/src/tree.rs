@@ -11,7 +11,7 @@ use std::collections::{HashMap, HashSet};
 pub(crate) type Changes = SmallVec<[(VarId, Value); 4]>;
 
 /// The variables that a move and its consequences have assigned to.
-type Written = SmallVec<[VarId; 8]>;
+pub(crate) type Written = SmallVec<[VarId; 8]>;
 
 pub(crate) fn changes_between(root: &[Value], position: &[Value]) -> Changes {
     let differing = (0..root.len()).filter(|&var| root[var] != position[var]);
@@ -148,12 +148,12 @@ impl<'a> Tree<'a> {
             self.write(partial.changes.iter().copied());
             for id in self.candidates(&partial) {
                 let rule = &model.moves[id];
-                meter.spend(rule.condition.work())?;
-                if only_free && !rule.free || !rule.condition.holds(&self.here)? {
+                meter.spend(model.allowing_work(id))?;
+                if only_free && !rule.free || !model.allows(id, &self.here)? {
                     continue;
                 }
                 let is_inside = (model.write_effects(id, &self.here, &mut self.next)?).is_none();
-                let mut written: Written = rule.effects.iter().map(|effect| effect.var).collect();
+                let mut written = model.written(id);
                 if is_inside {
                     let note = |stage: usize, index: usize| {
                         let effects = &model.stages[stage].rules[index].effects;

@@ -1,6 +1,6 @@
 //! The conditions that every model must meet, and that searches rely on.
 
-use crate::{Condition, Effect, Expr, Model, Move, Op, RunKey, VarId};
+use crate::{Argument, Condition, Effect, Expr, Model, Move, Op, Operation, RunKey, Stacks, VarId};
 use std::collections::{HashMap, HashSet};
 
 /// How a model breaks its contract. It is a bug in whatever made the model.
@@ -26,6 +26,8 @@ pub enum Flaw {
     UnsafeConsequence(VarId),
     /// Consequences in a model with runs or interchangeable rows.
     MisplacedConsequences,
+    /// The variables, the moves or the interchangeable rows are not those of the operation.
+    UnlikeOperation,
 }
 
 impl Model {
@@ -50,7 +52,31 @@ impl Model {
         self.turn.iter().try_for_each(|&var| reads.var(var))?;
         self.validate_rows(&reads)?;
         self.validate_stages(&mut reads)?;
+        self.validate_operation()?;
         self.validate_runs()
+    }
+
+    fn validate_operation(&self) -> Result<(), Flaw> {
+        let Some(Operation::Stacks(stacks)) = &self.operation else {
+            return Ok(());
+        };
+        let vars = self.domains.len();
+        let is_stack = |row: &Vec<VarId>| {
+            !row.is_empty() && (stacks.places.iter()).any(|it| it.clone().eq(row.iter().copied()))
+        };
+        let mut rows = self.interchangeable.iter().flat_map(|group| &group.rows);
+        let plain = Move::default();
+        let is_sound = stacks.places.iter().cloned().flatten().eq(0..vars)
+            && self
+                .domains
+                .iter()
+                .all(|&size| size <= Stacks::MOST_PIECES + 1)
+            && stacks.allow.vars().last() < Some(&(vars + Argument::ALL.len()))
+            && self.moves.len() == stacks.moves()
+            && self.moves.iter().all(|rule| *rule == plain)
+            && self.turn.is_none()
+            && rows.all(is_stack);
+        require(is_sound, Flaw::UnlikeOperation)
     }
 
     fn validate_stages(&self, reads: &mut Reads) -> Result<(), Flaw> {

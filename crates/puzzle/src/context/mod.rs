@@ -44,6 +44,8 @@ pub(crate) struct Context {
     /// The position that will be given to the kind's `read_position` and started from. A kind needs
     /// it only if its choice of variables depends on the start.
     pub from: Option<Text>,
+    /// Whether the moves must be ground rules, however many that takes.
+    pub needs_rules: bool,
 }
 
 #[derive(Clone, Debug)]

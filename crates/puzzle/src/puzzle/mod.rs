@@ -14,7 +14,7 @@ use crate::language::error::{Result, Span};
 use crate::language::expr::Sites;
 use crate::language::file::{Item, Text};
 use crate::{Case, Error, Lang, PuzzleFile, State, Words, words};
-use fewest_model::{Expr, Fault, FaultKind, Meter, Model, Position, Step, Value};
+use fewest_model::{Expr, Fault, FaultKind, Limit, Meter, Model, Position, Step, Value};
 use fewest_scene::{Motion, Scene};
 use std::sync::{Arc, OnceLock};
 
@@ -264,6 +264,26 @@ impl Puzzle {
             model: Arc::new(model),
             start: Arc::new(start),
         }
+    }
+
+    /// The same puzzle with ground rules in place of an operation. Its positions are the same.
+    ///
+    /// # Errors
+    /// If the rules would be too many, or `meter` stops it.
+    pub fn ground(&self, meter: &Meter) -> Result<Self> {
+        if self.model.operation.is_none() {
+            return Ok(self.clone());
+        }
+        let ground = self.file().compile_to(true, self.case(), meter)?;
+        Ok(ground.starting_at(self.start().clone()))
+    }
+
+    /// The form by which work folders and saved games know it: ground, unless that is too large.
+    ///
+    /// # Errors
+    /// If `meter` stops it.
+    pub fn stored_form(&self, meter: &Meter) -> Result<Self, Limit> {
+        (self.ground(meter)).or_else(|error| error.limit().map_or_else(|| Ok(self.clone()), Err))
     }
 
     /// The same case compiled anew from any position's text, even one that this model cannot express.

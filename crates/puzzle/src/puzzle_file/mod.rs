@@ -202,6 +202,15 @@ impl PuzzleFile {
 
     /// As [`Self::compile`]. Where `meter` stops it, the error has an [`Error::limit`].
     pub fn compile_within(&self, case: &Case, meter: &Meter) -> Result<Puzzle> {
+        self.compile_to(false, case, meter)
+    }
+
+    pub(crate) fn compile_to(
+        &self,
+        needs_rules: bool,
+        case: &Case,
+        meter: &Meter,
+    ) -> Result<Puzzle> {
         let level = self.level(case.variant.as_deref());
         let compile = || {
             if let Some((
@@ -238,6 +247,7 @@ impl PuzzleFile {
                 params,
                 metric: metric(&table, case.metric.as_deref())?,
                 from,
+                needs_rules,
                 table,
             };
             Puzzle::compile(self, case, format, context, assumed)

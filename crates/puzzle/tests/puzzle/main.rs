@@ -10,6 +10,7 @@ mod grid_games;
 mod grid_oracle;
 mod imports;
 mod kinds;
+mod large_stacks;
 mod limits;
 mod misreadings;
 mod pddl;

@@ -12,7 +12,10 @@ use fewest_model::{Cost, Proof, VarId};
 use num_bigint::BigUint;
 
 pub(super) fn start<'a>(problem: &'a Problem<'a>, _: &Heuristics) -> Started<'a> {
-    let Some(task) = LinearTask::new(problem.machine(), &problem.machine().unpack(problem.start))
+    let Some(task) = problem
+        .machine()
+        .ground()
+        .and_then(|ground| LinearTask::new(&ground, &ground.unpack(problem.start)))
     else {
         return Ok(Err(Unfit::Moves));
     };

@@ -10,26 +10,26 @@ use crate::event::{Method, Unfit};
 use crate::heuristics::Heuristics;
 use crate::key::nth;
 use crate::store::{Edges, KeySet, Node, START};
-use crate::task::{Action, Batch, Machine, Rule, tests_on};
+use crate::task::{Action, Batch, Ground, Machine, Rule, tests_on};
 use crate::{Halt, Limit, tuning};
 use fewest_model::{Condition, VarId};
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
 pub(super) fn start<'a>(problem: &'a Problem<'a>, _: &Heuristics) -> Started<'a> {
-    let machine = problem.machine();
+    let Some(machine) = problem.machine().ground() else {
+        return Ok(Err(Unfit::Moves));
+    };
     let is_simple = |Rule { action, .. }: &Rule| {
         matches!(action.writes[..], [(var, ref write)] if !action.is_computed() && write.source(var).is_none_or(|source| source == var))
             && action.condition.when().is_empty()
             && action.cost.as_const().is_some()
     };
     let model = machine.model();
-    let is_plain = !machine.has_compound_steps()
-        && !machine.has_consequences()
-        && model.never.is_empty()
-        && model.interchangeable.is_empty();
+    let is_plain =
+        !machine.has_compound_steps() && model.never.is_empty() && model.interchangeable.is_empty();
     let Some(order) = (is_plain && machine.rules.iter().all(is_simple))
-        .then(|| causal_order(machine))
+        .then(|| causal_order(&machine))
         .flatten()
     else {
         return Ok(Err(Unfit::Moves));
@@ -45,6 +45,7 @@ pub(super) fn start<'a>(problem: &'a Problem<'a>, _: &Heuristics) -> Started<'a>
     };
     Ok(Ok(Box::new(Refinement {
         problem,
+        machine,
         order,
         goal,
         added: 0,
@@ -55,10 +56,10 @@ pub(super) fn start<'a>(problem: &'a Problem<'a>, _: &Heuristics) -> Started<'a>
 }
 
 /// The variables, each before those that its moves test; `None` if there is no such order.
-fn causal_order(machine: &Machine) -> Option<Vec<VarId>> {
+fn causal_order(machine: &Ground) -> Option<Vec<VarId>> {
     let vars = machine.model().domains.len();
     let (mut tested, mut testers) = (vec![BTreeSet::new(); vars], vec![0; vars]);
-    for Rule { action, .. } in &machine.rules {
+    for Rule { action, .. } in machine.rules {
         let var = action.writes[0].0;
         for test in action
             .condition
@@ -84,6 +85,7 @@ fn causal_order(machine: &Machine) -> Option<Vec<VarId>> {
 }
 
 struct Refinement<'a> {
+    machine: Ground<'a>,
     problem: &'a Problem<'a>,
     order: Vec<VarId>,
     goal: Condition,
@@ -97,7 +99,7 @@ struct Refinement<'a> {
 impl Refinement<'_> {
     /// The moves of `vars`, whatever the others hold.
     fn projected(&self, vars: &[VarId]) -> Result<Machine, Limit> {
-        let machine = self.problem.machine();
+        let machine = self.machine;
         let project = |rule: &Rule| {
             let condition = tests_on(&rule.action.condition, |var| vars.contains(&var));
             Rule::single(Action {

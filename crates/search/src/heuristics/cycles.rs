@@ -16,9 +16,11 @@ const MAX_SWAPS: usize = 4;
 
 pub(super) fn offer(request: &Request, _: Allowance) -> Result<Offer, Halt> {
     let (machine, model) = (&request.task.machine, request.task.model());
+    let Some(ground) = machine.ground() else {
+        return Ok(Offer::default());
+    };
     // Where a move needs an empty cell, how far pieces must go says more.
     let is_plain = !machine.has_compound_steps()
-        && !machine.has_consequences()
         && model.interchangeable.is_empty()
         && machine.blank().is_none();
     let Some(goal) = request
@@ -36,7 +38,7 @@ pub(super) fn offer(request: &Request, _: Allowance) -> Result<Offer, Halt> {
             .filter(|send| cycles.find(send.0) != send.0)
             .count()
     };
-    let most_swaps = machine.rules.iter().try_fold(1, |most, rule| {
+    let most_swaps = ground.rules.iter().try_fold(1, |most, rule| {
         Some(swaps(rule.action.permutation(|_| true)?).max(most))
     });
     let values = model.domains.iter().max().map_or(0, |&size| size as usize);

@@ -51,9 +51,7 @@ impl Heuristic for GoalCount {
             if (index as Work).is_multiple_of(1 + (1 << 20) / self.work) {
                 budget.check()?;
             }
-            for (var, value) in position.iter_mut().enumerate() {
-                *value = self.machine.layout.read(key, var);
-            }
+            self.machine.unpack_into(key, &mut position);
             let unmet = |goal: &Condition| {
                 let tests = goal
                     .tests()

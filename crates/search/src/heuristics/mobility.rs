@@ -10,9 +10,9 @@ use std::sync::Arc;
 
 pub(super) fn offer(request: &Request, _: Allowance) -> Result<Offer, Halt> {
     let machine = &request.task.machine;
-    if !machine.uses_something_up() {
+    let Some(rules) = machine.all_rules().filter(|_| machine.uses_something_up()) else {
         return Ok(Offer::default());
-    }
+    };
     let mut targets = Vec::new();
     if let Some(goal) = request
         .task
@@ -25,7 +25,10 @@ pub(super) fn offer(request: &Request, _: Allowance) -> Result<Offer, Halt> {
             ease: 0,
         };
         targets.extend(machine.layout.fields.iter().map(target));
-        for (var, _) in machine.rules.iter().flat_map(|rule| &rule.action.writes) {
+        for (var, _) in rules
+            .take(machine.moves())
+            .flat_map(|rule| &rule.action.writes)
+        {
             targets[*var].ease += 1;
         }
     }
@@ -73,7 +76,7 @@ impl Heuristic for Mobility {
         {
             let met =
                 |target: &Target| target.ease * u32::from(target.field.get(key) == target.code);
-            let immobile = machine.rules.len() as u32 - machine.moves_to_try(key);
+            let immobile = machine.moves() as u32 - machine.moves_to_try(key);
             let parts = self.move_weight * immobile + self.targets.iter().map(met).sum::<u32>();
             *estimate = Estimate::of_parts(parts.into());
         }
@@ -85,6 +88,6 @@ impl Heuristic for Mobility {
     }
 
     fn work(&self, encoding: Encoding) -> Work {
-        (self.targets.len() + self.machine.rules.len()) as Work / 12 + encoding.packing_work()
+        (self.targets.len() + self.machine.moves()) as Work / 12 + encoding.packing_work()
     }
 }

@@ -19,6 +19,9 @@ const MAX_SIZE: u64 = 1 << 14;
 
 pub(super) fn offer(request: &Request, _: Allowance) -> Result<Offer, Halt> {
     let (machine, goals) = (&request.task.machine, request.task.plain_goals());
+    let Some(rules) = machine.all_rules() else {
+        return Ok(Offer::default());
+    };
     let vars = 0..machine.model().domains.len();
     let applies = machine.model().interchangeable.is_empty()
         && machine.size() <= MAX_SIZE
@@ -42,7 +45,7 @@ pub(super) fn offer(request: &Request, _: Allowance) -> Result<Offer, Halt> {
         (0..machine.layout.size(var)).for_each(|_| _ = graph.add(Vec::new(), false, 0));
     }
     graph.facts = graph.nodes.len() as u32;
-    for action in machine.all_rules().map(|rule| &rule.action) {
+    for action in rules.map(|rule| &rule.action) {
         let tests = graph.tests(&action.condition);
         let rule = graph.add(tests, true, action.least_cost().min(1 << 16) as u32);
         for (var, write) in &action.writes {

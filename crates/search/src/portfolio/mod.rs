@@ -73,7 +73,7 @@ impl Searcher {
     pub(crate) fn plain_allowance(&self, machine: &Machine) -> Work {
         let is_automatic = self.engine == Engine::Auto && !self.eager;
         Work::from(is_automatic)
-            * (tuning::PLAIN_SEARCH + tuning::PLAIN_SEARCH_PER_RULE * machine.rules.len() as Work)
+            * (tuning::PLAIN_SEARCH + tuning::PLAIN_SEARCH_PER_RULE * machine.bulk())
     }
 }
 

@@ -6,7 +6,7 @@
 
 use crate::Limit;
 use crate::budget::{Budget, Reservation, Work};
-use crate::task::{DisjointSets, Machine, Rule, Write};
+use crate::task::{DisjointSets, Ground, Machine, Rule, Write};
 use fewest_model::{Condition, Value, ValueSet, VarId};
 use foldhash::{HashMap, HashSet};
 use num_bigint::BigUint;
@@ -52,7 +52,7 @@ pub(crate) struct StabiliserChain {
 }
 
 impl PermutationGroup {
-    pub fn new(machine: &Machine) -> Option<Self> {
+    pub fn new(machine: &Ground) -> Option<Self> {
         let writes = || machine.rules.iter().flat_map(|rule| &rule.action.writes);
         if !machine.is_always_legal()
             || !writes().any(|(var, write)| write.source(*var) != Some(*var))

@@ -19,9 +19,10 @@ pub(crate) struct Landmark {
 impl Landmark {
     pub(super) fn new(task: &Task, budget: &Budget) -> Result<Option<Self>, Limit> {
         let (machine, model) = (&task.machine, task.model());
-        let is_plain = !machine.has_compound_steps()
-            && !machine.has_consequences()
-            && model.interchangeable.is_empty();
+        let Some(ground) = machine.ground() else {
+            return Ok(None);
+        };
+        let is_plain = !machine.has_compound_steps() && model.interchangeable.is_empty();
         let Some(goal) = task
             .goals()
             .filter(|goal| is_plain && goal.len() == machine.words())
@@ -29,7 +30,7 @@ impl Landmark {
             return Ok(None);
         };
         let mut first_moves = vec![Vec::<&Action>::new(); model.domains.len()];
-        for Rule { action, .. } in &machine.rules {
+        for Rule { action, .. } in ground.rules {
             let leaves_start = |&var: &VarId| {
                 action
                     .condition

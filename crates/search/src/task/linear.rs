@@ -3,7 +3,7 @@
 
 use crate::Limit;
 use crate::budget::{Budget, Reservation, Work};
-use crate::task::{Machine, Rule, Write};
+use crate::task::{Ground, Rule, Write};
 use fewest_model::{Condition, Cost, Position, Test, Value, VarId};
 use foldhash::HashMap;
 use std::cmp::Reverse;
@@ -58,7 +58,7 @@ pub(crate) fn add_multiple(vector: &mut [u8], other: &[u8], times: usize, modulu
 }
 
 impl LinearTask {
-    pub fn new(machine: &Machine, start: &[Value]) -> Option<Self> {
+    pub fn new(machine: &Ground, start: &[Value]) -> Option<Self> {
         let turns_itself =
             |(var, write): &(VarId, Write)| matches!(write, Write::Map(source, _) if source == var);
         let size = machine.rules.len() + start.len();
@@ -91,7 +91,7 @@ impl LinearTask {
             dials: Vec::new(),
         };
         let mut moves = Vec::new();
-        for Rule { action, .. } in &machine.rules {
+        for Rule { action, .. } in machine.rules {
             let mut vector = vec![0; start.len()];
             for (var, write) in &action.writes {
                 let cycle = &task.cycles[*var];

@@ -7,6 +7,7 @@ mod invariants;
 mod landmark;
 mod linear;
 mod machine;
+mod operations;
 mod permutations;
 mod pieces;
 mod premises;
@@ -22,8 +23,8 @@ pub(crate) use invariants::{conserved_totals, equal_lengths};
 pub(crate) use landmark::Landmark;
 pub(crate) use linear::{LinearTask, Vector, add_multiple};
 pub(crate) use machine::{
-    Action, BLOCK, Block, Census, Chunk, Field, Layout, Patch, Rows, Rule, Twins, Write, allowed,
-    blocks, can_fail, lower, tests_on,
+    Action, BLOCK, Block, Census, Chunk, Field, Ground, Layout, Patch, Rows, Rule, Twins, Write,
+    allowed, any_holds, blocks, can_fail, lower, tests_on,
 };
 pub use machine::{Batch, Description, Expander, Machine, Successors, reserve_copy};
 pub(crate) use permutations::{
@@ -177,7 +178,7 @@ impl Task {
     /// The moves as generators of a group, if they are permutations that are always legal.
     pub fn group(&self) -> Option<&PermutationGroup> {
         self.group
-            .get_or_init(|| PermutationGroup::new(&self.machine))
+            .get_or_init(|| PermutationGroup::new(&self.machine.ground()?))
             .as_ref()
     }
 

@@ -49,11 +49,15 @@ impl Pool {
 impl Premises {
     pub fn new(machine: &Machine) -> Self {
         let model = machine.model();
+        // An operation states its premises by refusing to pack what does not agree with them.
+        let Some(rules) = machine.all_rules() else {
+            return Self { pools: Vec::new() };
+        };
         let count = model.domains.len();
         let mut sets = DisjointSets::new(count);
         // For some variable of each rule, the values whose number it may change; `None` for any.
         let mut changing = vec![Some(BTreeSet::new()); count];
-        for Rule { action, .. } in machine.all_rules() {
+        for Rule { action, .. } in rules {
             let written = || action.writes.iter().map(|write| write.0);
             if let Some(sends) = action.permutation(|_| true) {
                 sends.into_iter().for_each(|(from, to)| sets.join(from, to));

@@ -3,8 +3,8 @@
 
 use crate::Limit;
 use crate::budget::Budget;
-use crate::task::{Action, Machine, Write};
-use fewest_model::{Value, VarId};
+use crate::task::{Action, Ground, Machine, Task, Write};
+use fewest_model::{Operation, Take, Value, VarId};
 use foldhash::HashMap;
 
 pub(crate) struct Stacks {
@@ -24,12 +24,35 @@ enum Source {
 }
 
 impl Stacks {
+    /// It exists only if every start that the task admits has the same pieces, and the same values
+    /// outside the stacks.
+    pub fn new(task: &Task, budget: &Budget) -> Result<Option<Self>, Limit> {
+        if let Some(Operation::Stacks(own)) = &task.model().operation {
+            let rows = own.places.iter().filter(|vars| !vars.is_empty());
+            let stacks = Vec::from_iter(rows.map(|vars| Vec::from_iter(vars.clone())));
+            let most_carried = match own.take {
+                Take::One => 1,
+                Take::Run => most_alike(&task.model().start),
+                Take::Any => stacks.iter().map(Vec::len).max().unwrap_or(1),
+            };
+            return Ok((stacks.len() == own.places.len()).then_some(Self {
+                stacks,
+                blank: 0,
+                most_carried,
+            }));
+        }
+        let Some(ground) = task.machine.ground() else {
+            return Ok(None);
+        };
+        Ok(Self::of_rules(&ground, budget)?.filter(|found| {
+            let cells = found.stacks.iter().flatten().copied().collect();
+            task.premises().only_rearrange(&cells, &task.model().start)
+        }))
+    }
+
     /// The rows are guessed from the copies that moves make, and then every move is checked.
-    pub fn new(machine: &Machine, budget: &Budget) -> Result<Option<Self>, Limit> {
-        let Some(blank) = machine
-            .blank()
-            .filter(|_| !machine.has_compound_steps() && !machine.has_consequences())
-        else {
+    fn of_rules(machine: &Ground, budget: &Budget) -> Result<Option<Self>, Limit> {
+        let Some(blank) = machine.blank().filter(|_| !machine.has_compound_steps()) else {
             return Ok(None);
         };
         let mut stacks = Self {
@@ -41,7 +64,7 @@ impl Stacks {
         for (index, vars) in stacks.stacks.iter().enumerate() {
             vars.iter().for_each(|&var| stack_of[var] = Some(index));
         }
-        for rule in &machine.rules {
+        for rule in machine.rules {
             budget.check()?;
             let Some(count) = stacks.carried(machine, &rule.action, &stack_of) else {
                 return Ok(None);
@@ -111,8 +134,18 @@ impl Stacks {
     }
 }
 
+fn most_alike(position: &[Value]) -> usize {
+    let mut pieces = Vec::from_iter(position.iter().filter(|&&piece| piece != 0));
+    pieces.sort_unstable();
+    pieces
+        .chunk_by(|a, b| a == b)
+        .map(<[_]>::len)
+        .max()
+        .unwrap_or(1)
+}
+
 /// A move of one piece empties the last variable of a row, and copies each other from the next.
-fn guess_rows(machine: &Machine, blank: Value) -> Vec<Vec<VarId>> {
+fn guess_rows(machine: &Ground, blank: Value) -> Vec<Vec<VarId>> {
     let vars = machine.model().domains.len();
     let (mut is_last, mut is_written) = (vec![false; vars], vec![false; vars]);
     let mut above = vec![None; vars];

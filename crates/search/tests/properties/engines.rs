@@ -57,7 +57,7 @@ impl Deciders {
 
     /// An engine that does not apply gives way, so agreement alone would not show that it ran.
     #[track_caller]
-    fn assert_each_decided(&self, engines: &[&str]) {
+    pub fn assert_each_decided(&self, engines: &[&str]) {
         let decided = self.0.lock().unwrap();
         for engine in engines {
             assert!(

@@ -9,6 +9,7 @@ mod engines;
 mod known_faults;
 mod levels;
 mod models;
+mod operations;
 mod ranges;
 mod reach;
 mod related;

@@ -65,6 +65,9 @@ impl Puzzle {
 
     /// As [`Self::to_pddl`]. Where `meter` stops it, the error has an [`Error::limit`].
     pub fn to_pddl_within(&self, meter: &Meter) -> Result<Pddl> {
+        if self.model().operation.is_some() {
+            return self.ground(meter)?.to_pddl_within(meter);
+        }
         if self.model().turn.is_some() {
             let cause = words!(
                 "with both `turns` and runs, a planner could pass its turn by going out and back",

@@ -1,7 +1,8 @@
 //! Stacks: pieces that move from the top of one stack to the top of another.
 //!
 //! Where the rules fix the order of the pieces within any stack, a position is just each piece's
-//! stack ([`sorted`]). Otherwise it is the content of each place in each stack ([`slots`]).
+//! stack ([`sorted`]). Otherwise it is the content of each place in each stack ([`slots`]), and the
+//! moves are ground rules if those are small, and else one operation.
 
 mod reading;
 mod remarks;
@@ -17,8 +18,8 @@ use crate::kinds::names::strings_in;
 use crate::language::error::Result;
 use crate::language::expr::{Datum, List, Scope, Val};
 use crate::language::file::keys;
-use crate::words;
-use fewest_model::{Condition, Expr, Model, Move, Position, Value, VarId};
+use crate::{Error, words};
+use fewest_model::{Condition, Expr, Meter, Model, Move, Operation, Position, Value, VarId};
 use setup::{Contents, Setup};
 
 pub(crate) const FORMAT: Format = Format {
@@ -50,6 +51,21 @@ trait Encoding: Send + Sync {
 
     /// `scope` has `stacks`.
     fn moves(&self, context: &Context, setup: &Setup, scope: Scope) -> Result<Vec<(Route, Move)>>;
+
+    /// The moves as an operation, where that is better than [`Self::moves`].
+    fn operation(&self, _: &Context, _: &Setup, _: &Scope) -> Result<Option<fewest_model::Stacks>> {
+        Ok(None)
+    }
+
+    /// Takes from the budget of work what the goal will need.
+    fn charge(&self, _: &Context, _: &Setup, _is_ground: bool) -> Result<()> {
+        Ok(())
+    }
+
+    /// What [`Self::variables`] leaves out: that each piece occurs as often as in the start.
+    fn counts(&self, _: &Setup, _: &Meter) -> Result<Vec<Expr>> {
+        Ok(Vec::new())
+    }
 
     fn meaning(&self, var: VarId, value: Value) -> Fact;
 }
@@ -86,6 +102,19 @@ fn compile(context: &Context) -> Result<Compiled> {
         "stacks",
         List::fixed(lists).unordered(setup.any_order).into(),
     );
+    let operation = match context.needs_rules {
+        true => Ok(None),
+        false => encoding.operation(context, &setup, &scope),
+    };
+    // An `allow` that needs `source` or `target` to be a constant may still be ground. If it cannot,
+    // the first error says more than that the rules are too many.
+    let (operation, first_error) = match operation {
+        Err(error) if error.limit().is_none() => (None, Some(error)),
+        operation => (operation?, None),
+    };
+    let blame =
+        |error: Error| (first_error.clone().filter(|_| error.limit().is_none())).unwrap_or(error);
+    (encoding.charge(context, &setup, operation.is_none())).map_err(blame)?;
     model.never = context.conditions(&setup.never, &scope)?;
     if setup.sorting.is_some() {
         context.keep(
@@ -100,8 +129,20 @@ fn compile(context: &Context) -> Result<Compiled> {
     }
     goal.require(goal_when);
     model.goals.push(goal);
+    let moves = match &operation {
+        Some(stacks) => {
+            context.keep(stacks.moves().saturating_mul(12), setup.span)?;
+            let (transfers, plain) = (
+                (0..stacks.moves()).map(|id| stacks.transfer(id)),
+                Move::default(),
+            );
+            Vec::from_iter(transfers.map(|(from, to, _)| ((from, to), plain.clone())))
+        }
+        None => encoding.moves(context, &setup, scope).map_err(blame)?,
+    };
     let routes;
-    (routes, model.moves) = encoding.moves(context, &setup, scope)?.into_iter().unzip();
+    (routes, model.moves) = moves.into_iter().unzip();
+    model.operation = operation.map(Operation::Stacks);
     let kind = Box::new(Stacks {
         setup,
         encoding,

@@ -8,20 +8,11 @@ use crate::language::error::{Result, Span};
 use crate::language::expr::{Datum, Formula, Scope};
 use crate::language::file::{Data, Item, Text};
 use crate::{Error, words};
+pub use fewest_model::Take;
 use std::collections::BTreeMap;
 
 /// Each stack from bottom to top, as indexes into [`Setup::pieces`].
 pub type Contents = Vec<Vec<usize>>;
-
-/// How many pieces a move takes.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Take {
-    One,
-    /// All equal top pieces, or as many as fit.
-    Run,
-    /// Any number, kept in order.
-    Any,
-}
 
 pub struct Setup {
     pub names: Names,

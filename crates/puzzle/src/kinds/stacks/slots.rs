@@ -9,11 +9,17 @@ use crate::context::Context;
 use crate::language::error::Result;
 use crate::language::expr::{Item, List, Packing, Scope, Val, equals};
 use fewest_model::{
-    Comparison, Expr, Interchangeable, Model, Move, Position, Value, ValueSet, VarId,
+    Argument, Comparison, Expr, Interchangeable, Meter, Model, Move, Position, Stacks, Value,
+    ValueSet, VarId,
 };
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::rc::Rc;
+
+/// Ground rules show symmetries and proofs, but are slow past this many places, or past this size
+/// of an `allow` that reads the stacks.
+const MOST_GROUND_PLACES: usize = 256;
+const MOST_GROUND_ALLOW: u64 = 2000;
 
 pub struct Slots {
     /// Each stack's variables, top first.
@@ -28,21 +34,17 @@ impl Slots {
         for stack in 0..setup.names.len() {
             let first = stacks.last().map_or(0, |last| last.end);
             let places = setup.capacity(stack).min(total);
-            let rivals = if setup.any_order {
-                setup.names.len()
-            } else {
-                1
-            };
-            context.keep(
-                places * (60 + 10 * (setup.pieces.len() + rivals)),
-                setup.span,
-            )?;
+            context.keep(60 * places, setup.span)?;
             stacks.push(first..first + places);
         }
         Ok(Self {
             stacks,
             size: setup.pieces.len() as u32 + 1,
         })
+    }
+
+    fn places(&self) -> usize {
+        self.stacks.last().map_or(0, |last| last.end)
     }
 
     /// What is `depth` pieces down a stack; below its last place there is nothing.
@@ -113,11 +115,16 @@ fn filled_options(pieces: &[Val]) -> Rc<[Val]> {
     options(stand_in, pieces.iter().cloned())
 }
 
+/// The options of `piece` and of `top`.
+fn moving_and_tops(setup: &Setup) -> [Rc<[Val]>; 2] {
+    let pieces: Vec<Val> = setup.pieces.iter().map(Val::from).collect();
+    [filled_options(&pieces), options(Val::Int(0), pieces)]
+}
+
 impl Encoding for Slots {
     fn variables(&self, setup: &Setup) -> Model {
-        let count = self.stacks.last().map_or(0, |last| last.end);
         let mut model = Model {
-            domains: vec![self.size; count],
+            domains: vec![self.size; self.places()],
             ..Model::default()
         };
         let mut alike: BTreeMap<usize, Vec<Vec<VarId>>> = BTreeMap::new();
@@ -132,12 +139,63 @@ impl Encoding for Slots {
         }
         let groups = alike.into_values().filter(|rows| rows.len() > 1);
         model.interchangeable = groups.map(|rows| Interchangeable { rows }).collect();
-        for (value, &copies) in (1..).zip(&setup.counts) {
-            let holds = |var| Expr::is_in(var, self.size, ValueSet::one(value));
-            let found = Expr::sum((0..count).map(holds));
-            model.well_formed.push(equals(&found, copies as i64));
-        }
         model
+    }
+
+    fn counts(&self, setup: &Setup, meter: &Meter) -> Result<Vec<Expr>> {
+        let mut memory = meter.booking();
+        let count = |(value, &copies)| {
+            memory.grow(160 * self.places())?;
+            let holds = |var| Expr::is_in(var, self.size, ValueSet::one(value));
+            Ok(equals(
+                &Expr::sum((0..self.places()).map(holds)),
+                copies as i64,
+            ))
+        };
+        (1..).zip(&setup.counts).map(count).collect()
+    }
+
+    fn charge(&self, context: &Context, setup: &Setup, is_ground: bool) -> Result<()> {
+        let pictures = match (setup.any_order, is_ground) {
+            (false, _) => 1,
+            (true, true) => setup.names.len(),
+            (true, false) => BTreeSet::from_iter(setup.goal.iter().flatten()).len(),
+        };
+        let each = 10 * (pictures + setup.pieces.len() * usize::from(is_ground));
+        context.keep(self.places().saturating_mul(each), setup.span)
+    }
+
+    fn operation(&self, context: &Context, setup: &Setup, scope: &Scope) -> Result<Option<Stacks>> {
+        let is_wide = self.places() > MOST_GROUND_PLACES;
+        let reads_stacks = setup
+            .allow
+            .as_ref()
+            .is_some_and(|allow| allow.uses("stacks"));
+        if !(is_wide || reads_stacks)
+            || self.size > Stacks::MOST_PIECES + 1
+            || self.stacks.len() < 2
+        {
+            return Ok(None);
+        }
+        let mut stacks = Stacks {
+            places: self.stacks.clone(),
+            take: setup.take,
+            allow: Expr::constant(1),
+        };
+        if let Some(allow) = &setup.allow {
+            let (mut scope, [moving, tops]) = (scope.clone(), moving_and_tops(setup));
+            let argument = |argument| stacks.argument(argument, self.size);
+            scope.bind("piece", Val::one_of(argument(Argument::Piece), &moving));
+            scope.bind("top", Val::one_of(argument(Argument::Top), &tops));
+            scope.bind("height", argument(Argument::Height).into());
+            scope.bind("source", argument(Argument::Source).into());
+            scope.bind("target", argument(Argument::Target).into());
+            if setup.take == Take::Any && !context.compiler.is_own_name("amount") {
+                scope.bind("amount", argument(Argument::Amount).into());
+            }
+            stacks.allow = context.compiler.on_trial(|| context.guard(allow, &scope))?;
+        }
+        Ok((is_wide || stacks.allow.size() > MOST_GROUND_ALLOW).then_some(stacks))
     }
 
     fn encode(&self, contents: &Contents) -> Option<Position> {
@@ -182,8 +240,7 @@ impl Encoding for Slots {
         setup: &Setup,
         mut scope: Scope,
     ) -> Result<Vec<(Route, Move)>> {
-        let pieces: Vec<Val> = setup.pieces.iter().map(Val::from).collect();
-        let (moving, tops) = (filled_options(&pieces), options(Val::Int(0), pieces));
+        let [moving, tops] = moving_and_tops(setup);
         let most_alike = setup.counts.iter().copied().max().unwrap_or(0);
         let longest = match setup.take {
             Take::One => 1,
@@ -230,10 +287,9 @@ impl Encoding for Slots {
                 }
             }
         }
-        let count = self.stacks.last().map_or(0, |last| last.end);
         Ok(crate::kinds::ground::split_all(
             moves,
-            &vec![self.size; count],
+            &vec![self.size; self.places()],
         ))
     }
 

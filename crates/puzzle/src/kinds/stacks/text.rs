@@ -9,7 +9,7 @@ use crate::language::error::Result;
 use crate::language::expr::Datum;
 use crate::language::file::Text;
 use crate::{State, Words, words};
-use fewest_model::{Model, Proof, Step, Value, VarId};
+use fewest_model::{Expr, Meter, Model, Proof, Step, Value, VarId};
 use fewest_scene::{Motion, Scene, Stack};
 
 impl Stacks {
@@ -240,6 +240,10 @@ impl Kind for Stacks {
                 place = place.unwrap_or(1),
             ),
         }
+    }
+
+    fn well_formed(&self, _: &[Value], meter: &Meter) -> Result<Vec<Expr>> {
+        self.encoding.counts(&self.setup, meter)
     }
 
     fn oddity(&self) -> Option<Words> {

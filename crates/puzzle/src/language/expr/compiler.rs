@@ -138,6 +138,14 @@ impl Compiler {
         booked.map_err(Refusal::Limit)
     }
 
+    /// Runs a job whose result may be thrown away, and so does not count against the limit on work.
+    pub fn on_trial<T>(&self, job: impl FnOnce() -> T) -> T {
+        let left = self.work_left.get();
+        let result = job();
+        self.work_left.set(left);
+        result
+    }
+
     pub fn into_sites(self) -> Sites {
         self.sites.into_inner()
     }

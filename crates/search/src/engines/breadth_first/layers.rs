@@ -124,7 +124,7 @@ impl<'a> Layers<'a> {
             ways: counting.then(|| Tally::new(budget)).transpose()?,
             bins: Vec::new(),
             bins_memory: budget.empty_reservation(),
-            branching: machine.rules.len().max(1),
+            branching: machine.moves().max(1),
             last_branching: 0,
             effort_each: 1,
             last_width: 1,
@@ -432,7 +432,10 @@ fn scatter<const N: usize>(batch: &Batch, words: usize, first: Option<u32>, bins
     for (index, source) in batch.sources.iter().enumerate() {
         let key = nth(&batch.keys, words, index);
         let bin = &mut bins[shard_of(key, bins.len())];
-        key.iter().for_each(|&word| bin.keys.push(word));
+        match N {
+            0 => bin.keys.extend_from_slice(key),
+            _ => key.iter().for_each(|&word| bin.keys.push(word)),
+        }
         if let Some(first) = first {
             bin.sources.push(first + source);
         }

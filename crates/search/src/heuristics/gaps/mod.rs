@@ -15,7 +15,8 @@ use crate::budget::{Budget, Reservation, Work};
 use crate::heuristics::{Estimate, Heuristic, Request};
 use crate::key::{by_width, width};
 use crate::task::{
-    Action, DisjointSets, Encoding, Machine, Positions, Rule, Task, Write, is_ruled_out, watchers,
+    Action, DisjointSets, Encoding, Ground, Machine, Positions, Rule, Task, Write, is_ruled_out,
+    watchers,
 };
 use crate::{Halt, Limit};
 use fewest_model::{Cost, Value, VarId};
@@ -103,13 +104,13 @@ fn effect(action: &Action, seams: &[Seam], blank: Option<Value>) -> (Vec<Carry>,
 
 /// The least cost of parting some number of seams; `None` if it can be done for nothing.
 fn rate(
-    machine: &Machine,
+    rules: &[Rule],
     seams: &[Seam],
     blank: Option<Value>,
     budget: &Budget,
 ) -> Result<Option<(Cost, u32)>, Limit> {
     let mut cheapest = (1, 0);
-    for (index, Rule { action, .. }) in machine.all_rules().enumerate() {
+    for (index, Rule { action, .. }) in rules.iter().enumerate() {
         budget.check_now_and_then(index * 256)?;
         let (cost, parted) = (action.least_cost(), effect(action, seams, blank).1);
         if cost * Cost::from(cheapest.1) < cheapest.0 * Cost::from(parted) {
@@ -135,12 +136,13 @@ impl Gaps {
                 .len()
                 .saturating_mul(values.saturating_mul(values))
                 <= MAX_PAIRS;
-        if !fits || machine.has_runs() || !machine.rules.iter().any(carries) {
+        let applies = |it: &Ground| fits && !it.has_runs() && it.rules.iter().any(carries);
+        let Some(ground) = machine.ground().filter(applies) else {
             return Ok(None);
-        }
+        };
         let (blank, mut rated) = (machine.blank(), Vec::new());
-        for seams in neighbours::candidates(machine, budget)? {
-            rated.extend(rate(machine, &seams, blank, budget)?.map(|rate| (seams, rate)));
+        for seams in neighbours::candidates(&ground, budget)? {
+            rated.extend(rate(ground.rules, &seams, blank, budget)?.map(|rate| (seams, rate)));
         }
         let reach = |(seams, rate): &(Vec<Seam>, (Cost, u32))| {
             seams.len() as Cost * rate.0 * 1024 / Cost::from(rate.1)
@@ -157,7 +159,7 @@ impl Gaps {
         for end in Vec::from_iter((0..model.domains.len()).filter(|&var| degree(var, &seams) == 1))
         {
             seams.push((end, end));
-            match self::rate(machine, &seams, blank, budget)? {
+            match self::rate(ground.rules, &seams, blank, budget)? {
                 Some(with) if with.0 * Cost::from(rate.1) >= rate.0 * Cost::from(with.1) => {
                     rate = with
                 }
@@ -175,7 +177,7 @@ impl Gaps {
             rate,
         };
         gaps.mark_goals(task, blank, budget)?;
-        gaps.spread(blank, budget)?;
+        gaps.spread(ground.rules, blank, budget)?;
         Ok(Some(gaps))
     }
 
@@ -276,10 +278,15 @@ impl Gaps {
     }
 
     /// Marks more pairs, until carrying a pair never changes whether it belongs together.
-    fn spread(&mut self, blank: Option<Value>, budget: &Budget) -> Result<(), Limit> {
+    fn spread(
+        &mut self,
+        rules: &[Rule],
+        blank: Option<Value>,
+        budget: &Budget,
+    ) -> Result<(), Limit> {
         let mut seen = HashSet::default();
         let mut carries = Vec::new();
-        for rule in self.machine.all_rules() {
+        for rule in rules {
             budget.check()?;
             let own = effect(&rule.action, &self.seams, blank).0.into_iter();
             carries.extend(own.filter(|carry| {

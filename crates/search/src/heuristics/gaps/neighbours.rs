@@ -4,16 +4,16 @@
 use super::Seam;
 use crate::Limit;
 use crate::budget::Budget;
-use crate::task::{DisjointSets, Machine, Rule};
+use crate::task::{DisjointSets, Ground, Rule};
 use std::collections::BTreeSet;
 
 /// Some choices of pairs, each with no variable in more than two.
-pub(super) fn candidates(machine: &Machine, budget: &Budget) -> Result<[Vec<Seam>; 2], Limit> {
+pub(super) fn candidates(machine: &Ground, budget: &Budget) -> Result<[Vec<Seam>; 2], Limit> {
     Ok([moved_together(machine, budget)?, shifted_along(machine)])
 }
 
 /// Rows along which moves shift values, as in a stack whose top is always in one place.
-fn shifted_along(machine: &Machine) -> Vec<Seam> {
+fn shifted_along(machine: &Ground) -> Vec<Seam> {
     let vars = machine.model().domains.len();
     let mut copies = vec![0.0; vars * vars];
     for (to, write) in machine.rules.iter().flat_map(|rule| &rule.action.writes) {
@@ -25,7 +25,7 @@ fn shifted_along(machine: &Machine) -> Vec<Seam> {
     strongest(&copies, vars)
 }
 
-fn moved_together(machine: &Machine, budget: &Budget) -> Result<Vec<Seam>, Limit> {
+fn moved_together(machine: &Ground, budget: &Budget) -> Result<Vec<Seam>, Limit> {
     let vars = machine.model().domains.len();
     let mut seams = strongest(&ties(machine, budget)?, vars);
     // Moves carry neighbours onto neighbours, which corrects the few that the ties got wrong.
@@ -35,7 +35,7 @@ fn moved_together(machine: &Machine, budget: &Budget) -> Result<Vec<Seam>, Limit
             .iter()
             .for_each(|&(a, b)| (is_seam[a * vars + b], is_seam[b * vars + a]) = (1.0, 1.0));
         let mut votes = Vec::from_iter(is_seam.iter().map(|own| own * machine.rules.len() as f32));
-        for Rule { action, .. } in &machine.rules {
+        for Rule { action, .. } in machine.rules {
             budget.check()?;
             let sent = Vec::from_iter(
                 action
@@ -55,10 +55,10 @@ fn moved_together(machine: &Machine, budget: &Budget) -> Result<Vec<Seam>, Limit
 }
 
 /// For each pair: of the rules that read or write either, the share that do both.
-fn ties(machine: &Machine, budget: &Budget) -> Result<Vec<f32>, Limit> {
+fn ties(machine: &Ground, budget: &Budget) -> Result<Vec<f32>, Limit> {
     let vars = machine.model().domains.len();
     let mut both = vec![0u32; vars * vars];
-    for Rule { action, .. } in &machine.rules {
+    for Rule { action, .. } in machine.rules {
         budget.check()?;
         let tested = action.condition.tests().iter().map(|test| test.var);
         let involved = Vec::from_iter(BTreeSet::from_iter(

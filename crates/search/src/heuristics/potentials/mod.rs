@@ -27,7 +27,10 @@ const PRECISION: f64 = 3840.0;
 const MAX_WEIGHT: f64 = 1e7;
 
 pub(super) fn offer(request: &Request, _: Allowance) -> Result<Offer, Halt> {
-    let (machine, goals) = (&*request.task.machine, request.task.plain_goals());
+    let Some(machine) = &request.task.machine.ground() else {
+        return Ok(Offer::default());
+    };
+    let goals = request.task.plain_goals();
     let vars = 0..machine.model().domains.len();
     let is_local = |(var, write): &(VarId, Write)| {
         matches!(write, Write::Const(_)) || write.source(*var) == Some(*var)
@@ -36,7 +39,8 @@ pub(super) fn offer(request: &Request, _: Allowance) -> Result<Offer, Halt> {
         && machine.model().interchangeable.is_empty()
         && vars.clone().all(|var| machine.layout.is_small(var))
         && machine
-            .all_rules()
+            .rules
+            .iter()
             .all(|rule| rule.action.writes.iter().all(is_local) && rule.action.least_cost() > 0);
     let mut first = vec![0];
     vars.clone()

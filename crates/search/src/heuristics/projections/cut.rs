@@ -1,6 +1,6 @@
 //! Splits the variables into patterns that few moves cross.
 
-use crate::task::{Machine, Rule};
+use crate::task::{Ground, Rule};
 use fewest_model::VarId;
 
 /// More variables than this make the split itself too slow.
@@ -11,7 +11,7 @@ const SEEDS: usize = 16;
 pub(super) struct Links(Vec<Vec<i64>>);
 
 impl Links {
-    pub fn new(machine: &Machine) -> Option<Self> {
+    pub fn new(machine: &Ground) -> Option<Self> {
         let vars = Some(machine.model().domains.len()).filter(|&vars| vars <= MAX_VARS)?;
         let mut links = vec![vec![0; vars]; vars];
         for action in machine.rules.iter().map(|rule| &rule.action) {
@@ -99,7 +99,7 @@ impl Links {
 }
 
 /// Whether few moves change both of two halves. It is far quicker than finding their sizes.
-pub(super) fn may_have_waist(machine: &Machine) -> bool {
+pub(super) fn may_have_waist(machine: &Ground) -> bool {
     let vars = Vec::from_iter(
         (0..machine.layout.fields.len()).filter(|&var| machine.layout.size(var) > 1),
     );
@@ -108,7 +108,7 @@ pub(super) fn may_have_waist(machine: &Machine) -> bool {
 }
 
 /// Whether some moves keep within none of `patterns`, but no more than one in `one_in`.
-pub(super) fn are_few_crossing(machine: &Machine, patterns: &[Vec<VarId>], one_in: usize) -> bool {
+pub(super) fn are_few_crossing(machine: &Ground, patterns: &[Vec<VarId>], one_in: usize) -> bool {
     let crosses = |rule: &&Rule| {
         !patterns.iter().any(|pattern| {
             rule.action
@@ -123,7 +123,7 @@ pub(super) fn are_few_crossing(machine: &Machine, patterns: &[Vec<VarId>], one_i
 /// Where each move changes one variable, no cut loses any cost, and the larger a pattern is the more
 /// it says for each variable. The most hindered go together.
 pub(super) fn largest(
-    machine: &Machine,
+    machine: &Ground,
     vars: &[VarId],
     fits: &dyn Fn(&[VarId]) -> bool,
 ) -> Option<Vec<Vec<VarId>>> {

@@ -11,7 +11,7 @@ use super::{Allowance, Offer};
 use crate::budget::{Budget, Work};
 use crate::heuristics::{Estimate, Heuristic, Request, UNIT};
 use crate::store::Ranking;
-use crate::task::{Batch, Census, Encoding, Machine, Positions};
+use crate::task::{Batch, Census, Encoding, Ground, Machine, Positions};
 use crate::{Halt, Limit, tuning};
 use fewest_model::{Cost, VarId};
 use foldhash::HashSet;
@@ -25,7 +25,8 @@ pub(super) fn offer(request: &Request, allowance: Allowance) -> Result<Offer, Ha
     let (machine, context) = (&*request.task.machine, request.context);
     let applies =
         !machine.has_runs() && machine.model().interchangeable.is_empty() && !machine.can_fail();
-    let Some(backward) = applies.then(|| machine.backward()).flatten() else {
+    let views = || machine.ground().zip(machine.backward()?.ground());
+    let Some((machine, backward)) = &applies.then(views).flatten() else {
         return Ok(Offer::default());
     };
     let is_dense = is_dense(backward);
@@ -127,7 +128,7 @@ fn price_by_successors(machines: &[Vec<Machine>], request: &Request) -> Result<W
 }
 
 /// Whether each move sets one variable, and every code of their equally wide fields is in use.
-fn is_dense(machine: &Machine) -> bool {
+fn is_dense(machine: &Ground) -> bool {
     let sizes = HashSet::from_iter(
         (0..machine.layout.fields.len())
             .map(|var| machine.layout.size(var))
@@ -156,13 +157,13 @@ struct Plan {
 
 impl Plan {
     /// Whether it has two patterns, and few moves go from one to the other.
-    fn has_waist(&self, machine: &Machine) -> bool {
+    fn has_waist(&self, machine: &Ground) -> bool {
         self.patterns.len() == 2
             && cut::are_few_crossing(machine, &self.patterns, tuning::WAIST_ONE_IN)
     }
 
     /// Patterns of at most `max_entries` each.
-    fn new(machine: &Machine, max_entries: u64, budget: &Budget) -> Result<Option<Self>, Limit> {
+    fn new(machine: &Ground, max_entries: u64, budget: &Budget) -> Result<Option<Self>, Limit> {
         let varies = |&var: &VarId| machine.layout.is_small(var) && machine.layout.size(var) > 1;
         let vars: Vec<VarId> = (0..machine.model().domains.len()).filter(varies).collect();
         // Only scarce values, such as the one hole, rule out enough to be worth tracking.

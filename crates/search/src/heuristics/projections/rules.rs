@@ -3,7 +3,7 @@
 use super::SHARES;
 use crate::Limit;
 use crate::budget::Budget;
-use crate::task::{Action, Machine, Rule, Write, tests_on};
+use crate::task::{Action, Ground, Machine, Rule, Write, tests_on};
 use fewest_model::{Expr, Model, VarId};
 use foldhash::HashSet;
 use std::sync::Arc;
@@ -86,14 +86,14 @@ fn project(machine: &Machine, action: &Action, pattern: &[VarId]) -> Option<Vec<
 
 /// The rules of `machine` within pattern `index`, as a machine for each number of shares.
 pub(super) fn machines(
-    machine: &Machine,
+    machine: &Ground,
     patterns: &[Vec<VarId>],
     index: usize,
     budget: &Budget,
 ) -> Result<Option<Vec<Machine>>, Limit> {
     let mut rules: [Vec<Rule>; SHARES + 1] = Default::default();
     let mut known = HashSet::default();
-    for rule in &machine.rules {
+    for rule in machine.rules {
         let shares = shares(&rule.action, patterns, index);
         budget.check()?;
         let Some(actions) = project(machine, &rule.action, &patterns[index]) else {

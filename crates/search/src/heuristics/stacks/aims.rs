@@ -139,13 +139,19 @@ impl Aims {
         wishes.clear();
         depths.clear();
         depths.resize(self.pieces.len(), usize::MAX / 2);
+        let strings = self.machine.strings().map(|shape| (shape, shape.open(key)));
         for (stack, vars) in self.stacks.stacks.iter().enumerate() {
             pieces.clear();
-            for (depth, &var) in vars.iter().enumerate() {
-                match self.machine.layout.read(key, var) {
-                    value if value == self.stacks.blank => {}
-                    value if pieces.len() == depth => pieces.push(value),
-                    _ => return None,
+            if let Some((shape, strings)) = &strings {
+                let own = strings.stack(shape.slot_of[stack]);
+                pieces.extend(own.iter().copied().map(Value::from));
+            } else {
+                for (depth, &var) in vars.iter().enumerate() {
+                    match self.machine.layout.read(key, var) {
+                        value if value == self.stacks.blank => {}
+                        value if pieces.len() == depth => pieces.push(value),
+                        _ => return None,
+                    }
                 }
             }
             pieces.reverse();

@@ -2,7 +2,7 @@
 
 use crate::Limit;
 use crate::budget::{Budget, Work};
-use crate::task::{Known, Machine, Stacks};
+use crate::task::{Known, Machine, Stacks, any_holds};
 use fewest_model::{Expr, Op, Value, VarId};
 
 /// Parts of the goal evaluated for one stack, before it is taken to be free.
@@ -27,13 +27,7 @@ impl<'a> Lister<'a> {
     /// `copies` has the number of pieces of each value.
     pub fn new(machine: &Machine, stacks: &'a Stacks, copies: &[usize]) -> Self {
         let model = machine.model();
-        let whole = |goal: &fewest_model::Condition| {
-            let tests = goal
-                .tests()
-                .iter()
-                .map(|test| Expr::is_in(test.var, model.domains[test.var], test.values.clone()));
-            Expr::all(tests.chain(goal.when().iter().cloned()))
-        };
+
         // No move changes the other variables.
         let mut known = Vec::from_iter(model.start.iter().copied().map(Some));
         stacks
@@ -43,7 +37,7 @@ impl<'a> Lister<'a> {
             .for_each(|&var| known[var] = None);
         let mut spare = copies.to_vec();
         spare[stacks.blank as usize] = usize::MAX;
-        let goal = Expr::any(model.goals.iter().map(whole));
+        let goal = any_holds(&model.domains, &model.goals);
         let conjuncts = match goal.op() {
             Op::All(parts) => parts.to_vec(),
             _ => vec![goal.clone()],

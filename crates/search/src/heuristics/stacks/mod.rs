@@ -20,7 +20,7 @@ use std::sync::Arc;
 pub(super) fn offer(request: &Request, _: Allowance) -> Result<Offer, Halt> {
     let (machine, budget) = (&request.task.machine, &request.context.budget);
     let model = machine.model();
-    let Some(stacks) = Stacks::new(machine, budget)? else {
+    let Some(stacks) = Stacks::new(request.task, budget)? else {
         return Ok(Offer::default());
     };
     let values = stacks
@@ -29,12 +29,11 @@ pub(super) fn offer(request: &Request, _: Allowance) -> Result<Offer, Halt> {
         .flatten()
         .map(|&var| model.domains[var])
         .fold(stacks.blank + 1, u32::max);
-    let cells = stacks.stacks.iter().flatten().copied().collect();
-    if values > Values::BITS || !request.task.premises().only_rearrange(&cells, &model.start) {
+    if values > Values::BITS {
         return Ok(Offer::default());
     }
     let mut copies = vec![0; values as usize];
-    (cells.iter()).for_each(|&var| copies[model.start[var] as usize] += 1);
+    (stacks.stacks.iter().flatten()).for_each(|&var| copies[model.start[var] as usize] += 1);
     let (mut lister, mut endings) = (
         Lister::new(machine, &stacks, &copies),
         Vec::<Option<Vec<Ending>>>::new(),
@@ -139,7 +138,13 @@ impl Heuristic for Digging {
     }
 
     fn work(&self, encoding: Encoding) -> Work {
-        let places = self.aims.stacks.stacks.iter().map(Vec::len).sum::<usize>();
+        let Aims {
+            machine, stacks, ..
+        } = &*self.aims;
+        let places = match machine.strings() {
+            Some(_) => 16 * machine.words(),
+            None => stacks.stacks.iter().map(Vec::len).sum(),
+        };
         (4 + places / 5 * (1 + usize::from(!self.is_admissible()))) as Work
             + encoding.packing_work()
     }

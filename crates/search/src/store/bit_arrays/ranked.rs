@@ -28,7 +28,7 @@ impl<'a> Ranked<'a> {
         );
         let mut counts = census.values();
         let bytes = counts.try_fold(BYTES_PER_STATE, |all, count| all.checked_mul(count + 1));
-        bytes.filter(|&bytes| bytes <= room)?;
+        bytes.filter(|&bytes| bytes <= room && machine.has_fields())?;
         let unranker = Unranker::new(Ranking::new(machine, &vars, &census)?);
         Some(Self {
             lehmer: LehmerCode::new(machine, &unranker.ranking),

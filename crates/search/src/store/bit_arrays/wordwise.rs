@@ -40,6 +40,9 @@ fn rotated(rotations: &[(u64, u32)], bits: u64) -> u64 {
 impl Wordwise {
     /// For keys that hold `vars`. `None` unless every rule is a plain patch of one word.
     pub fn new(machine: &Machine, vars: &[VarId], budget: &Budget) -> Result<Option<Self>, Limit> {
+        let Some(machine) = machine.ground() else {
+            return Ok(None);
+        };
         let bits = vars.iter().map(|&var| machine.layout.fields[var].bits());
         if bits.sum::<u32>() > MAX_BITS || machine.has_compound_steps() {
             return Ok(None);
@@ -54,7 +57,8 @@ impl Wordwise {
         let mut order = vars.to_vec();
         order.sort_by_key(|&var| fewest_tests[var]);
         let machine = machine.reordered(&order, budget)?;
-        let (layout, Some(patches)) = (&machine.layout, machine.plain_patches()) else {
+        let layout = &machine.layout;
+        let Some((ground, patches)) = machine.ground().zip(machine.plain_patches()) else {
             return Ok(None);
         };
         let is_low = |var: VarId| layout.fields[var].shift < LOW_BITS;
@@ -65,7 +69,7 @@ impl Wordwise {
             return Ok(None);
         }
         let (mut within, mut rules, mut across) = (BTreeMap::new(), Vec::new(), Vec::new());
-        for (rule, &patch) in machine
+        for (rule, &patch) in ground
             .rules
             .iter()
             .zip(patches)

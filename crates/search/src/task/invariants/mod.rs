@@ -57,7 +57,7 @@ fn prepare(model: &Model) -> Option<(Vec<Action>, Vec<Goal>)> {
         .collect();
     // The size of the model bounds the work.
     let rules = lower(model, &Budget::default())
-        .ok()
+        .ok()?
         .filter(|rules| !can_fail(model, rules.iter()))?;
     let cases = rules
         .iter()

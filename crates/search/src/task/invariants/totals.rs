@@ -52,7 +52,7 @@ fn conserved_weights(machine: &Machine) -> Option<Vec<Vec<i64>>> {
         .max()
         .filter(|&size| size <= MAX_VALUES)? as usize;
     let changes = machine
-        .all_rules()
+        .all_rules()?
         .map(|rule| rule.action.count_changes())
         .collect::<Option<BTreeSet<_>>>()?;
     let (mut echelon, work) = (Echelon::new(LARGE_PRIME, values), &mut Work(MAX_WORK));

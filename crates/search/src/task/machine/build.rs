@@ -1,12 +1,13 @@
 //! Compiles a model, or some rules, to a machine.
 
 use super::compiled::{Compiled, Patch};
-use super::program::Program;
+use super::program::{Program, any_holds};
 use super::{
     Action, Layout, Machine, Rows, Rule, Write, blocks, consequences, lower, possible, reach,
 };
 use crate::Limit;
 use crate::budget::{Budget, Reservation};
+use crate::task::operations;
 use fewest_model::{Condition, Expr, Model, RunKey, ValueSet, VarId};
 use std::sync::{Arc, OnceLock};
 
@@ -36,7 +37,7 @@ impl Machine {
             .for_each(|&var| coded[var] = self.layout.coded(var).clone());
         let (layout, rules) = (
             Arc::new(Layout::new(coded, order)),
-            self.all_rules().cloned().collect(),
+            self.all_rules().into_iter().flatten().cloned().collect(),
         );
         Self::with_rules(Arc::clone(&self.model), layout, rules, budget)
     }
@@ -47,12 +48,24 @@ impl Machine {
 
         budget: &Budget,
     ) -> Result<Self, Limit> {
-        let mut rules = lower(&model, budget)?;
+        let Some(mut rules) = lower(&model, budget)? else {
+            return Self::of_operation(model, budget);
+        };
         let coded = reach::coded_values(&model, &mut rules, from_start);
         let natural: Vec<VarId> = (0..coded.len()).collect();
         let layout = Arc::new(Layout::new(coded, &natural));
         let rules = tidied(&model, &layout, rules);
         Self::with_rules(model, layout, rules, budget)
+    }
+
+    fn of_operation(model: Arc<Model>, budget: &Budget) -> Result<Self, Limit> {
+        let nothing = Arc::new(Layout::new(Vec::new(), &[]));
+        let mut machine = Self::with_rules(Arc::default(), nothing, Vec::new(), budget)?;
+        machine.operation = operations::compile(&model, &mut machine.memory)?;
+        let words = machine.operation.as_ref().map_or(1, |it| it.words());
+        machine.layout = Arc::new(Layout::without_fields(&model.domains, words));
+        machine.start = machine.pack(&model.start);
+        Ok(Self { model, ..machine })
     }
 
     pub(crate) fn with_rules(
@@ -133,8 +146,9 @@ impl Machine {
                 .iter()
                 .map(|rule| (rule.closes, rule.ends.filter(followed)))
                 .collect(),
-            goal: Program::any_of(&layout, &model.domains, &model.goals),
+            goal: Program::new(&layout, any_holds(&model.domains, &model.goals)),
             start: Vec::new(),
+            operation: None,
             distinct: OnceLock::new(),
             twin_rows: OnceLock::new(),
             backward: OnceLock::new(),

@@ -7,6 +7,7 @@ use super::{Machine, Twins};
 use crate::budget::{Budget, Reservation};
 use crate::cpu::accelerated;
 use crate::key::{by_width, nth, same, width};
+use crate::task::operations::Transitions;
 use crate::{Halt, Limit};
 use fewest_model::{Cost, Fault, RunKey};
 use std::sync::Arc;
@@ -133,7 +134,9 @@ impl<'a> Expander<'a> {
         self.repeats.clear();
         self.runs.clear();
         self.run_repeats.clear();
-        if self.machine.has_free_moves {
+        if let Some(operation) = &self.machine.operation {
+            self.operate(&**operation, key)?;
+        } else if self.machine.has_free_moves {
             self.expand_past_free_moves(key)?;
         } else {
             by_width!(key.len(), N => accelerated(#[inline(always)] || self.expand_one::<N>(key)))?;
@@ -145,7 +148,7 @@ impl<'a> Expander<'a> {
     /// Unless `distinct` is asked for, a position may list a successor twice, or itself.
     pub fn expand(&mut self, keys: &[u64], distinct: bool, batch: &mut Batch) -> Result<(), Halt> {
         let machine = self.machine;
-        if machine.has_compound_steps() || distinct && !machine.steps_are_distinct() {
+        if self.goes_one_by_one() || distinct && !machine.steps_are_distinct() {
             return self.expand_each(keys, batch);
         }
         Ok(
@@ -159,7 +162,7 @@ impl<'a> Expander<'a> {
         keys: &[u64],
         batch: &mut Batch,
     ) -> Result<(), Halt> {
-        if self.machine.has_compound_steps() {
+        if self.goes_one_by_one() {
             return self.expand_each(keys, batch);
         }
         Ok(match self.machine.words() {
@@ -172,6 +175,16 @@ impl<'a> Expander<'a> {
                 || self.expand_many::<0, true>(keys, batch),
             ),
         }?)
+    }
+
+    fn goes_one_by_one(&self) -> bool {
+        self.machine.has_compound_steps() || self.machine.operation.is_some()
+    }
+
+    fn operate(&mut self, operation: &dyn Transitions, key: &[u64]) -> Result<(), Halt> {
+        self.effort += operation.expand(key, &mut self.found.keys, &mut self.found.costs)?;
+        self.found.drop_repeats(key, &mut self.repeats);
+        Ok(self.check_if_grown(0, &mut 0)?)
     }
 
     fn expand_each(&mut self, keys: &[u64], batch: &mut Batch) -> Result<(), Halt> {

@@ -14,6 +14,10 @@ impl Machine {
     /// Keys that include every goal the start can reach, and only legal goals, each once;
     /// `None` if there are more than `max` or they are hard to list.
     pub fn goal_keys(&self, max: usize) -> Option<Vec<u64>> {
+        // Choosing one variable after another would seldom meet a formula about structured state.
+        if !self.has_fields() && self.model.goals.iter().any(|goal| !goal.when().is_empty()) {
+            return None;
+        }
         let census = self.census();
         let work_left =
             (max + self.model.domains.len() * self.model.goals.len()).saturating_mul(WORK_PER_KEY);

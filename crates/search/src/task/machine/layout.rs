@@ -98,6 +98,16 @@ impl Layout {
         }
     }
 
+    /// For keys of an operation, in which no variable has a field.
+    pub fn without_fields(domains: &[u32], words: usize) -> Self {
+        let coded = domains.iter().map(|&size| ValueSet::range(0..size));
+        Self {
+            words,
+            fields: Vec::new(),
+            ..Self::new(coded.collect(), &[])
+        }
+    }
+
     pub fn describe(&self, description: &mut Description) {
         description.count(self.words);
         description.fields(&self.fields);

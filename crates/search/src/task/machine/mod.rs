@@ -1,7 +1,8 @@
 //! A model compiled to run on packed positions.
 //!
 //! A packed position (a *key*) is `words()` words that hold each variable in as few bits as its
-//! values need, with interchangeable rows sorted. Equal positions have equal keys and no others do.
+//! values need, with interchangeable rows sorted; an operation packs in its own way.
+//! Equal positions have equal keys and no others do.
 
 mod build;
 mod compiled;
@@ -9,6 +10,7 @@ mod consequences;
 mod description;
 mod expand;
 mod goals;
+mod ground;
 mod layout;
 mod program;
 mod reach;
@@ -25,7 +27,9 @@ pub use build::reserve_copy;
 pub(crate) use compiled::Patch;
 pub use description::Description;
 pub use expand::Expander;
+pub(crate) use ground::Ground;
 pub(crate) use layout::{Chunk, Field, Layout};
+pub(crate) use program::any_holds;
 pub(crate) use rows::Rows;
 pub(crate) use rule::{Action, Origin, Rule, Write, allowed, can_fail, lower, tests_on};
 pub(crate) use select::{BLOCK, Block, blocks};
@@ -33,6 +37,7 @@ pub use successors::{Batch, Successors};
 pub(crate) use traits::Census;
 pub(crate) use twins::Twins;
 
+use super::operations::{Shape, Transitions};
 use crate::Halt;
 use crate::budget::{Budget, Reservation, Work};
 use build::tidied;
@@ -44,7 +49,10 @@ use std::sync::{Arc, OnceLock};
 pub struct Machine {
     pub(crate) model: Arc<Model>,
     pub(crate) layout: Arc<Layout>,
-    pub(crate) rules: Vec<Rule>,
+    /// If the model has one. There are then no rules, and the layout has no fields.
+    operation: Option<Box<dyn Transitions>>,
+    /// Other modules see them through [`Self::ground`] or [`Self::all_rules`].
+    rules: Vec<Rule>,
     compiled: Vec<Compiled>,
     blocks: Vec<Block>,
     /// A patch for each word of each rule, where that is all that any rule does; else empty.
@@ -103,7 +111,37 @@ impl Machine {
 
     /// How many bits of a key are used. With one word, they are the lowest.
     pub fn bits(&self) -> u32 {
-        self.layout.bits()
+        match self.has_fields() {
+            true => self.layout.bits(),
+            false => 64 * self.words() as u32,
+        }
+    }
+
+    /// No position has more moves.
+    pub(crate) fn moves(&self) -> usize {
+        match self.has_fields() {
+            true => self.rules.len(),
+            false => self.model.moves.len(),
+        }
+    }
+
+    /// The moves, and as many more as would take as long to reason about as its conditions do:
+    /// each part of those is tried with each value of a variable.
+    pub(crate) fn bulk(&self) -> u64 {
+        const TRIALS_PER_MOVE: u64 = 128;
+        let conditions = self
+            .rules
+            .iter()
+            .flat_map(|rule| rule.action.condition.when());
+        let parts: u64 = conditions.chain(&self.model.never).map(Expr::size).sum();
+        let sizes = (0..self.model.domains.len()).map(|var| self.layout.size(var));
+        let values = sizes.filter(|&size| size <= rule::SMALL_DOMAIN).max();
+        self.moves() as u64 + parts * u64::from(values.unwrap_or(0)) / TRIALS_PER_MOVE
+    }
+
+    /// The view of keys as strings of stacks.
+    pub(crate) fn strings(&self) -> Option<&Shape> {
+        self.operation.as_ref()?.stacks()
     }
 
     /// Roughly the memory that it holds.
@@ -121,47 +159,31 @@ impl Machine {
         let parts = |Rule { action, .. }: &Rule| {
             1 + action.condition.tests().len() + action.writes.iter().map(values).sum::<usize>()
         };
-        (self.all_rules().map(parts).sum::<usize>() + self.model.domains.len()) as u64
+        let rules = self
+            .all_rules()
+            .map_or(self.moves(), |rules| rules.map(parts).sum());
+        (rules + self.model.domains.len()) as u64
     }
 
     /// For the rows that the model says are interchangeable.
     pub(crate) fn twin_rows(&self) -> Option<Arc<Twins>> {
-        let derive = || {
-            Twins::new(
-                self,
-                Some(&self.rows).filter(|rows| !rows.is_empty() && self.stages.is_empty())?,
-            )
-            .map(Arc::new)
-        };
+        let derive =
+            || Twins::new(self, Some(&self.rows).filter(|rows| !rows.is_empty())?).map(Arc::new);
         self.twin_rows.get_or_init(derive).clone()
     }
 
     /// About the work of trying one rule.
     pub(crate) fn work_per_rule(&self) -> Work {
+        // An operation counts its effort as work.
+        if self.operation.is_some() {
+            return 1;
+        }
         let sorting = self.rows.iter().map(Rows::len).sum::<usize>();
         let checking = self
             .never
             .as_ref()
             .map_or(0, |never| never.source().size() / 16);
         (1 + self.words() / 3 + sorting + self.stages.len()) as Work + checking
-    }
-
-    /// Whether every move is a step on its own, of constant cost, that is legal everywhere.
-    pub(crate) fn is_always_legal(&self) -> bool {
-        let is_plain = |rule: &Rule| {
-            rule.action.condition == Condition::default()
-                && rule.action.cost.as_const().is_some()
-                && !rule.action.is_computed()
-                && rule.opens
-        };
-        let has_only_rules = self.never.is_none()
-            && self.rows.is_empty()
-            && self.model.turn.is_none()
-            && !self.has_consequences();
-        has_only_rules
-            && !self.has_compound_steps()
-            && self.rules.iter().all(is_plain)
-            && !self.can_fail()
     }
 
     pub(crate) fn has_runs(&self) -> bool {
@@ -172,17 +194,6 @@ impl Machine {
         self.has_free_moves
     }
 
-    pub(crate) fn has_consequences(&self) -> bool {
-        !self.stages.is_empty()
-    }
-
-    /// The moves, then the consequences.
-    pub(crate) fn all_rules(&self) -> impl Iterator<Item = &Rule> + Clone {
-        self.rules
-            .iter()
-            .chain(self.stages.iter().flat_map(|stage| &stage.rules))
-    }
-
     /// Whether a step may be more than one move.
     pub(crate) fn has_compound_steps(&self) -> bool {
         self.has_runs() || self.has_free_moves
@@ -190,7 +201,7 @@ impl Machine {
 
     /// Whether an expression can fail, so that no argument from the rules may replace a search.
     pub(crate) fn can_fail(&self) -> bool {
-        can_fail(&self.model, self.all_rules())
+        (self.all_rules()).is_none_or(|rules| can_fail(&self.model, rules))
     }
 
     /// No step costs less.
@@ -214,6 +225,9 @@ impl Machine {
 
     /// `None` for a position that this machine knows the start cannot reach.
     pub fn try_pack(&self, position: &[Value]) -> Option<Vec<u64>> {
+        if let Some(operation) = &self.operation {
+            return operation.pack(position);
+        }
         let mut key = self.layout.pack(position)?;
         self.rows.iter().for_each(|rows| rows.sort(&mut key));
         Some(key)
@@ -227,12 +241,25 @@ impl Machine {
     }
 
     pub fn unpack(&self, key: &[u64]) -> Position {
-        self.layout.unpack(key)
+        let mut position = vec![0; self.model.domains.len()];
+        self.unpack_into(key, &mut position);
+        position
+    }
+
+    pub(crate) fn unpack_into(&self, key: &[u64], position: &mut [Value]) {
+        match &self.operation {
+            Some(operation) => operation.unpack(key, position),
+            None => (position.iter_mut().enumerate())
+                .for_each(|(var, value)| *value = self.layout.read(key, var)),
+        }
     }
 
     /// Whether a goal holds here, or after free moves alone.
     #[inline]
     pub fn is_goal(&self, key: &[u64], budget: &Budget) -> Result<bool, Halt> {
+        if let Some(operation) = &self.operation {
+            return Ok(operation.is_goal(key)?);
+        }
         match self.free_moves_reach_goals {
             true => self.expander(budget).reaches_goal_for_free(key),
             false => Ok(self.goal.holds(&self.layout, key)?),
@@ -240,8 +267,15 @@ impl Machine {
     }
 
     /// Whether no rule of `never` holds.
-    #[inline(always)]
     pub fn is_legal(&self, key: &[u64]) -> Result<bool, Fault> {
+        match &self.operation {
+            Some(operation) => operation.is_legal(key),
+            None => self.passes_never(key),
+        }
+    }
+
+    #[inline(always)]
+    fn passes_never(&self, key: &[u64]) -> Result<bool, Fault> {
         match &self.never {
             Some(never) => Ok(!never.holds(&self.layout, key)?),
             None => Ok(true),
@@ -274,13 +308,13 @@ impl Machine {
         if !self.compiled[rule].apply(&self.layout, key, next)? {
             return Ok(false);
         }
-        if self.has_consequences()
+        if !self.stages.is_empty()
             && let Origin::Move(id) = self.rules[rule].origin
             && !self.settle(id, key, next)?
         {
             return Ok(false);
         }
-        if !self.is_legal(next)? {
+        if !self.passes_never(next)? {
             return Ok(false);
         }
         self.rows.iter().for_each(|rows| rows.sort(next));
@@ -315,6 +349,13 @@ impl Machine {
     /// derived. It may give predecessors that the start does not reach.
     pub fn backward(&self) -> Option<&Self> {
         let derive = || {
+            if let Some(operation) = &self.operation {
+                return if operation.is_reversible() {
+                    Backward::Same
+                } else {
+                    Backward::Unknown
+                };
+            }
             // The rules exist twice more while they are undone and compared.
             let Ok(working) = self.budget.reserve(2 * self.bytes()) else {
                 return Backward::Unknown;
@@ -346,7 +387,7 @@ impl Machine {
     /// Rules that undo its moves, where they can be derived.
     pub(super) fn reversed_rules(&self) -> Option<Vec<Rule>> {
         let may_fault = self.model.never.iter().any(Expr::can_fail);
-        reverse::reversed(self)
+        reverse::reversed(&self.ground()?)
             .filter(|_| !may_fault)
             .map(|rules| tidied(&self.model, &self.layout, rules))
     }
@@ -355,6 +396,7 @@ impl Machine {
     pub fn is_reversible(&self) -> bool {
         match self.backward.get() {
             Some(known) => matches!(known, Backward::Same),
+            None if self.operation.is_some() => self.backward().is_some(),
             // A backward machine is not compiled only to be compared.
             None => {
                 !self.has_free_moves

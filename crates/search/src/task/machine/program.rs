@@ -57,18 +57,6 @@ impl Program {
         }
     }
 
-    /// A program that is true where one of `conditions` holds.
-    pub fn any_of(layout: &Layout, domains: &[u32], conditions: &[Condition]) -> Self {
-        let whole = |condition: &Condition| {
-            let tests = condition
-                .tests()
-                .iter()
-                .map(|test| test_as_expr(domains, test));
-            Expr::all(tests.chain(condition.when().iter().cloned()))
-        };
-        Self::new(layout, Expr::any(conditions.iter().map(whole)))
-    }
-
     pub fn source(&self) -> &Expr {
         &self.source
     }
@@ -120,6 +108,18 @@ impl Program {
         }
         Some(value)
     }
+}
+
+/// An expression that is true where one of `conditions` holds.
+pub(crate) fn any_holds(domains: &[u32], conditions: &[Condition]) -> Expr {
+    let whole = |condition: &Condition| {
+        let tests = condition
+            .tests()
+            .iter()
+            .map(|test| test_as_expr(domains, test));
+        Expr::all(tests.chain(condition.when().iter().cloned()))
+    };
+    Expr::any(conditions.iter().map(whole))
 }
 
 pub(crate) fn test_as_expr(domains: &[u32], test: &Test) -> Expr {

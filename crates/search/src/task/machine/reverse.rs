@@ -1,7 +1,7 @@
 //! Rules that run backward, and whether they are the same as those that run forward.
 
-use super::Machine;
 use super::rule::{Action, Origin, Rule, Write};
+use super::{Ground, Machine};
 use fewest_model::{Expr, RunKey, Value, ValueSet, VarId};
 use foldhash::{HashMap, HashMapExt};
 use std::collections::BTreeSet;
@@ -10,11 +10,7 @@ use std::collections::BTreeSet;
 const MAX_CASES: usize = 64;
 
 /// Rules that lead from each position to exactly its predecessors, where they can be derived.
-pub(super) fn reversed(machine: &Machine) -> Option<Vec<Rule>> {
-    // Consequences forget where they began.
-    if machine.has_consequences() {
-        return None;
-    }
+pub(super) fn reversed(machine: &Ground) -> Option<Vec<Rule>> {
     // Going back, a run stands at the set of keys that its last rule could continue.
     let mut key_sets: HashMap<&[RunKey], RunKey> = HashMap::new();
     let mut sets_with: HashMap<RunKey, Vec<RunKey>> = HashMap::new();
@@ -31,7 +27,7 @@ pub(super) fn reversed(machine: &Machine) -> Option<Vec<Rule>> {
         }
     }
     let mut rules = Vec::with_capacity(machine.rules.len());
-    for rule in &machine.rules {
+    for rule in machine.rules {
         let continues = rule.ends.and_then(|key| sets_with.get(&key));
         rules.extend(
             undoings(machine, &rule.action)?

@@ -225,8 +225,11 @@ impl Action {
 }
 
 /// The moves of `model` and then its consequences, without those that plainly never apply.
-/// To an argument about the rules, a consequence is one more free move.
-pub(crate) fn lower(model: &Model, budget: &Budget) -> Result<Vec<Rule>, Limit> {
+/// To an argument about the rules, a consequence is one more free move. `None` for an operation.
+pub(crate) fn lower(model: &Model, budget: &Budget) -> Result<Option<Vec<Rule>>, Limit> {
+    if model.operation.is_some() {
+        return Ok(None);
+    }
     let mut rules = Vec::with_capacity(model.moves.len());
     for (id, source) in model.moves.iter().enumerate() {
         if id % 64 == 0 {
@@ -261,7 +264,7 @@ pub(crate) fn lower(model: &Model, budget: &Budget) -> Result<Vec<Rule>, Limit> 
             }));
         }
     }
-    Ok(rules)
+    Ok(Some(rules))
 }
 
 fn lower_action(

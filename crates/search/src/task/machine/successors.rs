@@ -1,5 +1,7 @@
 //! The lists that an expansion fills.
 
+use super::repeats::Repeats;
+use crate::key::{nth, same};
 use fewest_model::Cost;
 
 /// The distinct positions that one step reaches, each with its least cost.
@@ -17,6 +19,26 @@ impl Successors {
 
     pub fn is_empty(&self) -> bool {
         self.costs.is_empty()
+    }
+
+    /// Keeps each position once, with its least cost, and `start` not at all.
+    pub(super) fn drop_repeats(&mut self, start: &[u64], repeats: &mut Repeats) {
+        let (words, mut kept) = (self.words, 0);
+        for index in 0..self.len() {
+            if same(start, nth(&self.keys, words, index)) {
+                continue;
+            }
+            if kept < index {
+                self.keys
+                    .copy_within(index * words..(index + 1) * words, kept * words);
+            }
+            match repeats.earlier(&self.keys, words, kept) {
+                Some(earlier) => self.costs[earlier] = self.costs[earlier].min(self.costs[index]),
+                None => (self.costs[kept], kept) = (self.costs[index], kept + 1),
+            }
+        }
+        self.keys.truncate(kept * words);
+        self.costs.truncate(kept);
     }
 
     /// All of them, one after another.

@@ -17,6 +17,9 @@ pub(crate) type Census = BTreeMap<Value, usize>;
 impl Machine {
     /// The values whose number no rule changes, with that number.
     pub(crate) fn census(&self) -> Census {
+        let Some(rules) = self.all_rules() else {
+            return Census::new();
+        };
         let small = (0..self.model.domains.len()).filter(|&var| self.layout.is_small(var));
         let values = small.fold(ValueSet::default(), |all, var| {
             all.union(self.layout.coded(var))
@@ -25,7 +28,7 @@ impl Machine {
         for value in &self.model.start {
             census.entry(*value).and_modify(|count| *count += 1);
         }
-        for rule in self.all_rules() {
+        for rule in rules {
             match rule.action.count_changes() {
                 Some(changes) => census.retain(|value, _| !changes.contains_key(value)),
                 None => census.clear(),
@@ -41,7 +44,7 @@ impl Machine {
     /// half do. Of several, the commonest.
     pub(crate) fn blank(&self) -> Option<Value> {
         let mut overwritten_by = BTreeMap::<Value, usize>::new();
-        for Rule { action, .. } in self.all_rules() {
+        for Rule { action, .. } in self.all_rules()? {
             let known = BTreeSet::from_iter(
                 action
                     .writes
@@ -59,7 +62,7 @@ impl Machine {
                 .filter(|&&held| held == value)
                 .count()
         };
-        let all = self.all_rules().count();
+        let all = self.all_rules()?.count();
         let usual = overwritten_by
             .into_iter()
             .filter(|&(_, rules)| 2 * rules >= all);
@@ -74,7 +77,7 @@ impl Machine {
         *self.distinct.get_or_init(|| {
             let mut alike: HashMap<Vec<(u32, Patch)>, Vec<&Action>> = HashMap::new();
             self.rows.is_empty()
-                && !self.has_consequences()
+                && self.ground().is_some()
                 && self
                     .rules
                     .iter()
@@ -100,7 +103,7 @@ impl Machine {
     /// Whether all ways to a position take the same number of steps, so that no position lies in
     /// two layers.
     pub fn is_graded(&self) -> bool {
-        !self.has_compound_steps() && !self.has_consequences() && self.uses_something_up()
+        !self.has_compound_steps() && self.ground().is_some() && self.uses_something_up()
     }
 
     /// Whether every move makes some one value more or less frequent by the same amount.

@@ -22,9 +22,7 @@ impl Twins {
     /// Any order of the rows in each of `groups` must be a symmetry of `machine`.
     pub fn new(machine: &Machine, groups: &[Rows]) -> Option<Self> {
         // A later move of a run may change what the first left alone.
-        if machine.has_compound_steps() {
-            return None;
-        }
+        let machine = &machine.ground().filter(|_| !machine.has_compound_steps())?;
         let neighbours: Vec<Vec<_>> = groups.iter().flat_map(Rows::neighbours).collect();
         let mut pair_by_second = HashMap::default();
         for (pair, fields) in neighbours.iter().enumerate() {

@@ -38,17 +38,14 @@ impl PermutationTask {
     /// `None` unless every move only rearranges values.
     pub fn new(task: &Task) -> Option<Self> {
         let (machine, model) = (&task.machine, task.model());
+        let rules = machine.ground()?.rules;
         let fits = model.domains.len() <= MAX_CELLS
-            && machine.rules.len() <= 4 * MAX_PERMUTATIONS
+            && rules.len() <= 4 * MAX_PERMUTATIONS
             && model.goals.len() <= MAX_GOALS;
-        if !fits
-            || !model.interchangeable.is_empty()
-            || machine.can_fail()
-            || machine.has_consequences()
-        {
+        if !fits || !model.interchangeable.is_empty() || machine.can_fail() {
             return None;
         }
-        let rules = Vec::from_iter(machine.rules.iter().flat_map(Rule::alternatives));
+        let rules = Vec::from_iter(rules.iter().flat_map(Rule::alternatives));
         let sends = rules.iter().map(|rule| rule.action.permutation(|_| true));
         let sends: Vec<_> = sends.collect::<Option<_>>()?;
         let goals = task.plain_goals();

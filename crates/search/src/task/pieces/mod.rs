@@ -106,7 +106,10 @@ impl PieceMove {
 impl Pieces {
     pub(super) fn new(task: &Task, budget: &Budget) -> Result<Option<Self>, Limit> {
         let (machine, model) = (&task.machine, task.model());
-        let actions = || machine.all_rules().map(|rule| &rule.action);
+        let Some(rules) = machine.all_rules() else {
+            return Ok(None);
+        };
+        let actions = || rules.clone().map(|rule| &rule.action);
         let sends: Option<Vec<_>> = actions()
             .map(|action| action.permutation(|_| true))
             .collect();
@@ -163,10 +166,10 @@ impl Pieces {
             moves: actions().zip(sends).filter_map(piece_move).collect(),
             goals: goals.iter().filter_map(tests).map(by_cell).collect(),
             is_exact: actions().all(is_tests_alone)
-                && !machine.all_rules().any(Rule::can_fail)
+                && !rules.clone().any(Rule::can_fail)
                 && model.never.is_empty()
                 && !machine.has_runs()
-                && !machine.has_consequences()
+                && machine.ground().is_some()
                 && model.turn.is_none(),
             empty: blank.and_then(|blank| empty_board(machine, &vars, blank)),
             fields: vars.iter().map(|&var| machine.layout.fields[var]).collect(),

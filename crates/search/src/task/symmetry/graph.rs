@@ -6,7 +6,7 @@
 use super::Keep;
 use crate::Limit;
 use crate::budget::{Budget, Reservation};
-use crate::task::{Machine, Pool, Rule, Write};
+use crate::task::{Ground, Machine, Pool, Rule, Write};
 use fewest_model::{Arithmetic, Comparison, Condition, Expr, Op, Value, ValueSet, VarId};
 use foldhash::HashMap;
 
@@ -71,7 +71,7 @@ impl Graph {
     /// With `other_end`, that position and the start may change places.
     /// `None` if it would have more than `max_edges` edges.
     pub fn new(
-        machine: &Machine,
+        machine: &Ground,
         keep: Keep,
         start: &[u64],
         other_end: Option<&[u64]>,
@@ -147,7 +147,7 @@ fn has_facts(machine: &Machine, var: VarId) -> bool {
 }
 
 struct Builder<'a> {
-    machine: &'a Machine,
+    machine: &'a Ground<'a>,
     graph: Graph,
     first_fact: Vec<usize>,
     work_left: usize,
@@ -174,7 +174,7 @@ impl Builder<'_> {
             let facts = self.facts_in(var, &machine.possible(var));
             top.push(self.node(Label::Turn, facts)?);
         }
-        for rule in &machine.rules {
+        for rule in machine.rules {
             top.push(self.rule(rule)?);
         }
         for rule in &model.never {

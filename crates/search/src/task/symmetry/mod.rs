@@ -57,10 +57,9 @@ impl Symmetry {
         }
     }
 
-    /// Keys already have interchangeable rows sorted, which an image would undo. Nor does the
-    /// graph show the order in which consequences are tried.
+    /// Keys already have interchangeable rows sorted, which an image would undo.
     pub(crate) fn can_be_found(machine: &Machine) -> bool {
-        machine.model().interchangeable.is_empty() && !machine.has_consequences()
+        machine.model().interchangeable.is_empty() && machine.ground().is_some()
     }
 
     pub fn find(machine: &Machine, keep: Keep, budget: &Budget) -> Result<Self, Limit> {
@@ -79,9 +78,9 @@ impl Symmetry {
         budget: &Budget,
     ) -> Result<Self, Limit> {
         let mut symmetry = Self::none(machine);
-        if !Self::can_be_found(machine) {
+        let Some(machine) = &machine.ground().filter(|_| Self::can_be_found(machine)) else {
             return Ok(symmetry);
-        }
+        };
         let layout = &machine.layout;
         let Some(graph) = Graph::new(machine, keep, start, goal, pools, MAX_GRAPH_EDGES, budget)?
         else {

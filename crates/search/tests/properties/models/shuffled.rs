@@ -4,6 +4,10 @@ use fastrand::Rng;
 use fewest_model::{Condition, Effect, Expr, Model, Op, VarId};
 
 pub fn shuffled(model: &Model, random: &mut Rng) -> Model {
+    // An operation says where its variables are.
+    if model.operation.is_some() {
+        return model.clone();
+    }
     let mut places = Vec::from_iter(0..model.domains.len());
     random.shuffle(&mut places);
     let renamer = Renamer { model, places };

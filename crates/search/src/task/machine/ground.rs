@@ -1,0 +1,59 @@
+//! The views of a machine's rules. Each exists only where it is the whole truth, so an argument
+//! from the rules cannot overlook a consequence or an operation.
+
+use super::{Machine, Rule};
+use fewest_model::Condition;
+
+/// A machine in which each move is one of `rules`, and does nothing but what that says.
+#[derive(Clone, Copy)]
+pub(crate) struct Ground<'a> {
+    machine: &'a Machine,
+    pub rules: &'a [Rule],
+}
+
+impl std::ops::Deref for Ground<'_> {
+    type Target = Machine;
+
+    fn deref(&self) -> &Machine {
+        self.machine
+    }
+}
+
+impl Machine {
+    pub(crate) fn ground(&self) -> Option<Ground<'_>> {
+        (self.has_fields() && self.stages.is_empty()).then_some(Ground {
+            machine: self,
+            rules: &self.rules,
+        })
+    }
+
+    /// The moves and then the consequences, if nothing else changes a position. It does not show
+    /// when a consequence must be made.
+    pub(crate) fn all_rules(&self) -> Option<impl Iterator<Item = &Rule> + Clone> {
+        let consequences = self.stages.iter().flat_map(|stage| &stage.rules);
+        (self.has_fields()).then(|| self.rules.iter().chain(consequences))
+    }
+
+    /// Whether a key holds each variable in a field of the layout. An operation has keys of its own.
+    pub(crate) fn has_fields(&self) -> bool {
+        self.operation.is_none()
+    }
+}
+
+impl Ground<'_> {
+    /// Whether every move is a step on its own, of constant cost, that is legal everywhere.
+    pub fn is_always_legal(&self) -> bool {
+        let is_plain = |rule: &Rule| {
+            rule.action.condition == Condition::default()
+                && rule.action.cost.as_const().is_some()
+                && !rule.action.is_computed()
+                && rule.opens
+        };
+        self.never.is_none()
+            && self.rows.is_empty()
+            && self.model.turn.is_none()
+            && !self.has_compound_steps()
+            && self.rules.iter().all(is_plain)
+            && !self.can_fail()
+    }
+}
