@@ -1,5 +1,6 @@
 """The questions, held to the command line's answers."""
 
+import copy
 import dataclasses
 import itertools
 import json
@@ -179,6 +180,20 @@ def test_everything_can_be_sent_to_another_process() -> None:
     sent = pickle.loads(pickle.dumps((puzzle, puzzle.solve(), game, error)))
     assert sent[0].solve() == sent[1] == puzzle.solve()
     assert (sent[2].position, sent[3].lower_bound) == (game.position, 4)
+
+
+def test_a_pickle_that_holds_best_as_a_dict_opens_with_a_solution() -> None:
+    solved = fewest.load("ferry").solve()
+    stored = copy.copy(solved)
+    best = {name: getattr(solved, name) for name in ("length", "cost", "moves", "path")}
+    stored.__dict__.update(outcome="limit", limit="time", moves=None, best=best)
+    opened = pickle.loads(pickle.dumps(stored))
+    assert (opened.outcome, opened.best.outcome, opened.best.moves) == (
+        "limit",
+        "found",
+        solved.moves,
+    )
+    assert fewest.load("ferry").verify(opened).shortest
 
 
 def test_other_formats_take_their_options_and_can_be_pickled(tmp_path: Path) -> None:

@@ -41,6 +41,7 @@ fn levels(text: &str) -> Vec<Result<Puzzle, Error>> {
 const READ: &[(&str, &str, &str, &str)] = &[
     ("water-sort", "0 1 0 | 1 0 1 |", "0 1 0 | 1 0 1 |", "`0` was read as a colour"),
     ("water-sort", "[[0,1,0],[1,0,1],[]]", "0 1 0 | 1 0 1 |", "`0` was read as a colour"),
+    ("water-sort", "[[0,1,0],[1,0,1],[-1,-1,-1]]", "0 1 0 | 1 0 1 |", "`0` was read as a colour"),
     ("water-sort", "010|101|", "0 1 0 | 1 0 1 |", "from the bottom up"),
     ("water-sort", "1 2 1 | 2 1 0 | 2 0 0 | 0 0 0", "1 2 1 | 2 1 | 2 |", "`0` was read as empty room"),
     ("water-sort", "a b a | . a b | . . b", "a b a | b a | b", "from the top down"),
@@ -111,6 +112,7 @@ fn a_level_that_could_be_two_or_cannot_be_meant_is_refused() {
         ("klotski", "甲曹曹乙/丙曹曹丁/庚一一辛", "no gap"),
         ("klotski", "曹曹口/曹曹./卒卒.", "could be one too"),
         ("klotski", "曹操孔明/曹操..", "one block or two"),
+        ("klotski", "曹曹许褚/曹曹卒.", "one block or two"),
         ("rush-hour", "..../xxBB/..../....", "`xx` could be a wall"),
         ("rush-hour", "oo../XX../..../....", "could be one too"),
         ("rush-hour", "BBCC/XXDD/EEFF/GGHH", "no gap"),

@@ -42,8 +42,10 @@ pub(super) fn read(level: &Level) -> Result<ReadLevel> {
         .map(|(name, cells)| (*name, cells))
         .partition(|(name, cells)| is_single(name, cells));
     let mut assumed = Vec::from_iter(shape.into_iter().chain(gaps.assumed.clone()));
-    if !surnames.is_empty() {
+    if !surnames.is_empty() || SOLDIERS.iter().any(|name| start.has(name)) {
         check_names_are_known(&blocks)?;
+    }
+    if !surnames.is_empty() {
         let names = (surnames.iter())
             .map(|(given, surname)| words!("{surname}{given}", "{surname}{given}"));
         assumed.push(Assumption::from(words!(
@@ -139,7 +141,8 @@ fn is_single(name: &str, cells: &Places) -> bool {
     SOLDIERS.contains(&name) || cells.len() == 4 && cells.iter().any(stands_apart)
 }
 
-/// Where some names are spelled across blocks, two other characters side by side may be one more.
+/// Where the small blocks are soldiers, or some names are spelled across their blocks, two other
+/// characters side by side may be such a name too.
 fn check_names_are_known(blocks: &[(&str, &Places)]) -> Result<()> {
     let lone = (blocks.iter())
         .filter(|(name, cells)| cells.len() == 1 && !name.is_ascii() && !ORDINALS.contains(name));

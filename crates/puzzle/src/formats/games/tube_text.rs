@@ -82,7 +82,7 @@ impl TubeText {
 }
 
 pub(super) fn is_word_for_room(word: &str) -> bool {
-    ["empty", "none", "null", "空管"]
+    ["empty", "none", "null", "-1", "空管"]
         .iter()
         .any(|room| word.eq_ignore_ascii_case(room))
 }

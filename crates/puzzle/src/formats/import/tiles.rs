@@ -63,7 +63,9 @@ impl<'a> Body<'a> {
 /// For a line that begins with a label such as `Start:` or `Goal state`: whether it is a goal's,
 /// and the rest of the line.
 fn labelled(line: Line) -> Option<(bool, Line)> {
-    const GOAL: [&str; 7] = ["goal", "target", "final", "end", "目标", "终止", "最终"];
+    const GOAL: [&str; 8] = [
+        "goal", "target", "final", "end", "solved", "目标", "终止", "最终",
+    ];
     const START: [&str; 5] = ["start", "initial", "初始", "起始", "开始"];
     const FILLERS: [&str; 8] = [
         "the",
