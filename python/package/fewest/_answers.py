@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from decimal import Decimal
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, TypeVar
 
@@ -181,7 +181,7 @@ def read(kind: type[A], values: dict[str, Any], subject: Puzzle) -> A:
     """The answer about `subject` in a JSON object."""
     values = _with_best(values, subject)
     answer = kind(
-        **{name: values[name] for name in values.keys() & kind.__dataclass_fields__.keys()}
+        **{name: values[name] for name in values.keys() & {it.name for it in fields(kind)}}
     )
     object.__setattr__(answer, "_subject", subject)
     return answer

@@ -42,6 +42,7 @@ const READ: &[(&str, &str, &str, &str)] = &[
     ("water-sort", "0 1 0 | 1 0 1 |", "0 1 0 | 1 0 1 |", "`0` was read as a colour"),
     ("water-sort", "[[0,1,0],[1,0,1],[]]", "0 1 0 | 1 0 1 |", "`0` was read as a colour"),
     ("water-sort", "[[0,1,0],[1,0,1],[-1,-1,-1]]", "0 1 0 | 1 0 1 |", "`0` was read as a colour"),
+    ("water-sort", "[[0,1,2],[1,2,1],[0,0,2],[0,0,0]]", "2 1 | 1 2 1 | 2 |", "from the top down"),
     ("water-sort", "010|101|", "0 1 0 | 1 0 1 |", "from the bottom up"),
     ("water-sort", "1 2 1 | 2 1 0 | 2 0 0 | 0 0 0", "1 2 1 | 2 1 | 2 |", "`0` was read as empty room"),
     ("water-sort", "a b a | . a b | . . b", "a b a | b a | b", "from the top down"),
@@ -113,6 +114,9 @@ fn a_level_that_could_be_two_or_cannot_be_meant_is_refused() {
         ("klotski", "曹曹口/曹曹./卒卒.", "could be one too"),
         ("klotski", "曹操孔明/曹操..", "one block or two"),
         ("klotski", "曹曹许褚/曹曹卒.", "one block or two"),
+        ("water-sort", "| a | b |\n| b | a |", "rows or the columns"),
+        ("lights-out", "01\n11\n\n10\n00", "one board or several"),
+        ("rush-hour", "#####/#XX.#/#####", "no exit"),
         ("rush-hour", "..../xxBB/..../....", "`xx` could be a wall"),
         ("rush-hour", "oo../XX../..../....", "could be one too"),
         ("rush-hour", "BBCC/XXDD/EEFF/GGHH", "no gap"),
@@ -269,6 +273,33 @@ fn no_row_of_a_table_vanishes_or_takes_another_goal() {
             &[one, one],
         ),
         ("目标：123450786", &[None]),
+        ("From:\n1 2\n0 3\n\nTo:\n0 2\n1 3", &[one]),
+        (
+            "start=123405786\nstart=123405786, goal=123450786",
+            &[two, one],
+        ),
+        (
+            "{\"id\": 7, \"start\": [1,2,3,4,0,5,7,8,6], \"goal\": [1,2,3,4,5,0,7,8,6]}",
+            &[one],
+        ),
+        (
+            "id,start\n#1,123405786\n# a, comment\n2,123456708",
+            &[two, one],
+        ),
+        (
+            "start,goal\n123840765,spiral\n123456708,snake",
+            &[one, None],
+        ),
+        (
+            "size,start\n1x9,123456708\n3x3,123405786\n2x2,123405786",
+            &[one, two, None],
+        ),
+        (&format!("#1 {CARS}\n#2 {CARS} 14"), &[two]),
+        ("board,car\nBBooAACoooCooooo,B", &[one]),
+        (
+            &format!("{ROOM}\n\nTwo: 5#|#@$.#|5#\n\n> #####\n> #@$.#\n> #####"),
+            &[one, None, None],
+        ),
         (
             &format!("moves,board\n#N/A,{CARS}\n2,#REF!\n2,{CARS}"),
             &[two, None, two],

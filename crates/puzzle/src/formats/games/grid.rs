@@ -108,6 +108,22 @@ impl Grid {
     pub fn parse(text: &str) -> Result<Self> {
         let plain: String = text.chars().map(plain_form).collect();
         let is_drawn = |row: &&str| !row.trim().is_empty();
+        let lines = Vec::from_iter(plain.lines());
+        if lines
+            .split(|line| !is_drawn(line))
+            .filter(|part| part.len() > 1)
+            .count()
+            > 1
+        {
+            let cause = words!(
+                "with a blank line in it, this could be one board or several",
+                "中间有空行，既可能是一个棋盘，也可能是几个"
+            );
+            return Err(Error::new(cause).hint(words!(
+                "take the blank line out, or give each level a variant, as in [variants.first]",
+                "请去掉空行，或者给每一关各写一个变体，例如 [variants.first]"
+            )));
+        }
         let mut rows = Vec::from_iter(split_rows(&plain).filter(is_drawn));
         if let [line] = rows[..] {
             rows = line.split(['|', ';']).filter(is_drawn).collect();

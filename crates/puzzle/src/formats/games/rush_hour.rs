@@ -90,6 +90,16 @@ impl<'a> Signs<'a> {
 pub(crate) fn board(typed: &Grid, car: Option<&str>) -> Result<ReadLevel> {
     let signs = Signs::of(typed, car)?;
     let grid = signs.cars_of(typed)?;
+    if grid.rows.iter().all(|row| row[row.len() - 1] == "#") {
+        let cause = words!(
+            "a wall closes the whole right side, so there is no exit",
+            "右边整个被墙封住，没有出口"
+        );
+        return Err(Error::new(cause).hint(words!(
+            "leave out the frame round the board, or open it where the exit is",
+            "请不要画棋盘的外框，或者在出口处留出缺口"
+        )));
+    }
     let mut cars = grid.pieces();
     cars.retain(|_, cells| matches!(rectangle(cells), Some((1, _))));
     let lying = Vec::from_iter(cars.iter().map(|(name, cells)| (*name, cells)));

@@ -3,6 +3,7 @@
 use super::level::{lists, name_of};
 use crate::language::error::Result;
 use crate::language::file::{Item, plain_form};
+use crate::{Error, words};
 use fewest_scene::named_colour;
 use unicode_segmentation::UnicodeSegmentation;
 
@@ -25,7 +26,7 @@ impl TubeText {
                 lists.iter().map(|list| list.join(", ")).collect(),
                 Vec::new(),
             ),
-            None => between_bars(&name_of(start)?),
+            None => between_bars(&name_of(start)?)?,
         };
         let tubes = tubes
             .iter()
@@ -88,7 +89,7 @@ pub(super) fn is_word_for_room(word: &str) -> bool {
 }
 
 /// The text of each tube, and where the blank lines are.
-fn between_bars(text: &str) -> (Vec<String>, Vec<usize>) {
+fn between_bars(text: &str) -> Result<(Vec<String>, Vec<usize>)> {
     let is_bar = |c| matches!(plain_form(c), '|' | '/' | ';' | '丨' | '│');
     // What stands before the closing quotes is no line.
     let mut lines = Vec::from_iter(text.trim_end_matches([' ', '\t']).lines().map(str::trim));
@@ -97,6 +98,18 @@ fn between_bars(text: &str) -> (Vec<String>, Vec<usize>) {
     let is_framed = drawn().count() > 1
         && drawn()
             .all(|line| line.starts_with(is_bar) && !line.trim_matches(is_bar).contains(is_bar));
+    let is_table = drawn().count() > 1
+        && drawn().all(|line| line.starts_with(is_bar) && line.ends_with(is_bar));
+    if is_table && !is_framed {
+        let cause = words!(
+            "in this table, the tubes could be the rows or the columns",
+            "在这张表里，管既可能是各行，也可能是各列"
+        );
+        return Err(Error::new(cause).hint(words!(
+            "write one tube a line, from the bottom up, with spaces between its colours",
+            "请每行写一根管，从下往上，颜色之间用空格隔开"
+        )));
+    }
     for line in lines
         .iter_mut()
         .filter(|line| is_framed && !line.is_empty())
@@ -122,7 +135,7 @@ fn between_bars(text: &str) -> (Vec<String>, Vec<usize>) {
         tubes.extend(parts);
         follows_bar = line.ends_with(is_bar);
     }
-    (tubes, blank_lines)
+    Ok((tubes, blank_lines))
 }
 
 /// Without a first `3:`, `Tube 3:`, `C:`, or the tube's own number as `3.` or `3)`.

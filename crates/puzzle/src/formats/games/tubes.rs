@@ -115,15 +115,21 @@ impl Layers {
         let is_sign = |name: &String| is_gap(name) || is_word_for_room(name);
         let ends_tube =
             |tube: &Vec<String>| tube.iter().skip_while(|name| *name != "0").all(is_sign);
-        let zero_is_room = tubes.iter().all(ends_tube);
+        // Where zeros only begin tubes, a tube of nothing else may be all the room that there is.
+        let begins_tube = |tube: &Vec<String>| {
+            tube.is_sorted_by_key(|name| name != "0") && tube.len() == tubes[0].len()
+        };
+        let has_tube_of_zeros = tubes.iter().any(|tube| tube.iter().all(|name| name == "0"));
+        let zero_is_room =
+            tubes.iter().all(ends_tube) || has_tube_of_zeros && tubes.iter().all(begins_tube);
         let zero = tubes
             .iter()
             .flatten()
             .any(|name| name == "0")
             .then(|| match zero_is_room {
                 true => words!(
-                    "`0` was read as empty room, since it only ends tubes.",
-                    "`0` 只出现在管的末尾，所以被当作空位。"
+                    "`0` was read as empty room, since it stands only at one end of the tubes.",
+                    "`0` 只出现在管的一端，所以被当作空位。"
                 ),
                 false => words!("`0` was read as a colour.", "`0` 被当作一种颜色。"),
             });

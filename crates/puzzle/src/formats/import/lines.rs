@@ -69,17 +69,21 @@ impl<'a> Line<'a> {
 
     /// As [`Self::paragraphs`], but the line at an index that `is_drawn` accepts has no comment.
     pub fn paragraphs_keeping(lines: &[Self], is_drawn: impl Fn(usize) -> bool) -> Vec<Vec<Self>> {
-        let semicolons = |line: &Self| line.text.matches(';').count();
-        let widths: HashSet<usize> = lines
+        let shape = |line: &Self| [',', ';', '\t'].map(|sign| line.text.matches(sign).count());
+        let shapes: HashSet<_> = lines
             .iter()
-            .map(|line| semicolons(&line.uncommented()))
+            .map(|line| shape(&line.uncommented()))
             .collect();
-        // In a table with `;` between its cells, a row may begin with an empty one.
+        // A row of a table may begin with an empty cell, or with an id such as `#1`.
         let is_row = |line: &Self| {
-            let rest = line.text.trim_start().strip_prefix(';');
+            let text = line.text.trim_start();
             let is_cells =
                 |rest: &str| !rest.starts_with(' ') || !rest.contains(char::is_alphabetic);
-            rest.is_some_and(is_cells) && widths.contains(&semicolons(line))
+            let is_id = |rest: &str| rest.starts_with(|c: char| c.is_ascii_digit());
+            (text.strip_prefix(';').is_some_and(is_cells)
+                || text.strip_prefix('#').is_some_and(is_id))
+                && shape(line) != [0; 3]
+                && shapes.contains(&shape(line))
         };
         let bare = |(index, line): (usize, &Self)| match line.uncommented() {
             bare if bare.text.len() == line.text.len() => bare,

@@ -10,6 +10,7 @@ mod rush;
 mod slc;
 mod sokoban;
 mod tile_fields;
+mod tile_labels;
 mod tile_maps;
 mod tiles;
 mod tray;

@@ -16,7 +16,10 @@ notation = "rush"
 
 /// The claims that a line can make, each with what a heading may call its column.
 const CLAIMS: [(&str, &[&str]); 2] = [
-    ("shortest", &["moves", "shortest", "optimal", "length"]),
+    (
+        "shortest",
+        &["moves", "shortest", "optimal", "length", "par"],
+    ),
     ("positions", &["positions", "states", "cluster"]),
 ];
 
@@ -34,6 +37,14 @@ fn is_cell(c: char) -> bool {
 /// A number, or what a spreadsheet writes where it has none.
 fn is_count(field: &str) -> bool {
     count(field).is_some() || begins_with_error_value(field)
+}
+
+/// Such as `1.`, `1)` or `#1`.
+fn is_index(field: &str) -> bool {
+    let number = field
+        .strip_suffix(['.', ')', ':'])
+        .or(field.strip_prefix('#'));
+    number.is_some_and(is_count)
 }
 
 fn has_car(cells: &str, car: &str) -> bool {
@@ -58,7 +69,9 @@ fn paragraphs<'a>(lines: &[Line<'a>]) -> Vec<Vec<Line<'a>>> {
         let first = fields(&lines[index]).find(|field| !is_count(field));
         let has_walled_board =
             first.is_some_and(|cells| cells.starts_with('#') && is_square(cells));
+        let is_numbered = matches!(Vec::from_iter(fields(&lines[index]))[..], [number, cells] if is_index(number) && is_square(cells));
         has_walled_board
+            || is_numbered
             || row(Some(index))
                 .filter(|cells| cells.len() < 16)
                 .as_ref()
@@ -212,8 +225,8 @@ fn check_signs(line: Line, cells: &str) -> Result<()> {
 }
 
 /// The cells of a table's row, empty ones too.
-fn table_cells<'a>(line: Line<'a>, separator: Option<char>) -> Vec<&'a str> {
-    let Some(separator) = separator else {
+fn table_cells<'a>(line: Line<'a>, heading: Line) -> Vec<&'a str> {
+    let Some(separator) = heading.text.chars().find(|c| [',', ';', '\t'].contains(c)) else {
         return fields(&line).collect();
     };
     let cells = line.text.trim_end_matches(separator).split(separator);
@@ -224,13 +237,14 @@ fn table_cells<'a>(line: Line<'a>, separator: Option<char>) -> Vec<&'a str> {
 type Columns<'a> = (Vec<&'a str>, usize, [Option<usize>; 2]);
 
 fn named_columns<'a>(line: Line<'a>, heading: Line) -> Option<Columns<'a>> {
-    let separator = heading.text.chars().find(|c| [',', ';', '\t'].contains(c));
-    let (names, row) = (
-        table_cells(heading, separator),
-        table_cells(line, separator),
-    );
+    let (names, row) = (table_cells(heading, heading), table_cells(line, heading));
     let claims = CLAIMS.map(|(_, words)| {
-        let has_word = |name: &&str| words.iter().any(|word| name.to_lowercase().contains(word));
+        let has_word = |name: &&str| {
+            words.iter().any(|word| match *word {
+                "par" => name.eq_ignore_ascii_case(word),
+                _ => name.to_lowercase().contains(word),
+            })
+        };
         let column = names.iter().position(has_word);
         column.filter(|&at| row.get(at).is_some_and(|cell| !cell.is_empty()))
     });
@@ -244,9 +258,7 @@ fn usual_columns(line: Line) -> Option<Columns> {
     let row = Vec::from_iter(fields(&line));
     let (board, claims) = match row[..] {
         [_] => (0, [None, None]),
-        [index, _] if index.strip_suffix(['.', ')', ':']).is_some_and(is_count) => {
-            (1, [None, None])
-        }
+        [index, _] if is_index(index) => (1, [None, None]),
         [moves, _] if is_count(moves) => (1, [Some(0), None]),
         // Fogleman's generator goes on with the number of positions at each distance.
         [moves, cells, positions, ..]
@@ -270,6 +282,14 @@ pub(crate) fn board_of_record(text: &str) -> Option<&str> {
 
 fn record(line: Line, heading: Option<Line>, car: Option<&str>) -> Result<ReadLevel> {
     let named = heading.and_then(|heading| named_columns(line, heading));
+    let own_car = heading
+        .zip(named.as_ref())
+        .and_then(|(heading, (row, ..))| {
+            let mut names = table_cells(heading, heading).into_iter();
+            row.get(names.position(|name| name.eq_ignore_ascii_case("car"))?)
+                .copied()
+        });
+    let car = car.or(own_car.filter(|name| !name.is_empty()));
     let Some((row, column, claims)) = named.or_else(|| usual_columns(line)) else {
         let cause = words!(
             "this line is not a Rush Hour board",

@@ -156,8 +156,9 @@ impl List {
         // A column such as `target` may as well hold a number of moves or a time.
         let holds_positions = |&at: &usize| {
             let is_position = |cell: &Line| rows(*cell).is_ok_and(|rows| rows.concat().len() >= 4);
-            (lines.clone().take(ENOUGH_VOTES))
-                .any(|line| cells(line).get(at).is_some_and(is_position))
+            list.headings[at] == "goal"
+                || (lines.clone().take(ENOUGH_VOTES))
+                    .any(|line| cells(line).get(at).is_some_and(is_position))
         };
         let is_length = |&at: &usize| list.is_headed(at, &LENGTH_WORDS);
         let named = (0..list.headings.len()).filter(|&at| list.is_headed(at, &GOAL_WORDS));
@@ -270,12 +271,39 @@ impl List {
 
     /// The field with the length of a shortest solution, for tiles that end before `after`.
     fn length(&self, fields: &[Line], after: usize) -> Option<i64> {
-        let mut named = (0..self.headings.len()).filter(|&at| self.is_headed(at, &LENGTH_WORDS));
+        let is_named =
+            |&at: &usize| self.is_headed(at, &LENGTH_WORDS) || self.headings[at] == "par";
+        let mut named = (0..self.headings.len()).filter(is_named);
         let column = match self.headings.len() == fields.len() {
             true => named.next().filter(|_| named.next().is_none()),
             false => (after + 1 == fields.len()).then_some(after),
         };
         count(fields[column?].text)
+    }
+
+    /// A tray in the shape that its row states, as `3x4` under `size` or in two columns.
+    fn shaped(&self, tray: Tray, fields: &[Line]) -> Result<Tray> {
+        let under = |names: &[&str]| {
+            let column = self
+                .headings
+                .iter()
+                .position(|heading| names.contains(&heading.as_str()));
+            Some(
+                fields
+                    .get(column?)
+                    .filter(|_| fields.len() == self.headings.len())?
+                    .text,
+            )
+        };
+        let together =
+            under(&["size", "shape"]).and_then(|size| size.split_once(['x', 'X', '×', '*']));
+        let sides =
+            together.or(under(&["rows", "height"]).zip(under(&["cols", "columns", "width"])));
+        let side = |text: &str| usize::try_from(count(text.trim())?).ok();
+        match sides.and_then(|(rows, columns)| side(rows).zip(side(columns))) {
+            Some(size) => tray.reshaped(size),
+            None => Ok(tray),
+        }
     }
 
     pub fn read(&self, line: Line) -> Result<Record> {
@@ -299,10 +327,16 @@ impl List {
             _ => return whole.map(Record::from),
         };
         let (Form::Field(first) | Form::Spread(first)) = form;
-        let goal = self.goals.map(|at| self.tray(&fields, Form::Field(at)));
+        let start = self.shaped(self.tray(&fields, form)?, &fields)?;
+        let goal = self
+            .goals
+            .map(|at| match fields[at].text.eq_ignore_ascii_case("spiral") {
+                true => Ok(start.spiral()),
+                false => self.shaped(self.tray(&fields, Form::Field(at))?, &fields),
+            });
         Ok(Record {
-            start: self.tray(&fields, form)?,
             goal: goal.transpose()?,
+            start,
             length: self.length(&fields, first + self.width(&fields, form)),
         })
     }

@@ -1,9 +1,10 @@
 //! Files of sliding tiles: a puzzle on each line, or as a grid of lines.
 
 use super::tile_fields::{List, Record, fields, rows};
+use super::tile_labels::{GoalLabel, Placed, labelled, split_at_labels, with_labelled_goals};
 use super::tray::{Size, TileGoal, Tray};
 use super::{Blank, Import, Level, Line, TilePuzzle, check_cells};
-use crate::language::error::{Result, Span};
+use crate::language::error::Result;
 use crate::language::file::plain_form;
 use crate::{Error, words};
 
@@ -17,21 +18,27 @@ struct Body<'a> {
     paragraphs: Vec<Vec<Line<'a>>>,
     /// The last heading above the first puzzle, which may name the columns.
     heading: Option<Line<'a>>,
-    /// Where each label such as `Goal:` ends in the file.
-    goal_labels: Vec<usize>,
+    goal_labels: Vec<GoalLabel>,
 }
 
 impl<'a> Body<'a> {
     fn of(lines: &[Line<'a>]) -> Self {
         let (mut bare, mut goal_labels) = (Vec::new(), Vec::new());
-        for &line in lines {
-            let Some((is_goal, rest)) = labelled(line) else {
-                bare.push(without_index(line));
-                continue;
-            };
-            goal_labels.extend(is_goal.then_some(rest.start));
-            // A label begins a paragraph.
-            bare.extend([rest.part(&rest.text[..0]), rest]);
+        for parts in lines.iter().map(|&line| split_at_labels(line)) {
+            let is_inline = parts.len() > 1;
+            for part in parts {
+                match labelled(part) {
+                    // What stands before the first label, such as an id, is no puzzle.
+                    None if is_inline && rows(part).is_err() && is_heading(part) => {}
+                    None => bare.push(without_index(part)),
+                    Some((is_goal, rest)) => {
+                        let end = rest.start;
+                        goal_labels.extend(is_goal.then_some(GoalLabel { end, is_inline }));
+                        // A label begins a paragraph.
+                        bare.extend([rest.part(&rest.text[..0]), rest]);
+                    }
+                }
+            }
         }
         let (mut paragraphs, mut heading) = (Vec::new(), None);
         for mut lines in Line::paragraphs(&bare) {
@@ -58,39 +65,6 @@ impl<'a> Body<'a> {
     fn lines(&self) -> impl Iterator<Item = Line<'a>> + Clone {
         self.paragraphs.iter().flatten().copied()
     }
-}
-
-/// For a line that begins with a label such as `Start:` or `Goal state`: whether it is a goal's,
-/// and the rest of the line.
-fn labelled(line: Line) -> Option<(bool, Line)> {
-    const GOAL: [&str; 8] = [
-        "goal", "target", "final", "end", "solved", "目标", "终止", "最终",
-    ];
-    const START: [&str; 5] = ["start", "initial", "初始", "起始", "开始"];
-    const FILLERS: [&str; 8] = [
-        "the",
-        "state",
-        "position",
-        "board",
-        "configuration",
-        "状态",
-        "局面",
-        "棋盘",
-    ];
-    let (label, rest) = line
-        .text
-        .split_once([':', '：', '='])
-        .unwrap_or((line.text, &line.text[line.text.len()..]));
-    let label = label.trim_matches(|c: char| !c.is_alphabetic());
-    if label.len() > 40 || rest.is_empty() && line.text.matches(char::is_numeric).count() > 3 {
-        return None;
-    }
-    let word = FILLERS.iter().fold(label.to_lowercase(), |label, filler| {
-        label.replace(filler, "")
-    });
-    let word = word.trim_matches([' ', '_']);
-    (GOAL.contains(&word) || START.contains(&word))
-        .then(|| (GOAL.contains(&word), line.part(rest.trim_start())))
 }
 
 fn digit_runs(text: &str) -> impl Iterator<Item = &str> {
@@ -261,55 +235,6 @@ pub(super) fn read(lines: &[Line], import: &Import, goal: Option<&str>) -> Resul
         .into_iter()
         .map(level)
         .collect())
-}
-
-/// A position of a file, or what is wrong with it, and where it stands.
-type Placed = (Span, Result<Record>);
-
-/// The first position after each label is the goal of the starts above it; or of those below it, in
-/// a file that begins with a goal. A goal that no start has is an error.
-fn with_labelled_goals(records: Vec<Placed>, labels: &[usize]) -> Vec<Placed> {
-    if labels.is_empty() {
-        return records;
-    }
-    let mut labels = labels.iter().peekable();
-    let mark = |placed: Placed| {
-        let passed = std::iter::from_fn(|| labels.next_if(|&&label| label <= placed.0.start));
-        (passed.count() > 0, placed)
-    };
-    let mut records = Vec::from_iter(records.into_iter().map(mark));
-    let goals_come_first = records.first().is_some_and(|(is_goal, _)| *is_goal);
-    if !goals_come_first {
-        records.reverse();
-    }
-    let mut puzzles = Vec::new();
-    for group in records.chunk_by(|_, (is_goal, _)| !is_goal) {
-        match group {
-            [(true, (span, _))] => {
-                let cause = words!("this goal has no start", "这个目标没有对应的起始局面");
-                let hint = words!(
-                    "write a start beside each goal",
-                    "请给每个目标都写上起始局面"
-                );
-                puzzles.push((*span, Err(Error::new(cause).hint(hint))));
-            }
-            [(true, (goal_span, goal)), starts @ ..] => {
-                for (_, (span, record)) in starts {
-                    let goal = goal.clone().map_err(|error| error.at(*goal_span));
-                    let with_goal = |record| {
-                        Ok(Record {
-                            goal: Some(goal?.start),
-                            ..record
-                        })
-                    };
-                    puzzles.push((*span, record.clone().and_then(with_goal)));
-                }
-            }
-            starts => puzzles.extend(starts.iter().map(|(_, placed)| placed.clone())),
-        }
-    }
-    puzzles.sort_by_key(|(span, _)| *span);
-    puzzles
 }
 
 fn goal_of_other_size() -> Error {

@@ -117,6 +117,12 @@ impl Tray {
         )))
     }
 
+    /// The same tiles in reading order, in rows of another length.
+    pub(super) fn reshaped(self, size: Size) -> Result<Self> {
+        let columns = Self::from_line(&self.tiles, Some(size))?.columns;
+        Ok(Self { columns, ..self })
+    }
+
     pub fn size(&self) -> Size {
         (self.tiles.len() / self.columns, self.columns)
     }

@@ -64,6 +64,9 @@ fn sort_of(line: &Line) -> Sort {
     let is_prose = has_word(text) || text.contains(':');
     if text.is_empty() || text.starts_with(';') {
         Sort::Text
+    } else if text.contains("#|") && text.contains('$') {
+        // A whole level in one line, with words beside it.
+        Sort::Row
     } else if text.starts_with(is_wall) && (!is_prose || text.contains('$')) {
         Sort::Doubtful
     } else if text.chars().all(|c| sign(c) == Some(FLOOR)) {
@@ -117,7 +120,10 @@ fn find_levels(lines: &[Line]) -> Vec<Range<usize>> {
         // A `# 12` above or below a level is its title.
         let is_title = |&index: &usize| {
             let text = lines[index].text;
-            sorts[index] != Sort::Row && !is_walled(text) && !has_sign(text, b"@$")
+            sorts[index] != Sort::Row
+                && !is_walled(text)
+                && !has_sign(text, b"@$")
+                && !text.starts_with('>')
         };
         rows.start += rows.clone().take_while(is_title).count();
         rows.end -= rows.clone().rev().take_while(is_title).count();
@@ -145,7 +151,7 @@ fn find_levels(lines: &[Line]) -> Vec<Range<usize>> {
         let is_drawn = sorts[rows.clone()].contains(&Sort::Row) || rows.len() >= 3;
         is_drawn && drawn.any(|line| line.text.contains(is_content))
     });
-    let is_foreign = |rows: &Range<usize>| rows.len() >= 3 && has(rows, b"@+") && has(rows, b"$");
+    let is_foreign = |rows: &Range<usize>| rows.len() >= 3 && has(rows, b"@+") && has(rows, b"$*");
     levels.extend(runs(&sorts, &[Sort::Signs]).filter(is_foreign));
     levels.extend(runs(&sorts, &[Sort::Gym]).filter(|rows| rows.len() >= 3 && has(rows, b"@$")));
     levels.sort_by_key(|rows| rows.start);
