@@ -1,7 +1,8 @@
 //! Levels that could be read in more than one way: each is read as it was meant, or refused.
 
-use crate::support::{compile, survey, try_case, try_compile};
+use crate::support::{compile, try_case, try_compile};
 use fewest_puzzle::{Case, Error, GAMES, Import, Lang, Puzzle, PuzzleFile};
+use std::collections::HashSet;
 
 fn level(game: &str, start: &str) -> Result<Puzzle, Error> {
     try_compile(&format!("game = '{game}'\nstart = {start:?}\n"))
@@ -11,8 +12,20 @@ fn start_of(puzzle: &Puzzle) -> String {
     puzzle.position_text(puzzle.start())
 }
 
+/// Stops at the first goal, where a survey would go through all of the 8-puzzle.
 fn shortest(puzzle: &Puzzle) -> Option<u64> {
-    survey(puzzle).unwrap().shortest
+    let model = puzzle.model();
+    let mut layer = vec![model.canonical(&model.start)];
+    let mut reached = HashSet::new();
+    for depth in 0.. {
+        if layer.is_empty() || layer.iter().any(|it| model.is_goal(it).unwrap()) {
+            return (!layer.is_empty()).then_some(depth);
+        }
+        let steps = layer.iter().flat_map(|it| model.steps(it).unwrap());
+        let next = steps.map(|step| model.canonical(&step.to));
+        layer = next.filter(|it| reached.insert(it.clone())).collect();
+    }
+    None
 }
 
 fn notes(puzzle: &Puzzle) -> String {
@@ -175,7 +188,7 @@ fn a_rush_hour_board_is_one_puzzle_wherever_it_comes_from() {
         .iter()
         .find(|game| game.name() == "rush-hour")
         .unwrap();
-    let mut freed = std::collections::HashSet::new();
+    let mut freed = HashSet::new();
     for _ in 0..150 {
         let mut cells = [b'.'; 36];
         for name in *b"AXRBCDx" {

@@ -3,6 +3,7 @@
 use crate::language::error::Result;
 use crate::{Error, words};
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::Encoding;
 use unicode_normalization::UnicodeNormalization;
 
 /// The largest file that is read.
@@ -11,11 +12,17 @@ pub const MAX_FILE_BYTES: usize = 4 << 20;
 /// The most cells in a picture, those off the board included.
 pub(crate) const MAX_CELLS: usize = 10_000;
 
+/// The detector is slow on anything but ASCII, and needs little of it.
+const SAMPLED_BYTES: usize = 1 << 16;
+
 /// Reads text in any usual encoding into composed characters with `\n` at the ends of lines.
 pub fn decode(bytes: &[u8]) -> Result<String> {
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(bytes, true);
-    let encoding = detector.guess(likely_origin(bytes), Utf8Detection::Allow);
+    let sample = &bytes[..bytes
+        .len()
+        .min(Encoding::ascii_valid_up_to(bytes) + SAMPLED_BYTES)];
+    detector.feed(sample, sample.len() == bytes.len());
+    let encoding = detector.guess(likely_origin(sample), Utf8Detection::Allow);
     // A byte-order mark overrides the guess.
     let (text, _, _) = encoding.decode(bytes);
     if text.matches('\0').count() * 8 > text.len() {
