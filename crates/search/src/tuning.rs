@@ -148,7 +148,7 @@ pub const DEADLOCKS_AFTER: Work = 1_000_000;
 pub const WORK_PER_PROJECTED_ENTRY: Work = 12;
 /// And as much again for each so many successors, where a pattern cannot see what moves bring in.
 pub const SUCCESSORS_PER_PROJECTED_ENTRY: u64 = 16;
-/// A byte for the entry and a few for its queue, in two tables, with half left for the search.
+/// A byte for the entry and half a byte while it is made, in several tables, with most left for the search.
 pub const MEMORY_PER_PROJECTED_ENTRY: u64 = 24;
 /// The same where a word of entries is expanded at once.
 pub const WORK_PER_DENSE_ENTRY: Work = 1;
@@ -166,6 +166,7 @@ pub const GAPS_LEAD_DISCOUNT: u64 = 8;
 pub const WORK_PER_DEPTH_FIRST_POSITION: Work = 2;
 /// Table look-ups of a depth-first search for each further unit.
 pub const LOOKUPS_PER_WORK: Work = 5;
+pub const WORK_PER_LOOKUP: Work = 3;
 pub const WORK_PER_STORED_POSITION: Work = 6;
 pub const WORK_PER_KEPT_WORD: Work = 2;
 /// In elimination, for each two moves that others could replace.
@@ -179,10 +180,11 @@ pub const WORK_PER_ROUND: Work = 500;
 
 // Best-first search.
 
-/// Costs are stored in 32 bits. Dearer moves, and longer ways, are left to Dijkstra's search.
+/// Estimates, and the costs of BAE*'s open positions, have 32 bits. Dearer moves, and longer ways,
+/// are left to Dijkstra's search.
 pub const MAX_A_STAR_STEP: Cost = 1 << 16;
 pub const MAX_A_STAR_COST: Cost = 1 << 30;
-/// A round grows with the search, so that diving through the last layer stays a small part of it.
+/// A round takes one open position for each so many that were taken before.
 pub const EXPANSIONS_PER_ROUND_SIZE: usize = 256;
 pub const SMALLEST_ROUND: usize = 8;
 /// Larger rounds fall out of the cache.
@@ -268,7 +270,7 @@ pub const POSITIONS_PER_ENTRY_WITH_BLANK: u64 = 6;
 /// Filling a table undoes steps. Each takes this work, and so many take as long as a position does.
 pub const WORK_PER_UNDONE_STEP: Work = 2;
 pub const UNDONE_STEPS_PER_POSITION: u64 = 2;
-/// Smaller sets of tables are quicker to make than to find on disk.
+/// Smaller tables, or sets of them, are quicker to make than to find on disk.
 pub const WORTH_STORING: u64 = 1 << 19;
 /// How many entries load in the time that one position takes to search.
 pub const LOADED_PER_POSITION: u64 = 64;

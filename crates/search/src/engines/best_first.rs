@@ -1,23 +1,20 @@
-//! Best-first search: A* (Hart, Nilsson and Raphael 1968), and greedy search that starts again as
-//! weighted A* after each solution (Richter, Thayer and Ruml 2010).
+//! A* (Hart, Nilsson and Raphael 1968), and greedy search that starts again as weighted A* after
+//! each solution (Richter, Thayer and Ruml 2010). Both run on a [`Frontier`], where a position costs
+//! its key and about 36 bytes.
 //!
-//! It goes in rounds. Threads expand the best few open positions, and the tree takes in their
-//! successors in a fixed order, so the number of threads changes nothing. With a quick heuristic,
-//! A* stores only the successors that it needs now (partial expansion; Yoshizumi and others 2000).
+//! With a quick heuristic, A* stores only the successors that it needs now, and expands their parent
+//! again for the rest (partial expansion; Yoshizumi and others 2000).
 
+use super::frontier::{Finish, Frontier, Repeats};
 use crate::answer::Verdict;
-use crate::budget::{Budget, Reservation, Work};
+use crate::budget::Work;
 use crate::engine::Engine;
 use crate::engines::{Aim, Problem, SearchEngine, Standing, Started, Status, Turn};
 use crate::event::{HeuristicKind, Method, Unfit};
 use crate::heuristics::{Estimate, Heuristic, Heuristics, Request, bound_of_kind};
-use crate::key::nth;
-use crate::store::{Candidates, NodeId, SearchTree};
-use crate::task::{Backward, Batch, Encoding, PackedSpace, Positions, StateSpace};
+use crate::task::{Backward, Encoding, PackedSpace, Positions, StateSpace};
 use crate::{Halt, Limit, tuning};
-use fastrand::Rng;
 use fewest_model::{Cost, Proof};
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 pub(super) fn start_a_star<'a>(problem: &'a Problem<'a>, heuristics: &Heuristics) -> Started<'a> {
@@ -102,49 +99,26 @@ enum Order {
     Weighted(usize),
 }
 
-/// The order's value, then the parts of the estimate.
-type Priority = (u64, u32);
-
-/// A node, with its cost when it was queued.
-type Queued = (NodeId, u32);
+impl Order {
+    fn repeats(self) -> Repeats {
+        match self {
+            Self::Weighted(0) => Repeats::Dropped,
+            _ => Repeats::Reopened,
+        }
+    }
+}
 
 struct BestFirst<'a> {
     problem: &'a Problem<'a>,
-    space: Arc<dyn StateSpace + 'a>,
     order: Order,
     /// For a space whose goal is not the task's.
     own_heuristic: Option<Arc<dyn Heuristic>>,
-    tree: SearchTree,
-    open: BTreeMap<Priority, Vec<Queued>>,
-    open_len: usize,
-    open_memory: Reservation,
+    /// A priority is the order's value, and then the parts of the estimate.
+    frontier: Frontier<'a>,
     /// The version of the heuristics at the last fresh start, and the work done by then.
     began: Option<(u32, Work)>,
-    expanded: usize,
-    /// How far down the open list the present dive has come.
-    dive: Option<Priority>,
-    random: Rng,
     standing: Standing,
 }
-
-/// What the threads of one round share.
-struct Round<'r> {
-    space: &'r dyn StateSpace,
-    tree: &'r SearchTree,
-    heuristic: Option<&'r Arc<dyn Heuristic>>,
-    budget: &'r Budget,
-    order: Order,
-    /// The order's value for the first position of the round.
-    level: u64,
-    /// Only cheaper solutions are wanted.
-    ceiling: Cost,
-    least_step: Cost,
-    is_partial: bool,
-}
-
-/// What one job found: successors, each with its priority or `None` at a goal, and positions to
-/// expand again later.
-type Expansion = (Candidates<Option<Priority>>, Vec<(Priority, Queued)>, Work);
 
 impl<'a> BestFirst<'a> {
     fn new(
@@ -153,265 +127,88 @@ impl<'a> BestFirst<'a> {
         order: Order,
     ) -> Result<Self, Limit> {
         Ok(Self {
-            tree: SearchTree::new(space.words(), problem.context)?,
             problem,
-            space,
             order,
-            open: BTreeMap::new(),
             own_heuristic: None,
-            open_len: 0,
-            open_memory: problem.context.empty_reservation(),
+            frontier: Frontier::new(space, &[], order.repeats(), problem.context)?,
             began: None,
-            expanded: 0,
-            dive: None,
-            random: Rng::with_seed(0),
             standing: Standing::default(),
         })
     }
 
     fn begin(&mut self, version: u32) -> Result<(), Limit> {
-        let context = self.problem.context;
-        self.tree = SearchTree::new(self.space.words(), context)?;
-        let root = Candidates::roots(
-            &self.space.key(self.problem.start, context),
-            self.space.words(),
-            (),
-        );
-        let nodes = self
-            .tree
-            .insert(&[root], false, context, |taken| taken)?
-            .concat();
-        self.open = BTreeMap::from([((0, 0), vec![(nodes[0].0, 0)])]);
-        (self.open_len, self.expanded, self.began) = (1, 0, Some((version, self.standing.work)));
+        let (context, space) = (self.problem.context, Arc::clone(&self.frontier.space));
+        let root = space.key(self.problem.start, context);
+        self.frontier = Frontier::new(space, &root, self.order.repeats(), context)?;
+        self.began = Some((version, self.standing.work));
         Ok(())
     }
 
-    /// The best open positions, the newest first. For A*, all have one bound.
-    fn pop(&mut self, level: u64) -> Vec<Queued> {
-        let wanted = (self.expanded / tuning::EXPANSIONS_PER_ROUND_SIZE)
-            .clamp(tuning::SMALLEST_ROUND, tuning::LARGEST_ROUND);
-        let wanted = wanted.min(1 + self.problem.context.memory() / 4096 / self.space.words() / 16);
-        let mut taken = if self.order == Order::Weighted(0) {
-            self.dive(wanted / 2)
-        } else {
-            Vec::new()
-        };
-        while taken.len() < wanted
-            && let Some(mut bucket) = self
-                .open
-                .first_entry()
-                .filter(|bucket| self.order != Order::Cheapest || bucket.key().0 == level)
-        {
-            let nodes = bucket.get_mut();
-            taken.extend(nodes.drain(nodes.len().saturating_sub(wanted - taken.len())..));
-            if nodes.is_empty() {
-                bucket.remove();
-            }
-        }
-        (self.open_len, self.expanded) = (self.open_len - taken.len(), self.expanded + taken.len());
-        taken
-    }
-
-    /// Greedy search can sink all its work in one dead end. So half goes to dives, which begin at a
-    /// random estimate and take the newest positions of each lower one (compare Xie and others 2014).
-    fn dive(&mut self, wanted: usize) -> Vec<Queued> {
-        let onward = self
-            .dive
-            .and_then(|above| self.open.range(..above).next_back())
-            .map(|bucket| *bucket.0);
-        self.dive = onward.or_else(|| self.random.choice(self.open.keys()).copied());
-        let Some((priority, nodes)) = self
-            .dive
-            .and_then(|priority| Some((priority, self.open.get_mut(&priority)?)))
-        else {
-            return Vec::new();
-        };
-        let end = if onward.is_some() {
-            nodes.len()
-        } else {
-            self.random.usize(1..=nodes.len())
-        };
-        let taken = (end.saturating_sub(wanted)..end)
-            .rev()
-            .map(|index| nodes.swap_remove(index))
-            .collect();
-        if nodes.is_empty() {
-            self.open.remove(&priority);
-        }
-        taken
-    }
-
-    fn queue(&mut self, nodes: &[(Priority, Queued)]) -> Result<(), Limit> {
-        self.open_len += nodes.len();
-        self.open_memory
-            .resize(2 * size_of::<Queued>() * self.open_len + 100 * self.open.len())?;
-        for alike in nodes.chunk_by(|a, b| a.0 == b.0) {
-            self.open
-                .entry(alike[0].0)
-                .or_default()
-                .extend(alike.iter().map(|node| node.1));
-        }
-        Ok(())
-    }
-
-    /// Expands some positions, and gives the cheapest goal that it reached.
+    /// Expands some positions from `level` on, and gives the cheapest step to a goal that it found.
+    /// Only solutions cheaper than `ceiling` are wanted.
     fn round(
         &mut self,
-        level: u64,
+        level: Cost,
         heuristic: Option<&Arc<dyn Heuristic>>,
         ceiling: Cost,
-    ) -> Result<Option<NodeId>, Halt> {
-        let (context, encoding) = (self.problem.context, self.space.encoding());
-        let has_walks =
-            matches!(encoding, Encoding::Listed(lists) if lists.pieces.walker.is_some());
-        let is_quick =
-            heuristic.is_some_and(|heuristic| heuristic.work(encoding) <= tuning::QUICK_HEURISTIC);
-        let taken = self.pop(level);
-        let round = Round {
-            space: &*self.space,
-            tree: &self.tree,
-            heuristic,
-            budget: context,
-            order: self.order,
-            level,
-            ceiling,
-            least_step: self.problem.least_step,
-            is_partial: self.order == Order::Cheapest
-                && is_quick
-                && !has_walks
-                && self.problem.has_unit_costs,
+    ) -> Result<Option<Finish>, Halt> {
+        let (frontier, order, problem) = (&mut self.frontier, self.order, self.problem);
+        let (size, is_optimal) = (frontier.round_size(), order == Order::Cheapest);
+        // Greedy search can sink all its work in one dead end, so half of it goes to dives.
+        let mut nodes = match order {
+            Order::Weighted(0) => frontier.dive(size / 2)?,
+            _ => Vec::new(),
         };
-        let jobs =
-            Vec::from_iter(taken.chunks((taken.len() / 8).clamp(tuning::SMALLEST_ROUND * 2, 256)));
-        let mut candidates = Vec::new();
-        let mut memory = context.empty_reservation();
-        for expansion in context.run_jobs(jobs.len(), |job| round.expand(jobs[job])) {
-            let (found, later, work) = expansion?;
-            memory.grow(found.len() * (64 + 16 * self.space.words()))?;
-            self.standing.work += work + found.len() as Work * tuning::WORK_PER_STORED_POSITION;
-            candidates.push(found);
-            self.queue(&later)?;
-        }
-        let file = |taken: Vec<(NodeId, u32, Option<Priority>)>| {
-            let goal = taken
-                .iter()
-                .filter(|node| node.2.is_none())
-                .map(|node| (node.1, node.0))
-                .min();
-            let mut open = Vec::with_capacity(taken.len());
-            open.extend(
-                taken
-                    .iter()
-                    .filter_map(|&(node, cost, priority)| Some((priority?, (node, cost)))),
-            );
-            open.sort_by_key(|node| node.0);
-            (open, goal)
-        };
-        let (before, mut goals) = (self.tree.len(), Vec::new());
-        for (open, goal) in
-            self.tree
-                .insert(&candidates, self.order != Order::Weighted(0), context, file)?
-        {
-            self.queue(&open)?;
-            goals.extend(goal);
-        }
-        self.standing.searched += (self.tree.len() - before) as u64;
+        let limit = if is_optimal { level + 1 } else { Cost::MAX };
+        nodes.extend(frontier.take(size - nodes.len(), limit, &mut self.standing)?);
+        let space = Arc::clone(&frontier.space);
+        let (encoding, context, least_step) =
+            (space.encoding(), problem.context, problem.least_step);
+        let has_walks = matches!(encoding, Encoding::Listed(it) if it.pieces.walker.is_some());
+        let is_quick = heuristic.is_some_and(|it| it.work(encoding) <= tuning::QUICK_HEURISTIC);
+        let is_partial = is_optimal && is_quick && !has_walks && problem.has_unit_costs;
+        let is_admissible = heuristic.is_none_or(|it| it.is_admissible());
         self.standing.work += tuning::WORK_PER_ROUND;
-        Ok(goals.into_iter().min().map(|goal| goal.1))
-    }
-}
-
-impl Round<'_> {
-    fn expand(&self, nodes: &[Queued]) -> Result<Expansion, Halt> {
-        self.budget.check()?;
-        let (tree, words) = (self.tree, self.space.words());
-        nodes.iter().for_each(|node| tree.prefetch(node.0));
-        let nodes = Vec::from_iter(
-            nodes
-                .iter()
-                .copied()
-                .filter(|&(node, cost)| tree.cost(node) == cost),
-        );
-        let keys = Vec::from_iter(nodes.iter().flat_map(|node| tree.key(node.0)).copied());
-        let (mut generator, mut batch) = (self.space.generator(self.budget), Batch::default());
-        let mut work = generator.expand(&keys, &mut batch)? + 4 * nodes.len() as Work;
-        for (cost, &source) in batch.costs.iter_mut().zip(&batch.sources) {
-            *cost = cost
-                .saturating_add(nodes[source as usize].1)
-                .min(u32::MAX - 1);
-        }
-        if !self.is_partial {
-            work += 3 * batch.costs.len() as Work;
-            let known = tree.costs_of(&batch.keys);
-            let reopens = self.order != Order::Weighted(0);
-            batch.retain(|index, cost| known[index] == u32::MAX || reopens && cost < known[index]);
-        }
-        let positions = Positions {
-            keys: &batch.keys,
-            encoding: self.space.encoding(),
-        };
-        let mut estimates = vec![Estimate::ZERO; batch.costs.len()];
-        if let Some(heuristic) = self.heuristic {
-            heuristic.estimate(positions, &mut estimates, self.budget)?;
-            work += heuristic.work(positions.encoding) * estimates.len() as Work;
-        }
-        let is_admissible = self
-            .heuristic
-            .is_none_or(|heuristic| heuristic.is_admissible());
-        let (mut found, mut next_level) = (
-            Vec::with_capacity(estimates.len()),
-            vec![(u64::MAX, 0); nodes.len()],
-        );
-        for (index, estimate) in estimates.iter().enumerate() {
-            let Some((estimate, bound)) = estimate.parts().zip(estimate.bound()) else {
-                continue;
-            };
-            let (key, cost, source) = (
-                nth(&batch.keys, words, index),
-                batch.costs[index],
-                batch.sources[index] as usize,
-            );
-            let bound = if is_admissible { bound } else { 0 };
-            let is_goal = bound == 0 && generator.is_goal(key)?;
-            let total = Cost::from(cost)
-                + if is_goal {
-                    0
-                } else {
-                    bound.max(self.least_step)
+        frontier.expand(&nodes, &mut self.standing, &|successors| {
+            if !is_partial {
+                successors.drop_repeats();
+            }
+            let mut estimates = vec![Estimate::ZERO; successors.len()];
+            if let Some(heuristic) = heuristic {
+                let keys = &successors.batch.keys;
+                heuristic.estimate(Positions { keys, encoding }, &mut estimates, context)?;
+                successors.work += heuristic.work(encoding) * estimates.len() as Work;
+            }
+            // For each parent, the best priority of the successors that are put off.
+            let mut put_off = vec![(Cost::MAX, 0); successors.nodes.len()];
+            for (index, estimate) in estimates.iter().enumerate() {
+                let Some((estimate, bound)) = estimate.parts().zip(estimate.bound()) else {
+                    continue;
                 };
-            if total >= self.ceiling {
-                continue;
-            }
-            if self.is_partial && total > self.level && !is_goal {
-                next_level[source] = next_level[source].min((total, estimate));
-                continue;
-            }
-            let value = match self.order {
-                Order::Cheapest => total.max(self.level),
-                Order::Weighted(step) => {
-                    Cost::from(estimate) + Cost::from(cost) * tuning::GREEDY_COST_WEIGHTS[step]
+                let cost = successors.cost(index);
+                let bound = if is_admissible { bound } else { 0 };
+                let total = cost + bound.max(least_step);
+                if bound == 0 && successors.is_goal(index)? {
+                    successors.finish(index, 0);
+                } else if total >= ceiling {
+                    continue;
+                } else if let Order::Weighted(step) = order {
+                    let value = Cost::from(estimate) + cost * tuning::GREEDY_COST_WEIGHTS[step];
+                    successors.open(index, (value, estimate));
+                } else if is_partial && total > level {
+                    let best = &mut put_off[successors.batch.sources[index] as usize];
+                    *best = (total, estimate).min(*best);
+                } else {
+                    successors.open(index, (total.max(level), estimate));
                 }
-            };
-            found.push((
-                index as u32,
-                (
-                    cost,
-                    Some(nodes[source].0),
-                    (!is_goal).then_some((value, estimate)),
-                ),
-            ));
-        }
-        let later = next_level
-            .into_iter()
-            .zip(nodes)
-            .filter(|node| node.0.0 != u64::MAX);
-        let mut later = Vec::from_iter(later);
-        later.sort_by_key(|node| node.0);
-        Ok((
-            Candidates::new(&batch.keys, words, words, &found),
-            later,
-            work,
-        ))
+            }
+            for (&node, priority) in successors.nodes.iter().zip(put_off) {
+                if priority.0 != Cost::MAX {
+                    successors.postpone(node, priority);
+                }
+            }
+            Ok(())
+        })
     }
 }
 
@@ -442,7 +239,7 @@ impl SearchEngine for BestFirst<'_> {
             && self.problem.has_unit_costs
             && self.problem.engine != Engine::AStar
             && heuristic.is_some()
-            && matches!(self.space.encoding(), Encoding::Packed(_))
+            && matches!(self.frontier.space.encoding(), Encoding::Packed(_))
         {
             return Ok(Status::Withdrawn);
         }
@@ -462,7 +259,7 @@ impl SearchEngine for BestFirst<'_> {
             self.begin(heuristics.version())?;
         }
         while self.standing.work < turn.until {
-            let level = self.open.first_key_value().map(|bucket| bucket.0.0);
+            let level = self.frontier.level();
             if is_optimal {
                 self.standing.lower_bound = level
                     .unwrap_or(Cost::MAX)
@@ -484,14 +281,14 @@ impl SearchEngine for BestFirst<'_> {
                 }
                 (Some(level), _) => level,
             };
-            let Some(goal) = self.round(level, heuristic, turn.incumbent.cost())? else {
+            let ceiling = turn.incumbent.cost();
+            let finish = self.round(level, heuristic, ceiling)?;
+            let Some(finish) = finish.filter(|finish| finish.cost < ceiling) else {
                 continue;
             };
-            turn.incumbent.offer(self.space.solution(
-                self.problem.start,
-                &self.tree.chain(goal),
-                self.problem.context,
-            )?);
+            let (way, Problem { start, context, .. }) = (self.frontier.way(finish), self.problem);
+            turn.incumbent
+                .offer(self.frontier.space.solution(start, &way, context)?);
             if let Order::Weighted(step) = self.order {
                 if step + 1 < tuning::GREEDY_COST_WEIGHTS.len() {
                     self.order = Order::Weighted(step + 1);

@@ -8,6 +8,7 @@ mod best_first;
 mod bounded_layers;
 mod breadth_first;
 mod dijkstra;
+mod frontier;
 mod group;
 mod halfway;
 mod ida_star;

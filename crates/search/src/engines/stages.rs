@@ -1,19 +1,20 @@
 //! Meets the goal a few pieces at a time, as people solve large sliding puzzles.
 //!
 //! Each stage is a weighted A* in which the pieces whose turn has not come are made alike, so it is
-//! small however large the board. Later passes take more pieces at a time.
+//! small however large the board. It runs on a [`Frontier`], where a position costs its key and about
+//! 36 bytes. Later passes take more pieces at a time.
 
+use super::frontier::{Frontier, Repeats};
 use crate::budget::{Reservation, Work};
 use crate::engines::{Problem, SearchEngine, Standing, Started, Status, Turn};
 use crate::event::{Method, Unfit};
 use crate::heuristics::Heuristics;
-use crate::store::{BudgetedVec, KeySet};
-use crate::task::{Cell, Kind, Pieces};
+use crate::task::{Cell, Kind, PackedSpace, Pieces};
 use crate::{Halt, tuning};
-use fewest_model::Value;
+use fewest_model::{Cost, Value};
 use smallvec::SmallVec;
 use std::cmp::Reverse;
-use std::collections::{BinaryHeap, VecDeque};
+use std::collections::VecDeque;
 use std::sync::Arc;
 
 pub(super) fn start<'a>(problem: &'a Problem<'a>, _: &Heuristics) -> Started<'a> {
@@ -69,11 +70,22 @@ pub(super) fn start<'a>(problem: &'a Problem<'a>, _: &Heuristics) -> Started<'a>
     let rank_at_home = (0..pieces.cells())
         .map(|cell| order.iter().position(|piece| piece.1[cell] == 0))
         .collect();
+    let domains = pieces
+        .vars
+        .iter()
+        .map(|&var| problem.task.model().domains[var]);
+    let mut ranks = vec![usize::MAX; domains.max().unwrap_or(0) as usize];
+    for (rank, piece) in order.iter().enumerate() {
+        ranks[piece.0 as usize] = rank;
+    }
     Ok(Ok(Box::new(Stages {
         problem,
-        pieces,
-        order,
-        rank_at_home,
+        board: Board {
+            pieces,
+            order,
+            rank_at_home,
+            ranks,
+        },
         at_once: 1,
         placed: 0,
         path: problem.start.to_vec(),
@@ -99,27 +111,23 @@ fn distances(kind: &Kind, homes: impl Iterator<Item = Cell>, cells: usize) -> Ve
     distances
 }
 
-struct Stages<'a> {
-    problem: &'a Problem<'a>,
+/// The pieces, in the order in which they are taken home.
+struct Board<'a> {
     pieces: &'a Pieces,
     /// Each piece's value, and its distance from home on each cell.
     order: Vec<(Value, Vec<u16>)>,
     /// For each cell, which of `order` belongs there.
     rank_at_home: Vec<Option<usize>>,
-    at_once: usize,
-    placed: usize,
-    /// Real keys, from the start.
-    path: Vec<u64>,
-    standing: Standing,
-    _memory: Reservation,
+    /// For each value, its place in `order`, or `usize::MAX`.
+    ranks: Vec<usize>,
 }
 
-impl Stages<'_> {
+impl Board<'_> {
     /// `key` with the pieces after the first `count` made alike.
-    fn blurred(&self, key: &[u64], ranks: &[usize], count: usize) -> Vec<u64> {
-        let (layout, mut key) = (&self.problem.machine().layout, key.to_vec());
+    fn blurred(&self, key: &[u64], count: usize) -> Vec<u64> {
+        let (layout, mut key) = (&self.pieces.machine.layout, key.to_vec());
         for &var in &self.pieces.vars {
-            if (count..self.order.len()).contains(&ranks[layout.read(&key, var) as usize]) {
+            if (count..self.order.len()).contains(&self.ranks[layout.read(&key, var) as usize]) {
                 layout
                     .code(var, self.order[count].0)
                     .into_iter()
@@ -131,8 +139,8 @@ impl Stages<'_> {
 
     /// How far the first `count` pieces are from home in all, and how far an empty cell is from the
     /// nearest of those that are not home.
-    fn away(&self, key: &[u64], ranks: &[usize], count: usize) -> (u32, u32) {
-        let layout = &self.problem.machine().layout;
+    fn away(&self, key: &[u64], count: usize) -> (u32, u32) {
+        let layout = &self.pieces.machine.layout;
         let (mut total, mut strays, mut empty) = (
             0,
             SmallVec::<[usize; 16]>::new(),
@@ -140,7 +148,7 @@ impl Stages<'_> {
         );
         for (cell, &var) in self.pieces.vars.iter().enumerate() {
             let value = layout.read(key, var);
-            match self.order[..count].get(ranks[value as usize]) {
+            match self.order[..count].get(self.ranks[value as usize]) {
                 Some(piece) if piece.1[cell] > 0 => {
                     total += u32::from(piece.1[cell]);
                     strays.push(cell);
@@ -158,82 +166,61 @@ impl Stages<'_> {
             .flat_map(|&stray| empty.iter().map(move |&cell| apart(cell, stray)));
         (total, gaps.min().map_or(0, u32::from))
     }
+}
 
+struct Stages<'a> {
+    problem: &'a Problem<'a>,
+    board: Board<'a>,
+    at_once: usize,
+    placed: usize,
+    /// Real keys, from the start.
+    path: Vec<u64>,
+    standing: Standing,
+    _memory: Reservation,
+}
+
+impl Stages<'_> {
     /// Blurred keys from `start` to where the first `count` pieces are home; `None` if that is too far.
-    fn search(
-        &mut self,
-        start: &[u64],
-        ranks: &[usize],
-        count: usize,
-    ) -> Result<Option<Vec<u64>>, Halt> {
-        let (machine, context) = (self.problem.machine(), self.problem.context);
-        let (mut keys, mut parents) = (
-            KeySet::new(start.len(), context)?,
-            BudgetedVec::filled(1, 0, context)?,
-        );
-        let (mut expander, mut numbers) = (machine.expander(context), Vec::new());
-        keys.insert_all(start, &mut numbers)?;
-        let mut open = BinaryHeap::from([Reverse((0, self.away(start, ranks, count).0, 0, 0))]);
-        while let Some(Reverse((_, left, cost, node))) =
-            open.pop().filter(|_| keys.len() < tuning::LARGEST_STAGE)
-        {
-            if left == 0 {
-                let nodes = Vec::from_iter(std::iter::successors(Some(node), |&node| {
-                    (node != 0).then(|| parents[node as usize])
-                }));
-                return Ok(Some(
-                    nodes
-                        .iter()
-                        .rev()
-                        .flat_map(|&node| keys.key(node as usize))
-                        .copied()
-                        .collect(),
-                ));
-            }
-            context.check_now_and_then(node as usize * 64)?;
-            numbers.clear();
-            keys.insert_all(
-                expander.successors(keys.key(node as usize))?.keys(),
-                &mut numbers,
-            )?;
-            for &number in &numbers {
-                self.standing.work += 4 + self.pieces.cells() as Work / 12;
-                if number as usize == parents.len() {
-                    parents.push(node)?;
-                    let (left, approach) = self.away(keys.key(number as usize), ranks, count);
-                    open.push(Reverse((
-                        cost + 1 + tuning::STAGE_WEIGHT * left + tuning::APPROACH_WEIGHT * approach,
-                        left,
-                        cost + 1,
-                        number,
-                    )));
-                }
-            }
+    fn search(&mut self, start: &[u64], count: usize) -> Result<Option<Vec<u64>>, Halt> {
+        if self.board.away(start, count).0 == 0 {
+            return Ok(Some(start.to_vec()));
         }
-        Ok(None)
+        let space = Arc::new(PackedSpace::plain(self.problem.machine()));
+        let mut frontier = Frontier::new(space, start, Repeats::Dropped, self.problem.context)?;
+        let (mut standing, mut finish) = (self.standing, None);
+        let board = &self.board;
+        while finish.is_none()
+            && frontier.level().is_some()
+            && frontier.tree.len() < tuning::LARGEST_STAGE
+        {
+            // Most stages are so short that a round of several positions would be wasted.
+            let size = frontier.round_size().min(1 + frontier.taken / 16);
+            let nodes = frontier.take(size, Cost::MAX, &mut standing)?;
+            finish = frontier.expand(&nodes, &mut standing, &|successors| {
+                successors.drop_repeats();
+                successors.work += (successors.len() * board.pieces.cells() / 12) as Work;
+                for index in 0..successors.len() {
+                    let (left, approach) = board.away(successors.key(index), count);
+                    let ahead = tuning::STAGE_WEIGHT * left + tuning::APPROACH_WEIGHT * approach;
+                    match left {
+                        0 => successors.finish(index, 0),
+                        _ => successors
+                            .open(index, (successors.cost(index) + Cost::from(ahead), left)),
+                    }
+                }
+                Ok(())
+            })?;
+        }
+        self.standing.work = standing.work;
+        Ok(finish.map(|finish| frontier.way(finish)))
     }
 
     /// Places the next pieces, and says whether it could.
     fn stage(&mut self) -> Result<bool, Halt> {
-        let (machine, count) = (
-            self.problem.machine(),
-            self.order.len().min(self.placed + self.at_once),
-        );
-        let mut ranks = vec![
-            usize::MAX;
-            self.pieces
-                .vars
-                .iter()
-                .map(|&var| machine.model().domains[var])
-                .max()
-                .unwrap_or(0) as usize
-        ];
-        self.order
-            .iter()
-            .enumerate()
-            .for_each(|(rank, piece)| ranks[piece.0 as usize] = rank);
+        let machine = self.problem.machine();
+        let count = self.board.order.len().min(self.placed + self.at_once);
         let mut here = self.path[self.path.len() - machine.words()..].to_vec();
-        let Some(chain) = self.search(&self.blurred(&here, &ranks, count), &ranks, count)? else {
+        let Some(chain) = self.search(&self.board.blurred(&here, count), count)? else {
             return Ok(false);
         };
         let mut expander = machine.expander(self.problem.context);
@@ -241,7 +228,7 @@ impl Stages<'_> {
             let mut successors = expander.successors(&here)?.iter();
             // Moves that tell the blurred pieces apart may not follow.
             let Some((next, _)) =
-                successors.find(|(next, _)| self.blurred(next, &ranks, count) == wanted)
+                successors.find(|(next, _)| self.board.blurred(next, count) == wanted)
             else {
                 return Ok(false);
             };
@@ -264,13 +251,13 @@ impl SearchEngine for Stages<'_> {
             if !self.stage()? {
                 return Ok(Status::Withdrawn);
             }
-            if self.placed == self.order.len() {
+            if self.placed == self.board.order.len() {
                 if !machine.is_goal(&self.path[self.path.len() - machine.words()..], context)? {
                     return Ok(Status::Withdrawn);
                 }
                 turn.incumbent
                     .offer(self.problem.solution_along(&self.path)?);
-                if self.at_once >= self.order.len() {
+                if self.at_once >= self.board.order.len() {
                     return Ok(Status::Withdrawn);
                 }
                 (self.at_once, self.placed) = (self.at_once + 1 + self.at_once / 3, 0);

@@ -1,7 +1,7 @@
 //! The positions that a best-first search has reached, each with its cost and its parent.
 //!
 //! They are split by hash into shards that threads fill without locks, in a fixed order. A position
-//! costs its key and about 24 bytes.
+//! costs its key and about 28 bytes.
 
 use crate::Limit;
 use crate::budget::Budget;
@@ -9,7 +9,7 @@ use crate::context::{Context, locked};
 use crate::cpu::prefetch;
 use crate::key::{by_width, hash, width};
 use crate::store::{BudgetedVec, KeySet};
-use std::num::NonZero;
+use fewest_model::Cost;
 use std::ops::Range;
 use std::sync::Mutex;
 
@@ -18,6 +18,9 @@ const SHARDS: usize = 16;
 /// A position's number in its shard, times [`SHARDS`], plus the shard.
 pub(crate) type NodeId = u32;
 
+/// The parent of a root.
+pub(crate) const NO_PARENT: NodeId = NodeId::MAX;
+
 pub(crate) struct SearchTree {
     words: usize,
     shards: Vec<Shard>,
@@ -25,12 +28,19 @@ pub(crate) struct SearchTree {
 
 struct Shard {
     keys: KeySet,
-    /// The cost, and the parent.
-    links: BudgetedVec<(u32, Option<NonZero<NodeId>>)>,
+    links: BudgetedVec<Link>,
+}
+
+/// Packed, so that it takes 12 bytes and not 16.
+#[derive(Clone, Copy)]
+#[repr(C, packed(4))]
+struct Link {
+    cost: Cost,
+    parent: NodeId,
 }
 
 /// A position on its way into the tree: its cost, its parent and a tag.
-pub(crate) type Arrival<T> = (u32, Option<NodeId>, T);
+pub(crate) type Arrival<T> = (Cost, NodeId, T);
 
 /// Such positions, in order of their shards.
 pub(crate) struct Candidates<T> {
@@ -44,11 +54,6 @@ impl<T: Copy> Candidates<T> {
     /// Each arrival comes with the index of its key among `keys`, which are `stride` words apart.
     pub fn new(keys: &[u64], words: usize, stride: usize, arrivals: &[(u32, Arrival<T>)]) -> Self {
         by_width!(words, N => Self::sorted::<N>(keys, words, stride, arrivals))
-    }
-
-    pub fn roots(keys: &[u64], words: usize, tag: T) -> Self {
-        let roots = (0..(keys.len() / words) as u32).map(|index| (index, (0, None, tag)));
-        Self::new(keys, words, words, &Vec::from_iter(roots))
     }
 
     fn sorted<const N: usize>(
@@ -122,13 +127,13 @@ impl SearchTree {
     }
 
     #[inline]
-    fn link(&self, node: NodeId) -> &(u32, Option<NonZero<NodeId>>) {
+    fn link(&self, node: NodeId) -> &Link {
         &self.shards[node as usize % SHARDS].links[node as usize / SHARDS]
     }
 
     #[inline]
-    pub fn cost(&self, node: NodeId) -> u32 {
-        self.link(node).0
+    pub fn cost(&self, node: NodeId) -> Cost {
+        self.link(node).cost
     }
 
     #[inline]
@@ -137,13 +142,13 @@ impl SearchTree {
         prefetch(&self.key(node)[0]);
     }
 
-    /// The cost of each of `keys`, or `u32::MAX` where it is new.
-    pub fn costs_of(&self, keys: &[u64]) -> Vec<u32> {
+    /// The cost of each of `keys`, or `Cost::MAX` where it is new.
+    pub fn costs_of(&self, keys: &[u64]) -> Vec<Cost> {
         by_width!(self.words, N => self.costs_by_width::<N>(keys))
     }
 
     /// In passes, so that the waits for memory overlap.
-    fn costs_by_width<const N: usize>(&self, keys: &[u64]) -> Vec<u32> {
+    fn costs_by_width<const N: usize>(&self, keys: &[u64]) -> Vec<Cost> {
         let (words, mut costs) = (
             width::<N>(self.words),
             Vec::with_capacity(keys.len() / self.words),
@@ -165,7 +170,7 @@ impl SearchTree {
                 shard
                     .keys
                     .find(key)
-                    .map_or(u32::MAX, |number| shard.links[number].0)
+                    .map_or(Cost::MAX, |number| shard.links[number].cost)
             }));
         }
         costs
@@ -178,7 +183,7 @@ impl SearchTree {
 
     /// The keys from the root to `node`.
     pub fn chain(&self, node: NodeId) -> Vec<u64> {
-        let parent = |&node: &NodeId| self.link(node).1.map(|parent| parent.get() - 1);
+        let parent = |&node: &NodeId| Some(self.link(node).parent).filter(|&it| it != NO_PARENT);
         let nodes = Vec::from_iter(std::iter::successors(Some(node), parent));
         nodes
             .iter()
@@ -189,28 +194,31 @@ impl SearchTree {
     }
 
     /// Takes in the candidates that are new or, if it `reopens`, cheaper than before. For each
-    /// shard, `file` is given those: each as its node, its cost and its tag.
+    /// shard that has any, `file` is given those: each as its node, its cost and its tag.
     pub fn insert<T: Copy + Sync, R: Send>(
         &mut self,
         all: &[Candidates<T>],
         reopens: bool,
         context: &Context,
-        file: impl Fn(Vec<(NodeId, u32, T)>) -> R + Sync,
+        file: impl Fn(Vec<(NodeId, Cost, T)>) -> R + Sync,
     ) -> Result<Vec<R>, Limit> {
         let words = self.words;
         let shards = Vec::from_iter(self.shards.iter_mut().map(Mutex::new));
+        let count = |index| {
+            all.iter()
+                .map(|some| some.of_shard(index).len())
+                .sum::<usize>()
+        };
         let insert = |index: usize| {
             let Shard { keys, links } = &mut **locked(&shards[index]);
-            let count = all.iter().map(|some| some.of_shard(index).len()).sum();
+            let count = count(index);
             let (mut numbers, mut taken) = (Vec::with_capacity(count), Vec::with_capacity(count));
             let mut new_keys = Vec::with_capacity(count * words);
             for some in all {
                 let own = some.of_shard(index);
                 new_keys.extend_from_slice(&some.keys[own.start * words..own.end * words]);
             }
-            if count > 0 {
-                keys.insert_all(&new_keys, &mut numbers)?;
-            }
+            keys.insert_all(&new_keys, &mut numbers)?;
             numbers
                 .iter()
                 .filter_map(|&number| links.get(number as usize))
@@ -223,19 +231,23 @@ impl SearchTree {
                 all.iter()
                     .flat_map(|some| &some.arrivals[some.of_shard(index)]),
             ) {
-                let link = (cost, parent.and_then(|parent| NonZero::new(parent + 1)));
+                let link = Link { cost, parent };
                 match links.get_mut(number as usize) {
                     None => links.push(link)?,
-                    Some(known) if reopens && cost < known.0 => *known = link,
+                    Some(known) if reopens && cost < known.cost => *known = link,
                     Some(_) => continue,
                 }
                 taken.push((number * SHARDS as u32 + index as u32, cost, tag));
             }
             Ok(file(taken))
         };
+        let busy = Vec::from_iter((0..SHARDS).filter(|&index| count(index) > 0));
         match all.len() {
-            1 => (0..SHARDS).map(insert).collect(),
-            _ => context.run_jobs(SHARDS, insert).into_iter().collect(),
+            1 => busy.into_iter().map(insert).collect(),
+            _ => (context
+                .run_jobs(busy.len(), |job| insert(busy[job]))
+                .into_iter())
+            .collect(),
         }
     }
 }

@@ -98,6 +98,7 @@ pub(crate) struct PackedSpace<'a> {
     machine: &'a Machine,
     symmetry: Arc<Symmetry>,
     twins: Option<Arc<Twins>>,
+    is_counting: bool,
 }
 
 impl<'a> PackedSpace<'a> {
@@ -106,6 +107,16 @@ impl<'a> PackedSpace<'a> {
             machine,
             twins: symmetry.twins(machine),
             symmetry,
+            is_counting: false,
+        }
+    }
+
+    /// The same, with one step for each distinct successor of a position and none left out.
+    pub fn for_counting(self) -> Self {
+        Self {
+            twins: None,
+            is_counting: true,
+            ..self
         }
     }
 
@@ -152,7 +163,10 @@ struct PackedGenerator<'a> {
 
 impl Generator for PackedGenerator<'_> {
     fn expand(&mut self, keys: &[u64], batch: &mut Batch) -> Result<Work, Halt> {
-        self.expander.expand_with_costs(keys, batch)?;
+        match self.space.is_counting {
+            true => self.expander.expand_each(keys, batch)?,
+            false => self.expander.expand_with_costs(keys, batch)?,
+        }
         self.space.symmetry.canonicalize(&mut batch.keys);
         Ok(
             self.expander.take_effort() * self.space.machine.work_per_rule()

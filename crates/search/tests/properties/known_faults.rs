@@ -48,6 +48,12 @@ fn assert_least_cost(model: &Model, cost: Option<u64>) {
 }
 
 #[test]
+fn costs_add_up_beyond_32_bits() {
+    let steps = (0..12).flat_map(|at| [(at, at + 1, 500_000_001), (at, at + 2, 1_000_000_000)]);
+    assert_least_cost(&graph(&Vec::from_iter(steps), 11), Some(5_500_000_001));
+}
+
+#[test]
 fn the_first_meeting_of_two_ends_is_not_the_cheapest() {
     let forth = [
         (0, 1, 6),

@@ -187,7 +187,8 @@ impl<'a> Expander<'a> {
         Ok(self.check_if_grown(0, &mut 0)?)
     }
 
-    fn expand_each(&mut self, keys: &[u64], batch: &mut Batch) -> Result<(), Halt> {
+    /// As [`Self::expand`], with distinct successors and their costs.
+    pub(crate) fn expand_each(&mut self, keys: &[u64], batch: &mut Batch) -> Result<(), Halt> {
         batch.clear();
         for (key, source) in keys.chunks_exact(self.machine.words()).zip(0..) {
             self.successors(key)?;
