@@ -120,6 +120,31 @@ impl Context {
         }
     }
 
+    /// Runs `work` in a context with `threads` new threads. The caller sleeps meanwhile and takes up
+    /// no other job, so it may hold a lock that those jobs need.
+    pub(crate) fn apart<T: Send>(&self, threads: usize, work: impl Fn(&Self) -> T + Sync) -> T {
+        let with = |threads| {
+            work(&Self {
+                threads,
+                pool: Arc::default(),
+                ..self.clone()
+            })
+        };
+        std::thread::scope(|scope| {
+            let spawn = || {
+                std::thread::Builder::new()
+                    .spawn_scoped(scope, || with(threads))
+                    .ok()
+            };
+            match (threads > 1).then(spawn).flatten() {
+                Some(thread) => thread
+                    .join()
+                    .unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+                None => with(1),
+            }
+        })
+    }
+
     fn pool(&self) -> Option<&rayon::ThreadPool> {
         let start = || {
             rayon::ThreadPoolBuilder::new()

@@ -4,6 +4,7 @@
 //! it wherever it does better than the others.
 
 mod cycles;
+mod distance_table;
 mod estimate;
 mod gaps;
 mod goal_count;

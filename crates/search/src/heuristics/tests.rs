@@ -157,7 +157,7 @@ fn a_wordwise_table_is_exact_as_far_as_a_byte_counts() {
         let key = task.machine.pack(&gray_code);
         assert_eq!(
             bound.estimates(Positions::of(&task.machine, &key), context),
-            Ok(vec![Estimate::of_cost(distance.min(127).into(), 1)])
+            Ok(vec![Estimate::of_cost(distance.min(254).into(), 1)])
         );
     }
 }

@@ -9,7 +9,9 @@ mod ranking;
 mod search_tree;
 mod tally;
 
-pub(crate) use bit_arrays::{Numbering, Renumbering, Wordwise, mark};
+pub(crate) use bit_arrays::{
+    BitArray, Numbered, Numbering, Ranked, Renumbering, SLICE, Seed, Words, Wordwise, mark, sweep,
+};
 pub(crate) use budgeted::{BudgetedVec, grow};
 pub(crate) use codec::Codec;
 pub(crate) use graph::{Distance, Edges, Graph, Node, Rules, START};

@@ -136,7 +136,7 @@ impl<'a> IdaStar<'a> {
         Found::Solution(Solution { path, cost })
     }
 
-    fn round(&mut self, turn: &Turn) -> Result<(), Limit> {
+    fn round(&mut self, turn: &Turn) -> Result<(), Halt> {
         let (task, pass, context) = (self.task, &mut self.pass, self.problem.context);
         let payment = std::mem::take(&mut self.untold)
             / if self.gaps_lead {

@@ -5,10 +5,10 @@
 use crate::Limit;
 use crate::budget::{Budget, Reservation, Work};
 use crate::heuristics::UNIT;
+use crate::store::Edges;
 use crate::task::{Cell, DisjointSets, Kind, Pieces};
 use foldhash::HashMap;
-use std::cmp::Reverse;
-use std::collections::{BTreeSet, BinaryHeap};
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 /// So large that no sum of true distances reaches it, and so small that four of it fit a `u32`.
@@ -176,9 +176,12 @@ impl Distances {
         let stride = goals * count;
         self._memory.grow(zones.len() * stride * size_of::<u32>())?;
         let mut costs = vec![NO_WAY; zones.len() * stride];
-        let first = Vec::from_iter(
-            (0..=zones.len() as u32).map(|node| edges.partition_point(|edge| edge.0 < node)),
-        );
+        let mut backward = Edges::new(false, budget)?;
+        for &(to, from, share) in edges {
+            (backward.closed_nodes()..to as usize).try_for_each(|_| backward.close_node())?;
+            backward.add(from, share.into())?;
+        }
+        backward.close_node()?;
         let mut column_of = HashMap::<Vec<Cell>, usize>::default();
         for goal in 0..goals {
             let (required, allowed) = pieces.homes(goal, kind.value, count);
@@ -192,29 +195,13 @@ impl Distances {
                         .for_each(|row| row[column] = row[known]);
                     continue;
                 }
-                budget.check()?;
                 self.work += (edges.len() + 2 * zones.len()) as Work;
-                let mut queue = BinaryHeap::from_iter(
-                    cells
-                        .iter()
-                        .flat_map(|&cell| zones.nodes(cell))
-                        .map(|node| Reverse((0, node))),
-                );
-                queue
-                    .iter()
-                    .for_each(|Reverse((_, node))| costs[*node as usize * stride + column] = 0);
-                while let Some(Reverse((cost, node))) = queue.pop() {
-                    for &(_, from, share) in &edges[first[node as usize]..first[node as usize + 1]]
-                    {
-                        let (further, known) = (
-                            farthest.min(cost + share),
-                            &mut costs[from as usize * stride + column],
-                        );
-                        if further < *known {
-                            *known = further;
-                            queue.push(Reverse((further, from)));
-                        }
-                    }
+                let homes = cells.iter().flat_map(|&cell| zones.nodes(cell));
+                let least = backward.costs_from(homes, zones.len(), budget)?;
+                for (row, least) in costs.chunks_exact_mut(stride).zip(&*least) {
+                    row[column] = least
+                        .get()
+                        .map_or(NO_WAY, |it| it.min(farthest.into()) as u32);
                 }
             }
         }

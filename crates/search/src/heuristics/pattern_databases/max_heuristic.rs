@@ -1,8 +1,8 @@
 //! A lower bound on the cost to the goal: the greatest of a few sums of table look-ups.
 
 use super::symmetric_lookups::SymmetricLookup;
-use super::table::{CostPartition, NO_WAY, Pattern};
-use crate::budget::Reservation;
+use super::table::{CostPartition, Pattern};
+use crate::heuristics::distance_table::{DistanceTable, NO_WAY};
 use crate::heuristics::{Estimate, UNIT};
 use crate::key::hash;
 use crate::store::{MAX_GROUP, PlacementRanking, Places};
@@ -20,8 +20,7 @@ pub(crate) type Readings = [u8; MAX_LOOKUPS];
 
 pub(super) struct PatternDatabase {
     pub pattern: Pattern,
-    pub distances: Vec<u8>,
-    pub _memory: Reservation,
+    pub distances: DistanceTable,
 }
 
 /// A table read through a view.

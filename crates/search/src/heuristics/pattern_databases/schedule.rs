@@ -8,13 +8,11 @@ use super::symmetric_lookups::{self, SymmetricLookup};
 use super::table::{CostPartition, Pattern};
 use crate::budget::Work;
 use crate::context::{Context, locked};
+use crate::heuristics::distance_table::DistanceTable;
 use crate::task::{Arrangement, MovePruning, PermutationTask};
-use crate::{Limit, tuning};
+use crate::{Halt, Limit, tuning};
 use foldhash::HashMap;
 use std::sync::{Arc, Mutex};
-
-/// Begins every key. Change it when the meaning of a stored table changes.
-const FORMAT: &[u8] = b"piece table 1\n";
 
 /// The tables of one stage of the schedule.
 struct Stage {
@@ -40,7 +38,7 @@ pub(crate) struct TableCache(Arc<Mutex<HashMap<Key, Arc<Mutex<Schedule>>>>>);
 impl TableCache {
     pub fn schedule(&self, task: &PermutationTask) -> Arc<Mutex<Schedule>> {
         let key = Key {
-            description: [FORMAT, &task.description()].concat(),
+            description: task.description(),
             is_plain: task.is_plain(),
         };
         let create = |key: &Key| Arc::new(Mutex::new(Schedule::new(task, key.description.clone())));
@@ -65,10 +63,9 @@ type Tables = Vec<Arc<PatternDatabase>>;
 
 impl Schedule {
     fn new(task: &PermutationTask, description: Vec<u8>) -> Self {
-        let ties = ties(task);
         let (views, chooser) = (
-            symmetric_lookups::find(task, &ties),
-            PatternChooser::new(task, &ties),
+            symmetric_lookups::find(task, &ties(task)),
+            PatternChooser::new(task, &ties(task)),
         );
         let mut stages: Vec<Stage> = Vec::new();
         for power in (tuning::SMALLEST_TABLE_BITS..=tuning::LARGEST_TABLE_BITS).step_by(2) {
@@ -113,7 +110,7 @@ impl Schedule {
         start: &Arrangement,
         searched: u64,
         budget: &Context,
-    ) -> Result<Arc<MaxHeuristic>, Limit> {
+    ) -> Result<Arc<MaxHeuristic>, Halt> {
         self.searched += searched;
         for height in (0..self.stages.len()).rev() {
             let stage = &mut self.stages[height];
@@ -167,54 +164,43 @@ impl Schedule {
         stage: &Stage,
         may_make: bool,
         budget: &Context,
-    ) -> Result<Option<(Tables, u64)>, Limit> {
-        let reserve = |bytes: u64| budget.reserve(usize::try_from(bytes).ok()?).ok();
+    ) -> Result<Option<(Tables, u64)>, Halt> {
+        let scratch = stage.patterns.iter().map(|pattern| pattern.scratch(task));
         // Tables stay for the rest of the run, and must leave other searches room.
-        if stage.entries > budget.memory() as u64 / 2 {
+        if stage.entries > budget.memory() as u64 / 2
+            || stage.entries + scratch.max().unwrap_or(0) as u64 > budget.memory_left() as u64
+        {
             return Ok(None);
         }
-        let scratch = stage
-            .patterns
-            .iter()
-            .map(|pattern| pattern.scratch(task))
-            .max();
-        let memory: Option<Vec<_>> = stage
-            .patterns
-            .iter()
-            .map(|s| reserve(s.size(task)))
-            .collect();
-        let (Some(memory), Some(_scratch)) = (memory, reserve(scratch.unwrap_or(0))) else {
-            return Ok(None);
-        };
         let (mut tables, mut undone) = (Vec::new(), 0);
-        for (&pattern, memory) in stage.patterns.iter().zip(memory) {
-            let key = (stage.entries >= tuning::WORTH_STORING).then(|| self.key(&pattern));
-            let stored = key.as_ref().and_then(|key| budget.host.load_table(key));
-            let distances = match stored.filter(|table| table.len() == memory.bytes()) {
-                Some(distances) => distances,
-                None if may_make => {
-                    let (distances, steps) = pattern.fill(task, budget)?;
-                    undone += steps;
-                    key.inspect(|key| budget.host.store_table(key, &distances));
-                    distances
-                }
-                None => return Ok(None),
-            };
-            tables.push(Arc::new(PatternDatabase {
-                pattern,
-                distances,
-                _memory: memory,
-            }));
+        for &pattern in &stage.patterns {
+            let name = (stage.entries >= tuning::WORTH_STORING).then(|| self.name(&pattern));
+            let (name, size) = (name.as_deref(), pattern.size(task));
+            // The context's own threads may be waiting for this very schedule.
+            let threads = budget
+                .threads()
+                .min(1 + size as usize / tuning::THREADED_TABLE);
+            let (distances, steps) =
+                match name.and_then(|name| DistanceTable::load(name, size, budget)) {
+                    Some(distances) => (distances, 0),
+                    None if !may_make => return Ok(None),
+                    None => match budget.apart(threads, |own| pattern.build(task, name, own)) {
+                        Err(Halt::Limit(Limit::Memory)) => return Ok(None),
+                        built => built?,
+                    },
+                };
+            undone += steps;
+            tables.push(Arc::new(PatternDatabase { pattern, distances }));
         }
         Ok(Some((tables, undone)))
     }
 
-    fn key(&self, pattern: &Pattern) -> Vec<u8> {
+    fn name(&self, pattern: &Pattern) -> Vec<u8> {
         let partition = match pattern.partition {
             CostPartition::Whole => 0,
             CostPartition::Shared { scale } => scale,
         };
-        let parts = [&pattern.group.to_le_bytes()[..], &partition.to_le_bytes()];
-        [&self.description[..], &parts.concat()].concat()
+        let (group, partition) = (pattern.group.to_le_bytes(), partition.to_le_bytes());
+        [b"pieces\n", &self.description[..], &group, &partition].concat()
     }
 }

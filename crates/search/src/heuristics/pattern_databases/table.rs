@@ -1,22 +1,18 @@
 //! Distances to the goal for one group of pieces, with all other pieces made alike.
 //!
-//! A table is one byte for each way to place the group. It is filled by a search backward from the
-//! goals that keeps its layers as bit arrays. A lone blank is followed exactly during that search,
-//! with a bit for each cell that it may be in, and the table keeps the least over those cells.
+//! The [`DistanceTable`] has one byte for each way to place the group. A lone blank is followed
+//! exactly while it is built, with a bit for each cell that the blank may be in, and the table keeps
+//! the least distance over those cells.
 
 use crate::budget::Budget;
 use crate::context::Context;
 use crate::cpu::{accelerated, prefetch};
-use crate::store::{MAX_GROUP, PlacementRanking, Places};
+use crate::heuristics::distance_table::DistanceTable;
+use crate::store::{BitArray, MAX_GROUP, Numbered, PlacementRanking, Places, Words};
 use crate::task::{BitSet, MAX_CELLS, PermutationTask, index, members, set_of};
-use crate::{Limit, tuning};
+use crate::{Halt, Limit};
+use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicU8, AtomicU64, AtomicUsize};
-
-/// The entry for a placement from which no goal can be reached.
-pub(super) const NO_WAY: u8 = u8::MAX;
-/// Words of a layer that a thread takes at a time.
-const CHUNK: usize = 1024;
 
 /// What a table charges for a permutation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -52,56 +48,45 @@ impl Pattern {
         self.partition != CostPartition::Whole && task.blanks.count_ones() == 1
     }
 
-    /// The bytes that [`Self::fill`] needs beside its result.
-    pub fn scratch(&self, task: &PermutationTask) -> u64 {
-        (self.words(task) + 1) * 8 * (self.layers(task) as u64 + 1)
+    /// The bytes that [`Self::build`] needs beside its result.
+    pub fn scratch(&self, task: &PermutationTask) -> usize {
+        self.placements(task).bytes()
     }
 
     /// The table, indexed by the group's [`PlacementRanking`], and the steps that were undone for it.
-    /// The caller reserves the memory.
-    pub fn fill(&self, task: &PermutationTask, budget: &Context) -> Result<(Vec<u8>, u64), Limit> {
-        let bits = || Vec::from_iter((0..self.words(task)).map(|_| AtomicU64::new(0)));
-        let undoings = self.undoings(task);
-        let filler = Filler {
+    pub fn build(
+        &self,
+        task: &PermutationTask,
+        name: Option<&[u8]>,
+        context: &Context,
+    ) -> Result<(DistanceTable, u64), Halt> {
+        let placements = self.placements(task);
+        let seed = |array: &BitArray| {
+            task.goals.iter().try_for_each(|goal| {
+                context.check()?;
+                placements.seed(&goal.pieces, &mut [0; MAX_GROUP], 0, 0, array, context)
+            })
+        };
+        let table =
+            DistanceTable::build(&placements, &seed, placements.width.ilog2(), name, context)?;
+        Ok((table, placements.undone.into_inner()))
+    }
+
+    fn placements<'a>(&self, task: &'a PermutationTask) -> Placements<'a> {
+        let (undoings, blank) = (self.undoings(task), self.followed(task));
+        let costs = task.permutations.iter().map(|permutation| permutation.cost);
+        Placements {
+            task,
             group: members(self.group).collect(),
-            others: set_of(0..task.piece_set.len()) & !self.group & !self.followed(task),
+            blank,
+            others: set_of(0..task.piece_set.len()) & !self.group & !blank,
             ranking: PlacementRanking::new(&task.piece_set, self.group),
-            swaps: Swaps::new(&undoings).filter(|_| self.follows_blank(task)),
+            swaps: Swaps::new(&undoings).filter(|_| blank != 0),
             undoings,
+            dearest_step: (costs.max().unwrap_or(1) * self.scale()) as usize,
             width: self.width(task),
             undone: AtomicU64::new(0),
-            reached: bits(),
-            layers: (0..self.layers(task)).map(|_| bits()).collect(),
-            distances: Vec::from_iter((0..self.size(task)).map(|_| AtomicU8::new(NO_WAY))),
-        };
-        for goal in &task.goals {
-            budget.check()?;
-            let blank = self.followed(task);
-            filler.seed(
-                task,
-                (&goal.pieces, blank),
-                &mut [0; MAX_GROUP],
-                0,
-                0,
-                budget,
-            )?;
         }
-        let mut idle = 0;
-        for distance in 0..NO_WAY - 1 {
-            idle = if filler.layer(distance, budget)? {
-                0
-            } else {
-                idle + 1
-            };
-            if idle == filler.layers.len() {
-                break;
-            }
-        }
-        // Where a byte could not count far enough, what is left is merely very far.
-        let limit = NO_WAY - u8::from(idle < filler.layers.len());
-        let distances = filler.distances.into_iter();
-        let distances = distances.map(|d| d.into_inner().min(limit));
-        Ok((distances.collect(), filler.undone.into_inner()))
     }
 
     fn followed(&self, task: &PermutationTask) -> BitSet {
@@ -118,20 +103,6 @@ impl Pattern {
             true => task.piece_set.len().next_power_of_two(),
             false => 1,
         }
-    }
-
-    fn words(&self, task: &PermutationTask) -> u64 {
-        self.size(task).div_ceil(64 / self.width(task) as u64)
-    }
-
-    /// How many layers can be waiting at once.
-    fn layers(&self, task: &PermutationTask) -> usize {
-        let dearest = task
-            .permutations
-            .iter()
-            .map(|permutation| permutation.cost)
-            .max();
-        (dearest.unwrap_or(1) * self.scale()) as usize + 1
     }
 
     /// The permutations run backward, by the cell of the followed blank or else all under 0.
@@ -210,30 +181,31 @@ impl Swaps {
     }
 }
 
-struct Filler {
+/// The abstract task, run backward. A placement has `width` numbers, one for each cell of the blank.
+struct Placements<'a> {
+    task: &'a PermutationTask,
     group: Vec<usize>,
+    /// The blank, if it is followed.
+    blank: BitSet,
     /// The pieces that are made alike.
     others: BitSet,
     ranking: PlacementRanking,
     undoings: Vec<Vec<Undoing>>,
     swaps: Option<Swaps>,
+    dearest_step: usize,
     width: usize,
-    reached: Vec<AtomicU64>,
-    /// What may lie at each distance, modulo their number.
-    layers: Vec<Vec<AtomicU64>>,
-    distances: Vec<AtomicU8>,
     undone: AtomicU64,
 }
 
-impl Filler {
-    /// Puts in the first layer every placement that fits `goal` and begins with `placed` of `places`.
+impl Placements<'_> {
+    /// Marks in `array` every placement that fits `goal` and begins with `placed` of `places`.
     fn seed(
         &self,
-        task: &PermutationTask,
-        (goal, blank): (&[BitSet], BitSet),
+        goal: &[BitSet],
         places: &mut Places,
         placed: usize,
         taken: BitSet,
+        array: &BitArray,
         budget: &Budget,
     ) -> Result<(), Limit> {
         if placed + 2 == self.group.len() {
@@ -242,17 +214,17 @@ impl Filler {
         let accepting = |pieces: BitSet| set_of((0..goal.len()).filter(|&c| goal[c] & pieces != 0));
         let Some(&piece) = self.group.get(placed) else {
             let unfilled = set_of(0..goal.len()) & !taken & !accepting(self.others);
-            let blanks = match (blank, unfilled.count_ones()) {
+            let blanks = match (self.blank, unfilled.count_ones()) {
                 (0, 0) => 1,
-                (_, 0) => accepting(blank) & !taken,
-                (_, 1) => accepting(blank) & unfilled,
+                (_, 0) => accepting(self.blank) & !taken,
+                (_, 1) => accepting(self.blank) & unfilled,
                 _ => 0,
             };
             let bit = self.ranking.rank(|i| places[i]) * self.width;
-            self.layers[0][bit / 64].fetch_or(blanks << (bit % 64), Relaxed);
+            array[bit / 64].fetch_or(blanks << (bit % 64), Relaxed);
             return Ok(());
         };
-        let is_twin = |other: &&usize| task.piece_set.twins[piece] >> **other & 1 == 1;
+        let is_twin = |other: &&usize| self.task.piece_set.twins[piece] >> **other & 1 == 1;
         let mut cells = accepting(1 << piece) & !taken;
         if self.group[..placed].last().filter(is_twin).is_some() {
             cells &= BitSet::MAX << places[placed - 1];
@@ -261,93 +233,15 @@ impl Filler {
         let choices = (cells.count_ones() as usize).saturating_sub(later_twins);
         for cell in members(cells).take(choices) {
             places[placed] = cell as u8;
-            self.seed(
-                task,
-                (goal, blank),
-                places,
-                placed + 1,
-                taken | 1 << cell,
-                budget,
-            )?;
+            self.seed(goal, places, placed + 1, taken | 1 << cell, array, budget)?;
         }
         Ok(())
-    }
-
-    /// Expands the layer at `distance`, and says whether it held anything new.
-    fn layer(&self, distance: u8, budget: &Context) -> Result<bool, Limit> {
-        let (next_chunk, expanded) = (AtomicUsize::new(0), AtomicUsize::new(0));
-        let work = || {
-            let mut found = Vec::new();
-            loop {
-                let first = next_chunk.fetch_add(CHUNK, Relaxed);
-                if first >= self.reached.len() {
-                    return Ok(());
-                }
-                budget.check()?;
-                let words = first..self.reached.len().min(first + CHUNK);
-                let count = accelerated(
-                    #[inline(always)]
-                    || self.chunk(words, distance, &mut found),
-                );
-                expanded.fetch_add(count, Relaxed);
-            }
-        };
-        // Not the budget's pool: its threads may be waiting for this very table.
-        let helpers = (budget.threads() - 1).min(self.distances.len() / tuning::THREADED_TABLE);
-        std::thread::scope(|scope| {
-            let spawn = |_| std::thread::Builder::new().spawn_scoped(scope, work).ok();
-            let helpers: Vec<_> = (0..helpers).filter_map(spawn).collect();
-            let own = work();
-            let joined = helpers.into_iter().map(|helper| helper.join());
-            joined.fold(own, |all, one| {
-                all.and(one.unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
-            })
-        })?;
-        Ok(expanded.into_inner() > 0)
-    }
-
-    /// Gives the number of placements expanded. Only this call touches `words` of the layer.
-    #[inline(always)]
-    fn chunk(
-        &self,
-        words: std::ops::Range<usize>,
-        distance: u8,
-        found: &mut Vec<(u32, usize)>,
-    ) -> usize {
-        let layer = usize::from(distance) % self.layers.len();
-        let (all_blanks, mut count) = (BitSet::MAX >> (64 - self.width), 0);
-        let width_bits = self.width.trailing_zeros();
-        for word in words {
-            let waiting = self.layers[layer][word].load(Relaxed);
-            if waiting == 0 {
-                continue;
-            }
-            self.layers[layer][word].store(0, Relaxed);
-            let mut reached = self.reached[word].load(Relaxed);
-            while waiting & !reached != 0 {
-                let shift = (waiting & !reached).trailing_zeros() as usize & !(self.width - 1);
-                let rank = (word * 64 + shift) >> width_bits;
-                let known = reached >> shift & all_blanks;
-                if known == 0 {
-                    self.distances[rank].store(distance, Relaxed);
-                }
-                let new = waiting >> shift & all_blanks & !known;
-                reached |= self.expand(rank, new, known, found) << shift;
-                count += 1;
-            }
-            self.reached[word].store(reached, Relaxed);
-            if found.len() >= 256 {
-                self.file(layer, found);
-            }
-        }
-        self.file(layer, found);
-        count
     }
 
     /// Adds to `found` the cost and the bit of each predecessor in which the group stands elsewhere.
     /// Gives `known` and `new` with the other cells that the blank reaches for nothing.
     #[inline(always)]
-    fn expand(
+    fn undo(
         &self,
         rank: usize,
         mut new: BitSet,
@@ -404,14 +298,11 @@ impl Filler {
         reached
     }
 
-    /// Moves `found` into the layers. Doing many at once overlaps their waits for memory.
+    /// Marks what was `found`. Doing many at once overlaps their waits for memory.
     #[inline(always)]
-    fn file(&self, layer: usize, found: &mut Vec<(u32, usize)>) {
+    fn file(&self, found: &mut Vec<(u32, usize)>, ahead: &[Vec<AtomicU64>]) {
         self.undone.fetch_add(found.len() as u64, Relaxed);
-        let word = |cost: u32, bit: usize| {
-            let later = layer + cost as usize;
-            &self.layers[later.checked_sub(self.layers.len()).unwrap_or(later)][bit / 64]
-        };
+        let word = |cost: u32, bit: usize| &ahead[cost as usize][bit / 64];
         found
             .iter()
             .for_each(|&(cost, bit)| prefetch(word(cost, bit)));
@@ -421,5 +312,48 @@ impl Filler {
                 word.fetch_or(mask, Relaxed);
             }
         }
+    }
+}
+
+impl Numbered for Placements<'_> {
+    fn size(&self) -> u64 {
+        self.ranking.size() * self.width as u64
+    }
+
+    fn dearest_step(&self) -> usize {
+        self.dearest_step
+    }
+
+    /// Where only the blank moves, it stays within a word, so those steps are settled at once.
+    fn expand(
+        &self,
+        fresh: &Words,
+        seen: &BitArray,
+        ahead: &[Vec<AtomicU64>],
+        _: &Budget,
+    ) -> Result<(), Halt> {
+        let (all_blanks, mut found) = (BitSet::MAX >> (64 - self.width), Vec::new());
+        accelerated(
+            #[inline(always)]
+            || {
+                for &(word, waiting) in fresh {
+                    let mut reached = seen[word as usize].load(Relaxed) & !waiting;
+                    while waiting & !reached != 0 {
+                        let shift =
+                            (waiting & !reached).trailing_zeros() as usize & !(self.width - 1);
+                        let rank = (word as usize * 64 + shift) >> self.width.trailing_zeros();
+                        let known = reached >> shift & all_blanks;
+                        let new = waiting >> shift & all_blanks & !known;
+                        reached |= self.undo(rank, new, known, &mut found) << shift;
+                    }
+                    seen[word as usize].store(reached, Relaxed);
+                    if found.len() >= 256 {
+                        self.file(&mut found, ahead);
+                    }
+                }
+                self.file(&mut found, ahead);
+            },
+        );
+        Ok(())
     }
 }

@@ -1,25 +1,25 @@
 //! Additive pattern databases over variables (Edelkamp 2001), for the sides of small cuts.
 //!
-//! Each side is a *pattern* with its own exact distance table, one byte an entry. A step's cost is
+//! Each side is a *pattern* with its own exact distance table, at one byte an entry. A step's cost is
 //! shared out among the patterns, so their distances add up to a bound that is never too high.
 
 mod cut;
 mod rules;
 mod table;
 
+use super::distance_table::NO_WAY;
 use super::{Allowance, Offer};
 use crate::budget::{Budget, Work};
 use crate::heuristics::{Estimate, Heuristic, Request, UNIT};
 use crate::store::Ranking;
 use crate::task::{Batch, Census, Encoding, Ground, Machine, Positions};
 use crate::{Halt, Limit, tuning};
-use fewest_model::{Cost, VarId};
+use fewest_model::VarId;
 use foldhash::HashSet;
 use table::{Projection, Target};
 
-/// Distances are kept in this many parts of a step.
+/// A step's cost is divided among the patterns in this many shares.
 const SHARES: usize = 2;
-const NO_WAY: u8 = u8::MAX;
 
 pub(super) fn offer(request: &Request, allowance: Allowance) -> Result<Offer, Halt> {
     let (machine, context) = (&*request.task.machine, request.context);
@@ -49,14 +49,12 @@ pub(super) fn offer(request: &Request, allowance: Allowance) -> Result<Offer, Ha
     let saving_for = halves
         .map(|halves| halves.largest * work_per_entry)
         .filter(|&price| price > allowance.work);
-    let (plan, machines, can_grow) = loop {
+    // The machines show what an entry really costs. If that is more, smaller patterns are planned.
+    let (mut patterns, mut machines) = (Vec::new(), Vec::new());
+    let (plan, can_grow) = loop {
         let affordable = allowance.work / work_per_entry;
-        let Some(plan) = Plan::new(
-            machine,
-            affordable.min(room).max(tuning::SMALLEST_PROJECTION),
-            context,
-        )?
-        else {
+        let max_entries = affordable.min(room).max(tuning::SMALLEST_PROJECTION);
+        let Some(plan) = Plan::new(machine, max_entries, context)? else {
             return Ok(Offer::default());
         };
         let can_grow = affordable < room && !plan.is_largest;
@@ -67,17 +65,22 @@ pub(super) fn offer(request: &Request, allowance: Allowance) -> Result<Offer, Ha
                 ..Offer::default()
             });
         }
-        let project = |index| rules::machines(backward, &plan.patterns, index, context);
-        let machines: Result<Option<Vec<_>>, Limit> = context
-            .run_jobs(plan.patterns.len(), project)
-            .into_iter()
-            .collect();
-        let Some(machines) = machines? else {
+        if plan.patterns == patterns {
+            break (plan, can_grow);
+        }
+        patterns.clone_from(&plan.patterns);
+        let project = |index| rules::machines(backward, &patterns, index, context);
+        let projected = context.run_jobs(patterns.len(), project).into_iter();
+        let Some(projected) = projected.collect::<Result<_, Limit>>()? else {
             return Ok(Offer::default());
         };
+        machines = projected;
+        if is_dense {
+            break (plan, can_grow);
+        }
         let price = price_by_successors(&machines, request)?;
-        if is_dense || price <= work_per_entry {
-            break (plan, machines, can_grow);
+        if price <= work_per_entry {
+            break (plan, can_grow);
         }
         work_per_entry = price;
     };
@@ -87,13 +90,10 @@ pub(super) fn offer(request: &Request, allowance: Allowance) -> Result<Offer, Ha
         .map_or(Target::Tests(&machine.model().goals), Target::Keys);
     let build = |index: usize| {
         let (pattern, machines) = (&plan.patterns[index], &machines[index]);
-        if is_dense {
-            return Projection::build_wordwise(&machines[SHARES], pattern, target, context);
+        match is_dense {
+            true => Projection::build_wordwise(machines, pattern, target, context),
+            false => Projection::build(machines, pattern, &plan.census, target, context),
         }
-        let ranking = Ranking::new(backward, pattern, &plan.census);
-        ranking
-            .map(|ranking| Projection::build(machines, pattern, ranking, target, context))
-            .transpose()
     };
     let tables: Result<Option<_>, Halt> = context
         .run_jobs(plan.patterns.len(), build)
@@ -109,7 +109,8 @@ pub(super) fn offer(request: &Request, allowance: Allowance) -> Result<Offer, Ha
         saving_for,
         ..Offer::only(Projections {
             tables,
-            step: machine.least_cost(),
+            parts: machine.least_cost().min(256) * u64::from(UNIT)
+                / if is_dense { 1 } else { SHARES as u64 },
         })
     })
 }
@@ -208,8 +209,8 @@ impl Plan {
 
 struct Projections {
     tables: Vec<Projection>,
-    /// Tables count steps, and none costs less than this.
-    step: Cost,
+    /// What a table's distance of 1 adds to an estimate.
+    parts: u64,
 }
 
 impl Heuristic for Projections {
@@ -228,11 +229,10 @@ impl Heuristic for Projections {
                 *is_lost |= distance == NO_WAY;
             }
         }
-        let share = (self.step.min(256) * u64::from(UNIT)).div_ceil(SHARES as u64);
         for ((estimate, sum), is_lost) in estimates.iter_mut().zip(sums).zip(is_lost) {
             *estimate = match is_lost {
                 true => Estimate::DEAD_END,
-                false => Estimate::of_parts(u64::from(sum) * share),
+                false => Estimate::of_parts(u64::from(sum) * self.parts),
             };
         }
         Ok(())
@@ -254,26 +254,49 @@ impl Heuristic for Projections {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::context::{Context, Host, locked};
     use crate::heuristics::TableCache;
     use crate::samples::{cells, shift, task};
+    use std::sync::{Arc, Mutex};
+
+    /// A cache that counts the tables which it is given.
+    #[derive(Default)]
+    struct Shelf(Mutex<Vec<(Vec<u8>, Vec<u8>)>>);
+
+    impl Host for Shelf {
+        fn load_table(&self, key: &[u8]) -> Option<Vec<u8>> {
+            let tables = locked(&self.0);
+            Some(tables.iter().find(|table| table.0 == key)?.1.clone())
+        }
+
+        fn store_table(&self, key: &[u8], table: &[u8]) {
+            locked(&self.0).push((key.to_vec(), table.to_vec()));
+        }
+    }
 
     #[test]
-    fn tables_on_two_sides_of_a_cut_add_up() {
+    fn tables_on_two_sides_of_a_cut_add_up_and_are_cached_for_their_own_goal() {
+        let (shelf, mut context) = (Arc::new(Shelf::default()), Context::default());
+        (context.host, context.eager) = (shelf.clone(), true);
+        for (shift, stored) in [(22, 2), (22, 2), (20, 4)] {
+            let estimate = estimate_of_shifting_two_pieces(shift, &context);
+            assert_eq!(estimate, Estimate::of_cost(2 * shift as u64, 1));
+            assert_eq!(locked(&shelf.0).len(), stored);
+        }
+    }
+
+    fn estimate_of_shifting_two_pieces(by: usize, context: &Context) -> Estimate {
         let mut model = cells(2, &[0; 24], &[0; 24]);
         model.start[..2].fill(1);
-        model.goals = vec![crate::task::exactly(&Vec::from_iter(
-            model.start.iter().rev().copied(),
-        ))];
+        let mut goal = model.start.clone();
+        goal.rotate_right(by);
+        model.goals = vec![crate::task::exactly(&goal)];
         for cell in 1..24 {
             model
                 .moves
                 .extend([shift(&model, cell - 1, cell), shift(&model, cell, cell - 1)]);
         }
-        let (task, context, tables) = (
-            &task(&model),
-            &crate::Context::default(),
-            &TableCache::default(),
-        );
+        let (task, tables) = (&task(&model), &TableCache::default());
         let request = Request {
             task,
             start: task.machine.start(),
@@ -290,6 +313,6 @@ mod tests {
         .unwrap();
         let estimates =
             offer.heuristics[0].estimates(Positions::of(&task.machine, request.start), context);
-        assert_eq!(estimates, Ok(vec![Estimate::of_cost(44, 1)]));
+        estimates.unwrap()[0]
     }
 }

@@ -2,14 +2,14 @@
 //!
 //! Unlike the tables over groups of pieces, it runs the machine itself, so it suits any rules.
 
-use super::{NO_WAY, SHARES};
-use crate::Halt;
-use crate::budget::{Budget, Reservation};
+use super::SHARES;
 use crate::context::Context;
-use crate::key::nth;
-use crate::store::{Numbering, Ranking, Renumbering, Wordwise, grow, mark};
-use crate::task::{Batch, Machine};
+use crate::heuristics::distance_table::{DistanceTable, NO_WAY};
+use crate::store::{BitArray, Numbered, Ranked, Ranking, Renumbering, Wordwise, mark};
+use crate::task::{Census, Description, Machine};
+use crate::{Halt, tuning};
 use fewest_model::{Condition, VarId};
+use std::hash::Hash;
 
 /// How a key gives its entry.
 enum Index {
@@ -19,14 +19,11 @@ enum Index {
 
 pub(super) struct Projection {
     index: Index,
-    /// In shares of a step; the greatest stands for that or more. With ranks, the last entry is
-    /// for keys that break the census.
-    distances: Vec<u8>,
-    _memory: Reservation,
+    table: DistanceTable,
 }
 
 /// Where distances are measured to.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Hash)]
 pub(super) enum Target<'a> {
     Keys(&'a [u64]),
     /// Whatever passes the tests of one of these.
@@ -34,116 +31,81 @@ pub(super) enum Target<'a> {
 }
 
 impl Projection {
-    /// Searches out from `target`, 64 entries at a time, with a machine whose steps count in full.
+    /// Counts whole steps, 64 entries at a time. That is about as quick as reading a table from the
+    /// cache, so none is kept there.
     pub fn build_wordwise(
-        machine: &Machine,
+        machines: &[Machine],
         pattern: &[VarId],
         target: Target,
         context: &Context,
     ) -> Result<Option<Self>, Halt> {
-        let Some(wordwise) = Wordwise::new(machine, pattern, context)? else {
+        let Some(wordwise) = Wordwise::new(&machines[SHARES], pattern, context)? else {
             return Ok(None);
         };
-        let (_memory, renumbering) = (
-            context.reserve(wordwise.size() as usize)?,
-            wordwise.renumbering(&machine.layout),
-        );
-        let numbering = Numbering::Keys(wordwise);
-        let seed = |array: &[_]| match (target, &numbering) {
-            (Target::Tests(goals), Numbering::Keys(wordwise)) => {
-                goals.iter().for_each(|goal| wordwise.mark_all(goal, array))
+        let renumbering = wordwise.renumbering(&machines[SHARES].layout);
+        let seed = |array: &BitArray| match target {
+            Target::Tests(goals) => {
+                (goals.iter()).try_for_each(|goal| wordwise.mark_all(goal, array, context))
             }
-            (Target::Keys(keys), _) => {
+            Target::Keys(keys) => {
                 let mut numbers = Vec::new();
                 renumbering.number_all(keys, &mut numbers);
                 numbers.into_iter().for_each(|number| mark(array, number));
+                Ok(())
             }
-            _ => {}
         };
-        let distances = numbering.distances(&seed, SHARES as u8, context)?;
         Ok(Some(Self {
+            table: DistanceTable::build(&wordwise, &seed, 0, None, context)?,
             index: Index::Bits(renumbering),
-            distances,
-            _memory,
         }))
     }
 
-    /// Searches out from `target` with `machines`, cheapest first.
+    /// Counts shares of a step. Each of `machines` has the steps that cost as many as its index.
     pub fn build(
         machines: &[Machine],
         pattern: &[VarId],
-        ranking: Ranking,
+        census: &Census,
         target: Target,
-        budget: &Budget,
-    ) -> Result<Self, Halt> {
-        let size = ranking.size() as usize;
-        let (_memory, mut table) = (
-            budget.reserve(size)?,
-            Builder {
-                distances: vec![NO_WAY; size + 1],
-                ranking,
-            },
-        );
-        let (layout, words) = (&machines[0].layout, machines[0].words());
-        let mut memory = budget.empty_reservation();
-        // Keys waiting at the present distance and at each of the next few.
-        let mut waiting: [Vec<u64>; SHARES + 1] = Default::default();
-        match target {
-            Target::Keys(keys) => table.offer(keys, words, 0, &mut waiting[0], &mut memory)?,
-            Target::Tests(goals) => {
-                let mut key = vec![0; words];
-                for rank in 0..size as u64 {
-                    table.ranking.unrank(rank, &mut key);
-                    let passes = |goal: &Condition| {
-                        let mut tests = goal
-                            .tests()
-                            .iter()
-                            .filter(|test| pattern.contains(&test.var));
-                        tests.all(|test| test.values.contains(layout.read(&key, test.var)))
-                    };
-                    if goals.iter().any(passes) {
-                        table.offer(&key, words, 0, &mut waiting[0], &mut memory)?;
-                    }
-                    if rank.is_multiple_of(1 << 16) {
-                        budget.check()?;
+        context: &Context,
+    ) -> Result<Option<Self>, Halt> {
+        let Some(ranking) = Ranking::new(&machines[0], pattern, census) else {
+            return Ok(None);
+        };
+        let (ranked, layout) = (Ranked::new(machines, ranking), &machines[0].layout);
+        let passes = |key: &[u64], goal: &Condition| {
+            let mut tests = goal
+                .tests()
+                .iter()
+                .filter(|test| pattern.contains(&test.var));
+            tests.all(|test| test.values.contains(layout.read(key, test.var)))
+        };
+        let seed = |array: &BitArray| {
+            match target {
+                Target::Keys(keys) => ranked.mark_all(keys, array, array, &mut Vec::new()),
+                Target::Tests(goals) => {
+                    let mut key = vec![0; layout.words];
+                    for rank in 0..ranked.size() {
+                        context.check_now_and_then(rank as usize)?;
+                        ranked.unranker.ranking.unrank(rank, &mut key);
+                        if goals.iter().any(|goal| passes(&key, goal)) {
+                            mark(array, rank);
+                        }
                     }
                 }
             }
-        }
-        let mut expanders: Vec<_> = machines
-            .iter()
-            .map(|machine| machine.expander(budget))
-            .collect();
-        let (mut keys, mut batch, mut distance) = (Vec::new(), Batch::default(), 0u8);
-        let mut ranks = Vec::new();
-        while waiting.iter().any(|keys| !keys.is_empty()) {
-            while !waiting[0].is_empty() {
-                budget.check()?;
-                let first = waiting[0].len().saturating_sub(256 * words);
-                keys.clear();
-                let due = &waiting[0][first..];
-                table.ranking.rank_all(due, &mut ranks);
-                for (key, &rank) in due.chunks_exact(words).zip(&ranks) {
-                    if table.distances[rank as usize] == distance {
-                        key.iter().for_each(|&word| keys.push(word));
-                    }
-                }
-                waiting[0].truncate(first);
-                for (shares, expander) in expanders.iter_mut().enumerate() {
-                    expander.expand(&keys, false, &mut batch)?;
-                    let further = distance.saturating_add(shares as u8).min(NO_WAY - 1);
-                    let queue = &mut waiting[usize::from(further - distance)];
-                    table.offer(&batch.keys, words, further, queue, &mut memory)?;
-                }
-            }
-            waiting.rotate_left(1);
-            distance += 1;
-        }
-        Ok(Self {
-            index: Index::Ranks(table.ranking),
-            distances: table.distances,
-            _memory,
-        })
+            Ok(())
+        };
+        let name = (context.eager || ranked.size() >= tuning::WORTH_STORING)
+            .then(|| name(machines, pattern, census, target));
+        let name = name.as_ref().and_then(Option::as_deref);
+        let table = match name.and_then(|name| DistanceTable::load(name, ranked.size(), context)) {
+            Some(table) => table,
+            None => DistanceTable::build(&ranked, &seed, 0, name, context)?,
+        };
+        Ok(Some(Self {
+            index: Index::Ranks(ranked.unranker.ranking),
+            table,
+        }))
     }
 
     /// The distance of each of `keys`. `entries` is scratch space.
@@ -153,38 +115,24 @@ impl Projection {
             Index::Ranks(ranking) => ranking.rank_all(keys, entries),
             Index::Bits(renumbering) => renumbering.number_all(keys, entries),
         }
-        entries.iter().map(|&entry| self.distances[entry as usize])
+        // A key that breaks the census has no entry.
+        let distance = |&entry: &u64| self.table.get(entry as usize).copied().unwrap_or(NO_WAY);
+        entries.iter().map(distance)
     }
 }
 
-struct Builder {
-    ranking: Ranking,
-    distances: Vec<u8>,
-}
-
-impl Builder {
-    fn offer(
-        &mut self,
-        keys: &[u64],
-        words: usize,
-        distance: u8,
-        queue: &mut Vec<u64>,
-        memory: &mut Reservation,
-    ) -> Result<(), Halt> {
-        grow(queue, keys.len(), memory)?;
-        let mut ranks = Vec::new();
-        self.ranking.rank_all(keys, &mut ranks);
-        ranks
-            .iter()
-            .for_each(|&rank| crate::cpu::prefetch(&self.distances[rank as usize]));
-        for (index, rank) in ranks.into_iter().enumerate() {
-            if self.distances[rank as usize] > distance && rank < self.ranking.size() {
-                self.distances[rank as usize] = distance;
-                nth(keys, words, index)
-                    .iter()
-                    .for_each(|&word| queue.push(word));
-            }
-        }
-        Ok(())
+/// All that a table depends on: the rules of its `machines`, its target, and how it numbers keys.
+fn name(
+    machines: &[Machine],
+    pattern: &[VarId],
+    census: &Census,
+    target: Target,
+) -> Option<Vec<u8>> {
+    let mut name = Description(b"variables\n".into());
+    machines[0].describe_keys(&mut name);
+    (&machines[0].model().domains, pattern, census, target).hash(&mut name);
+    for machine in machines {
+        Vec::from_iter(machine.ground()?.rules.iter().map(|rule| &rule.action)).hash(&mut name);
     }
+    Some(name.0)
 }

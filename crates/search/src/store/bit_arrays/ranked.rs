@@ -1,6 +1,6 @@
 //! Expands positions that a perfect ranking numbers, a batch at a time.
 
-use super::mark;
+use super::{BitArray, Numbered, Words, mark};
 use crate::Halt;
 use crate::budget::Budget;
 use crate::cpu::{accelerated, prefetch};
@@ -14,14 +14,26 @@ const BATCH: usize = 256;
 const BYTES_PER_STATE: usize = 512;
 
 pub(crate) struct Ranked<'a> {
-    machine: &'a Machine,
-    unranker: Unranker,
+    /// Each with what its steps cost, the cheapest first.
+    machines: Vec<(usize, &'a Machine)>,
+    pub unranker: Unranker,
     lehmer: Option<LehmerCode>,
 }
 
 impl<'a> Ranked<'a> {
-    /// `None` if there is no ranking, or making it could take more than `room` bytes.
-    pub fn new(machine: &'a Machine, room: usize) -> Option<Self> {
+    /// The steps of `machines[cost]` have that cost. Those that `ranking` has no number for are left out.
+    pub fn new(machines: &'a [Machine], ranking: Ranking) -> Self {
+        let machines = machines.iter().enumerate();
+        Self {
+            machines: machines.filter(|own| own.1.moves() > 0).collect(),
+            unranker: Unranker::new(ranking),
+            lehmer: None,
+        }
+    }
+
+    /// All the positions of `machine`, with steps that cost 1. `None` if there is no ranking, or
+    /// making it could take more than `room` bytes.
+    pub fn whole(machine: &'a Machine, room: usize) -> Option<Self> {
         let (vars, census) = (
             Vec::from_iter(0..machine.model().domains.len()),
             machine.census(),
@@ -32,29 +44,65 @@ impl<'a> Ranked<'a> {
         let unranker = Unranker::new(Ranking::new(machine, &vars, &census)?);
         Some(Self {
             lehmer: LehmerCode::new(machine, &unranker.ranking),
-            machine,
+            machines: vec![(1, machine)],
             unranker,
         })
     }
 
-    pub fn size(&self) -> u64 {
-        self.unranker.ranking.size()
-    }
-
     pub fn start(&self) -> u64 {
         let mut ranks = Vec::new();
-        (self.unranker.ranking).rank_all(self.machine.start(), &mut ranks);
+        (self.unranker.ranking).rank_all(self.machines[0].1.start(), &mut ranks);
         ranks[0]
     }
 
-    /// Marks in `next` the successors of `fresh`: words of bits, each after its index.
-    pub fn expand(
+    /// Marks in `array` each of `keys` that is not `seen`. `ranks` is scratch space.
+    pub fn mark_all(&self, keys: &[u64], array: &BitArray, seen: &BitArray, ranks: &mut Vec<u64>) {
+        match &self.lehmer {
+            Some(lehmer) => lehmer.rank_all(keys, ranks),
+            None => self.unranker.ranking.rank_all(keys, ranks),
+        }
+        for &rank in &*ranks {
+            prefetch(&array[(rank / 64) as usize]);
+            prefetch(&seen[(rank / 64) as usize]);
+        }
+        // Most are marked already. Sifting those out takes no branch and no lock.
+        let (size, mut unmarked) = (self.size(), 0);
+        for index in 0..ranks.len() {
+            let rank = ranks[index];
+            ranks[unmarked] = rank;
+            let word = array[(rank / 64) as usize].load(Relaxed)
+                | seen[(rank / 64) as usize].load(Relaxed);
+            unmarked += (!word >> (rank % 64)) as usize & usize::from(rank < size);
+        }
+        ranks[..unmarked].iter().for_each(|&rank| mark(array, rank));
+    }
+}
+
+impl Numbered for Ranked<'_> {
+    fn size(&self) -> u64 {
+        self.unranker.ranking.size()
+    }
+
+    fn dearest_step(&self) -> usize {
+        self.machines.last().map_or(0, |own| own.0)
+    }
+
+    fn has_free_steps(&self) -> bool {
+        self.machines.iter().any(|own| own.0 == 0)
+    }
+
+    fn expand(
         &self,
-        fresh: &[(u64, u64)],
-        next: &[AtomicU64],
+        fresh: &Words,
+        seen: &BitArray,
+        ahead: &[Vec<AtomicU64>],
         budget: &Budget,
     ) -> Result<(), Halt> {
-        let (mut expander, mut batch) = (self.machine.expander(budget), Batch::default());
+        let expanders = self
+            .machines
+            .iter()
+            .map(|own| (own.0, own.1.expander(budget)));
+        let (mut expanders, mut batch) = (Vec::from_iter(expanders), Batch::default());
         let (mut keys, mut ranks) = (Vec::new(), Vec::new());
         let mut words = fresh.iter().peekable();
         while words.peek().is_some() {
@@ -70,22 +118,10 @@ impl<'a> Ranked<'a> {
                 #[inline(always)]
                 || self.unranker.unrank_all(ranks.iter().copied(), &mut keys),
             );
-            expander.expand(&keys, false, &mut batch)?;
-            match &self.lehmer {
-                Some(lehmer) => lehmer.rank_all(&batch.keys, &mut ranks),
-                None => self.unranker.ranking.rank_all(&batch.keys, &mut ranks),
+            for (cost, expander) in &mut expanders {
+                expander.expand(&keys, false, &mut batch)?;
+                self.mark_all(&batch.keys, &ahead[*cost], seen, &mut ranks);
             }
-            for &rank in &ranks {
-                prefetch(&next[(rank / 64) as usize]);
-            }
-            // Most are marked already. Sifting those out takes no branch and no lock.
-            let mut unmarked = 0;
-            for index in 0..ranks.len() {
-                let rank = ranks[index];
-                ranks[unmarked] = rank;
-                unmarked += (!next[(rank / 64) as usize].load(Relaxed) >> (rank % 64) & 1) as usize;
-            }
-            ranks[..unmarked].iter().for_each(|&rank| mark(next, rank));
         }
         Ok(())
     }

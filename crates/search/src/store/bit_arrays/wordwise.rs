@@ -3,9 +3,11 @@
 //! A key's low six bits choose a bit of a word, and its other bits the word. A rule then picks
 //! bits with a mask, rotates them, and lands them in one other word.
 
-use crate::Limit;
+use super::{BitArray, Numbered, Words};
 use crate::budget::{Budget, Reservation};
+use crate::cpu::accelerated;
 use crate::task::{BLOCK, Block, Field, Layout, Machine, Patch, blocks};
+use crate::{Halt, Limit};
 use fewest_model::{Condition, Test, VarId};
 use smallvec::SmallVec;
 use std::collections::BTreeMap;
@@ -118,16 +120,17 @@ impl Wordwise {
         }))
     }
 
-    pub fn size(&self) -> u64 {
-        1 << self.layout.bits()
-    }
-
     pub fn start(&self) -> u64 {
         self.start
     }
 
     /// Marks in `array` every position that passes the tests of `goal` on its variables.
-    pub fn mark_all(&self, goal: &Condition, array: &[AtomicU64]) {
+    pub fn mark_all(
+        &self,
+        goal: &Condition,
+        array: &BitArray,
+        budget: &Budget,
+    ) -> Result<(), Limit> {
         let layout = &self.layout;
         let passes = |key: u64, is_low: bool| {
             goal.tests().iter().all(|test| {
@@ -139,11 +142,13 @@ impl Wordwise {
         };
         let bits = (0..self.size().min(64))
             .fold(0, |bits, bit| bits | u64::from(passes(bit, true)) << bit);
-        for (word, index) in array.iter().zip(0..) {
+        for (word, index) in array.iter().zip(0..self.size().div_ceil(64)) {
+            budget.check_now_and_then(index as usize)?;
             if passes(index << LOW_BITS, false) {
                 word.fetch_or(bits, Relaxed);
             }
         }
+        Ok(())
     }
 
     /// From keys that are laid out as `other` to its own numbers.
@@ -168,7 +173,7 @@ impl Wordwise {
 
     /// Marks in `next` the successors of the positions in `words`, each given with its index.
     #[inline(always)]
-    pub fn expand(&self, words: &[(u64, u64)], next: &[AtomicU64]) {
+    fn mark_successors(&self, words: &Words, next: &BitArray) {
         for &(index, bits) in words {
             let key = index << LOW_BITS;
             next[index as usize].fetch_or(rotated(&self.within, bits), Relaxed);
@@ -186,6 +191,26 @@ impl Wordwise {
                 }
             }
         }
+    }
+}
+
+impl Numbered for Wordwise {
+    fn size(&self) -> u64 {
+        1 << self.layout.bits()
+    }
+
+    fn expand(
+        &self,
+        fresh: &Words,
+        _: &BitArray,
+        ahead: &[Vec<AtomicU64>],
+        _: &Budget,
+    ) -> Result<(), Halt> {
+        accelerated(
+            #[inline(always)]
+            || self.mark_successors(fresh, &ahead[1]),
+        );
+        Ok(())
     }
 }
 

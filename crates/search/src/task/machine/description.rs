@@ -6,6 +6,18 @@ use super::layout::Field;
 #[derive(Default)]
 pub struct Description(pub Vec<u8>);
 
+/// What is hashed into it is kept whole. Those bytes may differ between builds, so they can name a
+/// cached table but must never reach a work folder.
+impl std::hash::Hasher for Description {
+    fn write(&mut self, bytes: &[u8]) {
+        self.0.extend(bytes);
+    }
+
+    fn finish(&self) -> u64 {
+        self.0.len() as u64
+    }
+}
+
 impl Description {
     pub(crate) fn count(&mut self, count: usize) {
         self.0.extend((count as u64).to_le_bytes());
