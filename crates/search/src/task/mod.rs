@@ -35,6 +35,7 @@ pub(crate) use pieces::{Backward, Cell, CellSet, Kind, PieceLists, Pieces, Push,
 pub(crate) use premises::{Pool, Premises};
 pub(crate) use stacks::Stacks;
 pub(crate) use state_space::{Encoding, Generator, PackedSpace, Positions, StateSpace};
+pub(crate) use symmetry::{Edge, Graph, Label};
 pub use symmetry::{Keep, Symmetry};
 
 use crate::budget::Budget;

@@ -10,11 +10,11 @@ use crate::task::{BitSet, MAX_COST, PermutationTask, members, set_of};
 use crate::tuning;
 
 /// For each cell, how closely it is tied to each other cell, from 0 to [`CLOSEST`].
-pub(super) type Ties = Vec<Vec<u32>>;
+type Ties = Vec<Vec<u32>>;
 const CLOSEST: u32 = 1 << 12;
 
 /// Of the permutations that move either of two cells, the share that move both.
-pub(super) fn ties(task: &PermutationTask) -> Ties {
+fn ties(task: &PermutationTask) -> Ties {
     let count = task.piece_set.len();
     let mut both = vec![vec![0; count]; count];
     for permutation in &task.permutations {
@@ -37,8 +37,8 @@ pub(super) struct PatternChooser<'a> {
 }
 
 impl<'a> PatternChooser<'a> {
-    pub fn new(task: &'a PermutationTask, ties: &Ties) -> Self {
-        let piece_set = &task.piece_set;
+    pub fn new(task: &'a PermutationTask) -> Self {
+        let (piece_set, ties) = (&task.piece_set, ties(task));
         let mut homes: Vec<Option<usize>> = vec![None; piece_set.len()];
         for (cell, &pieces) in task.goals[0].pieces.iter().enumerate() {
             let mut homeless = members(pieces).filter(|&piece| homes[piece].is_none());

@@ -3,7 +3,7 @@
 //! All searches with equal tables share a schedule, and their work counts together.
 
 use super::max_heuristic::{MaxHeuristic, PatternDatabase};
-use super::patterns::{PatternChooser, ties};
+use super::patterns::PatternChooser;
 use super::symmetric_lookups::{self, SymmetricLookup};
 use super::table::{CostPartition, Pattern};
 use crate::budget::Work;
@@ -63,10 +63,7 @@ type Tables = Vec<Arc<PatternDatabase>>;
 
 impl Schedule {
     fn new(task: &PermutationTask, description: Vec<u8>) -> Self {
-        let (views, chooser) = (
-            symmetric_lookups::find(task, &ties(task)),
-            PatternChooser::new(task, &ties(task)),
-        );
+        let (views, chooser) = (symmetric_lookups::find(task), PatternChooser::new(task));
         let mut stages: Vec<Stage> = Vec::new();
         for power in (tuning::SMALLEST_TABLE_BITS..=tuning::LARGEST_TABLE_BITS).step_by(2) {
             let patterns = chooser.patterns(1 << power, &views);

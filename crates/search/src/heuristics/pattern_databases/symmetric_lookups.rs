@@ -2,17 +2,14 @@
 //! so each symmetry makes one table give another estimate.
 //!
 //! These are symmetries of the relaxed moves that tables see, so there may be more than the task
-//! has. On at most 64 cells, plain backtracking finds them sooner than a graph could be built.
+//! has. They are the automorphisms of a [`Graph`] whose leaves are the cells and the kinds of piece.
 
-use super::patterns::Ties;
-use crate::task::{BitSet, MAX_CELLS, Permutation, PermutationTask, index, members, set_of};
-use std::collections::HashSet;
+use crate::task::{BitSet, Edge, Graph, Label, MAX_CELLS, PermutationTask, members, set_of};
 
 const MAX_VIEWS: usize = 48;
-/// Cells tried, and permutations compared, before the search for views gives up.
-const MAX_WORK: usize = 100_000;
+/// In edges visited: a few milliseconds.
+const MAX_WORK: usize = 4_000_000;
 
-#[derive(Clone)]
 pub(super) struct SymmetricLookup {
     /// The image of each cell.
     pub cells: [u8; MAX_CELLS],
@@ -31,122 +28,107 @@ impl SymmetricLookup {
     pub fn watched(&self, group: BitSet) -> BitSet {
         set_of(members(group).map(|piece| self.original(piece)))
     }
-
-    fn image(&self, pieces: BitSet) -> BitSet {
-        set_of(members(pieces).map(|piece| self.pieces[piece]))
-    }
-
-    /// The image of a set of pieces for each cell.
-    fn image_by_cell(&self, sets: &[BitSet]) -> Vec<BitSet> {
-        let mut images = vec![0; sets.len()];
-        for (cell, &pieces) in self.cells.iter().zip(sets) {
-            images[index(*cell)] = self.image(pieces);
-        }
-        images
-    }
-
-    /// Without the conditions that tables ignore.
-    fn image_of_permutation(&self, permutation: &Permutation) -> Permutation {
-        let cell = |cell: u8| self.cells[index(cell)];
-        let mut image = Permutation {
-            cost: permutation.cost,
-            sends: (permutation.sends.iter().map(|s| (cell(s.0), cell(s.1)))).collect(),
-            tests: (permutation
-                .tests
-                .iter()
-                .map(|t| (cell(t.0), self.image(t.1))))
-            .collect(),
-            when: Vec::new(),
-        };
-        image.sends.sort_unstable();
-        image.tests.sort_unstable();
-        image
-    }
 }
 
-/// The identity, then some other symmetries.
-pub(super) fn find(task: &PermutationTask, ties: &Ties) -> Vec<SymmetricLookup> {
-    let identity = SymmetricLookup {
-        cells: std::array::from_fn(|cell| cell as u8),
-        pieces: (0..task.piece_set.len()).collect(),
-    };
-    let mut finder = Finder {
-        task,
-        ties,
-        permutations: (task
-            .permutations
+/// The identity, then some other symmetries that keep the first goal.
+pub(super) fn find(task: &PermutationTask) -> Vec<SymmetricLookup> {
+    let mut kinds = task.piece_set.twins.clone();
+    kinds.dedup();
+    let count = task.piece_set.len();
+    let view = |images: Vec<u32>| {
+        let image = |cell: usize| {
+            if cell < count {
+                images[cell] as u8
+            } else {
+                cell as u8
+            }
+        };
+        let kinds = images[count..]
             .iter()
-            .map(|s| identity.image_of_permutation(s)))
-        .collect(),
-        views: vec![identity],
-        work_left: MAX_WORK,
+            .map(|&leaf| kinds[leaf as usize - count]);
+        SymmetricLookup {
+            cells: std::array::from_fn(image),
+            pieces: kinds.flat_map(members).collect(),
+        }
     };
-    finder.extend(&mut Vec::new());
-    finder.views
+    let symmetries = graph(task, &kinds).symmetries(MAX_VIEWS, MAX_WORK);
+    symmetries.into_iter().map(view).collect()
 }
 
-struct Finder<'a> {
-    task: &'a PermutationTask,
-    ties: &'a Ties,
-    permutations: HashSet<Permutation>,
-    views: Vec<SymmetricLookup>,
-    work_left: usize,
-}
-
-impl Finder<'_> {
-    /// Tries every way to go on from the images of the first cells. `None` when it is time to stop.
-    fn extend(&mut self, images: &mut Vec<usize>) -> Option<()> {
-        let (cell, count) = (images.len(), self.task.piece_set.len());
-        if cell == count {
-            self.work_left = self.work_left.checked_sub(4 * count)?;
-            let is_new = images
-                .iter()
-                .enumerate()
-                .any(|(cell, &image)| cell != image);
-            self.views.extend(self.view(images).filter(|_| is_new));
-            return (self.views.len() < MAX_VIEWS).then_some(());
-        }
-        let goal = &self.task.goals[0].pieces;
-        let taken = set_of(images.iter().copied());
-        for image in members(set_of(0..count) & !taken) {
-            self.work_left = self.work_left.checked_sub(1)?;
-            let keeps = |(other, &seen): (usize, &usize)| {
-                self.ties[cell][other] == self.ties[image][seen]
-                    && (goal[cell] == goal[other]) == (goal[image] == goal[seen])
-            };
-            let is_fixed = self.ties[cell][cell] == 0;
-            if (!is_fixed || image == cell) && images.iter().enumerate().all(keeps) {
-                images.push(image);
-                self.extend(images)?;
-                images.pop();
-            }
-        }
-        Some(())
+/// All that tables know of `task`. Its leaves are the cells, and then the `kinds`: sets of twins.
+fn graph(task: &PermutationTask, kinds: &[BitSet]) -> Graph {
+    let count = task.piece_set.len();
+    let mut graph = Graph::new(count + kinds.len(), count + kinds.len());
+    let leaves = || kinds.iter().zip(count as u32..);
+    let holds = |graph: &mut Graph, cell: u32, pieces: BitSet| {
+        let allowed = leaves()
+            .filter(|kind| kind.0 & pieces != 0)
+            .map(|kind| (1, kind.1));
+        (
+            0,
+            graph.node(Label::OneOf, allowed.chain([(0, cell)]).collect()),
+        )
+    };
+    // Each sort of thing has its own role in the root.
+    let mut top: Vec<Edge> = Vec::new();
+    let goals = task.goals.iter().map(|goal| &goal.pieces);
+    for (sets, role) in [&task.piece_set.visitors].into_iter().chain(goals).zip(0..) {
+        let cells = (0..)
+            .zip(sets)
+            .map(|(cell, &set)| holds(&mut graph, cell, set))
+            .collect();
+        top.push((role.min(2), graph.node(Label::Position, cells)));
     }
-
-    /// The view that takes cells to `images` and the first goal to itself, if that is a symmetry.
-    fn view(&self, images: &[usize]) -> Option<SymmetricLookup> {
-        let (task, mut view) = (self.task, self.views[0].clone());
-        let (piece_set, goal) = (&task.piece_set, &task.goals[0].pieces);
-        for (cell, &image) in images.iter().enumerate() {
-            view.cells[cell] = image as u8;
-            if piece_set.kind(goal[cell]).is_some() {
-                let pairs = members(goal[cell]).zip(members(goal[image]));
-                pairs.for_each(|(piece, image)| view.pieces[piece] = image);
-            }
+    let mut moved: BitSet = 0;
+    for permutation in &task.permutations {
+        let tests = permutation.tests.iter();
+        let mut parts = Vec::from_iter(tests.map(|test| holds(&mut graph, test.0.into(), test.1)));
+        for &(from, to) in &permutation.sends {
+            parts.push((
+                1,
+                graph.node(Label::Pair, vec![(0, from.into()), (1, to.into())]),
+            ));
+            moved |= 1 << from;
         }
-        let everything = set_of(0..piece_set.len());
-        let keeps_twins = |(piece, &twins): (usize, &BitSet)| {
-            view.image(twins) == piece_set.twins[view.pieces[piece]]
+        top.push((
+            3,
+            graph.node(Label::Integer(permutation.cost.into()), parts),
+        ));
+    }
+    // Exchanging cells that no move changes, or pieces that have no home, would show nothing new.
+    let mut fixed = Vec::from_iter(members(set_of(0..count) & !moved).map(|cell| cell as u32));
+    for (&kind, leaf) in leaves() {
+        let label = Label::Census(
+            members(kind).count(),
+            (kind & task.blanks != 0).then_some(0),
+        );
+        top.push((4, graph.node(label, vec![(0, leaf)])));
+        fixed.extend((!task.goals[0].pieces.contains(&kind)).then_some(leaf));
+    }
+    top.extend((5..).zip(fixed));
+    top.sort_unstable();
+    top.dedup();
+    graph.node(Label::Root, top);
+    graph
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::samples::{cells, shift, task};
+
+    #[test]
+    fn a_row_of_tiles_has_a_mirror_only_if_its_gap_ends_in_the_middle() {
+        let views = |goal: [u32; 5]| {
+            let mut model = cells(5, &goal, &goal);
+            for cell in 1..5 {
+                let both_ways = [shift(&model, cell - 1, cell), shift(&model, cell, cell - 1)];
+                model.moves.extend(both_ways);
+            }
+            let views = find(task(&model).permutations().unwrap());
+            Vec::from_iter(views.iter().map(|view| (view.cells[0], view.original(0))))
         };
-        let is_goal = |image: Vec<BitSet>| task.goals.iter().any(|goal| goal.pieces == image);
-        let holds = view.image(everything) == everything
-            && view.image(task.blanks) == task.blanks
-            && piece_set.twins.iter().enumerate().all(keeps_twins)
-            && view.image_by_cell(&piece_set.visitors) == piece_set.visitors
-            && (task.goals.iter()).all(|goal| is_goal(view.image_by_cell(&goal.pieces)))
-            && (task.permutations.iter())
-                .all(|s| self.permutations.contains(&view.image_of_permutation(s)));
-        holds.then_some(view)
+        assert_eq!(views([1, 2, 0, 3, 4]), [(0, 0), (4, 4)]);
+        assert_eq!(views([1, 0, 2, 3, 4]), [(0, 0)]);
     }
 }

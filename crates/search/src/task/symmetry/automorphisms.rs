@@ -1,19 +1,99 @@
-//! Generators of a graph's automorphism group, by colour refinement and backtracking.
+//! The one symmetry finder: generators of a graph's automorphism group, by colour refinement and
+//! backtracking (McKay 1981). It keeps a few hundred bytes for each vertex, and nothing for a position.
 //!
 //! Colours are hashes and only guide the search; every generator is checked exactly.
 
-use super::graph::{Graph, Vertex};
+use super::graph::Label;
 use crate::Limit;
 use crate::budget::Budget;
 use crate::key::hash;
 use crate::task::DisjointSets;
 use foldhash::HashMap;
 
+pub(crate) type Vertex = u32;
+/// A child's role in its parent, and the child.
+pub(crate) type Edge = (u32, Vertex);
+
+/// Leaves, and labelled nodes above them. Equal nodes are stored once, and the root comes last.
+pub(crate) struct Graph {
+    /// How many of the first leaves a symmetry is wanted for. The others only follow those.
+    points: usize,
+    leaves: usize,
+    /// Children come before their parents.
+    nodes: Vec<(Label, Vec<Edge>)>,
+    known: HashMap<(Label, Vec<Edge>), Vertex>,
+    edges: usize,
+}
+
+impl Graph {
+    pub fn new(points: usize, leaves: usize) -> Self {
+        Self {
+            points,
+            leaves,
+            nodes: Vec::new(),
+            known: HashMap::default(),
+            edges: 0,
+        }
+    }
+
+    /// Its vertices and its edges.
+    pub fn size(&self) -> (usize, usize) {
+        (self.leaves + self.nodes.len(), self.edges)
+    }
+
+    pub fn node(&mut self, label: Label, mut children: Vec<Edge>) -> Vertex {
+        children.sort_unstable();
+        let fresh = self.size().0 as Vertex;
+        *self
+            .known
+            .entry((label, children))
+            .or_insert_with_key(|node| {
+                self.edges += node.1.len();
+                self.nodes.push(node.clone());
+                fresh
+            })
+    }
+
+    /// A group of at most `max` automorphisms, the identity first. `work` edges may be visited.
+    pub fn symmetries(&self, max: usize, work: usize) -> Vec<Vec<Vertex>> {
+        let found = generators(self, work, &Budget::default()).map(|all| all.found);
+        super::group::elements(&found.unwrap_or_default(), self.points, max).0
+    }
+
+    /// Whether sending each leaf `v` to `images[v]` leaves the graph as it is. This is exact.
+    fn is_automorphism(&self, images: &[Vertex]) -> bool {
+        let mut images = images.to_vec();
+        let mut wanted = (Label::Root, Vec::new());
+        for (label, children) in &self.nodes {
+            if children
+                .iter()
+                .all(|&(_, child)| images[child as usize] == child)
+            {
+                images.push(images.len() as Vertex);
+                continue;
+            }
+            wanted.0 = *label;
+            wanted.1.clear();
+            wanted.1.extend(
+                children
+                    .iter()
+                    .map(|&(role, child)| (role, images[child as usize])),
+            );
+            wanted.1.sort_unstable();
+            match self.known.get(&wanted) {
+                Some(&image) => images.push(image),
+                None => return false,
+            }
+        }
+        true
+    }
+}
+
 /// A colour for each leaf.
 type Colours = Vec<u64>;
 
 pub(super) struct Generators {
-    /// Each gives the image of every fact.
+    /// Each gives the image of every point.
     pub found: Vec<Vec<Vertex>>,
     /// Whether they generate the whole group.
     pub complete: bool,
@@ -77,19 +157,20 @@ fn leaves_coloured(colours: &[u64], colour: u64) -> Vec<usize> {
 impl Search<'_> {
     /// Here and below, `None` means that the work or the time ran out.
     fn run(&mut self) -> Option<()> {
-        let (facts, leaves) = (self.graph.facts.len(), self.graph.leaves);
-        let mut colours = self.refine((0..leaves).map(|leaf| u64::from(leaf < facts)).collect())?;
+        let (points, leaves) = (self.graph.points, self.graph.leaves);
+        let mut colours =
+            self.refine((0..leaves).map(|leaf| u64::from(leaf < points)).collect())?;
         loop {
             let order = sorted(&colours);
             let shared = |colour: u64| {
                 order.get(order.partition_point(|&c| c < colour) + 1) == Some(&colour)
             };
-            let leaf = (0..facts).find(|&leaf| shared(colours[leaf]));
+            let leaf = (0..points).find(|&leaf| shared(colours[leaf]));
             self.path.push((colours.clone(), leaf));
             let Some(leaf) = leaf else { break };
             colours = self.single_out(colours, leaf)?;
         }
-        let mut orbits = DisjointSets::new(facts);
+        let mut orbits = DisjointSets::new(points);
         for level in (0..self.path.len()).rev() {
             let (colours, Some(leaf)) = self.path[level].clone() else {
                 continue;
@@ -100,8 +181,8 @@ impl Search<'_> {
                 }
                 let theirs = self.single_out(colours.clone(), other)?;
                 if let Some(mut images) = self.match_up(level + 1, theirs)? {
-                    images.truncate(facts);
-                    (0..facts).for_each(|fact| orbits.join(fact, images[fact] as usize));
+                    images.truncate(points);
+                    (0..points).for_each(|point| orbits.join(point, images[point] as usize));
                     self.found.push(images);
                 }
             }

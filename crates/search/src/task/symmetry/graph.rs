@@ -4,23 +4,20 @@
 //! (variables, rules, expressions, the start, the goal) is a node above, stored once.
 
 use super::Keep;
+use super::automorphisms::{Edge, Graph, Vertex};
 use crate::Limit;
 use crate::budget::{Budget, Reservation};
 use crate::task::{Ground, Machine, Pool, Rule, Write};
 use fewest_model::{Arithmetic, Comparison, Condition, Expr, Op, Value, ValueSet, VarId};
-use foldhash::HashMap;
 
 /// In the list, in the index, and in the colourings that the search keeps.
 const BYTES_PER_NODE: usize = 256;
 /// A small graph is part of the process around the search, so that the least memory still finds it.
 const UNRESERVED_BYTES: usize = 2 << 20;
 
-pub(super) type Vertex = u32;
-/// A child, and its role in its parent.
-pub(super) type Edge = (u32, Vertex);
-
+/// What a node of the graph stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Label {
+pub(crate) enum Label {
     Root,
     Variable,
     /// A variable too large for facts. It never moves.
@@ -55,19 +52,14 @@ pub(super) enum Label {
     Fail,
 }
 
-pub(super) struct Graph {
-    /// The first leaves.
+/// The graph of a machine, and what its first leaves stand for.
+pub(super) struct RuleGraph {
+    pub graph: Graph,
     pub facts: Vec<(VarId, Value)>,
-    /// Facts, then run keys.
-    pub leaves: usize,
-    /// Children come before their parents, and the root is last.
-    pub nodes: Vec<(Label, Vec<Edge>)>,
-    known: HashMap<(Label, Vec<Edge>), Vertex>,
-    pub edges: usize,
     memory: Reservation,
 }
 
-impl Graph {
+impl RuleGraph {
     /// With `other_end`, that position and the start may change places.
     /// `None` if it would have more than `max_edges` edges.
     pub fn new(
@@ -93,52 +85,20 @@ impl Graph {
             .iter()
             .flat_map(|rule| rule.continues.iter().chain(&rule.ends));
         let leaves = facts.len() + keys.max().map_or(0, |&key| key as usize + 1);
-        let graph = Self {
-            facts,
-            leaves,
-            nodes: Vec::new(),
-            known: HashMap::default(),
-            edges: 0,
-            memory: budget.empty_reservation(),
-        };
         let mut builder = Builder {
             machine,
-            graph,
+            own: Self {
+                graph: Graph::new(facts.len(), leaves),
+                facts,
+                memory: budget.empty_reservation(),
+            },
             first_fact,
             work_left: max_edges,
             budget,
             limit: None,
         };
         let built = builder.whole(keep, start, other_end, pools);
-        builder.limit.map_or(Ok(built.map(|_| builder.graph)), Err)
-    }
-
-    /// Whether sending each leaf `v` to `images[v]` leaves the graph as it is. This is exact.
-    pub fn is_automorphism(&self, images: &[Vertex]) -> bool {
-        let mut images = images.to_vec();
-        let mut wanted = (Label::Root, Vec::new());
-        for (label, children) in &self.nodes {
-            if children
-                .iter()
-                .all(|&(_, child)| images[child as usize] == child)
-            {
-                images.push(images.len() as Vertex);
-                continue;
-            }
-            wanted.0 = *label;
-            wanted.1.clear();
-            wanted.1.extend(
-                children
-                    .iter()
-                    .map(|&(role, child)| (role, images[child as usize])),
-            );
-            wanted.1.sort_unstable();
-            match self.known.get(&wanted) {
-                Some(&image) => images.push(image),
-                None => return false,
-            }
-        }
-        true
+        builder.limit.map_or(Ok(built.map(|_| builder.own)), Err)
     }
 }
 
@@ -148,7 +108,7 @@ fn has_facts(machine: &Machine, var: VarId) -> bool {
 
 struct Builder<'a> {
     machine: &'a Ground<'a>,
-    graph: Graph,
+    own: RuleGraph,
     first_fact: Vec<usize>,
     work_left: usize,
     budget: &'a Budget,
@@ -210,36 +170,21 @@ impl Builder<'_> {
         )
     }
 
-    fn node(&mut self, label: Label, mut children: Vec<Edge>) -> Option<Vertex> {
+    fn node(&mut self, label: Label, children: Vec<Edge>) -> Option<Vertex> {
         let before = self.work_left;
         self.work_left = before.checked_sub(1 + children.len())?;
         if before / 4096 != self.work_left / 4096 {
-            let Graph {
-                leaves,
-                nodes,
-                edges,
-                memory,
-                ..
-            } = &mut self.graph;
-            let bytes = (*leaves + nodes.len()) * BYTES_PER_NODE + *edges * 3 * size_of::<Edge>();
-            self.limit = memory
+            let (vertices, edges) = self.own.graph.size();
+            let bytes = vertices * BYTES_PER_NODE + edges * 3 * size_of::<Edge>();
+            self.limit = self
+                .own
+                .memory
                 .resize(bytes.saturating_sub(UNRESERVED_BYTES))
                 .and_then(|()| self.budget.check())
                 .err();
             self.limit.is_none().then_some(())?;
         }
-        children.sort_unstable();
-        let graph = &mut self.graph;
-        let fresh = (graph.leaves + graph.nodes.len()) as Vertex;
-        let vertex = graph
-            .known
-            .entry((label, children))
-            .or_insert_with_key(|node| {
-                graph.edges += node.1.len();
-                graph.nodes.push(node.clone());
-                fresh
-            });
-        Some(*vertex)
+        Some(self.own.graph.node(label, children))
     }
 
     fn ordered(&mut self, label: Label, children: &[Vertex]) -> Option<Vertex> {
@@ -247,7 +192,7 @@ impl Builder<'_> {
     }
 
     fn facts_in(&self, var: VarId, values: &ValueSet) -> Vec<Edge> {
-        let facts = self.graph.facts.iter().zip(0..).skip(self.first_fact[var]);
+        let facts = self.own.facts.iter().zip(0..).skip(self.first_fact[var]);
         let own = facts.take_while(|(fact, _)| fact.0 == var);
         own.filter(|(fact, _)| values.contains(fact.1))
             .map(|(_, vertex)| (0, vertex))
@@ -339,7 +284,7 @@ impl Builder<'_> {
         if action.cost.as_const() != Some(1) {
             parts.push((2, self.expr(&action.cost)?));
         }
-        let first_key = self.graph.facts.len() as Vertex;
+        let first_key = self.own.facts.len() as Vertex;
         parts.extend(rule.continues.iter().map(|key| (3, first_key + key)));
         parts.extend(rule.ends.map(|key| (4, first_key + key)));
         self.node(

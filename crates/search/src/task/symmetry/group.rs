@@ -1,6 +1,6 @@
 //! From generators to a group that a search can use: its elements, or rows to sort.
 
-use super::graph::Vertex;
+use super::automorphisms::Vertex;
 use crate::task::Layout;
 use fewest_model::{Value, VarId};
 use std::collections::{BTreeMap, BTreeSet};

@@ -1,6 +1,6 @@
 //! The images of a key under a short list of symmetries, all at once, by table lookup.
 
-use super::graph::Vertex;
+use super::automorphisms::Vertex;
 use crate::Limit;
 use crate::budget::Reservation;
 use crate::cpu::accelerated;

@@ -5,12 +5,15 @@ mod graph;
 mod group;
 mod images;
 
+pub(crate) use automorphisms::{Edge, Graph};
+pub(crate) use graph::Label;
+
 use crate::answer::Solution;
 use crate::budget::{Budget, Reservation, Work};
 use crate::key::same;
 use crate::task::{Description, Machine, Pool, Rows, Twins};
 use crate::{Halt, Limit};
-use graph::Graph;
+use graph::RuleGraph;
 use images::Images;
 use num_bigint::BigUint;
 use std::sync::Arc;
@@ -82,12 +85,13 @@ impl Symmetry {
             return Ok(symmetry);
         };
         let layout = &machine.layout;
-        let Some(graph) = Graph::new(machine, keep, start, goal, pools, MAX_GRAPH_EDGES, budget)?
+        let Some(rules) =
+            RuleGraph::new(machine, keep, start, goal, pools, MAX_GRAPH_EDGES, budget)?
         else {
             return Ok(symmetry);
         };
-        let generators = automorphisms::generators(&graph, MAX_WORK, budget)?;
-        let facts = &graph.facts;
+        let generators = automorphisms::generators(&rules.graph, MAX_WORK, budget)?;
+        let facts = &rules.facts;
         let start = machine.unpack(start);
         let in_start = |fact: usize| start[facts[fact].0] == facts[fact].1;
         let keeps_ends = |images: &Vec<u32>| {
