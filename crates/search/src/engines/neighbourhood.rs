@@ -47,10 +47,13 @@ impl Neighbourhood<'_> {
             (self.problem.context, self.problem.machine(), &*self.space);
         // Only pushes often lead to dead ends, and an estimate costs more than a position.
         let has_walker = self.problem.has_walker()?;
-        let (words, mut targets) = (space.words(), Vec::new());
+        let words = space.words();
         let (mut keys, mut edges) = (KeySet::new(words, context)?, Edges::new(false, context)?);
         for position in &best.path {
-            keys.insert_all(&space.key(&machine.pack(position), context), &mut targets)?;
+            keys.insert_all(
+                &space.key(&machine.pack(position), context),
+                &mut Vec::new(),
+            )?;
         }
         // Each step of the solution itself must be in the graph.
         let seeds = keys.len();
@@ -89,9 +92,7 @@ impl Neighbourhood<'_> {
                 let (sources, batch, work) = expansion?;
                 self.standing.work +=
                     work + batch.costs.len() as Work * tuning::WORK_PER_GRAPH_STEP;
-                targets.clear();
-                keys.insert_all(&batch.keys, &mut targets)?;
-                edges.add_batch(sources, &batch, &targets)?;
+                edges.add_batch(sources, &batch, &mut keys)?;
             }
         }
         Ok((keys, edges))

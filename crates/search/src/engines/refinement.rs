@@ -137,9 +137,8 @@ impl Refinement<'_> {
             KeySet::new(words, context)?,
             Edges::new(has_unit_costs, context)?,
         );
-        let (mut expander, mut batch, mut targets) =
-            (machine.expander(context), Batch::default(), Vec::new());
-        keys.insert_all(start, &mut targets)?;
+        let (mut expander, mut batch) = (machine.expander(context), Batch::default());
+        keys.insert_all(start, &mut Vec::new())?;
         while let sources @ [_, ..] = &keys.keys()[edges.closed_nodes() * words..] {
             context.check()?;
             let sources = sources[..sources.len().min(256 * words)].to_vec();
@@ -152,9 +151,7 @@ impl Refinement<'_> {
                     .for_each(|key| field.set(key, field.get(start)));
                 batch.retain(|index, _| corridor.find(nth(&coarse, words, index)).is_some());
             }
-            targets.clear();
-            keys.insert_all(&batch.keys, &mut targets)?;
-            edges.add_batch(sources.len() / words, &batch, &targets)?;
+            edges.add_batch(sources.len() / words, &batch, &mut keys)?;
         }
         self.standing.work += 20 * machine.size();
         Ok((keys, edges))

@@ -16,6 +16,8 @@ pub(crate) use budgeted::{BudgetedVec, grow};
 pub(crate) use codec::Codec;
 pub(crate) use graph::{Distance, Edges, Graph, Node, Rules, START};
 pub(crate) use key_set::KeySet;
-pub(crate) use ranking::{LehmerCode, MAX_GROUP, PlacementRanking, Places, Ranking, Unranker};
+pub(crate) use ranking::{
+    CHOOSE, LehmerCode, MAX_GROUP, PlacementRanking, Places, Ranking, Unranker,
+};
 pub(crate) use search_tree::{Arrival, Candidates, NO_PARENT, NodeId, SearchTree};
 pub(crate) use tally::{Tally, big};

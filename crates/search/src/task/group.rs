@@ -45,6 +45,7 @@ pub(crate) struct StabiliserChain {
     /// For each point `k`, and each `j` from there on: an element that fixes the points before `k`
     /// and brings `j` to it, if there is one.
     pub transversals: Vec<Vec<Option<Element>>>,
+    inverses: Vec<Vec<Option<Element>>>,
     /// For each point, those that no later level moves.
     pub settled_at: Vec<Vec<usize>>,
     pub work: Work,
@@ -190,17 +191,7 @@ impl PermutationGroup {
             products += 1;
             budget.check_now_and_then(products * 64)?;
             if is_generator {
-                let mut sifted = element.clone();
-                let is_member = (level..count).all(|level| {
-                    let from = usize::from(sifted[level]);
-                    products += usize::from(from != level);
-                    from == level
-                        || inverses[level][from]
-                            .as_ref()
-                            .map(|inverse| sifted = then(inverse, &sifted))
-                            .is_some()
-                });
-                if !is_member {
+                if !sifts(&inverses, level, &element, &mut products) {
                     budget.check()?;
                     pending.extend(
                         transversals[level]
@@ -237,6 +228,7 @@ impl PermutationGroup {
         }
         Ok(StabiliserChain {
             transversals,
+            inverses,
             settled_at,
             work: (products * (40 + count) / 16) as Work,
             _memory: memory,
@@ -244,17 +236,25 @@ impl PermutationGroup {
     }
 }
 
+/// Whether the levels from `first` on reduce `element` to the identity. It counts its `products`.
+fn sifts(
+    inverses: &[Vec<Option<Element>>],
+    first: usize,
+    element: &[u16],
+    products: &mut usize,
+) -> bool {
+    let mut rest = element.to_vec();
+    (first..rest.len()).all(|level| {
+        let from = usize::from(rest[level]);
+        *products += usize::from(from != level);
+        let undo = |inverse: &Element| rest = then(inverse, &rest);
+        from == level || inverses[level][from].as_ref().map(undo).is_some()
+    })
+}
+
 impl StabiliserChain {
     pub fn contains(&self, element: &[u16]) -> bool {
-        let mut rest = element.to_vec();
-        (0..rest.len()).all(|level| {
-            let from = usize::from(rest[level]);
-            from == level
-                || self.transversals[level][from]
-                    .as_ref()
-                    .map(|known| rest = then(&inverse(known), &rest))
-                    .is_some()
-        })
+        sifts(&self.inverses, 0, element, &mut 0)
     }
 
     pub fn order(&self) -> BigUint {

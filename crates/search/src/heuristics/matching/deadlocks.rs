@@ -3,7 +3,7 @@
 
 use crate::Limit;
 use crate::budget::{Budget, Reservation, Work};
-use crate::store::BudgetedVec;
+use crate::store::{BudgetedVec, CHOOSE};
 use crate::task::{Cell, CellSet, Pieces, Regions, Walker};
 use crate::tuning;
 use std::collections::BTreeMap;
@@ -47,26 +47,11 @@ fn has(set: &[u64], cell: Cell) -> bool {
     set[usize::from(cell) / 64] >> (cell % 64) & 1 == 1
 }
 
-/// `CHOOSE[k][n]` ways to choose `k + 1` of `n`.
-static CHOOSE: [[usize; 129]; MAX_GROUP] = {
-    let mut table = [[0; 129]; MAX_GROUP];
-    let mut n = 1;
-    while n <= 128 {
-        let mut k = 0;
-        while k < MAX_GROUP {
-            table[k][n] = table[k][n - 1] + if k == 0 { 1 } else { table[k - 1][n - 1] };
-            k += 1;
-        }
-        n += 1;
-    }
-    table
-};
-
 fn rank<'a>(group: impl IntoIterator<Item = &'a u8>) -> usize {
     group
         .into_iter()
-        .zip(&CHOOSE)
-        .map(|(&number, choose)| choose[usize::from(number)])
+        .zip(&CHOOSE[1..])
+        .map(|(&number, choose)| choose[usize::from(number)] as usize)
         .sum()
 }
 
@@ -125,13 +110,10 @@ impl<'a> Retrograde<'a> {
 
     /// How many groups have up to `size` pieces; `None` if that is too many pieces.
     pub fn groups_up_to(&self, size: usize) -> Option<u64> {
-        let counts = CHOOSE.get(..size).filter(|_| size < self.pieces.len())?;
-        Some(
-            counts
-                .iter()
-                .map(|choose| choose[self.live.len()] as u64)
-                .sum(),
-        )
+        let counts = CHOOSE[1..=MAX_GROUP]
+            .get(..size)
+            .filter(|_| size < self.pieces.len())?;
+        Some(counts.iter().map(|choose| choose[self.live.len()]).sum())
     }
 
     pub fn work(&self, groups: u64) -> Work {
@@ -191,7 +173,7 @@ impl<'a> Retrograde<'a> {
     fn solvable(&self, size: usize, budget: &Budget) -> Result<BudgetedVec<u64>, Limit> {
         let words = self.pieces.cells().div_ceil(64);
         let mut solvable =
-            BudgetedVec::filled(CHOOSE[size - 1][self.live.len()] * words, 0, budget)?;
+            BudgetedVec::filled(CHOOSE[size][self.live.len()] as usize * words, 0, budget)?;
         let (mut pending, mut memory, mut done) = (Vec::new(), budget.empty_reservation(), 0);
         let mut reach = |group: Group, walker: Cell, pending: &mut Vec<(Group, CellSet)>| {
             let known = &mut solvable[rank(&group[..size]) * words..][..words];

@@ -5,7 +5,7 @@
 use super::{Distance, Node};
 use crate::Limit;
 use crate::budget::Budget;
-use crate::store::BudgetedVec;
+use crate::store::{BudgetedVec, KeySet};
 use crate::task::Batch;
 use fewest_model::Cost;
 use std::cmp::Reverse;
@@ -46,13 +46,15 @@ impl Edges {
         self.first.push(end)
     }
 
-    /// Adds the steps of `batch`, which lead to `targets`, and closes its `sources` nodes.
+    /// Adds the steps of `batch`, and closes its `sources` nodes. New positions join `keys`.
     pub fn add_batch(
         &mut self,
         sources: usize,
         batch: &Batch,
-        targets: &[Node],
+        keys: &mut KeySet,
     ) -> Result<(), Limit> {
+        let mut targets = Vec::new();
+        keys.insert_all(&batch.keys, &mut targets)?;
         let mut steps = Vec::from_iter(
             (0..targets.len())
                 .map(|index| (batch.sources[index], targets[index], batch.costs[index])),

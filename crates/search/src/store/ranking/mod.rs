@@ -9,7 +9,7 @@ mod placements;
 mod unranker;
 
 pub(crate) use lehmer::LehmerCode;
-pub(crate) use placements::{MAX_GROUP, PlacementRanking, Places};
+pub(crate) use placements::{CHOOSE, MAX_GROUP, PlacementRanking, Places};
 pub(crate) use unranker::Unranker;
 
 use crate::key::{by_width, nth, width};

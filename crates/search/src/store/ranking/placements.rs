@@ -3,22 +3,24 @@
 //! [`super::Ranking`] reads what each variable holds; this reads where each piece is, which takes
 //! a step for each piece of the group and not for each cell.
 
-use crate::task::{BitSet, MAX_CELLS, PieceSet, members};
+use crate::task::{BitSet, PieceSet, members};
 
 pub(crate) const MAX_GROUP: usize = 32;
 
 /// A cell for each piece of a group, in the order of the pieces' numbers.
 pub(crate) type Places = [u8; MAX_GROUP];
 
-/// `CHOOSE[k][n]` ways to choose `k` of `n`.
-static CHOOSE: [[u64; MAX_CELLS + 1]; MAX_GROUP + 1] = {
-    let mut table = [[0; MAX_CELLS + 1]; MAX_GROUP + 1];
-    table[0] = [1; MAX_CELLS + 1];
+const MOST_TO_CHOOSE_FROM: usize = 128;
+
+/// `CHOOSE[k][n]` ways to choose `k` of `n`, or `u64::MAX` if there are more.
+pub(crate) static CHOOSE: [[u64; MOST_TO_CHOOSE_FROM + 1]; MAX_GROUP + 1] = {
+    let mut table = [[0u64; MOST_TO_CHOOSE_FROM + 1]; MAX_GROUP + 1];
+    table[0] = [1; MOST_TO_CHOOSE_FROM + 1];
     let mut k = 1;
     while k <= MAX_GROUP {
         let mut n = 1;
-        while n <= MAX_CELLS {
-            table[k][n] = table[k][n - 1] + table[k - 1][n - 1];
+        while n <= MOST_TO_CHOOSE_FROM {
+            table[k][n] = table[k][n - 1].saturating_add(table[k - 1][n - 1]);
             n += 1;
         }
         k += 1;
