@@ -531,3 +531,32 @@ fn lines_of_json_lists_are_the_moves_of_one_answer() {
         (&json!("unfinished"), &json!(2))
     );
 }
+
+#[test]
+fn a_row_that_contradicts_a_flag_is_not_scored() {
+    let sheet = "id,n,answer\na,3,A>B A>C B>C\nb,2,A>B A>C B>C\nc,,A>B A>C B>C\n";
+    let scored = |n| {
+        Folder::new().feed(
+            &format!("verify hanoi --set n={n} --answers - --json"),
+            sheet,
+        )
+    };
+    let run = scored("2").exits(2).prints("`n` differs");
+    assert_eq!(
+        run.column("outcome"),
+        json!(["error", "valid", "valid", "summary"])
+    );
+    assert_eq!(
+        scored("2..3").column("outcome"),
+        json!(["unfinished", "valid", "error", "summary"])
+    );
+}
+
+#[test]
+fn an_object_with_two_lists_of_moves_is_unreadable() {
+    let answer = r#"{"solution": "A>B A>C B>C", "moves": "A>C"}"#;
+    let row = marked(&format!(r#"{{"n": 2, "answer": {answer}}}"#));
+    assert_eq!(row.records()[0]["fault"], "unreadable");
+    let alone = fewest(&format!("verify hanoi --set n=2 '{answer}' --json"));
+    assert_eq!(alone.json()["fault"], "unreadable");
+}

@@ -70,6 +70,10 @@ impl Candidate {
                 .find(|it| !it.is_null())
                 .map(json_text);
             candidate.as_written = solution(record).contains_key("path");
+            // The reader decides whether these are two answers.
+            if !candidate.as_written && held[..2].iter().all(Option::is_some) {
+                candidate.text = Some(Value::from(record.clone()).to_string());
+            }
         }
         Ok(candidate)
     }

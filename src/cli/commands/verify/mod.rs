@@ -129,6 +129,38 @@ fn jobs(own: &Case, cases: &Cases) -> Vec<Job> {
     chosen.map(completed).collect()
 }
 
+/// The one case that a row and the flags agree on.
+fn job_of_row(own: &Case, cases: &Cases) -> Result<Job, Error> {
+    let contradicted = |job: &Job| {
+        let settings = [
+            ("variant", &own.variant, &job.case.variant),
+            ("metric", &own.metric, &job.case.metric),
+            ("start", &own.from, &job.case.from),
+        ];
+        let setting = (settings.iter()).find(|(_, own, taken)| own.is_some() && own != taken);
+        let mut params = own.params.iter();
+        let param = params.find(|&(name, value)| job.case.params.get(name) != Some(value));
+        setting
+            .map(|it| it.0.to_owned())
+            .or(param.map(|it| it.0.clone()))
+    };
+    let mut jobs = jobs(own, cases);
+    let key = jobs.first().and_then(contradicted);
+    jobs.retain(|job| contradicted(job).is_none());
+    if let Some(key) = key.filter(|_| jobs.is_empty()) {
+        let cause = words!(
+            "this row's `{key}` differs from what the command asks for",
+            "这一行的 `{key}` 与命令指定的不一致"
+        );
+        return Err(Error::new(cause).hint(words!(
+            "correct the row, or leave out the flag that sets it",
+            "请改正这一行，或去掉指定它的选项"
+        )));
+    }
+    let [job] = <[Job; 1]>::try_from(jobs).map_err(|_| no_single_case())?;
+    Ok(job)
+}
+
 /// Scores answers, with one search for each case.
 struct Marker<'a> {
     args: &'a Args,
@@ -216,8 +248,7 @@ impl Marker<'_> {
             let mut label = None;
             let candidate = row.candidate.as_ref().map_err(Error::clone);
             let entry = candidate.and_then(|candidate| {
-                let jobs = <[Job; 1]>::try_from(jobs(&candidate.case, cases));
-                let [job] = jobs.map_err(|_| no_single_case())?;
+                let job = job_of_row(&candidate.case, cases)?;
                 self.entry(candidate, &job)
                     .inspect_err(|_| label = Some(job.label()))
             });

@@ -96,8 +96,10 @@ const COMMON: &Vocabulary = &[
         unreachable|unsat|can't be solved|cannot be done|no solution is possible|\
         无解|没有解|没有解法|不可解|無解|不可能|不可行|无法完成"),
     (Term::No, "no|否|不能|不行"),
-    (Term::Numbering(Convention::FromZero), "0-indexed|zero-indexed|0-based|zero-based|numbered from 0|从0开始编号"),
-    (Term::Numbering(Convention::FromOne), "1-indexed|one-indexed|1-based|one-based|numbered from 1|从1开始编号"),
+    (Term::Numbering(Convention::FromZero), "0-indexed|zero-indexed|0-based|zero-based|numbered from 0|\
+        indexed from 0|numbered 0|labelled 0|labeled 0|从0开始编号|编号为0"),
+    (Term::Numbering(Convention::FromOne), "1-indexed|one-indexed|1-based|one-based|numbered from 1|\
+        indexed from 1|numbered 1,2|labelled 1,2|labeled 1,2|从1开始编号|编号为1、2"),
 ];
 
 const NUMBERS: [&str; 10] = [

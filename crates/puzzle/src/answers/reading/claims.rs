@@ -2,6 +2,8 @@
 
 use crate::answers::grammar::{Convention, Conventions, Cursor, Sort, Term};
 
+/// In tokens.
+const LONGEST_CLAIM: usize = 64;
 /// Each pair answers one question.
 const RIVALS: [[Convention; 2]; 2] = [
     [Convention::Gap, Convention::Tile],
@@ -18,8 +20,9 @@ impl Cursor<'_> {
     /// Whether this line says that there is no solution, as in "Answer: the puzzle is unsolvable."
     pub(super) fn claims_unsolvable(self) -> bool {
         const LEAD: &str = "the this it puzzle problem level goal is s ' answer final so therefore no # \
+            actually but however wait \
             此 本 这 该 道 个 题 谜 答 案 是";
-        let (mut rest, is_outer_line) = (self, self.at == 0 || self.line_end().peek().is_none());
+        let (mut rest, is_only_line) = (self, self.at == 0 && self.lines().nth(1).is_none());
         loop {
             let (is_name, mut after) = (rest.is_at_name(), rest);
             let claim =
@@ -39,8 +42,8 @@ impl Cursor<'_> {
                         || !is_withdrawn && after.sign_here(".:!,;-(").is_some()
                         || after.has_words("because")
                 }
-                // Amid other lines, "No." may answer some other question.
-                Some(_) if !is_name && is_outer_line => {
+                // Beside other lines, "No." may answer some other question.
+                Some(_) if !is_name && is_only_line => {
                     after.sign_here(",!");
                     after.is_at_line_end() || after.has_words("because")
                 }
@@ -56,6 +59,16 @@ impl Cursor<'_> {
             }
             rest.advance();
         }
+    }
+
+    /// Whether any sentence in the rest of this line says so.
+    pub(super) fn denies_solution(self) -> bool {
+        let stops = (self.rest_of_line()).filter(|it| matches!(it.sign(), Some('.' | '!' | ';')));
+        let mut sentences = std::iter::once(self).chain(stops.map(Self::next));
+        sentences.any(|mut sentence| {
+            sentence.end = sentence.end.min(sentence.at + LONGEST_CLAIM);
+            sentence.claims_unsolvable()
+        })
     }
 
     /// The conventions that were `asked` for and, on other questions, those that the text from

@@ -12,10 +12,15 @@ const LEADS: [&str; 6] = ["so", "therefore", "the", "my", "final", "最终"];
 const LABELS: [&str; 2] = ["answer", "答案"];
 const ENDS: [&str; 8] = ["is:", "is ", "是：", "是", "为", ":", "：", "\n"];
 
+/// Where a result is announced, the result, and the text after it.
+type Announced<'a> = (usize, Cow<'a, str>, &'a str);
+
 pub(super) struct Conclusion<'a> {
     /// Where it is announced, in bytes.
     at: usize,
     pub text: Cow<'a, str>,
+    /// The lines after the one on which it ends.
+    pub below: &'a str,
     /// Whether only a label sets it off, so that it may be a mere remark on the moves above it.
     pub is_labelled: bool,
 }
@@ -29,9 +34,10 @@ impl<'a> Conclusion<'a> {
             (labelled(text), true),
         ];
         let found = found.into_iter().filter_map(|(found, is_labelled)| {
-            found.map(|(at, text)| Self {
+            found.map(|(at, text, after)| Self {
                 at,
                 text,
+                below: after.split_once('\n').map_or("", |(_, below)| below),
                 is_labelled,
             })
         });
@@ -70,15 +76,15 @@ fn closing(text: &str, [open, close]: [char; 2]) -> usize {
 }
 
 /// What the last box holds, unless each move has a box of its own.
-fn boxed(text: &str) -> Option<(usize, Cow<'_, str>)> {
+fn boxed(text: &str) -> Option<Announced<'_>> {
     let (above, inside) = text.rsplit_once(BOX)?;
     let is_one_of_a_list = above.rsplit_once(BOX).is_some_and(|(_, earlier)| {
         let between = earlier[closing(earlier, ['{', '}'])..].to_lowercase();
         let mut words = between.split(|c: char| !c.is_alphabetic());
         words.all(|word| matches!(word, "" | "step" | "move" | "then" | "to" | "第" | "步"))
     });
-    let inside = &inside[..closing(inside, ['{', '}'])];
-    (!is_one_of_a_list).then(|| (above.len(), without_latex(inside).into()))
+    let (inside, after) = inside.split_at(closing(inside, ['{', '}']));
+    (!is_one_of_a_list).then(|| (above.len(), without_latex(inside).into(), after))
 }
 
 /// A formula as plain text. Arrows that point right are left to the tokeniser.
@@ -126,7 +132,7 @@ fn without_latex(formula: &str) -> String {
 }
 
 /// The last list that is given a name such as `moves`, unless the only code fence comes later.
-fn assigned(text: &str) -> Option<(usize, Cow<'_, str>)> {
+fn assigned(text: &str) -> Option<Announced<'_>> {
     let is_assigned = |&(at, _): &(usize, &str)| {
         let Some(before) = text[..at].trim_end().strip_suffix('=') else {
             return false;
@@ -148,11 +154,24 @@ fn assigned(text: &str) -> Option<(usize, Cow<'_, str>)> {
             .iter()
             .any(|it| after.contains(it));
     let is_superseded = !text[..at].contains("```") && after.matches("```").count() == 2;
-    (!is_extended && !is_superseded).then(|| (at, list.into()))
+    (!is_extended && !is_superseded).then(|| (at, without_comments(list).into(), after))
+}
+
+/// A program's list without the `# ...` after its items.
+fn without_comments(list: &str) -> String {
+    let code = |line: &str| {
+        let is_comment = |&(at, _): &(usize, &str)| {
+            let item = line[..at].trim_end_matches([' ', ',']);
+            item.is_empty() || item.len() < at && item.ends_with(['[', ']', ')', '"', '\''])
+        };
+        let comment = line.match_indices('#').find(is_comment);
+        format!("{}\n", &line[..comment.map_or(line.len(), |(at, _)| at)])
+    };
+    list.lines().map(code).collect()
 }
 
 /// What follows the last label that begins a line, unless that is the first line.
-fn labelled(text: &str) -> Option<(usize, Cow<'_, str>)> {
+fn labelled(text: &str) -> Option<Announced<'_>> {
     fn after<'t>(text: &'t str, words: &[&str]) -> Option<&'t str> {
         let rest = words.iter().find_map(|word| {
             let (start, rest) = text.split_at_checked(word.len())?;
@@ -166,6 +185,6 @@ fn labelled(text: &str) -> Option<(usize, Cow<'_, str>)> {
         let rest = after(after(label, &LABELS)?, &ENDS)?;
         let is_fenced = text[..at].matches("```").count() % 2 == 1;
         let end = rest.find("```").filter(|_| is_fenced);
-        Some((at, rest[..end.unwrap_or(rest.len())].into()))
+        Some((at, rest[..end.unwrap_or(rest.len())].into(), ""))
     })
 }

@@ -4,7 +4,8 @@ use super::printed::{captions, summary, without_title};
 use serde_json::Value;
 use std::borrow::Cow;
 
-/// Tags and JSON keys that hold the answer itself, the most telling first.
+/// Tags and JSON keys that hold the answer itself, the most telling first. Only the first two overrule
+/// another key.
 const HOLDERS: [&str; 5] = ["final_answer", "answer", "solution", "moves", "output"];
 
 /// How Fewest printed the moves, as far as the text shows that it did.
@@ -22,6 +23,8 @@ pub(super) enum Print {
 pub(super) struct Frame<'a> {
     pub moves: Cow<'a, str>,
     pub print: Print,
+    /// If so, `moves` is the JSON object that holds them.
+    pub has_two_answers: bool,
 }
 
 impl<'a> Frame<'a> {
@@ -41,7 +44,11 @@ impl<'a> Frame<'a> {
                 untitled.map_or(Print::Unknown, |_| Print::Listing),
             ),
         };
-        Self { moves, print }
+        Self {
+            moves,
+            print,
+            has_two_answers: false,
+        }
     }
 
     /// Whether it is known that each written move is a whole one, which joins no other in a run.
@@ -90,12 +97,23 @@ fn from_json(text: &str) -> Option<Frame<'static>> {
     let record = value.get("best").unwrap_or(&value);
     let entries = || record.as_object().into_iter().flatten();
     let held = |name: &&str| entries().find(|(key, _)| key.eq_ignore_ascii_case(name));
-    let held = HOLDERS.iter().find_map(held).map(|(_, value)| value);
+    // `"moves": 3` is a count, and `"solution": true` a verdict.
+    let is_answer =
+        |(_, value): &(_, &Value)| value.is_string() || value.is_array() || value.is_object();
+    let (labels, lists) = HOLDERS.split_at(2);
+    let label = labels.iter().find_map(held);
+    let answers = Vec::from_iter(lists.iter().filter_map(held).filter(is_answer));
+    let has_two_answers = label.is_none() && answers.iter().any(|it| it.1 != answers[0].1);
+    let held = label
+        .or(answers.first().copied())
+        .or(lists.iter().find_map(held));
+    let held = held.map(|(_, value)| value);
     let held = held.or(record
         .get("outcome")
         .filter(|&outcome| outcome == "unsolvable"));
     Some(Frame {
-        moves: json_text(held.unwrap_or(record)).into(),
+        moves: json_text(held.filter(|_| !has_two_answers).unwrap_or(record)).into(),
+        has_two_answers,
         print: record.get("path").map_or(Print::Unknown, |_| Print::Texts),
     })
 }

@@ -234,14 +234,21 @@ impl Cursor<'_> {
     }
 
     /// Whether the first word from here on is a number, a verb or something of the puzzle, or is
-    /// joined to a sign as in `A>B`.
+    /// joined to a sign as in `A>B`, or begins a route as in "from X to Y".
     pub(super) fn begins_like_move(mut self) -> bool {
         while !matches!(self.sort(), None | Some(Sort::Word | Sort::Number)) {
             self.advance();
         }
         let (next, mut word) = (self.next(), self);
         word.end = next.at;
+        let mut route = self;
+        while route.has_any_here(&[Term::From, Term::Filler]) {}
+        route.advance();
+        let is_route = route.token_here(Sort::Arrow).is_some()
+            || route.has_words("to")
+            || route.has_words("到");
         self.sort() == Some(Sort::Number)
+            || is_route && !route.has_words("the")
             || next.is_glued() && matches!(next.sort(), Some(Sort::Arrow | Sort::Number))
             || self.is_at_name()
             || word.mentions_puzzle()
@@ -262,10 +269,23 @@ impl Cursor<'_> {
                 Term::Place(_) | Term::Piece(_) | Term::Move(_) | Term::Direction(..)
             )
         };
+        let mut numbering_end = self.at;
         self.rest_of_line().any(|mut place| {
+            // The numbers of "1-indexed" and "numbered 0, 1, 2" name nothing.
+            if place
+                .term_here(|term| matches!(term, Term::Numbering(_)).then_some(()))
+                .is_some()
+            {
+                while matches!(place.sort(), Some(Sort::Number | Sort::Comma)) {
+                    place.advance();
+                }
+                numbering_end = place.at;
+                return false;
+            }
             // "a" and "I" are English more often than they are names.
             let is_english = matches!(place.text(), "a" | "I" | "s" | "d");
             !is_english
+                && place.at >= numbering_end
                 && place
                     .term_here(|term| is_name(term).then_some(()))
                     .is_some()

@@ -16,6 +16,7 @@ mod pass;
 mod phrases;
 mod printed;
 mod restatement;
+mod table;
 
 pub use frame::json_text;
 pub use printed::split_answers;
@@ -145,6 +146,18 @@ impl Puzzle {
             return read(text);
         };
         let concluded = read(&conclusion.text)?;
+        // Moves below it are a later answer, unless they only begin to explain it.
+        let below = read(conclusion.below)?;
+        let is_explanation = match &below.failure {
+            Some(failure) => failure.unread.is_some() && concluded.moves > 0,
+            None => !below.is_at_goal && below.moves < concluded.moves,
+        };
+        if below.moves > 0 && !is_explanation {
+            return match concluded.is_decisive() && !below.is_valid() {
+                true => self.two_answers(&conclusion.text, options, meter),
+                false => Ok(below),
+            };
+        }
         let has_no_move = concluded.moves == 0
             && concluded
                 .failure
@@ -167,7 +180,21 @@ impl Puzzle {
         })
     }
 
+    /// The reading of a text that does not say which of its answers counts.
+    fn two_answers(&self, text: &str, options: ReadOptions, meter: &Meter) -> Result<Reading> {
+        let why = words!(
+            "two different answers are given; give only one",
+            "这里有两个不同的答案，请只给出一个"
+        );
+        let failure = Failure::unreadable(0, phrases::quote(text), why);
+        let follower = Follower::new(self, self.start(), 0, meter);
+        Reading::of(self, follower, Some(failure), options, meter)
+    }
+
     fn read_frame(&self, frame: &Frame, options: ReadOptions, meter: &Meter) -> Result<Reading> {
+        if frame.has_two_answers {
+            return self.two_answers(&frame.moves, options, meter);
+        }
         let options = ReadOptions {
             is_as_written: options.is_as_written || frame.is_as_written(),
             ..options
@@ -180,7 +207,8 @@ impl Puzzle {
         {
             return Ok(reading);
         }
-        let script = Script::new(&frame.moves, self.lexicon(), meter)?;
+        let moves = table::as_list(&frame.moves, self.lexicon(), meter)?;
+        let script = Script::new(&moves, self.lexicon(), meter)?;
         let read = |forced, manner| Pass::run(self, &script, forced, manner, options, meter);
         let asked = Conventions::from_iter(options.conventions.iter().copied());
         let first = Cursor::new(&script, asked);
@@ -227,7 +255,8 @@ impl Puzzle {
                 }
             }
         }
-        if !best.is_valid() {
+        // After moves that reach the goal, the claim is words that cannot be read.
+        if !best.is_valid() && (!best.is_at_goal || best.moves == 0) {
             best.claims_unsolvable = first.lines().any(Cursor::claims_unsolvable);
         }
         Ok(best)

@@ -235,7 +235,8 @@ impl<'a> Pass<'a> {
                     && (line.last_sign() == Some(':')
                         || self.manner == Manner::AfterProse && line.ends_paragraph())
         };
-        if !line.is_prose() || line.claims_unsolvable() || !is_harmless() {
+        let is_claim = || line.claims_unsolvable() || is_finished && line.denies_solution();
+        if !line.is_prose() || is_claim() || !is_harmless() {
             return Ok(false);
         }
         let mut labelled = line;
@@ -261,6 +262,7 @@ impl<'a> Pass<'a> {
             !self.is_in_item || from_bracket.sign().is_some_and(|sign| "(#".contains(sign));
         Ok(is_set_off
             && from_bracket.is_comment()
+            && !self.cursor.denies_solution()
             && !self.may_hold_move(self.cursor)
             && self.is_at_goal()?)
     }

@@ -68,7 +68,16 @@ impl Stacks {
             let count = Some(cursor.count()?);
             let has_unit = cursor.has_here(Term::Times) || cursor.has_here(Term::Unit);
             let is_plural = cursor.text().ends_with('s') && cursor.has_here(Term::PieceNoun);
-            let is_count = is_signed || has_unit || is_plural || !self.has_numbered_pieces();
+            // "1 disk" is a count, but "the 1 disk" and "1 号盘" name the disc.
+            let mut article = *cursor;
+            article.at = cursor.at.saturating_sub(2);
+            let is_single = count == Some(1)
+                && !article.has_words("the")
+                && cursor.text().is_ascii()
+                && !cursor.is_glued()
+                && cursor.has_here(Term::PieceNoun);
+            let is_count =
+                is_signed || has_unit || is_plural || is_single || !self.has_numbered_pieces();
             let piece = cursor.attempt(piece).filter(|_| is_count);
             cursor.has(Term::PieceNoun);
             is_count.then_some(Cargo { piece, count })
