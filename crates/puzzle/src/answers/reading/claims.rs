@@ -61,9 +61,10 @@ impl Cursor<'_> {
         }
     }
 
-    /// Whether any sentence in the rest of this line says so.
+    /// Whether any sentence in the rest of this line says so, unless it answers a question.
     pub(super) fn denies_solution(self) -> bool {
-        let stops = (self.rest_of_line()).filter(|it| matches!(it.sign(), Some('.' | '!' | ';')));
+        let statements = self.rest_of_line().take_while(|it| it.sign() != Some('?'));
+        let stops = statements.filter(|it| matches!(it.sign(), Some('.' | '!' | ';')));
         let mut sentences = std::iter::once(self).chain(stops.map(Self::next));
         sentences.any(|mut sentence| {
             sentence.end = sentence.end.min(sentence.at + LONGEST_CLAIM);

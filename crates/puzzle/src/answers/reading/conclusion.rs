@@ -54,6 +54,11 @@ impl<'a> Conclusion<'a> {
         rest.len() < text.len() && (unit.is_empty() || units.iter().any(|it| unit.starts_with(it)))
     }
 
+    /// Whether it replies to a question right above it, which may be about something else.
+    pub fn is_reply(&self, whole: &str) -> bool {
+        (whole[..self.at].trim_end_matches(['*', ' ', '\n'])).ends_with(['?', '？'])
+    }
+
     /// The text to find the moves in, if this turns out to be a remark.
     pub fn rest<'t>(&self, whole: &'t str) -> &'t str {
         let line = whole[..self.at].rfind('\n').unwrap_or(0);

@@ -158,6 +158,14 @@ impl Puzzle {
                 false => Ok(below),
             };
         }
+        // After a solution: "Can it be done in fewer moves?", "Answer: No."
+        if concluded.claims_unsolvable
+            && conclusion.is_reply(text)
+            && let whole = read(text)?
+            && whole.is_at_goal
+        {
+            return Ok(whole);
+        }
         let has_no_move = concluded.moves == 0
             && concluded
                 .failure

@@ -63,7 +63,9 @@ fn sentence(row: &str, columns: &[Column]) -> String {
             Column::Amount if is_number => before.extend([cell, " units "]),
             Column::Other(heading) if is_number => before.extend([heading, " ", cell, " "]),
             _ if from.is_empty() || to.is_empty() => before.extend([cell, " "]),
-            _ => after.extend([" ", cell]),
+            // In brackets, it tells more of this move and is no other.
+            _ if cell.is_empty() || cell.starts_with('(') => after.extend([" ", cell]),
+            _ => after.extend([" (", cell, ")"]),
         }
     }
     format!("{before}from {from} to {to}{after}")
@@ -75,11 +77,11 @@ pub(super) fn as_list<'t>(text: &'t str, lexicon: &Lexicon, meter: &Meter) -> Re
     }
     let (mut list, mut lines) = (String::new(), text.lines().peekable());
     while let Some(line) = lines.next() {
+        list.extend([line, "\n"]);
         let headings = cells(line).take(if line.contains('|') { MOST_COLUMNS } else { 0 });
         let columns = headings.map(|heading| Column::of(heading, lexicon, meter));
         let columns = columns.collect::<Result<Vec<_>>>()?;
         if !(columns.contains(&Column::From) && columns.contains(&Column::To)) {
-            list.extend([line, "\n"]);
             continue;
         }
         let rows = std::iter::from_fn(|| lines.next_if(|row| row.contains('|')));
