@@ -154,6 +154,14 @@ fn how(method: Method) -> Words {
             "looks for some solution by following the most promising position",
             "总是沿最有希望的局面走，先找到一个解"
         ),
+        Method::BackwardAStar => words!(
+            "pulls pieces back from the goal, and the positions whose cost and lower bound add up to least come first",
+            "从目标把棋子往回拉，已花代价与下界之和最小的局面优先"
+        ),
+        Method::BackwardGreedy => words!(
+            "looks for some solution by pulling pieces back from the goal",
+            "从目标把棋子往回拉，先找到一个解"
+        ),
         Method::Neighbourhood => words!(
             "looks for short cuts around the best solution",
             "在目前最好的解附近寻找捷径"
@@ -163,6 +171,10 @@ fn how(method: Method) -> Words {
             "先只考虑最受牵制的部分求解，再逐个加入其余部分"
         ),
         Method::Stages => words!("puts a few pieces home at a time", "每次把几枚棋子放到位"),
+        Method::Words => words!(
+            "puts one place right at a time, with short sequences of moves that leave the earlier places alone",
+            "每次摆正一个位置，所用的短序列不会打乱已摆正的位置"
+        ),
         Method::Linear => words!(
             "the order of moves does not matter and each adds fixed amounts, so equations give the solutions",
             "走法与顺序无关，每一步都加上固定的量，解方程即可得到所有解"

@@ -1,6 +1,6 @@
 //! What a search runs in: its budget, its threads, and the host that hears of it.
 
-use crate::budget::Budget;
+use crate::budget::{Budget, Work};
 use crate::event::{Event, Progress};
 use fewest_model::Cost;
 use std::ops::Deref;
@@ -44,6 +44,10 @@ pub struct Context {
     /// Takes the paths meant for large searches on small ones too, so that tests can reach them.
     #[doc(hidden)]
     pub eager: bool,
+    /// The schedule counts each unit of work as this many, so that a test's small puzzle takes the
+    /// course of one that is so many times larger.
+    #[doc(hidden)]
+    pub work_scale: Work,
     threads: usize,
     pool: Arc<OnceLock<Option<rayon::ThreadPool>>>,
     entry: Arc<Mutex<()>>,
@@ -70,6 +74,7 @@ impl Context {
             budget,
             host: Arc::new(()),
             eager: false,
+            work_scale: 1,
             threads: threads.max(1),
             pool: Arc::default(),
             entry: Arc::default(),
@@ -82,6 +87,11 @@ impl Context {
             host: Arc::new(Quiet(Arc::clone(&self.host))),
             ..self.clone()
         }
+    }
+
+    /// The work that the schedule counts as `work`.
+    pub(crate) fn scaled(&self, work: Work) -> Work {
+        work / self.work_scale
     }
 
     pub fn threads(&self) -> usize {

@@ -31,6 +31,20 @@ pub enum Engine {
     TwoEndedAStar,
     /// For permutation groups: into a subgroup, and on within it, with a table around each.
     Subgroups,
+    /// Layers as far as a move that every solution makes, where a mirror gives the rest.
+    Halfway,
+    /// For permutation groups: some solution, as a product of short sequences of moves.
+    Words,
+    /// Some solution, by solving for the most hindered variables first.
+    Refinement,
+    /// Some solution, by putting a few pieces home at a time.
+    Stages,
+    /// Shortens the solutions that other engines find.
+    ShortCuts,
+    /// Where a walker pushes pieces: A* from the goal, by pulling them.
+    BackwardAStar,
+    /// Some solution, by greedy search from the goal in that way.
+    BackwardGreedy,
 }
 
 impl Engine {
@@ -48,6 +62,13 @@ impl Engine {
         Self::Algebra,
         Self::TwoEndedAStar,
         Self::Subgroups,
+        Self::Halfway,
+        Self::Words,
+        Self::Refinement,
+        Self::Stages,
+        Self::ShortCuts,
+        Self::BackwardAStar,
+        Self::BackwardGreedy,
     ];
 
     pub fn name(self) -> &'static str {
@@ -65,6 +86,13 @@ impl Engine {
             Self::Algebra => "algebra",
             Self::TwoEndedAStar => "two-ended-a-star",
             Self::Subgroups => "subgroups",
+            Self::Halfway => "halfway",
+            Self::Words => "words",
+            Self::Refinement => "refinement",
+            Self::Stages => "stages",
+            Self::ShortCuts => "short-cuts",
+            Self::BackwardAStar => "backward-a-star",
+            Self::BackwardGreedy => "backward-greedy",
         }
     }
 }

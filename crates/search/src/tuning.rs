@@ -28,90 +28,39 @@ pub const TURN_GROWTH_ONE_IN: Work = 8;
 /// Progress is reported between turns, about ten times a second.
 pub const LONGEST_TURN: Work = 8_000_000;
 
-// Shares of each turn, beside the leader's.
+// Shares of each turn, as multiples of the leading prover's. docs/architecture.md gives the rule.
 
-/// The prover that is on course for the highest bound. The other shares are relative to it.
-pub const LEADER: Work = 100;
-/// Algebra mostly ends at once, but a large null space must not starve a search for a near goal.
-pub const EXACT: Work = 50;
-/// For all other provers together: enough to show their trend, and within the noise of a benchmark.
-pub const TRAILING: Work = 3;
-/// More for the next best prover, if it is level with the leader.
-pub const RUNNER_UP: Work = 25;
-/// Each prover gets this share until it has done this much.
-pub const HEARING_SHARE: Work = 20;
-pub const HEARING: Work = 400_000;
-/// But only once the search has done this many times that, and the work of starting it.
-pub const HEARING_AFTER: Work = 20;
-/// Tables that the leader uses pay back about as much as they cost.
-pub const TABLES_IN_USE: Work = 60;
-/// While blind search leads, a heuristic may still change everything.
-pub const TABLES_PROMISING: Work = 25;
-pub const TABLES_IDLE: Work = 2;
-/// Tables for the way back to the start may take this many times what their engine has had.
-pub const OWN_TABLES_FACTOR: Work = 2;
-/// Until so much has been granted, blind search is likely to end before a heuristic could help.
+/// For what is unlikely to help: too little to notice, but no mistake lasts for ever.
+pub const TRICKLE: f64 = 0.02;
+/// For what may well help.
+pub const SIDE_BET: f64 = 0.25;
+/// Tables pay back about as much as they cost, so they get this part of what their provers do.
+pub const TABLES: f64 = 0.6;
+/// For all finders together, where no proof is needed.
+pub const FINDERS_FIRST: f64 = 8.0;
+/// The first finder that applies, and the one with the best solution, get this many times what
+/// each other does.
+pub const FAVOURITE_FINDER: f64 = 4.0;
+/// A prover may lead while it needs no more than this many times the work of any other. A change
+/// of leader repeats what is done, so a small gain is not worth it.
+pub const TOLERATED_LAG: f64 = 2.0;
+/// A prover that needs this many times the work of one that ran out of memory is not waited for.
+pub const HOPELESS_LAG: f64 = 4.0;
+/// Provers cannot be told apart by less work than this.
+pub const WARM_UP: Work = 400_000;
+/// A prover gets only a trickle until the search has done this many times the work of starting
+/// it and warming it up.
+pub const DUE_AFTER: Work = 20;
+/// Most searches end within this, a few hundredths of a second, and pay for no side bet.
 pub const YOUTH: Work = 3_000_000;
-/// A bound is promising if it is at least this part of what is proven.
-pub const PROMISING_ONE_IN: u64 = 4;
-/// Larger tables are, if the first say this part of what the best heuristic does.
-pub const PROMISING_TABLES_ONE_IN: u64 = 2;
-/// Most searches end within a second, and should not pay for a solution that they will not need. So
-/// the finders' share begins at this, and grows as this power of the work until that second is over.
-pub const FINDERS_EARLY: Work = 1;
-pub const LATENESS_POWER: i32 = 4;
-pub const PATIENCE: Work = 110_000_000;
-/// Under a short timeout it is over sooner: after this much for each second, so that even a slow
-/// machine has most of the time left.
-pub const PATIENCE_PER_SECOND: f64 = 12e6;
-/// A better solution is less urgent than a first.
-pub const PATIENCE_WITH_SOLUTION: Work = 300_000_000;
-/// After that, some answer matters as much as the proof.
-pub const FINDERS_WITH_NOTHING: Work = 100;
-pub const FINDERS_WITH_SOLUTION: Work = 15;
-/// A solution far above any bound in sight will probably be the answer, and deserves as much.
-pub const FINDERS_OUT_OF_REACH: Work = 80;
-/// For a solution within a fiftieth of the lower bound.
-pub const FINDERS_NEARLY_DONE: Work = 3;
-/// Layers under a bound skip their last and largest round if a solution meets it.
-pub const FINDERS_FOR_BOUNDED_LAYERS: Work = 40;
-/// Where any solution will do, or all are equally long.
-pub const FINDERS_FIRST: Work = 800;
-/// A finder has a weight of 1 in their share, and this much more if it has the best solution.
-pub const BEST_FINDER: Work = 8;
-/// It keeps that until its work has grown this many times.
-pub const BEST_FINDER_FOR: Work = 10;
-pub const IMPROVER: Work = 2;
-/// Others find a first solution sooner, but only beams keep getting better with more work.
-pub const LATER_BEAMS: Work = 6;
-/// For one that builds a solution part by part, until there is a first.
-pub const FIRST_CONSTRUCTION: Work = 8;
-/// It has tables to make before it finds anything, and then mostly finds the best.
-pub const PROVING_FINDER: Work = 12;
-/// A prover is judged by its trend over this many doublings of its work, projected to this many
-/// times the most that any has done.
-pub const TREND_DOUBLINGS: u32 = 4;
-pub const HORIZON: Work = 4;
-/// And to this many times its own work besides, as changing between equals only repeats what is done.
-pub const SUNK_WORK: Work = 2;
-/// Its next bound is overdue after this many doublings at most.
-pub const DOUBLINGS_FOR_A_BOUND: f64 = 3.0;
-/// A prover that outruns blind search is taken to stay this many doublings ahead of it.
-pub const LEAD_OVER_BLIND: f64 = 3.0;
-/// What layers under a bound lose by their last round, in moves.
-pub const LAST_ROUND: f64 = 0.5;
-/// Depth-first search is given the slope of informed engines, unless its own is this many times that.
-pub const DEPTH_FIRST_STEEPER: f64 = 3.3;
-/// A blind search that gets this deep with little work is in a narrow space.
-pub const NARROW_DEPTH: f64 = 40.0;
+/// After this, about a second, some solution matters as much as the proof.
+pub const PATIENCE: Work = 90_000_000;
+/// Under a short timeout that comes sooner: after this much for each of its seconds.
+pub const PATIENCE_PER_SECOND: f64 = 10e6;
 
-/// Where any solution will do, the first is shortened until the work has grown by this factor, but
-/// for no less and no more than these: the first is often very long.
-pub const POLISH_FACTOR: Work = 2;
-pub const POLISH: [Work; 2] = [8_000_000, 24_000_000];
-
-/// While it is over twice the lower bound, it is worth half a second.
-pub const POLISH_WHEN_LONG: Work = 50_000_000;
+/// Where any solution will do, the first is shortened for as long as it took to find, but within
+/// these limits. One of over twice the lower bound gets the most.
+pub const POLISH: [Work; 2] = [8_000_000, 50_000_000];
 
 // Goals and symmetry.
 
@@ -124,6 +73,10 @@ pub const MAX_LOOSE_LOOKUP: usize = 16;
 
 // Heuristics.
 
+/// Tables for the way back to the start may take this many times what their engine has had.
+pub const OWN_TABLES_FACTOR: Work = 2;
+/// Larger tables are promising if the first say this part of what the best heuristic does.
+pub const PROMISING_TABLES_ONE_IN: u64 = 2;
 /// Enough to tell heuristics apart, in a fraction of a millisecond.
 pub const HEURISTIC_SAMPLES: usize = 32;
 /// A second heuristic must add this part of a move on average to be worth its time.

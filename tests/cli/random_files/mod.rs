@@ -6,8 +6,12 @@
 mod files;
 
 use fastrand::Rng;
-use fewest::{BigUint, Case, Engine, LevelSpec, Outcome, Puzzle, Scope, Session, Solver, Source};
+use fewest::{
+    BigUint, Case, Engine, LevelSpec, Limit, Observer, Outcome, Puzzle, Scope, Session, Solver,
+    Source,
+};
 use std::collections::BTreeSet;
+use std::sync::{Arc, OnceLock};
 
 /// Calls `check` with each random file that has no slip.
 fn for_each_puzzle(seeds: u64, mut check: impl FnMut(&Puzzle)) {
@@ -40,21 +44,73 @@ fn figures(solver: &Solver, puzzle: &Puzzle) -> (Option<u64>, Option<BigUint>, V
     )
 }
 
+/// Stops a search whose engine gives way, since that would only repeat the automatic choice.
+#[derive(Default)]
+struct StopOnGivingWay(OnceLock<String>);
+
+impl Observer for StopOnGivingWay {
+    fn explain(&self, sentence: &str) {
+        if sentence.contains("does not apply") {
+            self.0.get_or_init(|| sentence.to_owned());
+        }
+    }
+
+    fn should_stop(&self) -> Option<Limit> {
+        self.0.get().map(|_| Limit::Interrupt)
+    }
+}
+
+/// Holds each of `engines` that applies to `expected`, and drops those that answer other questions.
+fn assert_engines_say<T: PartialEq + std::fmt::Debug>(
+    engines: &mut Vec<Engine>,
+    expected: T,
+    ask: impl Fn(&Solver) -> T,
+) {
+    engines.retain(|&engine| {
+        let (solver, observer) = (
+            Solver::new().engine(engine),
+            Arc::<StopOnGivingWay>::default(),
+        );
+        let alone = ask(&solver.clone().threads(1).observer(observer.clone()));
+        if let Some(why) = observer.0.get() {
+            return !why.contains("other questions");
+        }
+        assert_eq!(alone, expected, "{engine:?}");
+        assert_eq!(ask(&solver.threads(3)), expected, "{engine:?} on 3");
+        true
+    });
+}
+
 #[test]
 fn every_engine_agrees_with_the_reference() {
+    let engines = Engine::ALL.iter().copied();
+    let engines = Vec::from_iter(engines.filter(|&it| it != Engine::Reference));
+    let [mut solvers, mut counters, mut explorers] = [(); 3].map(|()| engines.clone());
+    let mut in_turn = engines.iter().cycle();
     for_each_puzzle(12, |puzzle| {
         let expected = figures(&Solver::new().engine(Engine::Reference), puzzle);
-        for &engine in Engine::ALL.iter().filter(|&&it| it != Engine::Reference) {
-            for threads in [1, 3] {
-                let solver = Solver::new().engine(engine).threads(threads);
-                assert_eq!(
-                    figures(&solver, puzzle),
-                    expected,
-                    "{engine:?} on {threads}"
-                );
-            }
-        }
+        // One engine for each file goes on to the end, even if it gives way.
+        let solver = Solver::new().engine(*in_turn.next().unwrap());
+        assert_eq!(figures(&solver, puzzle), expected);
+
+        let (cost, solutions, layers) = expected;
+        let outcome = cost.map_or(Outcome::Unsolvable, |_| Outcome::Solved);
+        assert_engines_say(&mut solvers, (outcome, cost), |solver| {
+            let answer = solver.solve(puzzle).unwrap();
+            (answer.outcome(), answer.found().map(|it| it.cost))
+        });
+        assert_engines_say(&mut counters, (outcome, solutions), |solver| {
+            let answer = solver.count(puzzle).unwrap();
+            (
+                answer.outcome(),
+                answer.found().map(|it| it.solutions.clone()),
+            )
+        });
+        assert_engines_say(&mut explorers, layers, |solver| {
+            solver.explore(puzzle).unwrap().layers
+        });
     });
+    assert!(solvers.len() >= 10 && counters.len() >= 6 && explorers.len() >= 3);
 }
 
 #[test]

@@ -214,10 +214,12 @@ impl<'a> BestFirst<'a> {
 
 impl SearchEngine for BestFirst<'_> {
     fn method(&self) -> Method {
-        if self.order == Order::Cheapest {
-            Method::AStar
-        } else {
-            Method::Greedy
+        // Only a search from the goal has a heuristic of its own.
+        match (self.order, self.own_heuristic.is_some()) {
+            (Order::Cheapest, false) => Method::AStar,
+            (Order::Cheapest, true) => Method::BackwardAStar,
+            (Order::Weighted(_), false) => Method::Greedy,
+            (Order::Weighted(_), true) => Method::BackwardGreedy,
         }
     }
 

@@ -38,66 +38,27 @@ use crate::{Halt, Limit, tuning};
 use fewest_model::Cost;
 use std::sync::Arc;
 
-/// Where their standing is equal, the earlier goes first.
+/// Until there is something to judge them by, the earlier leads. So those that suit few puzzles,
+/// and suit them well, come first.
+#[rustfmt::skip]
 pub(crate) const ENGINES: &[Listing] = &[
-    Listing::new(&[Engine::Algebra], Role::Exact, 0, linear::start),
-    Listing::new(&[Engine::Algebra], Role::Exact, 2, group::start),
-    Listing::new(&[Engine::IdaStar], Role::Prover, 0, ida_star::start).depth_first(),
-    Listing::new(
-        &[Engine::Subgroups],
-        Role::ProvingFinder,
-        20,
-        subgroups::start,
-    ),
-    Listing::new(
-        &[Engine::Forward, Engine::TwoEnded],
-        Role::Blind,
-        100,
-        start_blind,
-    ),
-    Listing::new(
-        &[Engine::Bounded],
-        Role::Informed,
-        100,
-        bounded_layers::start,
-    )
-    .in_layers(),
-    Listing::new(
-        &[Engine::AStar],
-        Role::Informed,
-        10,
-        best_first::start_a_star,
-    ),
-    Listing::new(
-        &[Engine::AStar],
-        Role::Informed,
-        50,
-        best_first::start_a_star_backward,
-    ),
-    Listing::new(&[], Role::Prover, 100, halfway::start),
-    Listing::new(
-        &[Engine::TwoEndedAStar],
-        Role::Informed,
-        100,
-        two_ended_a_star::start,
-    ),
-    Listing::new(&[Engine::Beam], Role::Finder, 0, beam::start).in_layers(),
-    Listing::new(
-        &[Engine::Greedy],
-        Role::Finder,
-        10,
-        best_first::start_greedy,
-    ),
-    Listing::new(
-        &[Engine::Greedy],
-        Role::Finder,
-        50,
-        best_first::start_greedy_backward,
-    ),
-    Listing::new(&[], Role::Finder, 10, group::start_finder).constructive(),
-    Listing::new(&[], Role::Finder, 10, refinement::start).constructive(),
-    Listing::new(&[], Role::Finder, 10, stages::start).constructive(),
-    Listing::new(&[], Role::Improver, 0, neighbourhood::start),
+    listing(&[Engine::Algebra], Role::Exact, 0, linear::start),
+    listing(&[Engine::Algebra], Role::Exact, 2, group::start),
+    listing(&[Engine::IdaStar], Role::Prover, 0, ida_star::start),
+    listing(&[Engine::Subgroups], Role::ProvingFinder, 20, subgroups::start),
+    listing(&[Engine::Forward, Engine::TwoEnded], Role::Blind, 100, start_blind),
+    listing(&[Engine::AStar], Role::Informed, 10, best_first::start_a_star),
+    listing(&[Engine::BackwardAStar], Role::Informed, 50, best_first::start_a_star_backward),
+    listing(&[Engine::Bounded], Role::Informed, 100, bounded_layers::start),
+    listing(&[Engine::Halfway], Role::Prover, 100, halfway::start),
+    listing(&[Engine::TwoEndedAStar], Role::Informed, 100, two_ended_a_star::start),
+    listing(&[Engine::Words], Role::Finder, 10, group::start_finder),
+    listing(&[Engine::Refinement], Role::Finder, 10, refinement::start),
+    listing(&[Engine::Stages], Role::Finder, 10, stages::start),
+    listing(&[Engine::Beam], Role::Finder, 0, beam::start),
+    listing(&[Engine::Greedy], Role::Finder, 10, best_first::start_greedy),
+    listing(&[Engine::BackwardGreedy], Role::Finder, 50, best_first::start_greedy_backward),
+    listing(&[Engine::ShortCuts], Role::Improver, 0, neighbourhood::start),
 ];
 
 pub(crate) struct Listing {
@@ -106,52 +67,17 @@ pub(crate) struct Listing {
     pub role: Role,
     /// The work of starting it, for each part of the machine's size.
     pub price: Work,
-    /// It begins again and again, and each round meets a goal only at its very end.
-    pub is_layered: bool,
-    /// It has the bounds of informed engines, but meets positions again and again.
-    pub is_depth_first: bool,
-    /// It builds a solution part by part, so where it applies it seldom fails, and soon has one.
-    pub is_constructive: bool,
-    pub start: for<'a> fn(&'a Problem<'a>, &Heuristics) -> Started<'a>,
+    pub start: Start,
 }
 
-impl Listing {
-    const fn new(
-        names: &'static [Engine],
-        role: Role,
-        price: Work,
-        start: for<'a> fn(&'a Problem<'a>, &Heuristics) -> Started<'a>,
-    ) -> Self {
-        Self {
-            names,
-            role,
-            price,
-            is_layered: false,
-            is_depth_first: false,
-            is_constructive: false,
-            start,
-        }
-    }
+type Start = for<'a> fn(&'a Problem<'a>, &Heuristics) -> Started<'a>;
 
-    const fn depth_first(self) -> Self {
-        Self {
-            is_depth_first: true,
-            ..self
-        }
-    }
-
-    const fn constructive(self) -> Self {
-        Self {
-            is_constructive: true,
-            ..self
-        }
-    }
-
-    const fn in_layers(self) -> Self {
-        Self {
-            is_layered: true,
-            ..self
-        }
+const fn listing(names: &'static [Engine], role: Role, price: Work, start: Start) -> Listing {
+    Listing {
+        names,
+        role,
+        price,
+        start,
     }
 }
 

@@ -17,11 +17,7 @@ fn run_alone(
     least: Option<Cost>,
     case: &str,
 ) -> Option<(Method, [bool; 2])> {
-    let problem = Problem::new(
-        request,
-        Aim::Path,
-        listing.names.first().copied().unwrap_or_default(),
-    );
+    let problem = Problem::new(request, Aim::Path, listing.names[0]);
     let mut engine = (listing.start)(&problem, heuristics).unwrap().ok()?;
     let (mut incumbent, case) = (
         Incumbent::default(),
@@ -183,7 +179,7 @@ fn no_engine_overstates_a_bound_or_offers_a_false_solution() {
             "{prover} hardly ran: {successes:?}"
         );
     }
-    for finder in ["Beam", "Greedy", "Refinement", "Stages", "StabiliserChain"] {
+    for finder in ["Beam", "Greedy", "Refinement", "Stages", "Words"] {
         assert!(
             successes[finder][0] >= 4,
             "{finder} hardly ran: {successes:?}"

@@ -167,11 +167,7 @@ impl Heuristics {
             Some(_) => Some((2, funding.idle)),
         };
         let shares = Vec::from_iter(self.slots.iter().enumerate().map(share));
-        let size = if request.context.eager {
-            0
-        } else {
-            request.task.machine.size()
-        };
+        let size = request.task.machine.size();
         // The untried are paid one at a time, the cheapest first.
         let next_untried = (0..shares.len())
             .filter(|&index| self.slots[index].asked_with.is_none())
@@ -185,7 +181,8 @@ impl Heuristics {
                 0 => work * Work::from(next_untried == Some(index)),
                 _ => work / shares.iter().filter(|&&other| other == share).count() as Work,
             };
-            let price = slot.asked_with.map_or(SOURCES[index].1 * size, |last| {
+            let first_price = request.context.scaled(SOURCES[index].1 * size);
+            let price = slot.asked_with.map_or(first_price, |last| {
                 slot.offer.saving_for.unwrap_or(2 * last + 1)
             });
             let is_outdated = slot.offer.is_outdated.as_ref().is_some_and(|test| test());

@@ -5,10 +5,10 @@
 //! takes the same course. The constants are in [`crate::tuning`].
 
 mod oracle;
+mod pace;
 mod planner;
 mod scheduler;
 mod shares;
-mod trend;
 
 pub use oracle::{DistanceOracle, Hint};
 pub(crate) use planner::Planner;
@@ -71,9 +71,8 @@ impl Searcher {
 
     /// The work that a plain search gets before anything is derived.
     pub(crate) fn plain_allowance(&self, machine: &Machine) -> Work {
-        let is_automatic = self.engine == Engine::Auto && !self.eager;
-        Work::from(is_automatic)
-            * (tuning::PLAIN_SEARCH + tuning::PLAIN_SEARCH_PER_RULE * machine.bulk())
+        let for_rules = tuning::PLAIN_SEARCH_PER_RULE * machine.bulk();
+        Work::from(self.engine == Engine::Auto) * self.scaled(tuning::PLAIN_SEARCH + for_rules)
     }
 }
 

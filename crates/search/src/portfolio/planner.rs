@@ -134,7 +134,7 @@ impl Planner {
         // An argument from the rules says more than "every position was tried".
         let model = with_start(&model, start);
         let price = task.machine.size() * tuning::INVARIANTS_PRICE;
-        let is_due = decided.is_some() || searcher.eager || price <= tuning::PROMPT_INVARIANTS;
+        let is_due = decided.is_some() || price <= tuning::PROMPT_INVARIANTS;
         let by_invariants = || is_due.then(|| disproof(&model, searcher)).flatten();
         if let Some(proof) = out_of_reach(&task.machine).or_else(by_invariants) {
             searcher.host.event(Event::Disproved);

@@ -1,8 +1,8 @@
 //! Lets engines and heuristics take turns, until one decides or the bounds meet.
 
+use super::pace::Pace;
 use super::planner::disproof;
-use super::shares::{self, Situation};
-use super::trend::{Promise, Trend};
+use super::shares::Situation;
 use crate::answer::{Found, Solution, Stop, Verdict};
 use crate::budget::{Reservation, Work};
 use crate::engine::Engine;
@@ -14,7 +14,6 @@ use crate::heuristics::{Funding, Heuristics};
 use crate::task::{Positions, Symmetry, equal_lengths};
 use crate::{Halt, Limit, tuning};
 use fewest_model::{Cost, Fault, Model, Proof, Weights};
-use std::convert::identity;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Wish {
@@ -50,9 +49,13 @@ pub(super) struct Entry<'a> {
     pub engine: Option<Box<dyn SearchEngine + 'a>>,
     /// The work that it has been granted.
     credit: Work,
-    pub trend: Trend,
-    /// Its own work when it found the best solution, if it did.
-    pub found_best_at: Option<Work>,
+    /// The work of starting it.
+    pub price: Work,
+    pub pace: Pace,
+    /// Whether it is far behind a prover that ran out of memory.
+    is_hopeless: bool,
+    /// Whether it found the best solution, short cuts aside.
+    pub has_best: bool,
 }
 
 impl Entry<'_> {
@@ -61,17 +64,6 @@ impl Entry<'_> {
             .as_ref()
             .map(|engine| engine.standing())
             .unwrap_or_default()
-    }
-
-    pub fn slope(&self) -> Option<f64> {
-        self.trend.slope(self.standing())
-    }
-
-    /// If each doubling of its work adds `slope`, given its own.
-    pub fn promise(&self, horizon: Work, slope: impl FnOnce(f64) -> f64) -> Promise {
-        let slope = slope(self.slope().unwrap_or(0.0));
-        self.trend
-            .projected(self.standing(), slope, horizon, self.listing.role)
     }
 
     pub fn finds(&self) -> bool {
@@ -94,12 +86,18 @@ impl<'a> Scheduler<'a> {
         wish: Wish,
         lower_bound: Cost,
     ) -> Self {
-        let entry = |listing| Entry {
+        let entry = |listing: &'static Listing| Entry {
             listing,
             engine: None,
             credit: 0,
-            trend: Trend::default(),
-            found_best_at: None,
+            // All that blind search has to derive is symmetry.
+            price: match listing.role == Role::Blind && !Symmetry::can_be_found(problem.machine()) {
+                true => 0,
+                false => listing.price * problem.machine_size,
+            },
+            pace: Pace::new(problem.context.scaled(tuning::WARM_UP).max(1)),
+            is_hopeless: false,
+            has_best: false,
         };
         let entries = ENGINES
             .iter()
@@ -170,25 +168,23 @@ impl<'a> Scheduler<'a> {
         }
         self.note_equal_lengths(model)?;
         self.give_way_if_gone(Some(Unfit::Question));
-        let first_turn = if context.eager {
-            64
-        } else {
-            tuning::FIRST_TURN
-        };
+        let first_turn = context.scaled(tuning::FIRST_TURN).max(1);
         let mut granted: Work = 0;
         loop {
             context.check()?;
             let turn =
                 (granted / tuning::TURN_GROWTH_ONE_IN).clamp(first_turn, tuning::LONGEST_TURN);
             granted = granted.saturating_add(turn);
-            if invariants_due.take_if(|due| *due <= granted).is_some()
+            if invariants_due
+                .take_if(|due| context.scaled(*due) <= granted)
+                .is_some()
                 && self.incumbent.best.is_none()
                 && let Some(proof) = disproof(model, context)
             {
                 context.host.event(Event::Disproved);
                 return Ok(Verdict::Unsolvable(proof));
             }
-            let (grants, funding) = shares::divide(turn, &self.entries, &self.situation(granted));
+            let (grants, funding) = self.situation(granted).divide(turn);
             self.entries
                 .iter_mut()
                 .zip(grants)
@@ -264,18 +260,15 @@ impl<'a> Scheduler<'a> {
     }
 
     fn situation(&self, granted: Work) -> Situation<'_> {
+        let is_cost_known = self.equal_lengths.is_some();
         Situation {
-            machine_size: self.problem.machine_size,
+            entries: &self.entries,
             asked_for: self.asked_for,
-            wish: self.wish,
-            has_equal_lengths: self.equal_lengths.is_some(),
-            is_young: !self.problem.context.eager && granted < tuning::YOUTH,
-            work: if self.problem.context.eager {
-                tuning::PATIENCE
-            } else {
-                self.total().work
-            },
-            timeout: self.problem.context.timeout,
+            needs_no_proof: self.wish == Wish::Any || is_cost_known,
+            are_bounds_useless: self.wish == Wish::Count && is_cost_known,
+            work: self.total().work,
+            granted,
+            context: self.problem.context,
             incumbent: &self.incumbent,
             heuristics: self.heuristics,
             start_bound: self.start_bound.1,
@@ -304,14 +297,7 @@ impl<'a> Scheduler<'a> {
     /// Starts an engine or lets it go on, as far as its credit allows.
     fn give_turn(&mut self, index: usize) -> Result<Status, Halt> {
         let (problem, entry) = (self.problem, &mut self.entries[index]);
-        // What blind search has to derive is symmetry.
-        let is_free = problem.context.eager
-            || entry.listing.role == Role::Blind && !Symmetry::can_be_found(problem.machine());
-        let price = if is_free {
-            0
-        } else {
-            entry.listing.price * problem.machine_size
-        };
+        let price = problem.context.scaled(entry.price);
         let engine = match &mut entry.engine {
             Some(engine) => engine,
             None if entry.credit <= price => return Ok(Status::Paused),
@@ -362,7 +348,7 @@ impl<'a> Scheduler<'a> {
         });
         let (name, standing, proves) =
             (engine.method().engine(), engine.standing(), entry.proves());
-        entry.trend.note(standing);
+        entry.pace.note(standing);
         if !matches!(status, Ok(Status::Decided(_))) {
             self.incumbent.lower_bound = self.incumbent.lower_bound.max(standing.lower_bound);
         }
@@ -376,9 +362,7 @@ impl<'a> Scheduler<'a> {
                 self.entries
                     .iter_mut()
                     .enumerate()
-                    .for_each(|(other, entry)| {
-                        entry.found_best_at = (other == index).then_some(standing.work)
-                    });
+                    .for_each(|(other, entry)| entry.has_best = other == index);
             }
             self.first_found = self.first_found.or(Some(self.total().work));
             problem
@@ -418,18 +402,13 @@ impl<'a> Scheduler<'a> {
         ))
     }
 
-    /// Provers that are far behind one that ran out of memory have no hope.
+    /// Provers that were beaten by one that ran out of memory have no hope.
     fn drop_hopeless(&mut self, failed: usize) {
-        let Standing {
-            work, lower_bound, ..
-        } = self.entries[failed].standing();
-        for entry in self
-            .entries
-            .iter_mut()
-            .filter(|entry| entry.engine.is_some() && entry.proves())
-        {
-            entry.trend.is_hopeless =
-                entry.promise(work * tuning::HORIZON, identity).bound < lower_bound as f64;
+        for index in 0..self.entries.len() {
+            let lag = self.entries[index]
+                .pace
+                .lag_behind(&self.entries[failed].pace);
+            self.entries[index].is_hopeless |= lag > tuning::HOPELESS_LAG;
         }
     }
 
@@ -478,20 +457,14 @@ impl<'a> Scheduler<'a> {
     /// finders have had their time.
     fn has_tried_enough(&mut self) -> bool {
         let work = self.total().work;
-        let [least, most] =
-            tuning::POLISH.map(|work| if self.problem.context.eager { 0 } else { work });
-        let is_long =
-            self.incumbent.cost() / 2 > self.incumbent.lower_bound && !self.problem.context.eager;
-        let is_polished = |first: Work| {
-            if is_long {
-                return work >= first + tuning::POLISH_WHEN_LONG;
-            }
-            work >= (first * tuning::POLISH_FACTOR).clamp(least.min(first + most), first + most)
-        };
+        let is_long = self.incumbent.cost() / 2 > self.incumbent.lower_bound;
+        let [least, most] = tuning::POLISH.map(|work| self.problem.context.scaled(work));
+        let least = if is_long { most } else { least };
+        let is_polished = |first: Work| work >= first + first.clamp(least, most);
         if self.wish == Wish::Any && self.first_found.is_some_and(is_polished) {
             return true;
         }
-        let may_prove = |entry: &Entry| entry.proves() && !entry.trend.is_hopeless;
+        let may_prove = |entry: &Entry| entry.proves() && !entry.is_hopeless;
         if self.entries.iter().any(may_prove) {
             return false;
         }
@@ -502,7 +475,7 @@ impl<'a> Scheduler<'a> {
         let allowance = if self.incumbent.best.is_some() {
             ended / 2
         } else {
-            ended + 2 * tuning::PATIENCE
+            ended + self.problem.context.scaled(2 * tuning::PATIENCE)
         };
         work >= ended + allowance || !self.entries.iter().any(is_busy)
     }

@@ -3,14 +3,25 @@
 use crate::{assert_replays, models, searcher};
 use fewest_model::Model;
 use fewest_search::{
-    Engine, Event, Host, Limit, Searcher, Verdict, count, explore, solve, solve_any,
+    Engine, Event, Host, Limit, Searcher, Solution, Verdict, count, explore, solve, solve_any,
 };
 
 use std::collections::BTreeMap;
-use std::sync::atomic::{AtomicIsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicIsize, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 
 const SEEDS: u64 = 25;
+
+const COUNTERS: [Engine; 6] = [
+    Engine::Auto,
+    Engine::Forward,
+    Engine::TwoEnded,
+    Engine::Bounded,
+    Engine::IdaStar,
+    Engine::Algebra,
+];
+/// The last stands for all the engines that answer other questions, and so give way.
+const EXPLORERS: [Engine; 4] = [Engine::Auto, Engine::Forward, Engine::Bits, Engine::Beam];
 
 /// Makes time run out after some number of checks.
 pub fn run_out_after(checks: isize, searcher: &mut Searcher) {
@@ -26,6 +37,16 @@ fn fast_engines() -> impl Iterator<Item = Engine> {
     all.filter(|&engine| engine != Engine::Reference)
 }
 
+/// As [`searcher`], with turns of the size that users get. Under those the automatic choice would
+/// end with its plain search, which is tested apart, so that keeps its scale.
+fn unscaled(engine: Engine, threads: usize) -> Searcher {
+    let mut searcher = searcher(engine, threads);
+    if engine != Engine::Auto {
+        searcher.context.work_scale = 1;
+    }
+    searcher
+}
+
 /// The answer, or `None` for unsolvable. Proofs differ from engine to engine.
 #[track_caller]
 pub fn answer<T: std::fmt::Debug>(verdict: Verdict<T>, case: &str) -> Option<T> {
@@ -36,29 +57,63 @@ pub fn answer<T: std::fmt::Debug>(verdict: Verdict<T>, case: &str) -> Option<T> 
     }
 }
 
-/// Counts the questions that each engine decided.
+/// Hears what becomes of the engines that are asked for.
 #[derive(Default)]
-pub struct Deciders(Mutex<BTreeMap<&'static str, usize>>);
+pub struct Deciders {
+    /// How many questions each engine has decided.
+    decided: Mutex<BTreeMap<&'static str, usize>>,
+    gave_way: AtomicBool,
+    has_started: AtomicBool,
+    /// How many questions it has heard.
+    questions: AtomicUsize,
+}
 
 impl Host for Deciders {
     fn event(&self, event: Event) {
-        if let Event::Decided(engine) = event {
-            *self.0.lock().unwrap().entry(engine.name()).or_default() += 1;
+        match event {
+            Event::Decided(engine) => {
+                let mut decided = self.decided.lock().unwrap();
+                *decided.entry(engine.name()).or_default() += 1;
+            }
+            Event::DoesNotApply(..) => self.gave_way.store(true, Relaxed),
+            Event::Started(_) => self.has_started.store(true, Relaxed),
+            _ => {}
         }
     }
 }
 
 impl Deciders {
-    fn watching(self: &Arc<Self>, engine: Engine, threads: usize) -> Searcher {
-        let mut searcher = searcher(engine, threads);
-        searcher.context.host = self.clone();
-        searcher
+    /// Calls `check` with the verdict on one thread of each engine that applies, and says whether
+    /// it came from a search. An engine that gives way would only repeat the automatic choice, so
+    /// it is stopped there, except that each in turn is let go on to the end.
+    fn for_each_engine<T>(
+        self: &Arc<Self>,
+        may_apply: impl Fn(Engine) -> bool,
+        ask: impl Fn(&Searcher) -> Verdict<T>,
+        mut check: impl FnMut(Engine, Verdict<T>, bool),
+    ) {
+        let turn = self.questions.fetch_add(1, Relaxed) % fast_engines().count();
+        let engines = fast_engines().enumerate();
+        for (index, engine) in engines.filter(|&(index, it)| index == turn || may_apply(it)) {
+            let (mut searcher, heard) = (searcher(engine, 1), self.clone());
+            searcher.context.host = self.clone();
+            let must_stop = move || index != turn && heard.gave_way.load(Relaxed);
+            let budget = &mut searcher.context.budget;
+            budget.stop_when(move || must_stop().then_some(Limit::Interrupt));
+            let verdict = ask(&searcher);
+            let [gave_way, has_started] =
+                [&self.gave_way, &self.has_started].map(|flag| flag.swap(false, Relaxed));
+            if !(gave_way && index != turn && matches!(verdict, Verdict::Stopped(_))) {
+                let has_searched = has_started && !gave_way;
+                check(engine, verdict, has_searched || engine == Engine::Auto);
+            }
+        }
     }
 
     /// An engine that does not apply gives way, so agreement alone would not show that it ran.
     #[track_caller]
     pub fn assert_each_decided(&self, engines: &[&str]) {
-        let decided = self.0.lock().unwrap();
+        let decided = self.decided.lock().unwrap();
         for engine in engines {
             assert!(
                 decided.get(engine) >= Some(&10),
@@ -70,55 +125,62 @@ impl Deciders {
 
 /// Gives the least cost.
 pub fn assert_solve_agrees(model: &Model, case: &str, deciders: &Arc<Deciders>) -> Option<u64> {
-    let expected = answer(solve(model, &searcher(Engine::Reference, 1)).unwrap(), case);
-    expected
-        .iter()
-        .for_each(|it| assert_replays(model, it, case));
-    let expected = expected.map(|solution| solution.cost);
+    let solved =
+        |model, searcher: Searcher, case: &str| answer(solve(model, &searcher).unwrap(), case);
+    let cost = |found: &Option<Solution>, case: &str| {
+        found.iter().for_each(|it| assert_replays(model, it, case));
+        found.as_ref().map(|solution| solution.cost)
+    };
+    let expected = cost(&solved(model, searcher(Engine::Reference, 1), case), case);
+    let as_shipped = solved(model, Searcher::default(), case);
+    assert_eq!(cost(&as_shipped, case), expected, "{case}, as shipped");
     let shuffled = models::shuffled(model, &mut fastrand::Rng::with_seed(0));
-    for engine in fast_engines() {
-        let case = &format!("{case}, {engine:?}");
-        let solved = |model, threads| {
-            answer(
-                solve(model, &deciders.watching(engine, threads)).unwrap(),
-                case,
-            )
-        };
-        let alone = solved(model, 1);
-        assert_eq!(alone.as_ref().map(|it| it.cost), expected, "{case}");
-        assert_eq!(
-            alone,
-            solved(model, 3),
-            "{case}: threads change the solution"
-        );
-        assert_eq!(
-            solved(&shuffled, 1).map(|it| it.cost),
-            expected,
-            "{case}, shuffled"
-        );
-        alone.iter().for_each(|it| assert_replays(model, it, case));
-    }
+    let ask = |searcher: &Searcher| solve(model, searcher).unwrap();
+    deciders.for_each_engine(
+        |_| true,
+        ask,
+        |engine, verdict, has_searched| {
+            let case = &format!("{case}, {engine:?}");
+            let alone = answer(verdict, case);
+            assert_eq!(cost(&alone, case), expected, "{case}");
+            if has_searched {
+                let together = solved(model, searcher(engine, 3), case);
+                assert_eq!(alone, together, "{case}: threads change the solution");
+                let found = solved(&shuffled, unscaled(engine, 1), case);
+                assert_eq!(found.map(|it| it.cost), expected, "{case}, shuffled");
+            }
+        },
+    );
     expected
 }
 
 pub fn assert_count_agrees(model: &Model, case: &str, deciders: &Arc<Deciders>) {
-    let expected = answer(count(model, &searcher(Engine::Reference, 1)).unwrap(), case);
-    for (engine, threads) in fast_engines().flat_map(|engine| [(engine, 1), (engine, 3)]) {
-        let case = &format!("{case}, {engine:?} on {threads}");
-        let found = answer(
-            count(model, &deciders.watching(engine, threads)).unwrap(),
-            case,
-        );
-        assert_eq!(found, expected, "{case}");
-    }
+    let ask = |searcher: &Searcher| count(model, searcher).unwrap();
+    let expected = answer(ask(&searcher(Engine::Reference, 1)), case);
+    let as_shipped = answer(ask(&Searcher::default()), case);
+    assert_eq!(as_shipped, expected, "{case}, as shipped");
+    deciders.for_each_engine(
+        |it| COUNTERS.contains(&it),
+        ask,
+        |engine, verdict, has_searched| {
+            let case = &format!("{case}, {engine:?}");
+            assert_eq!(answer(verdict, case), expected, "{case}");
+            if has_searched {
+                let together = answer(ask(&unscaled(engine, 3)), case);
+                assert_eq!(together, expected, "{case} on three threads");
+            }
+        },
+    );
 }
 
 pub fn assert_explore_agrees(model: &Model, case: &str) {
     let expected = explore(model, &searcher(Engine::Reference, 1)).unwrap();
     assert_eq!(expected.stopped, None, "{case}");
-    for (engine, threads) in fast_engines().flat_map(|engine| [(engine, 1), (engine, 3)]) {
-        let found = explore(model, &searcher(engine, threads)).unwrap();
-        assert_eq!(found, expected, "{case}, {engine:?} on {threads}");
+    for engine in EXPLORERS {
+        for threads in [1, 3] {
+            let found = explore(model, &searcher(engine, threads)).unwrap();
+            assert_eq!(found, expected, "{case}, {engine:?} on {threads}");
+        }
     }
 }
 
@@ -186,6 +248,9 @@ fn a_limit_never_changes_an_answer_or_overstates_a_bound() {
                     }
                     verdict => assert_eq!(answer(verdict, case).map(|it| it.cost), least, "{case}"),
                 }
+                if engine != Engine::Reference && !EXPLORERS.contains(&engine) {
+                    continue;
+                }
                 let explored = explore(model, &tight()).unwrap();
                 assert!(layers.starts_with(&explored.layers), "{case}");
                 assert!(
@@ -243,6 +308,6 @@ fn an_engine_that_does_not_apply_gives_way_to_the_automatic_choice() {
         let (deciders, mut searcher) = (Arc::new(Deciders::default()), Searcher::new(1, 16 << 20));
         (searcher.engine, searcher.context.host) = (engine, deciders.clone());
         assert!(matches!(solve(&model, &searcher), Ok(Verdict::Solved(..))));
-        assert_eq!(deciders.0.lock().unwrap()["algebra"], 1);
+        assert_eq!(deciders.decided.lock().unwrap()["algebra"], 1);
     }
 }

@@ -18,10 +18,11 @@ mod structure;
 use fewest_model::Model;
 use fewest_search::{Engine, Searcher, Solution};
 
-/// A searcher under which small models take the paths meant for large ones.
+/// A searcher under which small models take the paths, and the turns, that are meant for large ones.
 fn searcher(engine: Engine, threads: usize) -> Searcher {
     let mut searcher = Searcher::new(threads, 1 << 30);
     (searcher.engine, searcher.context.eager) = (engine, true);
+    searcher.context.work_scale = 1 << 12;
     searcher
 }
 

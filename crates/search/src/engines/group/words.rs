@@ -258,7 +258,7 @@ impl Words<'_> {
 
 impl SearchEngine for Words<'_> {
     fn method(&self) -> Method {
-        Method::StabiliserChain
+        Method::Words
     }
 
     fn run(&mut self, turn: &mut Turn) -> Result<Status, Halt> {
