@@ -6,25 +6,12 @@
 //! where every layer is a checkpoint, or else in memory. A stored position takes one or two bytes
 //! where the space is dense.
 
-mod block;
-mod collect;
-
-mod cursor;
 mod failure;
 pub mod fingerprint;
-mod folder;
-mod journal;
-mod keys;
-mod layers;
-mod merge;
 mod peers;
-mod plan;
-mod run;
+mod runs;
 mod search;
-mod sort;
-mod space;
-mod trace;
-mod workers;
+mod work_folder;
 
 pub use failure::{Error, Failure};
 pub use peers::{Alone, Peers};
@@ -32,8 +19,8 @@ pub use peers::{Alone, Peers};
 use fewest_model::{Model, Proof};
 use fewest_search::{Context, Exploration, Limit, Solution, Stop, Verdict, disprove};
 use fewest_words::Words;
+use search::space::{Question, Space};
 use search::{Record, Search};
-use space::{Question, Space};
 use std::path::Path;
 
 /// Hears what the search has to say as it goes.

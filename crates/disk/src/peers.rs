@@ -1,7 +1,7 @@
 //! The other hosts of a search, and what hosts do together: compare notes and hand over runs.
 
 use crate::failure::{Failure, Fallible};
-use crate::run::{BlockReader, BlockWriter, Run, Store};
+use crate::runs::run::{BlockReader, BlockWriter, Run, Store};
 use std::sync::Arc;
 
 /// How much one host sends to one other before all wait, which bounds the memory in transit.

@@ -4,20 +4,27 @@
 //! each cost of move that it has. Nothing is then pending between layers, so the finished layers
 //! are a whole checkpoint.
 
+pub(crate) mod collect;
+pub(crate) mod merge;
+pub(crate) mod plan;
+pub(crate) mod space;
+pub(crate) mod trace;
+pub(crate) mod workers;
+
 use crate::Listener;
 use crate::Site;
-use crate::collect::Collector;
-use crate::cursor::Cursor;
 use crate::failure::Fallible;
-use crate::folder::Folder;
-use crate::journal::{Entry, Identity};
-use crate::keys::place_of;
-use crate::layers::{Layer, Layers};
-use crate::merge::Merger;
-use crate::plan::Plan;
-use crate::run::{Run, Store};
-use crate::space::{ALL_LAYERS, Question, Space};
-use crate::workers::Workers;
+use crate::runs::cursor::Cursor;
+use crate::runs::keys::place_of;
+use crate::runs::run::{Run, Store};
+use crate::search::collect::Collector;
+use crate::search::merge::Merger;
+use crate::search::plan::Plan;
+use crate::search::space::{ALL_LAYERS, Question, Space};
+use crate::search::workers::Workers;
+use crate::work_folder::folder::Folder;
+use crate::work_folder::journal::{Entry, Identity};
+use crate::work_folder::layers::{Layer, Layers};
 use fewest_model::Cost;
 use fewest_search::{BigUint, Context};
 use fewest_words::words;

@@ -2,11 +2,11 @@
 //!
 //! Every choice is the least key that will do, so it does not depend on threads or hosts.
 
-use crate::cursor::{Cursor, Span};
 use crate::failure::{Failure, Fallible};
-use crate::layers::Layer;
+use crate::runs::cursor::{Cursor, Span};
 use crate::search::Search;
-use crate::space::Stepper;
+use crate::search::space::Stepper;
+use crate::work_folder::layers::Layer;
 use fewest_model::Cost;
 use fewest_search::{Halt, Solution};
 use fewest_words::words;

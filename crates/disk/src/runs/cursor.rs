@@ -1,9 +1,9 @@
 //! Reads a run's keys in order, a block at a time.
 
-use crate::block;
 use crate::failure::Fallible;
-use crate::keys::{bisect, prefix};
-use crate::run::{BlockReader, Run};
+use crate::runs::block;
+use crate::runs::keys::{bisect, prefix};
+use crate::runs::run::{BlockReader, Run};
 use std::ops::Range;
 
 /// The keys from `low` up to but not including `high`; `None` leaves that end open.

@@ -1,10 +1,10 @@
 //! The finished layers of a search: which are still needed, and how they outlive the process.
 
 use crate::failure::{Failure, Fallible};
-use crate::folder::Folder;
-use crate::journal::Entry;
-use crate::run::{BlockReader, Run, Store};
-use crate::workers::Workers;
+use crate::runs::run::{BlockReader, Run, Store};
+use crate::search::workers::Workers;
+use crate::work_folder::folder::Folder;
+use crate::work_folder::journal::Entry;
 use fewest_model::Cost;
 use fewest_search::BigUint;
 use fewest_words::words;

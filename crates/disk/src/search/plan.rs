@@ -1,7 +1,7 @@
 //! Divides the memory between threads, and each thread's between sorting and merging.
 
-use crate::block::block_bytes;
-use crate::run::{BATCH, Store};
+use crate::runs::block::block_bytes;
+use crate::runs::run::{BATCH, Store};
 use fewest_search::{Limit, Reservation};
 
 /// The transport's buffers and the parcels in them, for each other host.

@@ -1,10 +1,10 @@
 //! Unites sorted runs and subtracts others. Each thread takes its own span of keys.
 
-use crate::cursor::{Cursor, Span};
 use crate::failure::Fallible;
-use crate::keys::{subtract, unite};
-use crate::run::{Run, Store};
-use crate::workers::{SMALL_JOB, Workers};
+use crate::runs::cursor::{Cursor, Span};
+use crate::runs::keys::{subtract, unite};
+use crate::runs::run::{Run, Store};
+use crate::search::workers::{SMALL_JOB, Workers};
 use std::cmp::Reverse;
 use std::sync::Arc;
 

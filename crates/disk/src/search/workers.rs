@@ -2,7 +2,7 @@
 
 use crate::failure::{Failure, Fallible};
 use crate::peers::Peers;
-use crate::run::Run;
+use crate::runs::run::Run;
 use fewest_search::Context;
 use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};

@@ -4,7 +4,7 @@
 //! that line does. Only files named with the folder's random id are ever removed.
 
 use crate::failure::{At, Failure, Fallible};
-use crate::journal::{self, Entry, Identity, MAGIC, Mark};
+use crate::work_folder::journal::{self, Entry, Identity, MAGIC, Mark};
 use fewest_words::words;
 use std::collections::HashSet;
 use std::fs::{self, File, TryLockError};

@@ -4,9 +4,9 @@
 //! processor's cache, drops those before they cost a sort; the merge catches the rest.
 
 use crate::failure::Fallible;
-use crate::keys::{dedup, place_of, specialised};
-use crate::run::{Run, Store};
-use crate::sort::sort;
+use crate::runs::keys::{dedup, place_of, specialised};
+use crate::runs::run::{Run, Store};
+use crate::runs::sort::sort;
 use fewest_search::{Limit, prefetch};
 use memmap2::MmapMut;
 use std::sync::Arc;

@@ -2,9 +2,9 @@
 //!
 //! Equal blocks need no index, and no file is held open between reads, so runs can be many.
 
-use crate::block::{self, Encoder, block_bytes};
 use crate::failure::{At, Failure, Fallible};
-use crate::folder::{FORMAT, RunNames, fresh_tag};
+use crate::runs::block::{self, Encoder, block_bytes};
+use crate::work_folder::folder::{FORMAT, RunNames, fresh_tag};
 use fewest_search::{Budget, Reservation};
 use std::fs::{self, File};
 use std::io::{BufWriter, Read, Seek, SeekFrom, Write};

@@ -3,7 +3,7 @@
 //! Each line ends in a checksum that is seeded with the one before, so no line can be changed,
 //! dropped or moved unnoticed. A last line without its line end was cut short and does not count.
 
-use crate::run::Label;
+use crate::runs::run::Label;
 use fewest_model::Cost;
 use fewest_search::BigUint;
 use std::fmt::Write;

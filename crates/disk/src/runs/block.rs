@@ -3,7 +3,7 @@
 //! A block's body is a 4-byte count and that many keys, the first measured from zero, so any block
 //! can be read alone. docs/large-searches.md gives the format.
 
-use crate::keys::specialised;
+use crate::runs::keys::specialised;
 
 const COUNT_BYTES: usize = 4;
 const LONGEST_NUMBER: usize = 9;
