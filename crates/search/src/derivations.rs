@@ -1,12 +1,12 @@
 //! Tests that what should be derived from a model is derived. The property tests show that
 //! answers are right; these show that the fast paths are taken at all.
 
-use crate::budget::Budget;
-use crate::cpu::PORTABLE_ONLY;
-use crate::engine::Engine;
 use crate::engines::Space;
 use crate::portfolio::{Searcher, count, solve};
 use crate::queries::explore;
+use crate::reports::engine::Engine;
+use crate::resources::budget::Budget;
+use crate::resources::cpu::PORTABLE_ONLY;
 use crate::samples::{CROSS, Dice, cells, dials, machine, pegs, shift, shuffles, sliding, task};
 use crate::store::{LehmerCode, Ranking, Unranker};
 use crate::task::{Keep, Symmetry, exactly};

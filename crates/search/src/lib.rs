@@ -1,17 +1,11 @@
 //! Every search algorithm. A puzzle is known here only as a [`fewest_model::Model`].
 //!
 //! Each folder imports only from those before it: `task`, `store`, `heuristics`, `engines`,
-//! `portfolio`, `queries`. The files beside this one come before them all.
+//! `portfolio`, `queries`. `resources`, `reports` and the files beside this one come before them all.
 
-mod answer;
-mod budget;
-mod context;
-mod cpu;
 #[cfg(test)]
 mod derivations;
-mod engine;
 mod engines;
-mod event;
 mod heuristics;
 mod key;
 #[cfg(test)]
@@ -19,22 +13,24 @@ mod key;
 mod models;
 mod portfolio;
 mod queries;
+mod reports;
+mod resources;
 #[cfg(test)]
 mod samples;
 mod store;
 mod task;
 mod tuning;
 
-pub use answer::{Counts, Exploration, Solution, Stop, Verdict};
-pub use budget::{Budget, Reservation};
-pub use context::{Context, Host};
-pub use cpu::prefetch;
-pub use engine::Engine;
-pub use event::{Event, HeuristicKind, Method, Progress, Unfit};
 pub use fewest_model::{Halt, Limit};
 pub use num_bigint::BigUint;
 pub use portfolio::{DistanceOracle, Hint, Searcher, count, solve, solve_any};
 pub use queries::*;
+pub use reports::answer::{Counts, Exploration, Solution, Stop, Verdict};
+pub use reports::engine::Engine;
+pub use reports::event::{Event, HeuristicKind, Method, Progress, Unfit};
+pub use resources::budget::{Budget, Reservation};
+pub use resources::context::{Context, Host};
+pub use resources::cpu::prefetch;
 pub use task::{
     Batch, Description, Expander, Keep, Machine, Successors, Symmetry, disprove, reserve_copy,
 };

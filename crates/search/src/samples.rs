@@ -1,8 +1,8 @@
 //! Small families of models, built by hand for this crate's own tests.
 
-use crate::answer::Verdict;
-use crate::budget::Budget;
 use crate::engines::reference;
+use crate::reports::answer::Verdict;
+use crate::resources::budget::Budget;
 use crate::task::{Machine, Task};
 use fewest_model::{Arithmetic, Comparison, Condition, Cost, Expr, Model, Move, Value, ValueSet};
 use std::sync::Arc;

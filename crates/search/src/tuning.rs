@@ -2,7 +2,7 @@
 //! answer. Work is in the units of [`Work`]; sizes that a data layout imposes, and caps on
 //! what a derivation accepts, stand beside their code.
 
-use crate::budget::Work;
+use crate::resources::budget::Work;
 use fewest_model::Cost;
 
 // Before the portfolio starts.

@@ -5,13 +5,13 @@
 //! Depth-first search is at the mercy of the order of the moves, where one bad early move hides
 //! millions of dead ends. A beam is not.
 
-use crate::answer::{Solution, Verdict};
-use crate::budget::{Budget, Reservation, Work};
-use crate::context::locked;
 use crate::engines::{Problem, SearchEngine, Standing, Started, Status, Turn};
-use crate::event::Method;
 use crate::heuristics::{Estimate, GuideId, Heuristic, Heuristics, UNIT};
 use crate::key::{hash, nth};
+use crate::reports::answer::{Solution, Verdict};
+use crate::reports::event::Method;
+use crate::resources::budget::{Budget, Reservation, Work};
+use crate::resources::context::locked;
 use crate::store::{BudgetedVec, KeySet};
 use crate::task::{Batch, Positions, StateSpace};
 use crate::{Halt, Limit, tuning};

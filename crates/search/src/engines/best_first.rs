@@ -6,12 +6,12 @@
 //! again for the rest (partial expansion; Yoshizumi and others 2000).
 
 use super::frontier::{Finish, Frontier, Repeats};
-use crate::answer::Verdict;
-use crate::budget::Work;
-use crate::engine::Engine;
 use crate::engines::{Aim, Problem, SearchEngine, Standing, Started, Status, Turn};
-use crate::event::{HeuristicKind, Method, Unfit};
 use crate::heuristics::{Estimate, Heuristic, Heuristics, Request, bound_of_kind};
+use crate::reports::answer::Verdict;
+use crate::reports::engine::Engine;
+use crate::reports::event::{HeuristicKind, Method, Unfit};
+use crate::resources::budget::Work;
 use crate::task::{Backward, Encoding, PackedSpace, Positions, StateSpace};
 use crate::{Halt, Limit, tuning};
 use fewest_model::{Cost, Proof};

@@ -1,14 +1,14 @@
 //! Breadth-first heuristic search (Zhou and Hansen 2006): layers pruned by a heuristic, under a
 //! rising bound. Unlike A*, it works from both ends, uses a mirror, and counts.
 
-use crate::budget::Work;
-use crate::engine::Engine;
 use crate::engines::{
     Aim, Bidirectional, Outcome, Problem, Pruning, SearchEngine, Space, Standing, Started, Status,
     Turn,
 };
-use crate::event::{Method, Unfit};
 use crate::heuristics::{Heuristic, Heuristics};
+use crate::reports::engine::Engine;
+use crate::reports::event::{Method, Unfit};
+use crate::resources::budget::Work;
 use crate::{Halt, tuning};
 
 use fewest_model::{Cost, Proof};

@@ -4,11 +4,11 @@
 //! Counting adds about 150 bytes to each open position.
 
 use super::frontier::{Frontier, Node, Repeats, facing};
-use crate::answer::{Counts, Found};
-use crate::budget::{Reservation, Work};
-use crate::context::{Context, locked};
 use crate::engines::{Aim, Outcome, SearchEngine, Space, Standing, Status, Turn};
-use crate::event::Method;
+use crate::reports::answer::{Counts, Found};
+use crate::reports::event::Method;
+use crate::resources::budget::{Reservation, Work};
+use crate::resources::context::{Context, locked};
 use crate::store::NodeId;
 use crate::task::{PackedSpace, StateSpace};
 use crate::{Halt, Limit, tuning};

@@ -8,10 +8,10 @@
 //! A position in the tree costs its key and about 28 bytes. An open one costs 8 bytes more, or,
 //! where repeats are [deferred](Repeats::Deferred), only its key and those 8 bytes.
 
-use crate::budget::{Reservation, Work};
-use crate::context::Context;
 use crate::engines::Standing;
 use crate::key::nth;
+use crate::resources::budget::{Reservation, Work};
+use crate::resources::context::Context;
 use crate::store::{Arrival, Candidates, NO_PARENT, NodeId, SearchTree, grow};
 use crate::task::{Batch, Generator, StateSpace, Symmetry};
 use crate::{Halt, Limit, tuning};

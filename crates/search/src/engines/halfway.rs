@@ -1,13 +1,13 @@
 //! Searches only as far as a landmark, where a mirror makes the way on from there as long as the
 //! way to it (Korf and Felner 2007). Tables then need to bound only half of a solution.
 
-use crate::answer::{Solution, Verdict};
-use crate::budget::Work;
 use crate::engines::{
     Aim, Incumbent, Problem, SearchEngine, Standing, Started, Status, Turn, bounded_layers,
 };
-use crate::event::{Method, Unfit};
 use crate::heuristics::{Funding, Heuristics, Request};
+use crate::reports::answer::{Solution, Verdict};
+use crate::reports::event::{Method, Unfit};
+use crate::resources::budget::Work;
 use crate::task::{Keep, Machine, Positions, Symmetry};
 use crate::{Engine, Halt, tuning};
 use fewest_model::{Cost, VarId};

@@ -1,11 +1,11 @@
 //! Linear puzzles: eliminates, then goes through the null space for the cheapest solution. The
 //! number of solutions is that of the orders of their moves.
 
-use crate::answer::{Counts, Found, Solution, Verdict};
-use crate::budget::Work;
 use crate::engines::{Aim, Problem, SearchEngine, Standing, Started, Status, Turn};
-use crate::event::{Method, Unfit};
 use crate::heuristics::Heuristics;
+use crate::reports::answer::{Counts, Found, Solution, Verdict};
+use crate::reports::event::{Method, Unfit};
+use crate::resources::budget::Work;
 use crate::task::{LinearTask, Vector, add_multiple};
 use crate::{Halt, Limit, tuning};
 use fewest_model::{Cost, Proof, VarId};

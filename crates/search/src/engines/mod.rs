@@ -28,12 +28,12 @@ pub(crate) use breadth_first::{Aim, Bidirectional, Layers, Outcome, Pruning};
 pub(crate) use problem::Problem;
 pub(crate) use space::Space;
 
-use crate::answer::{Found, Solution, Verdict};
-use crate::budget::Work;
-use crate::context::Context;
-use crate::engine::Engine;
-use crate::event::{Method, Unfit};
 use crate::heuristics::Heuristics;
+use crate::reports::answer::{Found, Solution, Verdict};
+use crate::reports::engine::Engine;
+use crate::reports::event::{Method, Unfit};
+use crate::resources::budget::Work;
+use crate::resources::context::Context;
 use crate::{Halt, Limit, tuning};
 use fewest_model::Cost;
 use std::sync::Arc;

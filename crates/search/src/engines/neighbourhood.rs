@@ -3,9 +3,9 @@
 //! at once.
 
 use super::{Problem, SearchEngine, Standing, Started, Status, Turn};
-use crate::budget::Work;
-use crate::event::Method;
 use crate::heuristics::Heuristics;
+use crate::reports::event::Method;
+use crate::resources::budget::Work;
 use crate::store::{Edges, KeySet, Node, START};
 use crate::task::{Batch, Positions, StateSpace};
 use crate::{Halt, Solution, tuning};

@@ -1,11 +1,11 @@
 //! One question about one start, as engines are given it.
 
-use crate::answer::Solution;
-use crate::context::Context;
-use crate::engine::Engine;
 use crate::engines::{Aim, Space};
-use crate::event::Event;
 use crate::heuristics::{Derived, Request, TableCache};
+use crate::reports::answer::Solution;
+use crate::reports::engine::Engine;
+use crate::reports::event::Event;
+use crate::resources::context::Context;
 use crate::task::{Machine, PackedSpace, PieceLists, StateSpace, Symmetry, Task, exactly};
 use crate::{Halt, Limit};
 use fewest_model::Cost;

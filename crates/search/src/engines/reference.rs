@@ -2,8 +2,8 @@
 //!
 //! Keep it plain. It stores whole positions, a few hundred bytes each.
 
-use crate::answer::{Counts, Exploration, Solution, Stop, Verdict};
-use crate::budget::{Budget, Reservation};
+use crate::reports::answer::{Counts, Exploration, Solution, Stop, Verdict};
+use crate::resources::budget::{Budget, Reservation};
 use crate::{Halt, Limit};
 use fewest_model::{Cost, Fault, Interpreter, Model, Position, Proof};
 use num_bigint::BigUint;

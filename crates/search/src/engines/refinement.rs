@@ -4,11 +4,11 @@
 //! It solves the puzzle of the first few variables, keeps a corridor of the positions on the best
 //! solutions, and adds the next variable within that corridor. Each pass keeps a wider one.
 
-use crate::budget::Work;
 use crate::engines::{Problem, SearchEngine, Standing, Started, Status, Turn};
-use crate::event::{Method, Unfit};
 use crate::heuristics::Heuristics;
 use crate::key::nth;
+use crate::reports::event::{Method, Unfit};
+use crate::resources::budget::Work;
 use crate::store::{Edges, KeySet, Node, START};
 use crate::task::{Action, Batch, Ground, Machine, Rule, tests_on};
 use crate::{Halt, Limit, tuning};

@@ -1,7 +1,7 @@
 //! The two ends of a search in layers, and the symmetries that it may use between them.
 
-use crate::answer::Solution;
-use crate::budget::Budget;
+use crate::reports::answer::Solution;
+use crate::resources::budget::Budget;
 use crate::task::{Keep, Machine, Symmetry, Task};
 use crate::{Halt, Limit, tuning};
 use std::sync::Arc;

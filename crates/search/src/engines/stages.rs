@@ -5,10 +5,10 @@
 //! 36 bytes. Later passes take more pieces at a time.
 
 use super::frontier::{Frontier, Repeats};
-use crate::budget::{Reservation, Work};
 use crate::engines::{Problem, SearchEngine, Standing, Started, Status, Turn};
-use crate::event::{Method, Unfit};
 use crate::heuristics::Heuristics;
+use crate::reports::event::{Method, Unfit};
+use crate::resources::budget::{Reservation, Work};
 use crate::task::{Cell, Kind, PackedSpace, Pieces};
 use crate::{Halt, tuning};
 use fewest_model::{Cost, Value};

@@ -9,11 +9,11 @@
 //! bytes, and an open one its key and 8.
 
 use super::frontier::{Frontier, Repeats, Successors, facing};
-use crate::answer::Verdict;
-use crate::budget::{Budget, Work};
 use crate::engines::{Aim, Problem, SearchEngine, Standing, Started, Status, Turn};
-use crate::event::{Method, Unfit};
 use crate::heuristics::{Estimate, Heuristic, Heuristics};
+use crate::reports::answer::Verdict;
+use crate::reports::event::{Method, Unfit};
+use crate::resources::budget::{Budget, Work};
 use crate::store::SearchTree;
 use crate::task::{Machine, PackedSpace, Positions, StateSpace, Symmetry};
 use crate::{Engine, Halt, tuning};

@@ -3,8 +3,8 @@
 
 use super::{Allowance, Offer};
 use crate::Halt;
-use crate::budget::{Budget, Work};
 use crate::heuristics::{Estimate, Heuristic, Request};
+use crate::resources::budget::{Budget, Work};
 use crate::task::{DisjointSets, Encoding, Machine, Positions};
 use fewest_model::{Cost, VarId};
 use std::sync::Arc;

@@ -5,8 +5,8 @@
 //! position while it runs. A table that has a name is also kept in the host's cache.
 
 use crate::Halt;
-use crate::budget::Reservation;
-use crate::context::{Context, locked};
+use crate::resources::budget::Reservation;
+use crate::resources::context::{Context, locked};
 use crate::store::{Numbered, SLICE, Seed, Words, sweep};
 use crate::task::members;
 use std::ops::Deref;

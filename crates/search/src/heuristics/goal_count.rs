@@ -5,8 +5,8 @@
 
 use super::{Allowance, Offer};
 use crate::Halt;
-use crate::budget::{Budget, Work};
 use crate::heuristics::{Estimate, Heuristic, Request};
+use crate::resources::budget::{Budget, Work};
 use crate::task::{Encoding, Machine, Positions};
 use fewest_model::{Condition, Cost, Expr, Op, Value};
 use std::sync::Arc;

@@ -1,9 +1,9 @@
 //! The heuristics that a task has so far, and the best lower bound that they make together.
 
 use super::{Allowance, Offer, SOURCES};
-use crate::budget::{Budget, Work};
-use crate::event::Event;
 use crate::heuristics::{Estimate, Heuristic, Request, UNIT};
+use crate::reports::event::Event;
+use crate::resources::budget::{Budget, Work};
 use crate::task::{Encoding, Positions};
 use crate::{Halt, Limit, tuning};
 use fastrand::Rng;

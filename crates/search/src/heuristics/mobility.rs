@@ -2,8 +2,8 @@
 //! legal, and do first the work that few rules can do.
 
 use super::{Allowance, Offer};
-use crate::budget::{Budget, Work};
 use crate::heuristics::{Estimate, Heuristic, Request};
+use crate::resources::budget::{Budget, Work};
 use crate::task::{Encoding, Field, Machine, Positions};
 use crate::{Halt, tuning};
 use std::sync::Arc;

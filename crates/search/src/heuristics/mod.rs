@@ -25,9 +25,9 @@ pub(crate) use library::{Derived, Funding, GuideId, Heuristics};
 pub(crate) use pattern_databases::{MaxHeuristic, Readings, Schedule, TableCache};
 
 use crate::Halt;
-use crate::budget::{Budget, Work};
-use crate::context::Context;
-use crate::event::HeuristicKind;
+use crate::reports::event::HeuristicKind;
+use crate::resources::budget::{Budget, Work};
+use crate::resources::context::Context;
 use crate::task::{Encoding, Positions, Task};
 use std::sync::Arc;
 

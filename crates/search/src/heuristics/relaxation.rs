@@ -6,8 +6,8 @@
 
 use super::{Allowance, Offer};
 use crate::Halt;
-use crate::budget::{Budget, Work};
 use crate::heuristics::{Estimate, Heuristic, Request, UNIT};
+use crate::resources::budget::{Budget, Work};
 use crate::task::{Encoding, Machine, Positions, Write};
 use crate::tuning;
 use fewest_model::{Condition, ValueSet, VarId};

@@ -13,11 +13,11 @@ mod shares;
 pub use oracle::{DistanceOracle, Hint};
 pub(crate) use planner::Planner;
 
-use crate::answer::{Counts, Solution, Verdict};
-use crate::budget::{Budget, Work};
-use crate::context::Context;
-use crate::engine::Engine;
 use crate::heuristics::TableCache;
+use crate::reports::answer::{Counts, Solution, Verdict};
+use crate::reports::engine::Engine;
+use crate::resources::budget::{Budget, Work};
+use crate::resources::context::Context;
 use crate::task::Machine;
 use crate::tuning;
 use fewest_model::{Fault, Model};

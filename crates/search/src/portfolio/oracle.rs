@@ -3,9 +3,9 @@
 //! The planner answers each new position. Every position on the solution it finds is then known
 //! too, so following hints, undoing and redoing cost nothing.
 
-use crate::answer::{Solution, Stop, Verdict};
-use crate::budget::Budget;
 use crate::portfolio::{Planner, Searcher};
+use crate::reports::answer::{Solution, Stop, Verdict};
+use crate::resources::budget::Budget;
 use crate::{Halt, tuning};
 use fewest_model::{Cost, Fault, Interpreter, Model, Position, Proof, Value};
 use hashbrown::HashMap;

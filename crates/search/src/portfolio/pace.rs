@@ -1,7 +1,7 @@
 //! Compares provers by the work that they needed for the same lower bound.
 
-use crate::budget::Work;
 use crate::engines::Standing;
+use crate::resources::budget::Work;
 use fewest_model::Cost;
 
 /// How one prover's lower bound has risen with its work.

@@ -1,13 +1,13 @@
 //! One task and its heuristics, kept from question to question.
 
 use super::scheduler::{Scheduler, Wish};
-use crate::answer::{Counts, Found, Solution, Stop, Verdict};
-use crate::budget::Budget;
-use crate::engine::Engine;
 use crate::engines::{Aim, Incumbent, Problem, Space, Status, Turn, blind, reference};
-use crate::event::{Event, Method};
 use crate::heuristics::{Heuristics, Request};
 use crate::portfolio::Searcher;
+use crate::reports::answer::{Counts, Found, Solution, Stop, Verdict};
+use crate::reports::engine::Engine;
+use crate::reports::event::{Event, Method};
+use crate::resources::budget::Budget;
 use crate::store::Rules;
 use crate::task::{Machine, Task, disprove, reserve_copy};
 use crate::{Halt, Limit, tuning};

@@ -3,14 +3,14 @@
 use super::pace::Pace;
 use super::planner::disproof;
 use super::shares::Situation;
-use crate::answer::{Found, Solution, Stop, Verdict};
-use crate::budget::{Reservation, Work};
-use crate::engine::Engine;
 use crate::engines::{
     ENGINES, Incumbent, Listing, Problem, Role, SearchEngine, Standing, Status, Turn,
 };
-use crate::event::{Event, Progress, Unfit};
 use crate::heuristics::{Funding, Heuristics};
+use crate::reports::answer::{Found, Solution, Stop, Verdict};
+use crate::reports::engine::Engine;
+use crate::reports::event::{Event, Progress, Unfit};
+use crate::resources::budget::{Reservation, Work};
 use crate::task::{Positions, Symmetry, equal_lengths};
 use crate::{Halt, Limit, tuning};
 use fewest_model::{Cost, Fault, Model, Proof, Weights};

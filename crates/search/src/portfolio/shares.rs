@@ -2,11 +2,11 @@
 //! Every share is a multiple of the leading prover's.
 
 use super::scheduler::Entry;
-use crate::budget::Work;
-use crate::context::Context;
-use crate::engine::Engine;
 use crate::engines::{Incumbent, Role};
 use crate::heuristics::{Funding, Heuristics};
+use crate::reports::engine::Engine;
+use crate::resources::budget::Work;
+use crate::resources::context::Context;
 use crate::tuning;
 use fewest_model::Cost;
 use std::cmp::Reverse;

@@ -1,12 +1,12 @@
 //! Chooses how to count the positions at each distance: hashed layers, and bit arrays once the
 //! space has shown itself to be dense.
 
-use crate::answer::Exploration;
-use crate::budget::{Budget, Reservation};
-use crate::engine::Engine;
 use crate::engines::{Aim, Layers, reference};
-use crate::event::{Event, Method, Unfit};
 use crate::portfolio::Searcher;
+use crate::reports::answer::Exploration;
+use crate::reports::engine::Engine;
+use crate::reports::event::{Event, Method, Unfit};
+use crate::resources::budget::{Budget, Reservation};
 use crate::store::{BudgetedVec, Numbering};
 use crate::task::{Keep, Machine, Symmetry};
 use crate::{Halt, Limit, tuning};

@@ -1,7 +1,7 @@
 //! A vector whose capacity is reserved from the budget before it is allocated.
 
 use crate::Limit;
-use crate::budget::{Budget, Reservation};
+use crate::resources::budget::{Budget, Reservation};
 use std::ops::{Deref, DerefMut};
 
 pub(crate) struct BudgetedVec<T> {

@@ -4,9 +4,9 @@
 //! 8 bytes a word, and 8 to 16 more, for each key.
 
 use crate::Limit;
-use crate::budget::{Budget, Reservation};
-use crate::cpu::prefetch;
 use crate::key::{by_width, hash, nth, same, width};
+use crate::resources::budget::{Budget, Reservation};
+use crate::resources::cpu::prefetch;
 use crate::store::grow;
 
 /// An index of up to this many slots stays in the cache, so it can be kept emptier.

@@ -4,10 +4,10 @@
 //! costs its key and about 28 bytes.
 
 use crate::Limit;
-use crate::budget::Budget;
-use crate::context::{Context, locked};
-use crate::cpu::prefetch;
 use crate::key::{by_width, hash, width};
+use crate::resources::budget::Budget;
+use crate::resources::context::{Context, locked};
+use crate::resources::cpu::prefetch;
 use crate::store::{BudgetedVec, KeySet};
 use fewest_model::Cost;
 use std::ops::Range;

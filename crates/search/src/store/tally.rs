@@ -1,7 +1,7 @@
 //! A list of exact counts, each as few words as the largest needs.
 
 use crate::Limit;
-use crate::budget::{Budget, Reservation};
+use crate::resources::budget::{Budget, Reservation};
 use crate::store::grow;
 use num_bigint::BigUint;
 

@@ -5,7 +5,7 @@
 //! value is turned over on the way has a point for each value.
 
 use crate::Limit;
-use crate::budget::{Budget, Reservation, Work};
+use crate::resources::budget::{Budget, Reservation, Work};
 use crate::task::{DisjointSets, Ground, Machine, Rule, Write};
 use fewest_model::{Condition, Value, ValueSet, VarId};
 use foldhash::{HashMap, HashSet};

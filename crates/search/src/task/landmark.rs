@@ -3,7 +3,7 @@
 
 use super::Task;
 use crate::Limit;
-use crate::budget::Budget;
+use crate::resources::budget::Budget;
 use crate::task::{Action, Rule};
 use fewest_model::{Model, VarId};
 use std::sync::Arc;

@@ -2,7 +2,7 @@
 //! Lights Out. A solution is then only how often each move is made, and solves linear equations.
 
 use crate::Limit;
-use crate::budget::{Budget, Reservation, Work};
+use crate::resources::budget::{Budget, Reservation, Work};
 use crate::task::{Ground, Rule, Write};
 use fewest_model::{Condition, Cost, Position, Test, Value, VarId};
 use foldhash::HashMap;

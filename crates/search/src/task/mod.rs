@@ -38,7 +38,7 @@ pub(crate) use state_space::{Encoding, Generator, PackedSpace, Positions, StateS
 pub(crate) use symmetry::{Edge, Graph, Label};
 pub use symmetry::{Keep, Symmetry};
 
-use crate::budget::Budget;
+use crate::resources::budget::Budget;
 use crate::{Limit, tuning};
 use fewest_model::{Condition, Model, Position, Value, VarId};
 use std::borrow::Cow;

@@ -2,7 +2,7 @@
 //! row to the front of another.
 
 use crate::Limit;
-use crate::budget::Budget;
+use crate::resources::budget::Budget;
 use crate::task::{Action, Ground, Machine, Task, Write};
 use fewest_model::{Operation, Take, Value, VarId};
 use foldhash::HashMap;

@@ -2,9 +2,9 @@
 
 use super::pieces::{Cell, PieceLists, Pieces};
 use crate::Halt;
-use crate::answer::Solution;
-use crate::budget::{Budget, Work};
 use crate::key::nth;
+use crate::reports::answer::Solution;
+use crate::resources::budget::{Budget, Work};
 use crate::task::{Batch, Expander, Machine, Symmetry, Twins};
 use std::borrow::Cow;
 use std::sync::Arc;

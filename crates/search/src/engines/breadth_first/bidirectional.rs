@@ -3,12 +3,12 @@
 
 use super::layers::{Aim, Layers};
 use super::stepper::Pruning;
-use crate::answer::{Counts, Found, Verdict};
-use crate::budget::Work;
-use crate::context::Context;
 use crate::engines::{SearchEngine, Space, Standing, Status, Turn};
-use crate::event::Method;
 use crate::key::nth;
+use crate::reports::answer::{Counts, Found, Verdict};
+use crate::reports::event::Method;
+use crate::resources::budget::Work;
+use crate::resources::context::Context;
 use crate::store::big;
 use crate::{Halt, Limit};
 use fewest_model::{Cost, Proof};

@@ -1,7 +1,7 @@
 //! The finished layers of a sweep, as flat lists of keys.
 
 use crate::Limit;
-use crate::budget::{Budget, Reservation};
+use crate::resources::budget::{Budget, Reservation};
 use crate::store::grow;
 
 pub(super) struct History {

@@ -7,10 +7,10 @@
 use super::history::History;
 use super::shard::{Shard, shard_of};
 use super::stepper::{Pruning, Stepper, Yield};
-use crate::budget::{Reservation, Work};
-use crate::context::{Context, locked};
-use crate::cpu::prefetch;
 use crate::key::{by_width, nth, width};
+use crate::resources::budget::{Reservation, Work};
+use crate::resources::context::{Context, locked};
+use crate::resources::cpu::prefetch;
 use crate::store::{Codec, Tally};
 use crate::task::{Batch, Expander, Machine, Symmetry};
 use crate::{Halt, Limit, tuning};

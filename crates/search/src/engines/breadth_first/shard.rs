@@ -2,8 +2,8 @@
 //! each part stays in the cache while it is filled.
 
 use crate::Limit;
-use crate::budget::Budget;
 use crate::key::hash;
+use crate::resources::budget::Budget;
 use crate::store::{KeySet, Tally};
 
 /// Keys inserted between checks for room.

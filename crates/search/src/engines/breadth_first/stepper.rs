@@ -1,9 +1,9 @@
 //! One step of a sweep: stored keys in, the stored classes of their successors out.
 
 use crate::Halt;
-use crate::budget::{Budget, Work};
 use crate::heuristics::{Estimate, Heuristic};
 use crate::key::{by_width, nth, same, width};
+use crate::resources::budget::{Budget, Work};
 use crate::store::Codec;
 use crate::task::{Batch, Expander, Machine, Positions, Symmetry, Twins};
 use fewest_model::Cost;

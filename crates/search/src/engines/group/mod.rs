@@ -3,12 +3,12 @@
 
 mod words;
 
-use crate::answer::Verdict;
-use crate::budget::Work;
-use crate::context::Context;
 use crate::engines::{Problem, SearchEngine, Standing, Started, Status, Turn};
-use crate::event::{Method, Unfit};
 use crate::heuristics::Heuristics;
+use crate::reports::answer::Verdict;
+use crate::reports::event::{Method, Unfit};
+use crate::resources::budget::Work;
+use crate::resources::context::Context;
 use crate::task::{Element, PermutationGroup, StabiliserChain, then};
 use crate::{Halt, Limit};
 use fewest_model::{Condition, Proof, Value, ValueSet, VarId};

@@ -6,10 +6,10 @@
 
 use super::{Sifter, chain_price};
 
-use crate::budget::{Reservation, Work};
 use crate::engines::{Problem, SearchEngine, Standing, Started, Status, Turn};
-use crate::event::{Method, Unfit};
 use crate::heuristics::Heuristics;
+use crate::reports::event::{Method, Unfit};
+use crate::resources::budget::{Reservation, Work};
 use crate::task::{Element, PermutationGroup, StabiliserChain, inverse, then};
 use crate::{Halt, Limit, tuning};
 use fastrand::Rng;

@@ -1,7 +1,7 @@
 //! Depth-first search of one branch under a bound, for a limited number of positions.
 
-use crate::cpu::accelerated;
 use crate::heuristics::{IncrementalGaps, MaxHeuristic, PermutationSet, Readings};
+use crate::resources::cpu::accelerated;
 use crate::task::{Arrangement, BitSet, MovePruning, PermutationTask, PruningState};
 
 /// The solutions that begin with `prefix` and go on with permutation number `from` or a later one.

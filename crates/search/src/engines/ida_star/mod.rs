@@ -10,13 +10,13 @@ mod depth_first;
 #[cfg(test)]
 mod tests;
 
-use crate::answer::{Counts, Found, Solution, Verdict};
-use crate::budget::Work;
-use crate::context::locked;
-use crate::engine::Engine;
 use crate::engines::{Aim, Problem, SearchEngine, Standing, Started, Status, Turn};
-use crate::event::{Method, Unfit};
 use crate::heuristics::{Gaps, Heuristics, IncrementalGaps, MaxHeuristic, Readings, Schedule};
+use crate::reports::answer::{Counts, Found, Solution, Verdict};
+use crate::reports::engine::Engine;
+use crate::reports::event::{Method, Unfit};
+use crate::resources::budget::Work;
+use crate::resources::context::locked;
 use crate::task::{Arrangement, BitSet, Encoding, Permutation, PermutationTask, Positions};
 use crate::{Halt, Limit, tuning};
 use depth_first::{Branch, DepthFirst};

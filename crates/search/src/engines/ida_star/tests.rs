@@ -1,8 +1,8 @@
 use super::*;
-use crate::budget::Budget;
-use crate::context::{Context, Host};
 use crate::engines::{Incumbent, reference};
 use crate::heuristics::{Request, TableCache};
+use crate::resources::budget::Budget;
+use crate::resources::context::{Context, Host};
 use crate::samples::*;
 use crate::store::{MAX_GROUP, PlacementRanking};
 use fewest_model::{Comparison, Condition, Expr, Move, Run, Value, ValueSet};

@@ -2,8 +2,8 @@
 //!
 //! A subgroup is known by its orbits: it has every move that keeps each point in its orbit.
 
-use crate::budget::{Budget, Work};
-use crate::context::Context;
+use crate::resources::budget::{Budget, Work};
+use crate::resources::context::Context;
 use crate::task::{DisjointSets, Element, PermutationGroup, StabiliserChain};
 use crate::{Limit, tuning};
 use foldhash::{HashMap, HashSet};

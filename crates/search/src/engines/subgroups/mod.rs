@@ -10,10 +10,10 @@ mod perimeter;
 mod phase;
 
 use super::group::{chain_price, element_for};
-use crate::budget::Work;
 use crate::engines::{Aim, Problem, SearchEngine, Standing, Started, Status, Turn};
-use crate::event::{Method, Unfit};
 use crate::heuristics::Heuristics;
+use crate::reports::event::{Method, Unfit};
+use crate::resources::budget::Work;
 use crate::task::{Element, PermutationGroup, inverse, then};
 use crate::{Halt, Limit, tuning};
 use chain::MoveSet;

@@ -4,9 +4,9 @@
 //! A filter never misses one, and a false hit only costs a little search.
 
 use crate::Limit;
-use crate::budget::{Budget, Work};
-use crate::context::Context;
-use crate::cpu::{accelerated, prefetch};
+use crate::resources::budget::{Budget, Work};
+use crate::resources::context::Context;
+use crate::resources::cpu::{accelerated, prefetch};
 use crate::store::{BudgetedVec, KeySet};
 use crate::task::{Element, inverse};
 use fastrand::Rng;

@@ -3,8 +3,8 @@
 use super::chain::{Subgroup, members};
 use super::perimeter::{Perimeter, hash_space};
 use crate::Limit;
-use crate::budget::Budget;
-use crate::cpu::accelerated;
+use crate::resources::budget::Budget;
+use crate::resources::cpu::accelerated;
 use crate::task::{Element, PermutationGroup, StabiliserChain, then};
 use foldhash::HashSet;
 

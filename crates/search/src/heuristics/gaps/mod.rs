@@ -11,9 +11,9 @@ mod neighbours;
 pub(crate) use incremental::{IncrementalGaps, PermutationSet};
 
 use super::{Allowance, Offer};
-use crate::budget::{Budget, Reservation, Work};
 use crate::heuristics::{Estimate, Heuristic, Request};
 use crate::key::{by_width, width};
+use crate::resources::budget::{Budget, Reservation, Work};
 use crate::task::{
     Action, DisjointSets, Encoding, Ground, Machine, Positions, Rule, Task, Write, is_ruled_out,
     watchers,

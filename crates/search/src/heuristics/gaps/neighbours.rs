@@ -3,7 +3,7 @@
 
 use super::Seam;
 use crate::Limit;
-use crate::budget::Budget;
+use crate::resources::budget::Budget;
 use crate::task::{DisjointSets, Ground, Rule};
 use std::collections::BTreeSet;
 

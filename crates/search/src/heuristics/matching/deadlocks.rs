@@ -2,7 +2,7 @@
 //! piece in the way. Retrograde analysis finds them, by pulling each group from its homes.
 
 use crate::Limit;
-use crate::budget::{Budget, Reservation, Work};
+use crate::resources::budget::{Budget, Reservation, Work};
 use crate::store::{BudgetedVec, CHOOSE};
 use crate::task::{Cell, CellSet, Pieces, Regions, Walker};
 use crate::tuning;
@@ -265,7 +265,7 @@ impl Deadlocks {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::context::Context;
+    use crate::resources::context::Context;
     use crate::samples::task;
     use crate::store::{Graph, Rules};
     use crate::{Engine, models};

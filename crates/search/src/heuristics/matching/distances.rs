@@ -3,8 +3,8 @@
 //! A walker is followed too, as far as it matters: by which side of the piece it is on.
 
 use crate::Limit;
-use crate::budget::{Budget, Reservation, Work};
 use crate::heuristics::UNIT;
+use crate::resources::budget::{Budget, Reservation, Work};
 use crate::store::Edges;
 use crate::task::{Cell, DisjointSets, Kind, Pieces};
 use foldhash::HashMap;

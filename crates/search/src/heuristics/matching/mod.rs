@@ -11,9 +11,9 @@ mod freeze;
 mod packing;
 
 use super::{Allowance, Offer};
-use crate::budget::{Budget, Work};
-use crate::context::locked;
 use crate::heuristics::{Estimate, Heuristic, Request};
+use crate::resources::budget::{Budget, Work};
+use crate::resources::context::locked;
 use crate::task::{Cell, Encoding, PieceLists, Pieces, Positions, StateSpace};
 use crate::{Halt, Limit, tuning};
 use assignment::Assignment;

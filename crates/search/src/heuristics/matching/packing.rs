@@ -3,8 +3,8 @@
 //! FESS (Shoham and Schaeffer 2020).
 
 use super::Matching;
-use crate::budget::{Budget, Work};
 use crate::heuristics::{Estimate, Heuristic, UNIT};
+use crate::resources::budget::{Budget, Work};
 use crate::task::{Cell, Encoding, Kind, Positions, Walker};
 use crate::{Halt, Limit, tuning};
 use std::collections::VecDeque;

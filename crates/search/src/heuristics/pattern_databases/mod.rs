@@ -11,10 +11,10 @@ pub(crate) use max_heuristic::{MaxHeuristic, Readings};
 pub(crate) use schedule::{Schedule, TableCache};
 
 use super::{Allowance, Offer};
-use crate::budget::{Budget, Work};
-use crate::context::locked;
-use crate::cpu::accelerated;
 use crate::heuristics::{Estimate, Heuristic, Request};
+use crate::resources::budget::{Budget, Work};
+use crate::resources::context::locked;
+use crate::resources::cpu::accelerated;
 use crate::task::{Arrangement, BitSet, Encoding, Field, MAX_CELLS, Positions, members, set_of};
 use crate::{Halt, tuning};
 use fewest_model::VarId;

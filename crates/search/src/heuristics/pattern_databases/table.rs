@@ -4,10 +4,10 @@
 //! exactly while it is built, with a bit for each cell that the blank may be in, and the table keeps
 //! the least distance over those cells.
 
-use crate::budget::Budget;
-use crate::context::Context;
-use crate::cpu::{accelerated, prefetch};
 use crate::heuristics::distance_table::DistanceTable;
+use crate::resources::budget::Budget;
+use crate::resources::context::Context;
+use crate::resources::cpu::{accelerated, prefetch};
 use crate::store::{BitArray, MAX_GROUP, Numbered, PlacementRanking, Places, Words};
 use crate::task::{BitSet, MAX_CELLS, PermutationTask, index, members, set_of};
 use crate::{Halt, Limit};

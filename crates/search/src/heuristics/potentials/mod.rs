@@ -12,8 +12,8 @@ mod simplex;
 
 use super::{Allowance, Offer};
 use crate::Halt;
-use crate::budget::{Budget, Work};
 use crate::heuristics::{Estimate, Heuristic, Request, UNIT};
+use crate::resources::budget::{Budget, Work};
 use crate::task::{Action, Chunk, Encoding, Field, Positions, Write};
 use fewest_model::{Condition, Value, VarId};
 use foldhash::HashMap;

@@ -3,7 +3,7 @@
 //! any point on its way is feasible, which is all that a bound needs.
 
 use crate::Limit;
-use crate::budget::{Budget, Work};
+use crate::resources::budget::{Budget, Work};
 
 const TOLERANCE: f64 = 1e-7;
 /// Only the steepest are reported.

@@ -9,8 +9,8 @@ mod table;
 
 use super::distance_table::NO_WAY;
 use super::{Allowance, Offer};
-use crate::budget::{Budget, Work};
 use crate::heuristics::{Estimate, Heuristic, Request, UNIT};
+use crate::resources::budget::{Budget, Work};
 use crate::store::Ranking;
 use crate::task::{Batch, Census, Encoding, Ground, Machine, Positions};
 use crate::{Halt, Limit, tuning};
@@ -254,8 +254,8 @@ impl Heuristic for Projections {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::context::{Context, Host, locked};
     use crate::heuristics::TableCache;
+    use crate::resources::context::{Context, Host, locked};
     use crate::samples::{cells, shift, task};
     use std::sync::{Arc, Mutex};
 

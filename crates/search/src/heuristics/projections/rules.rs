@@ -2,7 +2,7 @@
 
 use super::SHARES;
 use crate::Limit;
-use crate::budget::Budget;
+use crate::resources::budget::Budget;
 use crate::task::{Action, Ground, Machine, Rule, Write, tests_on};
 use fewest_model::{Expr, Model, VarId};
 use foldhash::HashSet;

@@ -3,8 +3,8 @@
 //! Unlike the tables over groups of pieces, it runs the machine itself, so it suits any rules.
 
 use super::SHARES;
-use crate::context::Context;
 use crate::heuristics::distance_table::{DistanceTable, NO_WAY};
+use crate::resources::context::Context;
 use crate::store::{BitArray, Numbered, Ranked, Ranking, Renumbering, Wordwise, mark};
 use crate::task::{Census, Description, Machine};
 use crate::{Halt, tuning};

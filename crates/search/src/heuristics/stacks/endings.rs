@@ -1,7 +1,7 @@
 //! What each stack may hold in a goal. It may list too much, but never too little.
 
 use crate::Limit;
-use crate::budget::{Budget, Work};
+use crate::resources::budget::{Budget, Work};
 use crate::task::{Known, Machine, Stacks, any_holds};
 use fewest_model::{Expr, Op, Value, VarId};
 

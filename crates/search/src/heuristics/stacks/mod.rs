@@ -9,8 +9,8 @@ mod endings;
 
 use super::{Allowance, Offer};
 use crate::Halt;
-use crate::budget::{Budget, Work};
 use crate::heuristics::{Estimate, Heuristic, Request};
+use crate::resources::budget::{Budget, Work};
 use crate::task::{Encoding, Machine, Positions, Stacks};
 use aims::{Aims, Survey, Values};
 use endings::{Ending, Lister};

@@ -4,11 +4,11 @@ mod shortest;
 
 pub use shortest::Fraction;
 
-use crate::answer::Exploration;
-use crate::budget::Reservation;
-use crate::engine::Engine;
-use crate::event::Event;
 use crate::portfolio::Searcher;
+use crate::reports::answer::Exploration;
+use crate::reports::engine::Engine;
+use crate::reports::event::Event;
+use crate::resources::budget::Reservation;
 use crate::store::{Distance, Graph, Node, Rules};
 use crate::task::{Keep, Symmetry};
 use crate::{Halt, Limit, tuning};

@@ -4,7 +4,7 @@
 //! other classes, so sending that total along one member's edges keeps the totals exact.
 
 use crate::Limit;
-use crate::budget::Budget;
+use crate::resources::budget::Budget;
 use crate::store::{Distance, Graph, Node, START};
 use fewest_model::{Cost, Position};
 use hashbrown::HashMap;

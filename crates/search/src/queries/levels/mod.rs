@@ -10,10 +10,10 @@ mod starts;
 mod table;
 mod totals;
 
-use crate::answer::Solution;
-use crate::budget::Reservation;
-use crate::event::Event;
 use crate::portfolio::Searcher;
+use crate::reports::answer::Solution;
+use crate::reports::event::Event;
+use crate::resources::budget::Reservation;
 use crate::store::Rules;
 use crate::task::{Machine, conserved_totals};
 use crate::{Halt, Limit, tuning};

@@ -2,9 +2,9 @@
 
 use super::Wanted;
 use super::starts::is_well_formed;
-use crate::answer::{Solution, Verdict};
-use crate::budget::Reservation;
 use crate::portfolio::{Planner, Searcher};
+use crate::reports::answer::{Solution, Verdict};
+use crate::resources::budget::Reservation;
 use crate::task::{Keep, Machine, Symmetry};
 use crate::{Halt, Limit};
 use fewest_model::{Cost, Expr, Position, Proof, Value};

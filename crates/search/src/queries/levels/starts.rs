@@ -4,7 +4,7 @@
 
 use super::totals::{Slack, Totals};
 use crate::Limit;
-use crate::budget::Budget;
+use crate::resources::budget::Budget;
 use crate::store::BudgetedVec;
 use crate::task::{Machine, is_ruled_out, watchers};
 use fastrand::Rng;

@@ -4,9 +4,9 @@
 //! The turnings nearest the goal, which are the cheapest to ask about, come first.
 
 use crate::Halt;
-use crate::answer::{Solution, Verdict};
-use crate::budget::Budget;
 use crate::portfolio::{DistanceOracle, Searcher};
+use crate::reports::answer::{Solution, Verdict};
+use crate::resources::budget::Budget;
 use fewest_model::{Cost, Interpreter, Model, Position};
 
 pub(super) struct ByOracle {

@@ -6,7 +6,7 @@
 
 use super::routes::Routes;
 use crate::Limit;
-use crate::budget::Budget;
+use crate::resources::budget::Budget;
 use crate::store::{BudgetedVec, Node, START};
 use fastrand::Rng;
 

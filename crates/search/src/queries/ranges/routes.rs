@@ -1,7 +1,7 @@
 //! The part of a graph that solutions can use, and what is known of the way on from each node.
 
 use crate::Limit;
-use crate::budget::Budget;
+use crate::resources::budget::Budget;
 use crate::store::{BudgetedVec, Distance, Edges, Graph, Node, START};
 use std::ops::RangeInclusive;
 

@@ -3,8 +3,8 @@
 use super::Revisit;
 use super::routes::Routes;
 use super::walker::Walker;
-use crate::answer::{Solution, Stop, Verdict};
 use crate::portfolio::{Planner, Searcher, solve};
+use crate::reports::answer::{Solution, Stop, Verdict};
 use crate::store::{Graph, Rules, START};
 use crate::task::disprove;
 use crate::{Halt, Limit, tuning};

@@ -7,7 +7,7 @@
 use super::Revisit;
 use super::routes::Routes;
 use crate::Limit;
-use crate::budget::{Budget, Reservation};
+use crate::resources::budget::{Budget, Reservation};
 use crate::store::{BudgetedVec, Node, START};
 use fewest_model::Cost;
 use hashbrown::HashMap;

@@ -8,8 +8,8 @@ pub(crate) use ranked::Ranked;
 pub(crate) use sweep::{BitArray, Numbered, SLICE, Seed, Words, mark, sweep};
 pub(crate) use wordwise::{Renumbering, Wordwise};
 
-use crate::budget::Budget;
-use crate::context::Context;
+use crate::resources::budget::Budget;
+use crate::resources::context::Context;
 use crate::store::BudgetedVec;
 use crate::task::Machine;
 use crate::{Halt, Limit};

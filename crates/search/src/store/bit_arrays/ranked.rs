@@ -2,8 +2,8 @@
 
 use super::{BitArray, Numbered, Words, mark};
 use crate::Halt;
-use crate::budget::Budget;
-use crate::cpu::{accelerated, prefetch};
+use crate::resources::budget::Budget;
+use crate::resources::cpu::{accelerated, prefetch};
 use crate::store::{LehmerCode, Ranking, Unranker};
 use crate::task::{Batch, Machine};
 use std::sync::atomic::AtomicU64;

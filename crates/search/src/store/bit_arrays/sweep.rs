@@ -2,8 +2,8 @@
 //! waiting (Dial 1969). It takes three bits for each number where all steps cost 1, and one more
 //! for each further unit that a step can cost.
 
-use crate::budget::Budget;
-use crate::context::Context;
+use crate::resources::budget::Budget;
+use crate::resources::context::Context;
 use crate::{Halt, Limit};
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;

@@ -4,8 +4,8 @@
 //! bits with a mask, rotates them, and lands them in one other word.
 
 use super::{BitArray, Numbered, Words};
-use crate::budget::{Budget, Reservation};
-use crate::cpu::accelerated;
+use crate::resources::budget::{Budget, Reservation};
+use crate::resources::cpu::accelerated;
 use crate::task::{BLOCK, Block, Field, Layout, Machine, Patch, blocks};
 use crate::{Halt, Limit};
 use fewest_model::{Condition, Test, VarId};

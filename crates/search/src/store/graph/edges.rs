@@ -4,7 +4,7 @@
 
 use super::{Distance, Node};
 use crate::Limit;
-use crate::budget::Budget;
+use crate::resources::budget::Budget;
 use crate::store::{BudgetedVec, KeySet};
 use crate::task::Batch;
 use fewest_model::Cost;

@@ -11,9 +11,9 @@ pub(crate) use distance::Distance;
 pub(crate) use edges::Edges;
 pub(crate) use rules::Rules;
 
-use crate::answer::Solution;
-use crate::budget::Budget;
-use crate::context::Context;
+use crate::reports::answer::Solution;
+use crate::resources::budget::Budget;
+use crate::resources::context::Context;
 use crate::store::{BudgetedVec, KeySet};
 use crate::{Halt, Limit};
 use fewest_model::{Model, Position, Proof, Value};

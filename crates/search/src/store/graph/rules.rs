@@ -1,7 +1,7 @@
 //! Where a graph's edges come from.
 
-use crate::budget::Budget;
-use crate::engine::Engine;
+use crate::reports::engine::Engine;
+use crate::resources::budget::Budget;
 use crate::task::{Machine, Symmetry};
 use crate::{Halt, Limit};
 use fewest_model::{Cost, Interpreter, Model};

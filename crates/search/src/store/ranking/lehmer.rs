@@ -2,7 +2,7 @@
 //! tables for those outgrow the cache.
 
 use super::Ranking;
-use crate::cpu::accelerated;
+use crate::resources::cpu::accelerated;
 use crate::task::{Field, Machine};
 
 const LANES: usize = 32;

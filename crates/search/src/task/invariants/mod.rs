@@ -15,7 +15,7 @@ mod verify;
 
 pub(crate) use totals::conserved_totals;
 
-use crate::budget::Budget;
+use crate::resources::budget::Budget;
 use crate::task::{Action, Rule, can_fail, lower};
 use fewest_model::{Model, Proof, Weights};
 use goal::Goal;

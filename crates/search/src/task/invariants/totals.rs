@@ -2,7 +2,7 @@
 
 use super::echelon::{Echelon, LARGE_PRIME, Work, lift};
 use crate::Limit;
-use crate::budget::Reservation;
+use crate::resources::budget::Reservation;
 use crate::task::Machine;
 use fewest_model::{Comparison, Expr, Value, VarId};
 use std::collections::{BTreeMap, BTreeSet};

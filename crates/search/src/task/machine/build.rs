@@ -6,7 +6,7 @@ use super::{
     Action, Layout, Machine, Rows, Rule, Write, blocks, consequences, lower, possible, reach,
 };
 use crate::Limit;
-use crate::budget::{Budget, Reservation};
+use crate::resources::budget::{Budget, Reservation};
 use crate::task::operations;
 use fewest_model::{Condition, Expr, Model, RunKey, ValueSet, VarId};
 use std::sync::{Arc, OnceLock};

@@ -6,7 +6,7 @@ use super::layout::Layout;
 use super::rule::{Origin, Rule};
 use super::select::{BLOCK, Block, blocks};
 use crate::Limit;
-use crate::budget::{Budget, Reservation};
+use crate::resources::budget::{Budget, Reservation};
 use fewest_model::{Attempt, Effect, Fault, Model, MoveId};
 use smallvec::SmallVec;
 

@@ -39,7 +39,7 @@ pub(crate) use twins::Twins;
 
 use super::operations::{Shape, Transitions};
 use crate::Halt;
-use crate::budget::{Budget, Reservation, Work};
+use crate::resources::budget::{Budget, Reservation, Work};
 use build::tidied;
 use compiled::Compiled;
 use fewest_model::{Condition, Cost, Expr, Fault, Model, Position, RunKey, Value, ValueSet, VarId};

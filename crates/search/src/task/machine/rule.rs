@@ -1,7 +1,7 @@
 //! A model's moves, with each effect sorted into the cheapest form that expresses it.
 
 use crate::Limit;
-use crate::budget::Budget;
+use crate::resources::budget::Budget;
 use fewest_model::{
     Condition, Cost, Effect, Expr, MAX_STEP_COST, Model, MoveId, Op, RunKey, StageId, Value,
     ValueSet, VarId,

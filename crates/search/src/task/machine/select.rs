@@ -6,7 +6,7 @@
 use super::layout::{Chunk, Field, Layout};
 use super::rule::Rule;
 use crate::Limit;
-use crate::budget::{Budget, Reservation};
+use crate::resources::budget::{Budget, Reservation};
 use fewest_model::{Expr, Test, VarId};
 use foldhash::HashMap;
 use std::collections::BTreeMap;

@@ -7,7 +7,7 @@ mod strings;
 pub(crate) use strings::{Shape, Strings};
 
 use crate::Limit;
-use crate::budget::{Reservation, Work};
+use crate::resources::budget::{Reservation, Work};
 use fewest_model::{Cost, Fault, Model, Operation, Value};
 
 /// All that a search needs of an operation. A [`Machine`](super::Machine) that has one answers

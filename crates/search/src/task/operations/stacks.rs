@@ -7,7 +7,7 @@ use super::formula::{Compiler, Formula, Scene};
 use super::strings::{Slot, append_as_words};
 use super::{Shape, Strings, Transitions};
 use crate::Limit;
-use crate::budget::{Reservation, Work};
+use crate::resources::budget::{Reservation, Work};
 use crate::task::any_holds;
 use fewest_model::{Argument, Cost, Expr, Fault, Model, Op, Stacks, Take, Value};
 use smallvec::SmallVec;

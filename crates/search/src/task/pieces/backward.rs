@@ -2,8 +2,8 @@
 //! does, and often far fewer.
 
 use super::{Cell, PieceLists};
-use crate::answer::Solution;
-use crate::budget::{Budget, Work};
+use crate::reports::answer::Solution;
+use crate::resources::budget::{Budget, Work};
 use crate::task::{Batch, Encoding, Generator, Pieces, StateSpace, Task};
 use crate::{Halt, Limit};
 use fewest_model::Condition;

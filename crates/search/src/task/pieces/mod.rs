@@ -18,7 +18,7 @@ pub(crate) use walker::{Push, Walker};
 
 use super::Task;
 use crate::Limit;
-use crate::budget::{Budget, Reservation};
+use crate::resources::budget::{Budget, Reservation};
 use crate::task::{Action, Field, Machine, Rule};
 use fewest_model::{Condition, MAX_STEP_COST, Position, Test, Value, ValueSet, VarId};
 use foldhash::HashSet;

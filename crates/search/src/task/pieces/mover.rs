@@ -3,7 +3,7 @@
 use super::corrals::Corrals;
 use super::{BLANK, Cell, PieceLists};
 use crate::Halt;
-use crate::budget::{Budget, Work};
+use crate::resources::budget::{Budget, Work};
 use crate::task::{Batch, Generator, Kind};
 use fewest_model::ValueSet;
 use smallvec::SmallVec;

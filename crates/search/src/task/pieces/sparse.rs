@@ -4,8 +4,8 @@
 //! a glide costs the same however far it goes.
 
 use super::{Cell, PieceLists, PieceMove, Pieces};
-use crate::budget::Work;
 use crate::key::{by_width, width};
+use crate::resources::budget::Work;
 use crate::task::{Batch, members};
 use foldhash::HashMap;
 use std::collections::hash_map::Entry;

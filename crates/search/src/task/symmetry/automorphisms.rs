@@ -5,8 +5,8 @@
 
 use super::graph::Label;
 use crate::Limit;
-use crate::budget::Budget;
 use crate::key::hash;
+use crate::resources::budget::Budget;
 use crate::task::DisjointSets;
 use foldhash::HashMap;
 

@@ -6,7 +6,7 @@
 use super::Keep;
 use super::automorphisms::{Edge, Graph, Vertex};
 use crate::Limit;
-use crate::budget::{Budget, Reservation};
+use crate::resources::budget::{Budget, Reservation};
 use crate::task::{Ground, Machine, Pool, Rule, Write};
 use fewest_model::{Arithmetic, Comparison, Condition, Expr, Op, Value, ValueSet, VarId};
 

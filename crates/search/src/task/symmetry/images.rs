@@ -2,9 +2,9 @@
 
 use super::automorphisms::Vertex;
 use crate::Limit;
-use crate::budget::Reservation;
-use crate::cpu::accelerated;
 use crate::key::same;
+use crate::resources::budget::Reservation;
+use crate::resources::cpu::accelerated;
 use crate::task::{Chunk, Description, Field, Layout};
 use fewest_model::{Value, VarId};
 

@@ -8,9 +8,9 @@ mod images;
 pub(crate) use automorphisms::{Edge, Graph};
 pub(crate) use graph::Label;
 
-use crate::answer::Solution;
-use crate::budget::{Budget, Reservation, Work};
 use crate::key::same;
+use crate::reports::answer::Solution;
+use crate::resources::budget::{Budget, Reservation, Work};
 use crate::task::{Description, Machine, Pool, Rows, Twins};
 use crate::{Halt, Limit};
 use graph::RuleGraph;

@@ -1,6 +1,6 @@
 //! What happens in a search, as data. The library puts it into words.
 
-use crate::engine::Engine;
+use crate::reports::engine::Engine;
 use fewest_model::Cost;
 use num_bigint::BigUint;
 

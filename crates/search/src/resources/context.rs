@@ -1,7 +1,7 @@
 //! What a search runs in: its budget, its threads, and the host that hears of it.
 
-use crate::budget::{Budget, Work};
-use crate::event::{Event, Progress};
+use crate::reports::event::{Event, Progress};
+use crate::resources::budget::{Budget, Work};
 use fewest_model::Cost;
 use std::ops::Deref;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
