@@ -171,6 +171,7 @@ impl<'a> Artist<'a> {
     }
 
     /// Each move in words.
+    #[cfg(feature = "cli")]
     pub fn move_words(&self, solution: &Solution) -> impl Iterator<Item = String> {
         let turns = solution.trail.turns(self.puzzle).zip(solution.texts());
         turns.map(|((before, step, _), text)| self.told(&before, &step, &text))
