@@ -62,7 +62,9 @@ def test_reading_keeps_its_limits(tmp_path: Path) -> None:
 
 def test_a_solution_that_outgrows_memory_as_text_is_not_lost() -> None:
     counter = fewest.load(Path(__file__).parents[2] / "tests/cli/awkward/counter.toml", n=40_000)
-    assert len(counter.solve(memory="8M").moves) == 40_000
+    moves = counter.solve(memory="8M").moves
+    assert moves is not None
+    assert len(moves) == 40_000
 
 
 def test_any_solution_is_marked_and_hints_follow_it_to_the_goal() -> None:
