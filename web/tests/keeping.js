@@ -262,7 +262,11 @@ visit("edits that a full browser refuses last as long as the page", "ferry", asy
   await toGo(page, 1);
   const asked = page.waitForEvent("dialog");
   await page.close({ runBeforeUnload: true });
-  assert.equal((await asked).type(), "beforeunload");
+  const dialog = await asked;
+  assert.equal(dialog.type(), "beforeunload");
+  // Chromium can crash if its window is closed while the question is open.
+  await dialog.dismiss();
+  await toGo(page, 1);
 });
 
 visit("the oldest games give way to new ones, and text never does", "games", async (page) => {
