@@ -20,6 +20,8 @@ pub struct Model {
     pub never: Vec<Expr>,
     /// A position is a goal when one of these holds there, or after free moves alone.
     pub goals: Vec<Condition>,
+    /// The author's estimate of how far a position is from a goal. No proof, bound or count reads it.
+    pub guide: Option<Expr>,
     /// Rows whose order is no part of a position. Moves, `never` and `goals` must not depend on
     /// that order, and a model that has such rows has no runs.
     pub interchangeable: Vec<Interchangeable>,

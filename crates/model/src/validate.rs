@@ -47,7 +47,7 @@ impl Model {
         self.goals
             .iter()
             .try_for_each(|goal| reads.condition(goal))?;
-        let mut exprs = self.never.iter().chain(&self.well_formed);
+        let mut exprs = (self.never.iter().chain(&self.well_formed)).chain(&self.guide);
         exprs.try_for_each(|expr| reads.expr(expr))?;
         self.turn.iter().try_for_each(|&var| reads.var(var))?;
         self.validate_rows(&reads)?;

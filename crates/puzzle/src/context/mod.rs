@@ -128,6 +128,12 @@ impl Context {
         }
     }
 
+    pub fn guide(&self, scope: &Scope) -> Result<Option<Expr>> {
+        let formula = self.optional_formula("guide")?;
+        let compile = |formula| Ok(self.compiler.number(&formula, scope)?);
+        formula.map(compile).transpose()
+    }
+
     /// Takes `units` from the budget of work, or blames what stands at `span`.
     pub fn spend(&self, units: usize, span: Span) -> Result<()> {
         let spent = self.compiler.spend(units as u64);

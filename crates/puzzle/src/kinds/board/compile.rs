@@ -67,6 +67,7 @@ pub(super) fn compile(context: &Context) -> Result<Compiled> {
         .map(|rule| context.compiler.condition(rule, &scope));
     let never = never.collect::<Result<_, _>>()?;
     let goal_when = context.goal_when(&scope)?;
+    let guide = context.guide(&scope)?;
     let mut goals: Vec<Condition> = board.goals.iter().map(Goal::condition).collect();
     if goals.is_empty() {
         goals.push(Condition::default());
@@ -95,6 +96,7 @@ pub(super) fn compile(context: &Context) -> Result<Compiled> {
         stages,
         never,
         goals,
+        guide,
         ..Model::default()
     };
     if board.turns.len() > 1 && model.has_runs() {

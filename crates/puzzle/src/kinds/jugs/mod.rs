@@ -62,6 +62,7 @@ fn compile(context: &Context) -> Result<Compiled> {
     }
     goal.require(context.goal_when(&scope)?);
     model.goals.push(goal);
+    model.guide = context.guide(&scope)?;
     if !jugs.tap && !jugs.drain {
         let total = model.start.iter().copied().map(i64::from).sum();
         model

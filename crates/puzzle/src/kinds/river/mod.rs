@@ -138,7 +138,9 @@ fn compile(context: &Context) -> Result<Compiled> {
             }
         }
     }
-    model.goals.push(goal(context, &banks, &travellers)?);
+    let arrived = travellers.scope(context, |group| group.count_on(banks.len() - 1))?;
+    (model.goals).push(goal(context, &banks, &travellers, &arrived)?);
+    model.guide = context.guide(&arrived)?;
     for group in &travellers.groups {
         let total = Expr::sum((0..banks.len()).map(|bank| group.count_on(bank)));
         if group.is_counted_on_each_bank() {
@@ -161,7 +163,12 @@ fn compile(context: &Context) -> Result<Compiled> {
     Ok(Compiled { model, kind })
 }
 
-fn goal(context: &Context, banks: &Banks, travellers: &Travellers) -> Result<Condition> {
+fn goal(
+    context: &Context,
+    banks: &Banks,
+    travellers: &Travellers,
+    arrived: &crate::language::expr::Scope,
+) -> Result<Condition> {
     let table = &context.table;
     match (table.get("goal"), table.get("goal_when")) {
         (None, Some(goal_when)) => {
@@ -188,8 +195,7 @@ fn goal(context: &Context, banks: &Banks, travellers: &Travellers) -> Result<Con
             group.require_all_on(bank, &mut goal);
         }
     }
-    let scope = travellers.scope(context, |group| group.count_on(banks.len() - 1))?;
-    goal.require(context.goal_when(&scope)?);
+    goal.require(context.goal_when(arrived)?);
     Ok(goal)
 }
 
@@ -202,7 +208,13 @@ fn unused_attributes(table: &Table) -> Vec<Error> {
     let cost = table
         .get("boat")
         .and_then(|boat| boat.table().ok()?.get("cost"));
-    let conditions = ["never", "never_ashore", "never_aboard", "goal_when"];
+    let conditions = [
+        "never",
+        "never_ashore",
+        "never_aboard",
+        "goal_when",
+        "guide",
+    ];
     let items = conditions.iter().filter_map(|key| table.get(key));
     let definitions = table.entries("define").unwrap_or_default();
     let texts = items

@@ -50,6 +50,7 @@ fn compile(context: &Context) -> Result<Compiled> {
     let never = context.formulas("never")?;
     model.never = context.conditions(&never, &scope)?;
     model.goals.push(context.goal_when(&scope)?.into());
+    model.guide = context.guide(&scope)?;
     let (labels, moves) = moves::read(context, &variables)?;
     let shares_text = moves::check_names(&labels)?;
     let label_of;

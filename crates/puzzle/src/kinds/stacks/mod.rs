@@ -129,6 +129,7 @@ fn compile(context: &Context) -> Result<Compiled> {
     }
     goal.require(goal_when);
     model.goals.push(goal);
+    model.guide = context.guide(&scope)?;
     let moves = match &operation {
         Some(stacks) => {
             context.keep(stacks.moves().saturating_mul(12), setup.span)?;

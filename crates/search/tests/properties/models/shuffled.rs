@@ -40,6 +40,7 @@ pub fn shuffled(model: &Model, random: &mut Rng) -> Model {
         .never
         .iter_mut()
         .chain(&mut other.well_formed)
+        .chain(&mut other.guide)
         .for_each(expr);
     let rows = other
         .interchangeable
