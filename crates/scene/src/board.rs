@@ -1,6 +1,6 @@
 //! Boards: a layout that all positions share, and what stands on it.
 
-use crate::{Motion, Palette};
+use crate::{Departure, Exit, Motion, Palette, Variable};
 use std::sync::Arc;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -8,6 +8,8 @@ pub struct Board {
     pub layout: Arc<Layout>,
     /// One for each of [`Layout::cells`].
     pub contents: Vec<Content>,
+    /// The file's `state`. A goal has none.
+    pub variables: Vec<Variable>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,6 +42,41 @@ pub struct Layout {
     /// In such a level, the cells on which the goal wants a piece, unless the floor shows them.
     pub targets: Vec<usize>,
     pub palette: Palette,
+    pub exits: Vec<Exit>,
+    pub surface: Surface,
+    /// The pieces that a flood can paint with.
+    pub paints: Vec<usize>,
+    /// The text of each move that turns a cycle: `R`, `R2`, `R'`.
+    pub turns: Vec<String>,
+}
+
+/// What the names on a board's cells stand for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Surface {
+    /// Pieces that stand on the cells.
+    #[default]
+    Pieces,
+    /// Colours that fill one cell each, as boxes and a cube's stickers do.
+    Tiles,
+    /// Colours that run together where neighbours have the same one.
+    Regions,
+}
+
+/// A move that acts on many cells at once.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum GroupMove {
+    Flood {
+        region: Vec<usize>,
+        /// An index into [`Layout::pieces`].
+        paint: usize,
+        /// Whether the rule fixes the region, so that a player chooses only the paint.
+        is_anchored: bool,
+    },
+    Clear {
+        region: Vec<usize>,
+    },
+    /// An index into [`Layout::turns`].
+    Cycle(usize),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -56,6 +93,7 @@ pub struct Phase {
     /// As in [`Motion::Board`].
     pub routes: Vec<Vec<usize>>,
     pub changed: Vec<usize>,
+    pub departures: Vec<Departure>,
     /// The board after it.
     pub contents: Vec<Content>,
 }

@@ -302,7 +302,11 @@ mod tests {
         let (layout, contents) = (layout.into(), vec![Piece(0), Piece(0), Empty, Empty]);
         let slide = |to| Motion::on_board(vec![vec![0, to]], Vec::new());
         hand(
-            Scene::Board(Board { layout, contents }),
+            Scene::Board(Board {
+                layout,
+                contents,
+                variables: Vec::new(),
+            }),
             &[slide(1), slide(2)],
         )
     }

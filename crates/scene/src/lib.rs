@@ -11,11 +11,13 @@
 
 mod board;
 mod colour;
+mod exit;
 mod gesture;
 mod hand;
 
-pub use board::{Board, Cell, Content, Grid, Layout, Phase, Terrain};
+pub use board::{Board, Cell, Content, Grid, GroupMove, Layout, Phase, Surface, Terrain};
 pub use colour::{Palette, Rgb, css_colour, named_colour};
+pub use exit::{Departure, Exit, Side};
 pub use gesture::{Gesture, Spot};
 pub use hand::{Hand, Intent};
 use std::sync::Arc;
@@ -39,6 +41,10 @@ pub enum Motion {
         routes: Vec<Vec<usize>>,
         /// Cells where a piece is captured, appears or turns into another.
         changed: Vec<usize>,
+        /// The pieces that leave the board. They have no part in `routes` or `changed`.
+        departures: Vec<Departure>,
+        /// Set where the move itself is a flood, a clear or a cycle. Its gestures follow from that.
+        group: Option<GroupMove>,
         /// Where the move has consequences: the move itself, then each of those. Otherwise empty.
         phases: Vec<Phase>,
         /// The ways to make it by clicking, where they do not follow from `routes` and `changed`.
@@ -55,6 +61,8 @@ pub enum Motion {
         from: usize,
         to: usize,
         count: usize,
+        /// The pieces that then leave play, first to last, each as its stack and its index.
+        leaving: Vec<(usize, usize)>,
     },
     /// `None` is the tap as a source and the drain as a target.
     Jugs {
@@ -75,6 +83,8 @@ impl Motion {
         Self::Board {
             routes,
             changed,
+            departures: Vec::new(),
+            group: None,
             phases: Vec::new(),
             gestures: Vec::new(),
         }
@@ -106,6 +116,11 @@ pub struct Stacks {
     pub stacks: Vec<Stack>,
     /// Whether the pieces are layers of liquid.
     pub is_liquid: bool,
+    /// The one of `pieces` that stands for a layer which has not been seen.
+    pub hidden: Option<usize>,
+    /// Whether the stacks stand on a table, where any empty stack is as good as another.
+    /// Every position still lists equally many stacks, and each keeps its place during a step.
+    pub has_table: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -139,7 +154,7 @@ pub struct Jug {
     pub level: Option<u64>,
 }
 
-/// A variable of a `rules` puzzle.
+/// A variable of a `rules` puzzle or of a board.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Variable {
     pub palette: Palette,

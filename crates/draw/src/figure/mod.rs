@@ -92,7 +92,15 @@ impl Figure {
             let figure = |phase: &Phase| {
                 let (layout, contents) = (board.layout.clone(), phase.contents.clone());
                 let motion = Motion::on_board(phase.routes.clone(), phase.changed.clone());
-                board::figure(&Board { layout, contents }, Some(&motion), goal)
+                board::figure(
+                    &Board {
+                        layout,
+                        contents,
+                        variables: board.variables.clone(),
+                    },
+                    Some(&motion),
+                    goal,
+                )
             };
             next.phases = phases.iter().map(figure).collect();
         }

@@ -103,7 +103,10 @@ pub(super) fn figure(scene: &Stacks, arrival: Option<&Motion>) -> Figure {
             false,
         );
     }
-    if let Some(&Motion::Stacks { from, to, count }) = arrival {
+    if let Some(&Motion::Stacks {
+        from, to, count, ..
+    }) = arrival
+    {
         let (source, target) = (&scene.stacks[from], &scene.stacks[to]);
         let over = |stack: usize| point(middle(stack), top(stack) + SKY - 14.0);
         let landed = target.pieces.iter().flatten().enumerate();

@@ -44,7 +44,12 @@ fn steps(name: &str) -> Vec<[Panel; 2]> {
         ),
         panels(
             stacks(&[name], None, &[&[0], &[]]),
-            Motion::Stacks { from, to, count: 1 },
+            Motion::Stacks {
+                from,
+                to,
+                count: 1,
+                leaving: Vec::new(),
+            },
             stacks(&[name], None, &[&[], &[0]]),
         ),
         panels(

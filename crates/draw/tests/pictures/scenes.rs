@@ -24,16 +24,15 @@ pub fn board(pieces: &[&str], picture: &str, adjust: impl Fn(&mut Layout)) -> Sc
     }
     adjust(&mut layout);
     let layout = Arc::new(layout);
-    Scene::Board(Board { layout, contents })
+    Scene::Board(Board {
+        layout,
+        contents,
+        variables: Vec::new(),
+    })
 }
 
 pub fn route(cells: &[usize]) -> Motion {
-    Motion::Board {
-        phases: Vec::new(),
-        gestures: Vec::new(),
-        routes: vec![cells.to_vec()],
-        changed: Vec::new(),
-    }
+    Motion::on_board(vec![cells.to_vec()], Vec::new())
 }
 
 pub fn river(travellers: &[&str], near: &[u64], far: &[u64], boat: usize) -> Scene {
@@ -56,6 +55,8 @@ pub fn stacks(pieces: &[&str], capacity: Option<usize>, piles: &[&[usize]]) -> S
         pieces: Some(pile.to_vec()),
     };
     Scene::Stacks(Stacks {
+        hidden: None,
+        has_table: false,
         palette: Default::default(),
         is_liquid: false,
         pieces: names(pieces).into(),

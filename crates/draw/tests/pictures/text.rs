@@ -71,7 +71,16 @@ fn stacks_jugs_and_lists_mark_what_changed() {
     let tubes = stacks(&["r", "g"], Some(2), &[&[0], &[0, 1]]);
     let (from, to, count) = (0, 1, 1);
     let expected = ["| | [g]", "|r| |r|", "--- ---", " A   B"];
-    assert_looks(&tubes, Some(Motion::Stacks { from, to, count }), &expected);
+    assert_looks(
+        &tubes,
+        Some(Motion::Stacks {
+            from,
+            to,
+            count,
+            leaving: Vec::new(),
+        }),
+        &expected,
+    );
     let (from, to) = (None, Some(1));
     let expected = ["A  2/5  ██░░░", "B [3/3] ███"];
     assert_looks(

@@ -279,7 +279,11 @@ impl Board {
 
     pub fn scene_of(&self, contents: Vec<Content>) -> Scene {
         let layout = self.layout.clone();
-        Scene::Board(fewest_scene::Board { layout, contents })
+        Scene::Board(fewest_scene::Board {
+            layout,
+            contents,
+            variables: Vec::new(),
+        })
     }
 
     /// What a goal shows in a cell that may hold these values.

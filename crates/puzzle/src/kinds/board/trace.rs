@@ -237,6 +237,7 @@ impl Board {
             fewest_scene::Phase {
                 routes,
                 changed,
+                departures: Vec::new(),
                 contents,
             }
         };
@@ -249,6 +250,8 @@ impl Board {
         Motion::Board {
             routes,
             changed,
+            departures: Vec::new(),
+            group: None,
             phases,
             gestures,
         }

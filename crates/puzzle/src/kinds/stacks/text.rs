@@ -55,6 +55,8 @@ impl Stacks {
             pieces: setup.piece_names.all().into(),
             palette: setup.palette.clone(),
             is_liquid: setup.is_liquid,
+            hidden: None,
+            has_table: false,
             stacks: stacks.enumerate().map(stack).collect(),
         })
     }
@@ -196,7 +198,12 @@ impl Kind for Stacks {
     fn motion(&self, before: &State, step: &Step) -> Motion {
         let (from, to) = self.routes[step.moves[0]];
         let count = self.carried(before, step).len();
-        Motion::Stacks { from, to, count }
+        Motion::Stacks {
+            from,
+            to,
+            count,
+            leaving: Vec::new(),
+        }
     }
 
     fn why_stuck(&self, start: &State) -> Option<Words> {
