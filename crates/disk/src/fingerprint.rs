@@ -4,8 +4,8 @@
 //! A test resumes a folder from the first release to catch that.
 
 use fewest_model::{
-    Arithmetic, Comparison, Condition, Effect, Expr, Model, Move, Op, Operation, Stage, Take,
-    ValueSet,
+    Arithmetic, Comparison, Condition, Effect, Expr, Grid, Model, Move, Op, Operation, Stage,
+    Survey, Take, ValueSet,
 };
 use fewest_search::{Description, Machine, Symmetry};
 use std::collections::HashMap;
@@ -21,9 +21,7 @@ pub fn of_model(model: &Model, sought: bool) -> u128 {
     digest.list(&model.moves, Digest::rule);
     digest.list(&model.never, Digest::expr);
     digest.list(&model.interchangeable, |digest, group| {
-        digest.list(&group.rows, |digest, row| {
-            digest.list(row, |digest, &var| digest.number(var as u64));
-        });
+        digest.list(&group.rows, |digest, row| digest.indices(row));
     });
     model.turn.inspect(|&var| digest.number(var as u64));
     // Models that have neither keep the fingerprints that they always had.
@@ -44,6 +42,21 @@ pub fn of_model(model: &Model, sought: bool) -> u128 {
             Take::Any => 2,
         });
         digest.expr(&stacks.allow);
+    }
+    if let Some(grid) = model.grid.as_ref().filter(|_| model.changes_regions()) {
+        digest.grid(grid);
+        digest.list(&model.moves, |digest, rule| {
+            digest.list(rule.fill.as_slice(), |digest, fill| {
+                digest.indices(&[fill.cell, fill.is_first.into(), fill.least]);
+                digest.number(fill.value.into());
+            });
+        });
+        for rule in model.stages.iter().flat_map(|stage| &stage.rules) {
+            digest.list(rule.clear.as_slice(), |digest, clear| {
+                digest.indices(&[clear.least, clear.straight.into()]);
+                digest.values(&clear.values);
+            });
+        }
     }
     if sought {
         digest.list(&model.goals, Digest::condition);
@@ -83,10 +96,24 @@ impl<'k> Digest<'k> {
         self.list(numbers, |digest, &number| digest.number(number.into()));
     }
 
-    fn test(&mut self, var: usize, values: &ValueSet) {
+    fn indices(&mut self, indices: &[usize]) {
+        self.list(indices, |digest, &index| digest.number(index as u64));
+    }
+
+    fn values(&mut self, values: &ValueSet) {
         let ends = values.ranges().flat_map(|range| [range.start, range.end]);
-        self.number(var as u64);
         self.numbers(&ends.collect::<Vec<_>>());
+    }
+
+    fn test(&mut self, var: usize, values: &ValueSet) {
+        self.number(var as u64);
+        self.values(values);
+    }
+
+    fn grid(&mut self, grid: &Grid) {
+        for lists in [&grid.neighbours, &grid.lines] {
+            self.list(lists, |digest, cells| digest.indices(cells));
+        }
     }
 
     fn condition(&mut self, condition: &Condition) {
@@ -135,6 +162,13 @@ impl<'k> Digest<'k> {
                 Op::In(var, values) => digest.test(*var, values),
                 _ => digest.list(op.operands(), Digest::expr),
             }
+            if let Op::Regions(grid, survey, _) = op {
+                digest.grid(grid);
+                match &**survey {
+                    Survey::Count(values) => digest.values(values),
+                    Survey::Joined(a, b) => digest.indices(&[*a, *b]),
+                }
+            }
             let hash = digest.hasher.digest128();
             self.known.insert(address, hash);
         }
@@ -166,5 +200,9 @@ fn code(op: &Op) -> u64 {
         Op::Select(_) => 18,
         Op::Fail(_) => 19,
         Op::At(..) => 20,
+        Op::Regions(_, survey, _) => match **survey {
+            Survey::Count(_) => 21,
+            Survey::Joined(..) => 22,
+        },
     }
 }

@@ -1,7 +1,8 @@
 //! What happens by itself after a move: sliding on ice, falling, many pieces going at once.
 
 use crate::{
-    Condition, Effect, Fault, FaultKind, Halt, Meter, Model, MoveId, Position, Site, Value, VarId,
+    Clear, Condition, Effect, Fault, FaultKind, Halt, Meter, Model, MoveId, Position, Site, Value,
+    VarId,
 };
 use std::hash::{Hash, Hasher};
 use std::sync::{Arc, Mutex};
@@ -27,8 +28,10 @@ pub struct Consequence {
     pub condition: Condition,
     /// As those of a move, but they neither fail nor leave their domains.
     pub effects: Vec<Effect>,
-    /// It matches only if this variable has been *written*: named by an effect of the move or of
-    /// a consequence so far, changed or not.
+    /// In place of effects. It then matches only where this has something to empty.
+    pub clear: Option<Clear>,
+    /// It matches only if this variable has been *written*: filled, cleared or named by an effect,
+    /// by the move or by a consequence so far, whether or not that changed it.
     pub needs_written: Option<VarId>,
     /// To blame if it never comes to an end.
     pub site: Option<Site>,
@@ -64,8 +67,19 @@ impl Hash for Witness {
 }
 
 impl Consequence {
-    /// Assigns all its effects at once.
+    /// The variables that it assigns to, if it is applied at `position`.
+    pub fn written(&self, position: &[Value]) -> Vec<VarId> {
+        match &self.clear {
+            Some(clear) => clear.cells(position),
+            None => self.effects.iter().map(|effect| effect.var).collect(),
+        }
+    }
+
+    /// Assigns all its effects at once, or makes its clear.
     pub fn apply(&self, position: &mut [Value]) {
+        if let Some(clear) = &self.clear {
+            (clear.cells(position).into_iter()).for_each(|cell| position[cell] = 0);
+        }
         let value = |effect: &Effect| effect.value.eval(position).map_or(0, |new| new as Value);
         let values: smallvec::SmallVec<[Value; 8]> = self.effects.iter().map(value).collect();
         for (effect, value) in self.effects.iter().zip(values) {
@@ -84,6 +98,12 @@ impl Stage {
         meter.spend(self.rules.len() as u64)?;
         for (index, rule) in self.rules.iter().enumerate() {
             if rule.needs_written.is_none_or(|var| written[var]) {
+                if let Some(clear) = &rule.clear {
+                    meter.spend(4 * clear.grid.cells() as u64)?;
+                    if clear.cells(position).is_empty() {
+                        continue;
+                    }
+                }
                 if !rule.condition.when().is_empty() {
                     meter.spend(rule.condition.work())?;
                 }
@@ -106,28 +126,29 @@ impl Model {
     pub fn consequences(&self, position: &[Value], id: MoveId) -> Vec<(StageId, usize)> {
         let (mut next, mut applied) = (position.to_vec(), Vec::new());
         if self.write_effects(id, position, &mut next) == Ok(None) {
-            let note = |stage, index| applied.push((stage, index));
+            let note = |stage, index, _: &[VarId]| applied.push((stage, index));
             _ = self.settle(id, position, &mut next, &Meter::default(), note);
         }
         applied
     }
 
     /// Runs the stages of move `id` on `next`, which its effects have made of `position`.
+    /// `note` hears of each consequence, and of the variables that it writes.
     pub(crate) fn settle(
         &self,
         id: MoveId,
         position: &[Value],
         next: &mut [Value],
         meter: &Meter,
-        mut note: impl FnMut(StageId, usize),
+        mut note: impl FnMut(StageId, usize, &[VarId]),
     ) -> Result<(), Halt> {
         let rule = &self.moves[id];
         if rule.stages.is_empty() {
             return Ok(());
         }
         let mut written = vec![false; next.len()];
-        for effect in &rule.effects {
-            written[effect.var] = true;
+        for var in self.written(id, position) {
+            written[var] = true;
         }
         for &stage_id in &rule.stages {
             let stage = &self.stages[stage_id];
@@ -138,11 +159,10 @@ impl Model {
                     break;
                 };
                 let consequence = &stage.rules[index];
+                let vars = consequence.written(next);
                 consequence.apply(next);
-                for effect in &consequence.effects {
-                    written[effect.var] = true;
-                }
-                note(stage_id, index);
+                vars.iter().for_each(|&var| written[var] = true);
+                note(stage_id, index, &vars);
                 if !stage.repeats {
                     break;
                 }

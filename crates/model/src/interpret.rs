@@ -2,8 +2,8 @@
 
 use crate::tree::{Changes, End, Flow, Tree, Written, changes_between};
 use crate::{
-    Cost, Fault, FaultKind, Halt, MAX_STEP_COST, Meter, Model, MoveId, Operation, Position, RunKey,
-    Value, VarId,
+    Cost, Fault, FaultKind, Halt, MAX_STEP_COST, Meter, Model, Move, MoveId, Operation, Position,
+    RunKey, Value, VarId,
 };
 use std::collections::HashMap;
 
@@ -104,7 +104,7 @@ impl Model {
         if let Some(var) = self.write_effects(id, position, &mut next)? {
             return Ok(Attempt::OutOfDomain(var));
         }
-        self.settle(id, position, &mut next, meter, |_, _| {})?;
+        self.settle(id, position, &mut next, meter, |_, _, _| {})?;
         Ok(match self.broken_rule(&next)? {
             Some(rule) => Attempt::Forbidden {
                 rule,
@@ -117,7 +117,12 @@ impl Model {
     pub(crate) fn allows(&self, id: MoveId, position: &[Value]) -> Result<bool, Fault> {
         match &self.operation {
             Some(Operation::Stacks(stacks)) => stacks.allows(id, position),
-            None => self.moves[id].condition.holds(position),
+            None => match &self.moves[id] {
+                Move {
+                    fill: Some(fill), ..
+                } if fill.cells(position).is_empty() => Ok(false),
+                rule => rule.condition.holds(position),
+            },
         }
     }
 
@@ -125,15 +130,23 @@ impl Model {
     pub(crate) fn allowing_work(&self, id: MoveId) -> u64 {
         match &self.operation {
             Some(Operation::Stacks(stacks)) => 2 + stacks.allow.size() / stacks.places.len() as u64,
-            None => self.moves[id].condition.work(),
+            None => {
+                let rule = &self.moves[id];
+                let filling = rule.fill.as_ref().map_or(0, |it| 8 + it.grid.cells() / 4);
+                rule.condition.work() + filling as u64
+            }
         }
     }
 
     /// The variables that [`Self::write_effects`] assigns to.
-    pub(crate) fn written(&self, id: MoveId) -> Written {
+    pub(crate) fn written(&self, id: MoveId, position: &[Value]) -> Written {
         match &self.operation {
             Some(Operation::Stacks(stacks)) => stacks.written(id).collect(),
-            None => self.moves[id].effects.iter().map(|it| it.var).collect(),
+            None => {
+                let Move { effects, fill, .. } = &self.moves[id];
+                let filled = fill.iter().flat_map(|fill| fill.cells(position));
+                effects.iter().map(|it| it.var).chain(filled).collect()
+            }
         }
     }
 
@@ -146,6 +159,9 @@ impl Model {
     ) -> Result<Option<VarId>, Fault> {
         if let Some(Operation::Stacks(stacks)) = &self.operation {
             stacks.apply(id, position, next);
+        }
+        if let Some(fill) = &self.moves[id].fill {
+            (fill.cells(position).into_iter()).for_each(|cell| next[cell] = fill.value);
         }
         for effect in &self.moves[id].effects {
             match Value::try_from(effect.value.eval(position)?) {
@@ -161,7 +177,7 @@ impl Model {
         let mut next = position.to_vec();
         let written = self.write_effects(id, position, &mut next);
         debug_assert_eq!(written, Ok(None));
-        let settled = self.settle(id, position, &mut next, &Meter::default(), |_, _| {});
+        let settled = self.settle(id, position, &mut next, &Meter::default(), |_, _, _| {});
         debug_assert_eq!(settled, Ok(()));
         next
     }

@@ -1,6 +1,7 @@
 //! A compiled puzzle.
 
-use crate::{Condition, Expr, Position, Stacks, Stage, StageId, Value, VarId, Witness};
+use crate::{Condition, Expr, Fill, Grid, Position, Stacks, Stage, StageId, Value, VarId, Witness};
+use std::sync::Arc;
 
 /// Variables, moves, legality and the goal.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -8,6 +9,9 @@ pub struct Model {
     /// How many values each variable has; at least 1.
     pub domains: Vec<u32>,
     pub start: Position,
+    /// The board, if its first variables are the cells of one. Every [`Fill`] and every
+    /// [`Clear`](crate::Clear) has this grid. Without those, it is no part of what the model means.
+    pub grid: Option<Arc<Grid>>,
     pub moves: Vec<Move>,
     /// What the moves do and where they are allowed, if their rules do not say. Each of them is
     /// then a [`Move::default`].
@@ -50,6 +54,9 @@ pub struct Move {
     pub condition: Condition,
     /// Assigned all at once, at most one for each variable.
     pub effects: Vec<Effect>,
+    /// Made together with the effects, which then assign to no cell. Where it has no cells to
+    /// change, the move is refused before its condition is looked at.
+    pub fill: Option<Fill>,
     /// From 1 to [`crate::MAX_STEP_COST`]. A run costs what its first move does; moves that can
     /// share a run have the same constant cost.
     pub cost: Expr,
@@ -98,6 +105,7 @@ impl Default for Move {
         Self {
             condition: Condition::default(),
             effects: Vec::new(),
+            fill: None,
             cost: Expr::constant(1),
             run: Run::default(),
             free: false,

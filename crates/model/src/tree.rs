@@ -153,12 +153,9 @@ impl<'a> Tree<'a> {
                     continue;
                 }
                 let is_inside = (model.write_effects(id, &self.here, &mut self.next)?).is_none();
-                let mut written = model.written(id);
+                let mut written = model.written(id, &self.here);
                 if is_inside {
-                    let note = |stage: usize, index: usize| {
-                        let effects = &model.stages[stage].rules[index].effects;
-                        written.extend(effects.iter().map(|effect| effect.var));
-                    };
+                    let note = |_, _, vars: &[VarId]| written.extend_from_slice(vars);
                     model.settle(id, &self.here, &mut self.next, meter, note)?;
                     if self.arrive(&partial, (node, id), &written, &is_wanted, &mut visit)?
                         == Flow::Stop

@@ -1,7 +1,11 @@
 //! The conditions that every model must meet, and that searches rely on.
 
-use crate::{Argument, Condition, Effect, Expr, Model, Move, Op, Operation, RunKey, Stacks, VarId};
+use crate::{
+    Argument, Condition, Effect, Expr, Grid, Model, Move, Op, Operation, RunKey, Stacks, Survey,
+    VarId,
+};
 use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
 
 /// How a model breaks its contract. It is a bug in whatever made the model.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,6 +32,10 @@ pub enum Flaw {
     MisplacedConsequences,
     /// The variables, the moves or the interchangeable rows are not those of the operation.
     UnlikeOperation,
+    /// A grid breaks its own contract, or its cells are not variables of one size whose order matters.
+    Grid,
+    /// A fill, a clear or a survey is not on the model's grid, or has effects that it may not have.
+    Regions,
 }
 
 impl Model {
@@ -53,7 +61,38 @@ impl Model {
         self.validate_rows(&reads)?;
         self.validate_stages(&mut reads)?;
         self.validate_operation()?;
+        self.validate_regions()?;
         self.validate_runs()
+    }
+
+    fn is_on(&self, grid: &Arc<Grid>) -> bool {
+        self.grid.as_ref() == Some(grid)
+    }
+
+    fn validate_regions(&self) -> Result<(), Flaw> {
+        let Some(grid) = &self.grid else {
+            return require(!self.changes_regions(), Flaw::Regions);
+        };
+        let sizes = self.domains.get(..grid.cells()).unwrap_or_default();
+        let is_board = !sizes.is_empty()
+            && sizes.iter().all(|&size| size == sizes[0])
+            && self.interchangeable.is_empty()
+            && self.operation.is_none();
+        require(is_board && grid.is_sound(), Flaw::Grid)?;
+        for rule in &self.moves {
+            let Some(fill) = &rule.fill else { continue };
+            let fits = self.is_on(&fill.grid) && fill.cell < sizes.len() && fill.value < sizes[0];
+            let spares_cells = rule.effects.iter().all(|effect| effect.var >= sizes.len());
+            require(fits && spares_cells, Flaw::Regions)?;
+        }
+        for rule in self.stages.iter().flat_map(|stage| &stage.rules) {
+            let Some(clear) = &rule.clear else { continue };
+            require(
+                self.is_on(&clear.grid) && rule.effects.is_empty(),
+                Flaw::Regions,
+            )?;
+        }
+        Ok(())
     }
 
     fn validate_operation(&self) -> Result<(), Flaw> {
@@ -184,6 +223,11 @@ impl Reads<'_> {
         let parts = expr.op().operands();
         if parts.is_empty() || !self.checked.insert(expr.op()) {
             return Ok(());
+        }
+        if let Op::Regions(grid, survey, _) = expr.op() {
+            let is_beyond = matches!(**survey, Survey::Joined(a, b) if a.max(b) >= grid.cells());
+            let fits = self.model.is_on(grid) && parts.len() == grid.cells();
+            require(fits && !is_beyond, Flaw::Regions)?;
         }
         parts.iter().try_for_each(|part| self.expr(part))
     }

@@ -1,7 +1,7 @@
 //! Constructors that simplify as they build, without changing any value or hiding any fault.
 
 use super::{Arithmetic, Comparison, Expr, FaultKind, Node, Op, Reads, Site};
-use crate::{Value, ValueSet, VarId};
+use crate::{Grid, Survey, Value, ValueSet, VarId};
 use std::sync::Arc;
 
 /// A condition on one variable becomes a set of values when trying them all takes at most this many steps.
@@ -345,6 +345,22 @@ impl Expr {
         Self::node(Op::Select(choices), bounds, !in_range)
     }
 
+    /// The answer to `survey` on a grid whose cells each have `size` values.
+    pub fn regions(grid: &Arc<Grid>, size: u32, survey: Survey) -> Self {
+        let cells = (0..grid.cells()).map(|cell| Self::var(cell, size));
+        Self::regions_of(grid, survey, cells.collect())
+    }
+
+    fn regions_of(grid: &Arc<Grid>, survey: Survey, cells: Vec<Self>) -> Self {
+        let most = match &survey {
+            Survey::Count(values) if values.is_empty() => 0,
+            Survey::Count(_) => grid.cells() as i128,
+            Survey::Joined(..) => 1,
+        };
+        let op = Op::Regions(Arc::clone(grid), Box::new(survey), cells);
+        Self::node(op, (0, most), false)
+    }
+
     /// The expression with the variables that `known` answers for replaced by their values.
     pub fn assuming(&self, known: &impl Fn(VarId) -> Option<Value>) -> Self {
         if self.only_var().is_some_and(|(var, _)| known(var).is_none()) {
@@ -369,6 +385,9 @@ impl Expr {
             Op::Any(_) => Self::any(parts()),
             Op::If(_) => Self::if_else(part(0), part(1), part(2)),
             Op::Select(_) => Self::select(part(0), parts().skip(1).collect()),
+            Op::Regions(grid, survey, _) => {
+                Self::regions_of(grid, Survey::clone(survey), parts().collect())
+            }
             Op::At(site, _) => part(0).at(*site),
         }
     }

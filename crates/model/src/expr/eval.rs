@@ -102,6 +102,10 @@ impl Expr {
                 let choice = index.and_then(|index| parts[1..].get(index));
                 eval(choice.ok_or(FaultKind::IndexOutOfRange)?)?
             }
+            Op::Regions(grid, survey, cells) => {
+                let values = cells.iter().map(|cell| Ok(eval(cell)? as Value));
+                survey.answer(grid, &values.collect::<Result<Vec<_>, Fault>>()?)
+            }
             Op::Fail(kind) => return Err((*kind).into()),
             Op::At(site, inner) => eval(inner).map_err(|fault| Fault {
                 site: fault.site.or(Some(*site)),

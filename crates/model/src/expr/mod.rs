@@ -8,7 +8,7 @@ mod eval;
 
 pub use eval::{Fault, FaultKind, Site};
 
-use crate::{ValueSet, VarId};
+use crate::{Grid, Survey, ValueSet, VarId};
 use std::sync::Arc;
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -52,6 +52,8 @@ pub enum Op {
     If([Expr; 3]),
     /// An index from 0, then the choices. Only the chosen one is evaluated.
     Select(Vec<Expr>),
+    /// A question about regions, and then what each cell of the grid holds.
+    Regions(Arc<Grid>, Box<Survey>, Vec<Expr>),
     Fail(FaultKind),
     /// Faults inside that have no site yet get this one.
     At(Site, Expr),
@@ -83,6 +85,7 @@ impl Op {
             Op::All(parts) | Op::Any(parts) | Op::Select(parts) => parts,
             Op::Arithmetic(_, sides) | Op::Compare(_, sides) => sides,
             Op::If(parts) => parts,
+            Op::Regions(_, _, cells) => cells,
             Op::Not(inner) | Op::At(_, inner) => std::slice::from_ref(inner),
         }
     }

@@ -30,6 +30,7 @@ pub(crate) fn simplified(rule: &Move) -> Move {
         }
     });
     Move {
+        fill: rule.fill.clone(),
         cost: rule.cost.assuming(&known),
         run: rule.run.clone(),
         free: rule.free,

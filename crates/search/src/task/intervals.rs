@@ -91,7 +91,7 @@ fn bounds(expr: &Expr, known: Known) -> Bounds {
     let of = |part| bounds(part, known);
     let exactly = |value: i64| (value, value);
     match expr.op() {
-        Op::Const(_) | Op::Fail(_) => expr.bounds(),
+        Op::Const(_) | Op::Fail(_) | Op::Regions(..) => expr.bounds(),
         Op::Var(var) => known.values[*var].map_or(expr.bounds(), |value| exactly(value.into())),
         Op::In(var, set) => known.is_in(*var, set),
         Op::At(_, inner) => of(inner),

@@ -12,6 +12,7 @@ mod models;
 mod operations;
 mod ranges;
 mod reach;
+mod regions;
 mod related;
 mod structure;
 

@@ -148,6 +148,7 @@ impl Grounder<'_> {
                 rules.push(Consequence {
                     condition,
                     effects,
+                    clear: None,
                     needs_written,
                     site,
                 });

@@ -49,7 +49,9 @@ pub fn equal_lengths(model: &Model) -> Option<Weights> {
 fn prepare(model: &Model) -> Option<(Vec<Action>, Vec<Goal>)> {
     let size = |rule: &fewest_model::Move| rule.effects.len() + rule.condition.tests().len();
     let goals_size = model.goals.len() * model.domains.len();
-    if model.moves.iter().map(size).sum::<usize>() + goals_size > MAX_MODEL_SIZE {
+    if model.moves.iter().map(size).sum::<usize>() + goals_size > MAX_MODEL_SIZE
+        || model.changes_regions()
+    {
         return None;
     }
     let goals: Vec<Goal> = (model.goals.iter())

@@ -105,7 +105,9 @@ impl Machine {
             .iter()
             .map(|group| Rows::new(&layout, &group.rows))
             .collect();
-        let has_only_rules = never.is_none() && rows.is_empty() && stages.is_empty();
+        let changes_regions = model.changes_regions();
+        let has_only_rules =
+            !changes_regions && never.is_none() && rows.is_empty() && stages.is_empty();
         let has_plain_runs = rules.iter().all(|rule| rule.opens && rule.closes);
         let has_free_moves = rules.iter().any(|rule| rule.free);
         let is_untested = |rule: &Rule| rule.action.condition == Condition::default();
@@ -134,10 +136,12 @@ impl Machine {
             )?,
             free_moves_reach_goals: has_free_moves
                 && (!stages.is_empty()
+                    || changes_regions
                     || rules
                         .iter()
                         .any(|rule| rule.free && may_make_a_goal_hold(&model, &rule.action))),
             stages,
+            changes_regions,
             has_free_moves,
             memory,
             _model_memory: None,

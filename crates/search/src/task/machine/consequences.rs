@@ -123,7 +123,12 @@ impl Machine {
     }
 
     #[cold]
-    fn interpret(&self, id: MoveId, key: &[u64], next: &mut [u64]) -> Result<bool, Fault> {
+    pub(super) fn interpret(
+        &self,
+        id: MoveId,
+        key: &[u64],
+        next: &mut [u64],
+    ) -> Result<bool, Fault> {
         let Attempt::Made(position) = self.model.attempt(&self.unpack(key), id)? else {
             return Ok(false);
         };

@@ -15,7 +15,7 @@ impl Machine {
     /// `None` if there are more than `max` or they are hard to list.
     pub fn goal_keys(&self, max: usize) -> Option<Vec<u64>> {
         // Choosing one variable after another would seldom meet a formula about structured state.
-        if !self.has_fields() && self.model.goals.iter().any(|goal| !goal.when().is_empty()) {
+        if !self.rules_say_all() && self.model.goals.iter().any(|goal| !goal.when().is_empty()) {
             return None;
         }
         let census = self.census();

@@ -1,5 +1,5 @@
 //! The views of a machine's rules. Each exists only where it is the whole truth, so an argument
-//! from the rules cannot overlook a consequence or an operation.
+//! from the rules cannot overlook a consequence, a flood or an operation.
 
 use super::{Machine, Rule};
 use fewest_model::Condition;
@@ -21,7 +21,7 @@ impl std::ops::Deref for Ground<'_> {
 
 impl Machine {
     pub(crate) fn ground(&self) -> Option<Ground<'_>> {
-        (self.has_fields() && self.stages.is_empty()).then_some(Ground {
+        (self.rules_say_all() && self.stages.is_empty()).then_some(Ground {
             machine: self,
             rules: &self.rules,
         })
@@ -31,7 +31,11 @@ impl Machine {
     /// when a consequence must be made.
     pub(crate) fn all_rules(&self) -> Option<impl Iterator<Item = &Rule> + Clone> {
         let consequences = self.stages.iter().flat_map(|stage| &stage.rules);
-        (self.has_fields()).then(|| self.rules.iter().chain(consequences))
+        (self.rules_say_all()).then(|| self.rules.iter().chain(consequences))
+    }
+
+    pub(super) fn rules_say_all(&self) -> bool {
+        self.has_fields() && !self.changes_regions
     }
 
     /// Whether a key holds each variable in a field of the layout. An operation has keys of its own.

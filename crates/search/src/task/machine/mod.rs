@@ -67,6 +67,8 @@ pub struct Machine {
     followers: Vec<Vec<usize>>,
     /// The consequences; empty if there are none.
     stages: Vec<consequences::Stage>,
+    /// Whether some rules flood or clear, which their actions do not show.
+    changes_regions: bool,
     has_free_moves: bool,
     /// Whether free moves can make a goal hold.
     free_moves_reach_goals: bool,
@@ -304,6 +306,11 @@ impl Machine {
                 .zip(patches)
                 .for_each(|(word, patch)| *word = patch.apply(*word));
             return Ok(true);
+        }
+        if self.changes_regions
+            && let Origin::Move(id) = self.rules[rule].origin
+        {
+            return self.interpret(id, key, next);
         }
         if !self.compiled[rule].apply(&self.layout, key, next)? {
             return Ok(false);

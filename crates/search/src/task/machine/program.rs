@@ -180,7 +180,7 @@ impl Compiler<'_> {
                 self.code[switch] = Code::Switch(targets);
                 self.land(exits, Code::Jump);
             }
-            Op::Fail(_) => self.code.push(Code::Fail),
+            Op::Fail(_) | Op::Regions(..) => self.code.push(Code::Fail),
             Op::At(_, inner) => self.expr(inner),
         }
     }

@@ -26,6 +26,11 @@ pub(super) fn coded_values(
     for (var, &value) in model.start.iter().enumerate() {
         reach.add(var, value);
     }
+    let filled = model.fills().map(|fill| fill.value);
+    // Every cell is then in the class of the first.
+    for value in filled.chain(model.clears().map(|_| 0)) {
+        reach.add(0, value);
+    }
     let mut fired = vec![!from_start; rules.len()];
     while from_start && std::mem::take(&mut reach.grew) {
         for (rule, fired) in rules.iter().zip(&mut fired) {
@@ -116,6 +121,9 @@ fn classes(model: &Model, rules: &[Rule]) -> Vec<usize> {
     }
     for (a, b) in crate::task::sorted_together(model) {
         sets.join(a, b);
+    }
+    if let Some(grid) = model.grid.as_ref().filter(|_| model.changes_regions()) {
+        (1..grid.cells()).for_each(|cell| sets.join(0, cell));
     }
     (0..model.domains.len()).map(|var| sets.find(var)).collect()
 }

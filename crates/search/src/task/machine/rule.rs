@@ -226,6 +226,7 @@ impl Action {
 
 /// The moves of `model` and then its consequences, without those that plainly never apply.
 /// To an argument about the rules, a consequence is one more free move. `None` for an operation.
+/// Floods and clears do not show in them.
 pub(crate) fn lower(model: &Model, budget: &Budget) -> Result<Option<Vec<Rule>>, Limit> {
     if model.operation.is_some() {
         return Ok(None);

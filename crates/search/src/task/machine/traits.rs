@@ -109,7 +109,7 @@ impl Machine {
     /// Whether every move makes some one value more or less frequent by the same amount.
     pub(crate) fn uses_something_up(&self) -> bool {
         let mut changes = self.rules.iter().map(|rule| rule.action.count_changes());
-        let Some(Some(mut shared)) = changes.next() else {
+        let Some(Some(mut shared)) = changes.next().filter(|_| self.rules_say_all()) else {
             return false;
         };
         changes.all(|other| {

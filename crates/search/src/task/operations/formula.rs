@@ -222,7 +222,8 @@ impl<'a> Compiler<'a> {
                     choice.map_or_else(|| scene.fail(), |choice| choice.eval(scene))
                 })
             }
-            Op::Fail(_) => closure(|scene| scene.fail()),
+            // Stacks have no grid. A formula that fails is left to the interpreter.
+            Op::Fail(_) | Op::Regions(..) => closure(|scene| scene.fail()),
             Op::At(_, inner) => self.expr(inner),
         }
     }

@@ -116,7 +116,8 @@ struct Builder<'a> {
 }
 
 impl Builder<'_> {
-    /// The root. Here and below, `None` means that the work or the budget ran out.
+    /// The root. Here and below, `None` means that the work or the budget ran out, or that
+    /// an expression asks about regions.
     fn whole(
         &mut self,
         keep: Keep,
@@ -346,6 +347,8 @@ impl Builder<'_> {
                 matches!(op, Comparison::Lt | Comparison::Le),
             ),
             Op::If(_) => (Label::If, true),
+            // The graph does not show which cells are neighbours.
+            Op::Regions(..) => return None,
             Op::Select(_) => (Label::Select, true),
         };
         let mut children = Vec::new();

@@ -4,8 +4,8 @@ use fastrand::Rng;
 use fewest_model::{Condition, Effect, Expr, Model, Op, VarId};
 
 pub fn shuffled(model: &Model, random: &mut Rng) -> Model {
-    // An operation says where its variables are.
-    if model.operation.is_some() {
+    // An operation or a grid says where its variables are.
+    if model.operation.is_some() || model.grid.is_some() {
         return model.clone();
     }
     let mut places = Vec::from_iter(0..model.domains.len());
@@ -73,7 +73,7 @@ impl Renamer<'_> {
         let parts = || expr.op().operands().iter().map(|part| self.expr(part));
         let part = |index: usize| self.expr(&expr.op().operands()[index]);
         match expr.op() {
-            Op::Const(_) | Op::Fail(_) => expr.clone(),
+            Op::Const(_) | Op::Fail(_) | Op::Regions(..) => expr.clone(),
             Op::Var(var) => Expr::var(self.places[*var], self.model.domains[*var]),
             Op::In(var, values) => {
                 Expr::is_in(self.places[*var], self.model.domains[*var], values.clone())

@@ -157,7 +157,7 @@ fn consequences(random: &mut Rng) -> Model {
                 condition,
                 effects,
                 needs_written,
-                site: None,
+                ..Consequence::default()
             }));
         }
         model.stages.push(stage);
