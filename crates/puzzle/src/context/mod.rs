@@ -172,6 +172,14 @@ impl Context {
         }
     }
 
+    /// As [`Self::integers`], where one integer stands for a list of itself.
+    pub fn integer_or_integers(&self, item: &Item) -> Result<Vec<i64>> {
+        match self.constant(item, &Scope::default())? {
+            Datum::List(_) => self.integers(item),
+            _ => Ok(vec![self.integer(item)?]),
+        }
+    }
+
     /// An integer, an expression of any type, or a list of these.
     pub fn constant(&self, item: &Item, scope: &Scope) -> Result<Datum> {
         match &item.data {

@@ -40,7 +40,7 @@ pub(crate) fn simplified(rule: &Move) -> Move {
     }
 }
 
-fn tests_of(condition: &Condition) -> Condition {
+pub(crate) fn tests_of(condition: &Condition) -> Condition {
     let mut tests = Condition::default();
     for test in condition.tests() {
         tests.require_in(test.var, test.values.clone());

@@ -90,6 +90,11 @@ pub(crate) trait Kind: Send + Sync {
         None
     }
 
+    /// Sentences on what it took for granted, or worked out, in reading the level.
+    fn assumptions(&self) -> Vec<Words> {
+        Vec::new()
+    }
+
     /// A sentence on what is odd about an unsolvable puzzle, and may be a mistake in copying it.
     fn oddity(&self) -> Option<Words> {
         None

@@ -8,6 +8,7 @@ pub(crate) mod names;
 pub(crate) mod river;
 pub(crate) mod rules;
 pub(crate) mod stacks;
+pub(crate) mod variables;
 
 use kind::Format;
 

@@ -27,7 +27,8 @@ impl Puzzle {
 
     /// Sentences that say what was assumed in reading the level.
     pub fn assumptions(&self) -> Vec<Words> {
-        self.assumed().iter().filter_map(Assumption::note).collect()
+        let notes = self.assumed().iter().filter_map(Assumption::note);
+        notes.chain(self.kind().assumptions()).collect()
     }
 
     /// A sentence on what one move is, where people could count in another way.
@@ -39,6 +40,7 @@ impl Puzzle {
     /// `distance` may give the least cost of another puzzle.
     pub fn doubts(&self, distance: impl Fn(&Self) -> Option<Cost>) -> Vec<Words> {
         let mut doubts = Vec::from_iter(self.kind().oddity());
+        doubts.extend(self.kind().assumptions());
         for assumption in self.assumed() {
             doubts.extend(assumption.note());
             match assumption {
@@ -93,7 +95,7 @@ impl Puzzle {
                 .iter()
                 .flat_map(|bank| &bank.counts)
                 .all(|&count| count == 0),
-            Scene::Stacks(stacks) => stacks.stacks.iter().all(|stack| stack.height() == 0),
+            Scene::Stacks(stacks) => stacks.pieces.is_empty(),
             Scene::Variables(variables) => variables.iter().all(|it| it.values.is_empty()),
             Scene::Jugs(_) => false,
         };

@@ -118,6 +118,12 @@ impl Grounder<'_> {
                         let action = Action::at(number, origin[0], turn)
                             .heading(direction, direction.index());
                         self.push_block(action, &rule.how, class, &origin, direction)?;
+                        let mover = ValueSet::one(class.first);
+                        if let Some((action, leave)) =
+                            self.departure(action, &mover, &origin, direction)?
+                        {
+                            self.add(action, leave)?;
+                        }
                     }
                 }
             }

@@ -3,6 +3,7 @@
 use super::direction::Directions;
 use super::floor::Floor;
 use super::geometry::{CellId, Geometry, parse_cell_name};
+use super::legend::Legend;
 use super::pattern::Pattern;
 use super::pattern_syntax::Lexicon;
 use super::picture::{ANY, EMPTY, Mark, OFF, UNNAMED, check_name, names_in_pictures};
@@ -32,11 +33,15 @@ pub(super) fn classify(
         return Err(mark.error(cause).hint(hint));
     }
     let mut named = listed_names(table, "pieces");
-    named.extend(quoted_names(table, start)?);
+    let exits = tables_under(table, "exits").filter_map(|exit| exit.get("pieces"));
+    named.extend(exits.flat_map(names_in));
+    let pieces = start.iter().map(|mark| &*mark.name).collect();
+    named.extend(quoted_names(table, &conditions(table)?, &pieces)?);
     let mut mentioned: Vec<String> = named
         .iter()
         .cloned()
         .chain(listed_names(table, "over"))
+        .chain(guide_names(table, &pieces)?)
         .collect();
     let groups = table.get("turns").map_or(&[][..], Item::one_or_more);
     let groups: Vec<HashSet<String>> = groups
@@ -113,17 +118,26 @@ fn listed_names(table: &Table, key: &str) -> HashSet<String> {
         .collect()
 }
 
-/// The names in the conditions' strings. One that names no piece or cell, as in `at('a1') in 'AB'`,
-/// may be taken apart, so it names each of its words and characters.
-fn quoted_names(table: &Table, start: &[&Mark]) -> Result<Vec<String>> {
-    let pieces: HashSet<&str> = start.iter().map(|mark| &*mark.name).collect();
+/// The expressions that say what the puzzle is, which a guide does not.
+fn conditions(table: &Table) -> Result<Vec<&Text>> {
     let mut conditions = [table.texts("never")?, table.texts("goal_when")?].concat();
     let whens = move_tables(table).filter_map(|rule| rule.get("when"));
-    conditions.extend(
-        whens
-            .chain(table.entries("define")?)
-            .filter_map(|item| item.text().ok()),
-    );
+    let sets = move_tables(table).flat_map(|rule| rule.entries("set").unwrap_or_default());
+    let sets = Vec::from_iter(sets);
+    let values = sets.iter().flat_map(|item| item.one_or_more());
+    let items = whens.chain(table.entries("define")?).chain(values);
+    conditions.extend(items.filter_map(|item| item.text().ok()));
+    conditions.extend(sets.iter().map(|item| &item.key));
+    Ok(conditions)
+}
+
+/// The names in the strings of some expressions, and of the constants. One that names no piece or
+/// cell, as in `at('a1') in 'AB'`, may be taken apart, so it names each of its words and characters.
+fn quoted_names(
+    table: &Table,
+    conditions: &[&Text],
+    pieces: &HashSet<&str>,
+) -> Result<Vec<String>> {
     let mut strings: Vec<String> = conditions
         .iter()
         .flat_map(|text| strings_in(text))
@@ -145,6 +159,29 @@ fn quoted_names(table: &Table, start: &[&Mark]) -> Result<Vec<String>> {
     Ok(names)
 }
 
+/// The names in the strings of `guide`.
+pub(super) fn guide_names(table: &Table, pieces: &HashSet<&str>) -> Result<Vec<String>> {
+    match table.get("guide") {
+        Some(guide) => quoted_names(table, &[guide.text()?], pieces),
+        None => Ok(Vec::new()),
+    }
+}
+
+/// Whether the word `empty` is a picture after all: of one row, with a piece for each letter.
+pub(super) fn is_a_picture(
+    context: &Context,
+    geometry: &Geometry,
+    start: &[&Mark],
+    item: &Item,
+) -> bool {
+    let is_piece = |name: String| {
+        start.iter().any(|mark| mark.name == name) || pieces_of_any_level(context).contains(&name)
+    };
+    let letters = item.text().map_or("", |text| text.trim());
+    matches!(&geometry.rows[..], [row] if row.len() == letters.chars().count())
+        && letters.chars().map(String::from).all(is_piece)
+}
+
 /// The entries of `leaves` and `cycle`.
 fn placed_pieces(table: &Table) -> impl Iterator<Item = &Item> {
     let lists = move_tables(table).flat_map(|rule| ["leaves", "cycle"].map(|key| rule.get(key)));
@@ -160,10 +197,22 @@ fn pieces_of_any_level(context: &Context) -> &HashSet<String> {
 }
 
 fn names_in_any_start(context: &Context) -> &HashSet<String> {
-    context
-        .pack_names
-        .starts
-        .get_or_init(|| names_in_pictures(context, "start", "absent_pieces"))
+    context.pack_names.starts.get_or_init(|| {
+        let mut names = names_in_pictures(context, "start", "absent_pieces");
+        let legends = Vec::from_iter(
+            context
+                .tables()
+                .filter_map(|table| Legend::read(table).ok()),
+        );
+        // A sign of the legend that all levels share is no piece, unless some sign stands for it.
+        for sign in legends.iter().take(1).flat_map(Legend::signs) {
+            names.remove(sign);
+        }
+        legends
+            .iter()
+            .for_each(|legend| names.extend(legend.pieces()));
+        names
+    })
 }
 
 fn gather_pieces(context: &Context) -> HashSet<String> {

@@ -2,21 +2,22 @@
 
 use super::Board;
 use super::blocks::BlockRanges;
-use super::classify::{classify, lexicon};
+use super::classify::{classify, is_a_picture, lexicon};
 use super::floor::{Floor, read_portals};
 use super::geometry::Geometry;
 use super::goal::Goal;
+use super::legend::Legend;
 use super::moves::{Ground, Grounder};
 use super::notation::Notation;
 use super::picture::Picture;
 use super::piece_counts::trends;
-use super::position::{anchors, read_state, state_of};
+use super::position::{anchors, state_of};
 use super::rules::{Rule, RuleReader};
 use super::scope::piece_vocabulary;
 use crate::context::Context;
 use crate::kinds::kind::Compiled;
+use crate::kinds::variables::Variables;
 use crate::language::error::Result;
-use crate::language::expr::Scope;
 use crate::language::file::{Item, Table, keys};
 use crate::{Error, State, words};
 use fewest_model::{Condition, Model};
@@ -26,9 +27,7 @@ use std::sync::Arc;
 pub(super) fn compile(context: &Context) -> Result<Compiled> {
     let (mut board, start) = read(context)?;
     let from = context.from.as_ref();
-    let from =
-        from.map(|text| read_state(&board.geometry, &board.classes, board.turns.len(), text));
-    let from = from.transpose()?;
+    let from = from.map(|text| board.read_any_state(text)).transpose()?;
     if from.is_none() {
         let mut miscounts = board
             .goals
@@ -58,16 +57,14 @@ pub(super) fn compile(context: &Context) -> Result<Compiled> {
     (board.actions, board.stage_actions, board.guards) = (actions, stage_actions, guards);
     board.notation = Notation::read(&context.table, &board)?;
 
-    let mut domains = vec![board.classes.size(); board.geometry.len()];
-    domains.extend((board.turns.len() > 1).then_some(board.turns.len() as u32));
-    let scope = Scope::on_board(&board);
+    let scope = board.scope();
     let never = board
         .never
         .iter()
         .map(|rule| context.compiler.condition(rule, &scope));
     let never = never.collect::<Result<_, _>>()?;
     let goal_when = context.goal_when(&scope)?;
-    let guide = context.guide(&scope)?;
+    let guide = board.guide(context)?;
     let mut goals: Vec<Condition> = board.goals.iter().map(Goal::condition).collect();
     if goals.is_empty() {
         goals.push(Condition::default());
@@ -90,7 +87,7 @@ pub(super) fn compile(context: &Context) -> Result<Compiled> {
             .collect();
     }
     let mut model = Model {
-        domains,
+        domains: board.domains.clone(),
         start: start.values,
         moves,
         stages,
@@ -118,9 +115,11 @@ fn is_grid_game(table: &Table, rules: &[Rule]) -> bool {
             || rule.name.is_some()
             || rule.free
     };
-    ["game", "floor", "then", "portals"]
-        .iter()
-        .any(|key| table.get(key).is_some())
+    [
+        "game", "floor", "then", "portals", "exits", "state", "legend",
+    ]
+    .iter()
+    .any(|key| table.get(key).is_some())
         || rules.iter().any(is_new)
 }
 
@@ -133,18 +132,21 @@ fn read(context: &Context) -> Result<(Board, State)> {
         "graph" => Grid::Graph,
         _ => Grid::Square,
     };
-    let start = Picture::read(
-        table.require("start", "start = \"AB./.BA\"")?,
-        grid,
-        context,
-    )?;
+    let item = table.require("start", "start = \"AB./.BA\"")?;
+    let (mut start, legend) = (Picture::read(item, grid, context)?, Legend::read(table)?);
+    let floors = legend.separate(&mut start);
     let mut geometry = Geometry::new(grid, &start, table)?;
     geometry.layout.blocks = has_blocks(table, grid)?;
     let start = geometry.marks_of(&start, &words!("the start", "起始图案"))?;
     let mut pictures = Vec::new();
     for item in goal_items(context)? {
         context.spend(geometry.len() * 8, item.span)?;
-        pictures.push(Picture::read(item, grid, context)?);
+        pictures.push(
+            match item.is_word("empty") && !is_a_picture(context, &geometry, &start, item) {
+                true => geometry.empty_picture(item.span),
+                false => Picture::read(item, grid, context)?,
+            },
+        );
     }
     let marks = pictures
         .iter()
@@ -152,17 +154,43 @@ fn read(context: &Context) -> Result<(Board, State)> {
     let marks = marks.collect::<Result<Vec<_>>>()?;
 
     geometry.layout.portals = read_portals(context, &geometry)?;
-    let floor = Floor::read(context, &geometry)?;
+    let floor = Floor::read(context, &geometry, floors)?;
     let lexicon = lexicon(context, &start, &floor)?;
     let classes = classify(context, &geometry, &start, &marks, &lexicon)?;
+    for marks in &marks {
+        legend.check_has_no_signs(marks, &classes)?;
+    }
+    let groups = table
+        .get("turns")
+        .map_or(0, |turns| turns.one_or_more().len());
+    let mut start = state_of(&geometry, &classes, &start, groups)?;
+    let mut model = Model {
+        domains: vec![classes.size(); geometry.len()],
+        ..Model::default()
+    };
+    model.domains.extend((groups > 1).then_some(groups as u32));
+    let variables = table
+        .get("state")
+        .map(|_| Variables::read(context, &mut model));
+    let variables = variables.transpose()?.unwrap_or_default();
+    // Only the variables have given the model a start.
+    let Model {
+        domains,
+        start: usual_values,
+        ..
+    } = model;
+    start.values.extend(&usual_values);
     let reader = RuleReader {
         context,
+        geometry: &geometry,
+        variables: &variables,
         layout: &geometry.layout,
         classes: &classes,
         floor: &floor,
         lexicon: &lexicon,
     };
     let (rules, turns) = (reader.rules()?, reader.turns()?);
+    let exits = reader.exits(&rules)?;
     check_something_is_pushed(context, &rules)?;
     let fitting = classes.all.iter().map(|class| class.shape.len().pow(2));
     context.spend(fitting.sum::<usize>() * pictures.len(), table.span)?;
@@ -171,19 +199,24 @@ fn read(context: &Context) -> Result<(Board, State)> {
         .zip(&pictures)
         .map(|(marks, picture)| Goal::new(&geometry, &classes, marks, picture.span));
     let goals = goals.collect::<Result<_>>()?;
-    let start = state_of(&geometry, &classes, &start, turns.len())?;
     let board = Board {
         layout: Arc::new(Layout {
             pieces: classes.names.clone(),
             ..geometry.layout.clone()
         }),
-        trends: trends(&classes, &rules),
+        trends: trends(&classes, &rules, &exits),
         has_straight_runs: matches!(context.metric, Some("line" | "piece")),
         never: context.formulas("never")?,
         vocabulary: piece_vocabulary(&classes),
         geometry,
         classes,
         floor,
+        legend,
+        exits,
+        variables,
+        usual_values,
+        domains,
+        is_ready_made: table.get("game").is_some(),
         rules,
         turns,
         goals,

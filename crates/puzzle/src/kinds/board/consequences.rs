@@ -41,13 +41,7 @@ pub(super) fn is_idle(rule: &Move, effect: &Effect) -> bool {
 impl Grounder<'_> {
     /// 1 where a rule's own writes change something.
     pub fn changes(&self, rule: &Move) -> Expr {
-        let size = self.classes.size();
-        let possible = |var| {
-            rule.condition
-                .values_of(var)
-                .cloned()
-                .unwrap_or(ValueSet::range(0..size))
-        };
+        let possible = |var| self.board.possible(rule, var);
         let is_certain = |effect: &Effect| match effect.value.op() {
             Op::Const(value) => !possible(effect.var).contains(*value as Value),
             Op::Var(source) => possible(effect.var)
@@ -62,7 +56,7 @@ impl Grounder<'_> {
         Expr::any(effects.map(|effect| {
             Expr::compare(
                 Comparison::Ne,
-                Expr::var(effect.var, size),
+                Expr::var(effect.var, self.board.domains[effect.var]),
                 effect.value.clone(),
             )
         }))

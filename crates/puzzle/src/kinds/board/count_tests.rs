@@ -78,13 +78,14 @@ impl Linear {
     }
 }
 
-/// The value, the number and the cells, if `expr` says that so many of them hold that value.
-fn as_count(expr: &Expr) -> Option<(Value, usize, BTreeMap<VarId, Vec<i64>>)> {
+/// The value, the number and the cells, if `expr` says that so many of them hold that value. The
+/// board has `cells` cells, and any later variable is none.
+fn as_count(expr: &Expr, cells: usize) -> Option<(Value, usize, BTreeMap<VarId, Vec<i64>>)> {
     let (Comparison::Eq, linear) = Linear::difference(expr)? else {
         return None;
     };
     let (value, count) = linear.as_count()?;
-    Some((value, count, linear.terms))
+    (linear.terms.keys().all(|&var| var < cells)).then_some((value, count, linear.terms))
 }
 
 impl Board {
@@ -129,7 +130,7 @@ impl Board {
         let is_steady = |value: Value| self.trends[value as usize].is_steady();
         let (mut fixed, mut rest) = (Vec::new(), Vec::new());
         for when in goal.when() {
-            match as_count(when) {
+            match as_count(when, cells) {
                 Some((value, count, counted))
                     if is_steady(value) && count == tally[value as usize] =>
                 {
@@ -173,6 +174,9 @@ impl Board {
         {
             pinned.require_in(cell, values);
         }
+        for test in goal.tests().iter().filter(|test| test.var >= cells) {
+            pinned.require_in(test.var, test.values.clone());
+        }
         rest.into_iter().for_each(|when| pinned.require(when));
         pinned
     }
@@ -180,9 +184,8 @@ impl Board {
     /// One goal for each cell, if `goal` only says that just one cell holds some piece.
     pub fn last_piece_goals(&self, goal: Condition) -> Vec<Condition> {
         let counted = match goal.when() {
-            [only] => {
-                as_count(only).filter(|(_, count, cells)| *count == 1 && cells.len() <= MOST_GOALS)
-            }
+            [only] => as_count(only, self.geometry.len())
+                .filter(|(_, count, cells)| *count == 1 && cells.len() <= MOST_GOALS),
             _ => None,
         };
         let Some((value, _, cells)) = counted else {

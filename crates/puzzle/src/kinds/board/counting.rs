@@ -61,6 +61,15 @@ impl Board {
             {
                 words!("One move is one tap.", "点一下算一步。")
             }
+            _ if self
+                .cycle_moves()
+                .any(|(_, power)| power.unsigned_abs() == 2) =>
+            {
+                words!(
+                    "A double turn counts as one move, as a single one does.",
+                    "连转两次和转一次一样，都算一步。"
+                )
+            }
             _ if !self.layout.portals.is_empty() => return None,
             _ if model.has_consequences() || !self.allows_runs(model) => return None,
             _ => {
@@ -101,12 +110,12 @@ impl Board {
     fn allows_runs(&self, model: &Model) -> bool {
         let cells = &model.start[..self.geometry.len()];
         let gaps = cells.iter().filter(|&&value| value == VACANT).count();
-        let has_room = gaps > 1 || self.rules.iter().any(|rule| rule.captures());
+        let has_room =
+            gaps > 1 || !self.exits.is_empty() || self.rules.iter().any(|rule| rule.captures());
         has_room
-            && self
-                .rules
-                .iter()
-                .all(|rule| rule.leaves.is_none() && rule.when.is_none() && !rule.together)
+            && self.rules.iter().all(|rule| {
+                rule.leaves.is_none() && rule.when.is_none() && rule.set.is_none() && !rule.together
+            })
             && self.rules.iter().any(|rule| noun(&rule.how).is_some())
     }
 }

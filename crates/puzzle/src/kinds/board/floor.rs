@@ -3,6 +3,7 @@
 use super::Board;
 use super::geometry::{CellId, Geometry};
 use super::goal::Goal;
+use super::legend::Legend;
 use super::pattern::Pattern;
 use super::picture::{ANY, EMPTY, OFF, Picture, names_in_pictures};
 use super::piece_classes::VACANT;
@@ -24,8 +25,8 @@ pub(super) struct Floor {
 }
 
 impl Floor {
-    pub fn read(context: &Context, geometry: &Geometry) -> Result<Self> {
-        let mut names = vec![EMPTY.to_owned(); geometry.len()];
+    /// `names` are the floors that the start's own signs give.
+    pub fn read(context: &Context, geometry: &Geometry, mut names: Vec<String>) -> Result<Self> {
         if let Some(item) = context.table.get("floor") {
             let mut picture = Picture::read(item, geometry.layout.grid, context)?;
             for (marks, cells) in picture.rows.iter_mut().zip(&geometry.rows) {
@@ -44,10 +45,16 @@ impl Floor {
         }
         let mut known: BTreeSet<String> = cells.keys().cloned().collect();
         known.extend([EMPTY, OFF].map(str::to_owned));
-        let elsewhere = context
-            .pack_names
-            .floors
-            .get_or_init(|| names_in_pictures(context, "floor", "absent_floors"));
+        let elsewhere = context.pack_names.floors.get_or_init(|| {
+            let mut names = names_in_pictures(context, "floor", "absent_floors");
+            for legend in context
+                .tables()
+                .filter_map(|table| Legend::read(table).ok())
+            {
+                names.extend(legend.floors());
+            }
+            names
+        });
         known.extend(elsewhere.iter().cloned());
         let vocabulary = Vocabulary {
             subject: Subject::Floor,
@@ -187,7 +194,10 @@ impl Board {
                 && !is_wanted(cell)
         };
         let place = |cell: CellId| (self.layout.cells[cell].row, self.layout.cells[cell].column);
-        let start = drawn(&|cell| self.piece_name(pieces[cell]).to_owned());
+        let start = drawn(&|cell| {
+            self.legend
+                .sign_for(self.piece_name(pieces[cell]), self.floor.at(cell))
+        });
         WallPlan {
             existing: inner_walls(&start),
             start,

@@ -4,6 +4,7 @@ use super::direction::Directions;
 use super::picture::{ANY, EMPTY, OFF, Picture};
 use super::piece_classes::{VACANT, piece_name};
 use super::rules::{How, Rule, RuleReader, Toggle};
+use crate::kinds::variables::Assignments;
 use crate::language::error::{Result, Span};
 use crate::language::file::{Item, Table};
 use crate::{Error, words};
@@ -26,7 +27,7 @@ pub(super) fn follow_move(rule: &mut Rule, list: &Item, same: &Item) -> Result<(
     Ok(())
 }
 
-fn cannot_mix(key: &str, other: &str, span: Span) -> Error {
+pub(super) fn cannot_mix(key: &str, other: &str, span: Span) -> Error {
     let cause = words!(
         "`{key}` cannot be mixed with `{other}`",
         "`{key}` 不能和 `{other}` 一起用"
@@ -48,6 +49,17 @@ impl RuleReader<'_> {
                 "请换一个名字，例如 \"x\"：不会动的棋子就相当于墙"
             ))),
         }
+    }
+
+    pub fn set(&self, item: &Item) -> Result<Assignments> {
+        if self.variables.all.is_empty() {
+            let cause = words!("there is no variable to set", "没有可以赋值的变量");
+            return Err(item.key.error(cause).hint(words!(
+                "declare it at the top of the file, as in state.open = {{ start = 0, one_of = [0, 1] }}",
+                "请在文件开头声明，例如 state.open = {{ start = 0, one_of = [0, 1] }}"
+            )));
+        }
+        Assignments::read(self.context, self.variables, item.table()?)
     }
 
     pub fn toggle(&self, table: &Table) -> Result<Toggle> {
@@ -133,6 +145,10 @@ impl RuleReader<'_> {
                 ),
             );
         }
+        let has_turns = self.context.table.get("turns").is_some();
+        if has_turns && matches!(rule.how, How::Cycle(_)) {
+            return Err(cannot_mix("cycle", "turns", rule.span));
+        }
         let has_rows = rule.pattern().is_some_and(|pattern| pattern.has_rows());
         let is_slanted =
             rule.directions.iter().any(|way| !way.is_orthogonal()) && !rule.follows_move;
@@ -169,7 +185,6 @@ impl RuleReader<'_> {
                 ),
             );
         }
-        let has_turns = self.context.table.get("turns").is_some();
         match rule.pattern() {
             None if self.layout.blocks => Err(cannot_mix(needs_square, "blocks", rule.span)),
             None if has_turns && !rule.together => {
@@ -179,13 +194,28 @@ impl RuleReader<'_> {
         }
     }
 
+    /// The key that joins moves into runs, if any does.
+    fn cause_of_runs(&self, rules: &[Rule]) -> Option<String> {
+        match self.context.metric {
+            Some(metric @ ("line" | "piece")) => Some(format!("metric = \"{metric}\"")),
+            _ => rules
+                .iter()
+                .any(|rule| rule.chain)
+                .then(|| "chain".to_owned()),
+        }
+    }
+
     /// Consequences and portals take pieces away from where a block or a run expects them.
     pub fn check_mixes(&self, rules: &[Rule]) -> Result<()> {
-        let other = match self.context.metric {
-            _ if self.layout.blocks => "blocks".to_owned(),
-            Some(metric @ ("line" | "piece")) => format!("metric = \"{metric}\""),
-            _ if rules.iter().any(|rule| rule.chain) => "chain".to_owned(),
-            _ => return Ok(()),
+        let runs = self.cause_of_runs(rules);
+        if let Some((runs, rule)) = runs
+            .as_ref()
+            .zip(rules.iter().find(|rule| rule.set.is_some()))
+        {
+            return Err(cannot_mix("set", runs, rule.span));
+        }
+        let Some(other) = self.layout.blocks.then(|| "blocks".to_owned()).or(runs) else {
+            return Ok(());
         };
         for key in ["then", "portals"] {
             if let Some(item) = self
@@ -218,9 +248,8 @@ impl RuleReader<'_> {
         let Some(free) = rules.iter().find(|rule| rule.free) else {
             return Ok(());
         };
-        let other = match metric {
-            Some(metric @ ("line" | "piece")) => format!("metric = \"{metric}\""),
-            _ if rules.iter().any(|rule| rule.chain) => "chain".to_owned(),
+        let other = match self.cause_of_runs(rules) {
+            Some(runs) => runs,
             _ if self.turns()?.len() > 1 => "turns".to_owned(),
             _ => return Ok(()),
         };

@@ -44,6 +44,10 @@ impl Grounder<'_> {
                 self.together(at(0), rule, &movers)?;
                 continue;
             }
+            if let How::Cycle(cycle) = &rule.how {
+                self.cycle(at(cycle.rings[0][0]), cycle)?;
+                continue;
+            }
             for action in (0..self.geometry.len()).map(at) {
                 self.spend(4 + self.geometry.lines_through(action.from))?;
                 match &rule.how {
@@ -62,7 +66,22 @@ impl Grounder<'_> {
                                 }
                             }
                         }
+                        self.exits_from(action, rule, &movers)?;
                     }
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// The moves that leave the board from one cell.
+    fn exits_from(&mut self, action: Action, rule: &Rule, movers: &[ValueSet]) -> Result<()> {
+        for direction in rule.directions.iter() {
+            for mover in movers {
+                if let Some((action, leave)) =
+                    self.departure(action, mover, &[action.from], direction)?
+                {
+                    self.add(action, leave)?;
                 }
             }
         }

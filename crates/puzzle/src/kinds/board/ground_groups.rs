@@ -110,6 +110,17 @@ impl Grounder<'_> {
             });
             let (mut whole, mut can_move) = (Move::default(), Vec::new());
             for from in cells {
+                let part = Action {
+                    from,
+                    anchor: from,
+                    ..action
+                };
+                let leave =
+                    self.departure(Action { to: from, ..part }, &all, &[from], direction)?;
+                if let Some(leave) = leave {
+                    can_move.push(self.as_expr(&leave.1.condition));
+                    whole.stages.push(self.add_stage(vec![leave], false)?);
+                }
                 let Some(ray) = self
                     .geometry
                     .rays(from, Directions::only(direction), reach(rule))
@@ -117,16 +128,7 @@ impl Grounder<'_> {
                 else {
                     continue;
                 };
-                let parts = self.along(
-                    Action {
-                        from,
-                        anchor: from,
-                        ..action
-                    },
-                    rule,
-                    &all,
-                    &ray,
-                )?;
+                let parts = self.along(part, rule, &all, &ray)?;
                 match rule.how {
                     How::Glide { needs_piece: true } => {
                         can_move.extend(parts.iter().map(|(_, part)| self.as_expr(&part.condition)))
@@ -151,8 +153,7 @@ impl Grounder<'_> {
                 let parts = [(a, b), (b, a)].map(through).into();
                 whole.stages.push(self.add_stage(parts, true)?);
             }
-            whole.condition.require(Expr::any(can_move));
-            self.add(action, whole)?;
+            self.add_staged(action, whole, Some(Expr::any(can_move)))?;
         }
         Ok(())
     }

@@ -1,7 +1,7 @@
 //! Kind `board`: pieces or blocks on a grid.
 //!
 //! The model has one variable for each cell, in reading order, then one for the turn where groups
-//! take turns. Every cell numbers its values alike (see [`piece_classes`]), so a mirror image of
+//! take turns, then those of `state`. Every cell numbers its values alike (see [`piece_classes`]), so a mirror image of
 //! the board is a plain permutation of variables and values. The floor is no variable: it decides
 //! which moves exist.
 
@@ -11,7 +11,10 @@ mod compile;
 mod consequences;
 mod count_tests;
 mod counting;
+mod cycles;
 mod direction;
+mod drags;
+mod exits;
 mod floor;
 mod geometry;
 mod goal;
@@ -19,6 +22,7 @@ mod grid_keys;
 mod ground;
 mod ground_groups;
 mod ground_patterns;
+mod legend;
 mod lurd;
 mod move_checker;
 mod moves;
@@ -34,8 +38,10 @@ mod position;
 mod proof_words;
 mod reading;
 mod reading_directions;
+mod reading_groups;
 mod rules;
 mod scope;
+mod settings;
 mod steering;
 mod trace;
 mod unused_keys;
@@ -66,6 +72,14 @@ struct Board {
     /// The names that expressions may compare a cell with.
     vocabulary: crate::language::expr::Vocabulary,
     floor: floor::Floor,
+    legend: legend::Legend,
+    exits: Vec<exits::Exit>,
+    variables: crate::kinds::variables::Variables,
+    /// What those hold at the file's start.
+    usual_values: Vec<Value>,
+    /// The size of each of the model's variables.
+    domains: Vec<u32>,
+    is_ready_made: bool,
     rules: Vec<rules::Rule>,
     /// The first values of each group's pieces.
     turns: Vec<ValueSet>,
@@ -106,7 +120,7 @@ impl Kind for Board {
             .moves
             .first()
             .and_then(|&id| self.group_move_text(&self.actions[id]));
-        own.unwrap_or_else(|| self.route_text(&self.route(step)))
+        own.unwrap_or_else(|| self.written_route(&self.route(step), self.exit_of(step).is_some()))
     }
 
     fn fixed_text(&self, id: MoveId, _: &Move) -> Option<String> {
@@ -123,7 +137,9 @@ impl Kind for Board {
         let has_one_way =
             self.rules.len() == 1 && matches!(self.layout.grid, Grid::Square | Grid::Hex);
         let is_open = |rule: &rules::Rule| {
-            !rule.moves_one_piece() || (rule.captures() || rule.leaves.is_some()) && !has_one_way
+            !rule.moves_one_piece()
+                || rule.set.is_some()
+                || (rule.captures() || rule.leaves.is_some()) && !has_one_way
         };
         self.rules.iter().any(is_open) || self.model.is_some()
     }
@@ -142,15 +158,12 @@ impl Kind for Board {
 
     fn step_words(&self, before: &State, step: &Step) -> Words {
         self.narrate(before, step)
+            .then(self.setting_words(before, step))
     }
 
     fn scene(&self, state: &State) -> Scene {
-        let pieces = self.pieces(state).into_iter();
-        self.scene_of(
-            pieces
-                .map(|piece| piece.map_or(Content::Empty, Content::Piece))
-                .collect(),
-        )
+        let variables = self.variables.drawn(&state.values, &self.layout.palette);
+        self.scene_of(self.contents(state), variables)
     }
 
     fn motion(&self, before: &State, step: &Step) -> Motion {
@@ -165,7 +178,9 @@ impl Kind for Board {
         };
         let pictures = self.shown_goals.iter().map(contents);
         let telling = pictures.filter(|cells| cells.iter().any(|&cell| cell != Content::Any));
-        telling.map(|cells| self.scene_of(cells)).collect()
+        telling
+            .map(|cells| self.scene_of(cells, Vec::new()))
+            .collect()
     }
 
     fn fact_words(&self, var: VarId, value: Option<Value>) -> Words {
@@ -176,6 +191,7 @@ impl Kind for Board {
                 "{cell} 这一格",
                 cell = self.geometry.name(var)
             ),
+            _ if self.state_vars().contains(&var) => self.variables.fact_words(var, value),
             (false, Some(turn)) => words!("group {n} to move", "轮到第 {n} 组走", n = turn + 1),
             (false, None) => words!("the turn", "轮次"),
         }
@@ -195,12 +211,17 @@ impl Kind for Board {
 
     fn why_stuck(&self, start: &State) -> Option<Words> {
         let is_full = !start.values[..self.geometry.len()].contains(&piece_classes::VACANT);
-        (is_full && self.rules.iter().any(rules::Rule::moves_one_piece)).then(|| {
-            words!(
-                ", where every cell is taken (an empty one is written `.`)",
-                "，因为每一格都有棋子（空格要写成 `.`）"
-            )
-        })
+        (is_full && self.exits.is_empty() && self.rules.iter().any(rules::Rule::moves_one_piece))
+            .then(|| {
+                words!(
+                    ", where every cell is taken (an empty one is written `.`)",
+                    "，因为每一格都有棋子（空格要写成 `.`）"
+                )
+            })
+    }
+
+    fn oddity(&self) -> Option<Words> {
+        self.lasting_piece_words()
     }
 
     fn wall_plan(&self, start: &State) -> Option<crate::puzzle::wall_plan::WallPlan> {
@@ -225,7 +246,8 @@ impl Kind for Board {
 
     fn names_after(&self, before: &State, step: &Step) -> Vec<u32> {
         let route = self.route(step);
-        let (from, to) = (route[0] as u32, route[route.len() - 1] as u32);
+        let (from, end) = (route[0] as u32, route[route.len() - 1] as u32);
+        let to = self.exit_of(step).map_or(end, |_| position::NOWHERE);
         let moved = |&anchor: &u32| if anchor == from { to } else { anchor };
         before.names.iter().map(moved).collect()
     }

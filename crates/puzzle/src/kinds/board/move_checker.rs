@@ -2,9 +2,10 @@
 
 use super::Board;
 use super::direction::Directions;
+use super::exits::OUT;
 use super::geometry::CellId;
-use super::moves::Action;
-use super::piece_classes::VACANT;
+use super::moves::{Action, Check, Guard};
+use super::piece_classes::{Class, VACANT};
 use super::rules::{How, Rule};
 use crate::language::file::plain_form;
 use crate::{State, Words, words};
@@ -16,9 +17,20 @@ impl Board {
         names.join("-")
     }
 
-    /// The text of a move that is no one piece's: a tap `b2`, a shift `2-left` or `b-up`, or `left`
-    /// for all together.
+    /// The same, for a piece that may then leave the board: `a2-a1-out`.
+    pub fn written_route(&self, route: &[CellId], leaves: bool) -> String {
+        match leaves {
+            true => format!("{}-{OUT}", self.route_text(route)),
+            false => self.route_text(route),
+        }
+    }
+
+    /// The text of a move that is no one piece's: a tap `b2`, a shift `2-left` or `b-up`, a cycle
+    /// `R'`, or `left` for all together.
     pub fn group_move_text(&self, action: &Action) -> Option<String> {
+        if let Some((cycle, power)) = self.turn_of(action) {
+            return Some(cycle.text(power));
+        }
         let (rule, cell) = (&self.rules[action.rule], &self.layout.cells[action.from]);
         let column = || cell.name.trim_end_matches(|c: char| c.is_ascii_digit());
         Some(match (&rule.how, action.direction) {
@@ -30,7 +42,8 @@ impl Board {
         })
     }
 
-    /// The actions whose [`Self::group_move_text`] this is, in any letter case and width.
+    /// The actions whose [`Self::group_move_text`] this is, in any width and, if none is spelled
+    /// just so, in any letter case.
     fn group_moves(&self, written: &str) -> Vec<(&Action, String)> {
         if self
             .rules
@@ -39,36 +52,49 @@ impl Board {
         {
             return Vec::new();
         }
-        let plain: String = written
-            .chars()
-            .map(|c| plain_form(c).to_ascii_lowercase())
-            .collect();
+        let plain = |text: &str| String::from_iter(text.chars().map(plain_form));
+        let written = plain(written);
         let texts = self
             .actions
             .iter()
             .filter_map(|action| Some((action, self.group_move_text(action)?)));
-        texts.filter(|(_, text)| *text == plain).collect()
+        let alike = texts.filter(|(_, text)| plain(text).eq_ignore_ascii_case(&written));
+        let (exact, others): (Vec<_>, _) = alike.partition(|(_, text)| plain(text) == written);
+        if exact.is_empty() { others } else { exact }
     }
 
-    /// Why a rule of the piece on `from` may not be used here, if its `when` is why.
-    fn unmet_guard(&self, before: &State, from: CellId, to: CellId) -> Option<Words> {
-        let value = before.values[from];
-        let mut guards = self.guards.get(&(from, to))?.iter();
-        let when = guards.find_map(|(rule, holds)| {
-            let rule = &self.rules[*rule];
-            let is_movers = !rule.moves_one_piece() || rule.pieces.contains(value);
-            rule.when
-                .as_ref()
-                .filter(|_| is_movers && holds.eval(&before.values) == Ok(0))
-        })?;
-        let rule = crate::kinds::names::quoted("when", when.text());
+    /// Why a move between two cells may not be made, if its `when` or its `set` is why.
+    fn unmet_guard(
+        &self,
+        before: &State,
+        ends: (CellId, CellId),
+        applies: impl Fn(&Guard) -> bool,
+    ) -> Option<Words> {
+        let mut guards = self.guards.get(&ends)?.iter();
+        let guard =
+            guards.find(|guard| applies(guard) && guard.holds.eval(&before.values) == Ok(0))?;
+        if let Check::Fits(var) = guard.check {
+            return Some(self.variables.out_of_domain(var));
+        }
+        let rule =
+            crate::kinds::names::quoted("when", self.rules[guard.rule].when.as_ref()?.text());
         Some(words!(
             "its condition does not hold: {rule}",
             "它的条件不成立：{rule}"
         ))
     }
 
-    fn read_route(&self, written: &str) -> Result<Vec<CellId>, Words> {
+    /// The cells, and whether the piece then leaves the board.
+    fn read_route(&self, written: &str) -> Result<(Vec<CellId>, bool), Words> {
+        let is_out =
+            |word: &str| String::from_iter(word.chars().map(plain_form)).eq_ignore_ascii_case(OUT);
+        let inside = written
+            .rsplit_once(|c| plain_form(c) == '-')
+            .filter(|(_, last)| is_out(last));
+        if inside.is_some() && self.exits.is_empty() {
+            return Err(words!("this board has no exits", "这个棋盘没有出口"));
+        }
+        let written = inside.map_or(written, |(cells, _)| cells);
         let names = written.split(|c| plain_form(c) == '-');
         let cell = |name: &str| {
             self.geometry.cell_named(name).ok_or_else(|| {
@@ -84,7 +110,7 @@ impl Board {
                 }
             })
         };
-        names.map(cell).collect()
+        Ok((names.map(cell).collect::<Result<_, _>>()?, inside.is_some()))
     }
 
     pub fn legs(&self, before: &State, written: &str) -> Result<Vec<String>, Words> {
@@ -105,15 +131,15 @@ impl Board {
                 "没有这种走法；走法要写成 {example} 的样子"
             ));
         }
-        let mut route = match self
+        let (mut route, leaves) = match self
             .notation
             .and_then(|notation| notation.route(self, before, written))
         {
-            Some(route) => route?,
+            Some(route) => (route?, false),
             None => self.read_route(written)?,
         };
-        if let [only] = route[..] {
-            route.push(only);
+        if let ([only], false) = (&route[..], leaves) {
+            route.push(*only);
         }
         // A block may be taken by any of its cells.
         if self.layout.blocks && before.values[route[0]] != VACANT {
@@ -128,7 +154,8 @@ impl Board {
                 .ok_or_else(|| words!("the block would leave the board", "滑块会移出棋盘"))?;
         }
         let legs = route.windows(2).flat_map(|leg| self.unfold(leg[0], leg[1]));
-        Ok(legs.map(|leg| self.route_text(&leg)).collect())
+        let exit = leaves.then(|| self.written_route(&route[route.len() - 1..], true));
+        Ok(legs.map(|leg| self.route_text(&leg)).chain(exit).collect())
     }
 
     /// A straight run may be written by its ends alone, where no single move has those ends.
@@ -154,14 +181,23 @@ impl Board {
 
     pub fn why_not(&self, model: &Model, before: &State, leg: &str) -> Words {
         if let Some((action, _)) = self.group_moves(leg).pop() {
-            let guard = self.unmet_guard(before, action.from, action.to);
+            let guard = self.unmet_guard(before, (action.from, action.to), |guard| {
+                guard.rule == action.rule
+            });
             return guard.unwrap_or_else(|| words!("it changes nothing", "它没有改变局面"));
         }
-        let (from, to) = match self.read_route(leg).as_deref() {
-            Ok(&[from, to]) => (from, to),
+        let (route, leaves) = self.read_route(leg).unwrap_or_default();
+        let (from, to) = match (&route[..], leaves) {
+            (&[from, to], false) => (from, to),
+            (&[from], true) => (from, from),
             _ => return words!("there is no such move", "没有这种走法"),
         };
-        if let Some(why) = self.unmet_guard(before, from, to) {
+        let is_movers = |guard: &Guard| {
+            let rule = &self.rules[guard.rule];
+            guard.is_exit == leaves
+                && (!rule.moves_one_piece() || rule.pieces.contains(before.values[from]))
+        };
+        if let Some(why) = self.unmet_guard(before, (from, to), is_movers) {
             return why;
         }
         let fails = |test: &&Test| !test.values.contains(before.values[test.var]);
@@ -174,7 +210,10 @@ impl Board {
                     .condition
                     .values_of(from)
                     .is_none_or(|set| set.contains(before.values[from]));
-                (action.from, action.to) == (from, to) && rule.run.opens && is_movers
+                (action.from, action.to) == (from, to)
+                    && action.is_exit() == leaves
+                    && rule.run.opens
+                    && is_movers
             });
         let failures = candidates.map(|(action, rule)| {
             (
@@ -187,18 +226,28 @@ impl Board {
             )
         });
         let nearest = failures.min_by_key(|(_, failed)| failed.len());
-        // The turn is the last variable, and the first thing to be wrong.
-        let turn_first = |test: &&Test| (test.var < self.geometry.len(), test.var != to);
+        // The turn is the first thing to be wrong, and a variable the last.
+        let turn_first = |test: &&Test| {
+            (
+                self.state_vars().contains(&test.var),
+                test.var < self.geometry.len(),
+                test.var != to,
+            )
+        };
         match nearest
             .and_then(|(action, failed)| Some((action, failed.into_iter().min_by_key(turn_first)?)))
         {
             Some((action, test)) => self.unmet(before, action, test),
+            None if leaves && before.values[from] != VACANT => self.why_no_exit(before, from),
             None => self.no_such_move(before, from, to),
         }
     }
 
     /// Why a move of the right piece between the right cells fails this test.
     fn unmet(&self, before: &State, action: &Action, test: &Test) -> Words {
+        if self.state_vars().contains(&test.var) {
+            return words!("it changes nothing", "它没有改变局面");
+        }
         let pieces = self.pieces(before);
         let mover = self.piece_name(pieces[action.from]);
         let Some(&found) = pieces.get(test.var) else {
@@ -246,6 +295,20 @@ impl Board {
         }
     }
 
+    /// The rules by which a player may send the pieces of a class somewhere.
+    pub fn own_rules(&self, class: &Class) -> impl Iterator<Item = &Rule> {
+        let has_turn =
+            self.turns.is_empty() || self.turns.iter().any(|group| group.contains(class.first));
+        self.rules.iter().filter(move |rule| {
+            has_turn
+                && !rule.is_consequence
+                && !rule.is_dropped
+                && rule.has_directions()
+                && rule.pieces.contains(class.first)
+                && !rule.directions_for(class).is_empty()
+        })
+    }
+
     fn no_such_move(&self, before: &State, from: CellId, to: CellId) -> Words {
         let (start, end) = (self.geometry.name(from), self.geometry.name(to));
         let Some(piece) = self.pieces(before)[from] else {
@@ -259,23 +322,12 @@ impl Board {
             let (a, b) = (self.geometry.name(a), self.geometry.name(b));
             return words!("there is a wall between {a} and {b}", "{a} 和 {b} 之间有墙");
         }
-        let has_turn =
-            self.turns.is_empty() || self.turns.iter().any(|group| group.contains(class.first));
-        let is_own = |rule: &&Rule| {
-            has_turn
-                && !rule.is_consequence
-                && !rule.is_dropped
-                && rule.pieces.contains(class.first)
-                && !rule.directions_for(class).is_empty()
-        };
         let is_started = |rule: &&Rule| {
             rule.pattern()
                 .is_none_or(|pattern| pattern.may_be_moved_by(name))
         };
         let ways: Vec<Words> = self
-            .rules
-            .iter()
-            .filter(is_own)
+            .own_rules(class)
             .filter(is_started)
             .map(|rule| {
                 let verb = rule.how.verb();

@@ -11,7 +11,7 @@ use crate::context::Context;
 use crate::language::error::{Result, Span};
 use crate::language::expr::Formula;
 use crate::{Error, words};
-use fewest_model::{Expr, Move, RunKey, Stage, Value, ValueSet};
+use fewest_model::{Expr, Move, RunKey, Stage, Value, ValueSet, VarId};
 use std::collections::hash_map::Entry;
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
@@ -35,6 +35,17 @@ pub(super) struct Action {
     /// For a pattern: the length of its run, and whether it lies as its mirror image.
     pub run: usize,
     pub is_mirrored: bool,
+    pub detail: Detail,
+}
+
+/// What tells an action from others of its rule on the same cells.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Detail {
+    None,
+    /// The piece leaves the board. Its `to` is its `from`.
+    Exit,
+    /// Of a cycle.
+    Power(i64),
 }
 
 impl Action {
@@ -49,7 +60,12 @@ impl Action {
             turn,
             run: 1,
             is_mirrored: false,
+            detail: Detail::None,
         }
+    }
+
+    pub fn is_exit(&self) -> bool {
+        self.detail == Detail::Exit
     }
 
     pub fn heading(self, direction: Direction, course: usize) -> Self {
@@ -71,8 +87,26 @@ pub(super) struct Ground {
     pub guards: Guards,
 }
 
-/// For the first and last cell of a move, the rules whose `when` may forbid it, with that condition.
-pub(super) type Guards = HashMap<(CellId, CellId), Vec<(usize, Expr)>>;
+/// For the first and last cell of a move, what may forbid it that its pieces do not show.
+pub(super) type Guards = HashMap<(CellId, CellId), Vec<Guard>>;
+
+#[derive(PartialEq)]
+pub(super) struct Guard {
+    pub rule: usize,
+    pub is_exit: bool,
+    pub check: Check,
+    pub holds: Expr,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Check {
+    When,
+    /// That `set` keeps this variable within its `one_of`.
+    Fits(VarId),
+}
+
+/// A rule, and as much of an action's first cell and direction as its expressions read.
+type View = (usize, Option<CellId>, Option<Direction>);
 
 pub(super) struct Grounder<'a> {
     pub geometry: &'a Geometry,
@@ -91,8 +125,9 @@ pub(super) struct Grounder<'a> {
     slants: Vec<(isize, isize)>,
     pub ground: Ground,
     pub consequences: Vec<(Action, Move)>,
-    /// Each rule's `when`, by as much of the first cell and the direction as it reads.
-    whens: HashMap<(usize, Option<CellId>, Option<Direction>), Expr>,
+    /// What `when` and `set` have been compiled to.
+    whens: HashMap<View, Expr>,
+    pub settings: HashMap<View, Move>,
     /// The moves of patterns with rows, which may be the same when turned.
     seen: HashSet<(usize, Option<Direction>, Option<Value>, Move)>,
 }
@@ -132,6 +167,7 @@ impl<'a> Grounder<'a> {
             ground: Ground::default(),
             consequences: Vec::new(),
             whens: HashMap::new(),
+            settings: HashMap::new(),
             seen: HashSet::new(),
         }
     }
@@ -185,14 +221,26 @@ impl<'a> Grounder<'a> {
 
     /// Whether the same rewrite may do different things in different directions.
     pub fn depends_on_direction(&self, rule: &Rule) -> bool {
-        let reads = |name| rule.when.as_ref().is_some_and(|when| when.uses(name));
         let sets_direction = self.has_followers && !rule.is_consequence;
-        sets_direction || rule.follows_move || reads("direction") || reads("ahead")
+        sets_direction || rule.follows_move || rule.reads("direction") || rule.reads("ahead")
     }
 
-    /// Adds a move or a consequence, once it has its rule's `when` and has passed the portals.
-    pub fn add(&mut self, action: Action, mut ground: Move) -> Result<()> {
+    /// Adds a move or a consequence, once it has its rule's `when` and `set`, and has passed the portals.
+    pub fn add(&mut self, action: Action, ground: Move) -> Result<()> {
+        self.add_staged(action, ground, None)
+    }
+
+    /// As [`Self::add`]. For a move that works through its stages, `stirs` is 1 where they change something.
+    pub fn add_staged(
+        &mut self,
+        action: Action,
+        mut ground: Move,
+        stirs: Option<Expr>,
+    ) -> Result<()> {
         let rule = &self.rules[action.rule];
+        if let (None, Some(stirs)) = (&rule.set, &stirs) {
+            ground.condition.require(stirs.clone());
+        }
         self.spend(ground.condition.tests().len() + ground.effects.len())?;
         if ground.condition.is_impossible() {
             return Ok(());
@@ -201,10 +249,30 @@ impl<'a> Grounder<'a> {
             let holds = self.guard(&action, when)?;
             ground.condition.require(holds);
         }
+        let Some(set) = rule
+            .set
+            .as_ref()
+            .filter(|_| !ground.condition.is_impossible())
+        else {
+            return self.add_case(action, ground);
+        };
+        for mut case in self.with_settings(&action, set, &ground)? {
+            if let Some(stirs) = &stirs {
+                let changes = Expr::any([self.changes(&case), stirs.clone()]);
+                case.condition.require(changes);
+            }
+            self.add_case(action, case)?;
+        }
+        Ok(())
+    }
+
+    fn add_case(&mut self, action: Action, mut ground: Move) -> Result<()> {
+        let rule = &self.rules[action.rule];
         let rewrites = !rule.moves_one_piece() && !rule.together;
         if rewrites {
             let changes = self.changes(&ground);
-            if self.has_aftermath || changes.as_const() == Some(0) {
+            let could_pass = rule.set.is_some() && action.turn.is_some();
+            if self.has_aftermath || could_pass || changes.as_const() == Some(0) {
                 ground.condition.require(changes);
             }
         }
@@ -219,12 +287,19 @@ impl<'a> Grounder<'a> {
         Ok(())
     }
 
+    pub fn view_of(&self, action: &Action) -> View {
+        let rule = &self.rules[action.rule];
+        let reads = |name| rule.reads(name) || rule.reads("ahead");
+        let cell = Some(action.anchor).filter(|_| reads("source"));
+        (
+            action.rule,
+            cell,
+            action.direction.filter(|_| reads("direction")),
+        )
+    }
+
     fn guard(&mut self, action: &Action, when: &Formula) -> Result<Expr> {
-        let cell = Some(action.anchor).filter(|_| when.uses("source") || when.uses("ahead"));
-        let direction = action
-            .direction
-            .filter(|_| when.uses("direction") || when.uses("ahead"));
-        let holds = match self.whens.entry((action.rule, cell, direction)) {
+        let holds = match self.whens.entry(self.view_of(action)) {
             Entry::Occupied(known) => known.get().clone(),
             Entry::Vacant(place) => {
                 let holds = self
@@ -233,17 +308,32 @@ impl<'a> Grounder<'a> {
                 place.insert(self.board.counts_as_tests(holds)).clone()
             }
         };
+        self.note_check(action, Check::When, holds.clone())?;
+        Ok(holds)
+    }
+
+    /// Keeps a reason for refusing this action, for where `holds` is 0.
+    pub fn note_check(&mut self, action: &Action, check: Check, holds: Expr) -> Result<()> {
         self.keep(holds.size() as usize)?;
+        if self.rules[action.rule].is_consequence || holds.as_const() == Some(1) {
+            return Ok(());
+        }
         let guards = self
             .ground
             .guards
             .entry((action.from, action.to))
             .or_default();
-        let guard = (action.rule, holds.clone());
-        if !self.rules[action.rule].is_consequence && guards.last() != Some(&guard) {
+        let (rule, is_exit) = (action.rule, action.is_exit());
+        let guard = Guard {
+            rule,
+            is_exit,
+            check,
+            holds,
+        };
+        if guards.last() != Some(&guard) {
             guards.push(guard);
         }
-        Ok(holds)
+        Ok(())
     }
 
     fn push(&mut self, action: Action, mut ground: Move) -> Result<()> {
@@ -306,11 +396,14 @@ impl<'a> Grounder<'a> {
             .iter()
             .map(|action| self.arrival(action))
             .collect();
-        let distinct: BTreeSet<Arrival> = arrivals.iter().flatten().copied().collect();
+        let staying =
+            (arrivals.iter().zip(&self.ground.actions)).filter(|(_, action)| !action.is_exit());
+        let distinct: BTreeSet<Arrival> = staying.filter_map(|(arrival, _)| *arrival).collect();
         let keys: Vec<Arrival> = distinct.into_iter().collect();
         for (index, arrival) in arrivals.into_iter().enumerate() {
             let Some(arrival) = arrival else { continue };
-            let from = self.ground.actions[index].from;
+            let action = self.ground.actions[index];
+            let from = action.from;
             let here = keys.partition_point(|key| key.cell < from)
                 ..keys.partition_point(|key| key.cell <= from);
             self.spend(here.len())?;
@@ -319,7 +412,11 @@ impl<'a> Grounder<'a> {
                 .filter(|&key| keys[key].joins(arrival))
                 .map(|key| key as RunKey)
                 .collect();
-            run.ends = keys.binary_search(&arrival).ok().map(|key| key as RunKey);
+            let key = keys
+                .binary_search(&arrival)
+                .ok()
+                .filter(|_| !action.is_exit());
+            run.ends = key.map(|key| key as RunKey);
         }
         // Drop the keys that no move continues, so that the search does not try to extend those runs.
         let mut is_continued = vec![false; keys.len()];

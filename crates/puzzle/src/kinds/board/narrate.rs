@@ -19,6 +19,7 @@ impl How {
             Self::Leap(..) => Words::fixed("leap", "跃"),
             Self::Toggle(_) => Words::fixed("tap", "点"),
             Self::Shift => Words::fixed("shift", "移"),
+            Self::Cycle(_) => Words::fixed("turn", "转动"),
             Self::Pattern(_) => Words::fixed("move", "走"),
         }
     }
@@ -28,10 +29,11 @@ impl Board {
     /// The cells that a step's piece visits; for a pattern, its first and last.
     pub fn route(&self, step: &Step) -> Vec<CellId> {
         let first = step.moves.first().map(|&id| self.actions[id].from);
-        first
-            .into_iter()
-            .chain(step.moves.iter().map(|&id| self.actions[id].to))
-            .collect()
+        let actions = step.moves.iter().map(|&id| &self.actions[id]);
+        let ends = actions
+            .filter(|action| !action.is_exit())
+            .map(|action| action.to);
+        first.into_iter().chain(ends).collect()
     }
 
     /// The cells of a pattern that changed, in the order of the pattern.
@@ -93,15 +95,29 @@ impl Board {
         if self.needs_trace(step) {
             return self.traced_motion(before, step);
         }
-        let (routes, changed) = self.changes(before, step);
-        Motion::on_board(routes, changed)
+        let (mut routes, changed) = self.changes(before, step);
+        let departure =
+            (self.exit_of(step)).and_then(|exit| self.departure(before, routes.pop()?, exit));
+        Motion::Board {
+            routes,
+            changed,
+            departures: Vec::from_iter(departure),
+            group: None,
+            phases: Vec::new(),
+            gestures: Vec::new(),
+        }
     }
 
     pub fn narrate(&self, before: &State, step: &Step) -> Words {
         if self.needs_trace(step) {
             return self.traced_words(before, step);
         }
-        let told = self.plain_words(before, step);
+        let drag = self.drag_words(before, step);
+        self.with_names(step, drag.unwrap_or_else(|| self.plain_words(before, step)))
+    }
+
+    /// What is `told` of a step, after the names of its mechanics.
+    pub fn with_names(&self, step: &Step, told: Words) -> Words {
         let mut names: Vec<Words> = step
             .moves
             .iter()

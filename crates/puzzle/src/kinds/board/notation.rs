@@ -65,7 +65,9 @@ impl Notation {
                 needs,
             )
         };
-        if fits {
+        if !board.exits.is_empty() {
+            return Err(super::grid_keys::cannot_mix("notation", "exits", item.span));
+        } else if fits {
             return Ok(Some(notation));
         }
         Err(item

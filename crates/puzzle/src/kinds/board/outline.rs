@@ -1,13 +1,28 @@
 //! Whether a picture has the shape of its grid, and of the start.
 
 use super::geometry::{CellId, Geometry, cell_name};
-use super::picture::{Mark, OFF, Picture};
-use crate::language::error::Result;
+use super::picture::{EMPTY, Mark, OFF, Picture};
+use crate::language::error::{Result, Span};
 use crate::{Error, Words, words};
 use fewest_scene::Grid;
 use unicode_segmentation::UnicodeSegmentation;
 
 impl Geometry {
+    /// The board with no piece on it.
+    pub fn empty_picture(&self, span: Span) -> Picture<'static> {
+        let mark = |cell: &Option<CellId>| Mark {
+            name: cell.map_or(OFF, |_| EMPTY).into(),
+            indent: 0,
+            span,
+        };
+        let rows = self
+            .rows
+            .iter()
+            .map(|row| row.iter().map(mark).collect())
+            .collect();
+        Picture { rows, span }
+    }
+
     /// The marks of another picture of this board, one for each cell. `what` names that picture.
     pub fn marks_of<'p, 'a>(
         &self,

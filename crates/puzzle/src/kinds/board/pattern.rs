@@ -39,16 +39,21 @@ impl Pattern {
         pattern
             .forms()
             .try_for_each(|form| form.check_right_side())?;
-        if pattern
+        Ok(pattern)
+    }
+
+    pub fn check_changes(&self) -> Result<()> {
+        if self
             .forms()
             .all(|form| (0..form.before.len()).all(|place| form.keeps(place)))
         {
             let cause = words!("this pattern changes nothing", "这个模式没有改变任何东西");
-            return Err(text
+            return Err(self
+                .text
                 .error(cause)
                 .hint(words!("make its sides differ", "请让左右两边有所不同")));
         }
-        Ok(pattern)
+        Ok(())
     }
 
     /// The pattern with its run, if any, written out as `length` cells.

@@ -19,7 +19,7 @@ pub(super) type Shape = Vec<(isize, isize)>;
 /// An index into [`PieceClasses::names`].
 pub(super) type PieceId = usize;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct PieceClasses {
     pub names: Vec<String>,
     pub all: Vec<Class>,
@@ -33,6 +33,7 @@ pub(super) struct PieceClasses {
     class_of_value: Vec<usize>,
 }
 
+#[derive(Clone)]
 pub(super) struct Class {
     pub shape: Shape,
     /// The value of the shape's first cell.
@@ -76,6 +77,19 @@ impl PieceClasses {
             let class = self.add_class(vec![(0, 0)], true);
             self.add_member(class, name);
         }
+    }
+
+    /// The same classes, where each of `names` that is a nameless block stands for all like it.
+    pub fn answering_to(&self, names: &[String]) -> Self {
+        let mut classes = self.clone();
+        for (name, piece) in names.iter().filter_map(|name| Some((name, self.id(name)?))) {
+            let class = &mut classes.all[self.class_of_piece[piece]];
+            if !std::mem::replace(&mut class.is_named, true) {
+                class.members = vec![piece];
+            }
+            classes.absent.insert(name.clone());
+        }
+        classes
     }
 
     /// How many values a cell has.

@@ -1,13 +1,16 @@
 //! How many of each piece there can be: goals that no move can bring about, and well-formed positions.
 
 use super::Board;
+use super::exits::Exit;
+use super::goal::Goal;
 use super::pattern::Token;
+use super::picture::EMPTY;
 use super::piece_classes::{PieceClasses, VACANT};
 
 use super::rules::{How, Jump, Over, Rule};
 use crate::language::error::Result;
 use crate::language::expr::Refusal;
-use crate::{Error, words};
+use crate::{Error, Words, words};
 use fewest_model::{Comparison, Expr, Meter, Value, ValueSet};
 
 /// Counting every name on every cell takes a test for each pair, of about this size.
@@ -28,7 +31,7 @@ impl Trend {
 }
 
 /// One for each value.
-pub(super) fn trends(classes: &PieceClasses, rules: &[Rule]) -> Vec<Trend> {
+pub(super) fn trends(classes: &PieceClasses, rules: &[Rule], exits: &[Exit]) -> Vec<Trend> {
     let mut trends = vec![Trend::default(); classes.size() as usize];
     let mut note = |values: &ValueSet, gain: isize| {
         for value in values.iter() {
@@ -41,6 +44,15 @@ pub(super) fn trends(classes: &PieceClasses, rules: &[Rule]) -> Vec<Trend> {
         if let Some(left) = rule.leaves {
             note(&ValueSet::one(left), 1);
             note(&vacant, -1);
+        }
+        for exit in exits.iter().filter(|_| rule.can_exit()) {
+            for first in rule.pieces.intersection(&exit.pieces).iter() {
+                let class = classes.class_of_value(first);
+                if rule.directions_for(class).contains(exit.direction) {
+                    note(&ValueSet::range(class.values()), -1);
+                    note(&vacant, 1);
+                }
+            }
         }
         match &rule.how {
             How::Jump(Jump {
@@ -99,12 +111,7 @@ impl Board {
 
     /// Why no moves from a position with these values can give the goal's numbers of pieces.
     /// With `is_midgame`, counts that moves change are not checked: the player may simply have lost.
-    pub fn miscount(
-        &self,
-        goal: &super::goal::Goal,
-        values: &[Value],
-        is_midgame: bool,
-    ) -> Option<Error> {
+    pub fn miscount(&self, goal: &Goal, values: &[Value], is_midgame: bool) -> Option<Error> {
         let tally = self.tally(values);
         let mut wanted = vec![0; tally.len()];
         let mut open = 0;
@@ -113,6 +120,10 @@ impl Board {
                 Some(values) => wanted[values.iter().next()? as usize] += 1,
                 None => open += 1,
             }
+        }
+        let cells = self.geometry.len();
+        if wanted[VACANT as usize] == cells && self.removes_pieces() {
+            return None;
         }
         let kinds = self
             .classes
@@ -146,7 +157,12 @@ impl Board {
             } else {
                 continue;
             };
-            let hint = if !is_midgame && wanted[VACANT as usize] > tally[VACANT as usize] {
+            let hint = if wanted[VACANT as usize] == cells {
+                words!(
+                    "pieces leave a board by `exits`, by how = \"clear\" or by a pattern",
+                    "棋子要靠 `exits`、how = \"clear\" 或模式才能离开棋盘"
+                )
+            } else if !is_midgame && wanted[VACANT as usize] > tally[VACANT as usize] {
                 words!(
                     "`.` means that a cell must be empty; write `?` where anything will do",
                     "`.` 表示这一格必须是空的；放什么都行的格子请写 `?`"
@@ -159,7 +175,6 @@ impl Board {
             };
             return Some(Error::new(cause).at(goal.span).hint(hint));
         }
-        let cells = self.geometry.len();
         let is_cleared = wanted[VACANT as usize] == cells && tally[VACANT as usize] < cells;
         (is_cleared
             && !self
@@ -179,6 +194,25 @@ impl Board {
         })
     }
 
+    /// Whether its rules are there to take pieces away, so that to empty it is a fair goal.
+    pub fn removes_pieces(&self) -> bool {
+        !self.exits.is_empty()
+    }
+
+    /// A sentence on a piece that can never go, where the only goal is an empty board.
+    pub fn lasting_piece_words(&self) -> Option<Words> {
+        let is_empty = |goal: &Goal| goal.names.iter().all(|name| name == EMPTY);
+        let mut classes = self.classes.all.iter();
+        let class = classes.find(|class| !self.trends[class.first as usize].falls)?;
+        let name = &self.classes.names[class.members[0]];
+        (self.removes_pieces() && matches!(&self.goals[..], [goal] if is_empty(goal))).then(|| {
+            words!(
+                "No move takes `{name}` off the board: check that an exit or a `clear` applies to it.",
+                "没有任何走法能让 `{name}` 离开棋盘：请检查是否有适用于它的出口或 `clear`。"
+            )
+        })
+    }
+
     /// 1 where a cell holds one of `values`.
     pub fn holds(&self, cell: usize, values: &ValueSet) -> Expr {
         Expr::is_in(cell, self.classes.size(), values.clone())
@@ -189,7 +223,8 @@ impl Board {
         Expr::sum((0..self.geometry.len()).map(|cell| self.holds(cell, values)))
     }
 
-    /// What says that a position has the pieces of `start`, or what moves could leave of them.
+    /// What says that a position has the variables and the pieces of `start`, or what moves could
+    /// leave of those pieces.
     pub fn count_conditions(&self, start: &[Value], meter: &Meter) -> Result<Vec<Expr>> {
         let cells = self.geometry.len();
         if self.trends.len() * cells > MOST_COUNTING_TESTS {
@@ -199,7 +234,8 @@ impl Board {
             .booking()
             .grow(self.trends.len() * cells * TEST_BYTES)?;
         let tally = self.tally(start);
-        let mut rules = Vec::new();
+        let as_at_start = |var| Expr::is_in(var, self.domains[var], ValueSet::one(start[var]));
+        let mut rules = Vec::from_iter(self.state_vars().map(as_at_start));
         let changes = self.trends.iter().any(|trend| trend.rises || trend.falls);
         let firsts = self.classes.all.iter().map(|class| class.first);
         for value in firsts.chain(changes.then_some(VACANT)) {

@@ -11,14 +11,15 @@ use super::piece_classes::{PieceClasses, PieceId, VACANT};
 use super::rules::Rule;
 use crate::context::Context;
 use crate::formats::import::as_position;
+use crate::kinds::names::split_at_sign;
 use crate::language::error::Result;
 use crate::language::file::{Text, plain_form};
-use crate::{Error, State, words};
+use crate::{State, words};
 use fewest_model::{Test, Value};
-use fewest_scene::{Content, Grid, Layout, Scene};
+use fewest_scene::{Content, Grid, Layout, Scene, Surface, Variable};
 
 /// The first cell of a block that a position leaves out.
-const NOWHERE: u32 = u32::MAX;
+pub(super) const NOWHERE: u32 = u32::MAX;
 
 /// The position that one mark for each cell shows, with the first group to move.
 pub(super) fn state_of(
@@ -72,46 +73,76 @@ pub(super) fn state_of(
     Ok(state)
 }
 
-/// Reads the text of a position, whether or not the model has moves for it. Numbered tiles may
-/// also be written as their own community does, in one line with 0 for the gap.
-pub(super) fn read_state(
-    geometry: &Geometry,
-    classes: &PieceClasses,
-    groups: usize,
-    text: &Text,
-) -> Result<State> {
-    read_rows(geometry, classes, groups, text).or_else(|error| {
-        let size = (geometry.rows.len(), geometry.rows[0].len());
-        let tiles = as_position(text, size).filter(|_| classes.id("0").is_none());
-        let state = tiles.map(|tiles| read_rows(geometry, classes, groups, &Text::outside(&tiles)));
-        state.and_then(Result::ok).ok_or(error)
-    })
+/// Each block that a position has, with its first cell.
+pub(super) fn anchors(state: &State) -> impl Iterator<Item = (PieceId, CellId)> {
+    let all = state.names.iter().enumerate();
+    all.filter(|&(_, &anchor)| anchor != NOWHERE)
+        .map(|(piece, &anchor)| (piece, anchor as CellId))
 }
 
-fn read_rows(
-    geometry: &Geometry,
-    classes: &PieceClasses,
-    groups: usize,
-    text: &Text,
-) -> Result<State> {
-    let (rows, turn) = match text.rsplit_once(|c| plain_form(c) == ';') {
-        Some((rows, turn)) => (rows, Some(turn.trim())),
-        None => (text.as_str(), None),
-    };
-    let in_words = geometry.rows.iter().all(|row| row.len() == 1);
-    let mut picture = Picture::drawn_part(text, rows, in_words)?;
-    if geometry.layout.grid == Grid::Hex {
-        picture.rows.iter_mut().for_each(|row| row[0].indent = 0);
+impl Board {
+    /// Reads the text of a position, whether or not the model has moves for it. Numbered tiles may
+    /// also be written as their own community does, in one line with 0 for the gap.
+    pub fn read_any_state(&self, text: &Text) -> Result<State> {
+        self.read_rows(text).or_else(|error| {
+            let size = (self.geometry.rows.len(), self.geometry.rows[0].len());
+            let tiles = as_position(text, size).filter(|_| self.classes.id("0").is_none());
+            let state = tiles.map(|tiles| self.read_rows(&Text::outside(&tiles)));
+            state.and_then(Result::ok).ok_or(error)
+        })
     }
-    let marks = geometry.marks_of(&picture, &words!("the position", "这个局面"))?;
-    let mut state = state_of(geometry, classes, &marks, groups)?;
-    let Some(turn) = turn else { return Ok(state) };
-    let number = turn
-        .chars()
-        .map(plain_form)
-        .collect::<String>()
-        .parse::<usize>();
-    let Some(number) = number.ok().filter(|number| (1..=groups).contains(number)) else {
+
+    /// The rows and then, each after a `;`, the turn and the variables. Either is as at the file's
+    /// start if it is left out.
+    fn read_rows(&self, text: &Text) -> Result<State> {
+        let (geometry, parts) = (&self.geometry, split_at_sign(text, ';'));
+        let in_words = geometry.rows.iter().all(|row| row.len() == 1);
+        let mut picture = Picture::drawn_part(text, parts[0], in_words)?;
+        if geometry.layout.grid == Grid::Hex {
+            picture.rows.iter_mut().for_each(|row| row[0].indent = 0);
+        }
+        let marks = geometry.marks_of(&picture, &words!("the position", "这个局面"))?;
+        self.legend.check_has_no_signs(&marks, &self.classes)?;
+        let mut state = state_of(geometry, &self.classes, &marks, self.turns.len())?;
+        let (mut turn, mut values) = (None, None);
+        for part in parts[1..].iter().map(|part| part.trim()) {
+            let part = Text::derived(part, text.span_of_part(part));
+            let is_turn = !self.turns.is_empty() && !part.contains(['=', '＝']);
+            let is_repeated = match is_turn || self.usual_values.is_empty() {
+                true => turn.replace(self.read_turn(&part)?).is_some(),
+                false => values
+                    .replace(self.variables.read_position(&part)?)
+                    .is_some(),
+            };
+            if is_repeated {
+                let cause = words!("this position has a `;` too many", "这个局面多了一个 `;`");
+                return Err(part.error(cause).hint(words!(
+                    "put `/` between rows, and spaces between variables",
+                    "各行之间请用 `/` 隔开，各变量之间请用空格隔开"
+                )));
+            }
+        }
+        if let Some((value, turn)) = state.values.get_mut(geometry.len()).zip(turn) {
+            *value = turn;
+        }
+        state
+            .values
+            .extend(values.as_ref().unwrap_or(&self.usual_values));
+        Ok(state)
+    }
+
+    fn read_turn(&self, turn: &Text) -> Result<Value> {
+        let (groups, number) = (
+            self.turns.len(),
+            String::from_iter(turn.chars().map(plain_form)),
+        );
+        if let Some(number) = number
+            .parse::<usize>()
+            .ok()
+            .filter(|number| (1..=groups).contains(number))
+        {
+            return Ok(number as Value - 1);
+        }
         let hint = match groups {
             0 => words!(
                 "this puzzle has no `turns`: leave out the `;`",
@@ -126,24 +157,11 @@ fn read_rows(
             "there is no group `{turn}` to move",
             "没有第 `{turn}` 组可以走"
         );
-        return Err(Error::new(cause).at(text.span_of_part(turn)).hint(hint));
-    };
-    if let Some(value) = state.values.get_mut(geometry.len()) {
-        *value = number as Value - 1;
+        Err(turn.error(cause).hint(hint))
     }
-    Ok(state)
-}
 
-/// Each block that a position has, with its first cell.
-pub(super) fn anchors(state: &State) -> impl Iterator<Item = (PieceId, CellId)> {
-    let all = state.names.iter().enumerate();
-    all.filter(|&(_, &anchor)| anchor != NOWHERE)
-        .map(|(piece, &anchor)| (piece, anchor as CellId))
-}
-
-impl Board {
     pub fn read_state(&self, text: &Text) -> Result<State> {
-        let state = read_state(&self.geometry, &self.classes, self.turns.len(), text)?;
+        let state = self.read_any_state(text)?;
         if let Some(ranges) = &self.ranges
             && let Some((piece, anchor)) = anchors(&state).find(|&(piece, anchor)| {
                 let class = self.classes.class_of_piece(piece);
@@ -192,6 +210,19 @@ impl Board {
         pieces
     }
 
+    pub fn contents(&self, state: &State) -> Vec<Content> {
+        let pieces = self.pieces(state).into_iter();
+        pieces
+            .map(|piece| piece.map_or(Content::Empty, Content::Piece))
+            .collect()
+    }
+
+    /// The cells of the piece whose first cell is `anchor`.
+    pub fn covered(&self, state: &State, anchor: CellId) -> Vec<CellId> {
+        let class = self.classes.class_of_value(state.values[anchor]);
+        placed(&self.geometry, class, anchor).unwrap_or_else(|| vec![anchor])
+    }
+
     pub fn piece_name(&self, piece: Option<PieceId>) -> &str {
         piece.map_or(EMPTY, |piece| &self.classes.names[piece])
     }
@@ -212,8 +243,11 @@ impl Board {
             }
         }
         if !self.turns.is_empty() {
-            let turn = state.values.get(self.geometry.len());
+            let turn = (self.turns.len() > 1).then(|| state.values[self.geometry.len()]);
             text += &format!("; {}", turn.map_or(1, |turn| turn + 1));
+        }
+        if !self.usual_values.is_empty() {
+            text += &format!("; {}", self.variables.write_position(&state.values));
         }
         text
     }
@@ -253,13 +287,22 @@ impl Board {
         };
         let is_level =
             !terrain.is_empty() || self.model.is_some() || self.rules.iter().any(has_player);
-        let has_walls = is_level && self.layout.grid == Grid::Square && !self.layout.blocks;
+        let turns = Vec::from_iter(self.cycle_moves().map(|(cycle, power)| cycle.text(power)));
+        let surface = if turns.is_empty() {
+            Surface::Pieces
+        } else {
+            Surface::Tiles
+        };
+        let is_plain = !self.layout.blocks && self.exits.is_empty() && surface == Surface::Pieces;
+        let has_walls = is_level && self.layout.grid == Grid::Square && is_plain;
         let targets = match &self.shown_goals[..] {
             [goal]
                 if has_walls && terrain.is_empty() && goal.tests().len() < self.geometry.len() =>
             {
-                let wanted =
-                    |test: &&Test| test.values.single().is_some_and(|value| value != VACANT);
+                let wanted = |test: &&Test| {
+                    test.var < self.geometry.len()
+                        && test.values.single().is_some_and(|value| value != VACANT)
+                };
                 goal.tests()
                     .iter()
                     .filter(wanted)
@@ -272,17 +315,24 @@ impl Board {
             terrain,
             targets,
             has_walls,
+            exits: self
+                .exits
+                .iter()
+                .map(|exit| exit.drawn(&self.classes))
+                .collect(),
+            surface,
+            turns,
             palette: context.palette.clone(),
             ..Layout::clone(&self.layout)
         }
     }
 
-    pub fn scene_of(&self, contents: Vec<Content>) -> Scene {
+    pub fn scene_of(&self, contents: Vec<Content>, variables: Vec<Variable>) -> Scene {
         let layout = self.layout.clone();
         Scene::Board(fewest_scene::Board {
             layout,
             contents,
-            variables: Vec::new(),
+            variables,
         })
     }
 

@@ -75,6 +75,7 @@ impl Board {
         if self.has_diagonals() {
             lexicon.add_words(DIAGONALS);
         }
+        self.add_group_words(&mut lexicon);
         // Blocks that share a name go by one of them.
         for name in &self.classes.names {
             self.classes
@@ -112,6 +113,8 @@ impl<'a> Grammar<'a> {
             &|it| grammar.by_gait(it),
             &|it| grammar.by_letters(it),
             &|it| grammar.by_line(it),
+            &|it| grammar.by_turn(it),
+            &|it| grammar.by_glued_turns(it),
         ])
     }
 
@@ -231,6 +234,7 @@ impl<'a> Grammar<'a> {
             Some(())
         };
         while cursor.attempt(&mut onward).is_some() {}
+        let exit = self.way_out(cursor);
         if is_numbered && route.len() == 1 {
             return None;
         } else if is_numbered && route.len() == 3 && !self.has_move(route[0], route[1]) {
@@ -239,11 +243,17 @@ impl<'a> Grammar<'a> {
         }
         // In "a1 d2", the letter is no direction.
         let mut next = *cursor;
-        let takes_way = route.len() == 1 && !is_tap && self.square(&mut next).is_none();
+        let takes_way =
+            route.len() == 1 && exit.is_none() && !is_tap && self.square(&mut next).is_none();
         let way = takes_way.then(|| self.direction(cursor)).flatten();
         let far = way.and_then(|_| distance(cursor));
         let steering = self.steering;
-        if route.len() == 1 && way.is_none() && !is_tap && steering != Some(Steering::Gap) {
+        if route.len() == 1
+            && way.is_none()
+            && exit.is_none()
+            && !is_tap
+            && steering != Some(Steering::Gap)
+        {
             return None;
         }
         Some(Phrase::one(move |state| {
@@ -282,6 +292,13 @@ impl<'a> Grammar<'a> {
                         words!("that is not {way}", "这不是往{way}", way = told.words()).into(),
                     );
                 }
+            }
+            match (exit, &route[..]) {
+                (Some(side), &[cell]) => {
+                    return board.leave(model, state, &[board.anchor_on(state, cell)], side);
+                }
+                (Some(_), _) => return Ok(board.written_route(&route, true)),
+                (None, _) => {}
             }
             match (way, &route[..]) {
                 (Some(way), _) => {
@@ -385,6 +402,12 @@ impl<'a> Grammar<'a> {
                 }
             }))
         };
+        let by_exit = |cursor: &mut Cursor| {
+            let side = self.way_out(cursor)?;
+            Some(Phrase::one(move |state| {
+                board.leave(model, state, &cells(state), side)
+            }))
+        };
         let alone = |_: &mut Cursor| {
             has_gap.then(|| {
                 Phrase::one(move |state| {
@@ -394,7 +417,7 @@ impl<'a> Grammar<'a> {
         };
         let phrase = match fused {
             Some(_) => by_way(cursor),
-            None => cursor.longest([&by_route, &by_target, &by_sign, &by_way, &alone]),
+            None => cursor.longest([&by_route, &by_target, &by_sign, &by_way, &by_exit, &alone]),
         }?;
         let into_gap = |it: &mut Cursor| {
             (it.has(Term::To) || it.has(Term::And))

@@ -110,6 +110,7 @@ impl<'a> Grammar<'a> {
         let cells = self.model.start[..board.geometry.len()].iter();
         self.steering.is_none()
             && !board.layout.blocks
+            && !board.removes_pieces()
             && board.rules.iter().all(is_plain)
             && cells.filter(|&&value| value == VACANT).count() == 1
     }

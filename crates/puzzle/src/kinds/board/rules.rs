@@ -1,15 +1,18 @@
 //! The `moves`, `then` and `turns` of a board, read and checked but not yet grounded on its cells.
 
+use super::cycles::Cycle;
 use super::direction::Directions;
 use super::floor::Floor;
+use super::geometry::Geometry;
 use super::grid_keys::follow_move;
 use super::pattern::{Pattern, Token};
 use super::pattern_syntax::Lexicon;
 use super::piece_classes::{Class, PieceClasses};
 use crate::context::Context;
 use crate::context::is_free;
+use crate::kinds::variables::{Assignments, Variables};
 use crate::language::error::{Result, Span};
-use crate::language::expr::{Datum, Formula, Scope};
+use crate::language::expr::Formula;
 use crate::language::file::MAX_CELLS;
 use crate::language::file::{Data, Item, Table, keys};
 use crate::{Error, Words, words};
@@ -38,6 +41,7 @@ pub(super) struct Rule {
     /// Whether its direction is `same`, that of the player's move.
     pub follows_move: bool,
     pub when: Option<Formula>,
+    pub set: Option<Assignments>,
     pub leaves: Option<Value>,
     pub together: bool,
     pub mirror: bool,
@@ -53,6 +57,7 @@ pub(super) enum How {
     Pattern(Pattern),
     Toggle(Toggle),
     Shift,
+    Cycle(Cycle),
 }
 
 pub(super) struct Toggle {
@@ -96,7 +101,29 @@ impl Rule {
 
     /// Whether it takes one piece from one cell to another.
     pub fn moves_one_piece(&self) -> bool {
-        !self.together && !matches!(self.how, How::Pattern(_) | How::Toggle(_) | How::Shift)
+        !self.together
+            && matches!(
+                self.how,
+                How::Step | How::Jump(_) | How::Slide | How::Glide { .. } | How::Leap(..)
+            )
+    }
+
+    pub fn has_directions(&self) -> bool {
+        !matches!(self.how, How::Cycle(_))
+    }
+
+    /// Whether it may take a piece out through an exit.
+    pub fn can_exit(&self) -> bool {
+        !self.is_consequence && matches!(self.how, How::Step | How::Slide | How::Glide { .. })
+    }
+
+    /// Whether its `when` or its `set` reads a name.
+    pub fn reads(&self, name: &str) -> bool {
+        let mut formulas = self
+            .when
+            .iter()
+            .chain(self.set.iter().flat_map(Assignments::formulas));
+        formulas.any(|formula| formula.uses(name))
     }
 
     pub fn captures(&self) -> bool {
@@ -119,7 +146,9 @@ pub(super) fn tables_under<'t>(
 
 pub(super) struct RuleReader<'a> {
     pub context: &'a Context,
+    pub geometry: &'a Geometry,
     pub layout: &'a Layout,
+    pub variables: &'a Variables,
     pub classes: &'a PieceClasses,
     pub floor: &'a Floor,
     pub lexicon: &'a Lexicon,
@@ -158,7 +187,7 @@ impl RuleReader<'_> {
                 continue;
             };
             if let (None, Some(pattern)) = (table.get("how"), table.get("pattern")) {
-                rules.push(self.rule(self.pattern(pattern)?, table, is_consequence)?);
+                rules.push(self.rule(self.pattern(pattern, table)?, table, is_consequence)?);
                 continue;
             }
             let hows = table.require("how", "how = \"step\"")?;
@@ -193,13 +222,18 @@ impl RuleReader<'_> {
         groups.map(|group| self.classes.listed(group)).collect()
     }
 
+    /// The first values of a table's `pieces`; by default, of all.
+    pub fn movers(&self, table: &Table) -> Result<ValueSet> {
+        match table.get("pieces") {
+            Some(list) => self.classes.listed(list),
+            None => Ok(self.classes.all.iter().map(|class| class.first).collect()),
+        }
+    }
+
     fn rule(&self, how: How, table: &Table, is_consequence: bool) -> Result<Rule> {
         self.context
             .spend(30 + self.classes.names.len(), table.span)?;
-        let pieces = match table.get("pieces") {
-            Some(list) => self.classes.listed(list)?,
-            None => self.classes.all.iter().map(|class| class.first).collect(),
-        };
+        let pieces = self.movers(table)?;
         let cost = |item| self.context.integer_within(item, 1..=MAX_STEP_COST as i64);
         let cost = table.get("cost").map_or(Ok(1), cost)?;
         let is_plain = self.layout.grid == Grid::Square && !matches!(how, How::Leap(..));
@@ -229,6 +263,7 @@ impl RuleReader<'_> {
             is_consequence,
             follows_move: false,
             when: when.transpose()?,
+            set: table.get("set").map(|item| self.set(item)).transpose()?,
             leaves: table
                 .get("leaves")
                 .map(|item| self.placed_piece(item))
@@ -318,6 +353,7 @@ impl RuleReader<'_> {
             "jump" => How::Jump(self.jump(table)?),
             "toggle" => How::Toggle(self.toggle(table)?),
             "shift" => How::Shift,
+            "cycle" => How::Cycle(self.cycle(table)?),
             _ => self.leap(word, table)?,
         })
     }
@@ -325,10 +361,7 @@ impl RuleReader<'_> {
     fn jump(&self, table: &Table) -> Result<Jump> {
         let mut spans = vec![1];
         if let Some(item) = table.get("span") {
-            let given = match self.context.constant(item, &Scope::default())? {
-                Datum::List(_) => self.context.integers(item)?,
-                _ => vec![self.context.integer(item)?],
-            };
+            let given = self.context.integer_or_integers(item)?;
             if given.is_empty() || given.iter().any(|&span| span < 1) {
                 let cause = words!(
                     "a jump passes over at least one piece",
@@ -390,11 +423,14 @@ impl RuleReader<'_> {
         }
     }
 
-    fn pattern(&self, item: &Item) -> Result<How> {
+    fn pattern(&self, item: &Item, table: &Table) -> Result<How> {
         if self.layout.blocks {
             return Err(not_for_blocks(item));
         }
         let pattern = Pattern::parse(item.text()?, self.lexicon)?;
+        if table.get("set").is_none() {
+            pattern.check_changes()?;
+        }
         for (name, span) in pattern.floors.iter().flatten() {
             self.floor.check(name, *span)?;
         }

@@ -1,12 +1,14 @@
 //! A board as its expressions see it.
 
 use super::Board;
+use super::classify::guide_names;
 use super::direction::Directions;
 use super::geometry::parse_cell_name;
 use super::moves::Action;
 use super::picture::{EMPTY, OFF, UNNAMED};
 use super::piece_classes::PieceClasses;
 use crate::context::Context;
+use crate::language::error::Result;
 use crate::language::expr::{Cells, Scope, Subject, Val, Vocabulary};
 use fewest_model::Expr;
 use fewest_scene::Grid;
@@ -24,11 +26,30 @@ pub(super) fn piece_vocabulary(classes: &PieceClasses) -> Vocabulary {
 }
 
 impl Board {
-    /// What the `when` of one move sees. The file's own names hide these.
+    /// What every expression sees.
+    pub fn scope(&self) -> Scope<'_> {
+        self.variables.added_to(Scope::on_board(self))
+    }
+
+    /// A guide may name any block. That does not tell the block from others of its shape, since no
+    /// count may depend on a guide: the name stands for them all.
+    pub fn guide(&mut self, context: &Context) -> Result<Option<Expr>> {
+        let pieces = self.classes.names.iter().map(String::as_str).collect();
+        let mut classes = self
+            .classes
+            .answering_to(&guide_names(&context.table, &pieces)?);
+        let vocabulary = std::mem::replace(&mut self.vocabulary, piece_vocabulary(&classes));
+        std::mem::swap(&mut self.classes, &mut classes);
+        let guide = context.guide(&self.scope());
+        (self.classes, self.vocabulary) = (classes, vocabulary);
+        guide
+    }
+
+    /// What the `when` and `set` of one move see. The file's own names hide these.
     pub fn scope_of(&self, context: &Context, action: &Action) -> Scope<'_> {
-        let mut scope = Scope::on_board(self);
+        let mut scope = self.scope();
         let mut bind = |name, value| {
-            if !context.compiler.is_own_name(name) {
+            if !context.compiler.is_own_name(name) && !self.variables.names.has(name) {
                 scope.bind(name, value);
             }
         };

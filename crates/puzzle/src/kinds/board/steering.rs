@@ -8,7 +8,7 @@ use super::position::anchors;
 use super::rules::How;
 use crate::answers::grammar::Misfit;
 use crate::{State, Words, words};
-use fewest_model::{Model, MoveId, Step};
+use fewest_model::{Interpreter, Meter, Model, MoveId, Step};
 use fewest_scene::Grid;
 
 /// Whom a direction moves when it stands alone.
@@ -33,6 +33,17 @@ const ARROWS: [char; 8] = ['↑', '↓', '←', '→', '↖', '↗', '↙', '↘
 
 pub(super) fn in_the_way() -> Words {
     words!("a wall or the edge is in the way", "前面是墙或棋盘边缘")
+}
+
+fn by_its_cell() -> Misfit {
+    Misfit::Ambiguous(words!(
+        "say by its cell which piece goes",
+        "请用格子写明是哪个棋子"
+    ))
+}
+
+fn is_gone() -> Words {
+    words!("that piece is not on the board", "这个棋子不在棋盘上")
 }
 
 fn is_legal(model: &Model, state: &State, id: MoveId) -> bool {
@@ -72,7 +83,8 @@ impl Board {
                 (!can_move[VACANT as usize]).then_some(Steering::Walker)
             } else {
                 let has_one_gap = cells().filter(|&&value| value == VACANT).count() == 1;
-                (has_one_gap && only_steps && !self.layout.blocks).then_some(Steering::Gap)
+                (has_one_gap && only_steps && !self.layout.blocks && !self.removes_pieces())
+                    .then_some(Steering::Gap)
             }
         };
         *self.steering.get_or_init(find)
@@ -82,7 +94,10 @@ impl Board {
     pub fn text_of(&self, id: MoveId) -> String {
         let action = &self.actions[id];
         let own = self.group_move_text(action);
-        own.unwrap_or_else(|| self.route_text(&[action.from, action.to]))
+        own.unwrap_or_else(|| match action.is_exit() {
+            true => self.written_route(&[action.from], true),
+            false => self.route_text(&[action.from, action.to]),
+        })
     }
 
     /// The cells whose piece has a move of its own from there, legal or not.
@@ -294,11 +309,11 @@ impl Board {
                 .map(|(_, cell)| cell),
         );
         let value = self.classes.class_of_piece(piece).first;
-        match block.is_empty() {
-            true => (0..self.geometry.len())
+        match self.layout.blocks {
+            true => block,
+            false => (0..self.geometry.len())
                 .filter(|&cell| state.values[cell] == value)
                 .collect(),
-            false => block,
         }
     }
 
@@ -320,13 +335,13 @@ impl Board {
         way: Direction,
         far: Option<usize>,
     ) -> Result<String, Misfit> {
+        if cells.is_empty() && self.removes_pieces() {
+            return Err(is_gone().into());
+        }
         let (Some(far), &[from]) = (far, cells) else {
             return match far {
                 None => self.heading(model, state, cells, way),
-                Some(_) => Err(Misfit::Ambiguous(words!(
-                    "say by its cell which piece goes",
-                    "请用格子写明是哪个棋子"
-                ))),
+                Some(_) => Err(by_its_cell()),
             };
         };
         let cells = std::iter::successors(Some(from), |&cell| self.geometry.neighbour(cell, way));
@@ -340,6 +355,42 @@ impl Board {
         let only_steps =
             !is_one_move && self.rules.iter().any(|rule| matches!(rule.how, How::Step));
         Ok(self.route_text(&if only_steps { route } else { vec![from, to] }))
+    }
+
+    /// The step by which one of the pieces on `cells` leaves the board, by `side` if that is given.
+    pub fn leave(
+        &self,
+        model: &Model,
+        state: &State,
+        cells: &[CellId],
+        side: Option<Direction>,
+    ) -> Result<String, Misfit> {
+        let &first = cells.first().ok_or_else(is_gone)?;
+        let (mut texts, interpreter) = (Vec::new(), Interpreter::new(model, Meter::default()));
+        // A fault is reported when the move is made.
+        _ = interpreter.find_step(&state.values, |step| {
+            let from = self.actions[step.moves[0]].from;
+            let is_new = cells.contains(&from) && texts.iter().all(|&(other, _)| other != from);
+            let exit = self
+                .exit_of(step)
+                .filter(|exit| side.is_none() || exit.direction == side);
+            texts.extend(
+                exit.filter(|_| is_new)
+                    .map(|_| (from, self.written_route(&self.route(step), true))),
+            );
+            texts.len() == cells.len().min(2)
+        });
+        match (texts.pop(), texts.pop(), side) {
+            (Some((_, text)), None, _) => Ok(text),
+            (Some(_), Some(_), _) => Err(by_its_cell()),
+            (None, _, None) => Ok(self.written_route(&[first], true)),
+            (None, _, Some(side)) => Err(words!(
+                "that piece cannot leave by the {edge} edge",
+                "这个棋子不能从{edge}出去",
+                edge = side.edge_words()
+            )
+            .into()),
+        }
     }
 
     /// The move that takes one of the pieces on `cells` to a cell.

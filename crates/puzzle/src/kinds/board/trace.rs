@@ -2,6 +2,7 @@
 //! consequences. Words, animation and clicks all follow from that.
 
 use super::Board;
+use super::cycles::Cycle;
 use super::direction::Direction;
 use super::geometry::CellId;
 use super::moves::Action;
@@ -10,7 +11,7 @@ use super::piece_classes::VACANT;
 use super::rules::How;
 use crate::{State, Words, words};
 use fewest_model::{Position, Step, Value};
-use fewest_scene::{Content, Gesture, Motion, Spot};
+use fewest_scene::{Departure, Gesture, GroupMove, Motion, Spot};
 use std::collections::HashMap;
 
 /// Later consequences are told and shown as one phase.
@@ -36,6 +37,7 @@ struct Phase {
     ends: HashMap<CellId, usize>,
     /// Where a piece appeared, vanished or changed: the cell, and its old and new value.
     changes: Vec<(CellId, Value, Value)>,
+    departures: Vec<Departure>,
     after: Position,
 }
 
@@ -61,6 +63,11 @@ impl Phase {
             self.ends.remove(&change.0);
             self.changes.push(*change);
         }
+    }
+
+    /// How many things happen in it.
+    fn len(&self) -> usize {
+        self.routes.len() + self.departures.len() + self.changes.len()
     }
 
     /// The cells whose old and new value pass `test`.
@@ -99,12 +106,19 @@ impl Board {
             .map_or(rule.moves_one_piece(), Pattern::is_plain);
         let has_aftermath = self.model.is_some() || !self.layout.portals.is_empty();
         let has_floor = !self.layout.terrain.is_empty();
-        !self.layout.blocks && (!is_plain || has_aftermath || has_floor || rule.name.is_some())
+        let may_stay = rule.set.is_some() && rule.pattern().is_some();
+        !self.layout.blocks
+            && (!is_plain || may_stay || has_aftermath || has_floor || rule.name.is_some())
     }
 
     /// Where an action takes pieces from and to, before any portal.
     fn hops(&self, action: &Action, before: &[Value]) -> Vec<(CellId, CellId)> {
         let mut hops = match (&self.rules[action.rule].how, action.direction) {
+            (How::Cycle(_), _) => Vec::from_iter(
+                self.turn_of(action)
+                    .into_iter()
+                    .flat_map(|(cycle, power)| cycle.hops(power)),
+            ),
             (How::Pattern(pattern), _) => {
                 self.pattern_hops(action, &pattern.stretched(action.run), before)
             }
@@ -165,8 +179,13 @@ impl Board {
         let expected = |cell: CellId| match routes.iter().find(|route| route.end() == cell) {
             Some(route) => route.piece,
             None if routes.iter().any(|route| route.cells[0] == cell) => VACANT,
+            None if action.is_exit() && cell == action.from => VACANT,
             None => before[cell],
         };
+        if action.is_exit() {
+            let departure = self.departure(&State::new(before.to_vec()), vec![action.from], action);
+            phase.departures.extend(departure);
+        }
         let changes = touched.map(|cell| (cell, expected(cell), after[cell]));
         phase.extend(
             &routes,
@@ -223,21 +242,25 @@ impl Board {
 
     pub fn traced_motion(&self, before: &State, step: &Step) -> Motion {
         let phases = self.phases(&before.values, step);
-        let gestures = self.gestures(&self.actions[step.moves[0]], &phases[0]);
+        let action = &self.actions[step.moves[0]];
+        let group = self.group_move(action);
+        // The scene knows how to point at these.
+        let gestures = match group.is_some() || action.is_exit() {
+            true => Vec::new(),
+            false => self.gestures(action, &phases[0]),
+        };
+        let departures = phases[0].departures.clone();
         let mut whole = Phase::default();
         phases
             .iter()
             .for_each(|phase| whole.extend(&phase.routes, &phase.changes));
         let shown = |phase: &Phase| {
-            let pieces = self.pieces(&State::new(phase.after.clone())).into_iter();
-            let contents = pieces
-                .map(|piece| piece.map_or(Content::Empty, Content::Piece))
-                .collect();
+            let contents = self.contents(&State::new(phase.after.clone()));
             let (routes, changed) = phase.cells();
             fewest_scene::Phase {
                 routes,
                 changed,
-                departures: Vec::new(),
+                departures: phase.departures.clone(),
                 contents,
             }
         };
@@ -250,11 +273,17 @@ impl Board {
         Motion::Board {
             routes,
             changed,
-            departures: Vec::new(),
-            group: None,
+            departures,
+            group,
             phases,
             gestures,
         }
+    }
+
+    fn group_move(&self, action: &Action) -> Option<GroupMove> {
+        let (cycle, power) = self.turn_of(action)?;
+        let is_it = |(other, times): (&Cycle, i64)| std::ptr::eq(other, cycle) && times == power;
+        self.cycle_moves().position(is_it).map(GroupMove::Cycle)
     }
 
     fn gestures(&self, action: &Action, own: &Phase) -> Vec<Gesture> {
@@ -294,10 +323,13 @@ impl Board {
     /// "push right: @ a2 to b2, $ b2 to c2; ice: $ c2 to f2".
     pub fn traced_words(&self, before: &State, step: &Step) -> Words {
         let phases = self.phases(&before.values, step);
-        let own = self.own_words(&self.actions[step.moves[0]], &phases[0]);
+        let own = match self.drag_words(before, step) {
+            Some(told) => self.with_names(step, told),
+            None => self.own_words(&self.actions[step.moves[0]], &phases[0]),
+        };
         let consequences = phases[1..]
             .iter()
-            .filter(|phase| phase.routes.len() + phase.changes.len() > 0)
+            .filter(|phase| phase.len() > 0)
             .map(|phase| {
                 let details = self.details(phase);
                 match phase.rule.and_then(|rule| self.rules[rule].name.as_ref()) {
@@ -310,6 +342,9 @@ impl Board {
 
     fn own_words(&self, action: &Action, phase: &Phase) -> Words {
         let rule = &self.rules[action.rule];
+        if let Some((cycle, power)) = self.turn_of(action) {
+            return cycle.words(power);
+        }
         let verb = rule.name.clone().unwrap_or_else(|| rule.how.verb());
         let is_free_form =
             rule.pattern().is_some() && self.layout.grid == fewest_scene::Grid::Square;
@@ -335,6 +370,14 @@ impl Board {
                 verb,
                 way
             ),
+            // Only variables change.
+            (_, Some((_, way))) if phase.len() == 0 => {
+                words!("{verb} {way}", "往{way}{verb}", verb, way)
+            }
+            (_, None) if phase.len() == 0 => match &rule.name {
+                Some(verb) => words!("{verb} on {name}", "在 {name} {verb}", verb),
+                None => words!("act on {name}", "在 {name} 操作"),
+            },
             (_, Some((_, way))) => words!(
                 "{verb} {way}: {details}",
                 "往{way}{verb}：{details}",
@@ -382,14 +425,24 @@ impl Board {
                 false => words!("{name} {from} to {to}", "{name} 从 {from} 到 {to}"),
             }
         });
+        let gone = phase.departures.iter().map(|gone| {
+            let (name, from) = (
+                &self.classes.names[gone.piece],
+                self.geometry.name(gone.cells[0]),
+            );
+            words!("{name} out from {from}", "{name} 从 {from} 出去")
+        });
         let changed = phase
             .changes
             .iter()
             .map(|&(cell, old, new)| self.change_words(cell, old, new));
-        let more = (phase.routes.len() + phase.changes.len()).saturating_sub(MOST_NAMED);
+        let more = phase.len().saturating_sub(MOST_NAMED);
         let rest = (more > 0).then(|| words!("and {more} more", "另有 {more} 处"));
         Words::join(
-            moved.chain(changed).take(MOST_NAMED).chain(rest),
+            gone.chain(moved)
+                .chain(changed)
+                .take(MOST_NAMED)
+                .chain(rest),
             ", ",
             "，",
         )

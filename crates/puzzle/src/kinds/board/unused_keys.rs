@@ -3,7 +3,7 @@
 use super::classify::names_in;
 use super::rules::{move_tables, tables_under};
 use crate::language::file::{Item, Table};
-use crate::{Error, words};
+use crate::{Error, Game, words};
 use std::collections::HashSet;
 
 pub(super) fn unused_keys(table: &Table) -> Vec<Error> {
@@ -30,15 +30,7 @@ pub(super) fn unused_keys(table: &Table) -> Vec<Error> {
             "它只能和 `blocks = true` 一起用"
         )));
     }
-    if let Some(car) = table
-        .get("car")
-        .filter(|_| !crate::formats::games::has_cars(table))
-    {
-        unused.push(car.no_effect(words!(
-            "it needs game = \"rush-hour\"",
-            "它只能和 game = \"rush-hour\" 一起用"
-        )));
-    }
+    unused.extend(keys_of_other_games(table));
     unused.extend(pieces_without_a_turn(table));
     let no_runs = || words!("patterns do not join runs", "模式不参与连走");
     for rule in move_tables(table) {
@@ -56,6 +48,8 @@ pub(super) fn unused_keys(table: &Table) -> Vec<Error> {
             ("by", "leap"),
             ("shape", "toggle"),
             ("cycle", "toggle"),
+            ("cells", "cycle"),
+            ("times", "cycle"),
         ];
         for (key, owner) in owners {
             if let Some(item) = rule
@@ -81,6 +75,22 @@ pub(super) fn unused_keys(table: &Table) -> Vec<Error> {
                 words!("a tap has no direction", "点击没有方向"),
             ),
             (
+                "directions",
+                only("cycle"),
+                words!(
+                    "the order of `cells` is its direction; times = [1, -1] adds the way back",
+                    "`cells` 的顺序就是它的方向；times = [1, -1] 可以加上反方向"
+                ),
+            ),
+            (
+                "pieces",
+                only("cycle"),
+                words!(
+                    "a cycle moves all that its cells hold",
+                    "轮换会带上这些格子里的所有棋子"
+                ),
+            ),
+            (
                 "pieces",
                 only("shift"),
                 words!(
@@ -90,7 +100,7 @@ pub(super) fn unused_keys(table: &Table) -> Vec<Error> {
             ),
             (
                 "chain",
-                only("toggle") || only("shift"),
+                only("toggle") || only("shift") || only("cycle"),
                 words!(
                     "only moves of one piece join runs",
                     "只有单个棋子的走法才能连走"
@@ -120,6 +130,28 @@ pub(super) fn unused_keys(table: &Table) -> Vec<Error> {
         unused.push(metric.no_effect(no_runs()));
     }
     unused
+}
+
+/// The keys that only one ready-made game reads.
+fn keys_of_other_games(table: &Table) -> impl Iterator<Item = Error> {
+    let game = table.get("game").and_then(|item| Game::named(item).ok());
+    let owners = [
+        ("car", "rush-hour", None),
+        ("exit", "rush-hour", Some("exits")),
+        ("turn", "ricochet", Some("turns")),
+        ("size", "cube", None),
+    ];
+    owners.into_iter().filter_map(move |(key, owner, near)| {
+        let item = table
+            .get(key)
+            .filter(|_| game.is_none_or(|game| game.name() != owner))?;
+        let needs = words!(
+            "it needs game = \"{owner}\"",
+            "它只能和 game = \"{owner}\" 一起用"
+        );
+        let guess = near.map(|near| words!("; did you mean `{near}`?", "；是不是想写 `{near}`？"));
+        Some(item.no_effect(needs.then(guess.unwrap_or_default())))
+    })
 }
 
 fn pieces_without_a_turn(table: &Table) -> Vec<Error> {

@@ -4,17 +4,16 @@
 
 mod moves;
 mod reading;
-mod state;
 mod text;
 
 use crate::context::Context;
 use crate::kinds::kind::{Compiled, Format};
+use crate::kinds::variables::Variables;
 use crate::language::error::Result;
-use crate::language::expr::{Formula, equals};
+use crate::language::expr::{Formula, Scope, equals};
 use crate::language::file::keys;
 use fewest_model::{Expr, Model, Move, Op, Value, ValueSet, VarId};
 use moves::Label;
-use state::Variables;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
@@ -46,7 +45,7 @@ fn compile(context: &Context) -> Result<Compiled> {
     if context.table.get("goal_when").is_none() {
         context.allow_no_goal(context.table.span, "goal_when = \"x == 4\"")?;
     }
-    let scope = variables.scope();
+    let scope = variables.added_to(Scope::default());
     let never = context.formulas("never")?;
     model.never = context.conditions(&never, &scope)?;
     model.goals.push(context.goal_when(&scope)?.into());

@@ -1,16 +1,16 @@
 //! The tables under `moves`, made into a move for each combination of their `for`.
 
-use super::state::Variables;
 use crate::context::Context;
 use crate::context::mechanics::stem;
 use crate::context::{is_free, name_taken};
-use crate::kinds::names::{ambiguous, check_count, check_signs, verbatim, written};
+use crate::kinds::names::{ambiguous, check_signs, verbatim, written};
+use crate::kinds::variables::{Assignments, Variables};
 use crate::language::error::{Result, Span};
-use crate::language::expr::{Datum, Diagnostic, Formula, Scope, equals, less};
-use crate::language::file::{Data, Item, Table, Text};
+use crate::language::expr::{Datum, Diagnostic, Formula, Scope};
+use crate::language::file::{Item, Table, Text};
 use crate::{Error, words};
-use fewest_model::{Comparison, Expr, FaultKind, Move, VarId};
-use std::collections::{BTreeMap, HashMap};
+use fewest_model::{Expr, Move, VarId};
+use std::collections::HashMap;
 
 /// The most names in one `for`, which is also how deep reading it recurses.
 const MOST_LOOPS: usize = 32;
@@ -39,7 +39,7 @@ pub fn read(context: &Context, variables: &Variables) -> Result<(Vec<Label>, Lab
     let mut grounder = Grounder {
         context,
         variables,
-        scope: variables.scope(),
+        scope: variables.added_to(Scope::default()),
         labels: Vec::new(),
         moves: Vec::new(),
     };
@@ -79,32 +79,12 @@ struct Schema<'a> {
     cost: Option<Formula>,
     free: bool,
     tap: Option<Formula>,
-    assignments: Vec<Assignment>,
+    set: Assignments,
 }
 
 enum NamePart<'a> {
     Text(&'a str),
     Value(Formula),
-}
-
-struct Assignment {
-    target: Formula,
-    variable: usize,
-    index: Option<Formula>,
-    value: NewValue,
-}
-
-enum NewValue {
-    One(Formula),
-    /// A list written in the file, with an expression for each entry.
-    Entries(Vec<Formula>, Span),
-}
-
-/// One entry that a move sets, perhaps as the position decides.
-struct Write<'a> {
-    assignment: &'a Assignment,
-    index: Expr,
-    value: Expr,
 }
 
 impl<'a> Schema<'a> {
@@ -122,7 +102,6 @@ impl<'a> Schema<'a> {
             }
         }
         let set = table.require("set", "set = { x = \"x + 1\" }")?.table()?;
-        let assignment = |item| Assignment::read(context, variables, item);
         let when = table.get("when").map(|item| context.formula(item.text()?));
         Ok(Self {
             name: name_parts(context, name)?,
@@ -138,7 +117,7 @@ impl<'a> Schema<'a> {
                 .get("tap")
                 .map(|item| context.formula(item.text()?))
                 .transpose()?,
-            assignments: set.items.iter().map(assignment).collect::<Result<_>>()?,
+            set: Assignments::read(context, variables, set)?,
         })
     }
 }
@@ -161,48 +140,6 @@ fn name_parts<'a>(context: &Context, name: &'a Text) -> Result<Vec<NamePart<'a>>
     }
     parts.push(NamePart::Text(rest));
     Ok(parts)
-}
-
-impl Assignment {
-    fn read(context: &Context, variables: &Variables, item: &Item) -> Result<Self> {
-        let key = &item.key;
-        let target = match variables.names.has(key) {
-            true => context.formula(&Text::derived(&written(key), key.span()))?,
-            false => context.formula(key)?,
-        };
-        let not_a_target = || {
-            let cause = words!("`{key}` cannot be assigned to", "不能给 `{key}` 赋值");
-            key.error(cause).hint(words!(
-                "set a whole variable, or one entry of a list, as in \"p[i]\" = \"p[j]\"",
-                "只能给整个变量或列表的某一项赋值，例如 \"p[i]\" = \"p[j]\""
-            ))
-        };
-        let (name, index) = target.as_target().ok_or_else(not_a_target)?;
-        let variable = variables.find(name).map_err(|error| error.at(key.span()))?;
-        let is_list = variables.all[variable].is_list;
-        let value = match &item.data {
-            _ if index.is_some() && !is_list => return Err(not_a_target()),
-            Data::List(entries) if is_list && index.is_none() => {
-                let entries = entries.iter().map(|entry| context.expression(entry));
-                NewValue::Entries(entries.collect::<Result<_>>()?, item.span)
-            }
-            _ => NewValue::One(context.expression(item)?),
-        };
-        if let NewValue::Entries(entries, span) = &value {
-            check_count(
-                key,
-                entries.len(),
-                variables.all[variable].vars.len(),
-                *span,
-            )?;
-        }
-        Ok(Self {
-            target,
-            variable,
-            index,
-            value,
-        })
-    }
 }
 
 struct Grounder<'a> {
@@ -325,52 +262,10 @@ impl Grounder<'_> {
     }
 
     fn add_effects(&self, schema: &Schema, rule: &mut Move) -> Result<(), Diagnostic> {
-        let compiler = &self.context.compiler;
-        let mut by_var: BTreeMap<VarId, Vec<Write>> = BTreeMap::new();
-        for assignment in &schema.assignments {
-            let vars = &self.variables.all[assignment.variable].vars;
-            for write in self.writes(assignment, rule)? {
-                let (low, high) = write.index.bounds();
-                for entry in low.max(0)..high.saturating_add(1).min(vars.len() as i64) {
-                    let here = compiler.at(&assignment.target);
-                    let applies = here.kept(equals(&write.index, entry))?;
-                    by_var
-                        .entry(vars.start + entry as usize)
-                        .or_default()
-                        .push(Write {
-                            index: applies,
-                            value: write.value.clone(),
-                            assignment,
-                        });
-                }
-            }
-        }
-        let mut unchanged = Vec::new();
-        for (var, writes) in by_var {
-            let assignment = writes[0].assignment;
-            let (variable, here) = (
-                &self.variables.all[assignment.variable],
-                compiler.at(&assignment.target),
-            );
-            here.spend(8 * variable.index_size())?;
-            let mut value = variable.value(var);
-            for (count, write) in writes.iter().enumerate() {
-                for earlier in &writes[..count] {
-                    self.require_agreement(earlier, write, rule)?;
-                }
-                value = here.kept(Expr::if_else(
-                    write.index.clone(),
-                    write.value.clone(),
-                    value,
-                ))?;
-            }
-            let value = here.kept(variable.index(value))?;
-            let old = Expr::var(var, variable.one_of.len() as u32);
-            unchanged.push(Expr::compare(Comparison::Eq, value.clone(), old));
-            rule.assign(var, value);
-        }
+        let (context, variables) = (self.context, self.variables);
+        let is_idle = schema.set.assign(context, variables, &self.scope, rule)?;
         if let Some(cost) = &schema.cost {
-            rule.cost = self.cost(cost, rule, Expr::all(unchanged))?;
+            rule.cost = self.cost(cost, rule, is_idle)?;
         }
         Ok(())
     }
@@ -389,63 +284,5 @@ impl Grounder<'_> {
             }
             cost => cost,
         }
-    }
-
-    fn writes<'s>(
-        &self,
-        assignment: &'s Assignment,
-        rule: &mut Move,
-    ) -> Result<Vec<Write<'s>>, Diagnostic> {
-        let (compiler, scope) = (&self.context.compiler, &self.scope);
-        let variable = &self.variables.all[assignment.variable];
-        let length = variable.vars.len();
-        let write = |(index, value)| Write {
-            assignment,
-            index,
-            value,
-        };
-        let values = match (&assignment.value, &assignment.index) {
-            (NewValue::One(value), Some(formula)) => {
-                let (index, here) = (compiler.number(formula, scope)?, compiler.at(formula));
-                let negative = || {
-                    here.failure(
-                        words!("this assigns to a negative index", "这里给负数下标赋值"),
-                        words!(
-                            "rule the case out in `when`, as in `i > 0`, or wrap around with `% n`",
-                            "请在 `when` 里排除这种情况，例如 `i > 0`；或者用 `% n` 绕回去"
-                        ),
-                    )
-                };
-                let from_zero = less(&Expr::constant(-1), &index);
-                rule.condition.require(here.assert(from_zero, negative)?);
-                let inside = less(&index, &Expr::constant(length as i64));
-                let outside = || here.fault(FaultKind::IndexOutOfRange);
-                rule.condition.require(here.assert(inside, outside)?);
-                return Ok(vec![write((index, compiler.number(value, scope)?))]);
-            }
-            (NewValue::One(value), None) if variable.is_list => {
-                let list = compiler.value(value, scope)?;
-                compiler.at(value).numbers(&list, length)?
-            }
-            (NewValue::One(value), None) => vec![compiler.number(value, scope)?],
-            (NewValue::Entries(entries, _), _) => {
-                let entries = entries.iter().map(|entry| compiler.number(entry, scope));
-                entries.collect::<Result<_, _>>()?
-            }
-        };
-        Ok((0..).map(Expr::constant).zip(values).map(write).collect())
-    }
-
-    fn require_agreement(&self, a: &Write, b: &Write, rule: &mut Move) -> Result<(), Diagnostic> {
-        if a.value == b.value {
-            return Ok(());
-        }
-        let differ = Expr::compare(Comparison::Ne, a.value.clone(), b.value.clone());
-        let clash = Expr::all([a.index.clone(), b.index.clone(), differ]);
-        let here = self.context.compiler.at(&b.assignment.target);
-        let conflict = || here.fault(FaultKind::ConflictingEffects);
-        rule.condition
-            .require(here.assert(clash.negated(), conflict)?);
-        Ok(())
     }
 }

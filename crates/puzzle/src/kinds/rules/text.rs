@@ -9,36 +9,17 @@ use crate::language::error::Result;
 use crate::language::file::{Text, plain_form};
 use crate::{Error, State, Words, words};
 use fewest_model::{Attempt, Model, Step, Value, VarId};
-use fewest_scene::{Motion, Scene, Variable};
+use fewest_scene::{Motion, Scene};
 
 impl Rules {
     fn label(&self, step: &Step) -> &Label {
         &self.labels[self.label_of[step.moves[0]]]
     }
-
-    /// `x` or `p[2]`.
-    fn entry_name(&self, var: VarId) -> String {
-        let (index, entry) = self.variables.entry(var);
-        match self.variables.names.written(index) {
-            name if self.variables.all[index].is_list => format!("{name}[{entry}]"),
-            name => name.to_owned(),
-        }
-    }
 }
 
 impl Kind for Rules {
     fn write_position(&self, state: &State) -> String {
-        let write = |(index, variable): (usize, &super::state::Variable)| {
-            let values = variable.values_in(&state.values);
-            let values: Vec<String> = values.iter().map(i64::to_string).collect();
-            format!(
-                "{}={}",
-                self.variables.names.written(index),
-                values.join(",")
-            )
-        };
-        let parts: Vec<String> = self.variables.all.iter().enumerate().map(write).collect();
-        parts.join(" ")
+        self.variables.write_position(&state.values)
     }
 
     fn read_position(&self, text: &Text) -> Result<State> {
@@ -84,11 +65,7 @@ impl Kind for Rules {
         let is_named = |&id: &usize| self.labels[self.label_of[id]].text == written;
         for id in (0..model.moves.len()).filter(is_named) {
             if let Ok(Attempt::OutOfDomain(var)) = model.attempt(&before.values, id) {
-                let entry = self.entry_name(var);
-                return words!(
-                    "it would give {entry} a value that is not in its `one_of`",
-                    "它会使 {entry} 的值超出 `one_of`"
-                );
+                return self.variables.out_of_domain(var);
             }
         }
         let named = self.labels.iter().filter(|label| label.text == written);
@@ -111,18 +88,7 @@ impl Kind for Rules {
     }
 
     fn scene(&self, state: &State) -> Scene {
-        let named = self.variables.all.iter().zip(self.variables.names.all());
-        let variables = named.map(|(variable, name)| {
-            let end = |end: Option<&i64>| end.copied().unwrap_or(0);
-            Variable {
-                name: name.clone(),
-                shape: variable.shape,
-                palette: self.palette.clone(),
-                values: variable.values_in(&state.values),
-                range: (end(variable.one_of.first()), end(variable.one_of.last())),
-            }
-        });
-        Scene::Variables(variables.collect())
+        Scene::Variables(self.variables.drawn(&state.values, &self.palette))
     }
 
     fn motion(&self, before: &State, step: &Step) -> Motion {
@@ -137,11 +103,6 @@ impl Kind for Rules {
     }
 
     fn fact_words(&self, var: VarId, index: Option<Value>) -> Words {
-        let (name, (variable, _)) = (self.entry_name(var), self.variables.entry(var));
-        let one_of = &self.variables.all[variable].one_of;
-        verbatim(&match index {
-            Some(index) => format!("{name} = {}", one_of[index as usize]),
-            None => name,
-        })
+        self.variables.fact_words(var, index)
     }
 }

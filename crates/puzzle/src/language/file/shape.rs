@@ -1,5 +1,6 @@
 //! The shapes that values may have: one description for the check of keys and for the schema.
 
+use super::keys::{BOARD, BOARD_MOVE, COMMON, CONSEQUENCE};
 use super::{Data, Item, Table, Text, keyword};
 use crate::language::error::Result;
 use crate::{Error, words};
@@ -108,13 +109,22 @@ pub(crate) fn conform(
 pub(crate) fn unknown(item: &Item, keys: &[Key]) -> Error {
     let name = &item.key;
     let error = name.error(words!("unknown key `{name}`", "未知的键 `{name}`"));
-    if super::keys::COMMON
-        .iter()
-        .any(|key| key.name == name.as_str())
-    {
+    let has = |keys: &[Key], name: &str| keys.iter().any(|key| key.name == name);
+    let is_in_board_rule = has(keys, "pattern");
+    if has(COMMON, name) || (is_in_board_rule || has(keys, "side")) && has(BOARD, name) {
         return error.hint(words!(
             "`{name}` belongs at the top of the file, above the first [heading]",
             "`{name}` 应写在文件开头，第一个 [标题] 之前"
+        ));
+    } else if is_in_board_rule && has(BOARD_MOVE, name) {
+        return error.hint(words!(
+            "a move may have `{name}`, but a consequence may not",
+            "`{name}` 只能用在走法里，不能用在连锁反应里"
+        ));
+    } else if is_in_board_rule && has(CONSEQUENCE, name) {
+        return error.hint(words!(
+            "a consequence, under `then`, may have `{name}`, but a move may not",
+            "`{name}` 只能用在 `then` 的连锁反应里，不能用在走法里"
         ));
     }
     error.suggest(name, keys.iter().map(|key| key.name))

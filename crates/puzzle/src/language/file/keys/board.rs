@@ -1,13 +1,16 @@
 //! The keys of kind `board`.
 
-use super::{NAMES, NUMBER, NUMBER_OR_NUMBERS, NUMBERS, PROSE, TEXTS};
-use crate::language::file::shape::Shape::{self, Either, Flag, Keys, List, Text, Word};
+use super::{NAMES, NUMBER, NUMBER_OR_NUMBERS, NUMBERS, PROSE, TEXTS, VARIABLE};
+use crate::language::file::shape::Shape::{self, Either, Flag, Keys, List, Named, Text, Word};
 use crate::language::file::shape::{Key, key};
 
 pub(crate) const METRICS: &[&str] = &["move", "line", "piece", "push"];
 pub(crate) const GRIDS: &[&str] = &["square", "ring", "hex", "graph"];
 pub(crate) const NOTATIONS: &[&str] = &["rush", "lurd"];
-pub(crate) const HOWS: &[&str] = &["step", "jump", "slide", "glide", "leap", "toggle", "shift"];
+pub(crate) const HOWS: &[&str] = &[
+    "step", "jump", "slide", "glide", "leap", "toggle", "shift", "cycle",
+];
+pub(crate) const SIDES: &[&str] = &["up", "down", "left", "right", "all"];
 pub(crate) const DIRECTIONS: &[&str] = &[
     "up",
     "down",
@@ -29,7 +32,7 @@ const PICTURE: Shape = Either(&[Text, Keys(COMPUTED_PICTURE)]);
 #[rustfmt::skip]
 pub(crate) const BOARD: &[Key] = &[
     key("start", PICTURE, "The board at the start: `.` is empty and `#` is off the board."),
-    key("goal", Either(&[PICTURE, List(&PICTURE)]), "The board to reach, or a list of them; `?` is anything."),
+    key("goal", Either(&[PICTURE, List(&PICTURE)]), "The board to reach, or a list of them; `?` is anything, and \"empty\" is a board with no piece."),
     key("grid", Word(GRIDS), "How cells adjoin."),
     key("lines", TEXTS, "On a graph, the cells along each straight line."),
     key("walls", TEXTS, "Pairs of neighbouring cells with a thin wall between them."),
@@ -39,7 +42,13 @@ pub(crate) const BOARD: &[Key] = &[
     key("notation", Word(NOTATIONS), "A second way to write and read moves: A+3, or LURD."),
     key("blocks", Flag, "Whether touching cells of one name are a rigid block."),
     key("singles", NAMES, "With `blocks`, names of which each cell is a block of its own."),
-    key("car", NUMBER, "With game = \"rush-hour\", the car to drive to the right edge."),
+    key("car", NUMBER, "With game = \"rush-hour\", the car to drive out."),
+    key("exit", Text, "With game = \"rush-hour\", the side that the car leaves by: up, down, left or right."),
+    key("turn", Flag, "With game = \"ricochet\", whether the robot on the target must have turned."),
+    key("size", NUMBER, "With game = \"cube\", the stickers along an edge: 2 or 3."),
+    key("exits", List(&Keys(EXIT)), "Where pieces can leave the board."),
+    key("state", Named(&[], &Keys(VARIABLE)), "Variables that are part of the position: switches, keys and counters."),
+    key("legend", Named(&[], &NUMBER), "Signs of `start` that stand for a piece and its floor: \"*\" = \"$:o\"."),
     key("floor", PICTURE, "Terrain under the pieces, which never changes: `.` is plain floor."),
     key("absent_pieces", NAMES, "Pieces that the rules may name, though no level of the file has them."),
     key("absent_floors", NAMES, "Floors that the rules may name, though no level of the file has them."),
@@ -55,7 +64,14 @@ const COMPUTED_PICTURE: &[Key] = &[
 ];
 
 #[rustfmt::skip]
-const BOARD_MOVE: &[Key] = &[
+const EXIT: &[Key] = &[
+    key("side", Word(SIDES), "The edge of the picture that it is in."),
+    key("cells", TEXTS, "Its cells along that edge; all by default."),
+    key("pieces", NAMES, "The pieces that it takes; all by default."),
+];
+
+#[rustfmt::skip]
+pub(crate) const BOARD_MOVE: &[Key] = &[
     key("how", Either(&[Word(HOWS), List(&Word(HOWS))]), "The way or ways of moving."),
     key("pattern", Text, "Cells and what they become: \"@ $ . -> . @ $\"."),
     key("pieces", Either(&[List(&NUMBER), Text]), "The pieces that move this way; all by default."),
@@ -75,10 +91,13 @@ const BOARD_MOVE: &[Key] = &[
     key("together", Flag, "Whether one step or glide sends all its pieces the same way."),
     key("shape", Text, "The cells that a toggle affects, centred on the tapped one: \".x./xxx/.x.\"."),
     key("cycle", List(&NUMBER), "The names that a toggle runs through, in order."),
+    key("cells", TEXTS, "The rings of a cycle: what each cell holds goes on to the next."),
+    key("times", NUMBER_OR_NUMBERS, "The powers of a cycle that are moves: [1, 2, -1] gives R, R2 and R'."),
+    key("set", Named(&[], &NUMBER_OR_NUMBERS), "New values for the variables of `state`, all assigned at once."),
 ];
 
 #[rustfmt::skip]
-const CONSEQUENCE: &[Key] = &[
+pub(crate) const CONSEQUENCE: &[Key] = &[
     key("name", PROSE, "What answers and `without` call the mechanic."),
     key("how", Either(&[Word(&["step"]), List(&Word(&["step"]))]), "A piece goes to an empty neighbour."),
     key("pattern", Text, "Cells and what they become: \"{a}:~ . -> . {a}\"."),

@@ -1,14 +1,20 @@
 //! The variables under `state`, and their values as expressions and text see them.
 
+mod assignments;
+
+pub use assignments::Assignments;
+
 use crate::context::Context;
-use crate::kinds::names::{Names, ambiguous, check_count, split_at_sign, written};
+use crate::kinds::names::{Names, ambiguous, check_count, split_at_sign, verbatim, written};
 use crate::language::error::{Result, Span};
 use crate::language::expr::{self, Datum, List, Scope, Val, equals, less};
 use crate::language::file::{Item, Text, plain_form};
-use crate::{Error, words};
+use crate::{Error, Words, words};
 use fewest_model::{Arithmetic, Expr, Model, Position, Value, VarId};
+use fewest_scene::Palette;
 use std::ops::Range;
 
+#[derive(Default)]
 pub struct Variables {
     /// One for each of `all`.
     pub names: Names,
@@ -175,7 +181,7 @@ impl Variables {
     pub fn read(context: &Context, model: &mut Model) -> Result<Self> {
         let example = "state = { x = { start = 0, one_of = \"range(10)\" } }";
         let state = context.table.require("state", example)?;
-        let (mut names, mut all) = (Names::default(), Vec::new());
+        let (mut names, mut all, first) = (Names::default(), Vec::new(), model.domains.len());
         for item in state.table()?.items.iter() {
             let (name, span) = (written(&item.key), item.key.span());
             if !expr::is_name(&name) {
@@ -189,15 +195,15 @@ impl Variables {
             names.add(&item.key, "", span)?;
             all.push(Variable::read(context, item, model)?);
         }
-        if model.domains.is_empty() {
+        if model.domains.len() == first {
             let error = state.error(words!("`state` holds nothing", "`state` 里没有任何内容"));
             return Err(error.hint(words!("add a variable: {example}", "请加上变量：{example}")));
         }
         Ok(Self { names, all })
     }
 
-    pub fn scope(&self) -> Scope<'static> {
-        let mut scope = Scope::default();
+    /// `scope` with these variables in it.
+    pub fn added_to<'a>(&self, mut scope: Scope<'a>) -> Scope<'a> {
         for (index, variable) in self.all.iter().enumerate() {
             let entries = variable.vars.clone().map(|var| variable.value(var).into());
             let value: Val = match variable.is_list {
@@ -221,6 +227,59 @@ impl Variables {
         (index, var - self.all[index].vars.start)
     }
 
+    /// `x` or `p[2]`.
+    pub fn entry_name(&self, var: VarId) -> String {
+        let (index, entry) = self.entry(var);
+        match self.names.written(index) {
+            name if self.all[index].is_list => format!("{name}[{entry}]"),
+            name => name.to_owned(),
+        }
+    }
+
+    /// `x = 3`, or `x` alone.
+    pub fn fact_words(&self, var: VarId, index: Option<Value>) -> Words {
+        let (name, (variable, _)) = (self.entry_name(var), self.entry(var));
+        let one_of = &self.all[variable].one_of;
+        verbatim(&match index {
+            Some(index) => format!("{name} = {}", one_of[index as usize]),
+            None => name,
+        })
+    }
+
+    /// Why a move that would take `var` outside its domain cannot be made.
+    pub fn out_of_domain(&self, var: VarId) -> Words {
+        let entry = self.entry_name(var);
+        words!(
+            "it would give {entry} a value that is not in its `one_of`",
+            "它会使 {entry} 的值超出 `one_of`"
+        )
+    }
+
+    pub fn drawn(&self, position: &[Value], palette: &Palette) -> Vec<fewest_scene::Variable> {
+        let drawn = |(variable, name): (&Variable, &String)| {
+            let end = |end: Option<&i64>| end.copied().unwrap_or(0);
+            fewest_scene::Variable {
+                name: name.clone(),
+                shape: variable.shape,
+                palette: palette.clone(),
+                values: variable.values_in(position),
+                range: (end(variable.one_of.first()), end(variable.one_of.last())),
+            }
+        };
+        self.all.iter().zip(self.names.all()).map(drawn).collect()
+    }
+
+    /// `x=3 p=1,2`.
+    pub fn write_position(&self, position: &[Value]) -> String {
+        let write = |(index, variable): (usize, &Variable)| {
+            let values = variable.values_in(position);
+            let values: Vec<String> = values.iter().map(i64::to_string).collect();
+            format!("{}={}", self.names.written(index), values.join(","))
+        };
+        Vec::from_iter(self.all.iter().enumerate().map(write)).join(" ")
+    }
+
+    /// The values of these variables alone.
     pub fn read_position(&self, text: &Text) -> Result<Position> {
         let malformed = |span| {
             let cause = words!(
