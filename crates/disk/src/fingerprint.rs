@@ -42,6 +42,7 @@ pub fn of_model(model: &Model, sought: bool) -> u128 {
             Take::Any => 2,
         });
         digest.expr(&stacks.allow);
+        stacks.leave.iter().for_each(|leave| digest.expr(leave));
     }
     if let Some(grid) = model.grid.as_ref().filter(|_| model.changes_regions()) {
         digest.grid(grid);

@@ -75,6 +75,14 @@ impl Model {
         Ok(false)
     }
 
+    /// Whether nothing here would leave play by itself, as nothing does after a move.
+    pub fn is_settled(&self, position: &[Value]) -> bool {
+        match &self.operation {
+            Some(Operation::Stacks(stacks)) => stacks.leaving(position) == Ok(Vec::new()),
+            None => true,
+        }
+    }
+
     /// The first rule of `never` that holds.
     pub fn broken_rule(&self, position: &[Value]) -> Result<Option<usize>, Fault> {
         for (index, rule) in self.never.iter().enumerate() {
@@ -129,7 +137,7 @@ impl Model {
     /// About the work of [`Self::allows`], in the units of a [`Meter`].
     pub(crate) fn allowing_work(&self, id: MoveId) -> u64 {
         match &self.operation {
-            Some(Operation::Stacks(stacks)) => 2 + stacks.allow.size() / stacks.places.len() as u64,
+            Some(Operation::Stacks(stacks)) => stacks.work(),
             None => {
                 let rule = &self.moves[id];
                 let filling = rule.fill.as_ref().map_or(0, |it| 8 + it.grid.cells() / 4);
@@ -158,7 +166,7 @@ impl Model {
         next: &mut [Value],
     ) -> Result<Option<VarId>, Fault> {
         if let Some(Operation::Stacks(stacks)) = &self.operation {
-            stacks.apply(id, position, next);
+            stacks.apply(id, position, next)?;
         }
         if let Some(fill) = &self.moves[id].fill {
             (fill.cells(position).into_iter()).for_each(|cell| next[cell] = fill.value);
@@ -188,7 +196,11 @@ impl Model {
         if rule.free {
             return Ok(0);
         }
-        match Cost::try_from(rule.cost.eval(position)?) {
+        let cost = match &self.operation {
+            Some(Operation::Stacks(stacks)) => stacks.cost(id, position),
+            None => rule.cost.eval(position),
+        };
+        match Cost::try_from(cost?) {
             Ok(value @ 1..=MAX_STEP_COST) => Ok(value),
             _ => Err(Fault {
                 kind: FaultKind::BadCost,

@@ -14,7 +14,7 @@ pub struct Model {
     pub grid: Option<Arc<Grid>>,
     pub moves: Vec<Move>,
     /// What the moves do and where they are allowed, if their rules do not say. Each of them is
-    /// then a [`Move::default`].
+    /// then a [`Stacks::rule`].
     pub operation: Option<Operation>,
     /// The consequences that moves refer to. A model that has any has neither runs nor
     /// interchangeable rows.

@@ -1,6 +1,6 @@
 //! The operation of moving pieces from the top of one stack to the top of another.
 
-use crate::{Expr, Fault, MoveId, Value, VarId};
+use crate::{Expr, Fault, Move, MoveId, Value, VarId};
 use std::ops::Range;
 
 /// Stacks that hold all of a model's variables. A variable is 0 where its place is empty, and no
@@ -13,6 +13,11 @@ pub struct Stacks {
     /// A move is allowed where this is not zero. It reads the position and the move's
     /// [`Argument`]s, and is evaluated only where there are pieces to take and room for them.
     pub allow: Expr,
+    /// What a move costs. It reads what `allow` does.
+    pub cost: Expr,
+    /// After a move, all top pieces for which this is not zero leave at once, again and again until
+    /// none does. It reads the position, and the piece as [`Argument::Piece`].
+    pub leave: Option<Expr>,
 }
 
 /// How many pieces a move takes.
@@ -25,7 +30,8 @@ pub enum Take {
     Any,
 }
 
-/// What [`Stacks::allow`] sees of a move, as variables that follow the model's own.
+/// What [`Stacks::allow`] sees of a move, as variables that follow the model's own. After them
+/// come those of [`Stacks::below`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Argument {
     Source,
@@ -54,12 +60,32 @@ impl Stacks {
     /// The most different pieces, so that each fits a byte.
     pub const MOST_PIECES: Value = 255;
 
+    /// Stacks between which every move is allowed and costs 1.
+    pub fn new(places: Vec<Range<VarId>>, take: Take) -> Self {
+        Self {
+            places,
+            take,
+            allow: Expr::constant(1),
+            cost: Expr::constant(1),
+            leave: None,
+        }
+    }
+
+    /// What stands for each of its moves in a model, so that their costs can be read there.
+    pub fn rule(&self) -> Move {
+        Move {
+            cost: self.cost.clone(),
+            ..Move::default()
+        }
+    }
+
     /// How many variables they hold.
     pub fn vars(&self) -> usize {
         self.places.last().map_or(0, |last| last.end)
     }
 
-    fn tallest(&self) -> usize {
+    /// The most places of one stack.
+    pub fn tallest(&self) -> usize {
         self.places.iter().map(Range::len).max().unwrap_or(0)
     }
 
@@ -71,6 +97,20 @@ impl Stacks {
             Argument::Amount | Argument::Height => self.tallest() as u32 + 1,
         };
         Expr::var(self.vars() + argument as usize, size)
+    }
+
+    /// What lies `depth` places under the pieces that move; 0 for nothing.
+    pub fn below(&self, depth: usize, size: u32) -> Expr {
+        Expr::var(self.vars() + Argument::ALL.len() + depth, size)
+    }
+
+    /// Whether its expressions read only variables that they have.
+    pub(crate) fn is_sound(&self) -> bool {
+        let (vars, piece) = (self.vars(), self.vars() + Argument::Piece as usize);
+        let end = vars + Argument::ALL.len() + self.tallest();
+        let mut read_by_leave = self.leave.iter().flat_map(Expr::vars);
+        [&self.allow, &self.cost].map(|it| it.vars().last() < Some(&end)) == [true; 2]
+            && read_by_leave.all(|var| var < vars || var == piece)
     }
 
     /// The moves between one pair of stacks: one for each amount that a player may choose.
@@ -109,41 +149,98 @@ impl Stacks {
         Some([from.get(..amount)?, to]).filter(|_| (1..=room).contains(&amount))
     }
 
-    pub(crate) fn allows(&self, id: MoveId, position: &[Value]) -> Result<bool, Fault> {
-        let Some([carried, below]) = self.parts(id, position) else {
-            return Ok(false);
-        };
+    /// The value of `expr` for a move; `None` if there are no pieces to take, or no room for them.
+    fn eval(&self, expr: &Expr, id: MoveId, position: &[Value]) -> Option<Result<i64, Fault>> {
+        let [carried, covered] = self.parts(id, position)?;
         let (source, target, _) = self.transfer(id);
+        let below = &position[self.places[source].clone()][carried.len()..];
         let argument = |argument| match argument {
             Argument::Source => source as Value,
             Argument::Amount => carried.len() as Value,
             Argument::Piece => carried[carried.len() - 1],
             Argument::Target => target as Value,
-            Argument::Top => below.first().copied().unwrap_or(0),
-            Argument::Height => below.len() as Value,
+            Argument::Top => covered.first().copied().unwrap_or(0),
+            Argument::Height => covered.len() as Value,
         };
         let read = |var: VarId| match var.checked_sub(self.vars()) {
-            Some(index) => argument(Argument::ALL[index]),
             None => position[var],
+            Some(index) => match index.checked_sub(Argument::ALL.len()) {
+                None => argument(Argument::ALL[index]),
+                Some(depth) => below.get(depth).copied().unwrap_or(0),
+            },
         };
-        Ok(self.allow.eval_with(&read)? != 0)
+        Some(expr.eval_with(&read))
+    }
+
+    pub(crate) fn allows(&self, id: MoveId, position: &[Value]) -> Result<bool, Fault> {
+        Ok(self.eval(&self.allow, id, position).unwrap_or(Ok(0))? != 0)
+    }
+
+    /// About that of trying one move, in the units of a [`crate::Meter`].
+    pub(crate) fn work(&self) -> u64 {
+        let leave = self.leave.as_ref().map_or(0, Expr::size);
+        2 + leave + self.allow.size() / self.places.len() as u64
+    }
+
+    /// That of an allowed move, which may be out of bounds.
+    pub(crate) fn cost(&self, id: MoveId, position: &[Value]) -> Result<i64, Fault> {
+        self.eval(&self.cost, id, position).unwrap_or(Ok(1))
     }
 
     /// The variables that a move may change.
     pub(crate) fn written(&self, id: MoveId) -> impl Iterator<Item = VarId> + use<> {
         let (source, target, _) = self.transfer(id);
-        (self.places[source].clone()).chain(self.places[target].clone())
+        match self.leave {
+            Some(_) => (0..self.vars()).chain(0..0),
+            None => (self.places[source].clone()).chain(self.places[target].clone()),
+        }
     }
 
     /// Makes an allowed move on `next`, which is a copy of `position`.
-    pub(crate) fn apply(&self, id: MoveId, position: &[Value], next: &mut [Value]) {
+    pub(crate) fn apply(
+        &self,
+        id: MoveId,
+        position: &[Value],
+        next: &mut [Value],
+    ) -> Result<(), Fault> {
         let (source, target, _) = self.transfer(id);
         let carried = self.parts(id, position).map_or(&[][..], |parts| parts[0]);
-        let from = &mut next[self.places[source].clone()];
-        from[..carried.len()].fill(0);
-        from.rotate_left(carried.len());
+        self.lift(source, carried.len(), next);
         let to = &mut next[self.places[target].clone()];
         to.rotate_right(carried.len());
         to[..carried.len()].copy_from_slice(carried);
+        self.settle(next)
+    }
+
+    fn lift(&self, stack: usize, amount: usize, position: &mut [Value]) {
+        let places = &mut position[self.places[stack].clone()];
+        places[..amount].fill(0);
+        places.rotate_left(amount);
+    }
+
+    /// The stacks whose top pieces meet `leave`.
+    pub fn leaving(&self, position: &[Value]) -> Result<Vec<usize>, Fault> {
+        let (Some(leave), mut leaving) = (&self.leave, Vec::new()) else {
+            return Ok(Vec::new());
+        };
+        for (stack, vars) in self.places.iter().enumerate() {
+            if let Some(&top @ 1..) = position[vars.clone()].first()
+                && leave.eval_with(&|var| position.get(var).copied().unwrap_or(top))? != 0
+            {
+                leaving.push(stack);
+            }
+        }
+        Ok(leaving)
+    }
+
+    /// Takes away the pieces that leave.
+    pub fn settle(&self, position: &mut [Value]) -> Result<(), Fault> {
+        loop {
+            let leaving = self.leaving(position)?;
+            if leaving.is_empty() {
+                return Ok(());
+            }
+            (leaving.into_iter()).for_each(|stack| self.lift(stack, 1, position));
+        }
     }
 }

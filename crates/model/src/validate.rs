@@ -1,8 +1,7 @@
 //! The conditions that every model must meet, and that searches rely on.
 
 use crate::{
-    Argument, Condition, Effect, Expr, Grid, Model, Move, Op, Operation, RunKey, Stacks, Survey,
-    VarId,
+    Condition, Effect, Expr, Grid, Model, Move, Op, Operation, RunKey, Stacks, Survey, VarId,
 };
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
@@ -51,7 +50,9 @@ impl Model {
             model: self,
             checked: HashSet::new(),
         };
-        self.moves.iter().try_for_each(|rule| reads.rule(rule))?;
+        // The moves of an operation also read its arguments, and are checked with it.
+        let mut rules = self.moves.iter().filter(|_| self.operation.is_none());
+        rules.try_for_each(|rule| reads.rule(rule))?;
         self.goals
             .iter()
             .try_for_each(|goal| reads.condition(goal))?;
@@ -104,13 +105,13 @@ impl Model {
             !row.is_empty() && (stacks.places.iter()).any(|it| it.clone().eq(row.iter().copied()))
         };
         let mut rows = self.interchangeable.iter().flat_map(|group| &group.rows);
-        let plain = Move::default();
+        let plain = stacks.rule();
         let is_sound = stacks.places.iter().cloned().flatten().eq(0..vars)
             && self
                 .domains
                 .iter()
                 .all(|&size| size <= Stacks::MOST_PIECES + 1)
-            && stacks.allow.vars().last() < Some(&(vars + Argument::ALL.len()))
+            && stacks.is_sound()
             && self.moves.len() == stacks.moves()
             && self.moves.iter().all(|rule| *rule == plain)
             && self.turn.is_none()

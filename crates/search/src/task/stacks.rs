@@ -35,7 +35,8 @@ impl Stacks {
                 Take::Run => most_alike(&task.model().start),
                 Take::Any => stacks.iter().map(Vec::len).max().unwrap_or(1),
             };
-            return Ok((stacks.len() == own.places.len()).then_some(Self {
+            let is_whole = stacks.len() == own.places.len() && own.leave.is_none();
+            return Ok(is_whole.then_some(Self {
                 stacks,
                 blank: 0,
                 most_carried,

@@ -4,7 +4,7 @@ use crate::engines::{Deciders, assert_count_agrees, assert_explore_agrees, asser
 use crate::models::{cells, exactly};
 use fastrand::Rng;
 use fewest_model::{
-    Argument, Arithmetic, Comparison, Expr, Halt, Interchangeable, Model, Move, Operation,
+    Argument, Arithmetic, Comparison, Cost, Expr, Halt, Interchangeable, Model, Operation,
     Position, Stacks, Take,
 };
 use fewest_search::{Budget, Machine};
@@ -56,12 +56,7 @@ fn stacks(count: usize, pieces: usize, may_fail: bool, random: &mut Rng) -> Mode
     }
     let mut model = cells(size, &start);
     let take = random.choice([Take::One, Take::Run, Take::Any]).unwrap();
-    let allow = Expr::constant(1);
-    let mut stacks = Stacks {
-        places,
-        take,
-        allow,
-    };
+    let mut stacks = Stacks::new(places, take);
     let height =
         |vars: &std::ops::Range<usize>| Expr::sum(vars.clone().map(|it| model.var(it).truth()));
     let heights = Vec::from_iter(stacks.places.iter().map(height));
@@ -71,6 +66,14 @@ fn stacks(count: usize, pieces: usize, may_fail: bool, random: &mut Rng) -> Mode
         Expr::max(heights.clone()),
         Expr::sum(tops.clone()),
     ];
+    // Which pieces are in play, wherever they lie.
+    let or_else = |var, none| Expr::if_else(model.var(var), model.var(var), Expr::constant(none));
+    let stock = vec![
+        Expr::min((0..start.len()).map(|var| or_else(var, size.into()))),
+        Expr::sum((0..start.len()).map(|var| model.var(var))),
+        Expr::sum(heights.clone()),
+    ];
+    terms.extend(stock.iter().cloned());
     if any_order {
         for length in [2, 3] {
             let alike = stacks.places.iter().filter(|vars| vars.len() == length);
@@ -86,23 +89,40 @@ fn stacks(count: usize, pieces: usize, may_fail: bool, random: &mut Rng) -> Mode
         model.never.push(never);
     }
     model.goals.push(condition(&terms, 0, false, random).into());
+    if random.bool() {
+        let piece = stacks.argument(Argument::Piece, size);
+        let due = random.choice([&stock[0], &stock[0], &terms[0], &terms[1]]);
+        let is_due = Expr::compare(Comparison::Eq, piece.clone(), due.unwrap().clone());
+        let mut seen = random.choice([&stock, &terms]).unwrap().clone();
+        seen.push(piece);
+        stacks.leave = Some(Expr::all([is_due, condition(&seen, 0, may_fail, random)]));
+    }
     let is_number = |it: &Argument| matches!(it, Argument::Source | Argument::Target);
     let arguments = Argument::ALL
         .into_iter()
         .filter(|it| !(any_order && is_number(it)));
     terms.extend(arguments.map(|argument| stacks.argument(argument, size)));
+    terms.extend([0, 1].map(|depth| stacks.below(depth, size)));
+    if random.u8(..3) == 0 {
+        let term = random.choice(&terms).unwrap().clone();
+        stacks.cost = Expr::sum([term, Expr::constant(random.i64(i64::from(!may_fail)..3))]);
+    }
     if random.u8(..3) > 0 {
         stacks.allow = condition(&terms, random.u32(..3), may_fail, random);
     }
-    model.moves = vec![Move::default(); stacks.moves()];
+    model.moves = vec![stacks.rule(); stacks.moves()];
     model.operation = Some(Operation::Stacks(stacks));
     assert_eq!(model.validate(), Ok(()));
     model
 }
 
-fn next_positions(model: &Model, here: &Position) -> Option<Vec<Position>> {
+fn next_positions(model: &Model, here: &Position) -> Option<Vec<(Position, Cost)>> {
     let steps = model.steps(here).ok()?;
-    let mut next = Vec::from_iter(steps.iter().map(|step| model.canonical(&step.to)));
+    let mut next = Vec::from_iter(
+        steps
+            .iter()
+            .map(|step| (model.canonical(&step.to), step.cost)),
+    );
     next.sort();
     Some(next)
 }
@@ -110,7 +130,8 @@ fn next_positions(model: &Model, here: &Position) -> Option<Vec<Position>> {
 #[test]
 fn strings_of_stacks_have_the_interpreters_steps_goals_and_faults() {
     let (budget, mut compared, mut faults, mut reversible) = (Budget::default(), 0, 0, 0);
-    for seed in 0..400 {
+    let (mut shrunk, mut dear) = (0, 0);
+    for seed in 0..600 {
         let random = &mut Rng::with_seed(seed);
         let count = if seed % 100 == 0 {
             70
@@ -140,17 +161,30 @@ fn strings_of_stacks_have_the_interpreters_steps_goals_and_faults() {
                 faults += 1;
                 break;
             };
-            let mut found = Vec::from_iter(found.unwrap().iter().map(|(key, _)| key.to_vec()));
-            found.sort_by_cached_key(|key| machine.unpack(key));
-            let keys = Vec::from_iter(expected.iter().map(|next| machine.pack(next)));
+            let mut found = Vec::from_iter(
+                found
+                    .unwrap()
+                    .iter()
+                    .map(|(key, cost)| (key.to_vec(), cost)),
+            );
+            found.sort_by_cached_key(|(key, _)| machine.unpack(key));
+            let keys = Vec::from_iter(
+                expected
+                    .iter()
+                    .map(|(next, cost)| (machine.pack(next), *cost)),
+            );
             assert_eq!(found, keys, "{seed}: from {here:?}");
             compared += keys.len();
-            let Some(next) = random.choice(expected) else {
+            let Some((next, cost)) = random.choice(expected) else {
                 break;
             };
+            shrunk += usize::from(next.iter().sum::<u32>() < here.iter().sum());
+            dear += usize::from(cost > 1);
             if machine.is_reversible() {
                 assert!(
-                    next_positions(model, &next).unwrap().contains(&here),
+                    next_positions(model, &next)
+                        .unwrap()
+                        .contains(&(here, cost)),
                     "{seed}"
                 );
                 reversible += 1;
@@ -159,8 +193,8 @@ fn strings_of_stacks_have_the_interpreters_steps_goals_and_faults() {
         }
     }
     assert!(
-        compared > 10_000 && faults > 10 && reversible > 100,
-        "{compared} {faults} {reversible}"
+        compared > 10_000 && faults > 10 && reversible > 100 && shrunk > 100 && dear > 100,
+        "{compared} {faults} {reversible} {shrunk} {dear}"
     );
 }
 
@@ -175,7 +209,7 @@ fn every_engine_agrees_with_the_reference_on_stacks() {
             for _ in 0..12 {
                 end = random
                     .choice(next_positions(&model, &end).unwrap())
-                    .unwrap_or(end);
+                    .map_or(end, |(next, _)| next);
             }
             model.goals = vec![exactly(&end)];
         }

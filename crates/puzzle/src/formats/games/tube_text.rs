@@ -161,7 +161,7 @@ fn without_label(tube: &str, number: usize) -> String {
 }
 
 /// The words of one tube, with `light blue` as one.
-fn words_of(tube: &str) -> Vec<String> {
+pub(super) fn words_of(tube: &str) -> Vec<String> {
     let mut words: Vec<String> = Vec::new();
     let parts = tube.split([' ', ',', '\n', '[', ']', '"', '\u{200b}']);
     for word in parts
@@ -185,7 +185,7 @@ fn is_shade(word: &str) -> bool {
 }
 
 /// One colour for each character, but for `深` or `浅` before one and `色` after it.
-fn characters(word: &str) -> Vec<String> {
+pub(super) fn characters(word: &str) -> Vec<String> {
     let mut names: Vec<String> = Vec::new();
     for character in word.graphemes(true) {
         match names.last_mut() {
@@ -197,7 +197,7 @@ fn characters(word: &str) -> Vec<String> {
 }
 
 /// The longest name of a colour that `word` begins with, and so on.
-fn colour_names(word: &str) -> Vec<String> {
+pub(super) fn colour_names(word: &str) -> Vec<String> {
     let characters: Vec<&str> = word.graphemes(true).collect();
     let (mut names, mut rest) = (Vec::new(), &characters[..]);
     while !rest.is_empty() {
@@ -214,7 +214,7 @@ fn colour_names(word: &str) -> Vec<String> {
 }
 
 /// One spelling for `Red` and `red`, or `红` and `红色`.
-fn spelling(name: String) -> String {
+pub(super) fn spelling(name: String) -> String {
     match name.strip_suffix('色') {
         Some(stem) if !stem.is_empty() => stem.to_owned(),
         _ if name.len() > 2 => name.to_lowercase().replace(['_', '-'], " "),

@@ -4,19 +4,21 @@
 //! stack ([`sorted`]). Otherwise it is the content of each place in each stack ([`slots`]), and the
 //! moves are ground rules if those are small, and else one operation.
 
+mod narrate;
 mod reading;
 mod remarks;
 mod setup;
 mod slots;
 mod sorted;
 mod sorting;
+mod table;
 mod text;
 
 use crate::context::Context;
 use crate::kinds::kind::{Compiled, Format};
 use crate::kinds::names::strings_in;
 use crate::language::error::Result;
-use crate::language::expr::{Datum, List, Scope, Val};
+use crate::language::expr::{Datum, Item, List, Packing, Scope, Val, at_most};
 use crate::language::file::keys;
 use crate::{Error, words};
 use fewest_model::{Condition, Expr, Meter, Model, Move, Operation, Position, Value, VarId};
@@ -33,6 +35,9 @@ pub(crate) const FORMAT: Format = Format {
 /// From one stack to another.
 type Route = (usize, usize);
 
+/// A route, and how many pieces the player chooses to take; 1 where there is no choice.
+type Transfer = (Route, usize);
+
 /// One way to keep stacks in a model's variables.
 trait Encoding: Send + Sync {
     /// A model with the variables and what is well formed, and nothing else.
@@ -46,11 +51,19 @@ trait Encoding: Send + Sync {
     /// A stack from bottom to top, as expressions see it.
     fn list(&self, stack: usize, pieces: &[Val]) -> List;
 
+    /// 1 where a stack holds anything.
+    fn is_used(&self, stack: usize) -> Expr;
+
     /// 1 where a stack holds exactly `pieces`.
     fn holds(&self, stack: usize, pieces: &[usize]) -> Expr;
 
     /// `scope` has `stacks`.
-    fn moves(&self, context: &Context, setup: &Setup, scope: Scope) -> Result<Vec<(Route, Move)>>;
+    fn moves(
+        &self,
+        context: &Context,
+        setup: &Setup,
+        scope: Scope,
+    ) -> Result<Vec<(Transfer, Move)>>;
 
     /// The moves as an operation, where that is better than [`Self::moves`].
     fn operation(&self, _: &Context, _: &Setup, _: &Scope) -> Result<Option<fewest_model::Stacks>> {
@@ -62,8 +75,8 @@ trait Encoding: Send + Sync {
         Ok(())
     }
 
-    /// What [`Self::variables`] leaves out: that each piece occurs as often as in the start.
-    fn counts(&self, _: &Setup, _: &Meter) -> Result<Vec<Expr>> {
+    /// What [`Self::variables`] leaves out: that each piece occurs so many times.
+    fn counts(&self, _: &[usize], _: &Meter) -> Result<Vec<Expr>> {
         Ok(Vec::new())
     }
 
@@ -82,7 +95,9 @@ struct Stacks {
     setup: Setup,
     encoding: Box<dyn Encoding>,
     /// One for each of the model's moves.
-    routes: Vec<Route>,
+    transfers: Vec<Transfer>,
+    /// The model's operation, if pieces leave by it.
+    leaving: Option<fewest_model::Stacks>,
 }
 
 fn compile(context: &Context) -> Result<Compiled> {
@@ -95,23 +110,35 @@ fn compile(context: &Context) -> Result<Compiled> {
     let mut model = encoding.variables(&setup);
     model.start = (encoding.encode(&setup.start)).expect("the encoding was chosen for this start");
 
-    let pieces: Vec<Val> = setup.pieces.iter().map(Val::from).collect();
-    let lists = (0..setup.names.len()).map(|stack| encoding.list(stack, &pieces).into());
     let mut scope = Scope::default();
-    scope.bind(
-        "stacks",
-        List::fixed(lists).unordered(setup.any_order).into(),
-    );
+    let stacks = all_stacks(&setup, &*encoding).unordered(setup.any_order);
+    scope.bind("stacks", stacks.into());
     let operation = match context.needs_rules {
-        true => Ok(None),
+        true => {
+            check_can_be_ground(context, &setup)?;
+            Ok(None)
+        }
         false => encoding.operation(context, &setup, &scope),
     };
     // An `allow` that needs `source` or `target` to be a constant may still be ground. If it cannot,
     // the first error says more than that the rules are too many.
     let (operation, first_error) = match operation {
-        Err(error) if error.limit().is_none() => (None, Some(error)),
+        Err(error) if error.limit().is_none() && setup.leave.is_none() => (None, Some(error)),
         operation => (operation?, None),
     };
+    let leaving = operation.clone().filter(|stacks| stacks.leave.is_some());
+    match (&leaving, context.table.get("leave")) {
+        (Some(stacks), _) => {
+            (stacks.settle(&mut model.start)).map_err(|fault| context.compiler.explain(fault))?;
+        }
+        (None, Some(item)) => {
+            return Err(item.error(too_many_to_leave()).hint(words!(
+                "give one name to pieces that the rules need not tell apart",
+                "规则不需要区分的物件，请用同一个名字"
+            )));
+        }
+        (None, None) => {}
+    }
     let blame =
         |error: Error| (first_error.clone().filter(|_| error.limit().is_none())).unwrap_or(error);
     (encoding.charge(context, &setup, operation.is_none())).map_err(blame)?;
@@ -133,23 +160,80 @@ fn compile(context: &Context) -> Result<Compiled> {
     let moves = match &operation {
         Some(stacks) => {
             context.keep(stacks.moves().saturating_mul(12), setup.span)?;
-            let (transfers, plain) = (
+            let (transfers, rule) = (
                 (0..stacks.moves()).map(|id| stacks.transfer(id)),
-                Move::default(),
+                stacks.rule(),
             );
-            Vec::from_iter(transfers.map(|(from, to, _)| ((from, to), plain.clone())))
+            Vec::from_iter(transfers.map(|(from, to, amount)| (((from, to), amount), rule.clone())))
         }
         None => encoding.moves(context, &setup, scope).map_err(blame)?,
     };
-    let routes;
-    (routes, model.moves) = moves.into_iter().unzip();
+    let transfers;
+    (transfers, model.moves) = moves.into_iter().unzip();
     model.operation = operation.map(Operation::Stacks);
     let kind = Box::new(Stacks {
         setup,
         encoding,
-        routes,
+        transfers,
+        leaving,
     });
     Ok(Compiled { model, kind })
+}
+
+fn too_many_to_leave() -> crate::Words {
+    let most = fewest_model::Stacks::MOST_PIECES;
+    words!(
+        "with `leave` there may be at most {most} different pieces",
+        "使用 `leave` 时，不同的物件最多只能有 {most} 种"
+    )
+}
+
+/// What expressions see as `stacks`. On a table, those are the ones in use and one that is empty.
+fn all_stacks(setup: &Setup, encoding: &dyn Encoding) -> List {
+    let pieces: Vec<Val> = setup.pieces.iter().map(Val::from).collect();
+    let lists = (0..setup.names.len()).map(|stack| encoding.list(stack, &pieces).into());
+    if !setup.has_table {
+        return List::fixed(lists);
+    }
+    let used = lists.enumerate().map(|(stack, value)| Item {
+        present: Some(encoding.is_used(stack)),
+        value,
+    });
+    let spare = Item {
+        present: None,
+        value: List::new(Vec::new(), Packing::Back).into(),
+    };
+    List::new(used.chain([spare]).collect(), Packing::Scattered)
+}
+
+/// The cost of the move that `scope` shows.
+fn price(context: &Context, setup: &Setup, scope: &Scope) -> Result<Expr> {
+    let Some(formula) = &setup.cost else {
+        return Ok(Expr::constant(1));
+    };
+    let cost = context.compiler.cost(formula, scope);
+    // A cost that is wrong for some pieces or stacks counts only where such a move is made.
+    let sees_move = formula.names().any(|name| scope.has(name));
+    Ok(cost.or_else(|diagnostic| match sees_move {
+        true => context.compiler.at(formula).deferred(diagnostic),
+        false => Err(diagnostic),
+    })?)
+}
+
+fn check_can_be_ground(context: &Context, setup: &Setup) -> Result<()> {
+    let keys = [("leave", setup.leave.is_some()), ("table", setup.has_table)];
+    let Some((key, _)) = keys.into_iter().find(|&(_, is_used)| is_used) else {
+        return Ok(());
+    };
+    let cause = words!(
+        "PDDL export does not cover `{key}`",
+        "导出 PDDL 不支持 `{key}`"
+    );
+    let span = context.table.get(key).map_or(setup.span, |item| item.span);
+    Err(Error::new(cause).at(span).hint(words!(
+        "to export it, write out the empty stacks, with one more for any pieces that leave",
+        "要导出，请把空的堆都写出来；会离场的物件请另设一堆来放"
+    )))
 }
 
 /// A `goal_when` that can never hold is most likely about a mistyped piece.
@@ -175,21 +259,40 @@ fn check_pieces_exist(context: &Context, setup: &Setup) -> Result<()> {
 /// 1 where the stacks are as `goal` shows them; under `any_order`, in any order.
 fn picture(setup: &Setup, encoding: &dyn Encoding) -> Expr {
     if let Some(sorting) = &setup.sorting {
-        let is_done = |stack| {
-            let filled = |piece| Some(vec![piece; sorting.height(setup, piece, stack)?]);
-            let contents = (0..setup.counts.len()).filter_map(filled);
-            let contents = [Vec::new()].into_iter().chain(contents);
-            Expr::any(contents.map(|pieces| encoding.holds(stack, &pieces)))
+        let (stacks, pieces) = (0..setup.names.len(), 0..setup.counts.len());
+        let is_all = |piece, stack| {
+            let heights = sorting.heights(setup, piece, stack);
+            Expr::any(heights.map(|height| encoding.holds(stack, &vec![piece; height])))
         };
-        return Expr::all((0..setup.names.len()).map(is_done));
+        let is_done = |stack| {
+            let filled = pieces.clone().map(|piece| is_all(piece, stack));
+            Expr::any([encoding.holds(stack, &[])].into_iter().chain(filled))
+        };
+        // Where nothing says how many are left of a name, they must still lie together.
+        let lie_together = |piece| {
+            let homes = Expr::sum(stacks.clone().map(|stack| is_all(piece, stack)));
+            at_most(&homes, &Expr::constant(1))
+        };
+        let may_part = setup.leave.is_some() && setup.capacities.is_none();
+        let together = pieces.clone().filter(|_| may_part).map(lie_together);
+        return Expr::all(stacks.clone().map(is_done).chain(together));
     }
     let goal = setup.goal.iter().flatten().enumerate();
     let wanted = goal.filter_map(|(stack, pieces)| Some((stack, pieces.as_deref()?)));
-    if !setup.any_order {
+    let is_all_empty = setup.leave.is_some()
+        && setup
+            .goal
+            .iter()
+            .flatten()
+            .all(|it| it.as_ref().is_some_and(Vec::is_empty));
+    if !setup.any_order || is_all_empty {
         return Expr::all(wanted.map(|(stack, pieces)| encoding.holds(stack, pieces)));
     }
+    // If every piece has its place, the rest of a table is empty of itself.
+    let is_implied =
+        |pieces: &[usize]| setup.has_table && setup.leave.is_none() && pieces.is_empty();
     let mut copies = std::collections::BTreeMap::new();
-    for (stack, pieces) in wanted {
+    for (stack, pieces) in wanted.filter(|(_, pieces)| !is_implied(pieces)) {
         *copies.entry((pieces, setup.capacity(stack))).or_insert(0) += 1;
     }
     // In reverse, so that empty stacks, which rule out the fewest positions, are tested last.
@@ -203,9 +306,7 @@ fn picture(setup: &Setup, encoding: &dyn Encoding) -> Expr {
                 let matches = alike.map(|stack| encoding.holds(stack, pieces));
                 match copies {
                     1 => Expr::any(matches),
-                    _ => {
-                        crate::language::expr::at_most(&Expr::constant(copies), &Expr::sum(matches))
-                    }
+                    _ => at_most(&Expr::constant(copies), &Expr::sum(matches)),
                 }
             }),
     )

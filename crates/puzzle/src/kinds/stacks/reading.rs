@@ -1,6 +1,7 @@
 //! Moves of stacks as people write them: "move disc 1 from A to C", `[1, 0, 2]`, "红 1 倒入 4".
 
-use super::{Route, Stacks};
+use super::setup::Take;
+use super::{Route, Stacks, table};
 use crate::answers::grammar::transfer::{Places, lexicon};
 use crate::answers::grammar::{Cursor, Lexicon, Misfit, Phrase, Term};
 use crate::language::expr::Datum;
@@ -26,6 +27,10 @@ impl Stacks {
         for (index, name) in self.setup.piece_names.all().iter().enumerate() {
             lexicon.add_name(name, Term::Piece(index));
             lexicon.add_form(&format!("{name}色"), Term::Piece(index));
+        }
+        if self.setup.has_table {
+            let table = Term::Place(self.setup.names.len());
+            lexicon.add_words(&[(table, "table|floor|ground|桌|桌子|桌面")]);
         }
         if self.has_numbered_pieces() {
             let last = self.setup.pieces.len() - 1;
@@ -122,10 +127,16 @@ impl Stacks {
             Some((cargo, Some(from), to))
         };
         let (cargo, from, to) = cursor.longest([&route_first, &cargo_first])?;
-        let phrase = Phrase::one(move |state| self.resolve(cargo, from, to, state));
+        // The table is no place to take from.
+        if from == Some(self.setup.names.len()) {
+            return None;
+        }
+        let count = cargo.count.unwrap_or(1);
+        let route = move |state: &State| self.resolve(cargo, from, to, state);
+        let phrase = Phrase::one(move |state| Ok(self.write_move((route(state)?, count))));
         Some(match cargo.count {
             Some(count) => {
-                phrase.checked(move |before, after| self.miscount(count, to, before, after))
+                phrase.checked(move |before, _| self.miscount(count, route(before).ok()?, before))
             }
             None => phrase,
         })
@@ -137,19 +148,21 @@ impl Stacks {
         from: Option<usize>,
         to: usize,
         state: &State,
-    ) -> Result<String, Misfit> {
-        let (setup, count) = (&self.setup, cargo.count.unwrap_or(1));
+    ) -> Result<Route, Misfit> {
+        let (setup, stacks) = (&self.setup, self.encoding.decode(&state.values));
+        let to = if to < stacks.len() {
+            to
+        } else {
+            table::spare(&stacks, from.unwrap_or(0))
+        };
         let piece = match (cargo.piece, from) {
             (Some(Claimed::Piece(piece)), _) => piece,
             (Some(Claimed::Missing(number)), _) => {
                 return Err(words!("there is no piece {number}", "没有 {number} 号").into());
             }
-            (None, from) => return Ok(self.write_move((from.unwrap_or(to), to), count)),
+            (None, from) => return Ok((from.unwrap_or(to), to)),
         };
-        let (stacks, name) = (
-            self.encoding.decode(&state.values),
-            setup.piece_names.shown(piece),
-        );
+        let name = setup.piece_names.shown(piece);
         let has_on_top = |&stack: &usize| stacks[stack].last() == Some(&piece);
         let sources = (0..stacks.len())
             .filter(has_on_top)
@@ -175,12 +188,17 @@ impl Stacks {
                 )));
             }
         };
-        Ok(self.write_move(route, count))
+        Ok(route)
     }
 
-    fn miscount(&self, said: usize, to: usize, before: &State, after: &State) -> Option<Words> {
-        let height = |state: &State| self.encoding.decode(&state.values)[to].len();
-        let moved = height(after) - height(before);
+    fn miscount(&self, said: usize, route: Route, before: &State) -> Option<Words> {
+        let chosen = if self.setup.take == Take::Any {
+            said
+        } else {
+            1
+        };
+        let stacks = self.encoding.decode(&before.values);
+        let moved = self.carried(&stacks, (route, chosen)).len();
         (moved != said).then(|| {
             words!(
                 "it moves {moved}, not {said}",

@@ -4,6 +4,7 @@ use super::Stacks;
 use super::setup::Take;
 use crate::kinds::names::listed;
 use crate::{Words, words};
+use fewest_model::Value;
 use std::collections::BTreeMap;
 
 const MOST_LISTED: usize = 12;
@@ -30,6 +31,23 @@ impl Stacks {
         }
     }
 
+    /// `start` is a position from which the pieces that leave at once have gone.
+    pub(super) fn leaving_words(&self, start: &[Value]) -> Option<Words> {
+        let leaving = self.leaving.as_ref()?;
+        let written = self.encoding.encode(&self.setup.start)?;
+        let mut settled = written.clone();
+        let is_own_start = leaving.settle(&mut settled).is_ok() && settled == start;
+        let gone = is_own_start.then(|| self.departure(&self.census(&written), start));
+        Some(match gone.flatten() {
+            Some(gone) => words!(
+                "To leave is no move; {gone} before the first.",
+                "离场不算一步；第一步之前，{gone}。",
+                gone
+            ),
+            None => words!("To leave is no move.", "离场不算一步。"),
+        })
+    }
+
     /// How often a name should occur: as often as a stack holds, unless more names share
     /// another count.
     fn usual_count(&self) -> Option<usize> {
@@ -45,6 +63,9 @@ impl Stacks {
     }
 
     pub(super) fn miscounted_names(&self) -> Option<Words> {
+        if self.setup.leave.is_some() {
+            return None;
+        }
         // Counts that cannot be sorted were refused when the file was read.
         let usual = self
             .usual_count()

@@ -1,6 +1,7 @@
 //! What a stacks file says, read and checked.
 
 use super::sorting::Sorting;
+use super::table;
 use crate::context::Context;
 use crate::context::check_within;
 use crate::kinds::names::{Names, check_count, split_at_sign};
@@ -32,14 +33,20 @@ pub struct Setup {
     pub is_liquid: bool,
     pub palette: fewest_scene::Palette,
     pub any_order: bool,
+    /// Whether there is always an empty stack to spare. There are then as many stacks as pieces.
+    pub has_table: bool,
     pub allow: Option<Formula>,
+    pub cost: Option<Formula>,
+    pub leave: Option<Formula>,
     pub never: Vec<Formula>,
     /// Of `start`, which is to blame for the puzzle's size.
     pub span: Span,
 }
 
 /// The stacks under `start` or `goal` with their places in the file; `None` for a "?".
-fn written_stacks(context: &Context, item: &Item) -> Result<Vec<(Option<Vec<Datum>>, Span)>> {
+pub type Written = Vec<(Option<Vec<Datum>>, Span)>;
+
+fn written_stacks(context: &Context, item: &Item) -> Result<Written> {
     let stack = |entry: &Item| match entry.data {
         Data::List(_) => context.values(entry, &Scope::default()).map(Datum::List),
         _ => context.constant(entry, &Scope::default()),
@@ -79,13 +86,24 @@ fn capacities(context: &Context, item: &Item, stacks: usize) -> Result<Vec<usize
     given.into_iter().map(capacity).collect()
 }
 
+/// The key `goal`, if it is this word and the file does not use the word for something else.
+fn goal_called<'a>(word: &'static str, context: &'a Context) -> Option<&'a Item> {
+    let goal = context.table.get("goal");
+    goal.filter(|goal| goal.is_word(word) && !context.compiler.is_own_name(word))
+}
+
 impl Setup {
     pub fn read(context: &Context) -> Result<Self> {
         let table = &context.table;
         let item = table.require("start", "start = [[3, 2, 1], [], []]")?;
-        let stacks = written_stacks(context, item)?;
+        let mut stacks = written_stacks(context, item)?;
+        check_count("start", stacks.len(), stacks.len().max(1), item.span)?;
+        let has_table = table.flag("table")?;
+        if has_table {
+            table::check_keys(context)?;
+            stacks = table::start(stacks, item.span);
+        }
         let count = stacks.len();
-        check_count("start", count, count.max(1), item.span)?;
         context.spend(count.saturating_pow(2).saturating_mul(8), item.span)?;
         let mut found = BTreeMap::new();
         for (pieces, span) in &stacks {
@@ -116,20 +134,28 @@ impl Setup {
             },
             is_liquid: table.flag("liquid")?,
             palette: context.palette.clone(),
-            any_order: table.flag("any_order")?,
+            any_order: table.flag("any_order")? || has_table,
+            has_table,
             allow: context.optional_formula("allow")?,
+            cost: (table.get("cost").map(|item| context.expression(item))).transpose()?,
+            leave: context.optional_formula("leave")?,
             never: context.formulas("never")?,
             span: item.span,
         };
+        if setup.goes_by_pieces() {
+            setup.names = table::stack_names(&setup)?;
+        }
         setup.start = setup.indexed(stacks)?.into_iter().flatten().collect();
         if let Some(from) = &context.from {
             setup.start = setup.read_contents(from)?;
         }
-        let must_sort = table.get("goal").is_some_and(|goal| goal.is_word("sorted"))
-            && !context.compiler.is_own_name("sorted");
-        match must_sort {
-            true => setup.sorting = Some(Sorting::new(context, &setup)?),
-            false => setup.read_goal(context)?,
+        if goal_called("sorted", context).is_some() {
+            setup.sorting = Some(Sorting::new(context, &setup)?);
+        } else if let Some(item) = goal_called("empty", context) {
+            setup.check_can_empty(item)?;
+            setup.goal = Some(vec![Some(Vec::new()); count]);
+        } else {
+            setup.read_goal(context)?;
         }
         setup.check_order_is_unused()?;
         Ok(setup)
@@ -144,6 +170,21 @@ impl Setup {
         self.counts.iter().sum()
     }
 
+    /// Whether a move is written by its pieces, and not by its stacks.
+    pub fn goes_by_pieces(&self) -> bool {
+        self.has_table && self.counts.iter().all(|&count| count == 1)
+    }
+
+    /// The expressions that see a move.
+    pub fn move_formulas(&self) -> impl Iterator<Item = &Formula> {
+        self.allow.iter().chain(&self.cost)
+    }
+
+    /// Whether one of those reads a name that the file has not taken for itself.
+    pub fn moves_see(&self, name: &str, context: &Context) -> bool {
+        !context.compiler.is_own_name(name) && self.move_formulas().any(|it| it.uses(name))
+    }
+
     /// Every source with every other stack as a target.
     pub fn routes(&self) -> impl Iterator<Item = super::Route> + use<> {
         let count = self.names.len();
@@ -151,7 +192,7 @@ impl Setup {
         pairs.filter(|(from, to)| from != to)
     }
 
-    fn indexed(&self, stacks: Vec<(Option<Vec<Datum>>, Span)>) -> Result<Vec<Option<Vec<usize>>>> {
+    fn indexed(&self, stacks: Written) -> Result<Vec<Option<Vec<usize>>>> {
         let mut indexed = Vec::new();
         for (stack, (pieces, span)) in stacks.into_iter().enumerate() {
             let names = pieces.map(|pieces| pieces.into_iter().map(|piece| piece.to_string()));
@@ -219,9 +260,12 @@ impl Setup {
         ))
     }
 
-    /// A position's text, which must have the pieces of the start.
+    /// A position's text, which must have the pieces of the start, less any that can leave.
     pub fn read_contents(&self, text: &Text) -> Result<Contents> {
-        let parts = split_at_sign(text, '|');
+        let mut parts = split_at_sign(text, '|');
+        if self.has_table {
+            table::arrange(&mut parts, self, |part| part.trim().is_empty(), &text[..0]);
+        }
         check_count("from", parts.len(), self.names.len(), text.span())?;
         let stack = |(stack, part): (usize, &str)| {
             let pieces = self.stack_of(stack, part.split_whitespace());
@@ -232,7 +276,8 @@ impl Setup {
             .enumerate()
             .map(stack)
             .collect::<Result<_>>()?;
-        let Some((name, found, count)) = self.miscount(contents.iter(), true) else {
+        let Some((name, found, count)) = self.miscount(contents.iter(), self.leave.is_none())
+        else {
             return Ok(contents);
         };
         let cause = words!(
@@ -253,9 +298,16 @@ impl Setup {
         if is_open && context.table.get("goal_when").is_none() {
             context.allow_no_goal(span, "goal = [[], [], [3, 2, 1]]")?;
         }
-        let Some(stacks) = stacks else {
+        let Some(mut stacks) = stacks else {
             return Ok(());
         };
+        // On a table, one "?" stands for all that the goal does not show.
+        let shows_all = stacks.iter().all(|(pieces, _)| pieces.is_some());
+        if self.has_table {
+            stacks.retain(|(pieces, _)| pieces.as_ref().is_some_and(|it| !it.is_empty()));
+            let rest = (shows_all.then(Vec::new), span);
+            stacks.resize(stacks.len().max(self.names.len()), rest);
+        }
         check_count("goal", stacks.len(), self.names.len(), span)?;
         let goal = self.indexed(stacks)?;
         let open = (0..goal.len()).filter(|&stack| goal[stack].is_none());
@@ -263,7 +315,7 @@ impl Setup {
             .map(|stack| self.capacity(stack).min(self.total()))
             .sum::<usize>();
         let placed: usize = goal.iter().flatten().map(Vec::len).sum();
-        let must_place_all = placed + room < self.total();
+        let must_place_all = placed + room < self.total() && self.leave.is_none();
         if let Some((name, found, count)) = self.miscount(goal.iter().flatten(), must_place_all) {
             let cause = words!(
                 "the goal has {found} of `{name}` and the start has {count}, which no move can change",
@@ -278,21 +330,34 @@ impl Setup {
         Ok(())
     }
 
-    fn check_order_is_unused(&self) -> Result<()> {
-        let Some(allow) = self.allow.as_ref().filter(|_| self.any_order) else {
+    fn check_can_empty(&self, goal: &Item) -> Result<()> {
+        if self.leave.is_some() {
             return Ok(());
-        };
-        let used = |name| Some((name, allow.place_of(name)?));
-        let Some((name, span)) = used("source").or_else(|| used("target")) else {
-            return Ok(());
-        };
+        }
         let cause = words!(
-            "under `any_order` the stacks have no numbers, so `{name}` means nothing",
-            "设了 `any_order` 后各堆没有编号，`{name}` 也就没有意义"
+            "no piece ever leaves, so the stacks cannot end empty",
+            "没有任何物件会离场，各堆不可能全部清空"
+        );
+        Err(goal.error(cause).hint(words!(
+            "say which top pieces leave, as in leave = \"piece == min(p for s in stacks for p in s)\"",
+            "请写明最上面的哪些物件会离场，例如 leave = \"piece == min(p for s in stacks for p in s)\""
+        )))
+    }
+
+    fn check_order_is_unused(&self) -> Result<()> {
+        let used = |name| Some((name, self.move_formulas().find_map(|it| it.place_of(name))?));
+        let used = used("source").or_else(|| used("target"));
+        let Some((name, span)) = used.filter(|_| self.any_order) else {
+            return Ok(());
+        };
+        let key = if self.has_table { "table" } else { "any_order" };
+        let cause = words!(
+            "under `{key}` the stacks have no numbers, so `{name}` means nothing",
+            "设了 `{key}` 后各堆没有编号，`{name}` 也就没有意义"
         );
         Err(Error::new(cause).at(span).hint(words!(
-            "use only `piece`, `top` and `height`, or remove `any_order`",
-            "请只使用 `piece`、`top` 和 `height`，或者去掉 `any_order`"
+            "use only `piece`, `top` and `height`, or remove `{key}`",
+            "请只使用 `piece`、`top` 和 `height`，或者去掉 `{key}`"
         )))
     }
 }

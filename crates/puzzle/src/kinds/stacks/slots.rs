@@ -4,7 +4,7 @@
 //! place, one move serves for every height: it shifts both stacks by copying.
 
 use super::setup::{Contents, Setup, Take};
-use super::{Encoding, Fact, Route};
+use super::{Encoding, Fact, Route, Transfer, price};
 use crate::context::Context;
 use crate::language::error::Result;
 use crate::language::expr::{Item, List, Packing, Scope, Val, equals};
@@ -20,6 +20,8 @@ use std::rc::Rc;
 /// of an `allow` that reads the stacks.
 const MOST_GROUND_PLACES: usize = 256;
 const MOST_GROUND_ALLOW: u64 = 2000;
+/// Where each piece could stand alone, the operation's pruning is worth more past this many.
+const MOST_GROUND_BLOCKS: usize = 8;
 
 pub struct Slots {
     /// Each stack's variables, top first.
@@ -115,6 +117,15 @@ fn filled_options(pieces: &[Val]) -> Rc<[Val]> {
     options(stand_in, pieces.iter().cloned())
 }
 
+/// A list from the bottom, of places that are given from the top.
+fn list_of(places: impl DoubleEndedIterator<Item = Expr>, options: &Rc<[Val]>) -> List {
+    let item = |place: Expr| Item {
+        present: Some(place.clone().truth()),
+        value: Val::one_of(place, options),
+    };
+    List::new(places.rev().map(item).collect(), Packing::Back)
+}
+
 /// The options of `piece` and of `top`.
 fn moving_and_tops(setup: &Setup) -> [Rc<[Val]>; 2] {
     let pieces: Vec<Val> = setup.pieces.iter().map(Val::from).collect();
@@ -142,7 +153,7 @@ impl Encoding for Slots {
         model
     }
 
-    fn counts(&self, setup: &Setup, meter: &Meter) -> Result<Vec<Expr>> {
+    fn counts(&self, counts: &[usize], meter: &Meter) -> Result<Vec<Expr>> {
         let mut memory = meter.booking();
         let count = |(value, &copies)| {
             memory.grow(160 * self.places())?;
@@ -152,7 +163,7 @@ impl Encoding for Slots {
                 copies as i64,
             ))
         };
-        (1..).zip(&setup.counts).map(count).collect()
+        (1..).zip(counts).map(count).collect()
     }
 
     fn charge(&self, context: &Context, setup: &Setup, is_ground: bool) -> Result<()> {
@@ -166,36 +177,42 @@ impl Encoding for Slots {
     }
 
     fn operation(&self, context: &Context, setup: &Setup, scope: &Scope) -> Result<Option<Stacks>> {
-        let is_wide = self.places() > MOST_GROUND_PLACES;
-        let reads_stacks = setup
-            .allow
-            .as_ref()
-            .is_some_and(|allow| allow.uses("stacks"));
-        if !(is_wide || reads_stacks)
-            || self.size > Stacks::MOST_PIECES + 1
-            || self.stacks.len() < 2
-        {
+        let sees_below = setup.moves_see("below", context);
+        let is_wanted = self.places() > MOST_GROUND_PLACES
+            || sees_below
+            || setup.cost.is_some()
+            || setup.has_table
+            || setup.any_order
+                && (MOST_GROUND_BLOCKS + 1..=self.stacks.len()).contains(&setup.total());
+        let is_possible = self.size <= Stacks::MOST_PIECES + 1;
+        let may_pay = (is_wanted || setup.moves_see("stacks", context)) && self.stacks.len() > 1;
+        if !is_possible || !may_pay && setup.leave.is_none() {
             return Ok(None);
         }
-        let mut stacks = Stacks {
-            places: self.stacks.clone(),
-            take: setup.take,
-            allow: Expr::constant(1),
-        };
+        let mut stacks = Stacks::new(self.stacks.clone(), setup.take);
+        let (mut scope, [moving, tops]) = (scope.clone(), moving_and_tops(setup));
+        let argument = |argument| stacks.argument(argument, self.size);
+        scope.bind("piece", Val::one_of(argument(Argument::Piece), &moving));
+        let leave = setup.leave.as_ref().map(|it| context.guard(it, &scope));
+        scope.bind("top", Val::one_of(argument(Argument::Top), &tops));
+        scope.bind("height", argument(Argument::Height).into());
+        scope.bind("source", argument(Argument::Source).into());
+        scope.bind("target", argument(Argument::Target).into());
+        if setup.take == Take::Any && !context.compiler.is_own_name("amount") {
+            scope.bind("amount", argument(Argument::Amount).into());
+        }
+        if sees_below {
+            let depths = 0..stacks.tallest().saturating_sub(1);
+            let below = depths.map(|depth| stacks.below(depth, self.size));
+            scope.bind("below", list_of(below, &moving).into());
+        }
+        stacks.leave = leave.transpose()?;
         if let Some(allow) = &setup.allow {
-            let (mut scope, [moving, tops]) = (scope.clone(), moving_and_tops(setup));
-            let argument = |argument| stacks.argument(argument, self.size);
-            scope.bind("piece", Val::one_of(argument(Argument::Piece), &moving));
-            scope.bind("top", Val::one_of(argument(Argument::Top), &tops));
-            scope.bind("height", argument(Argument::Height).into());
-            scope.bind("source", argument(Argument::Source).into());
-            scope.bind("target", argument(Argument::Target).into());
-            if setup.take == Take::Any && !context.compiler.is_own_name("amount") {
-                scope.bind("amount", argument(Argument::Amount).into());
-            }
             stacks.allow = context.compiler.on_trial(|| context.guard(allow, &scope))?;
         }
-        Ok((is_wide || stacks.allow.size() > MOST_GROUND_ALLOW).then_some(stacks))
+        stacks.cost = price(context, setup, &scope)?;
+        let pays = is_wanted || stacks.allow.size() > MOST_GROUND_ALLOW;
+        Ok((pays || stacks.leave.is_some()).then_some(stacks))
     }
 
     fn encode(&self, contents: &Contents) -> Option<Position> {
@@ -218,13 +235,12 @@ impl Encoding for Slots {
     }
 
     fn list(&self, stack: usize, pieces: &[Val]) -> List {
-        let options = filled_options(pieces);
-        let item = |depth| Item {
-            present: Some(self.is_filled(stack, depth)),
-            value: Val::one_of(self.place(stack, depth), &options),
-        };
-        let from_bottom = (0..self.stacks[stack].len()).rev();
-        List::new(from_bottom.map(item).collect(), Packing::Back)
+        let places = (0..self.stacks[stack].len()).map(|depth| self.place(stack, depth));
+        list_of(places, &filled_options(pieces))
+    }
+
+    fn is_used(&self, stack: usize) -> Expr {
+        self.is_filled(stack, 0)
     }
 
     fn holds(&self, stack: usize, pieces: &[usize]) -> Expr {
@@ -239,7 +255,7 @@ impl Encoding for Slots {
         context: &Context,
         setup: &Setup,
         mut scope: Scope,
-    ) -> Result<Vec<(Route, Move)>> {
+    ) -> Result<Vec<(Transfer, Move)>> {
         let [moving, tops] = moving_and_tops(setup);
         let most_alike = setup.counts.iter().copied().max().unwrap_or(0);
         let longest = match setup.take {
@@ -247,6 +263,8 @@ impl Encoding for Slots {
             Take::Run => most_alike,
             Take::Any => setup.total(),
         };
+        let sees_below = setup.moves_see("below", context);
+        let sees_amount = sees_below || setup.take == Take::Any;
         let mut moves = Vec::new();
         for route @ (from, to) in setup.routes() {
             let (here, there) = (self.stacks[from].len(), self.stacks[to].len());
@@ -261,9 +279,9 @@ impl Encoding for Slots {
                 Some(allow) => context.guard(allow, scope),
                 None => Ok(Expr::constant(1)),
             };
-            let mut allowed = match setup.take {
-                Take::Any => Expr::constant(1),
-                _ => guard(&scope)?,
+            let mut allowed = match sees_amount {
+                true => Expr::constant(1),
+                false => guard(&scope)?,
             };
             for count in 1..=longest.min(here).min(there) {
                 if setup.take == Take::Any {
@@ -272,8 +290,15 @@ impl Encoding for Slots {
                     if !context.compiler.is_own_name("amount") {
                         scope.bind("amount", Val::Int(count as i64));
                     }
+                }
+                if sees_below {
+                    let below = (count..here).map(|depth| self.place(from, depth));
+                    scope.bind("below", list_of(below, &moving).into());
+                }
+                if sees_amount {
                     allowed = guard(&scope)?;
                 }
+                let cost = price(context, setup, &scope)?;
                 let work = 40 + 16 * (here + there + 2 * count) + allowed.size() as usize;
                 context.keep(work, setup.span)?;
                 let rules = match setup.take == Take::Run && longest > 1 {
@@ -283,7 +308,9 @@ impl Encoding for Slots {
                 for mut rule in rules {
                     rule.condition.require(self.is_filled(from, 0));
                     rule.condition.require(allowed.clone());
-                    moves.extend((!rule.condition.is_impossible()).then_some((route, rule)));
+                    rule.cost = cost.clone();
+                    let transfer = (route, if setup.take == Take::Any { count } else { 1 });
+                    moves.extend((!rule.condition.is_impossible()).then_some((transfer, rule)));
                 }
             }
         }

@@ -4,7 +4,7 @@
 //! everything that `allow` could ever permit.
 
 use super::setup::{Contents, Setup, Take};
-use super::{Encoding, Fact, Route};
+use super::{Encoding, Fact, Route, Transfer, price};
 use crate::context::Context;
 use crate::language::error::Result;
 use crate::language::expr::{Item, List, Packing, Scope, Val, at_most, equals};
@@ -39,7 +39,11 @@ impl Sorted {
             return Ok(None);
         };
         let trials = pieces.saturating_pow(3).saturating_mul(stacks * stacks);
+        let cost_sees = |name| setup.cost.iter().any(|cost| cost.uses(name));
         if setup.any_order
+            || setup.leave.is_some()
+            || setup.moves_see("below", context)
+            || ["stacks", "top", "height"].into_iter().any(cost_sees)
             || setup.take == Take::Any
             || setup.total() != pieces
             || pieces == 0
@@ -222,19 +226,34 @@ impl Encoding for Sorted {
         List::new(self.order.iter().map(item).collect(), Packing::Scattered)
     }
 
+    fn is_used(&self, stack: usize) -> Expr {
+        self.height(stack).truth()
+    }
+
     fn holds(&self, stack: usize, pieces: &[usize]) -> Expr {
         let as_wanted = |piece| equals(&self.is_on(piece, stack), pieces.contains(&piece).into());
         let in_order = Expr::constant(self.in_order(pieces).into());
         Expr::all((0..self.order.len()).map(as_wanted).chain([in_order]))
     }
 
-    fn moves(&self, context: &Context, setup: &Setup, _: Scope) -> Result<Vec<(Route, Move)>> {
+    fn moves(
+        &self,
+        context: &Context,
+        setup: &Setup,
+        mut scope: Scope,
+    ) -> Result<Vec<(Transfer, Move)>> {
         let mut moves = Vec::new();
         for rank in (0..self.order.len()).rev() {
             for permit in &self.permits {
                 let rules = self.moves_of(rank, permit);
                 context.keep(rules.len() * (30 + 12 * self.order.len()), setup.span)?;
-                moves.extend(rules.into_iter().map(|rule| (permit.route, rule)));
+                scope.bind("piece", Val::from(&setup.pieces[self.order[rank]]));
+                scope.bind("source", Val::Int(permit.route.0 as i64));
+                scope.bind("target", Val::Int(permit.route.1 as i64));
+                for mut rule in rules {
+                    rule.cost = price(context, setup, &scope)?;
+                    moves.push(((permit.route, 1), rule));
+                }
             }
         }
         Ok(moves)

@@ -5,12 +5,13 @@ use crate::context::Context;
 use crate::language::error::Result;
 use crate::{Error, Words, words};
 use std::collections::{BTreeSet, HashSet};
+use std::ops::RangeInclusive;
 
 pub struct Sorting {
     /// Whether some name has to be shared out among stacks.
     is_shared_out: bool,
-    /// One position that is sorted.
-    pub example: Contents,
+    /// One position that is sorted, unless some pieces have to leave for that.
+    pub example: Option<Contents>,
 }
 
 impl Sorting {
@@ -25,8 +26,12 @@ impl Sorting {
             }
         }
         let is_shared_out = !misfits.is_empty();
-        if is_shared_out {
-            example = Sharing::find(context, setup)?.ok_or_else(|| unsortable(setup, &misfits))?;
+        let example = match is_shared_out {
+            true => Sharing::find(context, setup)?,
+            false => Some(example),
+        };
+        if example.is_none() && setup.leave.is_none() {
+            return Err(unsortable(setup, &misfits));
         }
         Ok(Self {
             is_shared_out,
@@ -34,12 +39,14 @@ impl Sorting {
         })
     }
 
-    /// How many of `piece` a sorted `stack` holds, if it can hold that piece.
-    pub fn height(&self, setup: &Setup, piece: usize, stack: usize) -> Option<usize> {
+    /// How many of `piece` a sorted `stack` may hold, if it holds any.
+    pub fn heights(&self, setup: &Setup, piece: usize, stack: usize) -> RangeInclusive<usize> {
         let (count, capacity) = (setup.counts[piece], setup.capacity(stack));
-        match self.is_shared_out {
-            true => (1..=count).contains(&capacity).then_some(capacity),
-            false => (setup.capacities.is_none() || count == capacity).then_some(count),
+        match setup.capacities {
+            None if setup.leave.is_some() => 1..=count,
+            None => count..=count,
+            Some(_) if self.is_shared_out => capacity.max(1)..=capacity.min(count),
+            Some(_) => capacity.max(count)..=capacity.min(count),
         }
     }
 }

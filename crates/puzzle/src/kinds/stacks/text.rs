@@ -1,53 +1,85 @@
 //! Stacks' positions and moves as text, words and scenes.
 
-use super::setup::Take;
-use super::{Fact, Route, Stacks};
+use super::setup::{Contents, Take};
+use super::table::{self, TABLE};
+use super::{Fact, Stacks, Transfer};
 use crate::answers::grammar::{Cursor, Lexicon, Phrase};
 use crate::kinds::kind::Kind;
-use crate::kinds::names::{forbidden, quoted, reason, split_at_sign, two_sides, with_bars};
+use crate::kinds::names::{forbidden, reason, split_at_sign, two_sides, with_bars};
 use crate::language::error::Result;
-use crate::language::expr::Datum;
 use crate::language::file::Text;
 use crate::{State, Words, words};
 use fewest_model::{Expr, Meter, Model, Proof, Step, Value, VarId};
 use fewest_scene::{Motion, Scene, Stack};
 
 impl Stacks {
-    /// `A>B`; or `A>3>B` where the player chooses to take several.
-    pub(super) fn write_move(&self, (from, to): Route, count: usize) -> String {
-        let (from, to) = (self.setup.names.written(from), self.setup.names.written(to));
-        match count {
-            2.. if self.setup.take == Take::Any => format!("{from}>{count}>{to}"),
-            _ => format!("{from}>{to}"),
+    /// `A>B`; or `A>3>B` where the player chooses to take several. The stack after the last is the table.
+    pub(super) fn write_move(&self, ((from, to), count): Transfer) -> String {
+        let names = &self.setup.names;
+        let to = if to < names.len() {
+            names.written(to)
+        } else {
+            TABLE
+        };
+        match (names.written(from), count) {
+            (from, 2..) if self.setup.take == Take::Any => format!("{from}>{count}>{to}"),
+            (from, _) => format!("{from}>{to}"),
         }
     }
 
-    fn read_move(&self, written: &str) -> Result<(Route, usize), Words> {
-        let (sides, count) = match split_at_sign(written, '>')[..] {
+    pub(super) fn read_move(&self, stacks: &Contents, written: &str) -> Result<Transfer, Words> {
+        let (setup, parts) = (&self.setup, split_at_sign(written, '>'));
+        if setup.goes_by_pieces() && setup.names.find(parts[0]).is_none() {
+            return self.read_by_pieces(stacks, written);
+        }
+        let ([from, to], count) = match parts[..] {
             [from, count, to]
-                if self.setup.take == Take::Any
+                if setup.take == Take::Any
                     && let Ok(count @ 1..) = count.parse() =>
             {
                 ([from, to], count)
             }
             _ => (two_sides(written)?, 1),
         };
-        let find = |name| self.setup.names.require(name, || words!("stack", "堆"));
-        let [from, to] = sides.map(|name| find(name).map_err(reason));
-        Ok(((from?, to?), count))
+        let find = |name| (setup.names.require(name, || words!("stack", "堆"))).map_err(reason);
+        let from = find(from)?;
+        let to = match setup.has_table && to.eq_ignore_ascii_case(TABLE) {
+            true => table::spare(stacks, from),
+            false => find(to)?,
+        };
+        Ok(((from, to), count))
     }
 
-    /// The pieces that a step carries.
-    fn carried(&self, before: &State, step: &Step) -> Vec<usize> {
-        let (from, _) = self.routes[step.moves[0]];
-        let left = self.encoding.decode(&step.to)[from].len();
-        self.encoding.decode(&before.values)[from].split_off(left)
+    /// The pieces that a legal move carries, from the bottom.
+    pub(super) fn carried<'a>(&self, stacks: &'a Contents, transfer: Transfer) -> &'a [usize] {
+        let ((from, to), chosen) = transfer;
+        let pieces = &stacks[from];
+        let amount = match self.setup.take {
+            Take::Run => {
+                let run = pieces.chunk_by(usize::eq).next_back().map_or(0, <[_]>::len);
+                run.min(self.setup.capacity(to) - stacks[to].len())
+            }
+            Take::One | Take::Any => chosen,
+        };
+        &pieces[pieces.len().saturating_sub(amount)..]
+    }
+
+    /// How many there are of each piece.
+    pub(super) fn census(&self, position: &[Value]) -> Vec<usize> {
+        let mut counts = vec![0; self.setup.counts.len()];
+        (self.encoding.decode(position).iter().flatten()).for_each(|&piece| counts[piece] += 1);
+        counts
     }
 
     fn scene_of(&self, stacks: impl Iterator<Item = Option<Vec<usize>>>) -> Scene {
         let setup = &self.setup;
+        let name = |index, pieces: &Option<Vec<usize>>| match pieces.iter().flatten().last() {
+            _ if !setup.goes_by_pieces() => setup.names.shown(index),
+            Some(&top) => setup.piece_names.shown(top),
+            None => TABLE,
+        };
         let stack = |(index, pieces)| Stack {
-            name: setup.names.shown(index).to_owned(),
+            name: name(index, &pieces).to_owned(),
             capacity: setup.capacities.as_ref().map(|all| all[index]),
             pieces,
         };
@@ -56,7 +88,7 @@ impl Stacks {
             palette: setup.palette.clone(),
             is_liquid: setup.is_liquid,
             hidden: None,
-            has_table: false,
+            has_table: setup.has_table,
             stacks: stacks.enumerate().map(stack).collect(),
         })
     }
@@ -65,13 +97,19 @@ impl Stacks {
 impl Kind for Stacks {
     fn write_position(&self, state: &State) -> String {
         let name = |piece| self.setup.piece_names.written(piece).to_owned();
-        let stacks = self.encoding.decode(&state.values).into_iter();
-        with_bars(stacks.map(|pieces| pieces.into_iter().map(name).collect()))
+        let mut stacks = self.encoding.decode(&state.values);
+        if self.setup.has_table {
+            stacks.retain(|pieces| !(pieces.is_empty() && self.setup.goes_by_pieces()));
+            // A lone bar shows that nothing is left.
+            let in_use = table::in_use(&stacks);
+            stacks.resize(if in_use > 0 { in_use } else { 2 }, Vec::new());
+        }
+        with_bars((stacks.into_iter()).map(|pieces| pieces.into_iter().map(name).collect()))
     }
 
     fn read_position(&self, text: &Text) -> Result<State> {
         let position = self.encoding.encode(&self.setup.read_contents(text)?);
-        position.map(State::new).ok_or_else(|| {
+        let mut position = position.ok_or_else(|| {
             let cause = words!(
                 "no moves from this start can stack the pieces in that order",
                 "从当前的起始局面出发，不可能叠成这样的顺序"
@@ -80,28 +118,47 @@ impl Kind for Stacks {
                 "write each stack from bottom to top, or give the position with `--from`",
                 "每一堆请从下到上写，或者用 `--from` 给出这个局面"
             ))
-        })
+        })?;
+        if (self.leaving.as_ref()).is_some_and(|stacks| stacks.settle(&mut position).is_err()) {
+            let cause = words!(
+                "`leave` cannot be evaluated in this position",
+                "在这个局面里无法计算 `leave`"
+            );
+            return Err(text.error(cause).hint(words!(
+                "give the position with `--from` to see where it fails",
+                "用 `--from` 给出这个局面，可以看到哪里出错"
+            )));
+        }
+        Ok(State::new(position))
     }
 
     fn write_step(&self, before: &State, step: &Step) -> String {
-        let count = match self.setup.take {
-            Take::Any => self.carried(before, step).len(),
-            _ => 1,
-        };
-        self.write_move(self.routes[step.moves[0]], count)
+        let transfer @ ((from, to), count) = self.transfers[step.moves[0]];
+        if !self.setup.has_table {
+            return self.write_move(transfer);
+        }
+        let stacks = self.encoding.decode(&before.values);
+        let name = |&piece: &usize| self.setup.piece_names.written(piece);
+        if self.setup.goes_by_pieces() {
+            let moved = name(&self.carried(&stacks, transfer)[0]);
+            return format!("{moved}>{}", stacks[to].last().map_or(TABLE, name));
+        }
+        let is_spare = stacks[to].is_empty() && to == table::spare(&stacks, from);
+        self.write_move(((from, if is_spare { stacks.len() } else { to }), count))
     }
 
     fn fixed_text(&self, id: usize, _: &fewest_model::Move) -> Option<String> {
-        (self.setup.take != Take::Any).then(|| self.write_move(self.routes[id], 1))
+        let is_fixed = self.setup.take != Take::Any || self.setup.has_table;
+        is_fixed.then(|| self.write_move(self.transfers[id]))
     }
 
     fn steps_can_share_text(&self) -> bool {
         false
     }
 
-    fn read_step(&self, _: &State, written: &str) -> Result<Vec<String>, Words> {
-        let (route, count) = self.read_move(written)?;
-        Ok(vec![self.write_move(route, count)])
+    fn read_step(&self, before: &State, written: &str) -> Result<Vec<String>, Words> {
+        let stacks = self.encoding.decode(&before.values);
+        Ok(vec![self.write_move(self.read_move(&stacks, written)?)])
     }
 
     fn lexicon(&self) -> Lexicon {
@@ -109,45 +166,16 @@ impl Kind for Stacks {
     }
 
     fn read_phrase<'a>(&'a self, _: &'a Model, cursor: &mut Cursor) -> Option<Phrase<'a>> {
-        self.phrase(cursor)
+        match self.setup.goes_by_pieces() {
+            true => self.phrase_by_pieces(cursor),
+            false => self.phrase(cursor),
+        }
     }
 
     fn refusal(&self, _: &Model, before: &State, written: &str) -> Words {
-        let ((from, to), count) = match self.read_move(written) {
-            Ok(read) => read,
-            Err(why) => return why,
-        };
-        let (setup, stacks) = (&self.setup, self.encoding.decode(&before.values));
-        let (source, target) = (setup.names.shown(from), setup.names.shown(to));
-        let top = |stack: usize| Some(setup.piece_names.shown(*stacks[stack].last()?));
-        let Some(piece) = top(from) else {
-            return words!("{source} is empty", "{source} 是空的");
-        };
-        let (height, room) = (stacks[from].len(), setup.capacity(to) - stacks[to].len());
-        if count > height {
-            return words!("{source} has only {height}", "{source} 只有 {height} 个");
-        } else if count > room && room > 0 {
-            return words!(
-                "{target} has room for only {room}",
-                "{target} 只能再放 {room} 个"
-            );
-        }
-        let rule = match &setup.allow {
-            Some(allow) if from != to && stacks[to].len() < setup.capacity(to) => allow.text(),
-            _ if from == to => return words!("it changes nothing", "它没有改变局面"),
-            _ => return words!("{target} is full", "{target} 已经满了"),
-        };
-        let rule = quoted("allow", rule);
-        match top(to) {
-            Some(top) => words!(
-                "{piece} may not go from {source} onto {top} on {target}: {rule}",
-                "不能把 {piece} 从 {source} 放到 {target} 的 {top} 上面：{rule}"
-            ),
-            None => words!(
-                "{piece} may not go from {source} to the empty {target}: {rule}",
-                "不能把 {piece} 从 {source} 放到空着的 {target}：{rule}"
-            ),
-        }
+        let stacks = self.encoding.decode(&before.values);
+        let transfer = self.read_move(&stacks, written);
+        transfer.map_or_else(|why| why, |it| self.why_refused(&stacks, it))
     }
 
     fn broken_rule(&self, _: &State, rule: usize) -> Words {
@@ -155,54 +183,55 @@ impl Kind for Stacks {
     }
 
     fn step_words(&self, before: &State, step: &Step) -> Words {
-        let (from, to) = self.routes[step.moves[0]];
-        let (from, to) = (self.setup.names.shown(from), self.setup.names.shown(to));
-        let carried = self.carried(before, step);
-        let piece = self.setup.piece_names.shown(carried[0]);
-        match carried.len() {
-            count if self.setup.is_liquid => words!(
-                "pour {count} × {piece} from tube {from} into tube {to}",
-                "把 {count} 格{piece}从 {from} 号管倒入 {to} 号管",
-                piece = crate::kinds::names::verbatim(piece)
-            ),
-            2.. if carried.iter().any(|&other| other != carried[0]) => {
-                let names = carried
-                    .iter()
-                    .map(|&piece| self.setup.piece_names.shown(piece));
-                let names = Vec::from_iter(names).join(" ");
-                words!(
-                    "move {names} from {from} to {to}",
-                    "把 {names} 从 {from} 移到 {to}"
-                )
-            }
-            // A bare number would read as a count.
-            1 if matches!(self.setup.pieces[carried[0]], Datum::Int(_)) => words!(
-                "move piece {piece} from {from} to {to}",
-                "把 {piece} 号从 {from} 移到 {to}"
-            ),
-            1 => words!(
-                "move {piece} from {from} to {to}",
-                "把 {piece} 从 {from} 移到 {to}"
-            ),
-            count => words!(
-                "move {count} × {piece} from {from} to {to}",
-                "把 {count} 个 {piece} 从 {from} 移到 {to}"
-            ),
+        let stacks = self.encoding.decode(&before.values);
+        let moved = self.move_words(&stacks, self.transfers[step.moves[0]]);
+        match self.departure(&self.census(&before.values), &step.to) {
+            Some(gone) => words!("{moved}; {gone}", "{moved}；{gone}", moved, gone),
+            None => moved,
         }
     }
 
     fn scene(&self, state: &State) -> Scene {
-        self.scene_of(self.encoding.decode(&state.values).into_iter().map(Some))
+        let stacks = self.encoding.decode(&state.values);
+        if !self.setup.goes_by_pieces() {
+            return self.scene_of(stacks.into_iter().map(Some));
+        }
+        // Each tower stands at the place of its bottom piece, and so stays put while others change.
+        let mut shown = vec![Some(Vec::new()); stacks.len()];
+        for pieces in stacks.into_iter().filter(|pieces| !pieces.is_empty()) {
+            let place = pieces[0];
+            shown[place] = Some(pieces);
+        }
+        self.scene_of(shown.into_iter())
     }
 
     fn motion(&self, before: &State, step: &Step) -> Motion {
-        let (from, to) = self.routes[step.moves[0]];
-        let count = self.carried(before, step).len();
+        let transfer @ ((from, to), _) = self.transfers[step.moves[0]];
+        let mut stacks = self.encoding.decode(&before.values);
+        let count = self.carried(&stacks, transfer).len();
+        let shown = |stacks: &Contents, stack: usize| match self.setup.goes_by_pieces() {
+            true => stacks[stack][0],
+            false => stack,
+        };
+        let (source, left) = (shown(&stacks, from), stacks[from].len() - count);
+        let carried = stacks[from].split_off(left);
+        stacks[to].extend(carried);
+        let (target, mut leaving) = (shown(&stacks, to), Vec::new());
+        while let Some(operation) = &self.leaving
+            && let Some(position) = self.encoding.encode(&stacks)
+            && let Ok(round) = operation.leaving(&position)
+            && !round.is_empty()
+        {
+            for stack in round {
+                let place = shown(&stacks, stack);
+                leaving.extend(stacks[stack].pop().map(|piece| (place, piece)));
+            }
+        }
         Motion::Stacks {
-            from,
-            to,
+            from: source,
+            to: target,
             count,
-            leaving: Vec::new(),
+            leaving,
         }
     }
 
@@ -219,11 +248,15 @@ impl Kind for Stacks {
     }
 
     fn goal_scenes(&self) -> Vec<Scene> {
-        if let Some(sorting) = &self.setup.sorting {
-            return vec![self.scene_of(sorting.example.iter().cloned().map(Some))];
-        }
-        let scene = |stacks: &Vec<_>| self.scene_of(stacks.iter().cloned());
-        self.setup.goal.iter().map(scene).collect()
+        let example = self.setup.sorting.iter().flat_map(|it| it.example.clone());
+        let example = example.map(|stacks| stacks.into_iter().map(Some).collect());
+        let scene = |mut stacks: Vec<Option<Vec<usize>>>| {
+            if self.setup.has_table {
+                stacks.dedup_by(|a, b| a == b && a.as_ref().is_none_or(Vec::is_empty));
+            }
+            self.scene_of(stacks.into_iter())
+        };
+        example.chain(self.setup.goal.clone()).map(scene).collect()
     }
 
     fn fact_words(&self, var: VarId, value: Option<Value>) -> Words {
@@ -249,16 +282,18 @@ impl Kind for Stacks {
         }
     }
 
-    fn well_formed(&self, _: &[Value], meter: &Meter) -> Result<Vec<Expr>> {
-        self.encoding.counts(&self.setup, meter)
+    fn well_formed(&self, start: &[Value], meter: &Meter) -> Result<Vec<Expr>> {
+        self.encoding.counts(&self.census(start), meter)
     }
 
     fn oddity(&self) -> Option<Words> {
         self.miscounted_names()
     }
 
-    fn counting(&self, _: &Model, _: Option<&str>) -> Option<Words> {
-        self.counting_words()
+    fn counting(&self, model: &Model, _: Option<&str>) -> Option<Words> {
+        let sentences = [self.counting_words(), self.leaving_words(&model.start)];
+        let sentences = Vec::from_iter(sentences.into_iter().flatten());
+        (!sentences.is_empty()).then(|| Words::join(sentences, " ", ""))
     }
 
     fn proof_words(&self, _: &State, _: &Proof) -> Option<Words> {

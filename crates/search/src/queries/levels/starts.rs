@@ -20,7 +20,9 @@ const TRIES_PER_VARIABLE: usize = 200;
 /// Whether a position may be offered as a start. One in which a condition fails to evaluate may not.
 pub(super) fn is_well_formed(model: &Model, conditions: &[Expr], position: &[Value]) -> bool {
     let holds = |condition: &Expr| condition.eval(position).is_ok_and(|value| value != 0);
-    model.broken_rule(position) == Ok(None) && conditions.iter().all(holds)
+    model.broken_rule(position) == Ok(None)
+        && conditions.iter().all(holds)
+        && model.is_settled(position)
 }
 
 pub(super) struct Starts<'a> {

@@ -206,19 +206,22 @@ impl Machine {
         (self.all_rules()).is_none_or(|rules| can_fail(&self.model, rules))
     }
 
+    /// The cost of each move that is paid for.
+    fn costs(&self) -> impl Iterator<Item = &Expr> {
+        let own = self.rules.iter().filter(|rule| !rule.free);
+        let operated = self.model.moves.iter().filter(|_| self.operation.is_some());
+        (own.map(|rule| &rule.action.cost)).chain(operated.map(|rule| &rule.cost))
+    }
+
     /// No step costs less.
     pub(crate) fn least_cost(&self) -> Cost {
-        let paid = self.rules.iter().filter(|rule| !rule.free);
-        paid.map(|rule| rule.action.least_cost())
-            .min()
-            .unwrap_or(1)
-            .max(1)
+        let least = self.costs().map(|cost| cost.bounds().0).min();
+        least.unwrap_or(1).max(1) as Cost
     }
 
     /// No step costs more.
     pub(crate) fn greatest_cost(&self) -> Cost {
-        let costs = self.rules.iter().map(|rule| rule.action.cost.bounds().1);
-        costs.fold(1, i64::max) as Cost
+        self.costs().map(|cost| cost.bounds().1).fold(1, i64::max) as Cost
     }
 
     pub fn start(&self) -> &[u64] {

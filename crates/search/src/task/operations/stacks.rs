@@ -1,7 +1,7 @@
 //! Moves between stacks, made on their strings.
 //!
 //! `allow` is asked about many targets at once, so a part of it that reads no target is evaluated
-//! once for each source.
+//! once for each source. So is `leave`, where it only asks which pieces are in play.
 
 use super::formula::{Compiler, Formula, Scene};
 use super::strings::{Slot, append_as_words};
@@ -9,7 +9,9 @@ use super::{Shape, Strings, Transitions};
 use crate::Limit;
 use crate::resources::budget::{Reservation, Work};
 use crate::task::any_holds;
-use fewest_model::{Argument, Cost, Expr, Fault, Model, Op, Stacks, Take, Value};
+use fewest_model::{
+    Argument, Cost, Expr, Fault, FaultKind, MAX_STEP_COST, Model, Op, Stacks, Take, Value,
+};
 use smallvec::SmallVec;
 use std::ops::Range;
 
@@ -27,12 +29,59 @@ pub(super) struct StackMoves {
     shape: Shape,
     take: Take,
     allow: Guard,
+    /// `None` where every move costs 1.
+    cost: Option<Formula>,
+    leave: Option<Leave>,
     never: Option<Formula>,
     goal: Formula,
     is_reversible: bool,
     /// About the work of asking `allow` for one source, and of making one successor.
     source_work: Work,
     successor_work: Work,
+}
+
+struct Leave {
+    formula: Formula,
+    /// Whether it is the same for a piece wherever the others lie. A move can then make a piece
+    /// leave only by uncovering it.
+    ignores_places: bool,
+    /// About the work of asking it for every top.
+    work: Work,
+}
+
+impl Leave {
+    #[inline(always)]
+    fn takes(&self, pieces: &[u8], scene: &mut Scene) -> Result<bool, Fault> {
+        let Some(&top) = pieces.first() else {
+            return Ok(false);
+        };
+        scene.arguments[Argument::Piece as usize] = top.into();
+        self.formula.holds(scene)
+    }
+
+    /// Whether a stack with these pieces would surely keep its top, after any move from `scene`.
+    #[inline(always)]
+    fn spares(&self, pieces: &[u8], scene: &mut Scene) -> bool {
+        self.ignores_places && self.takes(pieces, scene) == Ok(false)
+    }
+
+    /// Takes away the pieces that leave, and gives the work of that.
+    fn settle(&self, stacks: &mut [&[u8]]) -> Result<Work, Fault> {
+        let (mut leaving, mut work) = (SmallVec::<[usize; 16]>::new(), 0);
+        loop {
+            let mut scene = Scene::new(stacks);
+            for (slot, pieces) in stacks.iter().enumerate() {
+                if self.takes(pieces, &mut scene)? {
+                    leaving.push(slot);
+                }
+            }
+            work += self.work;
+            if leaving.is_empty() {
+                return Ok(work);
+            }
+            (leaving.drain(..)).for_each(|slot| stacks[slot] = &stacks[slot][1..]);
+        }
+    }
 }
 
 /// `allow`, split at its outer connectives.
@@ -50,8 +99,8 @@ enum Guard {
 impl Guard {
     fn new(expr: &Expr, vars: usize, compiler: &mut Compiler) -> Self {
         let (read, target) = (expr.vars(), vars + Argument::Target as usize);
-        if read.last() < Some(&target) {
-            return Self::Once(compiler.formula(expr));
+        if !(read.iter()).any(|var| (target..vars + Argument::ALL.len()).contains(var)) {
+            return Self::Once(compiler.repeated_formula(expr));
         }
         if read == [target] && !expr.can_fail() {
             let holds = |slot: &Slot| expr.eval_with(&|_| slot.stack as Value) != Ok(0);
@@ -67,7 +116,7 @@ impl Guard {
             Op::All(parts) => Self::All(parts.iter().map(part).collect()),
             Op::Any(parts) => Self::Any(parts.iter().map(part).collect()),
             Op::If([test, yes, no]) => Self::If(Box::new([part(test), part(yes), part(no)])),
-            _ => Self::Each(compiler.formula(expr)),
+            _ => Self::Each(compiler.repeated_formula(expr)),
         }
     }
 }
@@ -81,6 +130,14 @@ fn members(mut targets: Targets) -> impl Iterator<Item = usize> {
     })
 }
 
+#[inline(always)]
+fn piled<'a>(upper: &[u8], lower: &[u8], buffer: &'a mut [u8]) -> &'a [u8] {
+    let pile = &mut buffer[..upper.len() + lower.len()];
+    pile[..upper.len()].copy_from_slice(upper);
+    pile[upper.len()..].copy_from_slice(lower);
+    pile
+}
+
 impl StackMoves {
     pub fn new(model: &Model, stacks: &Stacks, memory: &mut Reservation) -> Result<Self, Limit> {
         let shape = Shape::new(model, stacks);
@@ -88,18 +145,28 @@ impl StackMoves {
         let never = Expr::any(model.never.iter().cloned());
         let count = shape.slots.len() as Work;
         let goal = any_holds(&model.domains, &model.goals);
-        let nodes = stacks.allow.size() + never.size() + goal.size();
+        let nodes = stacks.allow.size() + stacks.cost.size() + never.size() + goal.size();
+        let nodes = nodes + stacks.leave.as_ref().map_or(0, Expr::size);
         memory.grow(BYTES_PER_NODE * (nodes as usize + stacks.vars()))?;
         Ok(Self {
             take: stacks.take,
+            leave: stacks.leave.as_ref().map(|leave| Leave {
+                formula: compiler.repeated_formula(leave),
+                ignores_places: compiler.ignores_places(leave),
+                work: count + leave.size() / 64,
+            }),
             allow: Guard::new(&stacks.allow, stacks.vars(), &mut compiler),
+            cost: (stacks.cost.as_const() != Some(1))
+                .then(|| compiler.repeated_formula(&stacks.cost)),
             never: (never.as_const() != Some(0)).then(|| compiler.formula(&never)),
             goal: compiler.formula(&goal),
             is_reversible: stacks.allow.as_const() == Some(1)
                 && stacks.take != Take::Run
+                && stacks.cost.as_const().is_some()
+                && stacks.leave.is_none()
                 && !never.can_fail(),
             source_work: 2 + (stacks.allow.size() / count.max(1) / 16).min(4 * count),
-            successor_work: 6 + shape.words as Work + never.size() / 16,
+            successor_work: 6 + shape.words as Work + (never.size() + stacks.cost.size()) / 16,
             shape,
         })
     }
@@ -142,15 +209,62 @@ impl StackMoves {
             Guard::Once(formula) => Ok(targets * Targets::from(formula.holds(scene)?)),
             Guard::Among(sets) => Ok(targets & sets[first / BLOCK]),
             Guard::Each(formula) => members(targets).try_fold(0, |met, bit| {
-                let (slot, pieces) = (&self.shape.slots[first + bit], scene.stacks[first + bit]);
-                scene.arguments[Argument::Target as usize..].copy_from_slice(&[
-                    slot.stack as Value,
-                    pieces.first().map_or(0, |&top| top.into()),
-                    pieces.len() as Value,
-                ]);
+                self.aim(scene, first + bit);
                 Ok(met | Targets::from(formula.holds(scene)?) << bit)
             }),
         }
+    }
+
+    /// Makes slot `to` the target that `scene` shows.
+    #[inline(always)]
+    fn aim(&self, scene: &mut Scene, to: usize) {
+        let pieces = scene.stacks[to];
+        scene.arguments[Argument::Target as usize..].copy_from_slice(&[
+            self.shape.slots[to].stack as Value,
+            pieces.first().map_or(0, |&top| top.into()),
+            pieces.len() as Value,
+        ]);
+    }
+
+    #[inline(always)]
+    fn cost(&self, scene: &mut Scene, to: usize) -> Result<Cost, Fault> {
+        let Some(formula) = &self.cost else {
+            return Ok(1);
+        };
+        self.aim(scene, to);
+        match Cost::try_from(formula.value(scene)?) {
+            Ok(cost @ 1..=MAX_STEP_COST) => Ok(cost),
+            _ => Err(Fault {
+                kind: FaultKind::BadCost,
+                site: formula.source.site(),
+            }),
+        }
+    }
+
+    /// As [`Self::write`], without the pieces that then leave. It gives the work of finding those.
+    fn write_settled(
+        &self,
+        (leave, stacks): (&Leave, &[&[u8]]),
+        (from, to, amount): (usize, usize, usize),
+        grown: &mut [u8],
+        next: &mut [u8],
+    ) -> Result<Work, Fault> {
+        let (carried, left) = stacks[from].split_at(amount);
+        let mut after = Contents::from_slice(stacks);
+        (after[from], after[to]) = (left, piled(carried, stacks[to], grown));
+        let work = leave.settle(&mut after)?;
+        next.fill(0);
+        let (mut slot, mut end) = (0, 0);
+        while let Some(first) = self.shape.slots.get(slot) {
+            let peers = &mut after[first.peers.clone()];
+            peers.sort_unstable_by(|a, b| a.iter().cmp(*b));
+            for pieces in peers {
+                next[end..end + pieces.len()].copy_from_slice(pieces);
+                end += pieces.len() + 1;
+            }
+            slot = first.peers.end;
+        }
+        Ok(work)
     }
 
     /// Writes the string in which the top `amount` pieces of slot `from` lie on slot `to`.
@@ -163,9 +277,7 @@ impl StackMoves {
         next: &mut [u8],
     ) {
         let (carried, left) = stacks[from].split_at(amount);
-        let grown = &mut grown[..amount + stacks[to].len()];
-        grown[..amount].copy_from_slice(carried);
-        grown[amount..].copy_from_slice(stacks[to]);
+        let grown = piled(carried, stacks[to], grown);
         // Each new string goes before the first of its old peers that is not less.
         let placed = |slot: usize, pieces| {
             let peers = self.shape.slots[slot].peers.clone();
@@ -176,7 +288,7 @@ impl StackMoves {
             };
             (before, peers.start, pieces)
         };
-        let (one, other) = (placed(from, left), placed(to, &*grown));
+        let (one, other) = (placed(from, left), placed(to, grown));
         let (one, other) = (one.min(other), one.max(other));
         let mut end = 0;
         let mut put = |bytes: &[u8], zeros: usize| {
@@ -248,6 +360,8 @@ impl Transitions for StackMoves {
             slot > slots[slot].peers.start && stacks[slot].iter().eq(stacks[slot - 1])
         };
         let room = |slot: usize| slots[slot].vars.len() - stacks[slot].len();
+        let spares_tops = (self.leave.iter())
+            .all(|leave| (stacks.iter()).all(|pieces| leave.spares(pieces, &mut scene)));
         for first in (0..slots.len()).step_by(BLOCK) {
             let (mut open, mut twins): (Targets, Targets) = (0, 0);
             for (bit, slot) in (first..slots.len()).take(BLOCK).enumerate() {
@@ -273,6 +387,10 @@ impl Transitions for StackMoves {
                     if targets == 0 {
                         continue;
                     }
+                    let below = &stacks[from][amount..];
+                    let leave = (self.leave.as_ref())
+                        .filter(|leave| !(spares_tops && leave.spares(below, &mut scene)));
+                    scene.below = below;
                     scene.arguments[..Argument::Target as usize].copy_from_slice(&[
                         slots[from].stack as Value,
                         amount as Value,
@@ -280,12 +398,19 @@ impl Transitions for StackMoves {
                     ]);
                     work += self.source_work;
                     for bit in members(self.allowed(&self.allow, &mut scene, first, targets)?) {
-                        self.write((&strings, stacks), (from, first + bit, amount), grown, next);
+                        let transfer = (from, first + bit, amount);
+                        match leave {
+                            None => self.write((&strings, stacks), transfer, grown, next),
+                            Some(leave) => {
+                                work +=
+                                    self.write_settled((leave, stacks), transfer, grown, next)?;
+                            }
+                        }
                         let end = keys.len();
                         append_as_words(next, keys);
                         work += self.successor_work;
                         match self.is_legal(&keys[end..])? {
-                            true => costs.push(1),
+                            true => costs.push(self.cost(&mut scene, first + bit)?),
                             false => keys.truncate(end),
                         }
                     }

@@ -15,6 +15,8 @@ pub(crate) struct Shape {
     pub slot_of: Vec<usize>,
     /// Those of the start, in rising order.
     pieces: Vec<Value>,
+    /// Whether a position may lack some of them. Its string then ends early.
+    may_shrink: bool,
 }
 
 pub(super) struct Slot {
@@ -66,15 +68,22 @@ impl Shape {
             slots,
             slot_of,
             pieces,
+            may_shrink: stacks.leave.is_some(),
         }
     }
 
-    /// `None` unless it has the pieces of the start, with none below an empty place.
+    fn has_right_pieces(&self, position: &[Value]) -> bool {
+        let (pieces, mut own) = (pieces_of(position), self.pieces.iter());
+        (self.may_shrink || pieces.len() == own.len())
+            && pieces.iter().all(|piece| own.any(|own| own == piece))
+    }
+
+    /// `None` unless it has the pieces of the start, less any that left, with none below an empty place.
     pub(super) fn pack(&self, position: &[Value]) -> Option<Vec<u64>> {
         let row = |slot: &Slot| &position[slot.vars.clone()];
         let mut rows = Vec::from_iter(self.slots.iter().map(row));
         let has_no_gap = |row: &&[Value]| row.is_sorted_by_key(|&piece| piece == 0);
-        if pieces_of(position) != self.pieces || !rows.iter().all(has_no_gap) {
+        if !self.has_right_pieces(position) || !rows.iter().all(has_no_gap) {
             return None;
         }
         for group in self.slots.chunk_by(|a, b| a.peers == b.peers) {
@@ -120,6 +129,9 @@ impl Shape {
                 count += 1;
                 starts[count] = first + zeros.trailing_zeros() / 8 + 1;
                 zeros &= zeros - 1;
+            }
+            if count >= self.slots.len() {
+                break;
             }
         }
         strings

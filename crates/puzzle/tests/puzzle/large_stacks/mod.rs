@@ -1,5 +1,7 @@
 //! Large stacks are one operation, which means what their ground rules would.
 
+mod oracle;
+
 use crate::support::{compile, try_compile};
 use fewest_model::Meter;
 
@@ -31,6 +33,16 @@ never = ["len(stacks[1]) > 2"]
 goal_when = "len(stacks[2]) == 17"
 "#;
 
+const DIGGING: &str = r#"
+kind = "stacks"
+capacity = 4
+take = "run"
+start = [[1, 2, 2], [2, 1, 1, 1], [3], []]
+allow = "piece in below or len(below) <= height"
+cost = "piece + len(below) + target"
+goal_when = "stacks[3] == [3, 1]"
+"#;
+
 fn blocks(count: usize) -> String {
     format!(
         "kind = 'stacks'\nany_order = true\n\
@@ -41,7 +53,7 @@ fn blocks(count: usize) -> String {
 
 #[test]
 fn an_operation_has_the_steps_of_its_ground_rules() {
-    for text in [YARD, TUBES, PILES, &blocks(17)] {
+    for text in [YARD, TUBES, PILES, DIGGING, &blocks(17)] {
         let puzzle = compile(text);
         let ground = puzzle.ground(&Meter::default()).unwrap();
         assert!(puzzle.model().operation.is_some(), "{text}");
@@ -51,8 +63,9 @@ fn an_operation_has_the_steps_of_its_ground_rules() {
         let mut compared = 0;
         for _ in 0..15 {
             let [steps, expected] = [&puzzle, &ground].map(|it| it.steps(&here).unwrap());
-            let [shown, expected] = [&steps, &expected]
-                .map(|all| Vec::from_iter(all.iter().map(|(text, step)| (text, &step.to))));
+            let [shown, expected] = [&steps, &expected].map(|all| {
+                Vec::from_iter(all.iter().map(|(text, step)| (text, &step.to, step.cost)))
+            });
             assert_eq!(shown, expected, "{text}");
             here = match random.choice(&steps) {
                 Some((_, step)) => puzzle.after(&here, step),
