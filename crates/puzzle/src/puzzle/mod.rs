@@ -14,7 +14,9 @@ use crate::language::error::{Result, Span};
 use crate::language::expr::Sites;
 use crate::language::file::{Item, Text};
 use crate::{Case, Error, Lang, PuzzleFile, State, Words, words};
-use fewest_model::{Expr, Fault, FaultKind, Limit, Meter, Model, Position, Step, Value};
+use fewest_model::{
+    Clear, Comparison, Expr, Fault, FaultKind, Limit, Meter, Model, Position, Step, Value, VarId,
+};
 use fewest_scene::{Motion, Scene};
 use std::sync::{Arc, OnceLock};
 
@@ -232,7 +234,15 @@ impl Puzzle {
                 let tests = tests.map(|test| {
                     Expr::is_in(test.var, self.model.domains[test.var], test.values.clone())
                 });
-                let matches = Expr::all(tests.chain(rule.condition.when().iter().cloned()));
+                let due = rule
+                    .clear
+                    .as_ref()
+                    .map(|clear| has_full_line(clear, &self.model));
+                let matches = Expr::all(
+                    tests
+                        .chain(due)
+                        .chain(rule.condition.when().iter().cloned()),
+                );
                 model.well_formed.push(matches.negated());
             }
         }
@@ -374,6 +384,31 @@ impl Puzzle {
         }
         self.file().placed(error, self.case())
     }
+}
+
+/// 1 where `clear` has enough cells of one name in a line. A region that bends is not seen.
+fn has_full_line(clear: &Clear, model: &Model) -> Expr {
+    let cells = Vec::from_iter(0..clear.grid.cells());
+    let lines = match clear.least {
+        1 => std::slice::from_ref(&cells),
+        _ => &clear.grid.lines,
+    };
+    let is_full = |cells: &[VarId]| {
+        let is_alike =
+            |&cell: &VarId| Expr::compare(Comparison::Eq, model.var(cell), model.var(cells[0]));
+        let vanishes = Expr::is_in(cells[0], model.domains[cells[0]], clear.values.clone());
+        Expr::all(
+            [vanishes]
+                .into_iter()
+                .chain(cells[1..].iter().map(is_alike)),
+        )
+    };
+    Expr::any(
+        lines
+            .iter()
+            .flat_map(|line| line.windows(clear.least))
+            .map(is_full),
+    )
 }
 
 impl std::fmt::Debug for Puzzle {

@@ -182,9 +182,15 @@ pub(super) fn is_a_picture(
         && letters.chars().map(String::from).all(is_piece)
 }
 
-/// The entries of `leaves` and `cycle`.
+/// The entries of `leaves`, of `cycle` and of a flood's `pieces`.
 fn placed_pieces(table: &Table) -> impl Iterator<Item = &Item> {
-    let lists = move_tables(table).flat_map(|rule| ["leaves", "cycle"].map(|key| rule.get(key)));
+    let lists = move_tables(table).flat_map(|rule| {
+        let mut hows = rule.get("how").into_iter().flat_map(Item::one_or_more);
+        let paints = rule
+            .get("pieces")
+            .filter(|_| hows.any(|how| how.is_word("flood")));
+        [rule.get("leaves"), rule.get("cycle"), paints]
+    });
     lists.flatten().flat_map(Item::one_or_more)
 }
 

@@ -89,6 +89,7 @@ pub(super) fn compile(context: &Context) -> Result<Compiled> {
     let mut model = Model {
         domains: board.domains.clone(),
         start: start.values,
+        grid: Some(Arc::clone(&board.grid)),
         moves,
         stages,
         never,
@@ -184,6 +185,7 @@ fn read(context: &Context) -> Result<(Board, State)> {
         context,
         geometry: &geometry,
         variables: &variables,
+        start: &start.values[..geometry.len()],
         layout: &geometry.layout,
         classes: &classes,
         floor: &floor,
@@ -200,6 +202,7 @@ fn read(context: &Context) -> Result<(Board, State)> {
         .map(|(marks, picture)| Goal::new(&geometry, &classes, marks, picture.span));
     let goals = goals.collect::<Result<_>>()?;
     let board = Board {
+        grid: Arc::new(geometry.grid()),
         layout: Arc::new(Layout {
             pieces: classes.names.clone(),
             ..geometry.layout.clone()
@@ -228,6 +231,7 @@ fn read(context: &Context) -> Result<(Board, State)> {
         ranges: None,
         actions: Vec::new(),
         notation: None,
+        move_names: Default::default(),
         moves_from: Default::default(),
         steering: Default::default(),
     };

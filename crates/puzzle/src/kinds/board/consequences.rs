@@ -6,6 +6,7 @@ use super::direction::Direction;
 use super::geometry::CellId;
 use super::moves::{Action, Grounder};
 use super::piece_classes::VACANT;
+use super::rules::Rule;
 use crate::language::error::Result;
 use fewest_model::{
     Comparison, Consequence, Effect, Expr, Move, Op, Stage, StageId, Value, ValueSet,
@@ -116,6 +117,28 @@ impl Grounder<'_> {
         Ok(())
     }
 
+    /// The portals as stages, for a move whose effects do not say which cells it writes.
+    pub fn portal_stages(&mut self, action: Action, rule: &Rule) -> Result<Vec<StageId>> {
+        let mut stages = Vec::new();
+        for &(a, b) in &self.geometry.layout.portals {
+            let through = |(from, to)| {
+                let carry = self.carry(rule, &self.classes.occupied(), from, to);
+                (
+                    Action {
+                        from,
+                        to,
+                        anchor: from,
+                        ..action
+                    },
+                    carry,
+                )
+            };
+            let parts = [(a, b), (b, a)].map(through).into();
+            stages.push(self.add_stage(parts, true)?);
+        }
+        Ok(stages)
+    }
+
     /// A stage that applies at most one of `parts`; with `is_portal`, only to a piece just put down.
     pub fn add_stage(&mut self, parts: Vec<(Action, Move)>, is_portal: bool) -> Result<StageId> {
         self.stage_of(&parts, false, |_| is_portal)
@@ -142,7 +165,7 @@ impl Grounder<'_> {
                 rules.push(Consequence {
                     condition,
                     effects,
-                    clear: None,
+                    clear: self.clear_of(&self.rules[action.rule]),
                     needs_written,
                     site,
                 });

@@ -147,8 +147,7 @@ impl Board {
 
     /// Each power of each cycle that the case keeps.
     pub fn cycle_moves(&self) -> impl Iterator<Item = (&Cycle, i64)> {
-        let kept = self.rules.iter().filter(|rule| !rule.is_dropped);
-        let cycles = kept.filter_map(|rule| match &rule.how {
+        let cycles = self.played_rules().filter_map(|rule| match &rule.how {
             How::Cycle(cycle) => Some(cycle),
             _ => None,
         });

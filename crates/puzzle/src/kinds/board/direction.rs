@@ -91,6 +91,14 @@ impl Directions {
         }
     }
 
+    /// Those of a move that names none.
+    pub fn usual(grid: Grid) -> Self {
+        match grid {
+            Grid::Square => Self::ORTHOGONAL,
+            _ => Self::of(grid),
+        }
+    }
+
     pub fn and(self, other: Self) -> Self {
         Self(self.0 & other.0)
     }

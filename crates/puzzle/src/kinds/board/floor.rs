@@ -7,7 +7,7 @@ use super::legend::Legend;
 use super::pattern::Pattern;
 use super::picture::{ANY, EMPTY, OFF, Picture, names_in_pictures};
 use super::piece_classes::VACANT;
-use super::rules::Rule;
+use super::rules::{How, Rule};
 use crate::context::Context;
 use crate::language::error::{Result, Span};
 use crate::language::expr::{Subject, Vocabulary};
@@ -165,7 +165,7 @@ impl Board {
         ]
     }
 
-    /// A wall may stand on plain floor that no portal, thin wall, goal or block has a claim to.
+    /// A wall may stand on plain floor that no portal, thin wall, gate, move, goal or block has a claim to.
     pub fn plan_walls(&self, start: &State) -> WallPlan {
         let pieces = self.pieces(start);
         let drawn = |name: &dyn Fn(CellId) -> String| -> Rows {
@@ -177,7 +177,16 @@ impl Board {
             self.geometry.rows.iter().map(row).collect()
         };
         let pairs = self.layout.portals.iter().chain(&self.layout.walls);
-        let named: HashSet<CellId> = pairs.flat_map(|&(a, b)| [a, b]).collect();
+        let mut named: HashSet<CellId> = pairs.flat_map(|&(a, b)| [a, b]).collect();
+        let gates = self.exits.iter().filter(|exit| exit.is_gate);
+        named.extend(gates.flat_map(|exit| &exit.cells));
+        for rule in &self.rules {
+            match &rule.how {
+                How::Cycle(cycle) => named.extend(cycle.rings.iter().flatten()),
+                How::Flood { at } => named.extend(at),
+                _ => {}
+            }
+        }
         let is_wanted = |cell| {
             self.shown_goals.iter().any(|goal| {
                 goal.values_of(cell)

@@ -146,8 +146,10 @@ impl RuleReader<'_> {
             );
         }
         let has_turns = self.context.table.get("turns").is_some();
-        if has_turns && matches!(rule.how, How::Cycle(_)) {
-            return Err(cannot_mix("cycle", "turns", rule.span));
+        match rule.how {
+            How::Cycle(_) if has_turns => return Err(cannot_mix("cycle", "turns", rule.span)),
+            How::Flood { .. } if has_turns => return Err(cannot_mix("flood", "turns", rule.span)),
+            _ => {}
         }
         let has_rows = rule.pattern().is_some_and(|pattern| pattern.has_rows());
         let is_slanted =

@@ -40,38 +40,49 @@ impl Grounder<'_> {
                 vec![pieces.clone()]
             };
             let at = |from| Action::at(number, from, turn);
-            if rule.together {
-                self.together(at(0), rule, &movers)?;
-                continue;
-            }
-            if let How::Cycle(cycle) = &rule.how {
-                self.cycle(at(cycle.rings[0][0]), cycle)?;
-                continue;
-            }
-            for action in (0..self.geometry.len()).map(at) {
-                self.spend(4 + self.geometry.lines_through(action.from))?;
-                match &rule.how {
-                    How::Leap(a, b) => self.leaps(action, rule, &movers, (*a, *b))?,
-                    How::Pattern(pattern) => self.patterns_from(action, rule, pattern, &pieces)?,
-                    How::Toggle(toggle) => self.toggle(action, toggle, &pieces)?,
-                    How::Shift => self.shifts(action, rule.directions)?,
-                    _ => {
-                        for ray in self
-                            .geometry
-                            .rays(action.from, rule.directions, reach(rule))
-                        {
-                            for mover in &movers {
-                                for (action, carry) in self.along(action, rule, mover, &ray)? {
-                                    self.add(action, carry)?;
-                                }
-                            }
-                        }
-                        self.exits_from(action, rule, &movers)?;
+            match &rule.how {
+                _ if rule.together => self.together(at(0), rule, &movers)?,
+                How::Cycle(cycle) => self.cycle(at(cycle.rings[0][0]), cycle)?,
+                How::Flood { at: cell } => self.floods(at(0), rule, *cell)?,
+                How::Clear { least, .. } => self.clears(at(0), &pieces, *least)?,
+                _ => {
+                    for action in (0..self.geometry.len()).map(at) {
+                        self.moves_from(action, rule, &pieces, &movers)?;
                     }
                 }
             }
         }
         Ok(())
+    }
+
+    /// A rule's moves on one cell. `movers` are its `pieces`, one by one or all in one.
+    fn moves_from(
+        &mut self,
+        action: Action,
+        rule: &Rule,
+        pieces: &ValueSet,
+        movers: &[ValueSet],
+    ) -> Result<()> {
+        self.spend(4 + self.geometry.lines_through(action.from))?;
+        match &rule.how {
+            How::Leap(a, b) => self.leaps(action, rule, movers, (*a, *b)),
+            How::Pattern(pattern) => self.patterns_from(action, rule, pattern, pieces),
+            How::Toggle(toggle) => self.toggle(action, toggle, pieces),
+            How::Shift => self.shifts(action, rule.directions),
+            _ => {
+                for ray in self
+                    .geometry
+                    .rays(action.from, rule.directions, reach(rule))
+                {
+                    for mover in movers {
+                        for (action, carry) in self.along(action, rule, mover, &ray)? {
+                            self.add(action, carry)?;
+                        }
+                    }
+                }
+                self.exits_from(action, rule, movers)
+            }
+        }
     }
 
     /// The moves that leave the board from one cell.

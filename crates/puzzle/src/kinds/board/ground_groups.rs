@@ -138,21 +138,7 @@ impl Grounder<'_> {
                 }
                 whole.stages.push(self.add_stage(parts, false)?);
             }
-            for &(a, b) in &self.geometry.layout.portals {
-                let through = |(from, to)| {
-                    (
-                        Action {
-                            from,
-                            to,
-                            anchor: from,
-                            ..action
-                        },
-                        self.carry(rule, &self.classes.occupied(), from, to),
-                    )
-                };
-                let parts = [(a, b), (b, a)].map(through).into();
-                whole.stages.push(self.add_stage(parts, true)?);
-            }
+            whole.stages.extend(self.portal_stages(action, rule)?);
             self.add_staged(action, whole, Some(Expr::any(can_move)))?;
         }
         Ok(())

@@ -39,6 +39,8 @@ mod proof_words;
 mod reading;
 mod reading_directions;
 mod reading_groups;
+mod region_words;
+mod regions;
 mod rules;
 mod scope;
 mod settings;
@@ -67,6 +69,7 @@ pub(crate) const FORMAT: Format = Format {
 
 struct Board {
     geometry: geometry::Geometry,
+    grid: Arc<fewest_model::Grid>,
     layout: Arc<Layout>,
     classes: piece_classes::PieceClasses,
     /// The names that expressions may compare a cell with.
@@ -101,7 +104,8 @@ struct Board {
     model: Option<Model>,
     has_straight_runs: bool,
     notation: Option<notation::Notation>,
-    /// These two serve the reading of directions, and are made on demand.
+    /// These serve the reading of moves, and are made on demand.
+    move_names: OnceLock<Vec<String>>,
     moves_from: OnceLock<Vec<Vec<MoveId>>>,
     steering: OnceLock<Option<steering::Steering>>,
 }
@@ -127,9 +131,9 @@ impl Kind for Board {
         Some(self.text_of(id))
     }
 
-    /// A block may be taken by any of its cells.
+    /// A block or a region may be taken by any of its cells.
     fn takes_texts_as_they_are(&self) -> bool {
-        !self.layout.blocks
+        !self.layout.blocks && self.region_rules().next().is_none()
     }
 
     /// The cells visited decide a step, unless there are two ways between them and one captures.
@@ -211,7 +215,7 @@ impl Kind for Board {
 
     fn why_stuck(&self, start: &State) -> Option<Words> {
         let is_full = !start.values[..self.geometry.len()].contains(&piece_classes::VACANT);
-        (is_full && self.exits.is_empty() && self.rules.iter().any(rules::Rule::moves_one_piece))
+        (is_full && !self.removes_pieces() && self.rules.iter().any(rules::Rule::moves_one_piece))
             .then(|| {
                 words!(
                     ", where every cell is taken (an empty one is written `.`)",

@@ -26,10 +26,12 @@ impl Board {
     }
 
     /// The text of a move that is no one piece's: a tap `b2`, a shift `2-left` or `b-up`, a cycle
-    /// `R'`, or `left` for all together.
+    /// `R'`, a flood `b2:red`, or `left` for all together.
     pub fn group_move_text(&self, action: &Action) -> Option<String> {
         if let Some((cycle, power)) = self.turn_of(action) {
             return Some(cycle.text(power));
+        } else if let Some(text) = self.region_text(action) {
+            return Some(text);
         }
         let (rule, cell) = (&self.rules[action.rule], &self.layout.cells[action.from]);
         let column = || cell.name.trim_end_matches(|c: char| c.is_ascii_digit());
@@ -43,7 +45,7 @@ impl Board {
     }
 
     /// The actions whose [`Self::group_move_text`] this is, in any width and, if none is spelled
-    /// just so, in any letter case.
+    /// just so, in any letter case. Floods and clears are left out: their cell depends on the position.
     fn group_moves(&self, written: &str) -> Vec<(&Action, String)> {
         if self
             .rules
@@ -57,6 +59,7 @@ impl Board {
         let texts = self
             .actions
             .iter()
+            .filter(|action| !self.rules[action.rule].acts_on_regions())
             .filter_map(|action| Some((action, self.group_move_text(action)?)));
         let alike = texts.filter(|(_, text)| plain(text).eq_ignore_ascii_case(&written));
         let (exact, others): (Vec<_>, _) = alike.partition(|(_, text)| plain(text) == written);
@@ -64,7 +67,7 @@ impl Board {
     }
 
     /// Why a move between two cells may not be made, if its `when` or its `set` is why.
-    fn unmet_guard(
+    pub fn unmet_guard(
         &self,
         before: &State,
         ends: (CellId, CellId),
@@ -115,6 +118,8 @@ impl Board {
 
     pub fn legs(&self, before: &State, written: &str) -> Result<Vec<String>, Words> {
         if let Some((_, text)) = self.group_moves(written).pop() {
+            return Ok(vec![text]);
+        } else if let Some(text) = self.region_leg(before, written) {
             return Ok(vec![text]);
         }
         if self
@@ -185,6 +190,8 @@ impl Board {
                 guard.rule == action.rule
             });
             return guard.unwrap_or_else(|| words!("it changes nothing", "它没有改变局面"));
+        } else if let Some(why) = self.why_no_fill(before, leg) {
+            return why;
         }
         let (route, leaves) = self.read_route(leg).unwrap_or_default();
         let (from, to) = match (&route[..], leaves) {
@@ -295,14 +302,16 @@ impl Board {
         }
     }
 
+    pub fn played_rules(&self) -> impl Iterator<Item = &Rule> {
+        self.rules.iter().filter(|rule| rule.is_played())
+    }
+
     /// The rules by which a player may send the pieces of a class somewhere.
     pub fn own_rules(&self, class: &Class) -> impl Iterator<Item = &Rule> {
         let has_turn =
             self.turns.is_empty() || self.turns.iter().any(|group| group.contains(class.first));
-        self.rules.iter().filter(move |rule| {
+        self.played_rules().filter(move |rule| {
             has_turn
-                && !rule.is_consequence
-                && !rule.is_dropped
                 && rule.has_directions()
                 && rule.pieces.contains(class.first)
                 && !rule.directions_for(class).is_empty()

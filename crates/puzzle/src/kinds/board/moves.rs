@@ -46,6 +46,8 @@ pub(super) enum Detail {
     Exit,
     /// Of a cycle.
     Power(i64),
+    /// What a flood paints with.
+    Paint(Value),
 }
 
 impl Action {
@@ -268,7 +270,7 @@ impl<'a> Grounder<'a> {
 
     fn add_case(&mut self, action: Action, mut ground: Move) -> Result<()> {
         let rule = &self.rules[action.rule];
-        let rewrites = !rule.moves_one_piece() && !rule.together;
+        let rewrites = !rule.moves_one_piece() && !rule.together && !rule.acts_on_regions();
         if rewrites {
             let changes = self.changes(&ground);
             let could_pass = rule.set.is_some() && action.turn.is_some();

@@ -20,6 +20,8 @@ impl How {
             Self::Toggle(_) => Words::fixed("tap", "点"),
             Self::Shift => Words::fixed("shift", "移"),
             Self::Cycle(_) => Words::fixed("turn", "转动"),
+            Self::Flood { .. } => Words::fixed("flood", "涂色"),
+            Self::Clear { .. } => Words::fixed("clear", "消除"),
             Self::Pattern(_) => Words::fixed("move", "走"),
         }
     }

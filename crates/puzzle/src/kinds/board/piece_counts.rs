@@ -88,6 +88,14 @@ pub(super) fn trends(classes: &PieceClasses, rules: &[Rule], exits: &[Exit]) -> 
                     }
                 }
             }
+            How::Flood { .. } => {
+                note(&occupied, -1);
+                note(&rule.pieces, 1);
+            }
+            How::Clear { .. } => {
+                note(&rule.pieces, -1);
+                note(&vacant, 1);
+            }
             How::Toggle(toggle) => {
                 let cycle = toggle.cycle.iter().copied().collect();
                 note(&cycle, 1);
@@ -197,6 +205,10 @@ impl Board {
     /// Whether its rules are there to take pieces away, so that to empty it is a fair goal.
     pub fn removes_pieces(&self) -> bool {
         !self.exits.is_empty()
+            || self
+                .rules
+                .iter()
+                .any(|rule| matches!(rule.how, How::Clear { .. }))
     }
 
     /// A sentence on a piece that can never go, where the only goal is an empty board.

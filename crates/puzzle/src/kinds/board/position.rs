@@ -8,7 +8,7 @@ use super::classify::{block_shape, blocks_in};
 use super::geometry::{CellId, Geometry};
 use super::picture::{EMPTY, Mark, OFF, Picture};
 use super::piece_classes::{PieceClasses, PieceId, VACANT};
-use super::rules::Rule;
+use super::rules::{How, Rule};
 use crate::context::Context;
 use crate::formats::import::as_position;
 use crate::kinds::names::split_at_sign;
@@ -288,11 +288,18 @@ impl Board {
         let is_level =
             !terrain.is_empty() || self.model.is_some() || self.rules.iter().any(has_player);
         let turns = Vec::from_iter(self.cycle_moves().map(|(cycle, power)| cycle.text(power)));
-        let surface = if turns.is_empty() {
-            Surface::Pieces
-        } else {
+        let has = |test: fn(&How) -> bool| self.rules.iter().any(|rule| test(&rule.how));
+        let surface = if has(|how| matches!(how, How::Flood { .. })) {
+            Surface::Regions
+        } else if has(|how| matches!(how, How::Clear { .. } | How::Cycle(_))) {
             Surface::Tiles
+        } else {
+            Surface::Pieces
         };
+        let paints = self.paints(false);
+        let paints = paints
+            .iter()
+            .map(|value| self.classes.class_of_value(value).members[0]);
         let is_plain = !self.layout.blocks && self.exits.is_empty() && surface == Surface::Pieces;
         let has_walls = is_level && self.layout.grid == Grid::Square && is_plain;
         let targets = match &self.shown_goals[..] {
@@ -321,6 +328,7 @@ impl Board {
                 .map(|exit| exit.drawn(&self.classes))
                 .collect(),
             surface,
+            paints: paints.collect(),
             turns,
             palette: context.palette.clone(),
             ..Layout::clone(&self.layout)

@@ -113,13 +113,14 @@ impl<'a> Grammar<'a> {
             &|it| grammar.by_gait(it),
             &|it| grammar.by_letters(it),
             &|it| grammar.by_line(it),
-            &|it| grammar.by_turn(it),
-            &|it| grammar.by_glued_turns(it),
+            &|it| grammar.by_name(it),
+            &|it| grammar.by_glued_names(it),
+            &|it| grammar.by_paint(it),
         ])
     }
 
     /// "b4", "row 4, column 2", or the same two numbers in brackets.
-    fn square(&self, cursor: &mut Cursor) -> Option<Square> {
+    pub fn square(&self, cursor: &mut Cursor) -> Option<Square> {
         let named = cursor.find(|cursor| {
             let letters = cursor
                 .token_here(Sort::Word)
@@ -213,10 +214,9 @@ impl<'a> Grammar<'a> {
         _ = cursor.has(Term::PieceNoun);
         _ = cursor.has(Term::From) || cursor.has(Term::At);
         let mut route = vec![square(cursor)?];
-        let is_tap = board
-            .rules
-            .iter()
-            .any(|rule| matches!(rule.how, How::Toggle(_)));
+        let is_tap = board.rules.iter().any(|rule| {
+            !rule.is_consequence && matches!(rule.how, How::Toggle(_) | How::Clear { .. })
+        });
         let mut over = cursor.attempt(|it| it.has(Term::Over).then(|| square(it))?);
         let mut manner = None;
         let mut onward = |cursor: &mut Cursor| {

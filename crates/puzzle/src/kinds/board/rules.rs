@@ -3,11 +3,11 @@
 use super::cycles::Cycle;
 use super::direction::Directions;
 use super::floor::Floor;
-use super::geometry::Geometry;
+use super::geometry::{CellId, Geometry};
 use super::grid_keys::follow_move;
 use super::pattern::{Pattern, Token};
 use super::pattern_syntax::Lexicon;
-use super::piece_classes::{Class, PieceClasses};
+use super::piece_classes::{Class, PieceClasses, VACANT};
 use crate::context::Context;
 use crate::context::is_free;
 use crate::kinds::variables::{Assignments, Variables};
@@ -23,7 +23,7 @@ use unicode_segmentation::UnicodeSegmentation;
 /// One way of moving. A table with several `how`s gives several.
 pub(super) struct Rule {
     pub how: How,
-    /// The first values of the pieces that move so.
+    /// The first values of the pieces that move so, or of those that a flood paints with.
     pub pieces: ValueSet,
     /// Whether the file lists them.
     pub names_pieces: bool,
@@ -58,6 +58,8 @@ pub(super) enum How {
     Toggle(Toggle),
     Shift,
     Cycle(Cycle),
+    Flood { at: Option<CellId> },
+    Clear { least: usize, straight: bool },
 }
 
 pub(super) struct Toggle {
@@ -109,7 +111,16 @@ impl Rule {
     }
 
     pub fn has_directions(&self) -> bool {
-        !matches!(self.how, How::Cycle(_))
+        !matches!(self.how, How::Cycle(_)) && !self.acts_on_regions()
+    }
+
+    pub fn acts_on_regions(&self) -> bool {
+        matches!(self.how, How::Flood { .. } | How::Clear { .. })
+    }
+
+    /// Whether it is a move that this case has.
+    pub fn is_played(&self) -> bool {
+        !self.is_consequence && !self.is_dropped
     }
 
     /// Whether it may take a piece out through an exit.
@@ -149,6 +160,8 @@ pub(super) struct RuleReader<'a> {
     pub geometry: &'a Geometry,
     pub layout: &'a Layout,
     pub variables: &'a Variables,
+    /// What each cell holds at the file's start.
+    pub start: &'a [Value],
     pub classes: &'a PieceClasses,
     pub floor: &'a Floor,
     pub lexicon: &'a Lexicon,
@@ -233,10 +246,21 @@ impl RuleReader<'_> {
     fn rule(&self, how: How, table: &Table, is_consequence: bool) -> Result<Rule> {
         self.context
             .spend(30 + self.classes.names.len(), table.span)?;
-        let pieces = self.movers(table)?;
+        let pieces = match (&how, table.get("pieces")) {
+            (How::Flood { .. }, None) => self
+                .start
+                .iter()
+                .copied()
+                .filter(|&value| value != VACANT)
+                .collect(),
+            _ => self.movers(table)?,
+        };
         let cost = |item| self.context.integer_within(item, 1..=MAX_STEP_COST as i64);
         let cost = table.get("cost").map_or(Ok(1), cost)?;
-        let is_plain = self.layout.grid == Grid::Square && !matches!(how, How::Leap(..));
+        let directions = match how {
+            How::Leap(..) => Directions::of(self.layout.grid),
+            _ => Directions::usual(self.layout.grid),
+        };
         let is_walk =
             self.context.metric == Some("push") && matches!(how, How::Step) && !is_consequence;
         let name = table.get("name").map(Item::words).transpose()?;
@@ -247,11 +271,7 @@ impl RuleReader<'_> {
             how,
             pieces,
             names_pieces: table.get("pieces").is_some(),
-            directions: if is_plain {
-                Directions::ORTHOGONAL
-            } else {
-                Directions::of(self.layout.grid)
-            },
+            directions,
             along: false,
             cost,
             chain: table.flag("chain")?,
@@ -338,11 +358,12 @@ impl RuleReader<'_> {
         }
         Ok(match word.word(keys::HOWS)? {
             "step" => How::Step,
-            how if is_consequence => {
+            "clear" if !self.layout.blocks => self.clear(table)?,
+            how if is_consequence && how != "clear" => {
                 let cause = words!("a consequence cannot `{how}`", "连锁反应不能用 `{how}`");
                 return Err(word.error(cause).hint(words!(
-                    "use how = \"step\" or a pattern: either is repeated for as long as it matches",
-                    "请用 how = \"step\" 或模式：只要还能匹配，它就会一直重复"
+                    "use how = \"step\", how = \"clear\" or a pattern: each is repeated for as long as it matches",
+                    "请用 how = \"step\"、how = \"clear\" 或模式：只要还能匹配，它就会一直重复"
                 )));
             }
             "slide" => How::Slide,
@@ -353,6 +374,7 @@ impl RuleReader<'_> {
             "jump" => How::Jump(self.jump(table)?),
             "toggle" => How::Toggle(self.toggle(table)?),
             "shift" => How::Shift,
+            "flood" => self.flood(table)?,
             "cycle" => How::Cycle(self.cycle(table)?),
             _ => self.leap(word, table)?,
         })

@@ -10,7 +10,7 @@ use super::piece_classes::PieceClasses;
 use crate::context::Context;
 use crate::language::error::Result;
 use crate::language::expr::{Cells, Scope, Subject, Val, Vocabulary};
-use fewest_model::Expr;
+use fewest_model::{Expr, Survey};
 use fewest_scene::Grid;
 
 pub(super) fn piece_vocabulary(classes: &PieceClasses) -> Vocabulary {
@@ -96,6 +96,10 @@ impl Board {
         scope
     }
 
+    fn survey(&self, survey: Survey) -> Option<Expr> {
+        (!self.layout.blocks).then(|| Expr::regions(&self.grid, self.classes.size(), survey))
+    }
+
     fn cell_at(&self, row: i64, column: i64) -> Option<usize> {
         self.geometry
             .cell_in_row(usize::try_from(row).ok()?, usize::try_from(column).ok()?)
@@ -161,6 +165,19 @@ impl Cells for Board {
                     .map(|&cell| self.holds(cell, &values)),
             ),
             (_, None) => self.cells_holding(&values),
+        }
+    }
+
+    fn regions(&self, name: Option<&str>) -> Option<Expr> {
+        let pieces = self.classes.occupied();
+        let named = name.map(|name| self.classes.values_seen_as(name).intersection(&pieces));
+        self.survey(Survey::Count(named.unwrap_or(pieces)))
+    }
+
+    fn joined(&self, cells: [(i64, i64); 2]) -> Option<Expr> {
+        match cells.map(|(row, column)| self.cell_at(row, column)) {
+            [Some(a), Some(b)] => self.survey(Survey::Joined(a, b)),
+            _ => (!self.layout.blocks).then(|| Expr::constant(0)),
         }
     }
 }

@@ -207,6 +207,9 @@ impl Board {
             return phases;
         };
         here = before.to_vec();
+        if let Some(fill) = &model.moves[id].fill {
+            (fill.cells(before).into_iter()).for_each(|cell| here[cell] = fill.value);
+        }
         for effect in &model.moves[id].effects {
             here[effect.var] = effect
                 .value
@@ -231,7 +234,7 @@ impl Board {
             }
             phases[last].rule = rule.filter(|_| phases[last].rule == rule);
             consequence.apply(&mut next);
-            let touched = consequence.effects.iter().map(|effect| effect.var);
+            let touched = consequence.written(&here).into_iter();
             self.record(&mut phases[last], action, [&here, &next], touched.clone());
             touched.for_each(|cell| here[cell] = next[cell]);
         }
@@ -243,7 +246,9 @@ impl Board {
     pub fn traced_motion(&self, before: &State, step: &Step) -> Motion {
         let phases = self.phases(&before.values, step);
         let action = &self.actions[step.moves[0]];
-        let group = self.group_move(action);
+        let group = self
+            .region_move(&before.values, action)
+            .or_else(|| self.cycle_move(action));
         // The scene knows how to point at these.
         let gestures = match group.is_some() || action.is_exit() {
             true => Vec::new(),
@@ -280,7 +285,7 @@ impl Board {
         }
     }
 
-    fn group_move(&self, action: &Action) -> Option<GroupMove> {
+    fn cycle_move(&self, action: &Action) -> Option<GroupMove> {
         let (cycle, power) = self.turn_of(action)?;
         let is_it = |(other, times): (&Cycle, i64)| std::ptr::eq(other, cycle) && times == power;
         self.cycle_moves().position(is_it).map(GroupMove::Cycle)
@@ -323,9 +328,11 @@ impl Board {
     /// "push right: @ a2 to b2, $ b2 to c2; ice: $ c2 to f2".
     pub fn traced_words(&self, before: &State, step: &Step) -> Words {
         let phases = self.phases(&before.values, step);
-        let own = match self.drag_words(before, step) {
+        let action = &self.actions[step.moves[0]];
+        let told = self.region_words(&before.values, action);
+        let own = match told.or_else(|| self.drag_words(before, step)) {
             Some(told) => self.with_names(step, told),
-            None => self.own_words(&self.actions[step.moves[0]], &phases[0]),
+            None => self.own_words(action, &phases[0]),
         };
         let consequences = phases[1..]
             .iter()
@@ -411,6 +418,12 @@ impl Board {
     }
 
     fn details(&self, phase: &Phase) -> Words {
+        if phase
+            .rule
+            .is_some_and(|rule| self.rules[rule].acts_on_regions())
+        {
+            return self.vanishing_words(phase.changes.iter().map(|&(_, old, _)| old));
+        }
         let moved = phase.routes.iter().map(|route| {
             let (from, to) = (
                 self.geometry.name(route.cells[0]),

@@ -50,6 +50,9 @@ pub(super) fn unused_keys(table: &Table) -> Vec<Error> {
             ("cycle", "toggle"),
             ("cells", "cycle"),
             ("times", "cycle"),
+            ("at", "flood"),
+            ("least", "clear"),
+            ("straight", "clear"),
         ];
         for (key, owner) in owners {
             if let Some(item) = rule
@@ -73,6 +76,14 @@ pub(super) fn unused_keys(table: &Table) -> Vec<Error> {
                 "directions",
                 only("toggle"),
                 words!("a tap has no direction", "点击没有方向"),
+            ),
+            (
+                "directions",
+                only("flood") || only("clear"),
+                words!(
+                    "a region is joined in every direction",
+                    "区域在各个方向上都是相连的"
+                ),
             ),
             (
                 "directions",
@@ -100,7 +111,9 @@ pub(super) fn unused_keys(table: &Table) -> Vec<Error> {
             ),
             (
                 "chain",
-                only("toggle") || only("shift") || only("cycle"),
+                ["toggle", "shift", "cycle", "flood", "clear"]
+                    .into_iter()
+                    .any(only),
                 words!(
                     "only moves of one piece join runs",
                     "只有单个棋子的走法才能连走"

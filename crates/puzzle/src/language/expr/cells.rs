@@ -1,10 +1,11 @@
-//! The functions that look at a board: `at`, `floor` and `count`.
+//! The functions that look at a board: `at`, `count`, `floor`, `regions` and `joined`.
 
 use super::compiler::Here;
 use super::value::{Choice, Selector};
 use super::{Diagnostic, Val};
-use crate::words;
+use crate::{Words, words};
 use fewest_model::Expr;
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 /// A board, as expressions see it.
@@ -20,6 +21,47 @@ pub trait Cells {
     fn floor(&self, row: i64, col: i64) -> &str;
     /// How many cells hold `name`, of all or of those with one floor.
     fn count(&self, name: &str, floor: Option<&str>) -> Expr;
+    /// How many regions there are, in all or of one name; `None` on a board of blocks.
+    fn regions(&self, name: Option<&str>) -> Option<Expr>;
+    /// Whether two cells, each a row and a column, are in one region; `None` on a board of blocks.
+    fn joined(&self, cells: [(i64, i64); 2]) -> Option<Expr>;
+}
+
+/// A built-in function whose name a file may use for something else.
+pub(super) struct BoardFunction {
+    pub name: &'static str,
+    pub arguments: RangeInclusive<usize>,
+    pub example: &'static str,
+    pub apply: Apply,
+}
+
+type Apply = fn(Here, Option<&dyn Cells>, &[Val]) -> Result<Val, Diagnostic>;
+
+pub(super) static BOARD_FUNCTIONS: [BoardFunction; 3] = [
+    BoardFunction {
+        name: "floor",
+        arguments: 1..=2,
+        example: "floor('b4')",
+        apply: |here, cells, arguments| here.floor(cells, arguments),
+    },
+    BoardFunction {
+        name: "regions",
+        arguments: 0..=1,
+        example: "regions('o')",
+        apply: |here, cells, arguments| here.regions(cells, arguments),
+    },
+    BoardFunction {
+        name: "joined",
+        arguments: 2..=2,
+        example: "joined('a1', 'b4')",
+        apply: |here, cells, arguments| here.are_joined(cells, arguments),
+    },
+];
+
+pub(super) fn board_function(name: &str) -> Option<&'static BoardFunction> {
+    BOARD_FUNCTIONS
+        .iter()
+        .find(|function| function.name.eq_ignore_ascii_case(name))
 }
 
 /// The names that it makes sense to compare a value with. Any other is a typing mistake.
@@ -86,16 +128,50 @@ impl Here<'_> {
         })
     }
 
-    pub(super) fn floor(
-        self,
-        cells: Option<&dyn Cells>,
-        arguments: &[Val],
-    ) -> Result<Val, Diagnostic> {
+    fn floor(self, cells: Option<&dyn Cells>, arguments: &[Val]) -> Result<Val, Diagnostic> {
         let cells = self.board("floor", cells)?;
         self.on_cell("floor", cells, arguments, &|row, col| {
             self.allocate(12)?;
             Ok(cells.floors().word(cells.floor(row, col)))
         })
+    }
+
+    fn regions(self, cells: Option<&dyn Cells>, arguments: &[Val]) -> Result<Val, Diagnostic> {
+        let cells = self.board("regions", cells)?;
+        let Some(name) = arguments.first() else {
+            return self.surveyed("regions", cells.regions(None));
+        };
+        self.each_way(name, &|name| {
+            let name = self.known_name(name, &cells.pieces())?;
+            self.surveyed("regions", cells.regions(Some(name)))
+        })
+    }
+
+    fn are_joined(self, cells: Option<&dyn Cells>, arguments: &[Val]) -> Result<Val, Diagnostic> {
+        let cells = self.board("joined", cells)?;
+        let hint = || {
+            words!(
+                "write `joined('a1', 'b4')`, where a1 is top left",
+                "请写成 `joined('a1', 'b4')`（a1 在左上角）"
+            )
+        };
+        self.on_named_cell(cells, &arguments[0], &hint, &|row, col| {
+            self.on_named_cell(cells, &arguments[1], &hint, &|other_row, other_col| {
+                self.surveyed("joined", cells.joined([(row, col), (other_row, other_col)]))
+            })
+        })
+    }
+
+    fn surveyed(self, function: &str, answer: Option<Expr>) -> Result<Val, Diagnostic> {
+        let answer = answer.ok_or_else(|| self.error(
+            words!("`{function}` cannot be mixed with `blocks`", "`{function}` 不能和 `blocks` 一起用"),
+            words!(
+                "a region is made of cells that each hold a piece: leave out `blocks`, or ask `at` and `count`",
+                "区域由各自放着棋子的格子组成：请去掉 `blocks`，或者改用 `at` 和 `count`"
+            ),
+        ))?;
+        self.allocate(8 * answer.size() as usize)?;
+        Ok(answer.into())
     }
 
     /// Looks up the cell that `arguments` give: its name, or a row and a column.
@@ -112,7 +188,23 @@ impl Here<'_> {
                 self.each_integer(&col, &|col| lookup(row, col))
             });
         }
-        self.each_way(&arguments[0], &|name| {
+        let hint = || {
+            words!(
+                "write `{function}('b4')`, where a1 is top left, or `{function}(row, column)`, counting from 0",
+                "请写成 `{function}('b4')`（a1 在左上角），或 `{function}(行, 列)`（从 0 数起）"
+            )
+        };
+        self.on_named_cell(cells, &arguments[0], &hint, lookup)
+    }
+
+    fn on_named_cell(
+        self,
+        cells: &dyn Cells,
+        name: &Val,
+        hint: &dyn Fn() -> Words,
+        lookup: Lookup,
+    ) -> Result<Val, Diagnostic> {
+        self.each_way(name, &|name| {
             let cause = match name {
                 Val::Text(name) => match cells.locate(name) {
                     Some((row, col)) => return lookup(row, col),
@@ -120,10 +212,7 @@ impl Here<'_> {
                 },
                 _ => words!("this is not a cell", "这不是一个格子"),
             };
-            Err(self.error(cause, words!(
-                "write `{function}('b4')`, where a1 is top left, or `{function}(row, column)`, counting from 0",
-                "请写成 `{function}('b4')`（a1 在左上角），或 `{function}(行, 列)`（从 0 数起）"
-            )))
+            Err(self.error(cause, hint()))
         })
     }
 

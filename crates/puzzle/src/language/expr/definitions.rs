@@ -1,13 +1,12 @@
 //! The file's own names in expressions: parameters, `const` and `define`.
 
+use super::cells::{BOARD_FUNCTIONS, board_function};
 use super::syntax::{Form, Function, Span};
 use super::{Diagnostic, Formula, Val};
 use crate::language::file::Text;
 use crate::{Words, words};
 use std::collections::BTreeMap;
 
-/// The one built-in function whose name a file may use for something else.
-pub(super) const FLOOR: &str = "floor";
 /// The longest chain of definitions that use one another.
 const MAX_CHAIN: usize = 32;
 
@@ -138,12 +137,14 @@ impl Definitions {
                     (count..=count, definition.head.as_str())
                 }
                 (None, None) => continue,
-                (None, _) if name.eq_ignore_ascii_case(FLOOR) => (1..=2, "floor('b4')"),
                 (None, _) => {
-                    let span = Span::from(span.start..span.start + name.len());
-                    let cause = words!("there is no function `{name}`", "没有名为 `{name}` 的函数");
-                    return Err(Diagnostic::syntax(span, cause, self.functions_hint())
-                        .within(&formula.text));
+                    let function = board_function(name).ok_or_else(|| {
+                        let span = Span::from(span.start..span.start + name.len());
+                        let cause =
+                            words!("there is no function `{name}`", "没有名为 `{name}` 的函数");
+                        Diagnostic::syntax(span, cause, self.functions_hint()).within(&formula.text)
+                    })?;
+                    (function.arguments.clone(), function.example)
                 }
             };
             let given = arguments.unwrap_or(0);
@@ -166,7 +167,10 @@ impl Definitions {
 
     fn functions_hint(&self) -> Words {
         let own = self.expressions.keys().map(String::as_str);
-        let built_in = Function::ALL.map(Function::name).into_iter().chain([FLOOR]);
+        let built_in = Function::ALL
+            .map(Function::name)
+            .into_iter()
+            .chain(BOARD_FUNCTIONS.iter().map(|it| it.name));
         let all = Vec::from_iter(built_in.chain(own)).join(" ");
         words!("the functions are: {all}", "可用的函数有：{all}")
     }

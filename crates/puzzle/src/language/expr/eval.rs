@@ -3,6 +3,7 @@
 //! Wherever the position decides whether a part is evaluated at all, a fault in that part is put
 //! off until a position reaches it.
 
+use super::cells::board_function;
 use super::compiler::Here;
 use super::diagnostic::Timing;
 use super::junction::Junction;
@@ -123,7 +124,8 @@ impl<'a> Evaluator<'a> {
     fn apply(&mut self, here: Here, name: &str, arguments: &'a [Node]) -> Result<Val, Diagnostic> {
         let (compiler, arguments) = (self.here.compiler, self.values(arguments)?);
         let Some(definition) = compiler.own.expressions.get(name) else {
-            return here.floor(self.scope.cells, &arguments);
+            let function = board_function(name).expect("calls are checked when they are parsed");
+            return (function.apply)(here, self.scope.cells, &arguments);
         };
         if self.depth > MAX_DEPTH {
             return Err(here.too_large());

@@ -35,7 +35,7 @@ pub enum Form {
     /// Start, stop and step.
     Slice(Box<Node>, Box<[Option<Node>; 3]>),
     Call(Function, Vec<Node>),
-    /// A call of `floor` or of one of the file's definitions, which may hide it.
+    /// A call of one of the file's definitions, or of a board's function that no definition hides.
     Apply(String, Vec<Node>),
 }
 

@@ -8,7 +8,7 @@ pub(crate) const METRICS: &[&str] = &["move", "line", "piece", "push"];
 pub(crate) const GRIDS: &[&str] = &["square", "ring", "hex", "graph"];
 pub(crate) const NOTATIONS: &[&str] = &["rush", "lurd"];
 pub(crate) const HOWS: &[&str] = &[
-    "step", "jump", "slide", "glide", "leap", "toggle", "shift", "cycle",
+    "step", "jump", "slide", "glide", "leap", "toggle", "shift", "cycle", "flood", "clear",
 ];
 pub(crate) const SIDES: &[&str] = &["up", "down", "left", "right", "all"];
 pub(crate) const DIRECTIONS: &[&str] = &[
@@ -25,6 +25,7 @@ pub(crate) const DIRECTIONS: &[&str] = &[
     "all",
     "along",
 ];
+const CONSEQUENCE_HOW: Shape = Word(&["step", "clear"]);
 const CONSEQUENCE_DIRECTION: Shape = Either(&[Word(DIRECTIONS), Word(&["same"])]);
 
 const PICTURE: Shape = Either(&[Text, Keys(COMPUTED_PICTURE)]);
@@ -53,7 +54,7 @@ pub(crate) const BOARD: &[Key] = &[
     key("absent_pieces", NAMES, "Pieces that the rules may name, though no level of the file has them."),
     key("absent_floors", NAMES, "Floors that the rules may name, though no level of the file has them."),
     key("portals", TEXTS, "Pairs of cells: a piece put on one goes to the other, if that is empty."),
-    key("then", List(&Either(&[Word(&["step"]), Keys(CONSEQUENCE)])), "What happens by itself after each move."),
+    key("then", List(&Either(&[CONSEQUENCE_HOW, Keys(CONSEQUENCE)])), "What happens by itself after each move."),
 ];
 
 #[rustfmt::skip]
@@ -74,7 +75,7 @@ const EXIT: &[Key] = &[
 pub(crate) const BOARD_MOVE: &[Key] = &[
     key("how", Either(&[Word(HOWS), List(&Word(HOWS))]), "The way or ways of moving."),
     key("pattern", Text, "Cells and what they become: \"@ $ . -> . @ $\"."),
-    key("pieces", Either(&[List(&NUMBER), Text]), "The pieces that move this way; all by default."),
+    key("pieces", Either(&[List(&NUMBER), Text]), "The pieces that move this way, or the names that a flood paints with; all by default."),
     key("directions", Either(&[List(&Word(DIRECTIONS)), Word(DIRECTIONS)]), "The directions of the move."),
     key("cost", NUMBER, "What the move costs; 1 by default."),
     key("free", Flag, "Whether the move costs nothing."),
@@ -93,13 +94,17 @@ pub(crate) const BOARD_MOVE: &[Key] = &[
     key("cycle", List(&NUMBER), "The names that a toggle runs through, in order."),
     key("cells", TEXTS, "The rings of a cycle: what each cell holds goes on to the next."),
     key("times", NUMBER_OR_NUMBERS, "The powers of a cycle that are moves: [1, 2, -1] gives R, R2 and R'."),
+    key("at", Text, "The cell whose region a flood paints; any region by default."),
+    key("least", NUMBER, "The fewest cells that a clear empties together; 2 by default."),
     key("set", Named(&[], &NUMBER_OR_NUMBERS), "New values for the variables of `state`, all assigned at once."),
 ];
 
 #[rustfmt::skip]
 pub(crate) const CONSEQUENCE: &[Key] = &[
     key("name", PROSE, "What answers and `without` call the mechanic."),
-    key("how", Either(&[Word(&["step"]), List(&Word(&["step"]))]), "A piece goes to an empty neighbour."),
+    key("how", Either(&[CONSEQUENCE_HOW, List(&CONSEQUENCE_HOW)]), "A piece goes to an empty neighbour, or all large regions vanish."),
+    key("least", NUMBER, "The fewest cells that a clear empties together; 2 by default."),
+    key("straight", Flag, "Whether a clear empties unbroken rows and columns of one name, in place of regions."),
     key("pattern", Text, "Cells and what they become: \"{a}:~ . -> . {a}\"."),
     key("pieces", Either(&[List(&NUMBER), Text]), "The pieces that it applies to; all by default."),
     key("directions", Either(&[List(&CONSEQUENCE_DIRECTION), CONSEQUENCE_DIRECTION]), "Its directions; `same` is that of the player's move."),
