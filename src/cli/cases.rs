@@ -3,6 +3,7 @@
 use super::Failure;
 use super::console::{Console, Style};
 use super::import::ImportArgs;
+use super::input;
 use super::starts::Starts;
 use super::usage::say;
 use crate::{Case, Error, Label, Limit, Puzzle, Solver, Source, answers::phrases, words};
@@ -108,19 +109,22 @@ impl PuzzleArgs {
         console.subject.puzzle = self.puzzle.to_string_lossy().into_owned();
         console.subject.variant = self.choice.variant.clone();
         super::watchdog::set_subject(&console.subject);
-        let source = self.import.read(&self.puzzle)?;
+        let (bytes, mut variant) = (input::puzzle(&self.puzzle)?, self.choice.variant.clone());
+        let source = self.import.convert(&self.puzzle, &bytes, &mut variant)?;
         // A collection in another format is a level pack whose every level is meant.
         let is_collection =
-            source.file().is_imported() && !source.is_complete() && self.choice.variant.is_none();
+            source.file().is_imported() && !source.is_complete() && variant.is_none();
         let swept = self.choice.all_variants || self.choice.set.iter().any(|set| set.is_range);
         let layout = match (swept, is_collection) {
             (true, _) => Layout::Sweep,
-            (false, true) => Layout::Many,
-            (false, false) => Layout::One,
+            (false, true) if source.variants().nth(1).is_some() => Layout::Many,
+            (false, _) => Layout::One,
         };
-        let cases = self
-            .choice
-            .cases(&source, self.choice.all_variants || is_collection)?;
+        let variants = match self.choice.all_variants || is_collection {
+            true => source.every_variant().collect(),
+            false => vec![variant],
+        };
+        let cases = self.choice.cases(variants)?;
         let job = |case| Job {
             source: source.clone(),
             case,
@@ -190,11 +194,7 @@ impl Choice {
         Ok(cases)
     }
 
-    fn cases(&self, source: &Source, all_variants: bool) -> Result<Vec<Case>, Error> {
-        let variants = match all_variants {
-            true => source.every_variant().collect(),
-            false => vec![self.variant.clone()],
-        };
+    fn cases(&self, variants: Vec<Option<String>>) -> Result<Vec<Case>, Error> {
         if variants.len() > MOST_CASES {
             let count = variants.len();
             let cause = words!(

@@ -5,7 +5,7 @@ use super::input;
 use super::usage::say;
 use crate::{Blank, Error, FileFormat, Import, Source, words};
 use clap::builder::TypedValueParser;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 /// So many bytes take less time to parse than it takes to ask how much memory is free.
 const SMALL_FILE: usize = 16 << 10;
@@ -42,21 +42,51 @@ pub struct ImportArgs {
         "塞车时间里要开出去的车；默认是出口那一行的 X、A 或 R",
     )))]
     car: Option<char>,
+    #[arg(long = "levels", value_name = "FILE", num_args = 1..)]
+    #[arg(help = say(words!(
+        "Run the rules on the levels in these files: pictures between blank lines, or CSV from Tiled or LDtk",
+        "用这些文件里的关卡运行同一套规则：用空行隔开的图案，或 Tiled、LDtk 导出的 CSV",
+    )))]
+    level_files: Vec<PathBuf>,
 }
 
 impl ImportArgs {
     /// Reads a PUZZLE argument.
     pub fn read(&self, path: &Path) -> Result<Source, Error> {
-        self.convert(path, &input::puzzle(path)?)
+        self.convert(path, &input::puzzle(path)?, &mut None)
     }
 
-    pub fn convert(&self, path: &Path, bytes: &[u8]) -> Result<Source, Error> {
+    /// With `--levels`, `variant` may choose the rules too, and is left with only the level.
+    pub fn convert(
+        &self,
+        path: &Path,
+        bytes: &[u8],
+        variant: &mut Option<String>,
+    ) -> Result<Source, Error> {
         let mut import = Import::default();
         (import.format, import.size) = (self.format, self.size);
         (import.blank, import.car) = (self.blank, self.car);
         import.memory = (bytes.len() > SMALL_FILE).then(super::watchdog::room);
         let name = path.to_string_lossy();
-        Source::import_with(&name, bytes, &import, self.goal.as_deref())
+        let source = Source::import_with(&name, bytes, &import, self.goal.as_deref())?;
+        if self.level_files.is_empty() {
+            return Ok(source);
+        }
+        let read = |file: &PathBuf| {
+            input::not_both_stdin(path, file)?;
+            Ok((file.to_string_lossy().into_owned(), input::file(file)?))
+        };
+        let files: Result<Vec<_>, Error> = self.level_files.iter().map(read).collect();
+        let asked = variant.take();
+        let (rules, level) = asked
+            .as_deref()
+            .map_or((None, None), |it| source.rules_and_level(it));
+        *variant = level.map(str::to_owned);
+        source.with_level_texts(files?, rules)
+    }
+
+    pub fn has_levels(&self) -> bool {
+        !self.level_files.is_empty()
     }
 }
 

@@ -20,7 +20,16 @@ pub fn puzzle(path: &Path) -> Result<Vec<u8>, Error> {
     if !is_stdin(path) {
         return source::find(path);
     }
-    source::read_puzzle(stdin()).map_err(|cause| source::unreadable(path, &cause))
+    file(path)
+}
+
+/// The bytes of a file or of standard input, as far as a puzzle file may go.
+pub fn file(path: &Path) -> Result<Vec<u8>, Error> {
+    let bytes = match is_stdin(path) {
+        true => source::read_puzzle(stdin()),
+        false => File::open(path).and_then(source::read_puzzle),
+    };
+    bytes.map_err(|cause| source::unreadable(path, &cause))
 }
 
 /// The text of a file, in any encoding that a puzzle file may have.

@@ -142,6 +142,18 @@ static FAMILIES: &[Family] = families! {
         "lights": "Lights Out on a board, in two or three colours" "棋盘上的点灯（两色或三色）",
         "loopover": "Rows and columns that wrap round" "循环移动的行和列",
         "twiddle": "Turn squares of four tiles" "四格旋转",
+        "paint-maze": "Roll a ball over every cell" "滚动小球，涂满迷宫",
+        "switch": "Switches that open and shut bridges" "踩机关，开关桥",
+        "theseus-maze": "Theseus and the Minotaur, drawn as a maze" "画成迷宫的忒修斯与牛头怪",
+        "rings": "Two rings that share places" "共用位置的两个环",
+        "pocket-cube": "A cube of 2 by 2 by 2" "二阶魔方",
+    }
+    "Flooding and clearing" "填色与消除" {
+        "flood": "Paint regions until one is left" "涂色块，直到只剩一块",
+        "jewels": "Jewels that fall, and vanish when they touch" "下落后相碰就消失的宝石",
+        "match-three": "Swap boxes to make rows of three" "交换箱子，三个一线",
+        "gates": "Drag blocks out through their gates" "把方块从各自的门拖出去",
+        "car-park": "Drive every car off the lot" "把所有的车开出停车场",
     }
     "Peg solitaire" "孔明棋" {
         "solitaire": "The English board of 33 holes" "33 孔的英式棋盘",
@@ -152,6 +164,8 @@ static FAMILIES: &[Family] = families! {
         "hanoi": "The Tower of Hanoi, on three or four pegs" "汉诺塔（三柱或四柱）",
         "ball-sort": "Sort balls into tubes" "彩球排序",
         "water-sort": "Sort coloured water into tubes" "倒水排序",
+        "table": "Rebuild towers of blocks" "在桌上重摆积木",
+        "container-bay": "Dig containers out in order" "按顺序翻出集装箱",
     }
     "Pouring" "倒水" {
         "decanting": "Halve eight litres with jugs of five and three" "用五升和三升的壶平分八升",

@@ -137,6 +137,65 @@ impl Source {
         Ok(Self::new(name, file))
     }
 
+    /// This file's rules on the levels in other files, as a pack whose variants are `1`, `2` and so on.
+    /// A text file holds pictures with blank lines between them and `;` before a title, and a `.csv`
+    /// file is one picture, as Tiled and LDtk export it. `rules` is the variant of this file to take
+    /// the rules from, if any.
+    ///
+    /// # Errors
+    /// If a file cannot be read, or as for [`Self::with_level_texts`].
+    pub fn with_levels(
+        &self,
+        paths: impl IntoIterator<Item = impl AsRef<Path>>,
+        rules: Option<&str>,
+    ) -> Result<Self, Error> {
+        let read = |path: &Path| {
+            let bytes = File::open(path).and_then(read_puzzle);
+            Ok((
+                path.to_string_lossy().into_owned(),
+                bytes.map_err(|cause| unreadable(path, &cause))?,
+            ))
+        };
+        let files: Result<Vec<_>, Error> =
+            paths.into_iter().map(|path| read(path.as_ref())).collect();
+        self.with_level_texts(files?, rules)
+    }
+
+    /// As [`Self::with_levels`], from the name and the content of each file.
+    ///
+    /// ```
+    /// use fewest::{Case, Source};
+    ///
+    /// let rules = Source::from_text("rules", "game = 'ice-maze'")?;
+    /// let pack = rules.with_level_texts([("levels.txt", "@.E\n\n; Round\n@..\n..E")], None)?;
+    /// let second = pack.puzzle(&Case::default().variant("2"))?;
+    /// assert_eq!(fewest::Solver::default().solve(&second)?.found().unwrap().length, 2);
+    /// # Ok::<(), fewest::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// Unless this is a board or a ready-made game, and every file holds a level. A malformed level
+    /// is an error of its own variant.
+    pub fn with_level_texts(
+        &self,
+        files: impl IntoIterator<Item = (impl Into<String>, impl Into<Vec<u8>>)>,
+        rules: Option<&str>,
+    ) -> Result<Self, Error> {
+        let files = Vec::from_iter(files.into_iter().map(|(name, it)| (name.into(), it.into())));
+        Ok(Self::new(&self.name, self.file.with_levels(rules, &files)?))
+    }
+
+    /// What a variant's name chooses where the levels come from other files: a variant of this file
+    /// for the rules, a level by its number or title, or both, as in `anywhere/2`.
+    pub fn rules_and_level<'a>(&self, variant: &'a str) -> (Option<&'a str>, Option<&'a str>) {
+        let is_own = |name: &str| self.variants().any(|own| own == name);
+        match variant.split_once('/') {
+            _ if is_own(variant) && variant.parse::<usize>().is_err() => (Some(variant), None),
+            Some((rules, level)) if is_own(rules) => (Some(rules), Some(level)),
+            _ => (None, Some(variant)),
+        }
+    }
+
     pub(crate) fn new(name: &str, file: PuzzleFile) -> Self {
         let name = name.into();
         Self { name, file }

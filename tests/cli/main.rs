@@ -14,6 +14,7 @@ mod grid_games;
 mod imports;
 #[cfg(unix)]
 mod large;
+mod levels;
 mod limits;
 #[cfg(unix)]
 mod output;

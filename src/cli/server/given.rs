@@ -10,25 +10,32 @@ use std::path::{Path, PathBuf};
 pub struct Given {
     path: PathBuf,
     /// Its name and its text, when the server began.
-    first: (String, String),
+    first: (String, String, Option<String>),
     import: ImportArgs,
     case: Case,
 }
 
-fn read(path: &Path, import: &ImportArgs) -> Result<(String, String), Error> {
-    let bytes = input::puzzle(path)?;
-    editable(
-        &path.to_string_lossy(),
-        &bytes,
-        import.convert(path, &bytes),
-    )
+/// Its name and its text, and the variant of that text which `case` means.
+fn read(
+    path: &Path,
+    import: &ImportArgs,
+    case: &Case,
+) -> Result<(String, String, Option<String>), Error> {
+    let (bytes, mut variant) = (input::puzzle(path)?, case.variant.clone());
+    let source = import.convert(path, &bytes, &mut variant);
+    // The editor holds one file, so it cannot show a slip in a file of levels.
+    if import.has_levels() {
+        source.as_ref().map_err(Error::clone)?.file().export(None)?;
+    }
+    let (name, text) = editable(&path.to_string_lossy(), &bytes, source)?;
+    Ok((name, text, variant))
 }
 
 impl Given {
     pub fn read(path: &Path, import: ImportArgs, case: Case) -> Result<Self, Error> {
         Ok(Self {
             path: path.to_owned(),
-            first: read(path, &import)?,
+            first: read(path, &import, &case)?,
             import,
             case,
         })
@@ -38,15 +45,19 @@ impl Given {
     pub(super) fn describe(&self) -> Value {
         let on_disk = self.path.is_file() && !input::is_stdin(&self.path);
         let fresh = on_disk
-            .then(|| read(&self.path, &self.import).ok())
+            .then(|| read(&self.path, &self.import, &self.case).ok())
             .flatten();
-        let (name, text) = fresh.as_ref().unwrap_or(&self.first);
+        let (name, text, variant) = fresh.as_ref().unwrap_or(&self.first);
+        let case = Case {
+            variant: variant.clone(),
+            ..self.case.clone()
+        };
         let place = std::path::absolute(&self.path).unwrap_or_else(|_| self.path.clone());
         json!({
             "key": format!("file:{}", place.display()),
             "name": name,
             "text": text,
-            "case": (self.case != Case::default()).then(|| Choice::of(self.case.clone())),
+            "case": (case != Case::default()).then(|| Choice::of(case)),
         })
     }
 }

@@ -1,9 +1,9 @@
 //! The JSON Schema of puzzle files, made from the same table of keys that the reader checks against.
 
-use crate::GAMES;
 use crate::kinds::FORMATS;
 use crate::language::file::keys;
 use crate::language::file::shape::{Key, Shape};
+use crate::{GAMES, Game};
 use serde_json::{Map, Value, json};
 
 /// A JSON Schema (draft 7) with which editors complete and check puzzle files.
@@ -22,12 +22,13 @@ pub fn schema() -> Value {
         );
         definitions.insert(format.name.into(), closed(layer.clone()));
         let games = GAMES.iter().filter(|game| game.kind == format.name);
+        let game_keys = Vec::from_iter(games.clone().flat_map(Game::keys).copied());
         let games = Vec::from_iter(games.flat_map(|game| game.names()));
         let is_named = |key: &str, names: Value| json!({ "properties": { key: { "enum": names } }, "required": [key] });
         let is_kind = is_named("kind", json!([format.name]));
         check = json!({ "if": is_kind, "then": closed(whole.clone()), "else": check });
         if !games.is_empty() {
-            let level = as_level(layer);
+            let level = as_level(layer, &game_keys);
             let level = closed(with_variants(level.clone(), closed(level)));
             check = json!({ "if": is_named("game", json!(games)), "then": level, "else": check });
         }
@@ -64,8 +65,8 @@ fn with_variants(mut layer: Map<String, Value>, variant: Value) -> Map<String, V
     layer
 }
 
-/// A ready-made game also takes its pictures and tubes as lists, or as one number.
-fn as_level(mut layer: Map<String, Value>) -> Map<String, Value> {
+/// A ready-made game also takes its pictures and tubes as lists, or as one number, and some other keys in more forms.
+fn as_level(mut layer: Map<String, Value>, own: &[Key]) -> Map<String, Value> {
     const NAME: Shape = Shape::Either(&[Shape::Text, Shape::Integer]);
     const LEVEL: Shape = Shape::Either(&[
         NAME,
@@ -73,6 +74,9 @@ fn as_level(mut layer: Map<String, Value>) -> Map<String, Value> {
     ]);
     for key in ["start", "goal"] {
         layer[key] = json!({ "anyOf": [layer[key], describe(LEVEL)] });
+    }
+    for (name, schema) in properties(own) {
+        layer[&name] = json!({ "anyOf": [layer[&name], schema] });
     }
     layer
 }

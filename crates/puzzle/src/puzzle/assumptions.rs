@@ -45,6 +45,7 @@ impl Puzzle {
             doubts.extend(assumption.note());
             match assumption {
                 Assumption::Boxes(cells) => doubts.push(boxes_words(cells)),
+                Assumption::Suspicion(slip) => doubts.push(slip.clone()),
                 Assumption::Tiles { puzzle, is_given } => {
                     doubts.extend(is_given.then(|| goal_words(&puzzle.goal.text())));
                     if self.has_usual_start() {

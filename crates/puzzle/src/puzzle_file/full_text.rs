@@ -50,7 +50,7 @@ impl PuzzleFile {
         Ok(text)
     }
 
-    fn expanded_lines(&self, variant: Option<&str>) -> Result<Lines> {
+    pub(super) fn expanded_lines(&self, variant: Option<&str>) -> Result<Lines> {
         let table = games::expand(self.layer(variant)?)?;
         let items = table
             .items

@@ -4,8 +4,10 @@ use crate::context::Param;
 use crate::kinds::FORMATS;
 use crate::kinds::kind::Format;
 use crate::language::error::Result;
+use crate::language::file::shape::Key;
 use crate::language::file::{Data, Item, Table, Text, keys, keyword, normalized, shape};
 use crate::{Error, Game, words};
+use std::collections::BTreeMap;
 
 /// The file without its variants, and each variant, with their keys checked.
 pub(super) fn layers(root: &Table) -> Result<(Table, Vec<(Text, Table)>)> {
@@ -21,20 +23,22 @@ pub(super) fn layers(root: &Table) -> Result<(Table, Vec<(Text, Table)>)> {
             written.push((&variant.key, variant.table()?));
         }
     }
-    let tables = written.iter().map(|&(_, table)| table);
-    let with_kind = [&base]
-        .into_iter()
-        .chain(tables)
-        .find(|t| kind(t).is_some());
+    let tables = || {
+        [&base]
+            .into_iter()
+            .chain(written.iter().map(|&(_, table)| table))
+    };
+    let with_kind = tables().find(|t| kind(t).is_some());
+    let games = game_keys(tables());
     let format = format_of(with_kind.unwrap_or(&base))?;
-    let checked_base = check_keys(&base, format)?;
+    let checked_base = check_keys(&base, format, &games)?;
     let mut variants = Vec::new();
     for (name, table) in written {
         let own = kind(table).map_or(Ok(format), |_| format_of(table))?;
         if own.name != format.name {
-            check_keys(&base, own)?;
+            check_keys(&base, own, &games)?;
         }
-        variants.push((name.clone(), check_keys(table, own)?));
+        variants.push((name.clone(), check_keys(table, own, &games)?));
     }
     Ok((checked_base, variants))
 }
@@ -73,8 +77,17 @@ pub(super) fn format_of(table: &Table) -> Result<&'static Format> {
     Ok(FORMATS[names.iter().take_while(|&&other| other != name).count()])
 }
 
-fn check_keys(table: &Table, format: &Format) -> Result<Table> {
-    let known = [keys::COMMON, format.keys].concat();
+/// The keys of the ready-made games that these tables name.
+fn game_keys<'a>(tables: impl Iterator<Item = &'a Table>) -> Vec<Key> {
+    let items = tables.flat_map(|table| table.items.iter());
+    let named = items.filter(|item| keyword(&item.key, ["game"]).is_some());
+    let games = named.filter_map(|item| Game::named(item).ok());
+    let keys = BTreeMap::from_iter(games.flat_map(Game::keys).map(|key| (key.name, *key)));
+    keys.into_values().collect()
+}
+
+fn check_keys(table: &Table, format: &Format, game_keys: &[Key]) -> Result<Table> {
+    let known = [game_keys, keys::COMMON, format.keys].concat();
     shape::conform(table, &known, |item| {
         let name = &item.key;
         let has_it = |other: &&&Format| other.keys.iter().any(|key| key.name == name.as_str());

@@ -4,6 +4,7 @@ mod claims;
 mod completeness;
 mod full_text;
 mod layers;
+mod level_files;
 mod pack;
 mod unused_keys;
 
@@ -19,6 +20,7 @@ use crate::language::file::{Data, Item, Source, Table, Text, check_size, normali
 use crate::{Error, Puzzle, context::colours, context::own_names, formats::games, words};
 use fewest_model::Meter;
 use layers::{format_of, layers, metric, overlay, params};
+use level_files::LevelFiles;
 use std::collections::HashMap;
 use std::sync::{Arc, OnceLock};
 
@@ -45,6 +47,8 @@ pub struct PuzzleFile {
     variants: Arc<[(Text, Table)]>,
     variant_index: Arc<HashMap<String, usize>>,
     original: Option<Arc<Original>>,
+    /// Where its variants come from, if they are the levels of other files.
+    level_files: Option<Arc<LevelFiles>>,
     pack_names: Arc<PackNames>,
     is_complete: Arc<OnceLock<bool>>,
     /// The car to free, given from outside a file of `game = "rush-hour"`.
@@ -92,6 +96,7 @@ impl PuzzleFile {
                 variant_index: Arc::new(names.zip(0..).collect()),
                 variants: variants.into(),
                 original: original.map(Arc::new),
+                level_files: None,
                 pack_names: Arc::default(),
                 is_complete: Arc::default(),
                 car: import.car,
@@ -112,9 +117,9 @@ impl PuzzleFile {
         read().map_err(|error: Error| error.within(&source))
     }
 
-    /// Whether it was converted from another format.
+    /// Whether it was converted from another format, or has its levels from other files.
     pub fn is_imported(&self) -> bool {
-        self.original.is_some()
+        self.original.is_some() || self.level_files.is_some()
     }
 
     /// [`Self::text`], provided that it holds every puzzle of the original and can be read back;
@@ -128,6 +133,12 @@ impl PuzzleFile {
                 .map_err(|error| error.clone().within(source))?;
             return Ok([original.rules, keys].concat());
         }
+        if variant.is_some() && self.level_files.is_some() {
+            let lines = self
+                .expanded_lines(variant)
+                .map_err(|it| self.located(it))?;
+            return Ok(lines.into_iter().map(|(_, line)| line).collect());
+        }
         self.check_levels()?;
         let text = match self
             .variants
@@ -136,9 +147,7 @@ impl PuzzleFile {
             .chain([&self.base])
             .any(|table| table.get("game").is_some())
         {
-            true => self
-                .without_games()
-                .map_err(|error| error.within(&self.source))?,
+            true => self.without_games().map_err(|error| self.located(error))?,
             false => self.text().to_owned(),
         };
         check_size(text.len())?;
@@ -155,7 +164,10 @@ impl PuzzleFile {
         {
             return Err(error.clone().within(&original.source));
         }
-        Ok(())
+        let files = self.level_files.iter();
+        files
+            .flat_map(|files| (0..self.variants.len()).map(|it| files.check_is_read(it)))
+            .collect()
     }
 
     /// The puzzle of an imported file that a variant stands for, and that file.
@@ -167,13 +179,14 @@ impl PuzzleFile {
     /// The file as decoded, or as converted from another format.
     pub fn text(&self) -> &str {
         let pack = self.original.as_ref().and_then(|it| it.pack());
-        pack.unwrap_or(&self.source.text)
+        pack.or(self.text_with_levels())
+            .unwrap_or(&self.source.text)
     }
 
     /// The file as decoded, before any conversion.
     pub fn original_text(&self) -> &str {
         let original = self.original.as_ref();
-        original.map_or(&self.source.text, |original| &original.source.text)
+        original.map_or_else(|| self.text(), |original| &original.source.text)
     }
 
     /// The text of a top-level key such as `name`, `about`, `source` or `kind`.
@@ -211,6 +224,17 @@ impl PuzzleFile {
         case: &Case,
         meter: &Meter,
     ) -> Result<Puzzle> {
+        if case.variant.is_none() && self.level_files.is_some() && self.variants.len() == 1 {
+            let variant = self.variants().next().map(str::to_owned);
+            return self.compile_to(
+                needs_rules,
+                &Case {
+                    variant,
+                    ..case.clone()
+                },
+                meter,
+            );
+        }
         let level = self.level(case.variant.as_deref());
         let compile = || {
             if let Some((
@@ -226,7 +250,8 @@ impl PuzzleFile {
             if case.variant.is_none() && !self.has_needed_keys() && !is_explorable {
                 return Err(self.needs_a_variant());
             }
-            let (table, mut assumed) = games::read(self.layer(case.variant.as_deref())?)?;
+            let (table, mut assumed) =
+                games::read(self.layer(case.variant.as_deref())?, case.metric.as_deref())?;
             assumed.extend(level.iter().flat_map(|(level, _)| level.assumed.clone()));
             let format = format_of(&table)?;
             let from = match (&case.from, table.get("from")) {
@@ -271,7 +296,7 @@ impl PuzzleFile {
     pub(crate) fn placed(&self, error: Error, case: &Case) -> Error {
         match self.level(case.variant.as_deref()) {
             Some((level, source)) => error.moved_to(level.span).within(source),
-            None => error.within(&self.source),
+            None => self.located(error),
         }
     }
 
@@ -293,6 +318,9 @@ impl PuzzleFile {
 
     /// The keys of one variant. Those of an imported level are parsed only now.
     fn own_keys(&self, index: usize) -> Result<Table> {
+        if let Some(files) = &self.level_files {
+            files.check_is_read(index)?;
+        }
         match &self.original {
             Some(original) => {
                 syntax::parse(original.levels[index].keys.as_deref().unwrap_or_default())

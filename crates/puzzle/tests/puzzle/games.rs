@@ -1,5 +1,9 @@
 //! Ready-made games, with levels as people type them.
 
+mod cube;
+mod level_files;
+mod phone;
+
 use crate::support::{compile, story, survey, try_compile};
 use fewest_puzzle::{Case, GAMES, Lang, Puzzle, PuzzleFile};
 
@@ -29,7 +33,10 @@ fn every_game_solves_its_example_under_every_name_and_as_an_exported_file() {
         assert!(!exported.contains("game ="), "{exported}");
         let exported = compile(&exported);
         assert_eq!(exported.model().moves, own.model().moves);
-        if !matches!(game.name(), "loopover" | "tiles" | "klotski") {
+        let pasted = game.read_level(game.example()).unwrap();
+        assert_eq!(compile(&pasted.file).model(), own.model());
+        assert!(!pasted.start.is_empty());
+        if !matches!(game.name(), "loopover" | "tiles" | "klotski" | "cube") {
             assert!(shortest(&own) > Some(0), "{}", game.name());
             assert_eq!(shortest(&exported), shortest(&own));
         }
@@ -52,7 +59,19 @@ fn levels_have_the_lengths_that_their_players_count() {
         ("数字华容道", "1 2 3/0 4 5", 2),
         ("点灯", "ooo/ooo/ooo", 5),
         ("ricochet", "R..B/..../..../..r.", 2),
-        ("ricochet", "R..B/..../..../*...", 1),
+        // R may not go straight there, and B turns on its way.
+        ("ricochet", "R..B/..../..../*...", 2),
+        ("ricochet", "R..r/..../..../B...", 3),
+        ("ricochet", "R..*/..../..../B...", 2),
+        ("flood-it", "rgbyr/gbryg/ybgrb/rygbg/bgyry", 8),
+        ("kami", "rgr/gbg/rgr", 2),
+        ("parking-jam", "#..#./#AAB./C..B./CDD.#/.EE.F/....F", 6),
+        ("block-jam", "####/bbrr/####", 2),
+        ("block-jam", "#####/r.b.#/#r..b/#####", 2),
+        ("match-boxes", "...../..b../.ab../.ba../aabaa", 3),
+        ("paint-maze", "@.../.##./....", 4),
+        ("ice-maze", "@..#/..../#.E./..#.", 2),
+        ("blocks-world", "c a e | f b d -> a d c | f e b", 7),
         ("孔明棋", "./oo/ooo/oooo/ooooo", 13),
         ("一笔画", "S.../..#./..../....", 14),
         ("一笔画", "S../.../..E", 8),
@@ -150,6 +169,19 @@ fn any_other_key_overrides_the_games_own() {
             1,
         ),
         ("tiles", "1 2/0 3", "goal = '1 2/3 0'", 1),
+        ("ricochet", "R..r/..../..../B...", "turn = false", 1),
+        ("ricochet", "R..r/..../..../B...", "metric = 'piece'", 1),
+        ("ricochet", "R.../..../B...", "goal = '???R/????/????'", 3),
+        ("rush-hour", "..B./..BX/...X/....", "exit = 'up'", 1),
+        ("rush-hour", "B.../B.XX/..../....", "exit = 'left'", 2),
+        (
+            "rush-hour",
+            "C.../C.../BB../....",
+            "exit = 'bottom'\ncar = 'C'",
+            2,
+        ),
+        ("paint-maze", "@../...", "walls = ['b1 c1', 'b1 b2']", 5),
+        ("blocks-world", "a b", "goal = [['b', 'a']]", 2),
         ("sokoban", "@.$..", "floor = '....o'", 3),
         ("sokoban", "######/#@ $.#/######", "metric = 'push'", 1),
         (

@@ -98,9 +98,9 @@ const READ: &[(&str, &str, &str, &str)] = &[
     ("peg-solitaire", "o / o.o / o", "# o #/o . o/# o #", "centred"),
     ("peg-solitaire", "  子\n子空子\n  子", "# o #/o . o/# o #", "a peg"),
     ("peg-solitaire", "oo.oooooo", "o o . o o o o o o", "one row of 9"),
-    ("ricochet", "R../..R*/B..", "R . ./. . ./B . .", ""),
-    ("ricochet", "R*./..B", "R . ./. . B", ""),
-    ("ricochet", "R.X/..r", "R . X/. . .", "robots, which can move: `X`"),
+    ("ricochet", "R../..R*/B..", "R . ./. . ./B . .; along_row=0 along_column=0", ""),
+    ("ricochet", "R*./..B", "R . ./. . B; along_row_B=0 along_column_B=0 along_row_R=0 along_column_R=0", ""),
+    ("ricochet", "R.X/..r", "R . X/. . .; along_row=0 along_column=0", "robots, which can move: `X`"),
     ("loopover", "21|34", "2 1/3 4", "`1 2/3 4`"),
     ("loopover", "[\"CAB\", \"DEF\"]", "C A B/D E F", "`A B C/D E F`"),
 ];

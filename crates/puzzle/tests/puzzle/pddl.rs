@@ -130,6 +130,8 @@ fn the_cheapest_plan_costs_what_the_shortest_solution_does() {
         "pancakes",
         "star-coins",
         "water-sort",
+        "car-park",
+        "switch",
     ] {
         puzzles.push(compile(&built_in(name)));
     }
@@ -137,6 +139,16 @@ fn the_cheapest_plan_costs_what_the_shortest_solution_does() {
         "kind = 'board'\nstart = 'oo.o..'\ngoal = ['.....o', 'o.....']
         moves = [{ how = 'jump', capture = true, chain = true }, { how = 'step', cost = 3 }]",
     ));
+    for level in [
+        "game = 'block-jam'\nstart = '#####/r.b.#/#r..b/#####'",
+        "game = 'ricochet'\nstart = 'R.r/.../B..'",
+        "game = 'paint-maze'\nstart = '@../.#./...'",
+        "kind = 'board'\nstart = 'ab/cd'\ngoal = 'da/cb'\nguide = \"at('a1') != 'd'\"
+        moves = [{ name = 'A', how = 'cycle', cells = ['a1 b1'] }, { name = 'B', how = 'cycle', cells = ['a1 b1 b2 a2'] }]",
+        "kind = 'stacks'\nstart = [[3, 1], [2], []]\ngoal = [[], [3, 2, 1], []]\ncost = 'piece + len(below)'",
+    ] {
+        puzzles.push(compile(level));
+    }
     for pack in packs() {
         let claims = pack.claims().unwrap();
         let is_small = |claim: &&fewest_puzzle::Claim| claim.positions.as_ref().unwrap().len() < 3;
@@ -156,6 +168,36 @@ fn the_cheapest_plan_costs_what_the_shortest_solution_does() {
         }
         let shortest = survey(&puzzle).unwrap().shortest;
         assert_eq!(cheapest_plan(&puzzle), shortest, "{puzzle:?}");
+    }
+}
+
+#[test]
+fn a_key_that_actions_cannot_express_is_refused_by_name() {
+    let board = "kind = 'board'\nstart = 'aab/b..'\n";
+    let stacks = "kind = 'stacks'\nstart = [[2, 1], [3]]\n";
+    for (kind, keys, key) in [
+        (board, "moves = ['flood']\ngoal = 'aaa/a..'", "`flood`"),
+        (board, "moves = ['clear']\ngoal = 'empty'", "`clear`"),
+        (
+            board,
+            "moves = ['step']\nthen = [{ how = 'clear' }]\ngoal = 'empty'",
+            "`then`",
+        ),
+        (
+            board,
+            "moves = ['step']\ngoal_when = 'regions() == 2'",
+            "`regions`",
+        ),
+        (
+            board,
+            "moves = ['step']\ngoal = '?.?/???'\nnever = \"joined('a2', 'b2')\"",
+            "`joined`",
+        ),
+        (stacks, "table = true\ngoal = [[1, 2, 3]]", "`table`"),
+        (stacks, "leave = 'piece == 2'\ngoal = 'empty'", "`leave`"),
+    ] {
+        let error = compile(&format!("{kind}{keys}")).to_pddl().unwrap_err();
+        assert!(error.cause().get(Lang::En).contains(key), "{error}");
     }
 }
 

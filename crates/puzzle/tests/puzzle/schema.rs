@@ -97,6 +97,11 @@ fn it_accepts_a_ready_made_level_written_as_lists() {
     for level in [
         "game = 'tiles'\nstart = [[1, 2, 3], [4, 0, 6], [7, 5, 8]]\ngoal = [[1, 2, 3], [4, 5, 6], [7, 8, 0]]",
         "game = 'tiles'\nstart = 123406758",
+        "game = 'cube'\nsize = 2\nstart = 'R U'",
+        "game = 'ricochet'\nturn = false\nstart = 'R.r'",
+        "game = 'blocks-world'\nstart = 'a b'\ngoal = 'b a'",
+        "game = 'block-jam'\nstart = 'r.'\nexits = { r = 'up a1' }",
+        "game = 'block-jam'\nstart = 'r.'\nexits = [{ side = 'top', colour = 'r' }]",
         "game = 'rush-hour'\ncar = 'B'\nvariants.a.start = ['BB.', '...', '...']",
         "game = 'water-sort'\nstart = ['a b', 'b a', '']",
     ] {

@@ -8,6 +8,8 @@ use crate::{Words, words};
 pub(crate) struct ReadLevel {
     /// The lines of a puzzle file that follow from it, with its `start` in the usual form.
     pub keys: String,
+    /// Lines that stand whatever keys the user gave, because they are made from those.
+    pub restated: String,
     pub assumed: Vec<Assumption>,
 }
 
@@ -26,6 +28,8 @@ pub(crate) enum Assumption {
         empty: usize,
         is_top_first: bool,
     },
+    /// A likely slip, which is said only where there is no solution.
+    Suspicion(Words),
     /// Anything about which a sentence says all.
     Other(Words),
 }
@@ -33,7 +37,12 @@ pub(crate) enum Assumption {
 impl ReadLevel {
     pub fn new(keys: String, assumed: impl IntoIterator<Item = Assumption>) -> Self {
         let assumed = assumed.into_iter().collect();
-        Self { keys, assumed }
+        let restated = String::new();
+        Self {
+            keys,
+            restated,
+            assumed,
+        }
     }
 }
 
@@ -51,7 +60,9 @@ impl Assumption {
                 "The goal assumed is to drive car {car} to the right edge; `--car`, or `car` in a puzzle file, names another.",
                 "假定的目标是把 {car} 车开到右边缘；要换一辆车请用 `--car`，或在谜题文件里写 `car`。"
             ),
-            Self::Tiles { is_given: true, .. } | Self::Boxes(_) => return None,
+            Self::Tiles { is_given: true, .. } | Self::Boxes(_) | Self::Suspicion(_) => {
+                return None;
+            }
             Self::Tiles { puzzle, .. } => goal_words(&puzzle.goal.text()),
             &Self::Tubes {
                 count,

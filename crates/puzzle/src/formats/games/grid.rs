@@ -6,7 +6,7 @@ use crate::language::error::Result;
 use crate::language::file::write::escaped;
 use crate::language::file::{Item, MAX_CELLS, plain_form, toml_string};
 use crate::{Error, words};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use unicode_segmentation::UnicodeSegmentation;
 
 /// Cells as rows and columns, in reading order.
@@ -23,6 +23,10 @@ const LEAST_DOUBTFUL_ROW: usize = 16;
 
 pub(crate) fn is_gap(name: &str) -> bool {
     GAPS.contains(&name) || DOUBTFUL_GAPS.contains(&name)
+}
+
+fn parts_cells(c: char) -> bool {
+    matches!(c, ' ' | ',' | '|' | ';')
 }
 
 /// Rows of names.
@@ -103,9 +107,20 @@ impl Grid {
         Self::parse(&board_text(item, " ")?)
     }
 
-    /// Each row on its own is words, if something parts them, or else characters. `|` and `;` part
-    /// rows in a text of one line, and cells in any other.
+    /// Each row on its own is words, if something parts them, or else characters.
     pub fn parse(text: &str) -> Result<Self> {
+        let most = MAX_CELLS + 1;
+        Self::parse_with(text, |row| match row.contains(parts_cells) {
+            true => (row.split(parts_cells).filter(|word| !word.is_empty()))
+                .take(most)
+                .map(str::to_owned)
+                .collect(),
+            false => row.graphemes(true).take(most).map(str::to_owned).collect(),
+        })
+    }
+
+    /// `cells` takes one row apart. `|` and `;` part rows in a text of one line, and cells in any other.
+    pub fn parse_with(text: &str, cells: impl Fn(&str) -> Vec<String>) -> Result<Self> {
         let plain: String = text.chars().map(plain_form).collect();
         let is_drawn = |row: &&str| !row.trim().is_empty();
         let lines = Vec::from_iter(plain.lines());
@@ -128,20 +143,11 @@ impl Grid {
         if let [line] = rows[..] {
             rows = line.split(['|', ';']).filter(is_drawn).collect();
         }
-        let parts_cells = |c| matches!(c, ' ' | ',' | '|' | ';');
-        let cells = |row: &str| -> Vec<String> {
-            let row = row.trim_matches(parts_cells);
-            let most = MAX_CELLS + 1;
-            match row.contains(parts_cells) {
-                true => (row.split(parts_cells).filter(|word| !word.is_empty()))
-                    .take(most)
-                    .map(str::to_owned)
-                    .collect(),
-                false => row.graphemes(true).take(most).map(str::to_owned).collect(),
-            }
-        };
         let (mut grid, mut count) = (Vec::new(), 0);
-        for row in rows.into_iter().map(cells) {
+        for row in rows
+            .into_iter()
+            .map(|row| cells(row.trim_matches(parts_cells)))
+        {
             count += row.len();
             crate::formats::import::check_cells(count)?;
             grid.push(row);
@@ -287,6 +293,29 @@ impl Grid {
         }
     }
 
+    /// Where cells of one name lie apart, each joined part of them gets a number: `red1`, `red2`.
+    /// So does a whole block whose name `is_taken`.
+    pub fn with_a_name_for_each_block(&self, is_taken: impl Fn(&str) -> bool) -> Self {
+        let (mut named, pieces) = (self.clone(), self.pieces());
+        let mut used = BTreeSet::from_iter(pieces.keys().map(|name| name.to_string()));
+        for (name, cells) in &pieces {
+            let blocks = joined_parts(cells);
+            let mut numbered = (1..).map(|number| match name.ends_with(char::is_numeric) {
+                true => format!("{name}_{number}"),
+                false => format!("{name}{number}"),
+            });
+            for block in blocks.iter().filter(|_| blocks.len() > 1 || is_taken(name)) {
+                let own = numbered
+                    .find(|it| used.insert(it.clone()))
+                    .unwrap_or_default();
+                for &(row, column) in block {
+                    named.rows[row][column].clone_from(&own);
+                }
+            }
+        }
+        named
+    }
+
     /// A goal that wants these names on these cells, and leaves the rest open.
     pub fn wanting<'a>(&self, wanted: impl IntoIterator<Item = (&'a str, (usize, usize))>) -> Self {
         let mut goal = self.map(|name| if name == "#" { "#" } else { "?" }.to_owned());
@@ -322,6 +351,27 @@ impl Grid {
         }
         text + "\"\"\"\n"
     }
+}
+
+/// The sets of these cells that are joined through neighbours.
+fn joined_parts(cells: &Places) -> Vec<Places> {
+    let (mut parts, mut left) = (Vec::new(), BTreeSet::from_iter(cells.iter().copied()));
+    while let Some(first) = left.pop_first() {
+        let (mut part, mut pending) = (Vec::new(), vec![first]);
+        while let Some((row, column)) = pending.pop() {
+            part.push((row, column));
+            let (above, before) = (row.wrapping_sub(1), column.wrapping_sub(1));
+            let near = [
+                (above, column),
+                (row + 1, column),
+                (row, before),
+                (row, column + 1),
+            ];
+            pending.extend(near.into_iter().filter(|cell| left.remove(cell)));
+        }
+        parts.push(part);
+    }
+    parts
 }
 
 /// The rows and columns of the rectangle that these cells fill, if they fill one.

@@ -2,12 +2,14 @@
 
 use super::grid::Grid;
 use crate::language::error::Result;
-use crate::language::file::{Data, Item, Table, plain_form};
+use crate::language::file::{Data, Item, Table, plain_form, toml_string};
 
 /// The file of a ready-made game.
 pub(super) struct Level<'a> {
     pub table: &'a Table,
     pub start: &'a Item,
+    /// The one that the case or the file asks for.
+    pub metric: Option<&'a str>,
 }
 
 impl Level<'_> {
@@ -21,7 +23,9 @@ impl Level<'_> {
 
     /// The user's own `goal`, if it is one picture.
     pub fn drawn_goal(&self) -> Option<&Item> {
-        self.table.get("goal").filter(|goal| goal.text().is_ok())
+        self.table
+            .get("goal")
+            .filter(|goal| goal.text().is_ok() && !goal.is_word("empty"))
     }
 
     /// The line for [`Self::drawn_goal`], with its signs replaced as those of the start are.
@@ -32,6 +36,12 @@ impl Level<'_> {
         let grid = Grid::read(goal).map_err(|error| error.at(goal.span))?;
         Ok(grid.map(sign).line("goal"))
     }
+}
+
+/// The names as a list in a puzzle file.
+pub(super) fn toml_list(names: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    let names = names.into_iter().map(|name| toml_string(name.as_ref()));
+    format!("[{}]", Vec::from_iter(names).join(", "))
 }
 
 pub(super) fn name_of(item: &Item) -> Result<String> {

@@ -1,4 +1,4 @@
-//! Levels in which each cell holds one of a few signs: Lights Out, and one stroke.
+//! Levels in which each cell holds one of two signs, as in Lights Out.
 
 use super::grid::{Grid, is_gap};
 use super::level::Level;
@@ -90,52 +90,4 @@ pub(super) fn lights_out(level: &Level) -> Result<ReadLevel> {
     ];
     let keys = start.line("start") + &level.redrawn_goal(plain)?;
     Ok(ReadLevel::new(keys, assumed.into_iter().flatten()))
-}
-
-pub(super) fn one_stroke(level: &Level) -> Result<ReadLevel> {
-    let sign = |name: &str| {
-        match name {
-            "s" | "@" | "起" => "S",
-            "e" | "终" => "E",
-            "x" | "X" | "墙" | "■" => "#",
-            "o" | "O" => ".",
-            _ if is_gap(name) => ".",
-            _ => name,
-        }
-        .to_owned()
-    };
-    let (typed, shape) = Grid::read(level.start)?.unfolded()?;
-    // With `o` for the cells to pass, `.` is what people draw round them.
-    let is_open = |name: &&str| sign(name) == ".";
-    let open = BTreeSet::from_iter(typed.cells().map(|(name, _)| name).filter(is_open));
-    if let [one, other, ..] = Vec::from_iter(open)[..] {
-        let cause = words!(
-            "`{one}` and `{other}` could both be cells to pass, or one of them a wall",
-            "`{one}` 和 `{other}` 可能都是要经过的格子，也可能其中一种是墙"
-        );
-        return Err(Error::new(cause).hint(stroke_signs()));
-    }
-    let grid = typed.map(sign);
-    let ends = grid.places("E");
-    let has_stranger = grid.pieces().keys().any(|name| !matches!(*name, "S" | "E"));
-    if grid.places("S").len() != 1 || ends.len() > 1 || has_stranger {
-        let cause = words!(
-            "a level has one `S`, where the stroke begins, and otherwise `.` and `#`",
-            "关卡里应当恰好有一个起点 `S`，其余是 `.` 和 `#`"
-        );
-        return Err(Error::new(cause).hint(stroke_signs()));
-    }
-    let end = ends.first().map(|(row, column)| {
-        format!("goal_when = \"count('.') == 0 and at({row}, {column}) == 'S'\"\n")
-    });
-    let start = grid.map(|name| if name == "E" { "." } else { name }.to_owned());
-    let keys = start.line("start") + &end.unwrap_or_default();
-    Ok(ReadLevel::new(keys, shape))
-}
-
-fn stroke_signs() -> Words {
-    words!(
-        "`.` is a cell to pass, `#` a wall, and `E` the end if that is fixed",
-        "`.` 是要经过的格子，`#` 是墙；如果终点固定，请写 `E`"
-    )
 }

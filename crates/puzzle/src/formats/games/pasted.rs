@@ -1,5 +1,6 @@
 //! A level of a ready-made game as plain rows, for a page on which it is painted.
 
+use super::level::split_rows;
 use super::{Assumption, Game, read};
 use crate::Words;
 use crate::language::error::Result;
@@ -32,7 +33,7 @@ impl Game {
     pub fn read_level(&self, text: &str) -> Result<PastedLevel> {
         let start = toml_string(&normalized(text));
         let file = format!("game = \"{}\"\nstart = {start}\n", self.name());
-        let (table, assumed) = read(syntax::parse(&file)?)?;
+        let (table, assumed) = read(syntax::parse(&file)?, None)?;
         let own_rules = syntax::parse(self.rules)?;
         let names = |list: &Item| -> Result<Vec<String>> {
             Ok(list.texts()?.iter().map(|name| name.to_string()).collect())
@@ -41,13 +42,23 @@ impl Game {
             let cells = |row: &str| row.split_whitespace().map(str::to_owned).collect();
             match item.list() {
                 Ok(tubes) => tubes.iter().map(names).collect(),
-                Err(_) => Ok(item.text()?.lines().map(cells).collect()),
+                Err(_) => Ok(split_rows(item.text()?)
+                    .filter(|row| !row.is_empty())
+                    .map(cells)
+                    .collect()),
             }
         };
-        let goals = table.get("goal").filter(|goal| !goal.is_word("sorted"));
-        let goals = goals.map_or(&[][..], Item::one_or_more);
+        let goals = table
+            .get("goal")
+            .filter(|goal| !goal.is_word("sorted") && !goal.is_word("empty"));
+        let goals = match goals {
+            Some(towers) if self.kind == "stacks" => std::slice::from_ref(towers),
+            pictures => pictures.map_or(&[][..], Item::one_or_more),
+        };
         let text_of = |item: Option<&Item>| Some(item?.text().ok()?.to_string());
+        // A robot's rule of the turn follows from the start and the goal.
         let has_own_condition = table.get("goal_when").is_some()
+            && table.get("state").is_none()
             && text_of(table.get("goal_when")) != text_of(own_rules.get("goal_when"));
         Ok(PastedLevel {
             start: rows(table.require("start", "")?)?,
@@ -58,7 +69,10 @@ impl Game {
                 .transpose()?
                 .unwrap_or_default(),
             capacity: table.get("capacity").map(Item::plain_integer).transpose()?,
-            is_plain: goals.len() <= 1 && table.get("grid").is_none() && !has_own_condition,
+            is_plain: goals.len() <= 1
+                && (["grid", "floor", "exits"].iter())
+                    .all(|key| table.get(key).is_none() || own_rules.get(key).is_some())
+                && !has_own_condition,
             notes: assumed.iter().filter_map(Assumption::note).collect(),
             file,
         })

@@ -2,8 +2,9 @@
 
 use super::grid::{Gaps, Grid};
 use super::level::Level;
-use super::{Assumption, ReadLevel};
+use super::{Assumption, ReadLevel, turning};
 use crate::language::error::Result;
+use crate::language::file::Item;
 use crate::{Error, Words, words};
 
 const STARS: [char; 2] = ['*', '★'];
@@ -20,7 +21,12 @@ pub(super) fn read(level: &Level) -> Result<ReadLevel> {
             let wanted = level.drawn_goal().map(Grid::read).transpose()?;
             check_robots(&grid, |name| wanted.iter().any(|goal| goal.has(name)))?;
         }
-        return Ok(ReadLevel::new(grid.line("start") + &goal, assumed));
+        let mut read = ReadLevel::new(grid.line("start") + &goal, assumed);
+        let pictures = level.table.get("goal").map_or(&[][..], Item::one_or_more);
+        let picture = |item| Some(Grid::read(item).ok()?.map(|name| gaps.plain(name)));
+        let goals: Option<Vec<Grid>> = pictures.iter().map(picture).collect();
+        turning::add_rule(&mut read, level, &grid, &goals.unwrap_or_default())?;
+        return Ok(read);
     }
     let start = grid.map(|name| if owner(name).is_some() { "." } else { name }.to_owned());
     check_robots(&start, |_| level.has("moves"))?;
@@ -66,9 +72,11 @@ pub(super) fn read(level: &Level) -> Result<ReadLevel> {
             names = Words::list(unusual)
         )));
     }
-    let goals = Vec::from_iter(goals.iter().map(Grid::text)).join(", ");
-    let keys = format!("{}goal = [{goals}]\n", start.line("start"));
-    Ok(ReadLevel::new(keys, assumed))
+    let pictures = Vec::from_iter(goals.iter().map(Grid::text)).join(", ");
+    let keys = format!("{}goal = [{pictures}]\n", start.line("start"));
+    let mut read = ReadLevel::new(keys, assumed);
+    turning::add_rule(&mut read, level, &start, &goals)?;
+    Ok(read)
 }
 
 /// The robot whose target a sign is: `r` and `R*` are R's, and `*` is that of the empty name, any.

@@ -2,11 +2,12 @@
 
 use super::grid::{Gaps, Grid, Places, gap_or_piece, rectangle};
 use super::level::{Level, board_text, name_of};
+use super::side::Side;
 use super::{Assumption, ReadLevel};
 use crate::formats::import::board_of_record;
 use crate::language::error::Result;
 use crate::language::file::toml_string;
-use crate::{Error, words};
+use crate::{Error, Lang, Words, words};
 
 /// What people call the car to free: the game's cards, "red" in Chinese, Fogleman's database, and
 /// "red" in English.
@@ -16,17 +17,19 @@ pub(super) fn read(level: &Level) -> Result<ReadLevel> {
     let text = board_text(level.start, " ")?;
     let (typed, shape) = Grid::parse(board_of_record(&text).unwrap_or(&text))?.squared()?;
     let car = level.table.get("car");
-    let mut read = match (level.has_own_goal(), car) {
+    let exit = level.table.get("exit");
+    let mut read = match (level.has_own_goal(), car.or(exit)) {
         (false, _) => {
             let name = car.map(name_of).transpose()?;
             let blame = |error: Error| match car.zip(name.as_ref()) {
                 Some((item, name)) if !typed.has(name) => error.at(item.span),
                 _ => error,
             };
-            board(&typed, name.as_deref()).map_err(blame)?
+            let exit = exit.map_or(Ok(Side::Right), Side::read)?;
+            board_with_exit(&typed, name.as_deref(), exit).map_err(blame)?
         }
-        (true, Some(car)) => {
-            return Err(car.no_effect(words!(
+        (true, Some(key)) => {
+            return Err(key.no_effect(words!(
                 "the level has a goal of its own",
                 "这一关已经有自己的目标"
             )));
@@ -73,27 +76,47 @@ impl<'a> Signs<'a> {
     /// The board in the usual signs, if all else on it is cars.
     fn cars_of(&self, typed: &Grid) -> Result<Grid> {
         let grid = typed.map(|name| self.plain(name));
-        let is_car = |cells| matches!(rectangle(cells), Some((1, 2..) | (2.., 1)));
-        if let Some((name, _)) = grid.pieces().iter().find(|(_, cells)| !is_car(cells)) {
-            let cause = words!("`{name}` is not a car", "`{name}` 不是一辆车");
-            return Err(Error::new(cause).hint(words!(
+        check_cars(
+            &grid,
+            words!(
                 "a car is two or more cells in a straight line, with a name of its own; `.` or small `o` is empty, and `#` or small `x` a wall",
                 "一辆车是连成直线的两格或更多格，各用一个名字；`.` 或小写的 `o` 是空格，`#` 或小写的 `x` 是墙"
-            )));
-        }
+            ),
+        )?;
         grid.check_has_gap()?;
         Ok(grid)
     }
 }
 
+pub(super) fn is_car(cells: &Places) -> bool {
+    matches!(rectangle(cells), Some((1, 2..) | (2.., 1)))
+}
+
+/// `hint` says what a car is in this game.
+pub(super) fn check_cars(grid: &Grid, hint: Words) -> Result<()> {
+    match grid.pieces().iter().find(|(_, cells)| !is_car(cells)) {
+        Some((name, _)) => {
+            Err(Error::new(words!("`{name}` is not a car", "`{name}` 不是一辆车")).hint(hint))
+        }
+        None => Ok(()),
+    }
+}
+
 /// The start and the goal of a board whose rows are of one length. `car` is the one to free.
 pub(crate) fn board(typed: &Grid, car: Option<&str>) -> Result<ReadLevel> {
+    board_with_exit(typed, car, Side::Right)
+}
+
+fn board_with_exit(typed: &Grid, car: Option<&str>, exit: Side) -> Result<ReadLevel> {
     let signs = Signs::of(typed, car)?;
     let grid = signs.cars_of(typed)?;
-    if grid.rows.iter().all(|row| row[row.len() - 1] == "#") {
+    let (size, side) = ((grid.rows.len(), grid.width()), exit.words());
+    let is_wall = |(row, column): (usize, usize)| grid.rows[row][column] == "#";
+    if (0..exit.length(size)).all(|line| is_wall(exit.cell(line, 0, size))) {
         let cause = words!(
-            "a wall closes the whole right side, so there is no exit",
-            "右边整个被墙封住，没有出口"
+            "a wall closes the whole {side} side, so there is no exit",
+            "{side}边整个被墙封住，没有出口",
+            side = side.clone()
         );
         return Err(Error::new(cause).hint(words!(
             "leave out the frame round the board, or open it where the exit is",
@@ -101,35 +124,64 @@ pub(crate) fn board(typed: &Grid, car: Option<&str>) -> Result<ReadLevel> {
         )));
     }
     let mut cars = grid.pieces();
-    cars.retain(|_, cells| matches!(rectangle(cells), Some((1, _))));
+    cars.retain(|_, cells| exit.line_of(cells[0]) == exit.line_of(cells[1]));
     let lying = Vec::from_iter(cars.iter().map(|(name, cells)| (*name, cells)));
-    let name = car.map_or_else(|| car_to_free(&lying, typed), Ok)?;
+    let name = match car {
+        Some(name) => name,
+        None if exit == Side::Right => car_to_free(&lying, typed)?,
+        // A board that is turned round has no usual row for its exit.
+        None => (RED_CARS.into_iter().find(|red| cars.contains_key(red))).unwrap_or(RED_CARS[0]),
+    };
     let Some(cells) = cars.get(name) else {
-        let cause = words!(
-            "there is no car `{name}` lying along a row",
-            "没有横放的 `{name}` 车"
-        );
+        let cause = match exit.ends_rows() {
+            true => words!(
+                "there is no car `{name}` lying along a row",
+                "没有横放的 `{name}` 车"
+            ),
+            false => words!(
+                "there is no car `{name}` lying along a column",
+                "没有竖放的 `{name}` 车"
+            ),
+        };
         return Err(Error::new(cause).hint(words!(
-            "name the car to drive to the right edge with `--car`, or `car` in a puzzle file",
-            "请用 `--car`（谜题文件里写 `car`）指明要开到右边缘的那辆车"
+            "name the car to drive to the {side} edge with `--car`, or `car` in a puzzle file",
+            "请用 `--car`（谜题文件里写 `car`）指明要开到{side}边缘的那辆车",
+            side
         )));
     };
-    let (row, width) = (cells[0].0, grid.width());
-    let exit = width - cells.len()..width;
-    let goal = match grid.rows[row][exit.clone()].iter().any(|name| name == "#") {
+    let way_out = (0..cells.len()).map(|depth| exit.cell(exit.line_of(cells[0]), depth, size));
+    let way_out = Vec::from_iter(way_out);
+    let mut keys = grid.line("start");
+    keys += &match way_out.iter().any(|&cell| is_wall(cell)) {
         // No picture can put the car on a wall, but the question still has an answer.
         true => {
-            let test = format!("at({row}, {}) == '{name}'", width - 1);
+            let (row, column) = way_out[0];
+            let test = format!("at({row}, {column}) == '{name}'");
             format!("goal_when = {}\n", toml_string(&test))
         }
-        false => grid
-            .wanting(exit.map(|column| (name, (row, column))))
-            .line("goal"),
+        false => (grid.wanting(way_out.into_iter().map(|cell| (name, cell)))).line("goal"),
     };
-    let assumed = [Assumption::Car(name.to_owned())]
-        .into_iter()
-        .chain(signs.gaps.assumed);
-    Ok(ReadLevel::new(grid.line("start") + &goal, assumed))
+    let goal = match exit {
+        Side::Right => Assumption::Car(name.to_owned()),
+        _ => {
+            let about = words!(
+                "Cars slide forward and backward, never sideways. Drive car {name} to the {side} edge. A slide of any length is one move.",
+                "车只能前后滑动，不能横移。把 {name} 车开到{side}边缘。一次滑动不论多远都算一步。",
+                side = side.clone()
+            );
+            let [en, zh] = [Lang::En, Lang::Zh].map(|lang| toml_string(about.get(lang)));
+            keys += &format!("about = {{ en = {en}, zh = {zh} }}\n");
+            Assumption::from(words!(
+                "The goal assumed is to drive car {name} to the {side} edge; `--car`, or `car` in a puzzle file, names another.",
+                "假定的目标是把 {name} 车开到{side}边缘；要换一辆车请用 `--car`，或在谜题文件里写 `car`。",
+                side
+            ))
+        }
+    };
+    Ok(ReadLevel::new(
+        keys,
+        [goal].into_iter().chain(signs.gaps.assumed),
+    ))
 }
 
 /// Among the cars that lie along a row: the red one in the exit row that is nearest the exit; else

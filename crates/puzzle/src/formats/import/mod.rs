@@ -5,6 +5,7 @@
 
 mod detect;
 mod lines;
+mod pictures;
 mod run_length;
 mod rush;
 mod slc;
@@ -16,6 +17,7 @@ mod tiles;
 mod tray;
 mod xsb;
 
+pub(crate) use pictures::{Drawing, drawings};
 pub(crate) use run_length::expand_runs;
 pub(crate) use rush::board_of_record;
 pub(crate) use tiles::as_position;
@@ -119,7 +121,7 @@ pub(crate) struct Level {
 impl Level {
     fn new(span: Span, read: Result<ReadLevel>) -> Self {
         let (keys, assumed) = match read {
-            Ok(ReadLevel { keys, assumed }) => (Ok(keys), assumed),
+            Ok(ReadLevel { keys, assumed, .. }) => (Ok(keys), assumed),
             Err(error) => (Err(error.at(span)), Vec::new()),
         };
         Self {

@@ -8,7 +8,8 @@ mod task;
 use crate::language::error::Result;
 use crate::{Error, Lang, Puzzle, State, words};
 use fewest_model::{
-    Booking, Condition, Effect, Limit, Meter, Move, MoveId, Step, Value, ValueSet, VarId,
+    Booking, Condition, Effect, Expr, Limit, Meter, Model, Move, MoveId, Op, Step, Survey, Value,
+    ValueSet, VarId,
 };
 use task::{Action, Purpose, Task};
 
@@ -56,9 +57,32 @@ impl From<Stop> for Error {
     }
 }
 
+/// What a puzzle file calls a part of this model that actions cannot express.
+fn uncovered_key(model: &Model) -> Option<&'static str> {
+    fn survey(expr: &Expr) -> Option<&'static str> {
+        match expr.op() {
+            Op::Regions(_, asked, _) if matches!(**asked, Survey::Count(_)) => Some("regions"),
+            Op::Regions(..) => Some("joined"),
+            op => op.operands().iter().find_map(survey),
+        }
+    }
+    if let Some(fill) = model.fills().next() {
+        // An empty cell has the value 0.
+        return Some(if fill.value == 0 { "clear" } else { "flood" });
+    }
+    if model.has_consequences() {
+        let repeats = model.stages.iter().any(|stage| stage.repeats);
+        return Some(if repeats { "then" } else { "together" });
+    }
+    let conditions = (model.moves.iter().map(|rule| &rule.condition)).chain(&model.goals);
+    let effects = model.moves.iter().flat_map(|rule| &rule.effects);
+    let expressions = (conditions.flat_map(Condition::when)).chain(effects.map(|it| &it.value));
+    expressions.chain(&model.never).find_map(survey)
+}
+
 impl Puzzle {
     /// # Errors
-    /// If it needs more than 100,000 ground actions, or has consequences, or both turns and runs.
+    /// If it needs more than 100,000 ground actions, or has consequences, regions, or both turns and runs.
     pub fn to_pddl(&self) -> Result<Pddl> {
         self.to_pddl_within(&Meter::default())
     }
@@ -78,16 +102,14 @@ impl Puzzle {
                 "请用 `--metric move` 导出，并去掉 `chain`"
             )));
         }
-        if self.model().has_consequences() {
-            let repeats = self.model().stages.iter().any(|stage| stage.repeats);
-            let key = if repeats { "then" } else { "together" };
+        if let Some(key) = uncovered_key(self.model()) {
             let cause = words!(
                 "PDDL export does not cover `{key}`",
                 "导出 PDDL 不支持 `{key}`"
             );
             return Err(Error::new(cause).hint(words!(
-                "every other key can be exported; `--without NAME` leaves out a named mechanic",
-                "其他键都可以导出；用 `--without 名字` 可以去掉某个有名字的机制"
+                "an action changes a fixed set of facts, once; `--without NAME` leaves out a named mechanic",
+                "PDDL 的动作只能一次性改变固定的几个事实；用 `--without 名字` 可以去掉某个有名字的机制"
             )));
         }
         let task = Task::new(self.model(), meter)?;
