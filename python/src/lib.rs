@@ -5,6 +5,7 @@
 #![cfg(feature = "extension")]
 
 mod convert;
+mod levels;
 mod puzzle;
 mod session;
 mod solver;
@@ -14,6 +15,8 @@ use pyo3::prelude::*;
 
 #[pymodule]
 mod _native {
+    #[pymodule_export]
+    use crate::levels::with_levels;
     #[pymodule_export]
     use crate::puzzle::{Puzzle, Source};
     #[pymodule_export]

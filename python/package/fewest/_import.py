@@ -2,11 +2,16 @@
 
 from __future__ import annotations
 
+import os
 import re
+from collections.abc import Iterable
 from typing import Literal, NamedTuple
+
+from . import _native
 
 Format = Literal["toml", "rush", "tiles", "xsb", "slc"]
 Blank = Literal["first", "last"]
+Paths = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
 
 
 class ImportOptions(NamedTuple):
@@ -37,6 +42,16 @@ def _sides(size: tuple[int, int] | str | None) -> tuple[int, int] | None:
     if len(sides) != 2 or not all(str(side).strip().isdecimal() and int(side) for side in sides):
         raise ValueError(f"size must be rows and columns, such as (3, 4) or '3x4', not {size!r}")
     return int(sides[0]), int(sides[1])
+
+
+def with_levels(
+    rules: _native.Source, levels: Paths | int | None, variant: str | None, timeout: float | None
+) -> tuple[_native.Source, str | None, dict[str, int]]:
+    """The file and the variant that `levels` makes of these, and the parameter that it sets."""
+    if levels is None or isinstance(levels, int):
+        return rules, variant, {} if levels is None else {"levels": levels}
+    paths = [levels] if isinstance(levels, str | os.PathLike) else list(levels)
+    return *_native.with_levels(rules, paths, variant, timeout), {}
 
 
 def encode(text: str) -> bytes:

@@ -8,7 +8,7 @@ use crate::formats::import::{Drawing, drawings};
 use crate::kinds::names::strings_in;
 use crate::language::error::{Result, Span};
 use crate::language::file::write::top_level;
-use crate::language::file::{Data, Item, Source, Table, Text, check_size, decode};
+use crate::language::file::{Data, Item, Source, Table, Text, check_size, decode, normalized};
 use crate::{Error, words};
 use std::collections::{BTreeSet, HashMap};
 use std::sync::{Arc, OnceLock};
@@ -131,6 +131,17 @@ impl PuzzleFile {
             rules.items = others.cloned().chain([list]).collect();
         }
         rules
+    }
+
+    /// The number of a level that is asked for by its title, or as the only one. Answers name it so,
+    /// since the pack's own text knows no other name for it.
+    pub(super) fn number_of_level(&self, asked: Option<&str>) -> Option<&str> {
+        self.level_files.as_ref()?;
+        let index = match asked {
+            Some(name) => *self.variant_index.get(&normalized(name))?,
+            None => (self.variants.len() == 1).then_some(0)?,
+        };
+        Some(self.variants[index].0.as_str()).filter(|&number| Some(number) != asked)
     }
 
     /// An error that points into the file where its span lies.

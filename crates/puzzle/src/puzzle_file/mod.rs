@@ -224,8 +224,8 @@ impl PuzzleFile {
         case: &Case,
         meter: &Meter,
     ) -> Result<Puzzle> {
-        if case.variant.is_none() && self.level_files.is_some() && self.variants.len() == 1 {
-            let variant = self.variants().next().map(str::to_owned);
+        if let Some(number) = self.number_of_level(case.variant.as_deref()) {
+            let variant = Some(number.to_owned());
             return self.compile_to(
                 needs_rules,
                 &Case {

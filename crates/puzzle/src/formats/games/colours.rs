@@ -2,11 +2,11 @@
 
 use super::Assumption;
 use super::grid::{Grid, is_gap};
-use super::level::board_text;
+use super::level::{board_text, split_rows};
 use super::tube_text::{characters, colour_names, spelling, words_of};
 use crate::formats::import::check_cells;
 use crate::language::error::Result;
-use crate::language::file::Item;
+use crate::language::file::{Item, plain_form};
 use crate::{Error, nearest, words};
 use fewest_scene::named_colour;
 use std::collections::{BTreeMap, BTreeSet};
@@ -27,7 +27,7 @@ pub(super) enum Digits {
 pub(super) fn read(item: &Item, digits: Digits) -> Result<(Grid, Vec<Assumption>)> {
     let text = board_text(item, " ")?;
     check_cells(text.split_whitespace().map(str::len).sum::<usize>() / LONGEST_NAME)?;
-    let mut grid = parse(&text, digits)?;
+    let mut grid = parse(&without_row_numbers(&text), digits)?;
     let is_row = |cells: &[String]| {
         let length = |cell: &String| cell.chars().count();
         (cells.iter()).all(|cell| length(cell) == length(&cells[0]) && !is_known(cell))
@@ -40,6 +40,7 @@ pub(super) fn read(item: &Item, digits: Digits) -> Result<(Grid, Vec<Assumption>
     let (grid, capitals) = without_stray_capitals(grid.map(plain_spelling))?;
     let (grid, synonyms) = with_one_name_a_colour(&grid);
     check_spelling(&grid)?;
+    check_words_are_cells(&grid)?;
     Ok((grid, capitals.into_iter().chain(synonyms).collect()))
 }
 
@@ -66,6 +67,41 @@ pub(super) fn plain_spelling(name: &str) -> String {
 pub(super) fn are_alike(one: &str, other: &str) -> bool {
     one.eq_ignore_ascii_case(other)
         || named_colour(one).is_some_and(|colour| named_colour(other) == Some(colour))
+}
+
+/// Without `1.`, `2)` or `3:` before the rows, if each has its own number.
+fn without_row_numbers(text: &str) -> String {
+    let plain = String::from_iter(text.chars().map(plain_form));
+    let rows = split_rows(&plain).filter(|row| !row.trim().is_empty());
+    let bare = rows.zip(1usize..).map(|(row, number)| {
+        let rest = row.trim_start().strip_prefix(&number.to_string())?;
+        (rest.strip_prefix([')', ':'])).or(rest.strip_prefix(". "))
+    });
+    let bare: Option<Vec<&str>> = bare.collect();
+    (bare.filter(|rows| rows.len() > 1)).map_or_else(|| text.to_owned(), |rows| rows.join("\n"))
+}
+
+/// Letters in groups, as in `rgb gbr`, would be taken for as many colours as there are groups.
+fn check_words_are_cells(grid: &Grid) -> Result<()> {
+    let pieces = grid.pieces();
+    let cells: usize = pieces.values().map(Vec::len).sum();
+    let is_group =
+        |name: &&&str| colour_of(name).chars().count() >= SHORTEST_ROW && !is_known(name);
+    let Some(name) = pieces
+        .keys()
+        .find(is_group)
+        .filter(|_| 2 * colours_of(grid).len() > cells + 2)
+    else {
+        return Ok(());
+    };
+    let cause = words!(
+        "`{name}` could be one cell or several",
+        "`{name}` 既可能是一格，也可能是几格"
+    );
+    Err(Error::new(cause).hint(words!(
+        "put a space between all the cells of a row, or between none",
+        "同一行的各格之间要么都加空格，要么都不加"
+    )))
 }
 
 fn is_known(name: &str) -> bool {

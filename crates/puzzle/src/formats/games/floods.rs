@@ -24,6 +24,12 @@ fn read(
     shaped: fn(Grid) -> Result<(Grid, Option<Assumption>)>,
 ) -> Result<ReadLevel> {
     let (typed, mut assumed) = colours::read(level.start, Digits::AreColours)?;
+    let typed = typed.rectangular().map_err(|error| {
+        error.hint(words!(
+            "look for a cell that is missing or doubled; `#` is one that is not part of the board",
+            "请找找漏写或多写的格子；不属于棋盘的格子请写 `#`"
+        ))
+    })?;
     let (grid, shape) = shaped(typed)?;
     assumed.extend(shape);
     let is_blank = |name: &str| name == "?" || is_gap(name) && name != "0";

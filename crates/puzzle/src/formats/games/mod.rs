@@ -10,6 +10,7 @@ mod block_jam;
 mod colours;
 mod cube;
 mod floods;
+mod gates;
 mod grid;
 mod imported;
 mod klotski;
@@ -120,7 +121,7 @@ impl Game {
     /// The keys of its kind that it takes in more forms.
     pub(crate) fn keys(&self) -> &'static [Key] {
         match self.name() {
-            "block-jam" => block_jam::KEYS,
+            "block-jam" => gates::KEYS,
             _ => &[],
         }
     }

@@ -30,8 +30,8 @@ pub(super) fn refuse(text: &str, lines: &[Line]) -> Result<()> {
         what
     );
     Err(Error::new(cause).hint(words!(
-        "draw the level as the `start` of a puzzle file; if it is sliding tiles after all, add `--format tiles`",
-        "请把关卡写成谜题文件里的 `start`；如果它确实是数字华容道，请加上 `--format tiles`"
+        "give a puzzle file for the rules, and the map as CSV after `--levels`; if it is sliding tiles after all, add `--format tiles`",
+        "请给出写有规则的谜题文件，并把地图导出为 CSV，写在 `--levels` 后面；如果它确实是数字华容道，请加上 `--format tiles`"
     )))
 }
 

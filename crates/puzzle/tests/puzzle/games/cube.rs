@@ -44,6 +44,7 @@ fn a_cube_means_the_same_however_it_is_typed() {
     let clean = start(&level("cube", "R U2 F'"));
     for scramble in [
         "RU2F'",
+        "Scramble: R U2 F'",
         "Ｒ，Ｕ２，Ｆ’",
         "r u2 f'",
         "R u2 f′",

@@ -2,7 +2,7 @@
 
 use super::{file, level, shortest};
 use crate::support::{compile, survey, try_compile};
-use fewest_puzzle::{Lang, Puzzle};
+use fewest_puzzle::{Lang, Puzzle, Words};
 
 fn meaning(puzzle: &Puzzle) -> (String, fewest_model::Model) {
     (puzzle.position_text(puzzle.start()), puzzle.model().clone())
@@ -12,7 +12,7 @@ fn meaning(puzzle: &Puzzle) -> (String, fewest_model::Model) {
 fn a_level_means_the_same_however_it_is_typed() {
     #[rustfmt::skip]
     let alike: &[(&str, &[&str])] = &[
-        ("flood-it", &["r g b/g b r/b r g", "rgb\ngbr\nbrg", "Rgb\nGbr\nBrg", "rgbgbrbrg", "rgb gbr brg", "ｒ，ｇ，ｂ／ｇ，ｂ，ｒ／ｂ，ｒ，ｇ"]),
+        ("flood-it", &["r g b/g b r/b r g", "rgb\ngbr\nbrg", "Rgb\nGbr\nBrg", "rgbgbrbrg", "rgb gbr brg", "1. rgb\n2. gbr\n3：brg", "ｒ，ｇ，ｂ／ｇ，ｂ，ｒ／ｂ，ｒ，ｇ"]),
         ("kami", &["red light_blue/grey red", "Red, Light Blue\nGREY, red", "redlightblue/greyred", "red light-blue/grey 红色"]),
         ("kami", &["黄 绿 深蓝/红 黄 绿", "黄绿深蓝/红黄绿", "黄色、绿色、深蓝色\n红、黄、绿"]),
         ("kami", &["天蓝 红/红 天蓝", "天蓝红/红天蓝"]),
@@ -42,6 +42,7 @@ fn gates_mean_the_same_however_they_are_given() {
     for exits in [
         "[{ side = 'up', cells = 'a1 b1', pieces = ['red'] }, { side = 'right', cells = 'c2', pieces = 'blue' }]",
         "[{ side = 'Top', cells = ['A1', 'B1'], colour = '红' }, { side = '右', cells = 'c2', color = 'Blue' }]",
+        "{ R = 'up a1-b1', B = 'c2 right' }",
         "{ red = 'up a1，b1', blue = { side = 'right', cells = 'c2' }, green = 'left' }",
     ] {
         let listed = compile(&format!(
@@ -58,6 +59,8 @@ fn blocks_that_lie_apart_need_no_digits_and_small_ones_are_interchangeable() {
     let long = compile(&(file("block-jam", "rr.rr") + gate));
     assert_eq!(long.position_text(long.start()), "r1 r1 . r2 r2");
     assert_eq!(shortest(&long), Some(2));
+    let wide = compile(&(file("block-jam", "RRR") + "exits = { red = 'up a1-c1' }"));
+    assert_eq!(shortest(&wide), Some(1));
     let small = compile(&(file("block-jam", "r1 r2 .") + gate));
     // Two, one or none on three cells.
     assert_eq!(survey(&small).unwrap().positions.len(), 3 + 3 + 1);
@@ -72,6 +75,7 @@ fn a_slip_is_refused_with_its_cause() {
         ("flood-it", "red green/gren red", "", "`gren` is not a colour"),
         ("flood-it", "rgb/gBr", "", "`B` and `b` could be one colour or two"),
         ("flood-it", "red blue/b red", "", "`b` and `blue` could be one colour or two"),
+        ("kami", "rgb gbr/brg grb", "", "`brg` could be one cell or several"),
         ("kami", "rg/.r", "", "a2 has `.`"),
         ("match-boxes", "ab./a../abb", "", "`b` on b1 floats"),
         ("parking-jam", "AAB/.../CC.", "", "`B` is not a car"),
@@ -101,6 +105,23 @@ fn a_slip_is_refused_with_its_cause() {
             "{error}"
         );
         assert!(!error.cause().get(Lang::Zh).is_ascii());
+    }
+}
+
+#[test]
+fn an_unsolvable_level_points_to_its_likely_slip() {
+    for (game, start, keys, slip) in [
+        (
+            "block-jam",
+            "rr/..",
+            "exits = { r = 'up a1' }",
+            "`r` on a1 is wider than its gates",
+        ),
+        ("match-boxes", "aaba", "", "`b` has only 1"),
+    ] {
+        let puzzle = compile(&(file(game, start) + keys));
+        let says = |notes: Vec<Words>| notes.iter().any(|it| it.get(Lang::En).contains(slip));
+        assert!(says(puzzle.doubts(|_| None)) && !says(puzzle.assumptions()));
     }
 }
 

@@ -9,7 +9,7 @@ use super::level::{Level, board_text, split_rows, toml_list};
 use super::{Assumption, ReadLevel};
 use crate::kinds::board::cell_name;
 use crate::language::error::Result;
-use crate::language::file::{Data, Item, Text, plain_form};
+use crate::language::file::{Data, Item, Text, keyword, plain_form};
 use crate::{Error, words};
 use std::collections::BTreeSet;
 use stickers::{Cube, FACES};
@@ -22,14 +22,17 @@ const FEWEST_STICKERS: usize = 18;
 pub(super) fn read(level: &Level) -> Result<ReadLevel> {
     let size = level.table.get("size").map(size).transpose()?;
     let text = String::from_iter(board_text(level.start, " ")?.chars().map(plain_sign));
-    let (cube, stickers, assumed) = match is_scramble(&text) {
+    let is_heading =
+        |(label, _): &(&str, &str)| keyword(label, ["scramble", "打乱", "打乱公式"]).is_some();
+    let text = (text.split_once(':').filter(is_heading)).map_or(&*text, |(_, rest)| rest);
+    let (cube, stickers, assumed) = match is_scramble(text) {
         true => scrambled(
             Cube {
                 size: size.unwrap_or(3),
             },
-            &text,
+            text,
         )?,
-        false => copied(size, &text, level.start)?,
+        false => copied(size, text, level.start)?,
     };
     let mut keys = net(cube, &stickers).line("start") + &moves(cube);
     if !level.has_own_goal() {
