@@ -101,6 +101,24 @@ impl PuzzleFile {
                 "请给出这样的文件，哪怕只有 game = \"名字\" 一行；要换这个谜题的起始局面，请用 `--starts`"
             )));
         }
+        // Without its floor, a level may be solved at once: there is no goal square left to fill.
+        let floor = self
+            .variants
+            .iter()
+            .find_map(|(_, table)| table.get("floor"));
+        let draws_floor = ["floor", "legend", "game"]
+            .into_iter()
+            .any(|key| has(&rules, key));
+        if let Some(floor) = floor.filter(|_| !draws_floor && variant.is_none()) {
+            let cause = words!(
+                "these rules are for levels with a `floor`, and a file of levels has one picture for each",
+                "这套规则的关卡要有 `floor`，而关卡文件里每一关只有一幅图案"
+            );
+            return Err(floor.key.error(cause).hint(words!(
+                "give the rules a `legend`, so that one picture holds pieces and floor, as in legend = {{ o = \".:o\" }}",
+                "请在规则里写上 `legend`，让一幅图案同时表示棋子和地面，例如 legend = {{ o = \".:o\" }}"
+            )));
+        }
         let is_rule = |item: &&Item| !matches!(&*item.key, "start" | "from" | "expect");
         rules.items = rules.items.iter().filter(is_rule).cloned().collect();
         Ok(rules)

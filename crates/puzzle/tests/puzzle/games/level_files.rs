@@ -1,6 +1,7 @@
 //! A file's rules on the levels of other files.
 
 use super::shortest;
+use crate::support::built_in;
 use fewest_puzzle::{Case, Error, Lang, Puzzle, PuzzleFile};
 
 const PUSHES: &str = r##"kind = "board"
@@ -108,6 +109,11 @@ fn a_slip_is_shown_in_its_own_file_and_spoils_only_its_level() {
 #[test]
 fn what_cannot_be_a_pack_is_refused() {
     for (rules, text, cause) in [
+        (
+            built_in("adventure").as_str(),
+            "@..",
+            "levels with a `floor`",
+        ),
         (PUSHES, "; nothing\n", "holds no level"),
         (
             "kind = 'jugs'\ncapacity = [3]",
