@@ -81,8 +81,10 @@ impl ImportArgs {
         let (rules, level) = asked
             .as_deref()
             .map_or((None, None), |it| source.rules_and_level(it));
-        *variant = level.map(str::to_owned);
-        source.with_level_texts(files?, rules)
+        let pack = source.with_level_texts(files?, rules)?;
+        let number = |level| pack.file().number_of_level(Some(level)).unwrap_or(level);
+        *variant = level.map(|level| number(level).to_owned());
+        Ok(pack)
     }
 
     pub fn has_levels(&self) -> bool {

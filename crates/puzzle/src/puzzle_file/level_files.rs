@@ -153,7 +153,7 @@ impl PuzzleFile {
 
     /// The number of a level that is asked for by its title, or as the only one. Answers name it so,
     /// since the pack's own text knows no other name for it.
-    pub(super) fn number_of_level(&self, asked: Option<&str>) -> Option<&str> {
+    pub fn number_of_level(&self, asked: Option<&str>) -> Option<&str> {
         self.level_files.as_ref()?;
         let index = match asked {
             Some(name) => *self.variant_index.get(&normalized(name))?,
