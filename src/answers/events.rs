@@ -158,6 +158,10 @@ fn how(method: Method) -> Words {
             "pulls pieces back from the goal, and the positions whose cost and lower bound add up to least come first",
             "从目标把棋子往回拉，已花代价与下界之和最小的局面优先"
         ),
+        Method::Novelty => words!(
+            "looks for some solution among the positions least like those seen so far",
+            "优先尝试与已见局面最不相像的局面，先找到一个解"
+        ),
         Method::BackwardGreedy => words!(
             "looks for some solution by pulling pieces back from the goal",
             "从目标把棋子往回拉，先找到一个解"
@@ -204,7 +208,12 @@ fn why(unfit: Unfit) -> Words {
 
 fn heuristic(kind: HeuristicKind) -> Words {
     match kind {
+        HeuristicKind::Guide => words!("the file's own `guide`", "文件自带的 `guide`"),
         HeuristicKind::GoalCount => words!("how much of the goal is unmet", "目标中尚未达成的部分"),
+        HeuristicKind::DomainDistances => words!(
+            "the distances of single variables from their goals",
+            "各个变量单独到达目标的距离"
+        ),
         HeuristicKind::Mobility => words!("how many moves stay legal", "还剩多少合法走法"),
         HeuristicKind::Relaxation => words!(
             "what could be reached if nothing were ever undone",

@@ -55,6 +55,8 @@ pub const DUE_AFTER: Work = 20;
 pub const YOUTH: Work = 3_000_000;
 /// After this, about a second, some solution matters as much as the proof.
 pub const PATIENCE: Work = 90_000_000;
+/// It comes this many times sooner while no search has raised the bound of the heuristics.
+pub const TIGHT_SOONER: Work = 8;
 /// Under a short timeout that comes sooner: after this much for each of its seconds.
 pub const PATIENCE_PER_SECOND: f64 = 10e6;
 
@@ -184,6 +186,13 @@ pub const BEAM_PATIENCE: usize = 64;
 pub const FAVOURITE_GUIDE_SHARE: Work = 4;
 /// Or this many times, if that has none within a quarter of the best.
 pub const FAR_BETTER_GUIDE_SHARE: Work = 24;
+
+/// Counts of novelty begin in a table that fits the processor's cache.
+pub const FIRST_NOVELTY_COUNTERS: usize = 1 << 18;
+/// A block of more cells than this is rare, and more pieces would have too many arrangements.
+pub const MOST_HEROES: usize = 6;
+/// Where a move makes more pairs of facts true than this, only single facts are counted.
+pub const MOST_NOVEL_PAIRS: usize = 4096;
 
 /// Positions in the first corridor of a refinement. It is little more than one path, so that some
 /// solution comes at once.

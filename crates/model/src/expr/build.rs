@@ -363,18 +363,29 @@ impl Expr {
 
     /// The expression with the variables that `known` answers for replaced by their values.
     pub fn assuming(&self, known: &impl Fn(VarId) -> Option<Value>) -> Self {
-        if self.only_var().is_some_and(|(var, _)| known(var).is_none()) {
-            return self.clone();
+        self.rewritten(&|part| {
+            let (var, _) = part.only_var()?;
+            let Some(held) = known(var) else {
+                return Some(part.clone());
+            };
+            match part.op() {
+                Op::Var(_) => Some(Self::constant(held.into())),
+                Op::In(_, values) => Some(Self::constant(values.contains(held).into())),
+                _ => None,
+            }
+        })
+    }
+
+    /// The expression with the outermost parts that `replace` answers for replaced, and folded again.
+    pub fn rewritten(&self, replace: &impl Fn(&Self) -> Option<Self>) -> Self {
+        if let Some(replacement) = replace(self) {
+            return replacement;
         }
-        let parts = || self.op().operands().iter().map(|part| part.assuming(known));
-        let part = |index: usize| self.op().operands()[index].assuming(known);
-        let known_or_self = |var: VarId, value: &dyn Fn(Value) -> i64| {
-            known(var).map_or_else(|| self.clone(), |held| Self::constant(value(held)))
-        };
+        let operands = self.op().operands();
+        let parts = || operands.iter().map(|part| part.rewritten(replace));
+        let part = |index: usize| operands[index].rewritten(replace);
         match self.op() {
-            Op::Const(_) | Op::Fail(_) => self.clone(),
-            Op::Var(var) => known_or_self(*var, &i64::from),
-            Op::In(var, values) => known_or_self(*var, &|held| values.contains(held).into()),
+            Op::Const(_) | Op::Fail(_) | Op::Var(_) | Op::In(..) => self.clone(),
             Op::Sum(_) => Self::sum(parts()),
             Op::Arithmetic(op, _) => Self::arithmetic(*op, part(0), part(1)),
             Op::Min(_) => Self::min(parts()),

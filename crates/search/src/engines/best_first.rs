@@ -25,8 +25,8 @@ pub(super) fn start_a_star<'a>(problem: &'a Problem<'a>, heuristics: &Heuristics
     if machine.greatest_cost() > tuning::MAX_A_STAR_STEP {
         return Ok(Err(Unfit::Moves));
     }
-    let space: Arc<dyn StateSpace> = match problem.piece_lists(false)? {
-        Some(lists) => lists,
+    let space: Arc<dyn StateSpace> = match problem.special_space(false)? {
+        Some(space) => space,
         None if heuristics.bound().is_none() && machine.model().has_unit_costs() => {
             return Ok(Err(Unfit::NoHeuristic));
         }

@@ -171,6 +171,23 @@ impl<'a> Frontier<'a> {
         Ok(self.still_open(&entries))
     }
 
+    /// Takes all open positions of the best priority, and gives its second part, if it is at `level`.
+    pub fn take_list(&mut self, level: Cost) -> Result<Option<(u32, Vec<Node>)>, Limit> {
+        let first = self.open.iter_mut().next();
+        let Some((&priority, list)) = first.filter(|first| first.0.0 == level) else {
+            return Ok(None);
+        };
+        let entries = list.clone();
+        list.clear();
+        self.release(priority)?;
+        Ok(Some((priority.1, self.still_open(&entries))))
+    }
+
+    pub fn open_again(&mut self, (node, cost): Node, priority: Priority) -> Result<(), Limit> {
+        self.list(priority, 1)?.push(entry(node, cost));
+        Ok(())
+    }
+
     /// Forgets the open positions of `level` and above.
     pub fn drop_from(&mut self, level: Cost) -> Result<(), Limit> {
         while let Some((&priority, list)) = self.open.range_mut((level, 0)..).next() {

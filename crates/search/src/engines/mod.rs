@@ -14,6 +14,7 @@ mod halfway;
 mod ida_star;
 mod linear;
 mod neighbourhood;
+mod novelty;
 mod problem;
 pub(crate) mod reference;
 mod refinement;
@@ -58,6 +59,7 @@ pub(crate) const ENGINES: &[Listing] = &[
     listing(&[Engine::Beam], Role::Finder, 0, beam::start),
     listing(&[Engine::Greedy], Role::Finder, 10, best_first::start_greedy),
     listing(&[Engine::BackwardGreedy], Role::Finder, 50, best_first::start_greedy_backward),
+    listing(&[Engine::Novelty], Role::Finder, 10, novelty::start),
     listing(&[Engine::ShortCuts], Role::Improver, 0, neighbourhood::start),
 ];
 

@@ -137,6 +137,14 @@ impl<'a> Problem<'a> {
         }))
     }
 
+    /// A space with fewer or quicker steps than the machine's own, if the task has one.
+    pub fn special_space(&self, by_regions: bool) -> Result<Option<Arc<dyn StateSpace>>, Limit> {
+        Ok(match self.task.towers(self.context)? {
+            Some(towers) => Some(towers.clone()),
+            None => self.piece_lists(by_regions)?.map(|lists| lists as _),
+        })
+    }
+
     /// The solution along `keys`, which lead from the start to a goal: as far as the first goal,
     /// and without loops.
     pub fn solution_along(&self, keys: &[u64]) -> Result<Solution, Halt> {
@@ -183,8 +191,8 @@ impl<'a> Problem<'a> {
 
     /// The quickest space without symmetry.
     pub fn plain_space(&self, by_regions: bool) -> Result<Arc<dyn StateSpace + 'a>, Limit> {
-        Ok(match self.piece_lists(by_regions)? {
-            Some(lists) => lists,
+        Ok(match self.special_space(by_regions)? {
+            Some(space) => space,
             None => Arc::new(PackedSpace::plain(self.machine())),
         })
     }

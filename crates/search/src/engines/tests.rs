@@ -179,7 +179,7 @@ fn no_engine_overstates_a_bound_or_offers_a_false_solution() {
             "{prover} hardly ran: {successes:?}"
         );
     }
-    for finder in ["Beam", "Greedy", "Refinement", "Stages", "Words"] {
+    for finder in ["Beam", "Greedy", "Refinement", "Novelty", "Stages", "Words"] {
         assert!(
             successes[finder][0] >= 4,
             "{finder} hardly ran: {successes:?}"

@@ -191,7 +191,7 @@ impl Round<'_> {
         let count = images.len() / successors.batch.keys.len().max(1);
         let mut greatest = |heuristic: &Arc<dyn Heuristic>, images: &[u64]| {
             let positions = Positions::of(self.machine, images);
-            successors.work += heuristic.work(positions.encoding).max(1) * positions.len() as Work;
+            successors.work += (1 + heuristic.work(positions.encoding)) * positions.len() as Work;
             let estimates = heuristic.estimates(positions, self.budget)?;
             let most = |class: &[Estimate]| class.iter().copied().fold(Estimate::ZERO, Ord::max);
             Ok::<_, Halt>(Vec::from_iter(

@@ -5,9 +5,10 @@
 
 mod cycles;
 mod distance_table;
+mod domain_distances;
 mod estimate;
+mod formulas;
 mod gaps;
-mod goal_count;
 mod library;
 mod matching;
 mod mobility;
@@ -34,6 +35,7 @@ use std::sync::Arc;
 /// Each with what it must have saved before it is first asked, for each part of the machine's
 /// size. Guidance is tried in this order.
 const SOURCES: &[(HeuristicKind, Work, Source)] = &[
+    (HeuristicKind::Guide, 0, formulas::offer_guide),
     (HeuristicKind::Mobility, 0, mobility::offer),
     (
         HeuristicKind::PatternDatabases,
@@ -43,11 +45,12 @@ const SOURCES: &[(HeuristicKind, Work, Source)] = &[
     (HeuristicKind::Matching, 10, matching::offer),
     (HeuristicKind::Stacks, 2, stacks::offer),
     (HeuristicKind::Gaps, 30, gaps::offer),
+    (HeuristicKind::DomainDistances, 20, domain_distances::offer),
     (HeuristicKind::Potentials, 500, potentials::offer),
     (HeuristicKind::Projections, 300, projections::offer),
     (HeuristicKind::Relaxation, 100, relaxation::offer),
     (HeuristicKind::Cycles, 20, cycles::offer),
-    (HeuristicKind::GoalCount, 1, goal_count::offer),
+    (HeuristicKind::GoalCount, 1, formulas::offer_goal_count),
 ];
 
 pub(crate) trait Heuristic: Send + Sync {

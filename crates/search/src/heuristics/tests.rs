@@ -14,6 +14,10 @@ fn no_bound_is_above_the_true_distance_and_every_dead_end_is_one() {
     context.eager = true;
     let (context, tables) = (&context, &TableCache::default());
     models::for_each(20, |model, case| {
+        let model = &fewest_model::Model {
+            guide: Some(model.var(0)),
+            ..model.clone()
+        };
         for model in [
             model,
             &models::shuffled(model, &mut fastrand::Rng::with_seed(0)),

@@ -132,8 +132,11 @@ impl Situation<'_> {
             || self.entries.iter().any(is_asked_for)
             || !self.entries.iter().any(Entry::proves);
         let has_solution = self.incumbent.best.is_some();
+        // While search adds nothing to the heuristics' bound, a solution may well meet it.
+        let is_bound_tight = self.incumbent.lower_bound <= self.start_bound;
         let pool = match (self.has_lasted(self.patience()), has_solution) {
             _ if is_main_task => tuning::FINDERS_FIRST,
+            _ if is_bound_tight && self.has_lasted(self.patience() / tuning::TIGHT_SOONER) => 1.0,
             (false, _) => tuning::TRICKLE,
             (true, false) => 1.0,
             (true, true) => tuning::SIDE_BET,

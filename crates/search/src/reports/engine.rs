@@ -45,6 +45,8 @@ pub enum Engine {
     BackwardAStar,
     /// Some solution, by greedy search from the goal in that way.
     BackwardGreedy,
+    /// Some solution, by preferring positions unlike those seen so far.
+    Novelty,
 }
 
 impl Engine {
@@ -69,6 +71,7 @@ impl Engine {
         Self::ShortCuts,
         Self::BackwardAStar,
         Self::BackwardGreedy,
+        Self::Novelty,
     ];
 
     pub fn name(self) -> &'static str {
@@ -93,6 +96,7 @@ impl Engine {
             Self::ShortCuts => "short-cuts",
             Self::BackwardAStar => "backward-a-star",
             Self::BackwardGreedy => "backward-greedy",
+            Self::Novelty => "novelty",
         }
     }
 }

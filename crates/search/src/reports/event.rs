@@ -72,6 +72,7 @@ pub enum Method {
     Beam,
     Greedy,
     BackwardGreedy,
+    Novelty,
     Neighbourhood,
     Refinement,
     Stages,
@@ -102,6 +103,7 @@ impl Method {
             Self::BackwardAStar => Engine::BackwardAStar,
             Self::BackwardGreedy => Engine::BackwardGreedy,
             Self::Greedy => Engine::Greedy,
+            Self::Novelty => Engine::Novelty,
             Self::Linear | Self::StabiliserChain => Engine::Algebra,
         }
     }
@@ -124,6 +126,7 @@ pub enum Unfit {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum HeuristicKind {
+    Guide,
     GoalCount,
     Mobility,
     Gaps,
@@ -131,6 +134,7 @@ pub enum HeuristicKind {
     Matching,
     PatternDatabases,
     Projections,
+    DomainDistances,
     Potentials,
     Relaxation,
     Cycles,

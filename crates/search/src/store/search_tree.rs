@@ -181,10 +181,13 @@ impl SearchTree {
         Some((self.shards[shard].keys.find(key)? * SHARDS + shard) as NodeId)
     }
 
+    pub fn parent(&self, node: NodeId) -> Option<NodeId> {
+        Some(self.link(node).parent).filter(|&parent| parent != NO_PARENT)
+    }
+
     /// The keys from the root to `node`.
     pub fn chain(&self, node: NodeId) -> Vec<u64> {
-        let parent = |&node: &NodeId| Some(self.link(node).parent).filter(|&it| it != NO_PARENT);
-        let nodes = Vec::from_iter(std::iter::successors(Some(node), parent));
+        let nodes = Vec::from_iter(std::iter::successors(Some(node), |&node| self.parent(node)));
         nodes
             .iter()
             .rev()

@@ -60,6 +60,20 @@ impl Known<'_> {
     }
 }
 
+/// The parts that must all hold for `condition` to, however deeply they are nested.
+pub(crate) fn conjuncts(condition: &Expr) -> impl Iterator<Item = &Expr> {
+    let mut pending = vec![condition];
+    std::iter::from_fn(move || {
+        loop {
+            let part = pending.pop()?;
+            match part.op() {
+                Op::All(_) | Op::At(..) => pending.extend(part.op().operands().iter().rev()),
+                _ => return Some(part),
+            }
+        }
+    })
+}
+
 /// For each of `vars` variables, the parts of `conditions` that read it; `None` if one never holds.
 pub(crate) fn watchers(mut conditions: Vec<Expr>, vars: usize) -> Option<Vec<Vec<Expr>>> {
     let mut watching = vec![Vec::new(); vars];

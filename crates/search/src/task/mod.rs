@@ -17,23 +17,24 @@ mod symmetry;
 
 pub(crate) use disjoint_sets::DisjointSets;
 pub(crate) use group::{Element, PermutationGroup, StabiliserChain, inverse, then};
-pub(crate) use intervals::{Known, is_ruled_out, watchers};
+pub(crate) use intervals::{Known, conjuncts, is_ruled_out, watchers};
 pub use invariants::disprove;
 pub(crate) use invariants::{conserved_totals, equal_lengths};
 pub(crate) use landmark::Landmark;
 pub(crate) use linear::{LinearTask, Vector, add_multiple};
 pub(crate) use machine::{
-    Action, BLOCK, Block, Census, Chunk, Field, Ground, Layout, Patch, Rows, Rule, Twins, Write,
-    allowed, any_holds, blocks, can_fail, lower, tests_on,
+    Action, BLOCK, Block, Census, Chunk, Field, Ground, Layout, Patch, Program, Rows, Rule, Twins,
+    Write, allowed, any_holds, blocks, can_fail, lower, tests_on,
 };
 pub use machine::{Batch, Description, Expander, Machine, Successors, reserve_copy};
+pub(crate) use operations::Strings;
 pub(crate) use permutations::{
     Arrangement, BitSet, MAX_CELLS, MAX_COST, MovePruning, Permutation, PermutationTask, PieceSet,
     PruningState, index, members, set_of,
 };
 pub(crate) use pieces::{Backward, Cell, CellSet, Kind, PieceLists, Pieces, Push, Regions, Walker};
 pub(crate) use premises::{Pool, Premises};
-pub(crate) use stacks::Stacks;
+pub(crate) use stacks::{Departures, Ending, Stacks, Towers};
 pub(crate) use state_space::{Encoding, Generator, PackedSpace, Positions, StateSpace};
 pub(crate) use symmetry::{Edge, Graph, Label};
 pub use symmetry::{Keep, Symmetry};
@@ -58,6 +59,7 @@ pub(crate) struct Task {
     group: OnceLock<Option<PermutationGroup>>,
     chain: OnceLock<StabiliserChain>,
     landmark: OnceLock<Option<Box<Landmark>>>,
+    towers: OnceLock<Option<Arc<Towers>>>,
 }
 
 impl Task {
@@ -77,6 +79,7 @@ impl Task {
             group: OnceLock::new(),
             chain: OnceLock::new(),
             landmark: OnceLock::new(),
+            towers: OnceLock::new(),
         }
     }
 
@@ -195,6 +198,12 @@ impl Task {
     pub fn landmark(&self, budget: &Budget) -> Result<Option<&Landmark>, Limit> {
         let derive = || Ok(Landmark::new(self, budget)?.map(Box::new));
         get_or_try(&self.landmark, derive).map(Option::as_deref)
+    }
+
+    /// The few moves that are worth trying, where distinct pieces lie on a table.
+    pub fn towers(&self, budget: &Budget) -> Result<Option<&Arc<Towers>>, Limit> {
+        let derive = || Ok(Towers::new(self, budget)?.map(Arc::new));
+        get_or_try(&self.towers, derive).map(Option::as_ref)
     }
 
     /// The moves as journeys of pieces, on a board of any size.

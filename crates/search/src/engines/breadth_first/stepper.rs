@@ -75,7 +75,7 @@ impl<'a> Stepper<'a> {
     ) -> Result<Yield, Halt> {
         expander.expand(&self.codec.restore(stored), self.counting, batch)?;
         let generated = batch.sources.len();
-        let mut work_each = 2 + self.symmetry.work() + self.codec.words as Work / 2;
+        let (mut work_each, words) = (0, self.machine.words());
         let mut cut = false;
         if let Some(Pruning { heuristic, bound }) = &self.pruning {
             let positions = Positions::of(self.machine, &batch.keys);
@@ -83,17 +83,18 @@ impl<'a> Stepper<'a> {
             work_each += heuristic.work(positions.encoding);
             let left = bound.checked_sub(depth as Cost + 1);
             let too_far = left.map_or(Estimate::ZERO, Estimate::beyond);
-            let words = self.machine.words();
             by_width!(words, N => keep_below::<N>(batch, words, &estimates, too_far));
             cut = estimates.iter().fold(false, |cut, &estimate| {
                 cut | (estimate >= too_far) & !estimate.is_dead_end()
             });
         }
         self.store(&mut batch.keys);
+        let work_to_store = 2 + self.symmetry.work() + self.codec.words as Work / 2;
         Ok(Yield {
             generated,
             effort: expander.take_effort() * self.machine.work_per_rule()
-                + generated as Work * work_each,
+                + generated as Work * work_each
+                + (batch.keys.len() / self.codec.words) as Work * work_to_store,
             cut,
         })
     }

@@ -124,7 +124,7 @@ impl DepthFirst<'_> {
         report: &mut Report,
     ) {
         let (task, is_plain) = (self.task, self.task.is_plain() && self.other.is_none());
-        let (mut depth, mut searched, mut next_bound) = (0, 0, u32::MAX);
+        let (mut depth, mut searched, mut refused, mut next_bound) = (0, 0, 0, u32::MAX);
         while searched < allowance {
             let [frame, next] = &mut path[depth..depth + 2] else {
                 unreachable!("the slice has two frames");
@@ -175,6 +175,7 @@ impl DepthFirst<'_> {
             frame.untried.first += 1;
             let permutation = &task.permutations[usize::from(edge.permutation)];
             if !permutation.passes_tests(&frame.here) {
+                refused += 1;
                 continue;
             }
             searched += 1;
@@ -222,6 +223,7 @@ impl DepthFirst<'_> {
             }
         }
         report.searched = searched + 1;
+        report.judged += refused / 2;
         report.next_bound = (next_bound < u32::MAX).then_some(next_bound);
         if report.solution.is_none() {
             for depth in (0..=depth).rev() {

@@ -1,22 +1,22 @@
 //! What each stack may hold in a goal. It may list too much, but never too little.
 
+use super::Values;
 use crate::Limit;
 use crate::resources::budget::{Budget, Work};
-use crate::task::{Known, Machine, Stacks, any_holds};
+use crate::task::{Ending, Known, Machine, Stacks, any_holds};
 use fewest_model::{Expr, Op, Value, VarId};
 
 /// Parts of the goal evaluated for one stack, before it is taken to be free.
 const MAX_WORK: Work = 1 << 23;
-const MAX_ENDINGS: usize = 512;
-
-/// The pieces of a stack, from the bottom.
-pub(super) type Ending = Vec<Value>;
+pub(super) const MAX_ENDINGS: usize = 512;
 
 pub(super) struct Lister<'a> {
     stacks: &'a Stacks,
     /// The parts of the goal, and those that bear on the present stack.
     conjuncts: Vec<Expr>,
     goal: Expr,
+    /// The pieces that can be at each height of the present stack; empty if any can.
+    arrivals: &'a [Values],
     known: Vec<Option<Value>>,
     /// The pieces of each value that are not yet placed.
     spare: Vec<usize>,
@@ -46,24 +46,31 @@ impl<'a> Lister<'a> {
             stacks,
             conjuncts,
             goal,
+            arrivals: &[],
             known,
             spare,
             work: 0,
         }
     }
 
-    /// `None` if there are too many.
-    pub fn endings(
-        &mut self,
-        vars: &[VarId],
-        budget: &Budget,
-    ) -> Result<Option<Vec<Ending>>, Limit> {
+    /// Turns to the stack of `vars`, and gives the part of the goal that bears on it.
+    pub fn aim_at(&mut self, vars: &[VarId], arrivals: &'a [Values]) -> &Expr {
+        self.arrivals = arrivals;
         // Tests of other stacks use up pieces.
         let bears = |part: &&Expr| {
             matches!(part.op(), Op::In(..))
                 || part.vars().into_iter().any(|var| vars.contains(&var))
         };
         self.goal = Expr::all(self.conjuncts.iter().filter(bears).cloned());
+        &self.goal
+    }
+
+    /// Those of the present stack; `None` if there are too many.
+    pub fn endings(
+        &mut self,
+        vars: &[VarId],
+        budget: &Budget,
+    ) -> Result<Option<Vec<Ending>>, Limit> {
         let (mut endings, until, mut is_whole) = (Vec::new(), self.work + MAX_WORK, true);
         for height in (0..=vars.len()).rev() {
             is_whole = is_whole
@@ -112,7 +119,9 @@ impl<'a> Lister<'a> {
             return Ok(is_whole);
         };
         for value in (0..self.spare.len()).filter(|&value| value != blank as usize) {
-            if is_whole && self.spare[value] > 0 {
+            let can_arrive =
+                (self.arrivals.get(bottom.len())).is_none_or(|it| it >> value & 1 == 1);
+            if is_whole && self.spare[value] > 0 && can_arrive {
                 self.spare[value] -= 1;
                 self.known[var] = Some(value as Value);
                 bottom.push(value as Value);

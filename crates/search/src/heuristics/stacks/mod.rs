@@ -5,23 +5,33 @@
 //! once, a move still parts only one pair of neighbours, or one piece from the floor.
 
 mod aims;
+mod automaton;
+mod blockers;
 mod endings;
+mod layers;
+mod room;
+#[cfg(test)]
+mod tests;
 
 use super::{Allowance, Offer};
 use crate::Halt;
 use crate::heuristics::{Estimate, Heuristic, Request};
 use crate::resources::budget::{Budget, Work};
 use crate::task::{Encoding, Machine, Positions, Stacks};
-use aims::{Aims, Survey, Values};
-use endings::{Ending, Lister};
-use fewest_model::Cost;
+use aims::{Aims, Survey};
+use automaton::Endings;
+use endings::Lister;
+use fewest_model::{Cost, Value};
 use std::sync::Arc;
+
+/// Values as bits.
+type Values = u128;
 
 pub(super) fn offer(request: &Request, _: Allowance) -> Result<Offer, Halt> {
     let (machine, budget) = (&request.task.machine, &request.context.budget);
     let model = machine.model();
     let Some(stacks) = Stacks::new(request.task, budget)? else {
-        return Ok(Offer::default());
+        return Ok(blockers::offer(request.task).unwrap_or_default());
     };
     let values = stacks
         .stacks
@@ -34,19 +44,31 @@ pub(super) fn offer(request: &Request, _: Allowance) -> Result<Offer, Halt> {
     }
     let mut copies = vec![0; values as usize];
     (stacks.stacks.iter().flatten()).for_each(|&var| copies[model.start[var] as usize] += 1);
-    let (mut lister, mut endings) = (
-        Lister::new(machine, &stacks, &copies),
-        Vec::<Option<Vec<Ending>>>::new(),
-    );
+    let is_piece = |&value: &Value| value != stacks.blank && copies[value as usize] > 0;
+    let pieces: Values = (0..values).filter(is_piece).map(|value| 1 << value).sum();
+    let (mut lister, mut work) = (Lister::new(machine, &stacks, &copies), 0);
+    let arrivals = layers::arrivals(model, &stacks, pieces, &mut work);
+    let (pictures, mut endings) = (stacks.pictures(model), Vec::<Endings>::new());
     for (index, vars) in stacks.stacks.iter().enumerate() {
         let twin = (0..index).find(|&other| are_interchangeable(machine, &stacks, other, index));
-        endings.push(match twin {
-            Some(twin) => endings[twin].clone(),
-            None => lister.endings(vars, budget)?,
+        endings.push(match (twin, &pictures) {
+            (Some(twin), _) => endings[twin].clone(),
+            (None, Some(pictures)) => Endings::Listed([&pictures[..], &[Vec::new()]].concat()),
+            (None, None) => {
+                let goal = lister.aim_at(vars, &arrivals[index]);
+                let layers = layers::goal_layers(goal, vars, (pieces, stacks.blank), &mut work);
+                let listed = match &layers {
+                    // Listing would show nothing more.
+                    Some(layers) if layers.say_all && layers.are_loose(stacks.blank) => None,
+                    _ => lister.endings(vars, budget)?,
+                };
+                (listed.map(Endings::Listed))
+                    .unwrap_or(layers.map_or(Endings::Free, Endings::Layered))
+            }
         });
     }
-    let work = lister.work / 4;
-    let Some(aims) = Aims::new(machine, stacks, &copies, &endings) else {
+    let work = (work + lister.work) / 4;
+    let Some(aims) = Aims::new(machine, stacks, &copies, &endings, arrivals) else {
         return Ok(Offer {
             work,
             ..Offer::default()
@@ -119,7 +141,11 @@ impl Heuristic for Digging {
             .zip(estimates)
         {
             *estimate = Estimate::ZERO;
-            if self.aims.survey(key, &mut survey).is_none() {
+            let surveyed = match self.is_admissible() && stacks.most_carried == 1 {
+                true => self.aims.survey::<false>(key, &mut survey),
+                false => self.aims.survey::<true>(key, &mut survey),
+            };
+            if surveyed.is_none() {
                 continue;
             }
             let bound = survey.moves.div_ceil(stacks.most_carried).max(survey.cuts);
@@ -142,10 +168,10 @@ impl Heuristic for Digging {
             machine, stacks, ..
         } = &*self.aims;
         let places = match machine.strings() {
-            Some(_) => 16 * machine.words(),
+            Some(_) => 8 * machine.words(),
             None => stacks.stacks.iter().map(Vec::len).sum(),
         };
-        (4 + places / 5 * (1 + usize::from(!self.is_admissible()))) as Work
+        (4 + places / 2 * (2 + usize::from(!self.is_admissible())) / 2) as Work
             + encoding.packing_work()
     }
 }

@@ -11,6 +11,9 @@ use crate::task::operations;
 use fewest_model::{Condition, Expr, Model, RunKey, ValueSet, VarId};
 use std::sync::{Arc, OnceLock};
 
+/// Parts of expressions that take one unit of work, since many are skipped.
+const EVALUATED_PER_WORK: u64 = 16;
+
 impl Machine {
     /// A machine for any position of `model`.
     pub fn new(model: &Model, budget: &Budget) -> Result<Self, Limit> {
@@ -143,6 +146,8 @@ impl Machine {
             stages,
             changes_regions,
             has_free_moves,
+            computing: (rules.iter().map(|rule| rule.action.computed_size())).sum::<u64>()
+                / (EVALUATED_PER_WORK * rules.len().max(1) as u64),
             memory,
             _model_memory: None,
             budget: budget.memory_only(),

@@ -29,7 +29,7 @@ pub use description::Description;
 pub use expand::Expander;
 pub(crate) use ground::Ground;
 pub(crate) use layout::{Chunk, Field, Layout};
-pub(crate) use program::any_holds;
+pub(crate) use program::{Program, any_holds};
 pub(crate) use rows::Rows;
 pub(crate) use rule::{Action, Origin, Rule, Write, allowed, can_fail, lower, tests_on};
 pub(crate) use select::{BLOCK, Block, blocks};
@@ -43,7 +43,6 @@ use crate::resources::budget::{Budget, Reservation, Work};
 use build::tidied;
 use compiled::Compiled;
 use fewest_model::{Condition, Cost, Expr, Fault, Model, Position, RunKey, Value, ValueSet, VarId};
-use program::Program;
 use std::sync::{Arc, OnceLock};
 
 pub struct Machine {
@@ -70,6 +69,8 @@ pub struct Machine {
     /// Whether some rules flood or clear, which their actions do not show.
     changes_regions: bool,
     has_free_moves: bool,
+    /// About the work of one rule's expressions.
+    computing: Work,
     /// Whether free moves can make a goal hold.
     free_moves_reach_goals: bool,
     never: Option<Program>,
@@ -185,7 +186,7 @@ impl Machine {
             .never
             .as_ref()
             .map_or(0, |never| never.source().size() / 16);
-        (1 + self.words() / 3 + sorting + self.stages.len()) as Work + checking
+        (1 + self.words() / 3 + sorting + self.stages.len()) as Work + checking + self.computing
     }
 
     pub(crate) fn has_runs(&self) -> bool {

@@ -184,6 +184,15 @@ impl Action {
             .any(|(_, write)| matches!(write, Write::Compute(_)))
     }
 
+    /// The size of the expressions that trying it may evaluate.
+    pub fn computed_size(&self) -> u64 {
+        let written = self.writes.iter().filter_map(|(_, write)| match write {
+            Write::Compute(value) => Some(value),
+            _ => None,
+        });
+        written.chain(self.condition.when()).map(Expr::size).sum()
+    }
+
     /// The least that it can cost.
     pub fn least_cost(&self) -> Cost {
         self.cost.bounds().0.max(0).cast_unsigned()

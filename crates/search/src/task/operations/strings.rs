@@ -3,7 +3,7 @@
 //! A key takes a byte for each piece and for each stack, however tall the stacks may grow.
 //! Interchangeable stacks stand side by side, in rising order.
 
-use fewest_model::{Model, Stacks, Value, VarId};
+use fewest_model::{Expr, Model, Stacks, Value, VarId};
 use smallvec::SmallVec;
 use std::ops::Range;
 
@@ -97,6 +97,11 @@ impl Shape {
         bytes.resize(8 * self.words, 0);
         append_as_words(&bytes, &mut key);
         Some(key)
+    }
+
+    /// Whether `expr` asks of the stacks only which pieces are in play.
+    pub fn ignores_places(&self, expr: &Expr) -> bool {
+        super::formula::Compiler::new(self).ignores_places(expr)
     }
 
     pub(super) fn unpack(&self, key: &[u64], position: &mut [Value]) {

@@ -1,6 +1,14 @@
 //! A model restated as stacks: rows of variables, where each move takes the first few values of one
 //! row to the front of another.
 
+mod departures;
+mod pictures;
+mod towers;
+
+pub(crate) use departures::Departures;
+pub(crate) use pictures::Ending;
+pub(crate) use towers::Towers;
+
 use crate::Limit;
 use crate::resources::budget::Budget;
 use crate::task::{Action, Ground, Machine, Task, Write};

@@ -1,0 +1,154 @@
+//! What a condition says of one stack once its height is known, where whole stacks are too many to
+//! list: which piece may lie on which in a goal, and which pieces a move may put at each height.
+
+use super::Values;
+use crate::resources::budget::Work;
+use crate::task::{Stacks, conjuncts};
+use fewest_model::{Argument, Expr, Model, Op, Operation, Take, Value, ValueSet, VarId};
+
+/// Parts of expressions visited for one stack, before it is taken to be free.
+const MAX_WORK: Work = 1 << 24;
+
+#[derive(Clone, PartialEq)]
+pub(super) struct Layers {
+    /// For each height, and each value below it, the values that may lie there. The floor is the blank.
+    pub allowed: Vec<Vec<Values>>,
+    /// Whether the goal asks nothing else of the stack.
+    pub say_all: bool,
+}
+
+impl Layers {
+    /// Whether too many stacks fit them to be worth listing.
+    pub fn are_loose(&self, blank: Value) -> bool {
+        let mut ways = vec![1usize; self.allowed[0].len()];
+        for layer in self.allowed.iter().rev() {
+            let onward =
+                |&next| members(next).fold(1usize, |sum, it| sum.saturating_add(ways[it as usize]));
+            ways = layer.iter().map(onward).collect();
+        }
+        ways[blank as usize] > super::endings::MAX_ENDINGS / 8
+    }
+}
+
+pub(super) fn members(values: Values) -> impl Iterator<Item = Value> + Clone {
+    let rests = std::iter::successors(Some(values), |rest| Some(rest & rest.wrapping_sub(1)));
+    rests
+        .take_while(|&rest| rest != 0)
+        .map(Values::trailing_zeros)
+}
+
+/// Those of `values` for which `expr` may hold, as `read` gives each variable for them.
+fn satisfying(expr: &Expr, values: Values, read: impl Fn(VarId, Value) -> Value) -> Values {
+    let holds = |&value: &Value| expr.eval_with(&|var| read(var, value)) != Ok(0);
+    members(values).filter(holds).map(|value| 1 << value).sum()
+}
+
+/// `expr` where just `height` of `vars` hold some of `pieces`, and with what `known` gives.
+fn at_height(
+    expr: &Expr,
+    (vars, height): (&[VarId], usize),
+    (pieces, blank): (Values, Value),
+    known: impl Fn(VarId) -> Option<Value>,
+) -> Expr {
+    let (pieces, (filled, empty)) = (ValueSet::from_iter(members(pieces)), vars.split_at(height));
+    let known = |var| known(var).or(empty.contains(&var).then_some(blank));
+    expr.assuming(&known).rewritten(&|part| match part.op() {
+        Op::In(var, values) if filled.contains(var) => match values.intersection(&pieces) {
+            none if none.is_empty() => Some(Expr::constant(0)),
+            some => (some == pieces).then(|| Expr::constant(1)),
+        },
+        _ => None,
+    })
+}
+
+/// The pairs that the parts of `goal` about neighbours in the stack of `vars` allow; `None` if they
+/// allow all.
+pub(super) fn goal_layers(
+    goal: &Expr,
+    vars: &[VarId],
+    (pieces, blank): (Values, Value),
+    work: &mut Work,
+) -> Option<Layers> {
+    let size = (pieces | 1 << blank).ilog2() as usize + 1;
+    let (mut layers, until) = (vec![vec![0; size]; vars.len()], *work + MAX_WORK);
+    let below = |height: usize| members(if height == 0 { 1 << blank } else { pieces });
+    let mut say_all = true;
+    for total in 1..=vars.len() {
+        let rest = at_height(goal, (vars, total), (pieces, blank), |_| None);
+        let parts = Vec::from_iter(conjuncts(&rest).map(|part| (part, part.vars())));
+        *work += 16 * goal.size();
+        let are_neighbours = |read: &[VarId]| {
+            let mut pairs = vars.windows(2).chain(vars.chunks(1));
+            pairs.any(|pair| read.iter().all(|var| pair.contains(var)))
+        };
+        say_all &= parts.iter().all(|part| are_neighbours(&part.1));
+        for (height, layer) in layers.iter_mut().enumerate().take(total) {
+            let pair = &vars[total - 1 - height..total.min(total + 1 - height)];
+            let is_about_pair = |part: &&(_, Vec<_>)| part.1.iter().all(|var| pair.contains(var));
+            let own = Expr::all(parts.iter().filter(is_about_pair).map(|it| it.0.clone()));
+            for lower in below(height) {
+                let open = pieces & !layer[lower as usize];
+                let read = |var, upper| if var == pair[0] { upper } else { lower };
+                layer[lower as usize] |= satisfying(&own, open, read);
+                *work += own.size() * Work::from(open.count_ones());
+            }
+            if *work > until {
+                return None;
+            }
+        }
+    }
+    let is_free = |(height, layer): (usize, &Vec<Values>)| {
+        below(height).all(|lower| layer[lower as usize] == pieces)
+    };
+    (!layers.iter().enumerate().all(is_free)).then_some(Layers {
+        allowed: layers,
+        say_all,
+    })
+}
+
+/// For each stack and height, the pieces that lie there at the start or that `allow` lets a move put
+/// there. It is empty where that rules nothing out.
+pub(super) fn arrivals(
+    model: &Model,
+    stacks: &Stacks,
+    pieces: Values,
+    work: &mut Work,
+) -> Vec<Vec<Values>> {
+    let mut arrivals = vec![Vec::new(); stacks.stacks.len()];
+    let Some(Operation::Stacks(own)) = &model.operation else {
+        return arrivals;
+    };
+    let price = own.allow.size() * own.vars() as Work;
+    if own.take != Take::One || own.allow.as_const().is_some() || price > MAX_WORK / 8 {
+        return arrivals;
+    }
+    let argument = |argument: Argument| own.vars() + argument as VarId;
+    let rows = Vec::from_iter(model.interchangeable.iter().flat_map(|group| &group.rows));
+    for (stack, vars) in stacks.stacks.iter().enumerate() {
+        if rows.contains(&vars) {
+            continue;
+        }
+        let held = vars.iter().rev().map(|&var| model.start[var]);
+        let start = Vec::from_iter(held.filter(|&piece| piece != stacks.blank));
+        let allowed = |height: usize| {
+            let known = |var| match var {
+                _ if var == argument(Argument::Target) => Some(stack as Value),
+                _ if var == argument(Argument::Height) => Some(height as Value),
+                _ => None,
+            };
+            let rest = at_height(&own.allow, (vars, height), (pieces, stacks.blank), known);
+            let about_piece = conjuncts(&rest).filter(|part| {
+                part.as_const().is_some()
+                    || (part.only_var()).is_some_and(|(var, _)| var == argument(Argument::Piece))
+            });
+            satisfying(&Expr::all(about_piece.cloned()), pieces, |_, piece| piece)
+                | start.get(height).map_or(0, |piece| 1 << piece)
+        };
+        let own_arrivals = Vec::from_iter((0..vars.len()).map(allowed));
+        *work += 16 * own.allow.size() * vars.len() as Work;
+        if own_arrivals.iter().any(|&allowed| allowed != pieces) {
+            arrivals[stack] = own_arrivals;
+        }
+    }
+    arrivals
+}
