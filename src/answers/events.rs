@@ -219,6 +219,14 @@ fn heuristic(kind: HeuristicKind) -> Words {
             "what could be reached if nothing were ever undone",
             "假如任何变化都不会被撤销时能到达的局面"
         ),
+        HeuristicKind::Floods => words!(
+            "the colours that are left, and how far a flood must spread",
+            "剩下的颜色，以及染色还要蔓延多远"
+        ),
+        HeuristicKind::Clearing => words!(
+            "whether enough of each kind are left to vanish",
+            "每种棋子剩下的数量是否还够消除"
+        ),
         HeuristicKind::Cycles => words!("the cycles of misplaced pieces", "错位棋子构成的循环"),
         HeuristicKind::Stacks => words!(
             "the pieces that must leave their stacks",

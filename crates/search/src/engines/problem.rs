@@ -139,6 +139,9 @@ impl<'a> Problem<'a> {
 
     /// A space with fewer or quicker steps than the machine's own, if the task has one.
     pub fn special_space(&self, by_regions: bool) -> Result<Option<Arc<dyn StateSpace>>, Limit> {
+        if let Some(growth) = self.task.growth().filter(|growth| growth.is_exact) {
+            return Ok(Some(growth.clone()));
+        }
         Ok(match self.task.towers(self.context)? {
             Some(towers) => Some(towers.clone()),
             None => self.piece_lists(by_regions)?.map(|lists| lists as _),

@@ -3,10 +3,12 @@
 //! A heuristic is one file with a [`Source`], and one line in [`SOURCES`]. Every engine then uses
 //! it wherever it does better than the others.
 
+mod clearing;
 mod cycles;
 mod distance_table;
 mod domain_distances;
 mod estimate;
+mod floods;
 mod formulas;
 mod gaps;
 mod library;
@@ -42,6 +44,8 @@ const SOURCES: &[(HeuristicKind, Work, Source)] = &[
         50,
         pattern_databases::offer,
     ),
+    (HeuristicKind::Floods, 0, floods::offer),
+    (HeuristicKind::Clearing, 0, clearing::offer),
     (HeuristicKind::Matching, 10, matching::offer),
     (HeuristicKind::Stacks, 2, stacks::offer),
     (HeuristicKind::Gaps, 30, gaps::offer),

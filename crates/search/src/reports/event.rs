@@ -129,6 +129,8 @@ pub enum HeuristicKind {
     Guide,
     GoalCount,
     Mobility,
+    Floods,
+    Clearing,
     Gaps,
     Stacks,
     Matching,

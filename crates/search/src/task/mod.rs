@@ -1,6 +1,8 @@
 //! The model lowered once, and all that can be derived from its rules without a search.
 
+mod bits;
 mod disjoint_sets;
+mod floods;
 mod group;
 mod intervals;
 mod invariants;
@@ -15,7 +17,9 @@ mod stacks;
 mod state_space;
 mod symmetry;
 
+pub(crate) use bits::{Bits, MOST_BITS, by_size};
 pub(crate) use disjoint_sets::DisjointSets;
+pub(crate) use floods::{Floods, Growth, RegionGraph};
 pub(crate) use group::{Element, PermutationGroup, StabiliserChain, inverse, then};
 pub(crate) use intervals::{Known, conjuncts, is_ruled_out, watchers};
 pub use invariants::disprove;
@@ -24,7 +28,7 @@ pub(crate) use landmark::Landmark;
 pub(crate) use linear::{LinearTask, Vector, add_multiple};
 pub(crate) use machine::{
     Action, BLOCK, Block, Census, Chunk, Field, Ground, Layout, Patch, Program, Rows, Rule, Twins,
-    Write, allowed, any_holds, blocks, can_fail, lower, tests_on,
+    Vanishing, Write, allowed, any_holds, blocks, can_fail, lower, tests_on,
 };
 pub use machine::{Batch, Description, Expander, Machine, Successors, reserve_copy};
 pub(crate) use operations::Strings;
@@ -58,6 +62,7 @@ pub(crate) struct Task {
     piece_lists: [OnceLock<Option<Arc<PieceLists>>>; 2],
     group: OnceLock<Option<PermutationGroup>>,
     chain: OnceLock<StabiliserChain>,
+    growth: OnceLock<Option<Arc<Growth>>>,
     landmark: OnceLock<Option<Box<Landmark>>>,
     towers: OnceLock<Option<Arc<Towers>>>,
 }
@@ -78,6 +83,7 @@ impl Task {
             piece_lists: Default::default(),
             group: OnceLock::new(),
             chain: OnceLock::new(),
+            growth: OnceLock::new(),
             landmark: OnceLock::new(),
             towers: OnceLock::new(),
         }
@@ -130,7 +136,9 @@ impl Task {
     /// The key of `position`, if all that is derived here holds from there too.
     pub fn admits(&self, position: &[Value]) -> Option<Vec<u64>> {
         let key = self.machine.try_pack(position)?;
-        (key == self.machine.start() || self.premises().hold_in(position)).then_some(key)
+        let agrees =
+            || self.premises().hold_in(position) && self.growth().is_none_or(|it| it.covers(&key));
+        (key == self.machine.start() || agrees()).then_some(key)
     }
 
     /// The goal positions that it admits, if they are few.
@@ -193,6 +201,12 @@ impl Task {
         budget: &Budget,
     ) -> Result<&StabiliserChain, Limit> {
         get_or_try(&self.chain, || group.stabiliser_chain(budget))
+    }
+
+    /// The moves as the growth of one region, if each floods that of one cell.
+    pub fn growth(&self) -> Option<&Arc<Growth>> {
+        let derive = || Growth::new(&self.machine).map(Arc::new);
+        self.growth.get_or_init(derive).as_ref()
     }
 
     pub fn landmark(&self, budget: &Budget) -> Result<Option<&Landmark>, Limit> {

@@ -5,7 +5,7 @@ use crate::Halt;
 use crate::key::nth;
 use crate::reports::answer::Solution;
 use crate::resources::budget::{Budget, Work};
-use crate::task::{Batch, Expander, Machine, Symmetry, Twins};
+use crate::task::{Batch, Expander, Growth, Machine, Symmetry, Twins};
 use std::borrow::Cow;
 use std::sync::Arc;
 
@@ -37,6 +37,7 @@ pub(crate) trait Generator {
 pub(crate) enum Encoding<'a> {
     Packed(&'a Machine),
     Listed(&'a PieceLists),
+    Grown(&'a Growth),
 }
 
 impl Encoding<'_> {
@@ -45,11 +46,12 @@ impl Encoding<'_> {
         match self {
             Self::Packed(_) => 0,
             Self::Listed(lists) => 8 + lists.pieces.cells() as Work / 2,
+            Self::Grown(growth) => growth.packing_work(),
         }
     }
 }
 
-/// Keys, one after another, that can be read in either way.
+/// Keys, one after another, that can be read in any encoding.
 #[derive(Clone, Copy)]
 pub(crate) struct Positions<'a> {
     pub keys: &'a [u64],
@@ -69,17 +71,21 @@ impl<'a> Positions<'a> {
             / match self.encoding {
                 Encoding::Packed(machine) => machine.words(),
                 Encoding::Listed(lists) => lists.words(),
+                Encoding::Grown(growth) => growth.words(),
             }
     }
 
     /// As keys of the machine.
     pub fn packed(&self) -> Cow<'a, [u64]> {
-        let Encoding::Listed(lists) = self.encoding else {
-            return self.keys.into();
-        };
-        let keys = self.keys.chunks_exact(lists.words());
-        keys.flat_map(|key| lists.pieces.machine.pack(&lists.position(key)))
-            .collect()
+        match self.encoding {
+            Encoding::Packed(_) => self.keys.into(),
+            Encoding::Listed(lists) => (self.keys.chunks_exact(lists.words()))
+                .flat_map(|key| lists.pieces.machine.pack(&lists.position(key)))
+                .collect(),
+            Encoding::Grown(growth) => (self.keys.chunks_exact(growth.words()))
+                .flat_map(|key| growth.packed(key))
+                .collect(),
+        }
     }
 
     #[inline(always)]
@@ -89,6 +95,7 @@ impl<'a> Positions<'a> {
                 pieces.read(nth(self.keys, machine.words(), index), places)
             }
             Encoding::Listed(lists) => lists.read(nth(self.keys, lists.words(), index), places),
+            Encoding::Grown(_) => unreachable!("a task that floods has no pieces"),
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use super::compiled::{Compiled, Patch};
 use super::program::{Program, any_holds};
+use super::regions::RegionRules;
 use super::{
     Action, Layout, Machine, Rows, Rule, Write, blocks, consequences, lower, possible, reach,
 };
@@ -145,6 +146,7 @@ impl Machine {
                         .any(|rule| rule.free && may_make_a_goal_hold(&model, &rule.action))),
             stages,
             changes_regions,
+            region_rules: RegionRules::new(&model, &layout),
             has_free_moves,
             computing: (rules.iter().map(|rule| rule.action.computed_size())).sum::<u64>()
                 / (EVALUATED_PER_WORK * rules.len().max(1) as u64),

@@ -203,11 +203,11 @@ impl Compiled {
                 .is_none_or(|sets| sets.holds(layout, key) == Ok(true))
     }
 
-    /// Turns `next`, a copy of `key`, into the result of an unconditional rule.
+    /// Turns `next`, a copy of `key` in all that it writes, into the result of an unconditional rule.
     #[inline(always)]
     pub fn rewrite(&self, key: &[u64], next: &mut [u64]) {
         for &(word, patch) in &self.patches {
-            next[word as usize] = patch.apply(key[word as usize]);
+            next[word as usize] = patch.apply(next[word as usize]);
         }
         if let ([key], [next]) = (key, &mut *next) {
             let moved = |all, shift: &Shift| all | shift.apply(*key);

@@ -30,8 +30,12 @@ impl Machine {
     /// The moves and then the consequences, if nothing else changes a position. It does not show
     /// when a consequence must be made.
     pub(crate) fn all_rules(&self) -> Option<impl Iterator<Item = &Rule> + Clone> {
+        self.rules_say_all().then(|| self.own_rules())
+    }
+
+    pub(super) fn own_rules(&self) -> impl Iterator<Item = &Rule> + Clone {
         let consequences = self.stages.iter().flat_map(|stage| &stage.rules);
-        (self.rules_say_all()).then(|| self.rules.iter().chain(consequences))
+        self.rules.iter().chain(consequences)
     }
 
     pub(super) fn rules_say_all(&self) -> bool {

@@ -8,20 +8,28 @@ mod build;
 mod compiled;
 mod consequences;
 mod description;
+mod diagram;
 mod expand;
+mod falls;
 mod goals;
 mod ground;
+mod lanes;
 mod layout;
+mod planes;
 mod program;
 mod reach;
+mod regions;
 mod repeats;
 mod reverse;
 mod rows;
 mod rule;
 mod select;
 mod successors;
+#[cfg(test)]
+mod tests;
 mod traits;
 mod twins;
+mod vanishing;
 
 pub use build::reserve_copy;
 pub(crate) use compiled::Patch;
@@ -36,6 +44,7 @@ pub(crate) use select::{BLOCK, Block, blocks};
 pub use successors::{Batch, Successors};
 pub(crate) use traits::Census;
 pub(crate) use twins::Twins;
+pub(crate) use vanishing::Vanishing;
 
 use super::operations::{Shape, Transitions};
 use crate::Halt;
@@ -68,6 +77,7 @@ pub struct Machine {
     stages: Vec<consequences::Stage>,
     /// Whether some rules flood or clear, which their actions do not show.
     changes_regions: bool,
+    region_rules: Option<regions::RegionRules>,
     has_free_moves: bool,
     /// About the work of one rule's expressions.
     computing: Work,
@@ -186,7 +196,13 @@ impl Machine {
             .never
             .as_ref()
             .map_or(0, |never| never.source().size() / 16);
-        (1 + self.words() / 3 + sorting + self.stages.len()) as Work + checking + self.computing
+        let flooding = match self.region_rules {
+            Some(_) => self.words() + 4 * self.stages.len(),
+            None => usize::from(self.changes_regions) * self.model.domains.len(),
+        };
+        (1 + self.words() / 3 + sorting + self.stages.len() + flooding) as Work
+            + checking
+            + self.computing
     }
 
     pub(crate) fn has_runs(&self) -> bool {
@@ -204,7 +220,12 @@ impl Machine {
 
     /// Whether an expression can fail, so that no argument from the rules may replace a search.
     pub(crate) fn can_fail(&self) -> bool {
-        (self.all_rules()).is_none_or(|rules| can_fail(&self.model, rules))
+        !self.rules_say_all() || self.rules_can_fail()
+    }
+
+    /// The same for an argument that allows for floods and clears.
+    pub(crate) fn rules_can_fail(&self) -> bool {
+        can_fail(&self.model, self.own_rules())
     }
 
     /// The cost of each move that is paid for.
@@ -312,9 +333,9 @@ impl Machine {
             return Ok(true);
         }
         if self.changes_regions
-            && let Origin::Move(id) = self.rules[rule].origin
+            && let Some(is_legal) = self.fill(rule, key, next)?
         {
-            return self.interpret(id, key, next);
+            return Ok(is_legal);
         }
         if !self.compiled[rule].apply(&self.layout, key, next)? {
             return Ok(false);

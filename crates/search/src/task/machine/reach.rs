@@ -1,10 +1,12 @@
 //! Which values each variable can ever hold, ignoring how variables constrain one another.
 
+use super::regions::has_regions;
 use super::rule::{Rule, SMALL_DOMAIN, Write};
 use fewest_model::{Model, Test, ValueSet, VarId};
 
 /// For each variable, the values that its field must have codes for. Variables that are copied to
-/// or sorted with one another get the same set, so that their bits can be moved as they are.
+/// or sorted with one another get the same set, so that their bits can be moved as they are,
+/// and so do the cells of a board that has regions.
 /// With `from_start`, values that cannot be reached are left out, and rules that need them dropped.
 pub(super) fn coded_values(
     model: &Model,
@@ -122,7 +124,7 @@ fn classes(model: &Model, rules: &[Rule]) -> Vec<usize> {
     for (a, b) in crate::task::sorted_together(model) {
         sets.join(a, b);
     }
-    if let Some(grid) = model.grid.as_ref().filter(|_| model.changes_regions()) {
+    if let Some(grid) = model.grid.as_ref().filter(|_| has_regions(model)) {
         (1..grid.cells()).for_each(|cell| sets.join(0, cell));
     }
     (0..model.domains.len()).map(|var| sets.find(var)).collect()

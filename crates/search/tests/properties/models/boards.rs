@@ -229,3 +229,65 @@ pub fn mixed(random: &mut Rng, height: usize, width: usize, names: Value) -> Mod
     assert_eq!(model.validate(), Ok(()));
     model
 }
+
+/// Floods from one cell or from any, until one region is left. Some have further rules.
+pub fn floods(random: &mut Rng) -> Model {
+    let is_anchored = random.u8(..3) > 0;
+    let (height, width, names) = if is_anchored {
+        (3, 4, random.u32(3..5))
+    } else {
+        (2, 3, 3)
+    };
+    let (grid, empty) = (grid(random, height, width), u8::from(random.u8(..4) == 0));
+    let mut model = board(random, &grid, names, empty);
+    let (cell, values) = (random.usize(..grid.cells()), some_names(random, &model));
+    let values = if random.u8(..4) == 0 {
+        values
+    } else {
+        ValueSet::range(1..names + 1)
+    };
+    add_fills(
+        &mut model,
+        is_anchored.then_some(cell),
+        &Vec::from_iter(values.iter()),
+        1,
+    );
+    let comparison = [Comparison::Eq, Comparison::Le][random.usize(..2)];
+    let mut goal = Condition::from(at_most_regions(&model, comparison, 1));
+    match random.u8(..10) {
+        0 => goal.require_value(cell, 1),
+        1 => goal = at_most_regions(&model, comparison, 2).into(),
+        2 => model = with_never(random, model),
+        3 => model = with_costs(random, model),
+        4 => model.moves[0].condition.require_value(cell, names),
+        _ => {}
+    }
+    model.goals.push(goal);
+    model
+}
+
+/// Groups that vanish, when they are tapped or by themselves, until nothing is left.
+pub fn clears(random: &mut Rng) -> Model {
+    let is_tapped = random.bool();
+    let grid = if is_tapped {
+        grid(random, 3, 4)
+    } else {
+        grid(random, 2, 4)
+    };
+    let mut model = board(random, &grid, 2, if is_tapped { 0 } else { 2 });
+    let mut rules = gravity(random, &model);
+    if is_tapped {
+        add_fills(&mut model, None, &[0], random.usize(1..3));
+    } else {
+        add_steps_and_swaps(&mut model, random.bool());
+        // Of two tables, one may clear what the other spares.
+        rules.extend([0, 1].map(|_| clear(random, &model)));
+    }
+    // A piece that changes its name may make up a group after all.
+    model
+        .moves
+        .extend((random.u8(..5) == 0).then(|| changes(&[(grid.cells() - 1, 1, 2)])));
+    add_stage(&mut model, rules, true);
+    model.goals.push(exactly(&vec![0; grid.cells()]));
+    model
+}

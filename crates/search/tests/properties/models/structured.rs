@@ -15,6 +15,8 @@ pub const FAMILIES: &[(&str, Family)] = &[
     ("tubes", tubes),
     ("towers", towers),
     ("locked", locked),
+    ("floods", boards::floods),
+    ("clears", boards::clears),
 ];
 
 /// Swaps of places. Some need a setting that no move changes, so that places may be locked or
