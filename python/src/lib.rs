@@ -5,6 +5,7 @@
 #![cfg(feature = "extension")]
 
 mod convert;
+mod hidden;
 mod levels;
 mod puzzle;
 mod session;
@@ -15,6 +16,8 @@ use pyo3::prelude::*;
 
 #[pymodule]
 mod _native {
+    #[pymodule_export]
+    use crate::hidden::HiddenGame;
     #[pymodule_export]
     use crate::levels::with_levels;
     #[pymodule_export]

@@ -1,6 +1,6 @@
 //! What a question about solutions comes to. Each type serialises to the command line's JSON.
 
-use crate::{BigUint, Limit, Solution};
+use crate::{BigUint, Limit, Solution, Uncover};
 use serde::{Serialize, Serializer};
 use std::any::Any;
 use std::collections::BTreeMap;
@@ -71,6 +71,7 @@ impl<T> Answer<T> {
             Verdict::Unsolvable => Outcome::Unsolvable,
             Verdict::NoneInRange { .. } => Outcome::NoneInRange,
             Verdict::Limit { .. } => Outcome::Limit,
+            Verdict::Uncover(_) => Outcome::Uncover,
         }
     }
 }
@@ -82,7 +83,7 @@ impl Answer<Solution> {
             Verdict::Solved(solution) => Some(solution),
             Verdict::Found { solution, .. } => Some(solution),
             Verdict::Limit { best, .. } => best.as_deref(),
-            Verdict::Unsolvable | Verdict::NoneInRange { .. } => None,
+            Verdict::Unsolvable | Verdict::NoneInRange { .. } | Verdict::Uncover(_) => None,
         }
     }
 }
@@ -127,6 +128,8 @@ pub enum Verdict<T> {
         #[serde(skip_serializing_if = "Option::is_none")]
         best: Option<Box<Solution>>,
     },
+    /// Some layers are hidden, so nothing is proven. These moves uncover one.
+    Uncover(Box<Uncover>),
 }
 
 /// The `outcome` of any answer.
@@ -155,6 +158,8 @@ pub enum Outcome {
     Limit,
     /// There is a solution, which is not proven shortest.
     Found,
+    /// The moves uncover a hidden layer, and nothing is proven.
+    Uncover,
 }
 
 impl Outcome {
@@ -172,6 +177,7 @@ impl Outcome {
             Self::Passed => "passed",
             Self::Failed => "failed",
             Self::Limit => "limit",
+            Self::Uncover => "uncover",
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::answers::trail::Trail;
 use crate::{Error, Puzzle, Solver};
-use fewest_model::{Cost, Interpreter, Meter, Step, Value};
+use fewest_model::{Attempt, Cost, Interpreter, Meter, MoveId, Step, Value};
 use fewest_puzzle::{ReadOptions, State, Words, words};
 use serde::{Serialize, Serializer};
 use std::borrow::Cow;
@@ -260,6 +260,22 @@ impl Puzzle {
         Err(Error::new(cause).hint(words!("`verify` tells more", "可以用 `verify` 查看详情")))
     }
 
+    /// Replays moves that need not end at a goal, and gives where they do end.
+    pub(crate) fn partial_solution(&self, moves: &[MoveId]) -> Result<(Solution, State), Error> {
+        let (model, fault) = (self.model(), |fault| self.fault(fault));
+        let mut solution = Solution::default();
+        let mut here = solution.truncate(self, 0);
+        for &id in moves {
+            let Attempt::Made(to) = model.attempt(here.values(), id).map_err(fault)? else {
+                return Err(rejected());
+            };
+            let (moves, cost) = (vec![id], model.cost(here.values(), id).map_err(fault)?);
+            solution.push(self, &mut here, &Step { moves, to, cost })?;
+        }
+        solution.total_up(self);
+        Ok((solution, here))
+    }
+
     /// Replays what a search found, and names its moves and positions.
     pub(crate) fn checked(&self, found: fewest_search::Solution) -> Result<Solution, Error> {
         let mut solution = Solution::default();
@@ -289,7 +305,7 @@ pub(crate) fn as_lines(moves: &[impl AsRef<str>]) -> String {
     Vec::from_iter(moves.iter().map(AsRef::as_ref)).join("\n")
 }
 
-fn rejected() -> Error {
+pub(crate) fn rejected() -> Error {
     bug(words!(
         "the search gave a solution that fails when replayed, so it is not shown",
         "搜索给出的解没有通过回放检验，因此不予显示"

@@ -56,7 +56,7 @@ impl From<Outcome> for Status {
         match outcome {
             Solved | Found | Complete | Valid | Passed => Self::Answered,
             Unsolvable | NoneInRange | Illegal | Unfinished | Failed => Self::ProvenNo,
-            Limit => Self::Stopped,
+            Limit | Uncover => Self::Stopped,
         }
     }
 }

@@ -151,6 +151,7 @@ fn outcome_words(outcome: Option<Outcome>) -> Words {
         Some(Outcome::Unfinished) => words!("unfinished", "未完成"),
         Some(Outcome::Passed) => words!("passed", "通过"),
         Some(Outcome::Failed) => words!("failed", "失败"),
+        Some(Outcome::Uncover) => words!("to uncover", "待翻开"),
         Some(Outcome::Limit) => words!("stopped at a limit", "达到限制"),
     }
 }

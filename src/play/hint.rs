@@ -213,6 +213,7 @@ impl Solver {
                         best,
                     },
                     Verdict::Unsolvable | Verdict::NoneInRange { .. } => Verdict::Unsolvable,
+                    Verdict::Uncover(uncover) => Verdict::Uncover(uncover),
                 };
                 (verdict, answer.proof)
             }

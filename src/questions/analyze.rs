@@ -154,6 +154,7 @@ impl Solver {
     /// # Errors
     /// If an expression of the puzzle fails in a position that the search meets.
     pub fn analyze(&self, puzzle: &Puzzle) -> Result<Analysis, Error> {
+        puzzle.check_nothing_hidden()?;
         puzzle.inner().check_has_task()?;
         let budget = self.budget();
         let found = fewest_search::analyze(puzzle.model(), &budget);

@@ -165,6 +165,7 @@ impl Solver {
 
     /// `puzzle` is the claim's case.
     fn check_claim(&self, puzzle: &Puzzle, claim: &Claim) -> Result<Check, Error> {
+        puzzle.check_nothing_hidden()?;
         let mut figures = Vec::new();
         let mut note = |key, expected, found| {
             figures.push(Figure {

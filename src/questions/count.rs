@@ -33,6 +33,7 @@ impl Solver {
     /// # Errors
     /// As for [`Self::count`].
     pub fn count_with(&self, puzzle: &Puzzle, scope: Scope) -> Result<Answer<Counts>, Error> {
+        puzzle.check_nothing_hidden()?;
         let verdict = fewest_search::count_within(puzzle.model(), scope, &self.budget());
         let mut answer = self.answer(puzzle, scope, verdict, |counts| {
             Ok(Counts {

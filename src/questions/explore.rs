@@ -50,6 +50,7 @@ impl Solver {
     /// # Errors
     /// If an expression of the puzzle fails in a position that the search meets.
     pub fn explore(&self, puzzle: &Puzzle) -> Result<Exploration, Error> {
+        puzzle.check_nothing_hidden()?;
         let found = fewest_search::explore(puzzle.model(), &self.budget());
         let found = found.map_err(|fault| puzzle.fault(fault))?;
         Ok(Exploration::new(puzzle, found, self.lang))

@@ -178,6 +178,7 @@ impl Solver {
     /// If a range is empty, the walls do not fit, or an expression of the puzzle fails in a position that
     /// the search meets.
     pub fn generate(&self, puzzle: &Puzzle, spec: &LevelSpec) -> Result<LevelPack, Error> {
+        puzzle.check_nothing_hidden()?;
         let wanted = &spec.wanted;
         if let Some(range) = spec
             .walls

@@ -37,6 +37,7 @@ impl Solver {
     /// # Errors
     /// If an expression of the puzzle fails in a position that the search meets.
     pub fn list(&self, puzzle: &Puzzle, scope: Scope) -> Result<Solutions, Error> {
+        puzzle.check_nothing_hidden()?;
         let found = fewest_search::list(puzzle.model(), scope, &self.budget());
         let mut rest = None;
         let mut answer = self.answer(puzzle, scope, found, |solutions| {

@@ -6,10 +6,12 @@ pub(crate) mod check;
 pub(crate) mod count;
 pub(crate) mod explore;
 pub(crate) mod generate;
+pub(crate) mod hidden_game;
 pub(crate) mod list;
 #[cfg(feature = "cli")]
 pub(crate) mod marking;
 pub(crate) mod needed_mechanics;
 pub(crate) mod solve;
+pub(crate) mod uncover;
 pub(crate) mod verify;
 pub(crate) mod walls;

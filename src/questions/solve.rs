@@ -54,7 +54,8 @@ impl SolveOptions {
 }
 
 impl Solver {
-    /// Finds a shortest solution, or proves that there is none.
+    /// Finds a shortest solution, or proves that there is none. Where layers are hidden, it gives
+    /// [`Verdict::Uncover`].
     ///
     /// # Errors
     /// If an expression of the puzzle fails in a position that the search meets.
@@ -71,6 +72,13 @@ impl Solver {
         puzzle: &Puzzle,
         options: &SolveOptions,
     ) -> Result<Answer<Solution>, Error> {
+        if puzzle.has_hidden()
+            && options.scope.moves == Moves::Shortest
+            && options.site.is_in_memory()
+        {
+            return self.started().uncover(puzzle);
+        }
+        puzzle.check_nothing_hidden()?;
         if !options.site.is_in_memory() {
             return match options.scope.moves == Moves::Shortest && !options.any {
                 true => self.solve_in_layers(puzzle, &options.site),

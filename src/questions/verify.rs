@@ -180,6 +180,7 @@ impl Solver {
         reading: Result<Reading, Error>,
         options: &VerifyOptions,
     ) -> Result<Verification, Error> {
+        puzzle.check_nothing_hidden()?;
         puzzle.inner().check_has_task()?;
         let mut scorer = Scorer {
             solver: self,
@@ -312,6 +313,7 @@ impl Scorer<'_> {
                 best: best.map(|best| best.cost),
             },
             crate::Verdict::Unsolvable | crate::Verdict::NoneInRange { .. } => Optimum::Unsolvable,
+            crate::Verdict::Uncover(_) => unreachable!("hidden layers were refused"),
         };
         Ok(*lock(&self.puzzle.proven().optimum).insert(optimum))
     }

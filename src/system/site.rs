@@ -80,6 +80,7 @@ impl Site {
         listener: &dyn Listener,
         search: impl FnOnce(&Model, fewest_disk::Site) -> Result<T, fewest_disk::Error>,
     ) -> Result<Result<T, Limit>, Error> {
+        puzzle.check_nothing_hidden()?;
         let work_dir = self.work_dir.as_deref();
         let puzzle = match puzzle.inner().stored_form(&budget.meter()) {
             Ok(puzzle) => puzzle,

@@ -11,6 +11,7 @@ mod docs;
 mod draw;
 mod founding;
 mod grid_games;
+mod hidden;
 mod imports;
 #[cfg(unix)]
 mod large;

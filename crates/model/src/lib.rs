@@ -29,7 +29,7 @@ pub use meter::{Booking, Halt, Limit, Meter};
 pub use model::{Effect, Interchangeable, Model, Move, Operation, Run, RunKey};
 pub use proof::{Proof, Weight, Weights};
 pub use regions::{Clear, Fill, Survey};
-pub use stacks::{Argument, Stacks, Take};
+pub use stacks::{Argument, Hidden, Stacks, Take};
 pub use validate::Flaw;
 pub use value_set::ValueSet;
 

@@ -18,6 +18,18 @@ pub struct Stacks {
     /// After a move, all top pieces for which this is not zero leave at once, again and again until
     /// none does. It reads the position, and the piece as [`Argument::Piece`].
     pub leave: Option<Expr>,
+    /// If the start has layers that are not known. Moves treat them as any other piece, so nothing
+    /// that a search finds out about such a model holds for the puzzle.
+    pub hidden: Option<Hidden>,
+}
+
+/// Layers that show only once they are on top.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Hidden {
+    /// What a place holds where its piece is not known.
+    pub value: Value,
+    /// Some of the ways that those pieces could be, each in any order.
+    pub bags: Vec<Vec<Value>>,
 }
 
 /// How many pieces a move takes.
@@ -68,6 +80,7 @@ impl Stacks {
             allow: Expr::constant(1),
             cost: Expr::constant(1),
             leave: None,
+            hidden: None,
         }
     }
 
@@ -216,6 +229,12 @@ impl Stacks {
         let places = &mut position[self.places[stack].clone()];
         places[..amount].fill(0);
         places.rotate_left(amount);
+    }
+
+    /// The first stack that has a hidden layer on top.
+    pub fn uncovered(&self, position: &[Value]) -> Option<usize> {
+        let hidden = self.hidden.as_ref()?.value;
+        (self.places.iter()).position(|vars| position[vars.clone()].first() == Some(&hidden))
     }
 
     /// The stacks whose top pieces meet `leave`.

@@ -9,12 +9,15 @@
 from . import _native
 from ._answers import Analysis, Exploration, Level, Levels, Solution, Verification
 from ._errors import LimitError, PuzzleError
+from ._hidden import Advice, HiddenGame
 from ._puzzle import Puzzle, load, loads, solve_each
 from ._session import Session
 
 __all__ = [
+    "Advice",
     "Analysis",
     "Exploration",
+    "HiddenGame",
     "Level",
     "Levels",
     "LimitError",

@@ -34,7 +34,7 @@ class Answer:
 class Solution(Answer):
     """A solution, or why there is none. Only the outcome `"unsolvable"` says that there is none."""
 
-    outcome: Literal["solved", "found", "unsolvable", "none_in_range", "limit"]
+    outcome: Literal["solved", "found", "unsolvable", "none_in_range", "limit", "uncover"]
     length: int | None = None
     cost: int | None = None
     moves: list[str] | None = None
@@ -60,9 +60,19 @@ class Solution(Answer):
     """At a limit, or for a solution that is only `"found"`: no solution costs less."""
     best: Solution | None = field(default=None, repr=False)
     """At a limit: a solution that is not proven shortest, if one was found."""
+    position: str | None = None
+    """For `"uncover"`, whose moves only uncover a hidden layer: the position to go on from."""
+    stack: str | None = None
+    """For `"uncover"`: the stack that then has a hidden layer on top."""
+    guesses: int | None = None
+    """For `"uncover"`: how many guesses at the hidden layers were tried."""
+    solvable: int | None = None
+    """For how many of those a solution was found after the moves."""
 
     def svg(self, *, animate: bool = False, **resources: Unpack[Resources]) -> str:
         """Draw the moves as a numbered sheet, or as an animation. A limit raises `LimitError`."""
+        if self.outcome == "uncover":
+            raise ValueError("these moves only uncover a layer, and are no solution to draw")
         if self.moves is None or self.path is None:
             raise ValueError(f"there are no moves to draw: the outcome is {self.outcome!r}")
         puzzle = self._subject
@@ -80,7 +90,7 @@ class Solution(Answer):
     def _repr_svg_(self) -> str | None:
         # A notebook shows the fields where there are no moves, or too many for a picture.
         try:
-            return None if self.moves is None else self.svg()
+            return None if self.moves is None or self.outcome == "uncover" else self.svg()
         except (PuzzleError, LimitError):
             return None
 

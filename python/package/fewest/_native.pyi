@@ -6,7 +6,18 @@ from typing import TypeAlias, final
 
 from typing_extensions import Self
 
-__all__ = ["VERSION", "Puzzle", "Session", "Solutions", "Solver", "Source", "catalog", "main"]
+__all__ = [
+    "VERSION",
+    "HiddenGame",
+    "Puzzle",
+    "Session",
+    "Solutions",
+    "Solver",
+    "Source",
+    "catalog",
+    "main",
+    "with_levels",
+]
 
 _Range: TypeAlias = tuple[int | None, int | None, str]
 _Choice: TypeAlias = tuple[str | None, dict[str, int], str | None, str | None, list[str]]
@@ -17,6 +28,12 @@ VERSION: str
 
 def catalog() -> list[str]: ...
 def main(arguments: list[str]) -> int: ...
+def with_levels(
+    rules: Source,
+    paths: Sequence[str | os.PathLike[str]],
+    variant: str | None,
+    timeout: float | None,
+) -> tuple[Source, str]: ...
 
 @final
 class Source:
@@ -70,6 +87,20 @@ class Solver:
 @final
 class Solutions:
     def next(self) -> str | None: ...
+
+@final
+class HiddenGame:
+    def __new__(cls, of: Puzzle, saved: str | None = None) -> Self: ...
+    def save(self) -> str: ...
+    def position(self) -> str: ...
+    def level(self) -> str: ...
+    def restarts(self) -> int: ...
+    def asked(self) -> int | None: ...
+    def question(self) -> str | None: ...
+    def advise(self, solver: Solver) -> tuple[HiddenGame, str]: ...
+    def reveal(self, answer: str) -> HiddenGame: ...
+    def take_back(self) -> tuple[HiddenGame, bool]: ...
+    def restart(self) -> HiddenGame: ...
 
 @final
 class Session:

@@ -22,7 +22,8 @@ from ._answers import (
     with_integers,
 )
 from ._errors import PuzzleError
-from ._import import Blank, Format, ImportOptions, encode, sort_keywords
+from ._hidden import HiddenGame
+from ._import import Blank, Format, ImportOptions, Paths, encode, sort_keywords, with_levels
 from ._session import Session
 
 if TYPE_CHECKING:
@@ -57,6 +58,7 @@ def load(
     blank: Blank | int | None = None,
     goal: str | int | None = None,
     car: str | int | None = None,
+    levels: Paths | int | None = None,
     without: str | Iterable[str] | int = (),
     limits: Resources | int | None = None,
     **settings: int,
@@ -66,6 +68,9 @@ def load(
     `start` is a position to start from. Other keywords set parameters, as in `n=5`; a parameter
     that is named like one of the keywords here goes in `params`. Bad input raises `PuzzleError`.
 
+    `levels` is a file of levels, or several, to run the rules on. They become the `variants`, of
+    which `variant` picks one; by default the first.
+
     `format`, `size`, `blank`, `goal` and `car` are the command line's options for files in other
     formats. `without` names mechanics to leave out, and `limits` are the resources for reading
     and compiling, past which it raises `LimitError`. Given an integer, each sets the parameter of
@@ -73,7 +78,8 @@ def load(
     """
     options, named = sort_keywords(size, format=format, blank=blank, goal=goal, car=car)
     source = _native.Source.open(name_or_path, lang, options, _for_reading(limits))
-    values = {**(params or {}), **named, **settings}
+    source, variant, own = with_levels(source, levels, variant, _for_reading(limits)[1])
+    values = {**(params or {}), **named, **own, **settings}
     return _puzzle(source, (variant, values, metric, start), lang, options, without, limits)
 
 
@@ -91,6 +97,7 @@ def loads(
     blank: Blank | int | None = None,
     goal: str | int | None = None,
     car: str | int | None = None,
+    levels: Paths | int | None = None,
     without: str | Iterable[str] | int = (),
     limits: Resources | int | None = None,
     **settings: int,
@@ -100,7 +107,8 @@ def loads(
     options, named = sort_keywords(size, format=format, blank=blank, goal=goal, car=car)
     content = encode(text) if isinstance(text, str) else text
     source = _native.Source.parse("<text>", content, lang, options, _for_reading(limits))
-    values = {**(params or {}), **named, **settings}
+    source, variant, own = with_levels(source, levels, variant, _for_reading(limits)[1])
+    values = {**(params or {}), **named, **own, **settings}
     return _puzzle(source, (variant, values, metric, start), lang, options, without, limits)
 
 
@@ -306,6 +314,10 @@ class Puzzle:
     def play(self) -> Session:
         """Begin a game at the start."""
         return Session(self, _native.Session(self._with_goal()))
+
+    def uncover(self) -> HiddenGame:
+        """Begin to guide a player through a level with hidden layers."""
+        return HiddenGame(self)
 
     def svg(self) -> str:
         """Draw the start and the goal."""

@@ -99,6 +99,15 @@ impl Report for Answer<Solution> {
 
     fn write(&self, puzzle: &Puzzle, style: Style, out: &mut dyn Write) -> io::Result<()> {
         write!(out, "{}", show::title(puzzle, style))?;
+        if let Verdict::Uncover(uncover) = &self.verdict {
+            show::solution(puzzle, &uncover.moves, style, out)?;
+            let go_on = style.say(words!(
+                "Write the colour that appears in place of the hidden sign on top, move over any layers that went along, and run this again with:",
+                "请把最上面那个未知符号换成露出来的颜色，跟着倒过去的格子也要挪过去，然后加上下面的选项再运行一次："
+            ));
+            let (verdict, position) = (show::verdict(self, style), plain(&uncover.position));
+            return writeln!(out, "\n{verdict}{go_on}\n  --from \"{position}\"");
+        }
         if let Some(solution) = self.best() {
             show::solution(puzzle, solution, style, out)?;
             if solution.move_count() > 0 || !style.brief {
@@ -129,6 +138,10 @@ impl Report for Answer<Solution> {
     }
 
     fn summary(&self, puzzle: &Puzzle, style: Style) -> Option<String> {
+        if let Verdict::Uncover(uncover) = &self.verdict {
+            let (moves, proof) = (show::move_line(&uncover.moves), plain(&self.proof));
+            return Some(format!("{moves}  {proof}\n"));
+        }
         let Some(solution) = self.best() else {
             return Some(format!("{}\n", plain(&self.proof)));
         };

@@ -236,7 +236,7 @@ fn moves_and_mistakes_are_told_in_the_games_words() {
         ),
         ("water-sort", "红红蓝绿红|蓝绿绿红|绿红蓝蓝||"),
         ("water-sort", "red red blue blue"),
-        ("water-sort", "? ? red | red blue blue |"),
+        ("water-sort", "? red red | green blue blue |"),
         ("klotski", "张曹曹马/张曹曹马/黄关关赵/黄卒卒赵/卒.卒"),
         ("klotski", "ABBC/A..C"),
         ("klotski", "VAAV/VAAV/B..C"),

@@ -6,9 +6,11 @@ mod diagram;
 mod explore;
 mod levels;
 mod ranges;
+mod uncover;
 
 pub use analysis::{Analysis, Fraction, Hardest, Survey, analyze};
 pub use diagram::{Arrow, Diagram, Place, diagram};
 pub use explore::explore;
 pub use levels::{Levels, Wanted, generate};
 pub use ranges::{Moves, Revisit, Scope, Solutions, count_within, list, solve_within};
+pub use uncover::{Uncovering, uncover};

@@ -9,6 +9,9 @@ use unicode_segmentation::UnicodeSegmentation;
 
 pub(super) type Tubes = Vec<Vec<String>>;
 
+/// The usual sign of a layer that does not show.
+pub(super) const HIDDEN: &str = "?";
+
 /// The characters in the longest Chinese name of a colour.
 const LONGEST_NAME: usize = 4;
 
@@ -50,9 +53,12 @@ impl TubeText {
                 word.is_ascii()
                     && (has_spaces || named_colour(word).is_some() || is_word_for_room(word))
             };
-            let parts = |word: &String| match is_whole(word) {
-                true => vec![word.clone()],
-                false => split(word),
+            let known = |word: &str| match word.is_empty() || !is_whole(word) {
+                true => split(word),
+                false => vec![word.to_owned()],
+            };
+            let parts = |word: &String| {
+                Vec::from_iter(word.split(HIDDEN).map(known)).join(&HIDDEN.to_owned())
             };
             words
                 .iter()
@@ -141,6 +147,7 @@ fn between_bars(text: &str) -> Result<(Vec<String>, Vec<usize>)> {
 /// Without a first `3:`, `Tube 3:`, `C:`, or the tube's own number as `3.` or `3)`.
 fn without_label(tube: &str, number: usize) -> String {
     let tube: String = tube.trim().chars().map(plain_form).collect();
+    let tube = tube.replace(['❓', '❔'], HIDDEN);
     let is_label = |label: &str| {
         let label = label.trim();
         label.contains(|c: char| c.is_ascii_digit()) && label.split_whitespace().count() <= 2

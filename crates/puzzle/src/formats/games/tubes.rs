@@ -1,11 +1,11 @@
 //! Levels of water sort and ball sort: the layers of each tube, and how many a tube holds.
 
 use super::grid::is_gap;
-use super::level::Level;
-use super::tube_text::{TubeText, Tubes, is_word_for_room};
+use super::level::{Level, toml_list};
+use super::tube_text::{HIDDEN, TubeText, Tubes, is_word_for_room};
 use super::{Assumption, ReadLevel};
 use crate::language::error::Result;
-use crate::language::file::toml_string;
+use crate::language::file::Item;
 use crate::{Error, Words, words};
 use std::collections::BTreeMap;
 
@@ -14,18 +14,10 @@ const LEAST_TELLING_HEIGHT: usize = 3;
 
 pub(super) fn read(level: &Level) -> Result<ReadLevel> {
     let text = TubeText::read(level.start)?;
-    if text.has('?') {
-        let cause = words!(
-            "a hidden colour (`?`) cannot be solved for",
-            "有未知的颜色（`?`），无法求解"
-        );
-        return Err(Error::new(cause).hint(words!(
-            "uncover it in the game, then start the level again",
-            "请先在游戏里把它翻出来，再重新开始这一关"
-        )));
-    }
+    let hidden = level.table.get("hidden").map(Item::text).transpose()?;
+    let hidden = hidden.map_or(HIDDEN, |sign| sign.as_str());
     // Without spaces between colours, the reading in which their numbers fit best is meant.
-    let readings = text.readings().into_iter().map(Layers::of);
+    let readings = text.readings().into_iter().map(|it| Layers::of(it, hidden));
     let mut layers = readings
         .min_by_key(Layers::doubtfulness)
         .unwrap_or_default();
@@ -37,8 +29,7 @@ pub(super) fn read(level: &Level) -> Result<ReadLevel> {
     }
     // A `capacity` that is an expression is left to the rules of stacks.
     let sizes = given.map_or(Some(vec![usual]), |item| {
-        let size =
-            |item: &crate::language::file::Item| usize::try_from(item.plain_integer().ok()?).ok();
+        let size = |item: &Item| usize::try_from(item.plain_integer().ok()?).ok();
         item.one_or_more().iter().map(size).collect()
     });
     let is_full = |layers: &Layers| {
@@ -84,15 +75,9 @@ pub(super) fn read(level: &Level) -> Result<ReadLevel> {
 }
 
 fn keys(tubes: &Tubes, capacity: usize) -> String {
-    let list = |entries: Vec<String>| format!("[{}]", entries.join(", "));
-    let tube = |tube: &Vec<String>| list(tube.iter().map(|name| toml_string(name)).collect());
-    let start = list(tubes.iter().map(tube).collect());
-    let names = list(
-        (1..=tubes.len())
-            .map(|number| format!("\"{number}\""))
-            .collect(),
-    );
-    format!("capacity = {capacity}\nnames = {names}\nstart = {start}\n")
+    let start = Vec::from_iter(tubes.iter().map(toml_list)).join(", ");
+    let names = toml_list((1..=tubes.len()).map(|number| number.to_string()));
+    format!("capacity = {capacity}\nnames = {names}\nstart = [{start}]\n")
 }
 
 /// One reading of a level.
@@ -107,12 +92,14 @@ struct Layers {
     hollow: Option<usize>,
     /// What `0` was taken for, if it is there.
     zero: Option<Words>,
+    /// The sign of a layer that does not show.
+    hidden: String,
 }
 
 impl Layers {
-    fn of(mut tubes: Tubes) -> Self {
+    fn of(mut tubes: Tubes, hidden: &str) -> Self {
         drop_dashes(&mut tubes);
-        let is_sign = |name: &String| is_gap(name) || is_word_for_room(name);
+        let is_sign = |name: &String| name != hidden && (is_gap(name) || is_word_for_room(name));
         let ends_tube =
             |tube: &Vec<String>| tube.iter().skip_while(|name| *name != "0").all(is_sign);
         // Where zeros only begin tubes, a tube of nothing else may be all the room that there is.
@@ -155,15 +142,34 @@ impl Layers {
             is_top_first,
             hollow: hollow.map(|index| index + 1),
             zero,
+            hidden: hidden.to_owned(),
         }
     }
 
     fn counts(&self) -> Vec<usize> {
         let mut counts = BTreeMap::new();
-        for name in self.tubes.iter().flatten() {
+        for name in self
+            .tubes
+            .iter()
+            .flatten()
+            .filter(|&name| *name != self.hidden)
+        {
             *counts.entry(name).or_insert(0) += 1;
         }
         counts.into_values().collect()
+    }
+
+    fn hidden_layers(&self) -> usize {
+        let names = self.tubes.iter().flatten();
+        names.filter(|&name| *name == self.hidden).count()
+    }
+
+    /// Whether every colour fills whole tubes of this height, or could with the hidden layers.
+    fn fills_tubes_of(&self, height: usize) -> bool {
+        let missing = |count: usize| count.next_multiple_of(height) - count;
+        let missing: usize = self.counts().into_iter().map(missing).sum();
+        let spare = self.hidden_layers().checked_sub(missing);
+        spare.is_some_and(|spare| spare.is_multiple_of(height))
     }
 
     fn tallest(&self) -> usize {
@@ -171,8 +177,12 @@ impl Layers {
     }
 
     fn is_sorted(&self, capacity: usize) -> bool {
-        let is_done =
-            |tube: &Vec<String>| tube.len() == capacity && tube.iter().all(|name| *name == tube[0]);
+        let is_done = |tube: &Vec<String>| {
+            tube.len() == capacity
+                && tube
+                    .iter()
+                    .all(|name| *name == tube[0] && *name != self.hidden)
+        };
         self.tubes
             .iter()
             .all(|tube| tube.is_empty() || is_done(tube))
@@ -183,12 +193,16 @@ impl Layers {
     fn capacity(&self) -> usize {
         let counts = self.counts();
         let fits = |&height: &usize| {
-            height >= LEAST_TELLING_HEIGHT
-                && counts.iter().all(|count| count.is_multiple_of(height))
-                && !self.is_sorted(height)
+            height >= LEAST_TELLING_HEIGHT && self.fills_tubes_of(height) && !self.is_sorted(height)
         };
         let mut heights = self.padded_height.into_iter().chain([self.tallest()]);
         heights.find(fits).unwrap_or_else(|| {
+            if self.hidden_layers() > 0 {
+                let least = counts.iter().copied().fold(self.tallest(), usize::max);
+                let mut heights = least..=least + self.hidden_layers().min(least);
+                let height = heights.find(|&height| self.fills_tubes_of(height));
+                return height.unwrap_or(self.tallest());
+            }
             // In doubt, the number that most tubes have.
             let mut votes = BTreeMap::<usize, (usize, usize)>::new();
             counts
@@ -205,6 +219,12 @@ impl Layers {
     /// In thousandths, the share of colours that cannot fill tubes; then whether each tube is one word.
     fn doubtfulness(&self) -> (usize, bool) {
         let (capacity, counts) = (self.capacity(), self.counts());
+        let is_glued = |name: &String| name.contains(HIDDEN) && name != HIDDEN;
+        if self.tubes.iter().flatten().any(is_glued) {
+            return (usize::MAX, true);
+        } else if self.hidden_layers() > 0 {
+            return (1000 * usize::from(!self.fills_tubes_of(capacity)), false);
+        }
         let is_wrong = |count: &&usize| capacity == 1 || !count.is_multiple_of(capacity);
         let wrong = counts.iter().filter(is_wrong).count();
         (1000 * wrong / counts.len().max(1), self.tallest() == 1)

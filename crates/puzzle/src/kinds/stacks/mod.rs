@@ -4,6 +4,8 @@
 //! stack ([`sorted`]). Otherwise it is the content of each place in each stack ([`slots`]), and the
 //! moves are ground rules if those are small, and else one operation.
 
+mod deal;
+mod hidden;
 mod narrate;
 mod reading;
 mod remarks;
@@ -113,31 +115,22 @@ fn compile(context: &Context) -> Result<Compiled> {
     let mut scope = Scope::default();
     let stacks = all_stacks(&setup, &*encoding).unordered(setup.any_order);
     scope.bind("stacks", stacks.into());
-    let operation = match context.needs_rules {
-        true => {
-            check_can_be_ground(context, &setup)?;
-            Ok(None)
-        }
-        false => encoding.operation(context, &setup, &scope),
+    let needed_for = setup.key_without_rules();
+    let operation = match (context.needs_rules, needed_for) {
+        (true, Some(key)) => return Err(not_ground(context, key)),
+        (true, None) => Ok(None),
+        (false, _) => encoding.operation(context, &setup, &scope),
     };
     // An `allow` that needs `source` or `target` to be a constant may still be ground. If it cannot,
     // the first error says more than that the rules are too many.
-    let (operation, first_error) = match operation {
-        Err(error) if error.limit().is_none() && setup.leave.is_none() => (None, Some(error)),
-        operation => (operation?, None),
+    let (operation, first_error) = match (operation, needed_for) {
+        (Ok(None), Some(key)) => return Err(too_many_pieces(key).at(setup.span)),
+        (Err(error), None) if error.limit().is_none() => (None, Some(error)),
+        (operation, _) => (operation?, None),
     };
     let leaving = operation.clone().filter(|stacks| stacks.leave.is_some());
-    match (&leaving, context.table.get("leave")) {
-        (Some(stacks), _) => {
-            (stacks.settle(&mut model.start)).map_err(|fault| context.compiler.explain(fault))?;
-        }
-        (None, Some(item)) => {
-            return Err(item.error(too_many_to_leave()).hint(words!(
-                "give one name to pieces that the rules need not tell apart",
-                "规则不需要区分的物件，请用同一个名字"
-            )));
-        }
-        (None, None) => {}
+    if let Some(stacks) = &leaving {
+        (stacks.settle(&mut model.start)).map_err(|fault| context.compiler.explain(fault))?;
     }
     let blame =
         |error: Error| (first_error.clone().filter(|_| error.limit().is_none())).unwrap_or(error);
@@ -180,17 +173,21 @@ fn compile(context: &Context) -> Result<Compiled> {
     Ok(Compiled { model, kind })
 }
 
-fn too_many_to_leave() -> crate::Words {
+fn too_many_pieces(key: &str) -> Error {
     let most = fewest_model::Stacks::MOST_PIECES;
-    words!(
-        "with `leave` there may be at most {most} different pieces",
-        "使用 `leave` 时，不同的物件最多只能有 {most} 种"
-    )
+    let cause = words!(
+        "with `{key}` there may be at most {most} different pieces",
+        "使用 `{key}` 时，不同的物件最多只能有 {most} 种"
+    );
+    Error::new(cause).hint(words!(
+        "give one name to pieces that the rules need not tell apart",
+        "规则不需要区分的物件，请用同一个名字"
+    ))
 }
 
 /// What expressions see as `stacks`. On a table, those are the ones in use and one that is empty.
 fn all_stacks(setup: &Setup, encoding: &dyn Encoding) -> List {
-    let pieces: Vec<Val> = setup.pieces.iter().map(Val::from).collect();
+    let pieces = setup.values();
     let lists = (0..setup.names.len()).map(|stack| encoding.list(stack, &pieces).into());
     if !setup.has_table {
         return List::fixed(lists);
@@ -220,20 +217,16 @@ fn price(context: &Context, setup: &Setup, scope: &Scope) -> Result<Expr> {
     })?)
 }
 
-fn check_can_be_ground(context: &Context, setup: &Setup) -> Result<()> {
-    let keys = [("leave", setup.leave.is_some()), ("table", setup.has_table)];
-    let Some((key, _)) = keys.into_iter().find(|&(_, is_used)| is_used) else {
-        return Ok(());
-    };
+fn not_ground(context: &Context, key: &str) -> Error {
     let cause = words!(
         "PDDL export does not cover `{key}`",
         "导出 PDDL 不支持 `{key}`"
     );
-    let span = context.table.get(key).map_or(setup.span, |item| item.span);
-    Err(Error::new(cause).at(span).hint(words!(
-        "to export it, write out the empty stacks, with one more for any pieces that leave",
-        "要导出，请把空的堆都写出来；会离场的物件请另设一堆来放"
-    )))
+    let span = (context.table.get(key)).map_or(context.table.span, |item| item.span);
+    Error::new(cause).at(span).hint(words!(
+        "to export it, write out every layer and every empty stack, with one more for any pieces that leave",
+        "要导出，请把每一格和每个空的堆都写出来；会离场的物件请另设一堆来放"
+    ))
 }
 
 /// A `goal_when` that can never hold is most likely about a mistyped piece.

@@ -1,12 +1,13 @@
 //! What a stacks file says, read and checked.
 
+use super::hidden::Hidden;
 use super::sorting::Sorting;
 use super::table;
 use crate::context::Context;
 use crate::context::check_within;
 use crate::kinds::names::{Names, check_count, split_at_sign};
 use crate::language::error::{Result, Span};
-use crate::language::expr::{Datum, Formula, Scope};
+use crate::language::expr::{Datum, Formula, Scope, Val};
 use crate::language::file::{Data, Item, Text};
 use crate::{Error, words};
 pub use fewest_model::Take;
@@ -17,7 +18,7 @@ pub type Contents = Vec<Vec<usize>>;
 
 pub struct Setup {
     pub names: Names,
-    /// The different pieces, in rising order.
+    /// The different pieces, in rising order; then any that hidden layers could be, and their sign.
     pub pieces: Vec<Datum>,
     pub piece_names: Names,
     /// How many there are of each piece.
@@ -38,6 +39,7 @@ pub struct Setup {
     pub allow: Option<Formula>,
     pub cost: Option<Formula>,
     pub leave: Option<Formula>,
+    pub hidden: Option<Hidden>,
     pub never: Vec<Formula>,
     /// Of `start`, which is to blame for the puzzle's size.
     pub span: Span,
@@ -46,7 +48,7 @@ pub struct Setup {
 /// The stacks under `start` or `goal` with their places in the file; `None` for a "?".
 pub type Written = Vec<(Option<Vec<Datum>>, Span)>;
 
-fn written_stacks(context: &Context, item: &Item) -> Result<Written> {
+pub fn written_stacks(context: &Context, item: &Item) -> Result<Written> {
     let stack = |entry: &Item| match entry.data {
         Data::List(_) => context.values(entry, &Scope::default()).map(Datum::List),
         _ => context.constant(entry, &Scope::default()),
@@ -73,7 +75,7 @@ fn written_stacks(context: &Context, item: &Item) -> Result<Written> {
         .collect()
 }
 
-fn capacities(context: &Context, item: &Item, stacks: usize) -> Result<Vec<usize>> {
+pub fn capacities(context: &Context, item: &Item, stacks: usize) -> Result<Vec<usize>> {
     let given = match context.constant(item, &Scope::default())? {
         Datum::List(each) => each,
         all => vec![all; stacks],
@@ -87,7 +89,7 @@ fn capacities(context: &Context, item: &Item, stacks: usize) -> Result<Vec<usize
 }
 
 /// The key `goal`, if it is this word and the file does not use the word for something else.
-fn goal_called<'a>(word: &'static str, context: &'a Context) -> Option<&'a Item> {
+pub fn goal_called<'a>(word: &'static str, context: &'a Context) -> Option<&'a Item> {
     let goal = context.table.get("goal");
     goal.filter(|goal| goal.is_word(word) && !context.compiler.is_own_name(word))
 }
@@ -98,6 +100,7 @@ impl Setup {
         let item = table.require("start", "start = [[3, 2, 1], [], []]")?;
         let mut stacks = written_stacks(context, item)?;
         check_count("start", stacks.len(), stacks.len().max(1), item.span)?;
+        let hidden = Hidden::read(context, &mut stacks, item.span)?;
         let has_table = table.flag("table")?;
         if has_table {
             table::check_keys(context)?;
@@ -112,17 +115,26 @@ impl Setup {
                 found.entry(piece).or_insert((0, *span)).0 += 1;
             }
         }
+        let mut found = Vec::from_iter(found.into_iter().map(|(piece, it)| (piece.clone(), it)));
+        for name in hidden.iter().flat_map(Hidden::other_names) {
+            let is_sign = hidden.iter().any(|it| it.is_sign(&name.to_string()));
+            match found.iter().position(|(known, _)| *known == name) {
+                None => found.push((name, (0, item.span))),
+                Some(index) if is_sign => found[index..].rotate_left(1),
+                Some(_) => {}
+            }
+        }
         let mut piece_names = Names::default();
-        for (piece, &(_, span)) in &found {
+        for &(ref piece, (_, span)) in &found {
             context.spend(30, span)?;
             piece_names.add(&piece.to_string(), "|", span)?;
         }
         let capacity = table.get("capacity");
         let mut setup = Self {
             names: Names::of_places(table, count)?,
-            pieces: found.keys().map(|&piece| piece.clone()).collect(),
+            pieces: found.iter().map(|(piece, _)| piece.clone()).collect(),
             piece_names,
-            counts: found.values().map(|&(count, _)| count).collect(),
+            counts: found.iter().map(|&(_, (count, _))| count).collect(),
             capacities: (capacity.map(|item| capacities(context, item, count))).transpose()?,
             start: Vec::new(),
             goal: None,
@@ -139,9 +151,11 @@ impl Setup {
             allow: context.optional_formula("allow")?,
             cost: (table.get("cost").map(|item| context.expression(item))).transpose()?,
             leave: context.optional_formula("leave")?,
+            hidden,
             never: context.formulas("never")?,
             span: item.span,
         };
+        setup.check_moves_are_plain(context)?;
         if setup.goes_by_pieces() {
             setup.names = table::stack_names(&setup)?;
         }
@@ -170,9 +184,29 @@ impl Setup {
         self.counts.iter().sum()
     }
 
+    /// The pieces as expressions see them. No move is made that would look at a hidden one, so the
+    /// first piece stands in for that, and keeps the types alike.
+    pub fn values(&self) -> Vec<Val> {
+        let shown = |piece| {
+            if Some(piece) == self.hidden_piece() {
+                0
+            } else {
+                piece
+            }
+        };
+        Vec::from_iter((0..self.pieces.len()).map(|piece| Val::from(&self.pieces[shown(piece)])))
+    }
+
     /// Whether a move is written by its pieces, and not by its stacks.
     pub fn goes_by_pieces(&self) -> bool {
         self.has_table && self.counts.iter().all(|&count| count == 1)
+    }
+
+    /// A key in use that ground rules do not cover, so that the moves must be an operation.
+    pub fn key_without_rules(&self) -> Option<&'static str> {
+        let leave = self.leave.as_ref().map(|_| "leave");
+        let hidden = self.hidden_piece().map(|_| "hidden");
+        leave.or(hidden).or(self.has_table.then_some("table"))
     }
 
     /// The expressions that see a move.
@@ -208,7 +242,14 @@ impl Setup {
         names: impl Iterator<Item = impl AsRef<str>>,
     ) -> Result<Vec<usize>> {
         let piece = |name: &str| {
-            self.piece_names.find(name).ok_or_else(|| {
+            let hidden = self.hidden.as_ref().filter(|hidden| hidden.is_sign(name));
+            let meant = hidden.map(|it| {
+                it.filling
+                    .as_ref()
+                    .map_or(it.sign.clone(), Datum::to_string)
+            });
+            let found = self.piece_names.find(meant.as_deref().unwrap_or(name));
+            found.ok_or_else(|| {
                 let error = Error::new(words!(
                     "the piece `{name}` cannot exist: the start has none",
                     "不可能有 `{name}`：起始局面里没有它"
@@ -316,7 +357,9 @@ impl Setup {
             .sum::<usize>();
         let placed: usize = goal.iter().flatten().map(Vec::len).sum();
         let must_place_all = placed + room < self.total() && self.leave.is_none();
-        if let Some((name, found, count)) = self.miscount(goal.iter().flatten(), must_place_all) {
+        // Hidden layers were counted against the goal or the start.
+        let miscount = self.miscount(goal.iter().flatten(), must_place_all);
+        if let Some((name, found, count)) = miscount.filter(|_| self.hidden_piece().is_none()) {
             let cause = words!(
                 "the goal has {found} of `{name}` and the start has {count}, which no move can change",
                 "目标里有 {found} 个 `{name}`，起始局面里有 {count} 个，而任何走法都改变不了数量"

@@ -128,7 +128,7 @@ fn list_of(places: impl DoubleEndedIterator<Item = Expr>, options: &Rc<[Val]>) -
 
 /// The options of `piece` and of `top`.
 fn moving_and_tops(setup: &Setup) -> [Rc<[Val]>; 2] {
-    let pieces: Vec<Val> = setup.pieces.iter().map(Val::from).collect();
+    let pieces = setup.values();
     [filled_options(&pieces), options(Val::Int(0), pieces)]
 }
 
@@ -181,12 +181,11 @@ impl Encoding for Slots {
         let is_wanted = self.places() > MOST_GROUND_PLACES
             || sees_below
             || setup.cost.is_some()
-            || setup.has_table
             || setup.any_order
                 && (MOST_GROUND_BLOCKS + 1..=self.stacks.len()).contains(&setup.total());
         let is_possible = self.size <= Stacks::MOST_PIECES + 1;
         let may_pay = (is_wanted || setup.moves_see("stacks", context)) && self.stacks.len() > 1;
-        if !is_possible || !may_pay && setup.leave.is_none() {
+        if !is_possible || !may_pay && setup.key_without_rules().is_none() {
             return Ok(None);
         }
         let mut stacks = Stacks::new(self.stacks.clone(), setup.take);
@@ -206,13 +205,13 @@ impl Encoding for Slots {
             let below = depths.map(|depth| stacks.below(depth, self.size));
             scope.bind("below", list_of(below, &moving).into());
         }
-        stacks.leave = leave.transpose()?;
+        (stacks.leave, stacks.hidden) = (leave.transpose()?, setup.unknowns());
         if let Some(allow) = &setup.allow {
             stacks.allow = context.compiler.on_trial(|| context.guard(allow, &scope))?;
         }
         stacks.cost = price(context, setup, &scope)?;
         let pays = is_wanted || stacks.allow.size() > MOST_GROUND_ALLOW;
-        Ok((pays || stacks.leave.is_some()).then_some(stacks))
+        Ok((pays || setup.key_without_rules().is_some()).then_some(stacks))
     }
 
     fn encode(&self, contents: &Contents) -> Option<Position> {

@@ -42,6 +42,7 @@ impl Sorted {
         let cost_sees = |name| setup.cost.iter().any(|cost| cost.uses(name));
         if setup.any_order
             || setup.leave.is_some()
+            || setup.hidden_piece().is_some()
             || setup.moves_see("below", context)
             || ["stacks", "top", "height"].into_iter().any(cost_sees)
             || setup.take == Take::Any

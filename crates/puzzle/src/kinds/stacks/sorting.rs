@@ -10,13 +10,19 @@ use std::ops::RangeInclusive;
 pub struct Sorting {
     /// Whether some name has to be shared out among stacks.
     is_shared_out: bool,
-    /// One position that is sorted, unless some pieces have to leave for that.
+    /// One position that is sorted, unless some pieces are hidden or have to leave for that.
     pub example: Option<Contents>,
 }
 
 impl Sorting {
     /// An error if the pieces cannot be sorted into the stacks in any way.
     pub fn new(context: &Context, setup: &Setup) -> Result<Self> {
+        if setup.hidden_piece().is_some() {
+            return Ok(Self {
+                is_shared_out: true,
+                example: None,
+            });
+        }
         let (mut example, mut misfits) = (vec![Vec::new(); setup.names.len()], Vec::new());
         for (piece, &count) in setup.counts.iter().enumerate() {
             let fits = |stack| setup.capacities.is_none() || setup.capacity(stack) == count;
@@ -41,10 +47,10 @@ impl Sorting {
 
     /// How many of `piece` a sorted `stack` may hold, if it holds any.
     pub fn heights(&self, setup: &Setup, piece: usize, stack: usize) -> RangeInclusive<usize> {
-        let (count, capacity) = (setup.counts[piece], setup.capacity(stack));
+        let (count, capacity) = (setup.most_of(piece), setup.capacity(stack));
         match setup.capacities {
             None if setup.leave.is_some() => 1..=count,
-            None => count..=count,
+            None => count.max(1)..=count,
             Some(_) if self.is_shared_out => capacity.max(1)..=capacity.min(count),
             Some(_) => capacity.max(count)..=capacity.min(count),
         }

@@ -1,5 +1,6 @@
 //! Stacks' positions and moves as text, words and scenes.
 
+use super::hidden::Hidden;
 use super::setup::{Contents, Take};
 use super::table::{self, TABLE};
 use super::{Fact, Stacks, Transfer};
@@ -87,7 +88,7 @@ impl Stacks {
             pieces: setup.piece_names.all().into(),
             palette: setup.palette.clone(),
             is_liquid: setup.is_liquid,
-            hidden: None,
+            hidden: setup.hidden_piece(),
             has_table: setup.has_table,
             stacks: stacks.enumerate().map(stack).collect(),
         })
@@ -284,6 +285,10 @@ impl Kind for Stacks {
 
     fn well_formed(&self, start: &[Value], meter: &Meter) -> Result<Vec<Expr>> {
         self.encoding.counts(&self.census(start), meter)
+    }
+
+    fn assumptions(&self) -> Vec<Words> {
+        Vec::from_iter(self.setup.hidden.as_ref().and_then(Hidden::note))
     }
 
     fn oddity(&self) -> Option<Words> {

@@ -16,6 +16,7 @@ pub(crate) const STACKS: &[Key] = &[
     key("cost", NUMBER, "What a move costs, from 1. It sees what `allow` sees."),
     key("leave", Text, "A condition on a top `piece` and `stacks`, under which it leaves play by itself."),
     key("table", Flag, "Whether there is always an empty stack to spare."),
+    key("hidden", Text, "The sign of a layer that shows only once it is on top, such as \"?\"."),
     key("take", Word(TAKES), "Whether a move takes one piece, a run of equal ones, or any number."),
     key("liquid", Flag, "Whether answers speak of pouring between tubes."),
     key("any_order", Flag, "Whether stacks of one capacity are identical."),
