@@ -2,9 +2,8 @@
 
 import pickle
 
-import pytest
-
 import fewest
+import pytest
 
 LEVEL = {"game": "water-sort", "start": "? ? ? red | ? ? ? red | |"}
 
