@@ -1,224 +1,8 @@
 //! Floors, consequences, portals and the other keys of grid games.
 
-use crate::grid_oracle::{CYCLE, Game, Grid, How, Rule, TOGGLE_SHAPE, WAYS, When, at, cells, plus};
 use crate::support::{compile, story, survey, try_case};
-use fastrand::Rng;
-use fewest_model::FaultKind;
-use fewest_puzzle::{Case, Puzzle, State};
-use std::collections::BTreeSet;
-
-const PATTERNS: &[&str] = &[
-    "a . -> . a",
-    "a b+ . -> . a b+",
-    "b+ .:~ -> . b+",
-    "{x}:~ . -> . {x}",
-    "{x} {y} -> {y} {x}",
-    "{x} {x} -> . .",
-    "{x} {y} / . ? -> {y} . / {x} ?",
-    "a . / b|# ? -> . a / ? ?",
-    ". . / a b|# -> . a / . ?",
-    "a|b:~ -> c",
-    "c:. -> .",
-    "a b -> a c",
-    "a|c . # -> . b #",
-    "?:~ b|. -> ? .",
-    "a # . -> . ? a",
-];
-
-const WHENS: &[When] = &[
-    (
-        "floor(ahead) != '~' or direction == 'right'",
-        |game, _, cell, way| at(&game.floor, plus(cell, way)) != '~' || way == (0, 1),
-    ),
-    ("count('b', '~') == 0", |game, grid, _, _| {
-        cells(grid)
-            .iter()
-            .all(|&cell| (at(grid, cell), at(&game.floor, cell)) != ('b', '~'))
-    }),
-    (
-        "at(source) == 'a' or at(ahead) == '#'",
-        |_, grid, cell, way| at(grid, cell) == 'a' || at(grid, plus(cell, way)) == '#',
-    ),
-    ("count('c') < 2", |_, grid, _, _| {
-        grid.concat().iter().filter(|&&name| name == 'c').count() < 2
-    }),
-];
-
-fn random_rule(random: &mut Rng, is_consequence: bool) -> Rule {
-    let how = match random.u8(..if is_consequence { 6 } else { 10 }) {
-        0 | 6 => How::Step,
-        7 => How::Glide,
-        8 => How::Toggle,
-        9 => How::Shift,
-        _ => How::Pattern(random.choice(PATTERNS).unwrap()),
-    };
-    let carries = matches!(how, How::Step | How::Glide);
-    let together = carries && !is_consequence && random.bool();
-    let has_source = !together && !matches!(how, How::Toggle | How::Shift);
-    let ways = match random.u8(..4) {
-        0 | 1 if is_consequence => Vec::new(),
-        2 if how != How::Toggle => vec![WAYS[random.usize(..4)]],
-        _ => WAYS.to_vec(),
-    };
-    let when = WHENS[random.usize(..WHENS.len())];
-    Rule {
-        how,
-        pieces: random.choice(["a", "ab", "abcd"]).unwrap(),
-        ways,
-        together,
-        mirror: matches!(how, How::Pattern(_)) && random.bool(),
-        leaves: (carries && !together && random.u8(..4) == 0).then_some('c'),
-        when: Some(when)
-            .filter(|when| random.u8(..3) == 0 && (has_source || when.0.starts_with("count"))),
-    }
-}
-
-fn table(rule: &Rule) -> String {
-    let quoted = |names: &mut dyn Iterator<Item = char>| format!("{:?}", Vec::from_iter(names));
-    let mut keys = vec![match rule.how {
-        How::Step => format!(
-            "how = 'step', pieces = {}",
-            quoted(&mut rule.pieces.chars())
-        ),
-        How::Glide => format!(
-            "how = 'glide', pieces = {}",
-            quoted(&mut rule.pieces.chars())
-        ),
-        How::Toggle => format!("how = 'toggle', shape = '{TOGGLE_SHAPE}', cycle = {CYCLE:?}"),
-        How::Shift => "how = 'shift'".to_owned(),
-        How::Pattern(text) => format!("pattern = '{text}', mirror = {}", rule.mirror),
-    }];
-    match &rule.ways[..] {
-        [] => keys.push("directions = ['same']".to_owned()),
-        [(name, _)] => keys.push(format!("directions = ['{name}']")),
-        _ => {}
-    }
-    keys.extend(rule.together.then(|| "together = true".to_owned()));
-    keys.extend(rule.leaves.map(|name| format!("leaves = '{name}'")));
-    keys.extend(rule.when.map(|(text, _)| format!("when = {text:?}")));
-    format!("{{ {} }}", keys.join(", "))
-}
-
-/// A game on 3 by 4 cells, and its file.
-fn random_game(random: &mut Rng) -> (Game, String) {
-    let mut names: Vec<char> = "abcd.....#"
-        .chars()
-        .chain([
-            random.choice(['b', '.']).unwrap(),
-            random.choice(['#', '.']).unwrap(),
-        ])
-        .collect();
-    random.shuffle(&mut names);
-    let start: Grid = names.chunks(4).map(<[char]>::to_vec).collect();
-    let mut open = cells(&start);
-    random.shuffle(&mut open);
-    let mut floor: Grid = start
-        .iter()
-        .map(|row| {
-            row.iter()
-                .map(|&name| if name == '#' { '#' } else { '.' })
-                .collect()
-        })
-        .collect();
-    for &(row, column) in &open[..4] {
-        floor[row as usize][column as usize] = '~';
-    }
-    random.shuffle(&mut open);
-    let game = Game {
-        portals: open
-            .chunks_exact(2)
-            .take(random.usize(..3))
-            .map(|ends| (ends[0], ends[1]))
-            .collect(),
-        moves: (0..random.usize(1..3))
-            .map(|_| random_rule(random, false))
-            .collect(),
-        then: (0..random.usize(..3))
-            .map(|_| random_rule(random, true))
-            .collect(),
-        floor,
-    };
-    let picture = |grid: &Grid| Vec::from_iter(grid.iter().map(String::from_iter)).join("/");
-    let tables = |rules: &[Rule]| Vec::from_iter(rules.iter().map(table)).join(", ");
-    let name =
-        |(row, column): (isize, isize)| format!("{}{}", char::from(b'a' + column as u8), row + 1);
-    let portals = Vec::from_iter(
-        game.portals
-            .iter()
-            .map(|&(a, b)| format!("{} {}", name(a), name(b))),
-    );
-    let text = format!(
-        "kind = 'board'\nstart = '{}'\nfloor = '{}'\nportals = {portals:?}\nmoves = [{}]\nthen = [{}]\ngoal_when = \"count('a') == 99\"",
-        picture(&start),
-        picture(&game.floor),
-        tables(&game.moves),
-        tables(&game.then),
-    );
-    (game, text)
-}
-
-fn grid_of(puzzle: &Puzzle, state: &State) -> Grid {
-    let text = puzzle.position_text(state).replace(' ', "");
-    text.split('/').map(|row| row.chars().collect()).collect()
-}
-
-#[test]
-fn random_games_have_the_moves_that_a_plain_solver_finds() {
-    let (mut random, mut compared, mut endless) = (Rng::with_seed(1), 0, 0);
-    for _ in 0..400 {
-        let (game, text) = random_game(&mut random);
-        let puzzle = compile(&text);
-        assert_eq!(puzzle.model().validate(), Ok(()), "{text}");
-        let mut state = puzzle.start().clone();
-        for _ in 0..12 {
-            let grid = grid_of(&puzzle, &state);
-            let Some(expected) = game.successors(&grid) else {
-                let fault = puzzle.model().steps(state.values()).expect_err(&text);
-                assert_eq!(fault.kind, FaultKind::Endless);
-                endless += 1;
-                break;
-            };
-            let steps = puzzle
-                .steps(&state)
-                .unwrap_or_else(|error| panic!("{error}\n{text}"));
-            let found = steps
-                .iter()
-                .map(|(_, step)| grid_of(&puzzle, &puzzle.after(&state, step)));
-            assert_eq!(
-                BTreeSet::from_iter(found),
-                expected,
-                "from {grid:?} in\n{text}"
-            );
-            compared += steps.len();
-            let Some((written, step)) = random.choice(&steps) else {
-                break;
-            };
-            let followed = puzzle.follow_from(&state, 0, &[written]).unwrap();
-            assert_eq!(
-                followed.end.values(),
-                step.to,
-                "{written} from {grid:?} in\n{text}"
-            );
-            assert!(
-                !puzzle
-                    .step_words(&state, step)
-                    .get(fewest_puzzle::Lang::Zh)
-                    .is_empty()
-            );
-            assert!(
-                puzzle
-                    .scene(&state)
-                    .gesture(&puzzle.motion(&state, step))
-                    .is_some()
-            );
-            state = puzzle.after(&state, step);
-        }
-    }
-    assert!(
-        compared > 5000 && endless > 10,
-        "{compared} moves, {endless} endless"
-    );
-}
+use fewest_model::Op;
+use fewest_puzzle::{Case, Lang, Puzzle};
 
 fn board(keys: &str) -> Puzzle {
     compile(&format!("kind = 'board'\n{keys}"))
@@ -325,4 +109,128 @@ fn moves_and_their_consequences_are_told_by_name() {
     ];
     let told = stories.map(|(keys, moves)| story(&board(keys), moves));
     insta::assert_snapshot!(told.concat());
+}
+
+fn worked(variant: &str) -> Puzzle {
+    let case = Case {
+        variant: Some(variant.to_owned()),
+        ..Case::default()
+    };
+    try_case(include_str!("packs/grid-games.toml"), &case).unwrap()
+}
+
+#[test]
+fn exits_regions_and_cycles_are_told_as_players_say_them() {
+    let scripts: &[(&str, &[&str])] = &[
+        (
+            "gates",
+            &[
+                "a1-b1-c1 a2-a1 c3-b3-a3-a2 d1-d2-d3-c3-b3-out c1-out",
+                "a1-out",
+                "a4-out",
+            ],
+        ),
+        ("car-park", &["e5-out b5-a5-out b2-out", "d2-out", "a3-out"]),
+        ("flood-from-the-corner", &["g b b", "purple"]),
+        ("flood-anywhere", &["a1:g b1:r b2:r", "a1:r"]),
+        ("tapped-jewels", &["b4 a1", "d1"]),
+        ("match-three", &["b4-c4 a5-a4"]),
+        ("rings", &["L' R R'"]),
+        ("switch", &["a1-b1 b1-c1 c1-c2 c2-c1 c1-c2 c2-d2"]),
+    ];
+    let mut told = String::new();
+    for (variant, scripts) in scripts {
+        let puzzle = worked(variant);
+        told.extend(scripts.iter().map(|moves| story(&puzzle, moves)));
+    }
+    let counter = board(
+        "start = '@..'\ngoal_when = 'n == 9'\nstate.n = { start = 0, one_of = [0, 1, 2] }
+        moves = [{ how = 'step', set = { n = 'n + 1' } }, { name = 'rest', pattern = '@ -> @', set = { n = 0 } }]",
+    );
+    told.extend(["a1-b1 b1-c1 c1-b1", "a1-b1 b1 b1"].map(|moves| story(&counter, moves)));
+    let paint = board(
+        "start = '@*...'\ngoal_when = 'False'\nmoves = [{ pattern = '@ .|* .|* .|* .|* -> * * * * @' }]",
+    );
+    told += &story(&paint, "a1-e1 a1-e1");
+    insta::assert_snapshot!(told);
+}
+
+#[test]
+fn exits_and_switches_are_only_tests_and_constants() {
+    for variant in ["gates", "car-park", "switch"] {
+        for rule in &worked(variant).model().moves {
+            let is_plain = rule
+                .effects
+                .iter()
+                .all(|effect| matches!(effect.value.op(), Op::Const(_)));
+            assert!(is_plain && rule.condition.when().is_empty(), "{rule:?}");
+        }
+    }
+}
+
+#[test]
+fn a_goal_keeps_what_it_says_of_variables() {
+    let puzzle = board(
+        "start = '@.'\nstate.p = { start = [0, 0], one_of = [0, 1] }\nstate.n = { start = 0, one_of = 'range(9)' }
+        moves = [{ how = 'step', set = { n = 'n + 1', 'p[0]' = 'n > 3' } }]
+        goal = '.@'\ngoal_when = 'sum(x == 1 for x in p) == 1 and n > 5'",
+    );
+    assert_eq!(survey(&puzzle).unwrap().shortest, Some(7));
+}
+
+#[test]
+fn a_position_has_its_turn_and_its_variables_or_else_those_of_the_start() {
+    let puzzle = board(
+        "start = 'a.b'\nturns = [['a'], ['b']]\nmoves = ['step']\ngoal = 'ab.'\nstate.n = { start = 1, one_of = [0, 1] }",
+    );
+    let read = |text| puzzle.position_text(&puzzle.read_position(text).unwrap());
+    assert_eq!(read(".ab"), ". a b; 1; n=1");
+    assert_eq!(read(".ab；n＝0"), ". a b; 1; n=0");
+    assert_eq!(read(".ab; n=0; 2"), ". a b; 2; n=0");
+}
+
+#[test]
+fn a_guide_may_name_a_block_and_changes_no_count() {
+    let keys = "blocks = true\nstart = 'AB..'\nmoves = ['step']\ngoal_when = \"count('*') == 9\"";
+    let guided = board(&format!(
+        "{keys}\nguide = \"(at('a1') == 'A') + 2 * count('B')\""
+    ));
+    let (model, plain) = (guided.model(), board(keys));
+    assert_eq!(model.guide.as_ref().unwrap().eval(&model.start), Ok(5));
+    assert_eq!(
+        (&model.moves, &model.goals),
+        (&plain.model().moves, &plain.model().goals)
+    );
+}
+
+#[test]
+fn a_files_own_names_win_over_empty_and_regions() {
+    let spelled =
+        board("start = 'ytpme'\ngoal = 'empty'\nmoves = [{ pattern = '{a} {b} -> {b} {a}' }]");
+    assert_eq!(survey(&spelled).unwrap().shortest, Some(10));
+    let defined = board(
+        "start = 'a..'\nmoves = ['step']\ndefine = { 'regions(x)' = 'at(x)' }\ngoal_when = \"regions('c1') == 'a'\"",
+    );
+    assert_eq!(survey(&defined).unwrap().shortest, Some(2));
+}
+
+#[test]
+fn a_piece_that_no_exit_takes_is_named_beside_the_verdict() {
+    let puzzle = board(
+        "start = 'ab'\nmoves = ['step']\ngoal = 'empty'\nexits = [{ side = 'up', pieces = ['a'] }]",
+    );
+    assert_eq!(survey(&puzzle).unwrap().shortest, None);
+    assert!(puzzle.doubts(|_| None)[0].get(Lang::En).contains("`b`"));
+}
+
+#[test]
+fn new_walls_keep_the_floor_of_a_legend() {
+    let puzzle = board(
+        "start = '+.$./....'\nlegend = { '+' = '@:o' }\nmoves = ['step']\ngoal_when = \"count('$', 'o') == 1\"
+        from = '$.@./....'",
+    );
+    let plan = puzzle.wall_plan().unwrap();
+    let walled = puzzle.with_walls(&plan, &[0], &Default::default()).unwrap();
+    assert_eq!(walled.position_text(walled.start()), "$ # @ ./. . . .");
+    assert_eq!(survey(&walled).unwrap().shortest, Some(0));
 }

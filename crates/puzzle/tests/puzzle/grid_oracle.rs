@@ -5,6 +5,8 @@ use std::collections::{BTreeSet, HashSet};
 
 pub type Grid = Vec<Vec<char>>;
 pub type Cell = (isize, isize);
+/// The cells, and the variable `n`, which is 0, 1 or 2.
+pub type Position = (Grid, i64);
 type Writes = Vec<(Cell, char)>;
 
 pub const WAYS: [(&str, Cell); 4] = [
@@ -21,10 +23,18 @@ pub enum How {
     Toggle,
     Shift,
     Pattern(&'static str),
+    Flood(Option<Cell>),
+    Clear {
+        least: usize,
+        straight: bool,
+    },
+    /// [`Game::rings`], to this power.
+    Cycle(isize),
 }
 
-/// A `when`: its text, and its meaning from the game, the position, the first cell and the direction.
-pub type When = (&'static str, fn(&Game, &Grid, Cell, Cell) -> bool);
+/// An expression: its text, and its meaning from the game, the position, the first cell and the direction.
+pub type Formula<T> = (&'static str, fn(&Game, &Position, Cell, Cell) -> T);
+pub type When = Formula<bool>;
 
 pub struct Rule {
     pub how: How,
@@ -35,11 +45,22 @@ pub struct Rule {
     pub mirror: bool,
     pub leaves: Option<char>,
     pub when: Option<When>,
+    /// The new value of `n`.
+    pub set: Option<Formula<i64>>,
+}
+
+pub struct Exit {
+    pub way: Cell,
+    pub cells: Vec<Cell>,
+    pub pieces: String,
 }
 
 pub struct Game {
     pub floor: Grid,
     pub portals: Vec<(Cell, Cell)>,
+    pub walls: Vec<(Cell, Cell)>,
+    pub exits: Vec<Exit>,
+    pub rings: Vec<Vec<Cell>>,
     pub moves: Vec<Rule>,
     pub then: Vec<Rule>,
 }
@@ -74,23 +95,103 @@ fn is_piece(name: char) -> bool {
     !".#".contains(name)
 }
 
+pub fn has_wall(walls: &[(Cell, Cell)], a: Cell, b: Cell) -> bool {
+    walls.contains(&(a, b)) || walls.contains(&(b, a))
+}
+
+/// The cells that hold what `first` does and are joined to it, in order. An empty cell has none.
+pub fn region<C: Copy + Ord>(
+    first: C,
+    held: impl Fn(C) -> char,
+    neighbours: impl Fn(C) -> Vec<C>,
+) -> Vec<C> {
+    let (mut region, mut pending) = (BTreeSet::new(), vec![first]);
+    while let Some(cell) = pending.pop() {
+        if is_piece(held(cell)) && held(cell) == held(first) && region.insert(cell) {
+            pending.extend(neighbours(cell));
+        }
+    }
+    region.into_iter().collect()
+}
+
+impl How {
+    pub fn has_direction(self) -> bool {
+        matches!(
+            self,
+            Self::Step | Self::Glide | Self::Shift | Self::Pattern(_)
+        )
+    }
+}
+
 impl Game {
     /// Every position one move away; `None` if some move's consequences never settle.
-    pub fn successors(&self, grid: &Grid) -> Option<BTreeSet<Grid>> {
+    pub fn successors(&self, here: &Position) -> Option<BTreeSet<Position>> {
         let mut all = BTreeSet::new();
         for rule in &self.moves {
             for &(_, way) in &rule.ways {
-                for (_, writes) in self.matches(rule, grid, way) {
-                    let way = Some(way).filter(|_| rule.how != How::Toggle);
-                    all.insert(self.settle(grid.clone(), writes, way)?);
+                for (cell, writes) in self.matches(rule, here, way) {
+                    let n = rule
+                        .set
+                        .map_or(here.1, |(_, value)| value(self, here, cell, way));
+                    if (0..3).contains(&n) {
+                        let way = Some(way).filter(|_| rule.how.has_direction());
+                        all.insert(self.settle((here.0.clone(), n), writes, way)?);
+                    }
                 }
             }
         }
-        all.remove(grid);
+        all.remove(here);
         Some(all)
     }
 
-    fn settle(&self, mut grid: Grid, mut writes: Writes, moved: Option<Cell>) -> Option<Grid> {
+    /// The cells after one, up to a wall.
+    fn ray(&self, grid: &Grid, from: Cell, way: Cell) -> impl Iterator<Item = Cell> {
+        let next = move |&cell: &Cell| {
+            Some(plus(cell, way))
+                .filter(|&next| at(grid, next) != '#' && !has_wall(&self.walls, cell, next))
+        };
+        std::iter::successors(Some(from), next).skip(1)
+    }
+
+    /// In reading order.
+    pub fn region(&self, grid: &Grid, cell: Cell) -> Vec<Cell> {
+        let neighbours = |cell| {
+            Vec::from_iter(
+                WAYS.iter()
+                    .filter_map(|way| self.ray(grid, cell, way.1).next()),
+            )
+        };
+        region(cell, |cell| at(grid, cell), neighbours)
+    }
+
+    fn carry(&self, rule: &Rule, grid: &Grid, from: Cell, way: Cell, may_leave: bool) -> Writes {
+        let (piece, left) = (at(grid, from), (from, rule.leaves.unwrap_or('.')));
+        let free = self
+            .ray(grid, from, way)
+            .take_while(|&cell| at(grid, cell) == '.');
+        let takes = |exit: &Exit| {
+            exit.way == way && exit.cells.contains(&from) && exit.pieces.contains(piece)
+        };
+        match free
+            .take(if rule.how == How::Glide {
+                usize::MAX
+            } else {
+                1
+            })
+            .last()
+        {
+            _ if !rule.pieces.contains(piece) => Vec::new(),
+            Some(to) => vec![left, (to, piece)],
+            None => Vec::from_iter((may_leave && self.exits.iter().any(takes)).then_some(left)),
+        }
+    }
+
+    fn settle(
+        &self,
+        (mut grid, n): Position,
+        mut writes: Writes,
+        moved: Option<Cell>,
+    ) -> Option<Position> {
         let (mut written, mut seen) = (BTreeSet::new(), HashSet::new());
         loop {
             writes
@@ -110,6 +211,7 @@ impl Game {
                 }
             }
             seen.insert((grid.clone(), written.clone())).then_some(())?;
+            let here = (grid.clone(), n);
             let first = self
                 .then
                 .iter()
@@ -118,23 +220,25 @@ impl Game {
                         let is_fresh = |(cell, _): &(Cell, _)| {
                             written.contains(cell) && is_piece(at(&grid, *cell))
                         };
-                        self.matches(rule, &grid, moved?).into_iter().find(is_fresh)
+                        self.matches(rule, &here, moved?).into_iter().find(is_fresh)
                     }
                     false => rule
                         .ways
                         .iter()
-                        .find_map(|way| self.matches(rule, &grid, way.1).into_iter().next()),
+                        .find_map(|way| self.matches(rule, &here, way.1).into_iter().next()),
                 });
             match first {
                 Some((_, next)) => writes = next,
-                None => return Some(grid),
+                None => return Some(here),
             }
         }
     }
 
     /// The first cell and the writes of each match that changes something, in order.
-    fn matches(&self, rule: &Rule, grid: &Grid, way: Cell) -> Vec<(Cell, Writes)> {
-        let mut found = Vec::new();
+    fn matches(&self, rule: &Rule, here: &Position, way: Cell) -> Vec<(Cell, Writes)> {
+        let (grid, mut found) = (&here.0, Vec::new());
+        let is_move = self.moves.iter().any(|other| std::ptr::eq(other, rule));
+        let emptied = |cells: Vec<Cell>| Vec::from_iter(cells.into_iter().map(|cell| (cell, '.')));
         for cell in cells(grid) {
             let all = match rule.how {
                 How::Pattern(text) => self.rewrites(text, rule.mirror, grid, cell, way),
@@ -167,25 +271,77 @@ impl Game {
                             .collect(),
                     ]
                 }
+                How::Flood(anchor) => {
+                    let region = self.region(grid, cell);
+                    let is_chosen =
+                        anchor.map_or(region.first() == Some(&cell), |anchor| anchor == cell);
+                    let paints = rule.pieces.chars().filter(|&paint| {
+                        is_chosen && !region.is_empty() && paint != at(grid, cell)
+                    });
+                    paints
+                        .map(|paint| region.iter().map(|&cell| (cell, paint)).collect())
+                        .collect()
+                }
+                How::Clear { least, straight } => {
+                    let goes = |&cell: &Cell| {
+                        let reach = |way| {
+                            self.ray(grid, cell, way)
+                                .take_while(|&next| at(grid, next) == at(grid, cell))
+                                .count()
+                        };
+                        let longest = 1
+                            + (reach((0, 1)) + reach((0, -1))).max(reach((1, 0)) + reach((-1, 0)));
+                        let size = if straight {
+                            longest
+                        } else {
+                            self.region(grid, cell).len()
+                        };
+                        rule.pieces.contains(at(grid, cell)) && size >= least
+                    };
+                    let region = self.region(grid, cell);
+                    match is_move {
+                        true => Vec::from_iter(
+                            (goes(&cell) && region[0] == cell).then(|| emptied(region)),
+                        ),
+                        false => vec![emptied(cells(grid).into_iter().filter(goes).collect())],
+                    }
+                }
+                How::Cycle(power) => {
+                    let turned = |ring: &Vec<Cell>| {
+                        let onward = |index: usize| {
+                            ring[(index as isize + power).rem_euclid(ring.len() as isize) as usize]
+                        };
+                        Vec::from_iter(
+                            (0..ring.len()).map(|index| (onward(index), at(grid, ring[index]))),
+                        )
+                    };
+                    vec![self.rings.iter().flat_map(turned).collect()]
+                }
                 _ if rule.together => {
                     let (mut order, mut moved) = (cells(grid), grid.clone());
                     order.sort_by_key(|cell| -(cell.0 * way.0 + cell.1 * way.1));
                     let mut writes = Vec::new();
                     for cell in order {
-                        for (cell, name) in carry(rule, &moved, cell, way) {
+                        for (cell, name) in self.carry(rule, &moved, cell, way, true) {
                             set(&mut moved, cell, name);
                             writes.push((cell, name));
                         }
                     }
                     vec![writes]
                 }
-                _ => vec![carry(rule, grid, cell, way)],
+                _ => Vec::from_iter(
+                    Some(self.carry(rule, grid, cell, way, is_move))
+                        .filter(|writes| !writes.is_empty()),
+                ),
             };
             let is_allowed = rule
                 .when
-                .is_none_or(|(_, holds)| holds(self, grid, cell, way));
+                .is_none_or(|(_, holds)| holds(self, here, cell, way));
+            let sets = rule
+                .set
+                .is_some_and(|(_, value)| value(self, here, cell, way) != here.1);
             let changes = |writes: &Writes| {
-                is_allowed && writes.iter().any(|&(cell, name)| at(grid, cell) != name)
+                is_allowed && (sets || writes.iter().any(|&(cell, name)| at(grid, cell) != name))
             };
             found.extend(all.into_iter().filter(changes).map(|writes| (cell, writes)));
         }
@@ -238,6 +394,8 @@ impl Game {
             placed
         };
         let (left, right) = text.split_once("->")?;
+        let lies_on = |cell: Cell| words(left).iter().any(|(other, _)| *other == cell);
+        (!self.walls.iter().any(|&(a, b)| lies_on(a) && lies_on(b))).then_some(())?;
         let mut bound = std::collections::HashMap::new();
         for (cell, word) in words(left) {
             let (word, floor) = word.split_once(':').unwrap_or((&word, ""));
@@ -259,16 +417,5 @@ impl Game {
         named
             .map(|(cell, word)| Some((cell, name(&word)?)))
             .collect()
-    }
-}
-
-fn carry(rule: &Rule, grid: &Grid, from: Cell, way: Cell) -> Writes {
-    let (piece, mut to) = (at(grid, from), from);
-    while at(grid, plus(to, way)) == '.' && (to == from || rule.how == How::Glide) {
-        to = plus(to, way);
-    }
-    match rule.pieces.contains(piece) && to != from {
-        true => vec![(from, rule.leaves.unwrap_or('.')), (to, piece)],
-        false => Vec::new(),
     }
 }

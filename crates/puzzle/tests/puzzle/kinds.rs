@@ -39,8 +39,18 @@ fn positions_and_moves_read_back_and_are_well_formed() {
                 let state = puzzle.state(values);
                 let text = puzzle.position_text(&state);
                 assert_eq!(puzzle.read_position(&text).unwrap(), state, "{text}");
+                // A new level of a board has the variables of the start.
+                let rows = text
+                    .rsplit_once("; ")
+                    .filter(|(_, rest)| rest.contains('='));
+                let level = rows.map_or(state.clone(), |(rows, _)| {
+                    puzzle.read_position(rows).unwrap()
+                });
                 let mut forms = well_formed.iter();
-                assert!(forms.all(|form| form.eval(values) == Ok(1)), "{text}");
+                assert!(
+                    forms.all(|form| form.eval(level.values()) == Ok(1)),
+                    "{text}"
+                );
                 let anew = puzzle.starting_from(&text).unwrap();
                 assert_eq!(anew.position_text(anew.start()), text);
                 if anew.model().is_goal(anew.start().values()).unwrap() {

@@ -3,6 +3,7 @@
 mod answers;
 mod boards;
 mod definitions;
+mod exits;
 mod files;
 mod fuzz;
 mod games;
@@ -14,6 +15,8 @@ mod large_stacks;
 mod limits;
 mod misreadings;
 mod pddl;
+mod random_games;
+mod regions;
 mod schema;
 mod slips;
 mod support;

@@ -71,3 +71,8 @@ fn file() {
 fn grid_games() {
     insta::assert_snapshot!(errors(include_str!("slips/grid.txt")));
 }
+
+#[test]
+fn exits_and_regions() {
+    insta::assert_snapshot!(errors(include_str!("slips/exits_and_regions.txt")));
+}

@@ -177,7 +177,7 @@ impl Board {
         let shape = shape_words(&self.classes.class_of_piece(piece).shape);
         words!(
             "the {colour} {shape}",
-            "{colour}{shape}",
+            "{colour}的{shape}",
             colour = verbatim(colour),
             shape
         )

@@ -42,6 +42,7 @@ mod reading_groups;
 mod region_words;
 mod regions;
 mod rules;
+mod runs;
 mod scope;
 mod settings;
 mod steering;

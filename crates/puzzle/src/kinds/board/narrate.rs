@@ -8,6 +8,7 @@ use super::rules::How;
 use crate::{State, Words, words};
 use fewest_model::{Step, Value};
 use fewest_scene::Motion;
+use std::collections::HashMap;
 
 impl How {
     pub fn verb(&self) -> Words {
@@ -236,11 +237,36 @@ impl Board {
     /// "a1 becomes B, b1 is emptied".
     fn rewrite_words(&self, before: &State, step: &Step, action: &Action) -> Words {
         let cells = self.rewritten(before, step, action).into_iter();
-        let each = cells.map(|cell| self.change_words(cell, before.values[cell], step.to[cell]));
-        Words::join(each, ", ", "，")
+        let changes = Vec::from_iter(cells.map(|cell| (cell, before.values[cell], step.to[cell])));
+        Words::join(self.changes_words(&changes), ", ", "，")
     }
 
-    pub fn change_words(&self, cell: CellId, old: Value, new: Value) -> Words {
+    /// Each cell with its old and new value. Three or more that change alike are told as one.
+    pub fn changes_words(&self, changes: &[(CellId, Value, Value)]) -> Vec<Words> {
+        let mut counts = HashMap::new();
+        for &(_, old, new) in changes {
+            *counts.entry((old, new)).or_insert(0usize) += 1;
+        }
+        let told = |&(cell, old, new): &(CellId, Value, Value)| {
+            let count = *counts.get(&(old, new))?;
+            if count < 3 {
+                return Some(self.change_words(cell, old, new));
+            }
+            counts.remove(&(old, new));
+            let (was, is) = (self.classes.seen_as(old), self.classes.seen_as(new));
+            Some(match (old, new) {
+                (VACANT, _) => words!("{is} appears on {count} cells", "{count} 格放上 {is}"),
+                (_, VACANT) => words!("{was} leaves {count} cells", "{count} 格的 {was} 拿走"),
+                _ => words!(
+                    "{was} on {count} cells becomes {is}",
+                    "{count} 格的 {was} 变成 {is}"
+                ),
+            })
+        };
+        changes.iter().filter_map(told).collect()
+    }
+
+    fn change_words(&self, cell: CellId, old: Value, new: Value) -> Words {
         let (cell, was, is) = (
             self.geometry.name(cell),
             self.classes.seen_as(old),

@@ -107,6 +107,7 @@ impl<'a> Grammar<'a> {
             steering,
         };
         cursor.longest([
+            &|it| grammar.by_paint(it),
             &|it| grammar.by_cells(it, None, None),
             &|it| grammar.by_piece(it),
             &|it| grammar.by_direction(it),
@@ -115,7 +116,6 @@ impl<'a> Grammar<'a> {
             &|it| grammar.by_line(it),
             &|it| grammar.by_name(it),
             &|it| grammar.by_glued_names(it),
-            &|it| grammar.by_paint(it),
         ])
     }
 
@@ -332,10 +332,7 @@ impl<'a> Grammar<'a> {
     fn by_piece(&self, cursor: &mut Cursor) -> Option<Phrase<'a>> {
         let (board, model) = (self.board, self.model);
         let has_gap = self.steering == Some(Steering::Gap);
-        board
-            .rules
-            .iter()
-            .find(|rule| rule.moves_one_piece() || rule.pattern().is_some())?;
+        (board.played_rules()).find(|rule| rule.moves_one_piece() || rule.pattern().is_some())?;
         let start = *cursor;
         cursor.attempt(|it| (has_gap && it.has(Term::Gap) && it.has(Term::And)).then_some(()));
         cursor.has(Term::PieceNoun);

@@ -80,7 +80,8 @@ impl<'a> Grammar<'a> {
         let through = |cursor: &mut Cursor| cursor.has(Term::Over).then(|| side(cursor))?;
         cursor.attempt(|cursor| {
             let early = cursor.attempt(through).or_else(|| cursor.attempt(side));
-            cursor.attempt(Cursor::connector);
+            _ = cursor.attempt(Cursor::connector).is_some()
+                || early.is_some() && cursor.has(Term::Then);
             cursor.has(Term::Outside).then_some(())?;
             Some(early.or_else(|| cursor.attempt(through)))
         })

@@ -152,7 +152,11 @@ impl Board {
             };
             Some((from, free.remove(free.iter().position(is_same)?).1))
         };
-        written.iter().filter_map(hop).collect()
+        // What may as well be missing is written over, as paint is, and goes nowhere.
+        let is_needed = |(place, _): &&(usize, CellId)| {
+            !pattern.before[*place].0.options().contains(&Token::Empty)
+        };
+        written.iter().filter(is_needed).filter_map(hop).collect()
     }
 
     /// Adds one action to a phase. `touched` are the cells in which the two positions may differ.
@@ -306,7 +310,8 @@ impl Board {
             (How::Toggle(_), ..) => vec![drag(action.from, &[])],
             (How::Shift, Some(direction), _) => {
                 let mut hops = self.geometry.shifted_cells(action.from, direction);
-                hops.pop();
+                // The last wraps round. A line of one cell, which only sets variables, is tapped.
+                hops.truncate(hops.len().max(2) - 1);
                 hops.into_iter()
                     .map(|(from, to)| drag(from, &[to]))
                     .collect()
@@ -445,11 +450,8 @@ impl Board {
             );
             words!("{name} out from {from}", "{name} 从 {from} 出去")
         });
-        let changed = phase
-            .changes
-            .iter()
-            .map(|&(cell, old, new)| self.change_words(cell, old, new));
-        let more = phase.len().saturating_sub(MOST_NAMED);
+        let changed = self.changes_words(&phase.changes);
+        let more = (gone.len() + moved.len() + changed.len()).saturating_sub(MOST_NAMED);
         let rest = (more > 0).then(|| words!("and {more} more", "另有 {more} 处"));
         Words::join(
             gone.chain(moved)
