@@ -16,6 +16,7 @@ impl Solver {
     /// # Errors
     /// If there are more than 100,000 positions, or an expression fails in one of them.
     pub fn dot(&self, puzzle: &Puzzle) -> Result<Result<String, Limit>, Error> {
+        puzzle.check_nothing_hidden()?;
         let budget = self.budget();
         let diagram = match fewest_search::diagram(puzzle.model(), MOST_POSITIONS, &budget) {
             Ok(diagram) => diagram.ok_or_else(too_large)?,

@@ -97,7 +97,10 @@ impl Artist<'_> {
         subject: Subject,
         gauge: &mut Gauge,
     ) -> Result<Picture, Undrawn> {
-        let solution = answer.best();
+        let solution = match &answer.verdict {
+            Verdict::Uncover(uncover) => Some(&uncover.moves),
+            _ => answer.best(),
+        };
         let solution = solution.ok_or_else(|| Undrawn::NoSolution(Box::new(answer.clone())))?;
         check_length(solution)?;
         let caveat = caveat(answer);
@@ -113,8 +116,14 @@ impl Artist<'_> {
 }
 
 fn caveat(answer: &Answer<Solution>) -> Option<Words> {
-    let is_proven = matches!(answer.verdict, Verdict::Solved(_));
-    (!is_proven).then(|| words!("Not proven shortest", "未证明最短"))
+    match answer.verdict {
+        Verdict::Solved(_) => None,
+        Verdict::Uncover(_) => Some(words!(
+            "Only as far as the next hidden layer",
+            "只走到翻出下一格为止"
+        )),
+        _ => Some(words!("Not proven shortest", "未证明最短")),
+    }
 }
 
 /// The file's bytes, and the characters that no font has.

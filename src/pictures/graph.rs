@@ -14,6 +14,7 @@ pub(super) fn graph(
     solver: &Solver,
     gauge: &mut Gauge,
 ) -> Result<Drawing, Undrawn> {
+    artist.puzzle.check_nothing_hidden()?;
     let (rules, model) = (artist.puzzle.inner(), artist.puzzle.model());
     let diagram = match fewest_search::diagram(model, MOST_NODES, &solver.budget()) {
         Ok(diagram) => diagram.ok_or_else(too_many_positions)?,

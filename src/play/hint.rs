@@ -116,6 +116,7 @@ impl Solver {
     /// # Errors
     /// As for [`Self::solve`].
     pub fn hint(&self, session: &Session) -> Result<Answer<Hint>, Error> {
+        session.puzzle().check_nothing_hidden()?;
         let (knowledge, state) = (session.knowledge(), session.state());
         if let Some(known) = lock(&knowledge.walk).get(state.values()) {
             return Ok(known.clone());
@@ -175,6 +176,7 @@ impl Solver {
     /// # Errors
     /// As for [`Self::solve`].
     pub fn any_hint(&self, session: &Session) -> Result<Answer<Hint>, Error> {
+        session.puzzle().check_nothing_hidden()?;
         let (here, knowledge) = (session.rest(), session.knowledge());
         let unproven = |solution: Solution, lower_bound| match solution.moves.is_empty() {
             true => Verdict::Solved(Hint {

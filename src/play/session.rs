@@ -43,7 +43,8 @@ pub(crate) struct Turn {
 }
 
 impl Session {
-    /// A game at the puzzle's start.
+    /// A game at the puzzle's start. A level with hidden layers is only shown: moves and hints
+    /// are errors, and a [`HiddenGame`](crate::HiddenGame) plays it.
     pub fn new(puzzle: &Puzzle) -> Self {
         let model = puzzle.model();
         Self {
@@ -177,6 +178,7 @@ impl Session {
 
     /// What a player can do next: free moves are made one by one.
     fn steps_within(&self, meter: &Meter) -> Result<Vec<(String, Step)>, Error> {
+        self.puzzle.check_nothing_hidden()?;
         match self.is_goal(self.state())? {
             true => Ok(Vec::new()),
             false => self.puzzle.inner().moves_within(self.state(), meter),
@@ -199,6 +201,7 @@ impl Session {
     }
 
     fn push(&mut self, step: Step) -> Result<(), Error> {
+        self.puzzle.check_nothing_hidden()?;
         let rules = self.puzzle.inner();
         let after = rules.after(self.state(), &step);
         let turn = Turn {

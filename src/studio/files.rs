@@ -39,9 +39,7 @@ pub fn thumbnail(Named { name }: &Named, lang: Lang) -> Result<Reply, Reply> {
         .and_then(|source| source.puzzle(&Choice::default().within(&source).case()))
         .map_err(|error| Reply::bad_input(&error, lang))?;
     let artist = Artist::new(&puzzle, lang);
-    let svg = artist
-        .page(Vec::new())
-        .playable(&artist.start().scene, None);
+    let svg = artist.page(Vec::new()).bare(&artist.start().scene);
     Ok(Reply::file("image/svg+xml", svg.into()))
 }
 

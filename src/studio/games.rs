@@ -134,6 +134,7 @@ impl Studio {
             "start": start,
             "goals": Vec::from_iter(artist.goals().iter().map(|goal| stage.picture(goal))),
             "goalWhen": puzzle.inner().goal_when(),
+            "hasHidden": puzzle.has_hidden(),
             "unitCosts": puzzle.has_unit_costs(),
             "view": stage.view(&player, Some(stage.still(&player)), true),
         });
@@ -166,8 +167,11 @@ impl Studio {
         let is_grab = matches!(action, Action::Grab { .. });
         let is_drop = matches!(action, Action::Drop { .. });
         let moved = player.act(action).map_err(bad_input)?;
-        let onward = player.session().turns().len() == made + 1 && !is_drop;
+        let onward = player.session().turns().len() == made + 1;
         let svg = match player.session().arrival().filter(|_| onward) {
+            Some(motion) if is_drop => {
+                (stage.aftermath(&player, before, motion)).or_else(|| Some(stage.still(&player)))
+            }
             Some(motion) => Some(stage.moving(&player, before, &motion)),
             None if moved || !is_grab && Stage::shows_held(&before) => Some(stage.still(&player)),
             None => None,

@@ -22,6 +22,7 @@ mod files;
 mod games;
 mod paste;
 mod questions;
+mod uncovering;
 mod view;
 
 pub(crate) use choice::Choice;
@@ -107,6 +108,7 @@ impl Studio {
             "open" => read(request, lang).map(|it| self.open(&it, solver)),
             "act" => read(request, lang).and_then(|it| self.act(it, solver)),
             "ask" => read(request, lang).and_then(|it| self.ask(it, solver)),
+            "uncover" => read(request, lang).and_then(|it| self.uncover(it, solver)),
             "picture" => read(request, lang).and_then(|it| self.picture(&it, solver)),
             _ => {
                 let cause = words!("there is no such request", "没有这种请求");

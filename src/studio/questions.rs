@@ -7,7 +7,7 @@ use crate::play::player::Player;
 use crate::{Answer, Error, Lang, Puzzle, Session, Solution, SolveOptions, Solver, Verdict, Words};
 use fewest_model::Step;
 use fewest_puzzle::State;
-use fewest_scene::{Motion, Scene};
+use fewest_scene::{Motion, Scene, Side};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -164,15 +164,7 @@ fn arrow(puzzle: &Puzzle, before: &State, step: &Step) -> Option<char> {
         return None;
     };
     let [route] = &routes[..] else { return None };
-    let [from, to] = [route.first()?, route.last()?].map(|&cell| &board.layout.cells[cell]);
-    match (
-        to.row.checked_signed_diff(from.row)?,
-        to.column.checked_signed_diff(from.column)?,
-    ) {
-        (-1, 0) => Some('↑'),
-        (1, 0) => Some('↓'),
-        (0, -1) => Some('←'),
-        (0, 1) => Some('→'),
-        _ => None,
-    }
+    let (from, to) = (*route.first()?, *route.last()?);
+    let leads_there = |side: &Side| board.layout.beside(from, side.step()) == Some(to);
+    Side::ALL.into_iter().find(leads_there).map(Side::arrow)
 }

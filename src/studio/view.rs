@@ -34,13 +34,13 @@ impl Stage {
     }
 
     pub fn picture(&self, scene: &Scene) -> String {
-        self.page.playable(scene, None)
+        self.page.bare(scene)
     }
 
     pub fn still(&self, player: &Player) -> String {
         let scene = translated(player.scene(), self.lang);
         let Scene::River(river) = &scene else {
-            return self.picture(&scene);
+            return self.page.playable(&scene, None);
         };
         let mut load = vec![0; river.travellers.len()];
         for spot in player.held() {
@@ -54,6 +54,15 @@ impl Stage {
     pub fn moving(&self, player: &Player, before: Scene, motion: &Motion) -> String {
         let [before, after] = [before, player.scene()].map(|it| translated(it, self.lang));
         self.page.playable(&after, Some((&before, motion)))
+    }
+
+    /// What followed a move that the player has already carried out by dragging, if anything did.
+    pub fn aftermath(&self, player: &Player, before: Scene, mut motion: Motion) -> Option<String> {
+        let (Scene::Board(mut board), Motion::Board { phases, .. }) = (before, &mut motion) else {
+            return None;
+        };
+        board.contents = (phases.len() > 1).then(|| phases.remove(0))?.contents;
+        Some(self.moving(player, Scene::Board(board), &motion))
     }
 
     /// A move on offer, with the spots that make it.
@@ -87,6 +96,7 @@ impl Stage {
             "legalCount": player.legal(),
             "choices": Vec::from_iter(choices),
             "refusal": player.refusal.as_ref().map(|why| why.get(self.lang)),
+            "steers": player.steers(),
             "held": names(&player.held()),
             "movable": names(&player.movable()),
             "targets": names(&player.targets()),

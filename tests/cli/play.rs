@@ -248,3 +248,34 @@ fn control_characters_in_names_are_shown_and_not_obeyed() {
 fn without_a_terminal_it_says_so() {
     fewest("play ferry").exits(2).complains("needs a terminal");
 }
+
+#[test]
+fn a_colour_is_a_button_and_the_arrows_walk() {
+    let level = Folder::new().with("p.toml", "game = 'flood-it'\nstart = 'rgb/gbr/brg'");
+    Terminal::run(level, "play p.toml")
+        .shows("4 moves to go")
+        .click(" r ", "g")
+        .shows("3 moves to go");
+    Terminal::play("theseus-maze")
+        .shows("Walk with the arrows")
+        .press("\x1b[B")
+        .shows("Moves: 1 ");
+}
+
+#[test]
+fn hidden_layers_are_asked_for_and_what_was_seen_stays_on_the_screen() {
+    let level = "game = 'ball-sort'\ncapacity = 3\nstart = '? ? red | red blue blue |'";
+    let mut terminal = Terminal::run(Folder::new().with("p.toml", level), "play p.toml");
+    terminal.shows("Move 1 of").press(&"\r".repeat(9));
+    terminal
+        .shows("appeared in tube 1")
+        .press("?\r")
+        .shows("does not fit");
+    terminal.press("red\r").shows("Move 1 of").press("\x1a");
+    terminal
+        .shows("appeared in tube 1")
+        .press("b\t\r")
+        .shows("Move 1 of");
+    assert!(terminal.press("\x03").ends_restored().success());
+    terminal.shows("red blue red | red blue blue |");
+}

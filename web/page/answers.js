@@ -54,3 +54,22 @@ export function followedIn(puzzle) {
 export function keepFollowed(puzzle, followed) {
   rememberPlace(followedKey(puzzle), followed, rememberForTab);
 }
+
+/** @typedef {{ leg: unknown, made: number }} Reached In a level with hidden layers. */
+
+/** @param {string} puzzle */
+const legKey = (puzzle) => placeKey(`leg:${puzzle}`);
+
+/**
+ * @param {string} puzzle
+ * @returns {Reached | null}
+ */
+export const legIn = (puzzle) => recallForTab(legKey(puzzle));
+
+/**
+ * @param {string} puzzle
+ * @param {Reached} reached
+ */
+export function keepLeg(puzzle, reached) {
+  rememberPlace(legKey(puzzle), reached, rememberForTab);
+}

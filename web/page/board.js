@@ -18,7 +18,7 @@ function frameOf(spot) {
  * @param {ReturnType<typeof frameOf>} to
  */
 function arrow(from, to) {
-  const arches = from.isTall && from.top === to.top;
+  const arches = from.isTall && to.isTall && from.top === to.top;
   const [start, end] = arches ? [from.top + 22, to.top + 22] : [from.y, to.y];
   const bend = { x: (from.x + to.x) / 2, y: (start + end) / 2 - (arches ? 70 : 0) };
   const angle = Math.atan2(end - bend.y, to.x - bend.x);
@@ -49,8 +49,9 @@ export class Board {
 
   /** @param {View} view */
   show(view) {
-    if (view.svg) this.#draw(view.svg);
+    if (view.svg) this.draw(view.svg);
     if (!this.#pointer) return;
+    this.#pointer.steers = view.steers;
     this.#mark("movable", view.movable);
     this.#mark("target", view.targets);
     // Travellers who are held sit in the boat, and the others of their name are not held.
@@ -64,7 +65,7 @@ export class Board {
     for (const piece of this.#box.querySelectorAll("[data-piece]")) piece.removeAttribute("style");
   }
 
-  /** @param {OfferedMove | null | undefined} move Is marked, with an arrow where it has a way. */
+  /** @param {Omit<OfferedMove, "text"> | null | undefined} move Is marked, with an arrow where it has a way. */
   point(move) {
     const left = [...(move?.spots ?? [])];
     const spots = spotsIn(this.#box);
@@ -76,8 +77,9 @@ export class Board {
     });
     this.#box.querySelector(".arrow")?.remove();
     const target = marked.find((spot) => nameOf(spot) === move?.target);
-    const block = marked.filter((spot) => spot.matches(".part"));
-    const sources = block.length > 0 ? block : marked.filter((spot) => spot !== target);
+    // A block, or the paint that floods a region.
+    const taken = marked.filter((spot) => spot.matches(".part, [data-spot^=c]"));
+    const sources = taken.length > 0 ? taken : marked.filter((spot) => spot !== target);
     if (!target || sources.length === 0) return;
     const to = frameOf(target);
     const distance = (/** @type {{ x: number, y: number }} */ { x, y }) =>
@@ -109,7 +111,7 @@ export class Board {
   }
 
   /** @param {string} markup Made by the engine, which escapes every name. */
-  #draw(markup) {
+  draw(markup) {
     const focused = spotAt(document.activeElement);
     const picture = new DOMParser().parseFromString(markup, "image/svg+xml").documentElement;
     if (!(picture instanceof SVGSVGElement)) return;

@@ -63,7 +63,7 @@ export class Play {
   /** @param {Action} action */
   #act(action) {
     this.#autoplay(false);
-    this.#studio.act(action);
+    if (!this.#game?.hasHidden) this.#studio.act(action);
   }
 
   /** @param {number} at */
@@ -75,6 +75,10 @@ export class Play {
     for (let sent = -1; sent !== this.#sought; await this.#studio.act({ do: "seek", at: sent }))
       sent = this.#sought;
     this.#sought = null;
+  }
+
+  get hasHidden() {
+    return this.#game?.hasHidden ?? false;
   }
 
   pause() {
@@ -171,6 +175,7 @@ export class Play {
    * @param {(answer: Answer) => void} keep
    */
   async #ask(question, signal, keep) {
+    if (this.#game?.hasHidden) return;
     const purpose = question.question === "hint" ? JSON.stringify(question) : undefined;
     try {
       const answer = await this.#studio.table.ask(question, { signal, purpose });
@@ -226,7 +231,8 @@ export class Play {
     Object.assign(part("outlook"), { className, textContent });
     part("used").textContent = say().used(this.amount(view.cost));
     part("best").textContent = this.#best === undefined ? "" : say().best(this.amount(this.#best));
-    button("hint").disabled = view.solved || (this.#advice !== null && !this.#advice.next);
+    button("hint").disabled =
+      view.solved || this.#game.hasHidden || (this.#advice !== null && !this.#advice.next);
     const hint = this.#wantsHint ? this.#advice : null;
     this.#board.point(hint?.next);
     part("message").replaceChildren(...this.#message(view, hint?.next));
@@ -234,6 +240,7 @@ export class Play {
 
   /** @param {View} view */
   #outlook({ solved, cost }) {
+    if (this.#game?.hasHidden) return ["", say().hiddenHere];
     if (solved) return ["good", cost === this.#best ? say().perfect : say().solved];
     if (!this.#advice) return ["quiet", this.#forPosition.signal.aborted ? "" : say().thinking];
     if (this.#advice.outcome === "unsolvable") return ["bad", say().lost];

@@ -8,8 +8,13 @@ const MOST_SLACK = 16;
 /** Pixels by which a press may miss a spot, as on the line between two cells. */
 const MISS = 10;
 
-/** @type {Record<string, [number, number] | undefined>} */
-const DIRECTIONS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+/** @type {Record<string, [number, number, string] | undefined>} */
+const DIRECTIONS = {
+  ArrowLeft: [-1, 0, "←"],
+  ArrowRight: [1, 0, "→"],
+  ArrowUp: [0, -1, "↑"],
+  ArrowDown: [0, 1, "↓"],
+};
 
 /** @param {EventTarget | null} target */
 export function spotAt(target) {
@@ -35,6 +40,8 @@ export class Pointer {
   #act;
   /** @type {{ spot: SVGElement, frame: DOMRect, x: number, y: number, dragging: boolean } | null} */
   #press = null;
+  /** Whether the arrow keys move a piece, and not the focus. */
+  steers = false;
 
   /**
    * @param {HTMLElement} box
@@ -113,7 +120,10 @@ export class Pointer {
     const [x, y] = spot.matches(".part")
       ? [frame.x + frame.width / 2 - press.x, frame.y + frame.height / 2 - press.y]
       : [0, 0];
-    const over = this.#near(clientX + x, clientY + y, 1.5 * Math.min(frame.width, frame.height));
+    const near = (/** @type {number} */ reach) => this.#near(clientX + x, clientY + y, reach);
+    // A piece may be flung any distance through its gate.
+    const gate = near(Infinity)?.matches("[data-spot^=g]");
+    const over = near(gate ? Infinity : 1.5 * Math.min(frame.width, frame.height));
     this.#act(over ? { do: "drop", from: nameOf(spot), to: nameOf(over) } : { do: "release" });
   }
 
@@ -129,7 +139,8 @@ export class Pointer {
     const spot = spotAt(event.target);
     const direction = DIRECTIONS[event.key];
     if (!spot) return;
-    if (direction) this.focus(this.#neighbour(spot, direction));
+    if (direction && this.steers) this.#act({ do: "steer", arrow: direction[2] });
+    else if (direction) this.focus(this.#neighbour(spot, direction));
     else if (["Enter", " "].includes(event.key)) this.#act({ do: "click", spot: nameOf(spot) });
     else if (event.key === "Escape") this.#act({ do: "release" });
     else return;
@@ -139,7 +150,7 @@ export class Pointer {
   /**
    * The nearest spot that way, preferring those straight ahead.
    * @param {SVGElement} from
-   * @param {[number, number]} direction
+   * @param {[number, number, string]} direction
    */
   #neighbour(from, [right, down]) {
     const origin = middle(from);

@@ -23,6 +23,7 @@ import { digits, say } from "./words.js";
  * @property {(changes: Partial<Played>) => void} keep
  * @property {(line: Line, changes: Partial<Played>) => Promise<void>} load
  * @property {() => void} stopThinking
+ * @property {() => string | null} uncovering For a level with hidden layers, where it is solved.
  */
 
 /** @param {{ outcome: string, proof: string }} answer */
@@ -159,6 +160,11 @@ export class Questions {
 
   /** @param {Options} options */
   async #solve(options) {
+    const elsewhere = this.#studio.uncovering();
+    if (elsewhere) {
+      location.assign(elsewhere);
+      return [];
+    }
     const { table, amount, game, keep } = this.#studio;
     /** @type {Promise<void> | undefined} */
     let following;

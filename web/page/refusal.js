@@ -7,6 +7,7 @@ import { say } from "./words.js";
 /** The engine no longer keeps this game; opening it again brings it back. */
 export const GONE = 410;
 export const TOO_LARGE = 413;
+export const BAD_INPUT = 422;
 /** The search was cancelled, and its answer could not be had. */
 export const CANCELLED = 499;
 

@@ -11,6 +11,7 @@ import { fragment, puzzleLink, share } from "./links.js";
 import { messageOf } from "./refusal.js";
 import { describe, shorten, solve, standing } from "./solving.js";
 import { Table } from "./table.js";
+import { Uncovering } from "./uncovering.js";
 import { say } from "./words.js";
 
 const table = new Table();
@@ -29,6 +30,8 @@ let total = 0;
 let isBegun = false;
 let isCatchingUp = false;
 let countsPushes = false;
+/** @type {Uncovering | null} Takes over for a level with hidden layers. */
+let uncovering = null;
 
 /** @param {number} cost */
 function amount(cost) {
@@ -102,6 +105,7 @@ const texts = () => steps.flat().map((move) => move.text);
 
 /** @param {number} change */
 function go(change) {
+  if (uncovering) return uncovering.go(change);
   const next = Math.max(0, Math.min(steps.length, made + change));
   if (!game || steps.length === 0 || next === made) return;
   [made, isBegun] = [next, true];
@@ -190,6 +194,13 @@ async function search(text, chosen, signal) {
   write(part("steps-notes"), game.notes.join(" "));
   board.show(game.view);
   const { puzzle } = game;
+  if (game.hasHidden) {
+    announce(say().hiddenPlan, "");
+    part("steps-working").hidden = true;
+    part("steps-notes").hidden = false;
+    uncovering = new Uncovering(table, board, puzzle, signal);
+    return uncovering.begin();
+  }
   const followed = followedIn(puzzle);
   const resumed = followed && (await resume(followed));
   if (signal.aborted || (resumed && bestOf(puzzle)?.outcome === "solved")) return;
@@ -218,7 +229,8 @@ async function search(text, chosen, signal) {
  */
 export async function enter(text, chosen, painted) {
   const { signal } = visit;
-  [steps, made, isBegun] = [[], 0, false];
+  [steps, made, isBegun, uncovering] = [[], 0, false, null];
+  delete part("steps").dataset.hidden;
   for (const id of ["board", "count", "words", "detail", "progress", "notes"])
     part(`steps-${id}`).replaceChildren();
   for (const id of ["previous", "next", "steps-restart"]) button(id).disabled = true;
@@ -243,8 +255,9 @@ export function leave() {
 
 button("next").onclick = () => go(1);
 button("previous").onclick = () => go(-1);
-button("steps-restart").onclick = () => go(-made);
-addEventListener("keydown", ({ key, altKey }) => {
+button("steps-restart").onclick = () => (uncovering ? uncovering.restart() : go(-made));
+addEventListener("keydown", ({ key, altKey, target }) => {
+  if (target instanceof HTMLInputElement) return;
   const change = { ArrowRight: 1, ArrowLeft: -1 }[key];
   if (change && !altKey && !part("steps").hidden) go(change);
 });

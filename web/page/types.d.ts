@@ -96,6 +96,8 @@ export interface View {
   /** The moves that the last click could mean. */
   choices: Move[];
   refusal: string | null;
+  /** Whether one piece makes every move, so that the arrow keys move it. */
+  steers: boolean;
   held: string[];
   movable: string[];
   targets: string[];
@@ -113,6 +115,8 @@ export interface Game {
   start: string;
   goals: string[];
   goalWhen: string | null;
+  /** Whether some layers are hidden. The game then has no moves: `uncover` leads through it. */
+  hasHidden: boolean;
   unitCosts: boolean;
   view: View;
 }
@@ -126,6 +130,7 @@ export interface Opened {
 export type Action =
   | { do: "click" | "grab"; spot: string }
   | { do: "drop"; from: string; to: string }
+  | { do: "steer"; arrow: string }
   | { do: "play"; text: string }
   | { do: "seek"; at: number }
   | { do: "undo" | "redo" | "restart" | "release" };
@@ -161,6 +166,23 @@ export type Told = Pick<Solved, "cost" | "moves">;
 export interface Known extends Pick<Solved, "outcome" | "lowerBound"> {
   cost: number;
   moves: string[];
+}
+
+/** What a player says in a level with hidden layers. */
+export type Report = { do: "begin" | "retract" | "restart" } | { do: "reveal"; colour: string };
+
+/** The reply to `uncover`: the moves up to the next thing that the player must say or do. */
+export interface ToldLeg {
+  /** To keep and send back: with a report for the next leg, and without one for this again. */
+  leg: unknown;
+  /** One before each move, and one after the last. */
+  frames: { svg: string; upcoming: Omit<OfferedMove, "text"> | null }[];
+  next: "reveal" | "restart" | "finished" | "unsolvable";
+  prompt: string;
+  colours: { name: string; ground: string; letters: string }[];
+  canRetract: boolean;
+  /** The level's start, with all that has been seen. */
+  level: string;
 }
 
 /** The JSON of `fewest analyze`. */

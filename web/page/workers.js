@@ -5,7 +5,7 @@
 
 /** @import { FromWorker, Send, ToWorker } from "./types" */
 
-import { cancelled, GONE, Refusal, TOO_LARGE } from "./refusal.js";
+import { BAD_INPUT, cancelled, GONE, Refusal, TOO_LARGE } from "./refusal.js";
 import { say } from "./words.js";
 
 /** What each request may take. A phone has less memory to give than a server. */
@@ -108,7 +108,7 @@ class Engine {
       const opened = JSON.parse(
         await (await this.send("open", opening, { signal, stop })).body.text(),
       );
-      if (!opened.game) throw new Refusal(422, opened.error);
+      if (!opened.game) throw new Refusal(BAD_INPUT, opened.error);
       [this.original, this.copy] = [game.table, opened.game.table];
     }
     await this.send("act", { table: this.copy, line: game.line }, { signal, stop });

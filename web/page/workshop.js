@@ -57,6 +57,7 @@ const questions = new Questions({
   keep,
   load,
   stopThinking: () => play.stopThinking(),
+  uncovering: () => (play.hasHidden ? puzzleLink("steps", editor.text, draft.choice.case) : null),
 });
 
 function stem() {

@@ -160,3 +160,26 @@ visit(
     await shows(page, "steps-count", "Step 2 of");
   },
 );
+
+visit(
+  "hidden layers are asked for, and what was seen outlasts a reload",
+  "game=ball-sort",
+  async (page) => {
+    const followLeg = async () => {
+      await shows(page, "steps-count", "Step 1 of");
+      while (await page.isEnabled("#next")) await page.tap("#next");
+    };
+    await paste(page, "? ? red | red blue blue |");
+    await followLeg();
+    await page.reload();
+    await shows(page, "steps-detail", "appeared in tube 1");
+    await page.locator("#seen").getByRole("button", { name: "red" }).tap();
+    await shows(page, "steps-notes", "blue red red |");
+    await page.tap("#retract");
+    await page.locator("#seen-name:visible").fill("blue");
+    await page.keyboard.press("Enter");
+    await followLeg();
+    await shows(page, "steps-detail", "finishes the level");
+  },
+  PHONE,
+);

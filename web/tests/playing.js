@@ -283,3 +283,14 @@ visit("markup in names stays text", "ferry", async (page) => {
   for (const id of ["title", "about", "board", "legal-box"]) await shows(page, id, "<script>");
   assert.equal(await page.locator("body script, body i").count(), 0);
 });
+
+visit("a car is flung out of the park, and the arrows walk", "car-park", async (page) => {
+  await toGo(page, 6);
+  const car = await middle(spot(page, "e5 F"));
+  await drag(page, car, { x: car.x, y: car.y + 300 });
+  await toGo(page, 5);
+  await page.evaluate(() => location.assign("#theseus-maze"));
+  await spot(page, "a2 T").focus();
+  await page.keyboard.press("ArrowDown");
+  await shows(page, "line", "a2-a3");
+});

@@ -172,9 +172,15 @@ impl Timeline {
             }
             self.stand(new, span.end);
         }
-        for Carry { art, route } in &next.carried {
-            let poses: Vec<_> = subdivided(route).into_iter().map(Pose::at).collect();
-            self.act(art, &span, &poses);
+        for carry in &next.carried {
+            let mut poses = Vec::from_iter(subdivided(&carry.route).into_iter().map(Pose::at));
+            if carry.vanishes {
+                let last_leg = (poses.len() - 1) / (carry.route.len() - 1);
+                for (back, pose) in poses.iter_mut().rev().take(last_leg).enumerate() {
+                    pose.opacity = (back as f64 / last_leg as f64).sqrt();
+                }
+            }
+            self.act(&carry.art, &span, &poses);
         }
     }
 

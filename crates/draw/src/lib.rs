@@ -20,7 +20,7 @@ pub mod text;
 pub use drawing::{Drawing, Meter};
 pub use film::Film;
 pub use graph::{Edge, Node, Role};
-pub use look::Colour;
+pub use look::{Colour, stack_colours};
 pub use page::{Page, Panel};
 pub use pen::Theme;
 #[cfg(feature = "raster")]

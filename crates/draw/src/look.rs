@@ -1,7 +1,7 @@
 //! Choices that text and graphics share: the colour of each piece, and the shape of a list.
 
-use fewest_scene::{Layout, Palette, Rgb, Stacks, Variable, named_colour};
-use std::collections::HashMap;
+use fewest_scene::{Layout, Palette, Rgb, Stacks, Surface, Variable, named_colour};
+use std::collections::{HashMap, HashSet};
 
 /// Red, green and blue.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -109,11 +109,15 @@ pub(crate) fn colours(names: &[String], palette: &Palette) -> Vec<Colour> {
 
 /// A colour for each name, unlike the others: the file's, the one it spells, or the next unused.
 pub(crate) fn distinct_colours(names: &[String], palette: &Palette) -> Vec<Colour> {
+    let initials = initials(names);
     let spelt = |name: &String| match name.as_str() {
         "W" | "w" if names.len() == 2 => Some(WHITE),
         "B" | "b" if names.len() == 2 && names.iter().any(|n| n == "W" || n == "w") => Some(BLACK),
+        letter if let Some(word) = spelt_out(initials, letter) => {
+            named_colour(word).map(Colour::from)
+        }
         "R" if names.len() <= 4 => Some(RED),
-        other => named_colour(other).map(Colour::from),
+        other => named_colour(family(other)).map(Colour::from),
     };
     let given = names
         .iter()
@@ -130,6 +134,46 @@ pub(crate) fn distinct_colours(names: &[String], palette: &Palette) -> Vec<Colou
         }
     }
     names.iter().map(|name| chosen[name]).collect()
+}
+
+type Initials = &'static [(&'static str, &'static str)];
+
+#[rustfmt::skip]
+const COLOUR_INITIALS: Initials = &[
+    ("r", "red"), ("g", "green"), ("b", "blue"), ("y", "yellow"), ("o", "orange"),
+    ("p", "purple"), ("w", "white"), ("k", "black"), ("c", "cyan"), ("m", "magenta"),
+];
+/// The faces of a cube, in the colours that it is usually held with.
+#[rustfmt::skip]
+const FACE_INITIALS: Initials = &[
+    ("u", "white"), ("r", "red"), ("f", "green"), ("d", "yellow"), ("l", "orange"), ("b", "blue"),
+];
+
+fn spelt_out(initials: Initials, name: &str) -> Option<&'static str> {
+    let found = initials.iter().find(|it| it.0.eq_ignore_ascii_case(name));
+    found.map(|it| it.1)
+}
+
+/// What single letters stand for among these names. In `a b c` they are only letters.
+fn initials(names: &[String]) -> Initials {
+    let known = |initials| {
+        let spelt = names.iter().filter_map(|name| spelt_out(initials, name));
+        spelt.count()
+    };
+    match names.len() {
+        count if count == FACE_INITIALS.len() && known(FACE_INITIALS) == count => FACE_INITIALS,
+        count if count > 1 && 4 * known(COLOUR_INITIALS) >= 3 * count => COLOUR_INITIALS,
+        _ => &[],
+    }
+}
+
+/// A name without the number that tells it from others of its colour: `red` for `red2`.
+pub(crate) fn family(name: &str) -> &str {
+    let stem = name.trim_end_matches(|c: char| c.is_ascii_digit());
+    match named_colour(stem).is_some() || spelt_out(COLOUR_INITIALS, stem).is_some() {
+        true => stem,
+        false => name,
+    }
 }
 
 /// The first shade of `wanted`, or colour of our own, that is unlike those `taken`; failing that,
@@ -169,12 +213,50 @@ fn unlike(taken: &[Colour], wanted: Option<Colour>) -> Colour {
         .unwrap_or(&GREY)
 }
 
-/// In tubes, numbers are only labels.
-pub(crate) fn stack_colours(scene: &Stacks) -> Vec<Colour> {
-    match scene.stacks.iter().any(|stack| stack.capacity.is_some()) {
-        true => distinct_colours(&scene.pieces, &scene.palette),
-        false => colours(&scene.pieces, &scene.palette),
+/// A colour for each of the scene's pieces. In tubes, numbers are only labels.
+pub fn stack_colours(scene: &Stacks) -> Vec<Colour> {
+    let mut names = scene.pieces.to_vec();
+    // What is hidden must not use up a colour.
+    scene.hidden.map(|hidden| names.remove(hidden));
+    let mut colours = match scene.stacks.iter().any(|stack| stack.capacity.is_some()) {
+        true => distinct_colours(&names, &scene.palette),
+        false => colours(&names, &scene.palette),
+    };
+    scene.hidden.inspect(|&hidden| colours.insert(hidden, GREY));
+    colours
+}
+
+/// A colour for each of a board's pieces. Where names stand for colours, numbers are only labels.
+pub(crate) fn piece_colours(layout: &Layout) -> Vec<Colour> {
+    let (names, palette) = (&layout.pieces, &layout.palette);
+    let mut shared = names.clone();
+    if layout.blocks && layout.exits.iter().any(|exit| exit.pieces.is_some()) {
+        // `red1` and `red2` are two blocks for the red gate.
+        for name in shared.iter_mut().filter(|name| palette.get(name).is_none()) {
+            name.truncate(family(name).len());
+        }
     }
+    let are_labels = match layout.surface {
+        Surface::Pieces => !layout.exits.is_empty(),
+        Surface::Tiles => names.len() <= IN_TURN.len(),
+        Surface::Regions => true,
+    };
+    match are_labels {
+        true => distinct_colours(&shared, palette),
+        false => colours(&shared, palette),
+    }
+}
+
+/// What text shows in each piece's cells: its name, but on a board of colours only as many of the
+/// first letters as tell them apart.
+pub(crate) fn signs(layout: &Layout) -> Vec<String> {
+    let names = &layout.pieces;
+    let are_colours =
+        layout.surface != Surface::Pieces && names.iter().all(|name| named_colour(name).is_some());
+    let cut = |length| Vec::from_iter(names.iter().map(|name| name.chars().take(length).collect()));
+    let differ = |signs: &Vec<String>| HashSet::<&String>::from_iter(signs).len() == signs.len();
+    let short = are_colours.then(|| (1..=4).map(cut).find(differ));
+    short.flatten().unwrap_or_else(|| names.clone())
 }
 
 pub(crate) fn terrain_colours(layout: &Layout) -> Vec<Colour> {
@@ -201,7 +283,7 @@ pub(crate) fn block_colours(layout: &Layout, wanted: impl Fn(usize) -> bool) -> 
     const CALM: [Colour; 4] = [BLUE, SKY, GREEN, GREY];
     let names = &layout.pieces;
     if (0..names.len()).filter(|&piece| wanted(piece)).count() != 1 {
-        return colours(names, &layout.palette);
+        return piece_colours(layout);
     }
     // Blocks that share a name stand together, and share a colour.
     let first_alike = |piece: usize| {
@@ -230,11 +312,21 @@ fn numbers(names: &[String]) -> Option<(Vec<i64>, (i64, i64))> {
 
 /// Each piece's size from 0 to 1, if these are discs: numbers on stacks that have no capacity.
 pub(crate) fn disc_sizes(scene: &Stacks) -> Option<Vec<f64>> {
-    if scene.stacks.iter().any(|stack| stack.capacity.is_some()) {
+    if scene.has_table || scene.stacks.iter().any(|stack| stack.capacity.is_some()) {
         return None;
     }
     let (values, range) = numbers(&scene.pieces)?;
     Some(values.iter().map(|&value| share(value, range)).collect())
+}
+
+/// How many pieces a stack is drawn with room for, when `total` are in play. A tube keeps its
+/// size while pieces leave, unless its capacity is only a way to say "plenty".
+pub(crate) fn tube_room(capacity: usize, total: usize) -> usize {
+    const TALLEST_TUBE: usize = 8;
+    match capacity {
+        ..=TALLEST_TUBE => capacity,
+        _ => capacity.min(total),
+    }
 }
 
 /// How many entries of a list go in a row. A square number of entries with few values is
@@ -263,6 +355,8 @@ mod tests {
         for names in [
             "red blue green yellow orange pink purple cyan brown grey gray lime light_blue dark_green",
             "红 蓝 绿 黄 橙 粉 紫 青 棕 灰 深蓝 浅蓝 浅绿 深绿",
+            "r g b y o p w k c m R",
+            "red red2 红 0 1 2",
             "a b c d e f g h i j k l m n o p q r s red",
         ] {
             let names = Vec::from_iter(names.split(' ').map(String::from));
@@ -277,6 +371,17 @@ mod tests {
                 }
             }
         }
+    }
+
+    #[test]
+    fn letters_are_colours_only_in_the_company_of_colours() {
+        let colours = |names: &str| {
+            let names = Vec::from_iter(names.split(' ').map(String::from));
+            distinct_colours(&names, &Palette::default())
+        };
+        assert_eq!(colours("y b G r"), colours("yellow blue green red"));
+        assert_eq!(colours("U R F D L B"), colours("w r g y o b"));
+        assert_eq!(colours("a b c"), colours("x y z"));
     }
 
     #[test]

@@ -21,7 +21,7 @@ impl Page {
             _ => Figure::new(arrival.map_or(scene, |(before, _)| before), None, goal),
         };
         let mut timeline = Timeline::new(&first);
-        let (figure, seconds) = match arrival {
+        let (mut figure, seconds) = match arrival {
             Some((_, motion)) => {
                 let mut figure = first.next(scene, Some(motion), goal);
                 if let Scene::River(_) = scene {
@@ -36,7 +36,16 @@ impl Page {
             }
             None => (first, 0.0),
         };
+        if let Scene::Board(board) = scene {
+            figure.add_buttons(&board.layout);
+        }
         self.staged(&figure, &timeline, seconds)
+    }
+
+    /// `scene` alone and without buttons, only to look at.
+    pub fn bare(&self, scene: &Scene) -> String {
+        let figure = Figure::new(scene, None, self.goal.as_ref());
+        self.staged(&figure, &Timeline::new(&figure), 0.0)
     }
 
     /// As [`Self::playable`], for a river with `load` in its boat: how many of each name.
@@ -50,7 +59,9 @@ impl Page {
         stage.append(&timeline.played(seconds + 0.1, false));
         stage.append(&figure.front);
         for area in &figure.areas {
-            let class = if area.is_part { r#" class="part""# } else { "" };
+            let class = area
+                .class
+                .map_or(String::new(), |class| format!(r#" class="{class}""#));
             stage.markup(format_args!(r#"<g data-spot="{}"{class}>"#, area.spot));
             stage.title(&area.name);
             match area.round {

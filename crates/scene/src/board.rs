@@ -98,6 +98,17 @@ pub struct Phase {
     pub contents: Vec<Content>,
 }
 
+impl Phase {
+    /// This phase as a step of its own.
+    pub fn motion(&self) -> Motion {
+        let mut motion = Motion::on_board(self.routes.clone(), self.changed.clone());
+        if let Motion::Board { departures, .. } = &mut motion {
+            departures.clone_from(&self.departures);
+        }
+        motion
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Grid {
     #[default]
@@ -145,6 +156,26 @@ impl Layout {
         self.cells.binary_search_by_key(&(row, column), place).ok()
     }
 
+    /// The row and the column of a cell.
+    pub fn place(&self, cell: usize) -> (isize, isize) {
+        let cell = &self.cells[cell];
+        (cell.row as isize, cell.column as isize)
+    }
+
+    /// The cell so many rows down and columns right of `cell`, if it is on the board.
+    pub fn beside(&self, cell: usize, (down, right): (isize, isize)) -> Option<usize> {
+        let Cell { row, column, .. } = self.cells[cell];
+        self.cell_at(
+            row.checked_add_signed(down)?,
+            column.checked_add_signed(right)?,
+        )
+    }
+
+    /// Whether a wall is drawn round it: it is a level, or has exits to set in one.
+    pub fn is_walled(&self) -> bool {
+        self.has_walls || !self.exits.is_empty()
+    }
+
     /// Whether a level has a wall here: off the board, and next to it. Rows and columns begin at -1.
     pub fn is_wall(&self, row: isize, column: isize) -> bool {
         let is_cell = |row: isize, column: isize| {
@@ -152,7 +183,9 @@ impl Layout {
         };
         let mut around =
             (-1..=1).flat_map(|down| (-1..=1).map(move |right| (row + down, column + right)));
-        self.has_walls && !is_cell(row, column) && around.any(|(row, column)| is_cell(row, column))
+        self.is_walled()
+            && !is_cell(row, column)
+            && around.any(|(row, column)| is_cell(row, column))
     }
 
     /// The cell that lies from `cell` as `to` lies from `from`.

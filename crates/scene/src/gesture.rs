@@ -1,6 +1,6 @@
 //! What can be clicked, and which clicks make a step.
 
-use crate::{Board, Motion, Scene};
+use crate::{Board, Content, GroupMove, Motion, Scene, Side};
 use std::fmt;
 
 /// A part of a scene that can be clicked.
@@ -18,9 +18,18 @@ pub enum Spot {
     Aboard(usize),
     Tap,
     Drain,
+    /// The part of an exit that lies beside one cell.
+    Gate {
+        side: Side,
+        cell: usize,
+    },
+    /// The button that floods with one of a board's pieces.
+    Paint(usize),
+    /// The button for one of [`crate::Layout::turns`].
+    Turn(usize),
 }
 
-/// A short name for pages to use: `p3`, `t0.1`, `boat`, `a1`, `tap`, `drain`.
+/// A short name for pages to use: `p3`, `t0.1`, `boat`, `a1`, `tap`, `drain`, `g0.4`, `c2`, `r5`.
 impl fmt::Display for Spot {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         match self {
@@ -30,6 +39,9 @@ impl fmt::Display for Spot {
             Self::Aboard(name) => write!(out, "a{name}"),
             Self::Tap => out.write_str("tap"),
             Self::Drain => out.write_str("drain"),
+            Self::Gate { side, cell } => write!(out, "g{}.{cell}", *side as usize),
+            Self::Paint(piece) => write!(out, "c{piece}"),
+            Self::Turn(index) => write!(out, "r{index}"),
         }
     }
 }
@@ -37,17 +49,28 @@ impl fmt::Display for Spot {
 impl Spot {
     /// Reads what [`fmt::Display`] writes.
     pub fn parse(text: &str) -> Option<Self> {
-        Some(match (text, text.split_once('.')) {
-            ("boat", _) => Self::Boat,
-            (_, None) if text.starts_with('a') => Self::Aboard(text[1..].parse().ok()?),
-            ("tap", _) => Self::Tap,
-            ("drain", _) => Self::Drain,
-            (_, None) => Self::Place(text.strip_prefix('p')?.parse().ok()?),
-            (_, Some((bank, name))) => Self::Traveller {
-                bank: bank.strip_prefix('t')?.parse().ok()?,
-                name: name.parse().ok()?,
+        match text {
+            "boat" => return Some(Self::Boat),
+            "tap" => return Some(Self::Tap),
+            "drain" => return Some(Self::Drain),
+            _ => {}
+        }
+        let (letter, numbers) = text.split_at_checked(1)?;
+        let numbers = numbers.split('.').map(|number| number.parse().ok());
+        Some(
+            match (letter, &numbers.collect::<Option<Vec<usize>>>()?[..]) {
+                ("p", &[index]) => Self::Place(index),
+                ("a", &[name]) => Self::Aboard(name),
+                ("c", &[piece]) => Self::Paint(piece),
+                ("r", &[index]) => Self::Turn(index),
+                ("t", &[bank, name]) => Self::Traveller { bank, name },
+                ("g", &[side, cell]) => {
+                    let side = *Side::ALL.get(side)?;
+                    Self::Gate { side, cell }
+                }
+                _ => return None,
             },
-        })
+        )
     }
 }
 
@@ -76,55 +99,124 @@ impl Scene {
         }
     }
 
-    /// Every way to make a step from this scene by clicking.
-    pub fn gestures(&self, motion: &Motion) -> Vec<Gesture> {
-        match motion {
-            Motion::Board { gestures, .. } if !gestures.is_empty() => gestures.clone(),
-            _ => self.gesture(motion).into_iter().collect(),
-        }
+    /// The most telling way to make a step from this scene by clicking.
+    pub fn gesture(&self, motion: &Motion) -> Option<Gesture> {
+        self.gestures(motion).into_iter().next()
     }
 
-    /// How to make a step from this scene by clicking; `None` if it can only be chosen by name.
-    pub fn gesture(&self, motion: &Motion) -> Option<Gesture> {
+    /// Every way to make a step from this scene by clicking, the most telling first. There is none
+    /// if it can only be chosen by name.
+    pub fn gestures(&self, motion: &Motion) -> Vec<Gesture> {
         let (take, put) = match (self, motion) {
-            (_, Motion::Board { gestures, .. }) if !gestures.is_empty() => {
-                return gestures.first().cloned();
+            (Self::Board(board), _) => return board.gestures(motion),
+            (_, &Motion::Variables { tap, .. }) => {
+                return Vec::from_iter(tap.map(|entry| touch(entry, entry)));
             }
-            (
-                _,
-                &Motion::Variables {
-                    tap: Some(entry), ..
-                },
-            ) => return Some(touch(entry, entry)),
-            (
-                Self::Board(board),
-                Motion::Board {
-                    routes, changed, ..
-                },
-            ) => {
-                return match routes.first() {
-                    Some(route) => Some(carry(board, *route.first()?, *route.last()?)),
-                    None => Some(touch(*changed.first()?, *changed.last()?)),
-                };
-            }
-            (_, &Motion::River { from, to, ref load }) => {
-                if load.iter().sum::<u64>() > MOST_CLICKS {
-                    return None;
-                }
+            (_, &Motion::River { from, to, ref load })
+                if load.iter().sum::<u64>() <= MOST_CLICKS =>
+            {
                 let aboard = load.iter().enumerate().flat_map(|(name, &count)| {
                     (0..count).map(move |_| Spot::Traveller { bank: from, name })
                 });
-                (aboard.collect(), Spot::Place(to))
+                (aboard.collect(), vec![Spot::Place(to)])
             }
-            (_, &Motion::Stacks { from, to, .. }) => (vec![Spot::Place(from)], Spot::Place(to)),
+            (Self::Stacks(scene), &Motion::Stacks { from, to, .. }) => {
+                let is_table = |stack: usize| scene.has_table && scene.stacks[stack].height() == 0;
+                let alike = (0..scene.stacks.len())
+                    .filter(|&other| other != to && is_table(to) && is_table(other));
+                let places = [to].into_iter().chain(alike).map(Spot::Place);
+                (vec![Spot::Place(from)], places.collect())
+            }
             (_, &Motion::Jugs { from, to }) => (
                 vec![from.map_or(Spot::Tap, Spot::Place)],
-                to.map_or(Spot::Drain, Spot::Place),
+                vec![to.map_or(Spot::Drain, Spot::Place)],
             ),
-            _ => return None,
+            _ => return Vec::new(),
         };
-        let put = vec![put];
-        Some(Gesture { take, put })
+        vec![Gesture { take, put }]
+    }
+}
+
+impl Board {
+    fn gestures(&self, motion: &Motion) -> Vec<Gesture> {
+        let Motion::Board {
+            changed,
+            group,
+            gestures,
+            ..
+        } = motion
+        else {
+            return Vec::new();
+        };
+        let (routes, departures) = motion.own_part();
+        if let Some(group) = group {
+            return self.group_gestures(group, routes);
+        }
+        let mut all = gestures.clone();
+        all.extend(departures.iter().map(|departure| {
+            let gates = self.layout.gates_of(departure);
+            clicks(Spot::Place(departure.cells[0]), gates)
+        }));
+        if all.is_empty() {
+            let ends = |cells: &Vec<usize>| Some((*cells.first()?, *cells.last()?));
+            all.extend(match routes.first() {
+                Some(route) => ends(route).map(|(from, to)| carry(self, from, to)),
+                None => ends(changed).map(|(first, last)| touch(first, last)),
+            });
+        }
+        // Either of two pieces that change places may be the one that is dragged.
+        if let [one, other] = routes
+            && one.iter().eq(other.iter().rev())
+            && let [from, to] = other[..]
+            && !all.contains(&touch(from, to))
+        {
+            all.push(touch(from, to));
+        }
+        all
+    }
+
+    fn group_gestures(&self, group: &GroupMove, routes: &[Vec<usize>]) -> Vec<Gesture> {
+        let tap = |cell: usize| touch(cell, cell);
+        match *group {
+            GroupMove::Flood {
+                paint,
+                is_anchored: true,
+                ..
+            } => {
+                let cells = 0..self.contents.len();
+                let samples = cells.filter(|&cell| self.contents[cell] == Content::Piece(paint));
+                let button = clicks(Spot::Paint(paint), []);
+                [button].into_iter().chain(samples.map(tap)).collect()
+            }
+            GroupMove::Flood {
+                ref region, paint, ..
+            } => {
+                let cells = || region.iter().map(|&cell| Spot::Place(cell));
+                let paint_first = clicks(Spot::Paint(paint), cells());
+                let region_first = cells().map(|cell| clicks(cell, [Spot::Paint(paint)]));
+                [paint_first].into_iter().chain(region_first).collect()
+            }
+            GroupMove::Clear { ref region } => region.iter().copied().map(tap).collect(),
+            GroupMove::Cycle(index) => {
+                let mut all = vec![clicks(Spot::Turn(index), [])];
+                let carried = routes.iter().filter(|route| route.first() != route.last());
+                all.extend(carried.map(|route| touch(route[0], route[route.len() - 1])));
+                if let Some(net) = self.layout.net().filter(|net| net.size % 2 == 1)
+                    && let Some(spin) = net.spin(routes)
+                {
+                    let face = net.cells_with(spin[0]);
+                    all.push(tap(face[face.len() / 2]));
+                }
+                all
+            }
+        }
+    }
+}
+
+fn clicks(take: Spot, put: impl IntoIterator<Item = Spot>) -> Gesture {
+    Gesture {
+        take: vec![take],
+        put: put.into_iter().collect(),
     }
 }
 
@@ -140,16 +232,16 @@ pub(crate) fn carry(board: &Board, from: usize, to: usize) -> Gesture {
     if to > from {
         reached.reverse();
     }
-    Gesture {
-        take: vec![Spot::Place(covered[0])],
-        put: reached.into_iter().map(Spot::Place).collect(),
-    }
+    clicks(
+        Spot::Place(covered[0]),
+        reached.into_iter().map(Spot::Place),
+    )
 }
 
 /// A rewrite that carries no piece is made by its first and last changed cells.
 fn touch(first: usize, last: usize) -> Gesture {
-    Gesture {
-        take: vec![Spot::Place(first)],
-        put: Vec::from_iter((last != first).then_some(Spot::Place(last))),
-    }
+    clicks(
+        Spot::Place(first),
+        (last != first).then_some(Spot::Place(last)),
+    )
 }

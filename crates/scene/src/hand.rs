@@ -1,7 +1,7 @@
 //! What a player has taken hold of, and the steps that further clicks would make.
 
 use crate::gesture::{MOST_CLICKS, carry};
-use crate::{Content, Gesture, River, Scene, Spot};
+use crate::{Content, Gesture, River, Scene, Spot, Surface};
 
 /// What a click or a drop comes to.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -59,6 +59,10 @@ impl Hand {
         if let Some(steps) = self.completed(|gesture| gesture.put.is_empty()) {
             return steps;
         }
+        if self.only_taps() && !self.begins_step(handle) {
+            let take = std::mem::take(&mut self.held);
+            return Intent::Unmatched { take, put: None };
+        }
         // What cannot move may be held too, so that putting it down tells why.
         let is_something = match (&self.scene, handle) {
             (Scene::Board(board), Spot::Place(cell)) => {
@@ -69,16 +73,22 @@ impl Hand {
             }
             (Scene::Jugs(scene), Spot::Place(index)) => index < scene.jugs.len(),
             (Scene::Jugs(_), Spot::Tap) => true,
-            (Scene::Variables(_), _) if !self.begins_step(handle) => {
-                let take = std::mem::take(&mut self.held);
-                return Intent::Unmatched { take, put: None };
-            }
             _ => false,
         };
         if !is_something && !self.begins_step(handle) {
             self.release();
         }
         Intent::Nothing
+    }
+
+    /// Whether nothing here is carried, so that a click which makes no step is refused at once.
+    fn only_taps(&self) -> bool {
+        match &self.scene {
+            Scene::Board(board) if board.layout.surface != Surface::Pieces => {
+                (self.gestures.iter()).all(|(_, gesture)| gesture.put.is_empty())
+            }
+            scene => matches!(scene, Scene::Variables(_)),
+        }
     }
 
     /// What putting down all that is held on `place` would be.

@@ -14,12 +14,14 @@ mod colour;
 mod exit;
 mod gesture;
 mod hand;
+mod net;
 
 pub use board::{Board, Cell, Content, Grid, GroupMove, Layout, Phase, Surface, Terrain};
 pub use colour::{Palette, Rgb, css_colour, named_colour};
 pub use exit::{Departure, Exit, Side};
 pub use gesture::{Gesture, Spot};
 pub use hand::{Hand, Intent};
+pub use net::Net;
 use std::sync::Arc;
 
 /// A position, or a goal, which may leave parts open.
@@ -78,6 +80,19 @@ pub enum Motion {
 }
 
 impl Motion {
+    /// On a board, the routes and departures of the move itself, without its consequences.
+    pub fn own_part(&self) -> (&[Vec<usize>], &[Departure]) {
+        match self {
+            Self::Board { phases, .. } if let Some(own) = phases.first() => {
+                (&own.routes, &own.departures)
+            }
+            Self::Board {
+                routes, departures, ..
+            } => (routes, departures),
+            _ => (&[], &[]),
+        }
+    }
+
     /// A step on a board that has no consequences.
     pub fn on_board(routes: Vec<Vec<usize>>, changed: Vec<usize>) -> Self {
         Self::Board {
@@ -119,8 +134,15 @@ pub struct Stacks {
     /// The one of `pieces` that stands for a layer which has not been seen.
     pub hidden: Option<usize>,
     /// Whether the stacks stand on a table, where any empty stack is as good as another.
-    /// Every position still lists equally many stacks, and each keeps its place during a step.
+    /// Every position lists as many stacks as there are pieces, and each keeps its place during a step.
     pub has_table: bool,
+}
+
+impl Stacks {
+    /// Whether moves name the pieces and not the stacks, as on a table where all pieces differ.
+    pub fn goes_by_pieces(&self) -> bool {
+        self.has_table && self.stacks.len() <= self.pieces.len()
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -29,6 +29,12 @@ pub fn run(args: &Args, console: &mut Console) -> Ending {
         );
         return Err(Error::new(cause).hint(hint).into());
     }
+    if puzzle.has_hidden() {
+        // What was seen is the work of the whole game, so it is left behind for the next.
+        let level = terminal::uncover(&puzzle, args.allowance, console.style)?;
+        console.print(&format!("{}\n", plain(&level)))?;
+        return Ok(Status::Answered);
+    }
     let player = Player::new(Session::new(&puzzle))?;
     let moves = terminal::play(player, args.allowance, console.style)?.moves();
     // The screen is gone, so leave the moves behind, as `verify` reads them.

@@ -20,7 +20,7 @@ const FILES: &[(&str, &str)] = files! {
     "painter/numbers.js" "painter/painter.css" "painter/painter.js" "painter/ricochet.js"
     "painter/sokoban.js" "painter/tubes.js" "play.js" "png.js" "pointer.js" "questions.js"
     "refusal.js" "server.js" "solving.js" "steps.js" "storage.js" "studio.css" "table.js"
-    "words.js" "workers.js" "workshop.css" "workshop.js"
+    "uncovering.js" "words.js" "workers.js" "workshop.css" "workshop.js"
 };
 
 pub async fn index(State(server): Shared) -> Html<String> {

@@ -1,14 +1,15 @@
-//! Searches in the background, so that the game never waits for one.
+//! How far a game is from its goal, sought while it goes on.
 
-use crate::cli::allowance::{Allowance, CancelOnDrop};
-use crate::{Answer, Error, Hint, Lang, Outcome, Session, Solver};
-use std::thread::JoinHandle;
+use super::task::Task;
+use crate::cli::allowance::Allowance;
+use crate::{Answer, Error, Hint, Outcome, Session, Solver};
 use std::time::{Duration, Instant};
 
 /// How long a best move is waited for, before any good one is sought too.
 const PATIENCE: Duration = Duration::from_millis(700);
 
 type Advice = Result<Answer<Hint>, Error>;
+type Search = Task<Advice>;
 
 pub struct Adviser {
     allowance: Allowance,
@@ -23,44 +24,22 @@ pub struct Adviser {
     pub advice: Option<Answer<Hint>>,
 }
 
-/// Stops when dropped.
-struct Search {
-    thread: JoinHandle<Advice>,
-    _cancel: CancelOnDrop,
+fn search(allowance: &Allowance, session: Session, ask: fn(&Solver, &Session) -> Advice) -> Search {
+    Task::start(allowance, move |solver| ask(solver, &session))
 }
 
-impl Search {
-    fn start(
-        allowance: &Allowance,
-        session: Session,
-        ask: fn(&Solver, &Session) -> Advice,
-    ) -> Self {
-        let cancel = CancelOnDrop::default();
-        // The game has words of its own for every verdict.
-        let solver = allowance.solver(Lang::En, &cancel);
-        Self {
-            thread: std::thread::spawn(move || ask(&solver, &session)),
-            _cancel: cancel,
-        }
-    }
-
-    /// A limit outside the search gives no answer, and does not end the game.
-    fn finished(search: &mut Option<Self>) -> Result<Option<Answer<Hint>>, Error> {
-        let Some(search) = search.take_if(|search| search.thread.is_finished()) else {
-            return Ok(None);
-        };
-        let advice = search.thread.join();
-        match advice.unwrap_or_else(|panic| std::panic::resume_unwind(panic)) {
-            Err(error) if error.limit().is_some() => Ok(None),
-            advice => advice.map(Some),
-        }
+/// A limit outside the search gives no answer, and does not end the game.
+fn finished(search: &mut Option<Search>) -> Result<Option<Answer<Hint>>, Error> {
+    match Task::finished(search) {
+        Some(Err(error)) if error.limit().is_some() => Ok(None),
+        advice => advice.transpose(),
     }
 }
 
 impl Adviser {
     pub fn new(allowance: Allowance, session: &Session) -> Self {
         // A session of its own, or hints would queue behind this search.
-        let from_start = Search::start(&allowance, Session::new(session.puzzle()), Solver::hint);
+        let from_start = search(&allowance, Session::new(session.puzzle()), Solver::hint);
         let mut adviser = Self {
             allowance,
             from_start: Some(from_start),
@@ -80,21 +59,17 @@ impl Adviser {
         let wait = if was_hard { Duration::ZERO } else { PATIENCE };
         self.fallback = Some((session.clone(), Instant::now() + wait));
         self.any_from_here = None;
-        self.from_here = Some(Search::start(
-            &self.allowance,
-            session.clone(),
-            Solver::hint,
-        ));
+        self.from_here = Some(search(&self.allowance, session.clone(), Solver::hint));
     }
 
     /// Collects what has been found, and says whether there was anything.
     pub fn listen(&mut self) -> Result<bool, Error> {
-        let best = Search::finished(&mut self.from_start)?;
+        let best = finished(&mut self.from_start)?;
         let mut has_news = best.is_some();
         self.best = (self.best).or(best.and_then(|answer| Some(answer.found()?.cost)));
         let found = [
-            Search::finished(&mut self.any_from_here)?,
-            Search::finished(&mut self.from_here)?,
+            finished(&mut self.any_from_here)?,
+            finished(&mut self.from_here)?,
         ];
         for advice in found.into_iter().flatten() {
             has_news = true;
@@ -108,7 +83,7 @@ impl Adviser {
             }
         }
         if let Some((session, _)) = self.fallback.take_if(|(_, due)| *due <= Instant::now()) {
-            self.any_from_here = Some(Search::start(&self.allowance, session, Solver::any_hint));
+            self.any_from_here = Some(search(&self.allowance, session, Solver::any_hint));
         }
         Ok(has_news)
     }

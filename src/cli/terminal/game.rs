@@ -1,15 +1,17 @@
 //! What each key and click does.
 
 use super::adviser::Adviser;
+use super::canvas::{Targets, target_at};
+use super::{Program, screen};
 use crate::Error;
 use crate::cli::allowance::Allowance;
 use crate::cli::console::Style;
 use crate::play::player::{Action, Player};
-use fewest_scene::Spot;
+use fewest_scene::{Side, Spot};
+use ratatui::Frame;
 use ratatui::crossterm::event::{
     Event, KeyCode, KeyEvent, KeyModifiers, MouseButton, MouseEvent, MouseEventKind,
 };
-use ratatui::layout::{Position, Rect};
 
 /// Something on the screen that can be clicked.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -23,8 +25,7 @@ pub struct Game {
     pub player: Player,
     pub adviser: Adviser,
     pub style: Style,
-    /// What was last drawn, and where.
-    pub targets: Vec<(Rect, Target)>,
+    targets: Targets<Target>,
     /// The row of the list of moves that Enter would make.
     row: usize,
     /// The spot that Space would click, once an arrow key has been used on the board.
@@ -34,19 +35,41 @@ pub struct Game {
     wants_hint: bool,
     /// Where the mouse button went down, and whether it has since left that spot.
     press: Option<(Spot, bool)>,
-    pub over: bool,
+    over: bool,
+}
+
+impl Program for Game {
+    fn draw(&mut self, frame: &mut Frame) {
+        self.targets = screen::draw(frame, self);
+    }
+
+    fn listen(&mut self) -> Result<bool, Error> {
+        self.adviser.listen()
+    }
+
+    fn handle(&mut self, event: &Event) -> Result<(), Error> {
+        match event {
+            Event::Key(key) => self.key(*key),
+            Event::Mouse(mouse) => self.mouse(*mouse),
+            _ => Ok(()),
+        }
+    }
+
+    fn is_over(&self) -> bool {
+        self.over
+    }
 }
 
 impl Game {
     pub fn new(player: Player, allowance: Allowance, style: Style) -> Self {
         Self {
             adviser: Adviser::new(allowance, player.session()),
+            on_board: player.steers(),
             player,
             style,
             targets: Vec::new(),
             row: 0,
             cursor: None,
-            on_board: false,
             wants_hint: false,
             press: None,
             over: false,
@@ -73,17 +96,6 @@ impl Game {
             .or_else(|| from_list().filter(|_| !self.on_board))
     }
 
-    /// Says whether the screen needs drawing again.
-    pub fn handle(&mut self, event: &Event) -> Result<bool, Error> {
-        match event {
-            Event::Key(key) if !key.is_release() => self.key(*key)?,
-            Event::Mouse(mouse) if mouse.kind == MouseEventKind::Moved => return Ok(false),
-            Event::Mouse(mouse) => self.mouse(*mouse)?,
-            _ => {}
-        }
-        Ok(true)
-    }
-
     fn key(&mut self, key: KeyEvent) -> Result<(), Error> {
         let control = key.modifiers.contains(KeyModifiers::CONTROL);
         match key.code {
@@ -108,12 +120,26 @@ impl Game {
                 self.cursor = self.cursor.or(self.player.movable().first().copied());
                 self.on_board = !self.on_board && self.cursor.is_some();
             }
-            KeyCode::Left => self.steer(-1, 0),
-            KeyCode::Right => self.steer(1, 0),
-            KeyCode::Up => self.steer(0, -1),
-            KeyCode::Down => self.steer(0, 1),
+            KeyCode::Left => self.arrow(Side::Left)?,
+            KeyCode::Right => self.arrow(Side::Right)?,
+            KeyCode::Up => self.arrow(Side::Up)?,
+            KeyCode::Down => self.arrow(Side::Down)?,
             _ => {}
         }
+        Ok(())
+    }
+
+    /// Whether the arrow keys move the one piece that can move, and not the cursor.
+    pub fn is_walking(&self) -> bool {
+        self.on_board && self.player.steers()
+    }
+
+    fn arrow(&mut self, arrow: Side) -> Result<(), Error> {
+        if self.is_walking() {
+            return self.act(Action::Steer { arrow });
+        }
+        let (down, right) = arrow.step();
+        self.steer(right as i32, down as i32);
         Ok(())
     }
 
@@ -156,9 +182,10 @@ impl Game {
     }
 
     fn mouse(&mut self, mouse: MouseEvent) -> Result<(), Error> {
-        let at = Position::new(mouse.column, mouse.row);
-        let under = self.targets.iter().find(|(area, _)| area.contains(at));
-        match (mouse.kind, under.map(|&(_, target)| target)) {
+        match (
+            mouse.kind,
+            target_at(&self.targets, mouse.column, mouse.row),
+        ) {
             (MouseEventKind::Down(MouseButton::Left), Some(target)) => match target {
                 Target::Spot(spot) => self.press = Some((spot, false)),
                 Target::Step(step) => self.make(Some(step))?,

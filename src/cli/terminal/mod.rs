@@ -1,18 +1,24 @@
 //! Playing in the terminal: taking the screen, the loop of events, and giving the screen back.
 
 mod adviser;
+mod canvas;
 mod game;
 mod screen;
 mod table;
+mod task;
+mod uncovering;
 
 use super::Failure;
 use super::allowance::Allowance;
 use super::console::Style;
-use crate::Session;
 use crate::play::player::Player;
+use crate::{Error, Puzzle, Session};
 use game::Game;
+use ratatui::Frame;
 use ratatui::backend::CrosstermBackend;
-use ratatui::crossterm::event::{self, DisableMouseCapture, EnableMouseCapture};
+use ratatui::crossterm::event::{
+    self, DisableMouseCapture, EnableMouseCapture, Event, MouseEventKind,
+};
 use ratatui::crossterm::terminal::{self, EnterAlternateScreen, LeaveAlternateScreen};
 use ratatui::crossterm::{cursor, execute};
 use signal_hook::consts::TERM_SIGNALS;
@@ -22,13 +28,39 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::channel;
 use std::thread::Builder;
 use std::time::Duration;
+use uncovering::Uncovering;
 
 /// How soon a signal or a finished search is noticed.
 const TICK: Duration = Duration::from_millis(25);
 
-/// Plays until the user or a signal ends the game.
+/// What has the screen.
+trait Program {
+    fn draw(&mut self, frame: &mut Frame);
+
+    /// Collects what its searches have found, and says whether there was anything.
+    fn listen(&mut self) -> Result<bool, Error>;
+
+    fn handle(&mut self, event: &Event) -> Result<(), Error>;
+
+    fn is_over(&self) -> bool;
+}
+
+/// Plays a game, and gives it back as it was left.
 pub fn play(player: Player, allowance: Allowance, style: Style) -> Result<Session, Failure> {
     let mut game = Game::new(player, allowance, style);
+    run(&mut game)?;
+    Ok(game.player.session().clone())
+}
+
+/// Leads through a level with hidden layers, and gives its start with all that was seen.
+pub fn uncover(puzzle: &Puzzle, allowance: Allowance, style: Style) -> Result<String, Failure> {
+    let mut uncovering = Uncovering::new(puzzle, allowance, style);
+    run(&mut uncovering)?;
+    Ok(uncovering.level())
+}
+
+/// Runs until the user or a signal ends it.
+fn run(program: &mut impl Program) -> Result<(), Failure> {
     let ended = Arc::new(AtomicBool::new(false));
     #[cfg_attr(not(unix), expect(unused_mut))]
     let mut signals = TERM_SIGNALS.to_vec();
@@ -56,18 +88,23 @@ pub fn play(player: Player, allowance: Allowance, style: Style) -> Result<Sessio
     };
     Builder::new().spawn(listen).map_err(Failure::Output)?;
     let mut stale = true;
-    while !game.over && !ended.load(Relaxed) {
-        stale |= game.adviser.listen()?;
+    while !program.is_over() && !ended.load(Relaxed) {
+        stale |= program.listen()?;
         if std::mem::take(&mut stale) {
-            let drawn = terminal.draw(|frame| game.targets = screen::draw(frame, &game));
+            let drawn = terminal.draw(|frame| program.draw(frame));
             drawn.map_err(Failure::Output)?;
         }
         if let Ok(event) = events.recv_timeout(TICK) {
-            stale = game.handle(&event.map_err(Failure::Output)?)?;
+            match event.map_err(Failure::Output)? {
+                Event::Mouse(mouse) if mouse.kind == MouseEventKind::Moved => continue,
+                Event::Key(key) if key.is_release() => continue,
+                event => program.handle(&event)?,
+            }
+            stale = true;
         }
     }
     ended.store(true, Relaxed);
-    Ok(game.player.session().clone())
+    Ok(())
 }
 
 /// The terminal in raw mode, on its alternate screen and reporting the mouse, until this is dropped.

@@ -1,10 +1,10 @@
 //! The game's screen: board, goal, moves, standing and keys.
 
+use super::canvas::{Canvas, Targets};
 use super::game::{Game, Target};
 use super::table::{Table, beyond, columns};
 use crate::{Verdict, Words, answers::phrases, words};
-use fewest_draw::Colour;
-use fewest_draw::text::{Ink, Picture, plain, width};
+use fewest_draw::text::{Picture, plain, width};
 use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Margin, Rect};
 use ratatui::style::{Color, Style, Stylize};
@@ -12,13 +12,12 @@ use ratatui::text::{Line, Span};
 use ratatui::widgets::{Paragraph, Wrap};
 
 struct Screen<'a, 'f> {
-    frame: &'a mut Frame<'f>,
+    canvas: Canvas<'a, 'f, Target>,
     game: &'a Game,
-    targets: Vec<(Rect, Target)>,
 }
 
 /// Draws the game, and gives what can be clicked.
-pub fn draw(frame: &mut Frame, game: &Game) -> Vec<(Rect, Target)> {
+pub fn draw(frame: &mut Frame, game: &Game) -> Targets<Target> {
     let whole = frame.area().inner(Margin::new(1, 0));
     let puzzle = game.player.session().puzzle();
     let about = plain(
@@ -44,38 +43,18 @@ pub fn draw(frame: &mut Frame, game: &Game) -> Vec<(Rect, Target)> {
         title,
     );
     frame.render_widget(Paragraph::new(about).wrap(Wrap::default()).dim(), rules);
-    let targets = Vec::new();
-    let mut screen = Screen {
-        frame,
-        game,
-        targets,
-    };
+    let canvas = Canvas::new(frame, game.style);
+    let mut screen = Screen { canvas, game };
     screen.standing(standing);
     screen.message(message);
     screen.table(&table);
     screen.keys(keys, table.fits);
-    screen.targets
+    screen.canvas.targets
 }
 
 impl Screen<'_, '_> {
     fn say(&self, words: Words) -> String {
         self.game.style.say(words)
-    }
-
-    fn tint(&self, colour: Color) -> Style {
-        match self.game.style.colour {
-            true => Style::new().fg(colour),
-            false => Style::new(),
-        }
-    }
-
-    /// Writes at the start of `area`, and gives the rest of it.
-    fn put(&mut self, area: Rect, text: &str, style: Style, target: Option<Target>) -> Rect {
-        let span = Span::styled(text, style);
-        let used = Rect::new(area.x, area.y, columns(span.width()), 1).intersection(area);
-        self.frame.render_widget(span, used);
-        self.targets.extend(target.map(|target| (used, target)));
-        beyond(area, used.width, 0)
     }
 
     fn standing(&mut self, area: Rect) {
@@ -134,9 +113,9 @@ impl Screen<'_, '_> {
         };
         let line = Line::from(vec![
             self.say(score).into(),
-            Span::styled(self.say(outlook), self.tint(colour).bold()),
+            Span::styled(self.say(outlook), self.canvas.tint(colour).bold()),
         ]);
-        self.frame.render_widget(line, area);
+        self.canvas.frame.render_widget(line, area);
     }
 
     fn message(&mut self, area: Rect) {
@@ -161,15 +140,16 @@ impl Screen<'_, '_> {
         };
         let paragraph = Paragraph::new(text)
             .wrap(Wrap::default())
-            .style(self.tint(colour));
-        self.frame.render_widget(paragraph, area);
+            .style(self.canvas.tint(colour));
+        self.canvas.frame.render_widget(paragraph, area);
     }
 
     fn table(&mut self, table: &Table) {
         self.picture(table.board_area, &table.board, true);
         self.list(table.list_area);
         let heading = self.say(words!("Goal", "目标"));
-        self.put(table.goal_area, &heading, Style::new().dim(), None);
+        self.canvas
+            .put(table.goal_area, &heading, Style::new().dim(), None);
         let mut below = beyond(table.goal_area, 0, 1);
         if let Some(goal) = &table.goal {
             self.picture(below, goal, false);
@@ -177,7 +157,9 @@ impl Screen<'_, '_> {
         }
         let (_, condition) = self.game.player.goal();
         let condition = Paragraph::new(plain(condition.unwrap_or("")));
-        (self.frame).render_widget(condition.wrap(Wrap::default()), below);
+        self.canvas
+            .frame
+            .render_widget(condition.wrap(Wrap::default()), below);
     }
 
     fn picture(&mut self, area: Rect, picture: &Picture, live: bool) {
@@ -189,38 +171,29 @@ impl Screen<'_, '_> {
             let mut rest = beyond(area, 0, line as u16);
             for (text, ink) in picture.line(line) {
                 let spot = ink.spot.filter(|_| live);
-                let mut style = self.look(ink, live);
+                let mut style = self.canvas.look(ink, live);
                 let mut text = text.to_owned();
                 match spot {
                     Some(spot) if held.contains(&spot) => style = Style::new().reversed().bold(),
+                    // Paint must stay its own colour.
+                    Some(spot) if targets.contains(&spot) && ink.painted => {
+                        style = style.underlined()
+                    }
                     Some(spot) if targets.contains(&spot) => {
-                        style = self.tint(Color::Green).reversed()
+                        style = self.canvas.tint(Color::Green).reversed()
                     }
                     Some(spot) if chosen.contains(&spot) => {
                         style = style.not_dim().bold().underlined()
                     }
                     _ => {}
                 }
-                if game.on_board && spot.is_some() && spot == game.cursor {
+                if game.on_board && !game.is_walking() && spot.is_some() && spot == game.cursor {
                     text = pointed_at(&text);
                     style = style.not_dim().bold().underlined();
                 }
-                rest = self.put(rest, &text, style, spot.map(Target::Spot));
+                rest = self.canvas.put(rest, &text, style, spot.map(Target::Spot));
             }
         }
-    }
-
-    fn look(&self, ink: Ink, live: bool) -> Style {
-        let indexed = |colour: Colour| Color::Indexed(colour.terminal_index());
-        let style = match ink.colour.filter(|_| self.game.style.colour) {
-            Some(colour) if live && ink.solid => Style::new()
-                .bg(indexed(colour))
-                .fg(indexed(colour.lettering())),
-            Some(colour) if colour.suits_letters() => Style::new().fg(indexed(colour)),
-            _ if ink.faint => Style::new().dim(),
-            _ => Style::new(),
-        };
-        if ink.moved { style.bold() } else { style }
     }
 
     fn list(&mut self, area: Rect) {
@@ -230,7 +203,8 @@ impl Screen<'_, '_> {
             [] => words!("Legal moves", "可走的步"),
             _ => words!("Which move?", "走哪一步？"),
         };
-        self.put(area, &self.say(heading), Style::new().dim(), None);
+        self.canvas
+            .put(area, &self.say(heading), Style::new().dim(), None);
         let (rows, chosen) = (usize::from(area.height.saturating_sub(1)), game.chosen());
         let place = listed.iter().position(|&step| Some(step) == chosen);
         let first = (place.unwrap_or(0) + 1).saturating_sub(rows);
@@ -249,22 +223,32 @@ impl Screen<'_, '_> {
                 plain(&game.player.words(step, game.style.lang))
             );
             let row = beyond(area, 0, columns(index - first + 1));
-            self.put(row, &text, style, Some(Target::Step(step)));
+            self.canvas.put(row, &text, style, Some(Target::Step(step)));
         }
     }
 
     fn keys(&mut self, area: Rect, fits: bool) {
-        let help = words!(
-            "Click or drag, or use the arrows and Enter. Tab: between list and board.",
-            "可以点击、拖动，或用方向键加 Enter。Tab：在列表和棋盘之间切换。"
-        );
+        let help = match self.game.is_walking() {
+            true => words!(
+                "Walk with the arrows, or click. Tab: between list and board.",
+                "用方向键走，也可以点击。Tab：在列表和棋盘之间切换。"
+            ),
+            false => words!(
+                "Click or drag, or use the arrows and Enter. Tab: between list and board.",
+                "可以点击、拖动，或用方向键加 Enter。Tab：在列表和棋盘之间切换。"
+            ),
+        };
         let cut = words!(
             "Enlarge the terminal to see it all.",
             "请放大终端，才能显示完整。"
         );
         match fits {
-            true => self.put(area, &self.say(help), Style::new().dim(), None),
-            false => self.put(area, &self.say(cut), self.tint(Color::Yellow), None),
+            true => self
+                .canvas
+                .put(area, &self.say(help), Style::new().dim(), None),
+            false => self
+                .canvas
+                .put(area, &self.say(cut), self.canvas.tint(Color::Yellow), None),
         };
         let keys = [
             ('h', words!("hint", "提示")),
@@ -275,14 +259,9 @@ impl Screen<'_, '_> {
         ];
         let mut rest = beyond(area, 0, 1);
         for (key, name) in keys {
-            let target = Some(Target::Key(key));
-            rest = self.put(rest, &format!(" {key} "), Style::new().reversed(), target);
-            rest = self.put(
-                rest,
-                &format!(" {}  ", self.say(name)),
-                Style::new(),
-                target,
-            );
+            rest = self
+                .canvas
+                .key(rest, &key.to_string(), name, Target::Key(key));
         }
     }
 }

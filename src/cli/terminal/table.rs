@@ -37,10 +37,8 @@ impl Table {
         let session = game.player.session();
         let (goal, condition) = game.player.goal();
         let draw = if roomy { Picture::roomy } else { Picture::new };
-        let board = draw(
-            &translated(game.player.scene(), game.style.lang),
-            session.arrival().as_ref(),
-        );
+        let scene = translated(game.player.scene(), game.style.lang);
+        let board = draw(&scene, session.arrival().as_ref()).with_buttons(&scene);
         let goal = goal.map(|goal| Picture::new(&translated(goal, game.style.lang), None));
         let (board_width, board_height) = (board.width(), columns(board.height()));
         let goal_width = goal.as_ref().map_or(STEP, Picture::width);

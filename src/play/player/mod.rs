@@ -3,11 +3,13 @@
 mod offer;
 mod slide;
 mod spelling;
+mod steering;
 
 use crate::{Error, Lang, Session, Words, words};
 use fewest_model::Step;
-use fewest_scene::{Hand, Intent, Scene, Spot};
+use fewest_scene::{Hand, Intent, Scene, Side, Spot};
 use serde::{Deserialize, Deserializer};
+use steering::Steering;
 
 #[derive(Debug, Deserialize)]
 #[serde(tag = "do", rename_all = "lowercase")]
@@ -28,6 +30,11 @@ pub enum Action {
         to: Spot,
     },
     Release,
+    /// An arrow key, where [`Player::steers`].
+    Steer {
+        #[serde(deserialize_with = "side")]
+        arrow: Side,
+    },
     Play {
         text: String,
     },
@@ -44,10 +51,17 @@ fn spot<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Spot, D::Error> {
     Spot::parse(&name).ok_or_else(|| serde::de::Error::custom("no such spot"))
 }
 
+fn side<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Side, D::Error> {
+    let arrow = char::deserialize(deserializer)?;
+    let side = Side::ALL.into_iter().find(|side| side.arrow() == arrow);
+    side.ok_or_else(|| serde::de::Error::custom("no such arrow"))
+}
+
 pub struct Player {
     session: Session,
     steps: Vec<(String, Step)>,
     hand: Hand,
+    steering: Steering,
     /// The steps that the last click could mean, when there were several.
     pub choices: Vec<usize>,
     /// Why the last action made no move.
@@ -60,11 +74,13 @@ impl Player {
         let steps = offer::steps(&session)?;
         let scene = rules.scene(state);
         let mut gestures = Vec::new();
-        for (index, (_, step)) in steps.iter().enumerate() {
-            let ways = scene.gestures(&rules.motion(state, step));
+        let motions = Vec::from_iter(steps.iter().map(|(_, step)| rules.motion(state, step)));
+        for (index, motion) in motions.iter().enumerate() {
+            let ways = scene.gestures(motion);
             gestures.extend(ways.into_iter().map(|gesture| (index, gesture)));
         }
         Ok(Self {
+            steering: Steering::new(&scene, &motions),
             hand: Hand::new(scene, gestures),
             session,
             steps,
@@ -122,6 +138,11 @@ impl Player {
             .position(|(_, step)| step.to == next.step.to)
     }
 
+    /// Whether one piece makes every move, so that the arrow keys can move it.
+    pub fn steers(&self) -> bool {
+        self.steering.is_possible()
+    }
+
     pub fn held(&self) -> Vec<Spot> {
         self.hand.held()
     }
@@ -148,13 +169,25 @@ impl Player {
         self.refusal = None;
         let mut session = self.session.clone();
         let moved = match action {
-            Action::Click { spot } => {
-                let intent = self.hand.click(spot);
-                self.attempt(intent, &mut session)?
+            Action::Click { spot } => match (self.hand.click(spot), spot) {
+                (Intent::Unmatched { take, .. }, Spot::Gate { .. })
+                    if slide::follow(&mut session, take[0], spot)? =>
+                {
+                    true
+                }
+                (intent, _) => self.attempt(intent, &mut session)?,
+            },
+            Action::Drop { from, to } => {
+                let to = self.gate_entered(from, to).unwrap_or(to);
+                match self.hand.drop_on(from, to) {
+                    Intent::Unmatched { .. } if slide::follow(&mut session, from, to)? => true,
+                    intent => self.attempt(intent, &mut session)?,
+                }
             }
-            Action::Drop { from, to } => match self.hand.drop_on(from, to) {
-                Intent::Unmatched { .. } if slide::follow(&mut session, from, to)? => true,
-                intent => self.attempt(intent, &mut session)?,
+            Action::Steer { arrow } => match self.steering.steps(arrow) {
+                // The rules say what is in the way.
+                steps if steps.is_empty() => self.play(&arrow.arrow().to_string(), &mut session)?,
+                steps => self.attempt(Intent::Steps(steps), &mut session)?,
             },
             Action::Grab { spot } => {
                 self.hand.grab(spot);
@@ -179,18 +212,42 @@ impl Player {
         Ok(moved)
     }
 
+    /// A block whose nose is dragged into a gate goes through, whichever cell it is held by.
+    fn gate_entered(&self, from: Spot, to: Spot) -> Option<Spot> {
+        match (self.scene(), from, to) {
+            (Scene::Board(board), Spot::Place(from), Spot::Place(to)) => {
+                board.gate_entered(from, to)
+            }
+            _ => None,
+        }
+    }
+
+    /// Whether there is nothing to choose between these steps.
+    fn are_alike(&self, steps: &[usize]) -> bool {
+        let outcome = |step: usize| (&self.steps[step].1.to, self.steps[step].1.cost);
+        steps.iter().all(|&step| outcome(step) == outcome(steps[0]))
+    }
+
     /// Makes the step that a gesture means, unless it means several or none.
     fn attempt(&mut self, intent: Intent, session: &mut Session) -> Result<bool, Error> {
         match intent {
             Intent::Nothing => {}
-            Intent::Steps(steps) => match steps[..] {
-                [step] => return session.advance(self.steps[step].1.clone()).map(|()| true),
-                _ => self.choices = steps,
-            },
+            Intent::Steps(steps) if self.are_alike(&steps) => {
+                return session
+                    .advance(self.steps[steps[0]].1.clone())
+                    .map(|()| true);
+            }
+            Intent::Steps(steps) => self.choices = steps,
             Intent::Unmatched { .. } if session.is_solved() => {
                 self.refusal = Some(words!("the puzzle is solved", "谜题已经完成"));
             }
             Intent::Unmatched { take, put } => match spelling::spell(&self.scene(), &take, put) {
+                // The text does not say by which gate, and another may be open.
+                Ok(text) if matches!(put, Some(Spot::Gate { .. })) => {
+                    if self.play(&text, &mut session.clone())? {
+                        self.refusal = Some(words!("it cannot leave that way", "它不能从那里出去"));
+                    }
+                }
                 Ok(text) => return self.play(&text, session),
                 Err(why) => self.refusal = Some(why),
             },

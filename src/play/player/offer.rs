@@ -9,11 +9,19 @@ const MOST_WORK: u64 = 5_000_000;
 
 /// Every step with its text; where the runs are too many, only the moves that begin one.
 pub fn steps(session: &Session) -> Result<Vec<(String, Step)>, Error> {
-    let (rules, state) = (session.puzzle().inner(), session.state());
-    let model = rules.model();
-    if !model.has_runs() || session.is_solved() || has_few_runs(session) {
+    if session.puzzle().has_hidden() {
+        return Ok(Vec::new());
+    }
+    if !session.puzzle().model().has_runs() || session.is_solved() || has_few_runs(session) {
         return session.steps();
     }
+    openings(session)
+}
+
+/// Every single move that can begin a step, even where two come to the same.
+pub fn openings(session: &Session) -> Result<Vec<(String, Step)>, Error> {
+    let (rules, state) = (session.puzzle().inner(), session.state());
+    let model = rules.model();
     let mut steps = Vec::new();
     for id in (0..model.moves.len()).filter(|&id| model.moves[id].run.opens) {
         let fault = |fault| rules.fault(fault);

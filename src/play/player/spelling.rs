@@ -1,7 +1,7 @@
 //! A gesture as a written move, so that the rules can say what is wrong with it.
 
 use crate::{Words, words};
-use fewest_scene::{Board, Scene, Spot};
+use fewest_scene::{Board, Content, Scene, Spot, Surface};
 
 /// The error is the reason itself, where no move can be written.
 pub fn spell(scene: &Scene, take: &[Spot], put: Option<Spot>) -> Result<String, Words> {
@@ -11,14 +11,40 @@ pub fn spell(scene: &Scene, take: &[Spot], put: Option<Spot>) -> Result<String, 
             "船上没有人：请先选择谁上船"
         ));
     }
-    let text = put.and_then(|put| text(scene, take, put));
+    let text = match (scene, take) {
+        (Scene::Board(board), &[take]) => on_board(board, take, put),
+        _ => put.and_then(|put| text(scene, take, put)),
+    };
     text.ok_or_else(|| words!("no move is made there", "点这里不能走任何一步"))
 }
 
+fn written(name: impl AsRef<str>) -> String {
+    name.as_ref().replace(' ', "_")
+}
+
+fn on_board(board: &Board, take: Spot, put: Option<Spot>) -> Option<String> {
+    let layout = &board.layout;
+    let cell = |index: usize| Some(&layout.cells.get(index)?.name);
+    let paint = |piece: usize| layout.pieces.get(piece).map(written);
+    match (take, put) {
+        (Spot::Place(from), Some(Spot::Place(to))) => route(board, from, to),
+        (Spot::Place(from), Some(Spot::Gate { .. })) => Some(format!("{}-out", cell(from)?)),
+        (Spot::Place(at), Some(Spot::Paint(piece)))
+        | (Spot::Paint(piece), Some(Spot::Place(at))) => {
+            Some(format!("{}:{}", cell(at)?, paint(piece)?))
+        }
+        (Spot::Paint(piece), None) => paint(piece),
+        (Spot::Turn(index), None) => layout.turns.get(index).cloned(),
+        (Spot::Place(at), None) => match *board.contents.get(at)? {
+            Content::Piece(piece) if layout.surface == Surface::Regions => paint(piece),
+            _ => cell(at).cloned(),
+        },
+        _ => None,
+    }
+}
+
 fn text(scene: &Scene, take: &[Spot], put: Spot) -> Option<String> {
-    let written = |name: &String| name.replace(' ', "_");
     match (scene, take, put) {
-        (Scene::Board(board), &[Spot::Place(from)], Spot::Place(to)) => route(board, from, to),
         (Scene::Stacks(scene), &[Spot::Place(from)], Spot::Place(to)) => {
             let name = |index: usize| Some(written(&scene.stacks.get(index)?.name));
             Some(format!("{}>{}", name(from)?, name(to)?))

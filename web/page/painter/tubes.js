@@ -79,6 +79,8 @@ function faults(level) {
  * @type {ReadyGame["adopt"]}
  */
 function adopt({ start: tubes, capacity }) {
+  // A hidden layer is no colour, and cannot be painted.
+  if (tubes.flat().includes("?")) return null;
   const spare = COLOURS.map(([name]) => name);
   const take = (/** @type {number} */ index) => (index < 0 ? undefined : spare.splice(index, 1)[0]);
   const spelt = (/** @type {string} */ name) =>

@@ -1,23 +1,26 @@
 //! Boards: square, hex, ring and line grids, with round pieces, tiles or blocks.
 
-use super::{Carry, Figure, body, floor, slab, token};
+use super::regions::{Tiling, polygon};
+use super::{Figure, body, floor, gates, slab, token, variables};
 use crate::Colour;
-use crate::look::{block_colours, colours};
-use crate::pen::{Pen, Point, Tone, arc, fill, point, shortened, size_to_fit, stroke};
-use fewest_scene::{Board, Content, Grid, Layout, Motion, Scene, Spot};
+use crate::look::{block_colours, piece_colours};
+use crate::pen::{Pen, Point, Tone, fill, point, size_to_fit, stroke};
+use fewest_scene::{Board, Content, Grid, Layout, Motion, Scene, Spot, Surface};
 use std::f64::consts::TAU;
 
 /// From one cell's centre to the next.
 pub(super) const PITCH: f64 = 56.0;
-const RADIUS: f64 = 21.5;
+pub(super) const RADIUS: f64 = 21.5;
 /// From the edge of the figure to the first centre, leaving room for letters and numbers.
 const MARGIN: f64 = 54.0;
 const LETTERS: f64 = 13.0;
+/// The further room between the faces of a cube.
+const FOLD: f64 = 16.0;
 
-struct BoardPainter<'a> {
-    board: &'a Board,
-    layout: &'a Layout,
-    centres: Vec<Point>,
+pub(super) struct BoardPainter<'a> {
+    pub board: &'a Board,
+    pub layout: &'a Layout,
+    pub centres: Vec<Point>,
     colours: Vec<Colour>,
 }
 
@@ -30,7 +33,7 @@ pub(super) fn figure(board: &Board, arrival: Option<&Motion>, goal: Option<&Scen
         centres: centres(layout),
         colours: match layout.blocks {
             true => block_colours(layout, |piece| targets.iter().any(|t| t.1 == piece)),
-            false => colours(&layout.pieces, &layout.palette),
+            false => piece_colours(layout),
         },
     };
     let furthest = painter
@@ -65,6 +68,16 @@ pub(super) fn figure(board: &Board, arrival: Option<&Motion>, goal: Option<&Scen
         let (middle, half) = (a.towards(b, 0.5), (b - a).turned() * 0.5);
         (figure.front).line(&[middle - half, middle + half], stroke(Tone::Ink, 6.0));
     }
+    let tiling = Tiling::new(layout, &painter.centres);
+    let regions = tiling
+        .as_ref()
+        .filter(|_| layout.surface == Surface::Regions);
+    if let Some(tiling) = regions {
+        for (piece, cells) in tiling.regions(board) {
+            let art = tiling.art(&cells, &layout.pieces[piece], painter.colours[piece]);
+            figure.add(art, painter.centres[cells[0]], None);
+        }
+    }
     for (cell, &centre) in painter.centres.iter().enumerate() {
         let mut name = layout.cells[cell].name.clone();
         match board.contents[cell] {
@@ -73,20 +86,29 @@ pub(super) fn figure(board: &Board, arrival: Option<&Motion>, goal: Option<&Scen
             Content::Any => figure.back.text(centre, "?", 18.0, Tone::Faint),
             Content::Empty => {}
         }
-        if let Some(art) = painter.piece(cell) {
+        if regions.is_none()
+            && let Some(art) = painter.piece(cell)
+        {
             figure.add(art, centre, Some(Spot::Place(cell)));
         }
         let round = layout.grid != Grid::Square;
         figure.add_area(Spot::Place(cell), &name, centre, point(PITCH, PITCH), round);
     }
     for (area, content) in figure.areas.iter_mut().zip(&board.contents) {
-        area.is_part = layout.blocks && matches!(content, Content::Piece(_));
+        area.class = match content {
+            Content::Piece(_) if layout.blocks => Some("part"),
+            _ => (layout.surface != Surface::Pieces).then_some("plain"),
+        };
     }
-    if let Some(Motion::Board {
-        routes, changed, ..
-    }) = arrival
-    {
-        painter.show_step(&mut figure, routes, changed);
+    gates::add(&mut figure, layout, &painter.centres, &painter.colours);
+    if !board.variables.is_empty() {
+        figure.annex(
+            variables::figure(&board.variables, None),
+            MARGIN - PITCH / 2.0,
+        );
+    }
+    if let Some(motion) = arrival {
+        painter.show_step(&mut figure, motion, tiling.as_ref());
     }
     figure
 }
@@ -106,7 +128,7 @@ fn targets(goal: Option<&Scene>) -> Vec<(usize, usize)> {
 
 /// The further room on each side that a wall takes.
 fn inset(layout: &Layout) -> Point {
-    let room = if layout.has_walls {
+    let room = if layout.is_walled() {
         floor::WALL - 6.0
     } else {
         0.0
@@ -145,14 +167,19 @@ fn centres(layout: &Layout) -> Vec<Point> {
         .cells
         .iter()
         .map(|cell| (cell.row as f64, cell.column as f64));
-    places.map(centre).collect()
+    let mut centres = Vec::from_iter(places.map(centre));
+    if let Some(net) = layout.net() {
+        for (cell, centre) in centres.iter_mut().enumerate() {
+            let (row, column) = net.face(cell);
+            *centre = *centre + point(column as f64, row as f64) * FOLD;
+        }
+    }
+    centres
 }
 
-fn hexagon(centre: Point, radius: f64) -> [Point; 6] {
-    std::array::from_fn(|corner| {
-        let (sin, cos) = (TAU * corner as f64 / 6.0).sin_cos();
-        centre + point(sin, cos) * radius
-    })
+fn hexagon(centre: Point, radius: f64) -> Vec<Point> {
+    let corners = polygon(6, radius, 0.0).into_iter();
+    corners.map(|corner| centre + corner).collect()
 }
 
 impl BoardPainter<'_> {
@@ -165,7 +192,7 @@ impl BoardPainter<'_> {
             let points: Vec<_> = line.iter().map(|&cell| self.centres[cell]).collect();
             pen.line(&points, stroke(Tone::Slab, 8.0));
         }
-        let (rim, rounding) = if self.layout.has_walls {
+        let (rim, rounding) = if self.layout.is_walled() {
             (0.5, 0.0)
         } else {
             (10.0, 9.0)
@@ -194,6 +221,10 @@ impl BoardPainter<'_> {
             }
             return;
         }
+        // No move of a cube names a cell.
+        if layout.net().is_some() {
+            return;
+        }
         let pitch = pitch(layout.grid);
         for row in 0..layout.rows() {
             let at = point(10.0, MARGIN + inset(layout).y + row as f64 * pitch.y);
@@ -208,35 +239,50 @@ impl BoardPainter<'_> {
     }
 
     /// The art of the piece on `cell`; a block belongs to its first cell.
-    fn piece(&self, cell: usize) -> Option<Pen> {
+    pub fn piece(&self, cell: usize) -> Option<Pen> {
         let Content::Piece(piece) = self.board.contents[cell] else {
             return None;
         };
+        let cells = self.board.extent(cell);
+        (cells[0] == cell).then(|| self.art(piece, &cells))
+    }
+
+    /// Whether this is paint that a walker leaves behind: a `*` with a colour, in a level.
+    pub fn is_trail(&self, content: Content) -> bool {
+        let layout = self.layout;
+        matches!(content, Content::Piece(piece) if layout.pieces[piece] == "*")
+            && layout.has_walls
+            && layout.palette.get("*").is_some()
+    }
+
+    /// A piece that covers `cells`, about the first of them.
+    pub fn art(&self, piece: usize, cells: &[usize]) -> Pen {
         let (name, colour) = (self.layout.pieces[piece].as_str(), self.colours[piece]);
         if self.layout.blocks {
-            let cells = self.board.extent(cell);
-            return (cells[0] == cell).then(|| self.block(&cells, name, colour));
+            return self.block(cells, name, colour);
         }
+        let is_square = self.layout.grid == Grid::Square;
+        let is_tile = self.layout.surface != Surface::Pieces || name.parse::<u32>().is_ok();
         let is_peg = name == "o" && self.layout.pieces.len() == 1;
-        Some(match name {
+        match name {
             _ if is_peg => token("", colour, RADIUS),
             "○" | "●" | "⚪" | "⚫" => token("", colour, RADIUS),
+            _ if self.is_trail(Content::Piece(piece)) => {
+                slab("", colour, point(PITCH - 4.0, PITCH - 4.0), 6.0)
+            }
             "$" if self.layout.has_walls => slab(name, colour, point(38.0, 38.0), 4.0),
             _ if !self.layout.terrain.is_empty() => token(name, colour, RADIUS - 2.5),
-            _ if self.layout.grid == Grid::Square && name.parse::<u32>().is_ok() => {
-                slab(name, colour, point(48.0, 48.0), 7.0)
-            }
+            _ if is_square && is_tile => slab(name, colour, point(48.0, 48.0), 7.0),
             _ => token(name, colour, RADIUS),
-        })
+        }
     }
 
     /// Each cell's tile reaches over its neighbours to the right and below. All rims are drawn
     /// before any face, so only the outer rim shows.
     fn block(&self, cells: &[usize], name: &str, colour: Colour) -> Pen {
         const SIDE: f64 = PITCH - 8.0;
-        let has = |cell: usize, down: usize, right: usize| {
-            let cell = &self.layout.cells[cell];
-            let other = self.layout.cell_at(cell.row + down, cell.column + right);
+        let has = |cell: usize, down: isize, right: isize| {
+            let other = self.layout.beside(cell, (down, right));
             other.is_some_and(|other| cells.contains(&other))
         };
         let mut art = Pen::default();
@@ -264,7 +310,7 @@ impl BoardPainter<'_> {
     }
 
     /// The middle of a block, or the nearest centre of a cell where a bent block misses it.
-    fn heart(&self, cells: &[usize]) -> Point {
+    pub fn heart(&self, cells: &[usize]) -> Point {
         let centres = || cells.iter().map(|&cell| self.centres[cell]);
         let middle = centres().fold(Point::default(), |sum, centre| sum + centre)
             * (1.0 / cells.len() as f64);
@@ -277,51 +323,5 @@ impl BoardPainter<'_> {
             }
             _ => middle,
         }
-    }
-
-    fn show_step(&self, figure: &mut Figure, routes: &[Vec<usize>], changed: &[usize]) {
-        for cells in routes {
-            let Some((end, art)) = cells.last().and_then(|&end| Some((end, self.piece(end)?)))
-            else {
-                continue;
-            };
-            let legs = cells
-                .windows(2)
-                .flat_map(|leg| self.leg(leg[0], leg[1], changed));
-            let mut route: Vec<_> = legs.collect();
-            route.dedup();
-            let offset = self.heart(&self.board.extent(end)) - self.centres[end];
-            let arrow: Vec<_> = route.iter().map(|&at| at + offset).collect();
-            figure.add_arrow(&shortened(&arrow, 14.0));
-            figure.carried.push(Carry { art, route });
-        }
-        for &cell in changed {
-            let outline = stroke(Tone::Accent, 2.0).dashed();
-            figure
-                .arrows
-                .circle(self.centres[cell], RADIUS + 1.5, outline);
-        }
-    }
-
-    /// Straight, unless that would run through a piece.
-    fn leg(&self, from: usize, to: usize, captured: &[usize]) -> Vec<Point> {
-        let (start, end) = (self.centres[from], self.centres[to]);
-        let (along, length) = ((end - start).unit(), (end - start).length());
-        let in_the_way = |cell: usize| {
-            let offset = self.centres[cell] - start;
-            let ahead = offset.x * along.x + offset.y * along.y;
-            (self.board.contents[cell] != Content::Empty || captured.contains(&cell))
-                && (1.0..length - 1.0).contains(&ahead)
-                && (offset - along * ahead).length() < RADIUS
-        };
-        if self.layout.blocks
-            || self.layout.grid == Grid::Ring
-            || !(0..self.centres.len()).any(in_the_way)
-        {
-            return vec![start, end];
-        }
-        let side = along.turned();
-        let upward = if side.y > 0.0 { -1.0 } else { 1.0 };
-        arc(start, end, side * (upward * 27.0))
     }
 }

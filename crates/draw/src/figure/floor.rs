@@ -13,7 +13,7 @@ const LEGEND_LINE: f64 = 26.0;
 const LETTERS: f64 = 13.0;
 
 pub(super) fn walls(pen: &mut Pen, layout: &Layout, centres: &[Point]) {
-    let (Some(first), true) = (layout.cells.first(), layout.has_walls) else {
+    let (Some(first), true) = (layout.cells.first(), layout.is_walled()) else {
         return;
     };
     let side = PITCH + 2.0 * WALL;

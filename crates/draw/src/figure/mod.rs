@@ -1,16 +1,20 @@
 //! A scene laid out on a page: scenery, the sprites that can move, and what can be clicked.
 
 mod board;
+mod board_step;
+mod buttons;
 mod floor;
+mod gates;
 mod jugs;
+mod regions;
 mod river;
 mod stacks;
 mod variables;
 
 use crate::Colour;
 use crate::look::{BLACK, WHITE};
-use crate::pen::{Pen, Point, Style, Tone, fill, size_to_fit};
-use fewest_scene::{Board, Motion, Phase, Scene, Spot};
+use crate::pen::{Pen, Point, Style, Tone, fill, point, size_to_fit};
+use fewest_scene::{Board, Layout, Motion, Phase, Scene, Spot};
 
 #[derive(Default)]
 pub(crate) struct Figure {
@@ -45,14 +49,28 @@ pub(crate) struct Area {
     pub centre: Point,
     pub size: Point,
     pub round: bool,
-    /// It is one cell of a block, which is marked as a whole.
-    pub is_part: bool,
+    /// For a page's style sheet: `part` for a cell of a block, which is marked as a whole, and
+    /// `plain` for one of many that can all be clicked, which needs no outline.
+    pub class: Option<&'static str>,
 }
 
 /// A sprite's way from one position to the next. Every leg takes equally long.
 pub(crate) struct Carry {
     pub art: Pen,
     pub route: Vec<Point>,
+    /// Whether it fades away on its last leg.
+    pub vanishes: bool,
+}
+
+impl Carry {
+    fn new(art: Pen, route: Vec<Point>) -> Self {
+        let vanishes = false;
+        Self {
+            art,
+            route,
+            vanishes,
+        }
+    }
 }
 
 const ARROW: f64 = 4.0;
@@ -63,7 +81,7 @@ impl Figure {
         match scene {
             Scene::Board(scene) => board::figure(scene, arrival, goal),
             Scene::River(scene) => river::figure(scene, arrival),
-            Scene::Stacks(scene) => stacks::figure(scene, arrival),
+            Scene::Stacks(scene) => stacks::figure(scene, arrival, 0.0),
             Scene::Jugs(scene) => jugs::figure(scene, arrival),
             Scene::Variables(scene) => variables::figure(scene, arrival),
         }
@@ -84,27 +102,29 @@ impl Figure {
 
     /// The figure of `scene`, which `arrival` led to from this one.
     pub fn next(&self, scene: &Scene, arrival: Option<&Motion>, goal: Option<&Scene>) -> Self {
+        if let Scene::Stacks(stacks) = scene {
+            return stacks::filmed(stacks, arrival, self.size.y);
+        }
         let mut next = Self::new(scene, arrival, goal);
         if let Scene::Variables(_) = scene {
             next.carried = variables::reordering(self, &next);
         }
         if let (Scene::Board(board), Some(Motion::Board { phases, .. })) = (scene, arrival) {
             let figure = |phase: &Phase| {
-                let (layout, contents) = (board.layout.clone(), phase.contents.clone());
-                let motion = Motion::on_board(phase.routes.clone(), phase.changed.clone());
-                board::figure(
-                    &Board {
-                        layout,
-                        contents,
-                        variables: board.variables.clone(),
-                    },
-                    Some(&motion),
-                    goal,
-                )
+                let after = Board {
+                    contents: phase.contents.clone(),
+                    ..board.clone()
+                };
+                board::figure(&after, Some(&phase.motion()), goal)
             };
             next.phases = phases.iter().map(figure).collect();
         }
         next
+    }
+
+    /// Lengthens the figure by the buttons that a board's floods and cycles are played with.
+    pub fn add_buttons(&mut self, layout: &Layout) {
+        buttons::add(self, layout);
     }
 
     /// About how much memory laying out and copying a figure like this one takes.
@@ -140,8 +160,31 @@ impl Figure {
             centre,
             size,
             round,
-            is_part: false,
+            class: None,
         });
+    }
+
+    /// Shows a piece that leaves play along `route`. A still picture has it faint where it began.
+    fn add_leaver(&mut self, art: Pen, route: Vec<Point>) {
+        self.arrows.markup(format_args!(r#"<g opacity="0.4">"#));
+        self.arrows.place(&art, route[0]);
+        self.arrows.markup(format_args!("</g>"));
+        let vanishes = true;
+        self.carried.push(Carry {
+            art,
+            route,
+            vanishes,
+        });
+    }
+
+    /// Widens the figure by `other`, which is only to look at.
+    fn annex(&mut self, other: Self, top: f64) {
+        let corner = point(self.size.x, top);
+        self.back.place(&other.back, corner);
+        for sprite in other.sprites {
+            self.add(sprite.art, sprite.at + corner, None);
+        }
+        self.size = self.size.max(corner + other.size);
     }
 
     fn add_arrow(&mut self, points: &[Point]) {

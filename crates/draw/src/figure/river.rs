@@ -244,6 +244,7 @@ impl<'a> Shores<'a> {
         for (index, (name, number, start, end)) in aboard.into_iter().enumerate() {
             let thwart = thwart(index, count);
             figure.carried.push(Carry {
+                vanishes: false,
                 art: self.traveller(name, number),
                 route: vec![
                     start,
@@ -258,7 +259,7 @@ impl<'a> Shores<'a> {
                 .circle(end, RADIUS + 3.5, stroke(Tone::Accent, 3.0));
         }
         let (art, route) = (boat(), vec![out, out, out.towards(back, 0.5), back, back]);
-        figure.carried.push(Carry { art, route });
+        figure.carried.push(Carry::new(art, route));
         let reach = point((back.x - out.x).signum() * 24.0, 0.0);
         let above = point(0.0, -28.0);
         figure.add_arrow(&[out + above - reach, back + above + reach]);

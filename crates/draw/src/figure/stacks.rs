@@ -1,7 +1,7 @@
 //! Stacks: discs on pegs, pieces in tubes, or blocks on a table.
 
 use super::{Carry, Figure, slab};
-use crate::look::{disc_sizes, stack_colours};
+use crate::look::{disc_sizes, stack_colours, tube_room};
 use crate::pen::{Pen, Point, Tone, arc, fill, point, size_to_fit, stroke, text_width};
 use fewest_scene::{Motion, Spot, Stack, Stacks};
 
@@ -12,7 +12,51 @@ const GAP: f64 = 22.0;
 /// The most tubes side by side.
 const SHELF: usize = 7;
 
-pub(super) fn figure(scene: &Stacks, arrival: Option<&Motion>) -> Figure {
+/// As [`figure`], for a film: pieces that leave play do so once the move has been made.
+pub(super) fn filmed(scene: &Stacks, arrival: Option<&Motion>, least_height: f64) -> Figure {
+    let mut whole = figure(scene, arrival, least_height);
+    if let Some(&Motion::Stacks {
+        from,
+        to,
+        count,
+        ref leaving,
+    }) = arrival
+        && !leaving.is_empty()
+    {
+        let only = |count, leaving| Motion::Stacks {
+            from,
+            to,
+            count,
+            leaving,
+        };
+        let (moving, parting) = (only(count, Vec::new()), only(0, leaving.clone()));
+        whole.phases = vec![
+            figure(&with_leavers(scene, leaving), Some(&moving), least_height),
+            figure(scene, Some(&parting), least_height),
+        ];
+    }
+    whole
+}
+
+/// The stacks as they were just before these pieces left.
+fn with_leavers(scene: &Stacks, leaving: &[(usize, usize)]) -> Stacks {
+    let mut scene = scene.clone();
+    for &(stack, piece) in leaving.iter().rev() {
+        scene.stacks[stack]
+            .pieces
+            .get_or_insert_default()
+            .push(piece);
+    }
+    scene
+}
+
+/// `least_height` keeps the floor where it was while pieces leave.
+pub(super) fn figure(scene: &Stacks, arrival: Option<&Motion>, least_height: f64) -> Figure {
+    let leaving = match arrival {
+        Some(Motion::Stacks { leaving, .. }) => &leaving[..],
+        _ => &[],
+    };
+    let made = with_leavers(scene, leaving);
     let colours = stack_colours(scene);
     let discs = disc_sizes(scene);
     let full = match &discs {
@@ -28,6 +72,7 @@ pub(super) fn figure(scene: &Stacks, arrival: Option<&Motion>) -> Figure {
     let art = |piece: usize| -> Pen {
         let (name, colour) = (&scene.pieces[piece], colours[piece]);
         match &discs {
+            _ if scene.hidden == Some(piece) => unseen(full - point(0.0, 2.5)),
             Some(sizes) => slab(
                 name,
                 colour,
@@ -38,15 +83,20 @@ pub(super) fn figure(scene: &Stacks, arrival: Option<&Motion>) -> Figure {
             None => slab(name, colour, full - point(0.0, 2.5), 8.0),
         }
     };
-    let total: usize = scene.stacks.iter().map(Stack::height).sum();
+    let total: usize = made.stacks.iter().map(Stack::height).sum();
     let total = total.max(scene.pieces.len()).max(1);
-    let room = |stack: &Stack| stack.capacity.map_or(total, |capacity| capacity.min(total));
+    let room = |stack: &Stack| {
+        stack
+            .capacity
+            .map_or(total, |capacity| tube_room(capacity, total))
+    };
     let tallest = scene.stacks.iter().map(room).max().unwrap_or(0);
-    let (pitch, floor) = (full.x + GAP, SKY + tallest as f64 * full.y + 6.0);
     // Many tubes stand on several shelves, as in the games, so that they stay large on a phone.
     let are_tubes = scene.stacks.iter().all(|stack| stack.capacity.is_some());
     let count = scene.stacks.len().max(1);
     let shelves = if are_tubes { count.div_ceil(SHELF) } else { 1 };
+    let floor = (SKY + tallest as f64 * full.y + 6.0).max(least_height / shelves as f64 - FOOT);
+    let (pitch, is_named) = (full.x + GAP, !scene.goes_by_pieces());
     let (across, storey) = (count.div_ceil(shelves), floor + FOOT);
     let middle = |stack: usize| ((stack % across) as f64 + 0.5) * pitch;
     let top = |stack: usize| (stack / across) as f64 * storey;
@@ -83,10 +133,10 @@ pub(super) fn figure(scene: &Stacks, arrival: Option<&Motion>) -> Figure {
                 .back
                 .rect(point(x - 4.5, floor - height), peg, 4.0, fill(Tone::Slab));
         }
-        let size = size_to_fit(&stack.name, 15.0, pitch - 4.0);
-        figure
-            .back
-            .bold(point(x, floor + 27.0), &stack.name, size, Tone::Ink);
+        if is_named {
+            let size = size_to_fit(&stack.name, 15.0, pitch - 4.0);
+            (figure.back).bold(point(x, floor + 27.0), &stack.name, size, Tone::Ink);
+        }
         if stack.pieces.is_none() {
             figure.front.bold(place(index, 0), "?", 20.0, Tone::Faint);
         }
@@ -103,11 +153,20 @@ pub(super) fn figure(scene: &Stacks, arrival: Option<&Motion>) -> Figure {
             false,
         );
     }
+    let mut heights = Vec::from_iter(made.stacks.iter().map(Stack::height));
+    for &(stack, piece) in leaving {
+        heights[stack] -= 1;
+        let sky = point(middle(stack), top(stack) + full.y / 2.0);
+        figure.add_leaver(art(piece), vec![place(stack, heights[stack]), sky]);
+    }
     if let Some(&Motion::Stacks {
-        from, to, count, ..
+        from,
+        to,
+        count: count @ 1..,
+        ..
     }) = arrival
     {
-        let (source, target) = (&scene.stacks[from], &scene.stacks[to]);
+        let (source, target) = (&made.stacks[from], &made.stacks[to]);
         let over = |stack: usize| point(middle(stack), top(stack) + SKY - 14.0);
         let landed = target.pieces.iter().flatten().enumerate();
         for (order, (level, &piece)) in landed
@@ -118,12 +177,28 @@ pub(super) fn figure(scene: &Stacks, arrival: Option<&Motion>) -> Figure {
             // Fanned out, so that pieces which move together can be counted.
             let fan = point(12.0, -5.0) * order as f64;
             let route = vec![start, over(from) + fan, over(to) + fan, end];
-            let art = art(piece);
-            figure.carried.push(Carry { art, route });
+            figure.carried.push(Carry::new(art(piece), route));
         }
-        figure.add_arrow(&arc(over(from), over(to), point(0.0, -20.0)));
+        // A table has room for one tower of all the blocks, far above most towers.
+        let passed = made.stacks[from.min(to)..=from.max(to)]
+            .iter()
+            .map(Stack::height);
+        let clearance = passed.max().unwrap_or(0).max(source.height() + count);
+        let tip = |stack: usize| match scene.has_table {
+            true => place(stack, clearance),
+            false => over(stack),
+        };
+        figure.add_arrow(&arc(tip(from), tip(to), point(0.0, -20.0)));
     }
     figure
+}
+
+/// A layer that has not been seen has no colour that could be taken for its own.
+fn unseen(size: Point) -> Pen {
+    let (mut art, style) = (Pen::default(), fill(Tone::Paper).edged(Tone::Faint, 1.5));
+    art.tile(Point::default(), size, 6.0, style.dashed());
+    art.bold(Point::default(), "?", 20.0, Tone::Faint);
+    art
 }
 
 /// An open vessel whose bottom has its middle at `foot`.

@@ -1,4 +1,4 @@
-//! The variables of a `rules` puzzle, as labelled cells shaded by value.
+//! The variables of a `rules` puzzle or a board, as labelled cells shaded by value.
 
 use super::{Carry, Figure, Sprite, slab};
 use crate::look::{BLACK, BLUE, YELLOW, row_length, shade, share};
@@ -97,7 +97,7 @@ pub(super) fn reordering(before: &Figure, after: &Figure) -> Vec<Carry> {
         };
         let bulge = (new.at - old.at).unit().turned() * 16.0;
         let (art, route) = (old.art.clone(), arc(old.at, new.at, bulge));
-        Some(Carry { art, route })
+        Some(Carry::new(art, route))
     };
     pairs().map(way).collect::<Option<_>>().unwrap_or_default()
 }

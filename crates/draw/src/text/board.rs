@@ -2,8 +2,9 @@
 
 use super::{Ink, Picture, widest, width};
 use crate::Colour;
-use crate::look::{colours, terrain_colours};
-use fewest_scene::{Board, Content, Grid, Layout, Motion, Spot};
+use crate::look::{family, piece_colours, signs, terrain_colours};
+use fewest_scene::{Board, Content, Grid, Layout, Motion, Net, Spot, Surface};
+use std::cell::LazyCell;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
@@ -19,6 +20,8 @@ struct Rows<'a> {
     columns: Range<isize>,
     cell_width: usize,
     wall: String,
+    /// The places in the wall that are exits, by row and column.
+    gates: BTreeMap<(isize, isize), (&'static str, Ink)>,
 }
 
 impl Rows<'_> {
@@ -26,6 +29,7 @@ impl Rows<'_> {
         let place = usize::try_from(row).ok().zip(usize::try_from(column).ok());
         match place.and_then(|(row, column)| self.layout.cell_at(row, column)) {
             Some(cell) => (&self.cells[cell].0, self.cells[cell].1),
+            None if let Some(&gate) = self.gates.get(&(row, column)) => gate,
             None if self.layout.is_wall(row, column) => (&self.wall, Ink::FAINT),
             None => ("", Ink::NONE),
         }
@@ -35,19 +39,48 @@ impl Rows<'_> {
 /// What marks a cell that the goal wants a piece on, and the end of a portal.
 const TARGET: &str = "o";
 const PORTAL: &str = "%";
+/// What marks an exit, in the order of [`fewest_scene::Side`].
+const GATES: [&str; 4] = ["^", "v", "<", ">"];
+/// Buttons beyond this column go on to another line, unless the board is wider.
+const BUTTON_COLUMNS: usize = 30;
 
 impl Picture {
     pub(super) fn board(&mut self, board: &Board, arrival: Option<&Motion>, roomy: bool) {
         let layout = &*board.layout;
-        let cells = cells(board, arrival);
+        match layout.net() {
+            // A turn moves too many stickers to mark.
+            Some(net) => self.net(layout, net, &cells(board, None)),
+            None => self.grid(layout, cells(board, arrival), roomy),
+        }
+        self.variables(&board.variables, None, false);
+        if arrival.is_none() || roomy {
+            self.legend(layout);
+        }
+    }
+
+    /// A cube laid flat, with a gap between its faces.
+    fn net(&mut self, layout: &Layout, net: Net, cells: &[(String, Ink)]) {
+        let columns = widest(cells.iter().map(|cell| &cell.0)) + 1;
+        for (index, (text, ink)) in cells.iter().enumerate() {
+            let cell = &layout.cells[index];
+            if cell.row > self.height() {
+                self.end_line();
+            }
+            self.space(cell.column * columns + net.face(index).1 - self.open.width);
+            self.centre(text, columns, *ink);
+        }
+        self.end_line();
+    }
+
+    fn grid(&mut self, layout: &Layout, cells: Vec<(String, Ink)>, roomy: bool) {
         let marks = floor_marks(layout)
             .into_iter()
             .flatten()
             .map(|(mark, _)| width(mark));
-        let cell_width = (widest(&layout.pieces) + marks.max().unwrap_or(0))
+        let cell_width = (widest(signs(layout)) + marks.max().unwrap_or(0))
             .max(widest(layout.column_letters().next_back()));
-        let border = isize::from(layout.has_walls);
-        let before = |is_used: bool| -isize::from(layout.has_walls && is_used);
+        let border = isize::from(layout.is_walled());
+        let before = |is_used: bool| -isize::from(layout.is_walled() && is_used);
         let rows = Rows {
             layout,
             cells,
@@ -56,6 +89,7 @@ impl Picture {
                 ..layout.columns() as isize + border,
             cell_width,
             wall: "#".repeat(cell_width),
+            gates: gates(layout),
         };
         let spaced = roomy || !rows.strokes.is_empty();
         let margin = layout.rows().max(1).ilog10() as usize + 1;
@@ -98,12 +132,33 @@ impl Picture {
                 self.end_line();
             }
         }
-        if arrival.is_none() || roomy {
-            self.legend(layout);
-        }
     }
 
-    /// A line for each floor that has a meaning, and for each portal.
+    pub(super) fn buttons(&mut self, layout: &Layout) {
+        let colours = piece_colours(layout);
+        let paint = |&piece: &usize| {
+            let ink = Ink::paint(colours[piece]).at(Spot::Paint(piece));
+            (format!(" {} ", layout.pieces[piece]), ink)
+        };
+        let turn = |(index, text)| (format!("[{text}]"), Ink::NONE.at(Spot::Turn(index)));
+        let turns = layout.turns.iter().enumerate().map(turn);
+        let buttons = Vec::from_iter(layout.paints.iter().map(paint).chain(turns));
+        if buttons.is_empty() {
+            return;
+        }
+        let room = self.width().max(BUTTON_COLUMNS);
+        self.end_line();
+        for (text, ink) in buttons {
+            if self.open.width > 0 && self.open.width + width(&text) > room {
+                self.end_line();
+            }
+            self.put(&text, ink);
+            self.space(1);
+        }
+        self.end_line();
+    }
+
+    /// A line for each floor that has a meaning, each portal, and each exit that is not for all.
     fn legend(&mut self, layout: &Layout) {
         let floors = layout
             .terrain
@@ -115,7 +170,15 @@ impl Picture {
             .portals
             .iter()
             .map(|&(a, b)| format!("{PORTAL} {}-{}", name(a), name(b)));
-        for line in floors.chain(portals) {
+        let exits = layout.exits.iter().filter_map(|exit| {
+            let cells = Vec::from_iter(exit.cells.iter().map(|&cell| name(cell).as_str()));
+            let pieces = exit.pieces.as_ref()?.iter();
+            let mut taken = Vec::from_iter(pieces.map(|&piece| family(&layout.pieces[piece])));
+            taken.dedup();
+            let gate = GATES[exit.side as usize];
+            Some(format!("{gate} {}: {}", cells.join(" "), taken.join(" ")))
+        });
+        for line in floors.chain(portals).chain(exits) {
             self.put(&line, Ink::FAINT);
             self.end_line();
         }
@@ -125,7 +188,7 @@ impl Picture {
         let mut after_moved = false;
         for column in rows.columns.clone() {
             let (text, ink) = rows.look(row, column);
-            self.between(after_moved, ink.moved);
+            self.between_on(after_moved, ink.moved, ground(ink));
             self.centre(text, rows.cell_width, ink);
             after_moved = ink.moved;
         }
@@ -145,6 +208,17 @@ impl Picture {
                 _ => 1,
             };
             match rows.strokes.get(&(fine_row, fine_column)) {
+                None if fine_row % 2 == 0 && rows.layout.surface == Surface::Regions => {
+                    let (_, left) = rows.look(fine_row / 2, fine_column.div_euclid(2));
+                    self.fill(
+                        ' ',
+                        columns,
+                        Ink {
+                            moved: false,
+                            ..ground(left)
+                        },
+                    );
+                }
                 None => self.space(columns),
                 Some('-') => self.fill('-', columns, Ink::NONE),
                 Some(stroke) => self.centre(stroke.encode_utf8(&mut [0; 4]), columns, Ink::NONE),
@@ -161,6 +235,27 @@ impl Picture {
             self.framed(text, rows.cell_width, *ink, ' ');
         }
     }
+}
+
+/// The ink for the gap next to a cell, which paint fills so that regions have no seams.
+fn ground(ink: Ink) -> Ink {
+    if ink.painted { ink } else { Ink::NONE }
+}
+
+fn gates(layout: &Layout) -> BTreeMap<(isize, isize), (&'static str, Ink)> {
+    let mut gates = BTreeMap::new();
+    let colours = LazyCell::new(|| piece_colours(layout));
+    for exit in &layout.exits {
+        let (side, (down, right)) = (exit.side, exit.side.step());
+        let first = exit.pieces.as_ref().and_then(|pieces| pieces.first());
+        let ink = first.map_or(Ink::NONE, |&piece| Ink::piece(colours[piece], false));
+        for &cell in &exit.cells {
+            let (row, column) = layout.place(cell);
+            let gate = (GATES[side as usize], ink.at(Spot::Gate { side, cell }));
+            gates.insert((row + down, column + right), gate);
+        }
+    }
+    gates
 }
 
 /// For each cell, the sign of what lies under it, with its colour.
@@ -182,8 +277,8 @@ fn floor_marks(layout: &Layout) -> Vec<Option<(&str, Option<Colour>)>> {
 
 /// Each cell as its piece, then its floor: `$o` is a crate on a target.
 fn cells(board: &Board, arrival: Option<&Motion>) -> Vec<(String, Ink)> {
-    let (names, marks) = (&board.layout.pieces, floor_marks(&board.layout));
-    let colours = colours(names, &board.layout.palette);
+    let (names, marks) = (signs(&board.layout), floor_marks(&board.layout));
+    let colours = piece_colours(&board.layout);
     let mark_width = marks
         .iter()
         .flatten()
@@ -202,6 +297,9 @@ fn cells(board: &Board, arrival: Option<&Motion>) -> Vec<(String, Ink)> {
             ),
             Content::Empty => (".", Ink::FAINT),
             Content::Any => ("?", Ink::FAINT),
+            Content::Piece(piece) if board.layout.surface != Surface::Pieces => {
+                (names[piece].as_str(), Ink::paint(colours[piece]))
+            }
             Content::Piece(piece) => (names[piece].as_str(), Ink::piece(colours[piece], false)),
         };
         let padding = " ".repeat(mark_width - width(mark));
@@ -216,12 +314,7 @@ fn cells(board: &Board, arrival: Option<&Motion>) -> Vec<(String, Ink)> {
 
 /// Lines that are neither level, upright nor diagonal are left out.
 fn strokes(layout: &Layout) -> Strokes {
-    let place = |cell: usize| {
-        (
-            layout.cells[cell].row as isize,
-            layout.cells[cell].column as isize,
-        )
-    };
+    let place = |cell: usize| layout.place(cell);
     let mut strokes = Strokes::new();
     for &(a, b) in &layout.walls {
         let (a, b) = (place(a), place(b));

@@ -1,6 +1,7 @@
 //! Captioned pictures side by side, as many to a row as fit.
 
 use super::{Ink, Picture, plain, width};
+use crate::Colour;
 use std::collections::VecDeque;
 use std::fmt::Write as _;
 use std::io::{self, Write};
@@ -78,7 +79,10 @@ fn paint(text: &mut String, stretch: &str, ink: Ink) {
     if ink.moved {
         text.push_str("\x1b[1m");
     }
-    if !stretch.trim_start().is_empty() {
+    if let Some(colour) = ink.colour.filter(|_| ink.painted) {
+        let [ground, letters] = [colour, colour.lettering()].map(Colour::terminal_index);
+        let _ = write!(text, "\x1b[48;5;{ground};38;5;{letters}m");
+    } else if !stretch.trim_start().is_empty() {
         if let Some(colour) = ink.colour.filter(|colour| colour.suits_letters()) {
             let _ = write!(text, "\x1b[38;5;{}m", colour.terminal_index());
         } else if ink.faint {

@@ -1,7 +1,7 @@
 //! Rivers, stacks, jugs and variables as text.
 
 use super::{Ink, Picture, widest, width};
-use crate::look::{SKY, colours, disc_sizes, row_length, stack_colours};
+use crate::look::{SKY, colours, disc_sizes, row_length, stack_colours, tube_room};
 use fewest_scene::{Jugs, Motion, River, Spot, Stack, Stacks, Variable};
 
 const BOAT: &str = r"\__/";
@@ -73,19 +73,25 @@ impl Picture {
         let sizes = roomy.then(|| disc_sizes(scene)).flatten();
         let label = widest(scene.pieces.iter());
         let growth = (sizes.as_ref()).map_or(0, |sizes| (2 * sizes.len()).min(WIDEST_DISC) / 2);
-        let columns = widest(scene.stacks.iter().map(|stack| &stack.name)).max(label + 2 * growth);
+        let is_named = !scene.goes_by_pieces();
+        let names = scene.stacks.iter().map(|stack| &stack.name);
+        let columns = widest(names.filter(|_| is_named)).max(label + 2 * growth);
         let total: usize = scene.stacks.iter().map(Stack::height).sum();
         let room = |stack: &Stack| match stack.capacity {
-            Some(capacity) => capacity.min(total).max(1),
+            Some(capacity) => tube_room(capacity, total).max(1),
             None if roomy => total.max(1),
             None => stack.height().max(1),
         };
+        // The bare parts of a table matter only to someone who may put a block there.
+        let stacks = scene.stacks.iter().enumerate();
+        let shown = Vec::from_iter(stacks.filter(|(_, it)| roomy || is_named || it.height() > 0));
+        let gap = |index: usize| usize::from(index > shown[0].0);
         for level in (0..scene.stacks.iter().map(room).max().unwrap_or(0)).rev() {
-            for (index, stack) in scene.stacks.iter().enumerate() {
+            for &(index, stack) in &shown {
                 let spot = Spot::Place(index);
                 let walled = stack.capacity.is_some() && level < room(stack);
                 let sides = if walled { '|' } else { ' ' };
-                self.space(usize::from(index > 0));
+                self.space(gap(index));
                 let Some(&piece) = stack.pieces.as_ref().and_then(|all| all.get(level)) else {
                     let text = match stack.pieces {
                         None if level == 0 => "?",
@@ -95,8 +101,13 @@ impl Picture {
                     self.framed(text, columns, Ink::FAINT.at(spot), sides);
                     continue;
                 };
-                let moved = matches!(arrival, Some(&Motion::Stacks { to, count, .. })
-                    if to == index && level + count >= stack.height());
+                if scene.hidden == Some(piece) {
+                    self.framed("?", columns, Ink::NONE.at(spot), sides);
+                    continue;
+                }
+                let moved = matches!(arrival, Some(&Motion::Stacks { to, count, ref leaving, .. })
+                    if to == index && level + count
+                        >= stack.height() + leaving.iter().filter(|gone| gone.0 == to).count());
                 let ink = Ink::piece(colours[piece], moved).at(spot);
                 let own = sizes.as_ref().map_or(columns, |sizes| {
                     label + 2 * (sizes[piece] * growth as f64).round() as usize
@@ -107,10 +118,13 @@ impl Picture {
             }
             self.end_line();
         }
-        for names in [false, true] {
-            for (index, stack) in scene.stacks.iter().enumerate() {
+        for names in [false, true]
+            .into_iter()
+            .filter(|&names| is_named || !names)
+        {
+            for &(index, stack) in &shown {
                 let spot = Spot::Place(index);
-                self.space(usize::from(index > 0));
+                self.space(gap(index));
                 if names {
                     self.framed(&stack.name, columns, Ink::NONE.at(spot), ' ');
                 } else {
@@ -161,7 +175,12 @@ impl Picture {
         }
     }
 
-    pub(super) fn variables(&mut self, variables: &[Variable], arrival: Option<&Motion>) {
+    pub(super) fn variables(
+        &mut self,
+        variables: &[Variable],
+        arrival: Option<&Motion>,
+        has_spots: bool,
+    ) {
         let changed = match arrival {
             Some(Motion::Variables { changed, .. }) => &changed[..],
             _ => &[],
@@ -180,7 +199,7 @@ impl Picture {
                     let moved = changed.contains(&(index, row * length + column));
                     self.between(after_moved, moved);
                     let colour = variable.palette.get(&value.to_string()).map(Into::into);
-                    let spot = entries.next().map(Spot::Place);
+                    let spot = entries.next().filter(|_| has_spots).map(Spot::Place);
                     self.put(
                         &format!("{value:>columns$}"),
                         Ink {

@@ -47,6 +47,8 @@ pub struct Ink {
     pub colour: Option<Colour>,
     /// Whether the colour may fill the ground behind the letters.
     pub solid: bool,
+    /// Whether the colour is what matters, so that it always fills the ground.
+    pub painted: bool,
     /// For the board itself, which should not compete with the pieces.
     pub faint: bool,
     pub moved: bool,
@@ -57,6 +59,7 @@ impl Ink {
     const NONE: Self = Self {
         colour: None,
         solid: false,
+        painted: false,
         faint: false,
         moved: false,
         spot: None,
@@ -72,6 +75,14 @@ impl Ink {
             solid: colour.suits_letters(),
             moved,
             ..Self::NONE
+        }
+    }
+
+    /// For something whose colour is what matters.
+    pub fn paint(colour: Colour) -> Self {
+        Self {
+            painted: true,
+            ..Self::piece(colour, false)
         }
     }
 
@@ -119,9 +130,17 @@ impl Picture {
             Scene::River(river) => picture.river(river, arrival),
             Scene::Stacks(stacks) => picture.stacks(stacks, arrival, roomy),
             Scene::Jugs(jugs) => picture.jugs(jugs, arrival, roomy),
-            Scene::Variables(variables) => picture.variables(variables, arrival),
+            Scene::Variables(variables) => picture.variables(variables, arrival, true),
         }
         picture
+    }
+
+    /// Lengthens the picture by the buttons that a board's floods and cycles are played with.
+    pub fn with_buttons(mut self, scene: &Scene) -> Self {
+        if let Scene::Board(board) = scene {
+            self.buttons(&board.layout);
+        }
+        self
     }
 
     pub fn width(&self) -> usize {
@@ -194,13 +213,18 @@ impl Picture {
 
     /// Writes the single column between two entries, so that moved neighbours share brackets.
     fn between(&mut self, left_moved: bool, right_moved: bool) {
+        self.between_on(left_moved, right_moved, Ink::NONE);
+    }
+
+    /// As [`Self::between`], on the ground of `ink`.
+    fn between_on(&mut self, left_moved: bool, right_moved: bool, ink: Ink) {
         let character = match (left_moved, right_moved) {
             (false, true) => '[',
             (true, false) => ']',
             _ => ' ',
         };
         let moved = left_moved || right_moved;
-        self.fill(character, 1, Ink { moved, ..Ink::NONE });
+        self.fill(character, 1, Ink { moved, ..ink });
     }
 
     fn close_stretch(&mut self, start: usize, ink: Ink) {

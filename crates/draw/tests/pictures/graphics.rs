@@ -2,7 +2,7 @@
 
 use crate::scenes::*;
 use fewest_draw::{Drawing, Film, Page, Panel, Theme};
-use fewest_scene::{Motion, Scene};
+use fewest_scene::{Departure, Exit, Motion, Phase, Scene, Side, Surface};
 use roxmltree::{Document, Node};
 
 fn sheet(page: &Page, panels: &[Panel]) -> Drawing {
@@ -27,6 +27,18 @@ fn panels(before: Scene, motion: Motion, after: Scene) -> [Panel; 2] {
 
 /// One step of each kind, with a piece called `name`.
 fn steps(name: &str) -> Vec<[Panel; 2]> {
+    let gated = |picture: &str| {
+        board(&[name], picture, |layout| {
+            let (side, cells, pieces) = (Side::Left, vec![0], Some(vec![0]));
+            layout.exits = vec![Exit {
+                side,
+                cells,
+                pieces,
+            }];
+            (layout.surface, layout.paints) = (Surface::Regions, vec![0]);
+            layout.turns = vec![name.into()];
+        })
+    };
     let (from, to) = (0, 1);
     let row = |picture: &str| board(&[name, "x"], &picture.replace('n', name), |_| {});
     let crossing = Motion::River {
@@ -56,6 +68,22 @@ fn steps(name: &str) -> Vec<[Panel; 2]> {
             list(name, &[0, 1], 2),
             Motion::Variables { changed, tap: None },
             list(name, &[1, 0], 2),
+        ),
+        panels(
+            gated(name),
+            Phase {
+                routes: Vec::new(),
+                changed: Vec::new(),
+                departures: vec![Departure {
+                    piece: 0,
+                    cells: vec![0],
+                    route: vec![0],
+                    side: Side::Left,
+                }],
+                contents: Vec::new(),
+            }
+            .motion(),
+            gated("."),
         ),
         panels(
             jugs(&[(0, 3)]),

@@ -2,7 +2,7 @@
 
 use crate::scenes::*;
 use fewest_draw::text::{Picture, flow};
-use fewest_scene::{Grid, Motion, Scene};
+use fewest_scene::{Exit, Grid, Motion, Scene, Side, Surface};
 
 fn flowed(panels: Vec<(String, Picture)>, columns: usize, colour: bool) -> String {
     let mut out = Vec::new();
@@ -130,4 +130,34 @@ fn colour_makes_the_moved_piece_bold() {
     let scene = board(&["○"], ". ○", |_| {});
     let panel = (String::new(), Picture::new(&scene, Some(&route(&[0, 1]))));
     assert!(flowed(vec![panel], 80, true).contains("\x1b[1m○\x1b[0m"));
+}
+
+#[test]
+fn gates_stand_in_the_wall_and_say_what_they_take() {
+    let scene = board(&["R"], "R .", |layout| {
+        let exit = |side, cells, pieces| Exit {
+            side,
+            cells,
+            pieces,
+        };
+        layout.exits = vec![
+            exit(Side::Up, vec![1], Some(vec![0])),
+            exit(Side::Left, vec![0], None),
+        ];
+    });
+    let expected = ["    a b", "  # # ^ #", "1 < R . #", "  # # # #", "^ b1: R"];
+    assert_looks(&scene, None, &expected);
+}
+
+#[test]
+fn painted_cells_show_initials_on_their_colour() {
+    let scene = board(&["red", "white"], "red white", |it| {
+        it.surface = Surface::Regions
+    });
+    assert_looks(&scene, None, &["  a b", "1 r w"]);
+    let panel = (String::new(), Picture::new(&scene, None));
+    assert_eq!(
+        flowed(vec![panel], 80, true).matches("\x1b[48;5;").count(),
+        2
+    );
 }

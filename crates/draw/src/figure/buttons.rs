@@ -1,0 +1,51 @@
+//! The buttons under a board that is played: a flood's paints, and the turns of cycles.
+
+use super::{Figure, body};
+use crate::look::piece_colours;
+use crate::pen::{Pen, Point, Tone, fill, point, size_to_fit};
+use fewest_scene::{Layout, Spot};
+
+const MARGIN: f64 = 24.0;
+const GAP: f64 = 8.0;
+/// Buttons grow with the board, which a phone shrinks, but are never narrower than this.
+const NARROWEST: f64 = 52.0;
+const IN_A_ROW: usize = 9;
+
+pub(super) fn add(figure: &mut Figure, layout: &Layout) {
+    let colours = piece_colours(layout);
+    let paints = (layout.paints.iter()).map(|&piece| {
+        (
+            Spot::Paint(piece),
+            &layout.pieces[piece],
+            Some(colours[piece]),
+        )
+    });
+    let turns =
+        (layout.turns.iter().enumerate()).map(|(index, text)| (Spot::Turn(index), text, None));
+    let buttons = Vec::from_iter(paints.chain(turns));
+    let room = figure.size.x - MARGIN;
+    let width = (room / IN_A_ROW as f64).max(NARROWEST);
+    let (pitch, across) = (point(width, 0.85 * width), (room / width + 0.01) as usize);
+    for row in buttons.chunks(across.max(1)) {
+        let left = MARGIN + (room - row.len() as f64 * pitch.x) / 2.0;
+        for (index, &(spot, name, colour)) in row.iter().enumerate() {
+            let at = point(left + index as f64 * pitch.x, figure.size.y) + pitch * 0.5;
+            let size = pitch - point(GAP, GAP);
+            let (mut art, middle) = (Pen::default(), Point::default());
+            let letters = size_to_fit(name, 0.45 * size.y, size.x - 6.0);
+            match colour {
+                Some(colour) => {
+                    art.tile(middle, size, 8.0, body(colour));
+                    art.bold(middle, name, letters, colour.lettering());
+                }
+                None => {
+                    art.tile(middle, size, 8.0, fill(Tone::Paper).edged(Tone::Faint, 1.5));
+                    art.bold(middle, name, letters, Tone::Ink);
+                }
+            }
+            figure.back.place(&art, at);
+            figure.add_area(spot, name, at, pitch, false);
+        }
+        figure.size.y += pitch.y;
+    }
+}
