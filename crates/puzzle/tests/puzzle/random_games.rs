@@ -8,7 +8,6 @@ use crate::support::compile;
 use fastrand::Rng;
 use fewest_model::{FaultKind, Meter, Step};
 use fewest_puzzle::{Lang, Puzzle, ReadOptions, State};
-use fewest_scene::Motion;
 use std::collections::BTreeSet;
 
 const PATTERNS: &[&str] = &[
@@ -366,11 +365,7 @@ pub fn play(puzzle: &Puzzle, state: &State, (written, step): &(String, Step)) ->
     let moves_all = ["up", "down", "left", "right"]
         .iter()
         .any(|way| written.starts_with(way));
-    let is_spelled_out = matches!(&motion, Motion::Board { group, departures, .. } if group.is_some() || !departures.is_empty());
-    assert!(
-        moves_all || is_spelled_out || scene.gesture(&motion).is_some(),
-        "{blame}"
-    );
+    assert!(moves_all || scene.gesture(&motion).is_some(), "{blame}");
     after
 }
 
