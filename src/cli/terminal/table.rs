@@ -12,6 +12,13 @@ const LIST_ROWS: u16 = 4;
 /// Widths are rounded up to this, so that things stay put while a river's lines change length.
 const STEP: usize = 12;
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum GoalPlace {
+    Below,
+    Beside,
+    Nowhere,
+}
+
 pub struct Table {
     pub board: Picture,
     pub goal: Option<Picture>,
@@ -26,14 +33,23 @@ pub struct Table {
 impl Table {
     /// The roomiest arrangement that fits, or else the tightest.
     pub fn new(game: &Game, area: Rect) -> Self {
-        let ways = [(true, false), (true, true), (false, false)].into_iter();
+        let mut ways = vec![
+            (true, GoalPlace::Below),
+            (true, GoalPlace::Beside),
+            (false, GoalPlace::Below),
+            (false, GoalPlace::Beside),
+        ];
+        // A goal that is only a condition is worth less than seeing the whole board.
+        if game.player.goal().0.is_none() {
+            ways.push((false, GoalPlace::Nowhere));
+        }
         let mut tables =
-            ways.map(|(roomy, goal_beside)| Self::arranged(game, area, roomy, goal_beside));
+            (ways.into_iter()).map(|(roomy, goal)| Self::arranged(game, area, roomy, goal));
         let fitting = tables.find(|table| table.fits);
-        fitting.unwrap_or_else(|| Self::arranged(game, area, false, true))
+        fitting.unwrap_or_else(|| Self::arranged(game, area, false, GoalPlace::Beside))
     }
 
-    fn arranged(game: &Game, area: Rect, roomy: bool, goal_beside: bool) -> Self {
+    fn arranged(game: &Game, area: Rect, roomy: bool, goal_place: GoalPlace) -> Self {
         let session = game.player.session();
         let (goal, condition) = game.player.goal();
         let draw = if roomy { Picture::roomy } else { Picture::new };
@@ -46,14 +62,18 @@ impl Table {
         let goal_height = columns(1 + goal.as_ref().map_or(0, Picture::height) + condition_rows);
         let spaced = |width: usize| columns(width.next_multiple_of(STEP)).saturating_add(GUTTER);
 
-        let (mut goal_area, width, height) = if goal_beside {
-            let width = spaced(board_width).saturating_add(columns(goal_width) + GUTTER);
-            let goal_area = beyond(area, spaced(board_width), 0);
-            (goal_area, width, board_height.max(goal_height))
-        } else {
-            let goal_area = beyond(area, 0, board_height.saturating_add(1));
-            let height = board_height.saturating_add(1 + goal_height);
-            (goal_area, spaced(board_width.max(goal_width)), height)
+        let (mut goal_area, width, height) = match goal_place {
+            GoalPlace::Nowhere => (Rect::ZERO, spaced(board_width), board_height),
+            GoalPlace::Beside => {
+                let width = spaced(board_width).saturating_add(columns(goal_width) + GUTTER);
+                let goal_area = beyond(area, spaced(board_width), 0);
+                (goal_area, width, board_height.max(goal_height))
+            }
+            GoalPlace::Below => {
+                let goal_area = beyond(area, 0, board_height.saturating_add(1));
+                let height = board_height.saturating_add(1 + goal_height);
+                (goal_area, spaced(board_width.max(goal_width)), height)
+            }
         };
         let mut list_area = beyond(area, width, 0);
         if list_area.width >= LIST_COLUMNS {
@@ -71,7 +91,7 @@ impl Table {
             |area: Rect, width, height| columns(width) <= area.width && height <= area.height;
         Self {
             fits: holds(board_area, board_width, board_height)
-                && holds(goal_area, goal_width, goal_height),
+                && (goal_place == GoalPlace::Nowhere || holds(goal_area, goal_width, goal_height)),
             board,
             goal,
             board_area,
