@@ -217,12 +217,16 @@ fn unlike(taken: &[Colour], wanted: Option<Colour>) -> Colour {
 pub fn stack_colours(scene: &Stacks) -> Vec<Colour> {
     let mut names = scene.pieces.to_vec();
     // What is hidden must not use up a colour.
-    scene.hidden.map(|hidden| names.remove(hidden));
+    if let Some(hidden) = scene.hidden {
+        names.remove(hidden);
+    }
     let mut colours = match scene.stacks.iter().any(|stack| stack.capacity.is_some()) {
         true => distinct_colours(&names, &scene.palette),
         false => colours(&names, &scene.palette),
     };
-    scene.hidden.inspect(|&hidden| colours.insert(hidden, GREY));
+    if let Some(hidden) = scene.hidden {
+        colours.insert(hidden, GREY);
+    }
     colours
 }
 
