@@ -52,6 +52,7 @@ use crate::resources::budget::{Budget, Reservation, Work};
 use build::tidied;
 use compiled::Compiled;
 use fewest_model::{Condition, Cost, Expr, Fault, Model, Position, RunKey, Value, ValueSet, VarId};
+use regions::LastRegions;
 use std::sync::{Arc, OnceLock};
 
 pub struct Machine {
@@ -325,6 +326,18 @@ impl Machine {
     /// Applies a rule whose indexed tests pass; false if there is no legal result.
     #[inline(always)]
     pub(crate) fn make(&self, rule: usize, key: &[u64], next: &mut [u64]) -> Result<bool, Fault> {
+        self.make_in_batch(rule, key, next, None)
+    }
+
+    /// The same with what is known of a batch, and the index of `key` in that.
+    #[inline(always)]
+    fn make_in_batch(
+        &self,
+        rule: usize,
+        key: &[u64],
+        next: &mut [u64],
+        batch: Option<(&mut LastRegions, usize)>,
+    ) -> Result<bool, Fault> {
         next.copy_from_slice(key);
         if let Some(patches) = self.patches.get(rule * key.len()..(rule + 1) * key.len()) {
             next.iter_mut()
@@ -333,7 +346,7 @@ impl Machine {
             return Ok(true);
         }
         if self.changes_regions
-            && let Some(is_legal) = self.fill(rule, key, next)?
+            && let Some(is_legal) = self.fill(rule, key, next, batch)?
         {
             return Ok(is_legal);
         }

@@ -1,14 +1,34 @@
 //! A machine's floods and clears, which its rules do not show.
 
-use super::layout::Layout;
-use super::planes::{Rewrite, planes};
+use super::layout::{Field, Layout};
+use super::planes::{Marker, Rewrite, planes};
 use super::{Machine, Origin};
-use fewest_model::{Expr, Fault, Model, Op};
+use fewest_model::{Expr, Fault, Fill, Model, Op};
+use foldhash::HashMap;
 
 /// Each compiled to planes, by the model's own numbers.
 pub(super) struct RegionRules {
-    fills: Vec<Option<Rewrite>>,
+    fills: Vec<Option<Filling>>,
+    /// One for all the fills that differ only in their values.
+    markers: Vec<Marker>,
+    /// For each code, a key that has it in every cell.
+    paints: Vec<Vec<u64>>,
     pub clears: Vec<Vec<Option<Rewrite>>>,
+}
+
+struct Filling {
+    marker: usize,
+    cell: Field,
+    code: u32,
+}
+
+/// For each position of a batch, the region that a fill last looked for. Fills of one region
+/// mostly come one after another.
+#[derive(Default)]
+pub(super) struct LastRegions {
+    /// The marker, and what it said.
+    asked: Vec<Option<(usize, bool)>>,
+    marks: Vec<u64>,
 }
 
 impl RegionRules {
@@ -16,16 +36,41 @@ impl RegionRules {
     pub fn new(model: &Model, layout: &Layout) -> Option<Self> {
         let grid = model.grid.as_ref().filter(|_| model.changes_regions())?;
         let planes = planes(layout, grid)?;
+        let (mut markers, mut known) = (Vec::new(), HashMap::default());
+        let mut filling = |fill: &Fill| {
+            let marker = *known
+                .entry((fill.cell, fill.is_first, fill.least))
+                .or_insert_with(|| {
+                    markers.push(planes.clone().region(fill));
+                    markers.len() - 1
+                });
+            let code = layout
+                .code(fill.cell, fill.value)
+                .expect("every fill's value has a code");
+            Filling {
+                marker,
+                cell: layout.fields[fill.cell],
+                code,
+            }
+        };
         let fills = model
             .moves
             .iter()
-            .map(|rule| Some(planes.clone().fill(rule.fill.as_ref()?)));
+            .map(|rule| rule.fill.as_ref().map(&mut filling))
+            .collect();
+        let paint = |code| {
+            let mut key = vec![0; layout.words];
+            (layout.fields[..grid.cells()].iter()).for_each(|field| field.set(&mut key, code));
+            key
+        };
         let clears = model.stages.iter().map(|stage| {
             let rules = stage.rules.iter();
             Vec::from_iter(rules.map(|rule| Some(planes.clone().clear(rule.clear.as_ref()?))))
         });
         Some(Self {
-            fills: fills.collect(),
+            fills,
+            markers,
+            paints: (0..layout.size(0)).map(paint).collect(),
             clears: clears.collect(),
         })
     }
@@ -59,16 +104,41 @@ impl Machine {
         rule: usize,
         key: &[u64],
         next: &mut [u64],
+        batch: Option<(&mut LastRegions, usize)>,
     ) -> Result<Option<bool>, Fault> {
         let Origin::Move(id) = self.rules[rule].origin else {
             return Ok(None);
         };
-        match &self.region_rules {
-            Some(rules) => Ok(rules.fills[id]
-                .as_ref()
-                .is_some_and(|fill| !fill(next))
-                .then_some(false)),
-            None => self.interpret(id, key, next).map(Some),
+        let Some(rules) = &self.region_rules else {
+            return self.interpret(id, key, next).map(Some);
+        };
+        let Some(Filling { marker, cell, code }) = rules.fills[id] else {
+            return Ok(None);
+        };
+        if cell.get(key) == code {
+            return Ok(Some(false));
         }
+        let mut alone = LastRegions::default();
+        let (last, source) = batch.unwrap_or((&mut alone, 0));
+        if last.asked.len() <= source {
+            last.asked.resize(source + 1, None);
+            last.marks.resize((source + 1) * key.len(), 0);
+        }
+        let marks = &mut last.marks[source * key.len()..][..key.len()];
+        let fits = match last.asked[source] {
+            Some((asked, fits)) if asked == marker => fits,
+            _ => {
+                last.asked[source]
+                    .insert((marker, rules.markers[marker](key, marks)))
+                    .1
+            }
+        };
+        if !fits {
+            return Ok(Some(false));
+        }
+        for ((word, mark), paint) in next.iter_mut().zip(marks).zip(&rules.paints[code as usize]) {
+            *word = *word & !*mark | paint & *mark;
+        }
+        Ok(None)
     }
 }

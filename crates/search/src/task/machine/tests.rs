@@ -1,19 +1,22 @@
 //! Planes, falls and diagrams, held to the interpreter on seeded random models.
 
 use super::program::Program;
-use super::{Layout, Machine};
+use super::{Batch, Layout, Machine};
+use crate::key::nth;
 use crate::models::boards;
 use crate::resources::budget::Budget;
 use crate::samples::machine;
 use fastrand::Rng;
 use fewest_model::{Arithmetic, Comparison, Consequence, Expr, Model, ValueSet};
+use std::collections::BTreeSet;
 
 /// Compares the steps and the goal test along a random walk, and gives the number of steps compared.
 fn walk(model: &Model, machine: &Machine, length: usize, random: &mut Rng, case: u64) -> usize {
     let budget = Budget::default();
     let (mut expander, mut here, mut compared) =
         (machine.expander(&budget), model.start.clone(), 0);
-    for _ in 0..length {
+    let (mut keys, mut all) = (Vec::new(), BTreeSet::new());
+    for source in 0..length as u32 {
         let key = machine.pack(&here);
         assert_eq!(
             machine.is_goal(&key, &budget).ok(),
@@ -28,11 +31,26 @@ fn walk(model: &Model, machine: &Machine, length: usize, random: &mut Rng, case:
         expected.sort();
         assert_eq!(found, expected, "{case}: from {here:?}");
         compared += expected.len();
+        all.extend(
+            expected
+                .iter()
+                .map(|(next, _)| (source, machine.pack(next))),
+        );
+        keys.extend(key);
         let Some((next, _)) = random.choice(expected) else {
             break;
         };
         here = next;
     }
+    let (mut batch, words) = (Batch::default(), machine.words());
+    expander.expand(&keys, false, &mut batch).unwrap();
+    let found = batch.sources.iter().zip(batch.keys.chunks_exact(words));
+    let moved = found.filter(|&(&source, next)| next != nth(&keys, words, source as usize));
+    assert_eq!(
+        BTreeSet::from_iter(moved.map(|(&source, next)| (source, next.to_vec()))),
+        all,
+        "{case}: as a batch"
+    );
     compared
 }
 

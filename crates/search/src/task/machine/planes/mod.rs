@@ -14,11 +14,14 @@ use std::sync::Arc;
 
 /// Changes a key, and says whether there was anything to change.
 pub(super) type Rewrite = Box<dyn Fn(&mut [u64]) -> bool + Send + Sync>;
+/// Says whether a key has a fitting region, and if so makes a mask of its fields.
+pub(super) type Marker = Box<dyn Fn(&[u64], &mut [u64]) -> bool + Send + Sync>;
 pub(super) type Reading = Box<dyn Fn(&[u64]) -> i64 + Send + Sync>;
 
 /// Compiles what is done on one grid, for keys of one layout.
 pub(super) trait Planes {
-    fn fill(self: Arc<Self>, fill: &Fill) -> Rewrite;
+    /// The region of `fill`, whatever its value.
+    fn region(self: Arc<Self>, fill: &Fill) -> Marker;
 
     fn clear(self: Arc<Self>, clear: &Clear) -> Rewrite;
 
@@ -86,7 +89,7 @@ impl<const W: usize> Board<W> {
 
     /// Nothing if the cell is empty.
     #[inline(always)]
-    fn region(&self, key: &[u64], cell: VarId) -> Bits<W> {
+    fn region_of(&self, key: &[u64], cell: VarId) -> Bits<W> {
         match self.fields[cell].get(key) {
             0 if self.coded.contains(0) => Bits::EMPTY,
             code => self.spread(self.bits[cell], self.cells.holding(key, code)),
@@ -131,32 +134,26 @@ impl<const W: usize> Board<W> {
 }
 
 impl<const W: usize> Planes for Board<W> {
-    fn fill(self: Arc<Self>, fill: &Fill) -> Rewrite {
-        let Fill {
-            cell,
-            is_first,
-            least,
-            value,
-            ..
-        } = *fill;
-        let code = self.coded.iter().take_while(|&lower| lower < value).count() as u32;
-        // Most fills that are refused are refused by one look at a neighbour.
+    fn region(self: Arc<Self>, fill: &Fill) -> Marker {
+        let (cell, is_first, least) = (fill.cell, fill.is_first, fill.least.max(1));
+        // Most cells are shown not to be the first of their region by one look at a neighbour.
         let others = fill.grid.neighbours[cell].iter();
         let earlier = others.filter(|&&other| is_first && other < cell);
         let earlier = Vec::from_iter(earlier.map(|&other| self.fields[other]));
-        Box::new(move |key| {
+        Box::new(move |key, marks| {
             let held = self.fields[cell].get(key);
-            if held == code || earlier.iter().any(|field| field.get(key) == held) {
+            if earlier.iter().any(|field| field.get(key) == held) {
                 return false;
             }
             accelerated(
                 #[inline(always)]
                 || {
-                    let region = self.region(key, cell);
-                    let fits = region.len() >= least.max(1)
+                    let region = self.region_of(key, cell);
+                    let fits = region.len() >= least
                         && (!is_first || region.first() == Some(self.bits[cell]));
                     if fits {
-                        self.cells.paint(key, region, code);
+                        marks.fill(0);
+                        self.cells.paint(marks, region, self.fields[cell].mask);
                     }
                     fits
                 },
@@ -206,7 +203,7 @@ impl<const W: usize> Planes for Board<W> {
                 })
             }
             Survey::Joined(a, b) => {
-                Box::new(move |key| self.region(key, a).contains(self.bits[b]).into())
+                Box::new(move |key| self.region_of(key, a).contains(self.bits[b]).into())
             }
         }
     }
