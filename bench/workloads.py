@@ -156,7 +156,8 @@ def _large_rows(binary: Path, in_memory: Job) -> list[Row]:
 
 
 def _game_rows(binary: Path) -> list[Row]:
-    """Each new way of writing a grid game, against the same puzzle written without it."""
+    """Ways of writing a grid game, against the same puzzle written without them; and the pace of
+    the games whose moves change many cells."""
 
     def job(command: str, name: str, check: Check, *flags: str) -> Job:
         path = peers.BENCH / "games" / name
@@ -168,6 +169,10 @@ def _game_rows(binary: Path) -> list[Row]:
 
     def explore(name: str, positions: int, *flags: str) -> Job:
         return job("explore", name, _has(outcome="complete", positions=positions), *flags)
+
+    def pace(name: str, positions: int, successors: int, a_second: float) -> Row:
+        one_thread = explore(f"{name}.toml", positions, "--threads", "1")
+        return Row(name, one_thread, None, round(successors / a_second, 2))
 
     lights, with_ice, without_ice = 2**23, 13_340_052, 14_336_831
     lights_as_rules = _fewest(binary, "explore lights-out --set n=5", _has(positions=lights))
@@ -182,6 +187,11 @@ def _game_rows(binary: Path) -> list[Row]:
             # Three times as much for each position.
             3 * with_ice / without_ice,
         ),
+        # Each position before the last layer has five successors. Separate programs counted
+        # the positions and successors of the other two.
+        pace("flood-it", 2_637_787, 5 * 932_000, 3e6),
+        pace("match-three", 556_944, 1_842_900, 1.5e6),
+        pace("block-jam", 243_895, 3_562_636, 1.5e6),
     ]
 
 
