@@ -19,6 +19,7 @@ from pathlib import Path
 
 import peers
 import specialists
+import throwaway
 import workloads
 from measure import Failure, Measurement, Meter
 from workloads import MB, Row
@@ -48,7 +49,7 @@ def _ratio(ratio: float) -> str:
 
 
 def _rows(binary: Path, data: Path | None) -> list[Row]:
-    return [*workloads.rows(binary, data), *specialists.rows(binary, data)]
+    return [*workloads.rows(binary, data), *specialists.rows(binary, data), *throwaway.rows(binary)]
 
 
 def _against(new: Row, old: Row) -> Row:

@@ -60,7 +60,9 @@ pub const TIGHT_SOONER: Work = 8;
 /// Under a short timeout that comes sooner: after this much for each of its seconds.
 pub const PATIENCE_PER_SECOND: f64 = 10e6;
 
-/// Where any solution will do, the first is shortened for as long as it took to find, but within
+/// A solution is much cheaper than another if it saves more than this part.
+pub const GAIN_ONE_IN: Cost = 32;
+/// Where any solution will do, it is shortened for as long as the last such gain took, but within
 /// these limits. One of over twice the lower bound gets the most.
 pub const POLISH: [Work; 2] = [8_000_000, 50_000_000];
 
@@ -187,6 +189,9 @@ pub const FAVOURITE_GUIDE_SHARE: Work = 4;
 /// Or this many times, if that has none within a quarter of the best.
 pub const FAR_BETTER_GUIDE_SHARE: Work = 24;
 
+/// An estimate counts no more than this many times beside a cost.
+pub const HEAVIEST_GUIDE: u64 = 1 << 16;
+
 /// Counts of novelty begin in a table that fits the processor's cache.
 pub const FIRST_NOVELTY_COUNTERS: usize = 1 << 18;
 /// A block of more cells than this is rare, and more pieces would have too many arrangements.
@@ -197,6 +202,9 @@ pub const MOST_NOVEL_PAIRS: usize = 4096;
 /// Positions in the first corridor of a refinement. It is little more than one path, so that some
 /// solution comes at once.
 pub const FIRST_CORRIDOR: usize = 38;
+
+/// A level with more than this many positions for each of its corridor is too large a step.
+pub const LEVEL_GROWTH: usize = 1024;
 
 /// With fewer pieces a beam does better than stages.
 pub const FEWEST_STAGES: usize = 12;

@@ -107,8 +107,15 @@ fn exercise(bytes: &[u8], rng: &mut Rng) -> Result<(), Error> {
 
 /// Each built-in puzzle without its prose, and each variant of the packs as a file of its own.
 fn samples() -> Vec<String> {
-    let without_prose = |text: String| text[text.find("kind = ").unwrap()..].to_owned();
+    let without_prose = |text: String| {
+        let rules = text.find("kind = ").or(text.find("game = "));
+        text[rules.unwrap()..].to_owned()
+    };
     let mut samples: Vec<String> = catalogue().into_iter().map(without_prose).collect();
+    for game in fewest_puzzle::GAMES {
+        let (name, start) = (game.name(), game.example());
+        samples.push(format!("game = \"{name}\"\nstart = \"{start}\"\n"));
+    }
     for pack in packs() {
         let kind = pack.get("kind").unwrap();
         for variant in pack.text().split("\n[variants.").skip(1) {

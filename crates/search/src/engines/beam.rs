@@ -23,6 +23,7 @@ pub(super) fn start<'a>(problem: &'a Problem<'a>, _: &Heuristics) -> Started<'a>
     Ok(Ok(Box::new(Beams {
         problem,
         space: problem.plain_space(true)?,
+        is_improving: false,
         records: BTreeMap::new(),
         beam: None,
         standing: Standing::default(),
@@ -32,6 +33,8 @@ pub(super) fn start<'a>(problem: &'a Problem<'a>, _: &Heuristics) -> Started<'a>
 struct Beams<'a> {
     problem: &'a Problem<'a>,
     space: Arc<dyn StateSpace + 'a>,
+    /// Whether there is a solution. Until then a walker's steps are not counted, which is quicker.
+    is_improving: bool,
     records: BTreeMap<GuideId, Record>,
     beam: Option<Beam>,
     standing: Standing,
@@ -51,6 +54,8 @@ struct Beam {
     id: GuideId,
     guide: Arc<dyn Heuristic>,
     width: usize,
+    /// What the estimate counts for, beside the cost so far.
+    weight: u64,
     /// Every position kept so far, and the number of its parent.
     kept: KeySet,
     parents: BudgetedVec<u32>,
@@ -75,7 +80,11 @@ struct Child {
 
 impl Beams<'_> {
     /// A beam for the guide that has had least work, counting that of the less successful dearly.
-    fn next_beam(&mut self, heuristics: &Heuristics) -> Result<Option<Beam>, Limit> {
+    fn next_beam(&mut self, turn: &Turn) -> Result<Option<Beam>, Halt> {
+        let (heuristics, best) = (turn.heuristics, turn.incumbent.best.as_ref());
+        if best.is_some() && !std::mem::replace(&mut self.is_improving, true) {
+            self.space = self.problem.plain_space(false)?;
+        }
         for (id, entries, _) in heuristics.guides() {
             let fresh = Record {
                 width: tuning::FIRST_BEAM_WIDTH,
@@ -130,7 +139,12 @@ impl Beams<'_> {
             &self.space.key(self.problem.start, context),
             &mut Vec::new(),
         )?;
+        // A guide that says a fifth of the best solution is taken to say a fifth of every cost.
+        let start = Positions::of(self.problem.machine(), self.problem.start);
+        let at_start = guide.estimates(start, context)?[0].bound().unwrap_or(0);
+        let weight = best.and_then(|best| best.cost.checked_div(at_start));
         Ok(Some(Beam {
+            weight: weight.map_or(1, |weight| weight.clamp(1, tuning::HEAVIEST_GUIDE)),
             id,
             guide: Arc::clone(guide),
             width: self.records[&id].width,
@@ -224,7 +238,8 @@ impl Beams<'_> {
                     continue;
                 }
                 beam.parents.push(child.parent)?;
-                let cost = (child.score.0 - u64::from(child.estimate)) / u64::from(UNIT);
+                let cost =
+                    (child.score.0 - beam.weight * u64::from(child.estimate)) / u64::from(UNIT);
                 if estimate == Estimate::ZERO
                     && generator.is_goal(beam.kept.key(number as usize))?
                 {
@@ -297,7 +312,7 @@ impl Beam {
         let child = |(((cost, parent), estimate), index): (((Cost, u32), Estimate), u32)| {
             let (estimate, bound) = estimate.parts().zip(estimate.bound())?;
             let score = (
-                cost * Cost::from(UNIT) + Cost::from(estimate),
+                cost * Cost::from(UNIT) + self.weight * Cost::from(estimate),
                 (hash(nth(&keys, words, index as usize)) >> 32) as u32,
             );
             (cost + is_admissible * bound < ceiling).then_some(Child {
@@ -344,7 +359,7 @@ impl SearchEngine for Beams<'_> {
             let beam = self
                 .beam
                 .take()
-                .map_or_else(|| self.next_beam(turn.heuristics), |beam| Ok(Some(beam)))?;
+                .map_or_else(|| self.next_beam(turn), |beam| Ok(Some(beam)))?;
             let Some(mut beam) = beam else {
                 return Ok(if turn.heuristics.are_all_tried() {
                     Status::Withdrawn

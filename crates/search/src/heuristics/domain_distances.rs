@@ -12,7 +12,7 @@ use crate::Halt;
 use crate::heuristics::{Estimate, Heuristic, Request, UNIT};
 use crate::resources::budget::{Budget, Work};
 use crate::task::{Action, Encoding, Field, Machine, Positions, Write};
-use fewest_model::{Test, Value, ValueSet, VarId};
+use fewest_model::{Test, ValueSet, VarId};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -74,19 +74,22 @@ pub(super) fn offer(request: &Request, _: Allowance) -> Result<Offer, Halt> {
     })
 }
 
-/// The values that `write` may give to `var` where that holds `before`.
-fn results(machine: &Machine, var: VarId, before: Value, (action, write): Writer) -> ValueSet {
-    match write.source(var) {
-        Some(source) if source == var => ValueSet::one(write.image(before)),
-        Some(source) if machine.layout.is_small(source) => {
+/// Pairs of sets of values: `writer` may take `var` from any of the first to any of the second.
+fn transitions(machine: &Machine, var: VarId, (action, write): Writer) -> Vec<[ValueSet; 2]> {
+    let before = machine.allowed(&action.condition, var);
+    let after = match (write.source(var), write) {
+        (Some(source), _) if source == var => {
+            let each = |value| [value, write.image(value)].map(ValueSet::one);
+            return before.iter().map(each).collect();
+        }
+        (Some(source), _) if machine.layout.is_small(source) => {
             let values = machine.allowed(&action.condition, source);
             values.iter().map(|value| write.image(value)).collect()
         }
-        _ => match write {
-            Write::Const(value) => ValueSet::one(*value),
-            _ => machine.possible(var),
-        },
-    }
+        (_, Write::Const(value)) => ValueSet::one(*value),
+        _ => machine.possible(var),
+    };
+    vec![[before, after]]
 }
 
 type Writer<'a> = (&'a Action, &'a Write);
@@ -94,11 +97,9 @@ type Writer<'a> = (&'a Action, &'a Write);
 /// What every rule that can make `test` pass needs of other small variables.
 fn prerequisites(machine: &Machine, test: &Test, writers: &[Writer]) -> Vec<Test> {
     let meets = |&&writer: &&Writer| {
-        let before = machine.allowed(&writer.0.condition, test.var);
-        let mut unmet = before.iter().filter(|&value| !test.values.contains(value));
-        unmet.any(|value| {
-            let results = results(machine, test.var, value, writer);
-            !results.intersection(&test.values).is_empty()
+        (transitions(machine, test.var, writer).iter()).any(|[before, after]| {
+            before.intersection(&test.values) != *before
+                && !after.intersection(&test.values).is_empty()
         })
     };
     let conditions = Vec::from_iter(writers.iter().filter(meets).map(|it| &it.0.condition));
@@ -122,16 +123,19 @@ fn distances(
     parts: &dyn Fn(&Action) -> u64,
 ) -> Vec<u64> {
     let layout = &machine.layout;
-    let mut edges = vec![Vec::new(); layout.size(var) as usize];
+    let codes = |values: &ValueSet| {
+        Vec::from_iter(
+            values
+                .iter()
+                .filter_map(|it| Some(layout.code(var, it)? as usize)),
+        )
+    };
+    // For each code, the transitions that can give it; and for each of those, its sources and cost.
+    let (mut arrivals, mut sources) = (vec![Vec::new(); layout.size(var) as usize], Vec::new());
     for &writer in writers {
-        let (before, parts) = (machine.allowed(&writer.0.condition, var), parts(writer.0));
-        for (value, from) in before
-            .iter()
-            .filter_map(|it| Some((it, layout.code(var, it)?)))
-        {
-            let results = results(machine, var, value, writer);
-            let codes = results.iter().filter_map(|result| layout.code(var, result));
-            codes.for_each(|to| edges[to as usize].push((from as usize, parts)));
+        for [before, after] in transitions(machine, var, writer) {
+            (codes(&after).into_iter()).for_each(|to| arrivals[to].push(sources.len()));
+            sources.push((codes(&before), parts(writer.0)));
         }
     }
     let at_first = |value| if values.contains(value) { 0 } else { NO_WAY };
@@ -140,8 +144,11 @@ fn distances(
     let mut open = Vec::from_iter(0..distances.len());
     while let Some(nearest) = (0..open.len()).min_by_key(|&index| distances[open[index]]) {
         let to = open.swap_remove(nearest);
-        for &(from, parts) in &edges[to] {
-            distances[from] = distances[from].min(distances[to].saturating_add(parts));
+        for &transition in &arrivals[to] {
+            // The first of its results to be reached is the nearest.
+            let (codes, parts) = std::mem::take(&mut sources[transition]);
+            let distance = distances[to].saturating_add(parts);
+            (codes.into_iter()).for_each(|from| distances[from] = distances[from].min(distance));
         }
     }
     distances

@@ -39,8 +39,10 @@ pub(super) struct Scheduler<'a> {
     /// Of the engines that have left, and of heuristics for earlier questions.
     departed: Standing,
     earlier_work: Work,
-    /// The work done when the first solution was found, and when the last prover left.
-    first_found: Option<Work>,
+    /// The work done when a solution was last found that is much cheaper than the one noted before,
+    /// and its cost.
+    last_gain: Option<(Work, Cost)>,
+    /// The work done when the last prover left.
     last_proof_attempt: Option<Work>,
 }
 
@@ -56,6 +58,8 @@ pub(super) struct Entry<'a> {
     is_hopeless: bool,
     /// Whether it found the best solution, short cuts aside.
     pub has_best: bool,
+    /// The work that it had done when the best solution was found, by whichever engine.
+    pub work_at_best: Work,
 }
 
 impl Entry<'_> {
@@ -98,6 +102,7 @@ impl<'a> Scheduler<'a> {
             pace: Pace::new(problem.context.scaled(tuning::WARM_UP).max(1)),
             is_hopeless: false,
             has_best: false,
+            work_at_best: 0,
         };
         let entries = ENGINES
             .iter()
@@ -118,7 +123,7 @@ impl<'a> Scheduler<'a> {
             departed: Standing::default(),
             earlier_work: heuristics.work,
             heuristics,
-            first_found: None,
+            last_gain: None,
             last_proof_attempt: None,
         }
     }
@@ -272,6 +277,7 @@ impl<'a> Scheduler<'a> {
             incumbent: &self.incumbent,
             heuristics: self.heuristics,
             start_bound: self.start_bound.1,
+            last_gain: self.last_gain.map_or(0, |gain| gain.0),
         }
     }
 
@@ -355,16 +361,18 @@ impl<'a> Scheduler<'a> {
         if self.incumbent.cost() < before {
             let best = self.incumbent.best.as_ref();
             self.best_memory.overdraw(best.map_or(0, Solution::bytes));
-            if matches!(
-                self.entries[index].listing.role,
-                Role::Finder | Role::ProvingFinder
-            ) {
-                self.entries
-                    .iter_mut()
-                    .enumerate()
-                    .for_each(|(other, entry)| entry.has_best = other == index);
+            let role = self.entries[index].listing.role;
+            for (other, entry) in self.entries.iter_mut().enumerate() {
+                entry.work_at_best = entry.standing().work;
+                if matches!(role, Role::Finder | Role::ProvingFinder) {
+                    entry.has_best = other == index;
+                }
             }
-            self.first_found = self.first_found.or(Some(self.total().work));
+            let cost = self.incumbent.cost();
+            let is_gain = |(_, noted): (Work, Cost)| cost < noted - noted / tuning::GAIN_ONE_IN;
+            if self.last_gain.is_none_or(is_gain) {
+                self.last_gain = Some((self.total().work, cost));
+            }
             problem
                 .context
                 .host
@@ -460,8 +468,8 @@ impl<'a> Scheduler<'a> {
         let is_long = self.incumbent.cost() / 2 > self.incumbent.lower_bound;
         let [least, most] = tuning::POLISH.map(|work| self.problem.context.scaled(work));
         let least = if is_long { most } else { least };
-        let is_polished = |first: Work| work >= first + first.clamp(least, most);
-        if self.wish == Wish::Any && self.first_found.is_some_and(is_polished) {
+        let is_polished = |(then, _): (Work, Cost)| work >= then + then.clamp(least, most);
+        if self.wish == Wish::Any && self.last_gain.is_some_and(is_polished) {
             return true;
         }
         let may_prove = |entry: &Entry| entry.proves() && !entry.is_hopeless;

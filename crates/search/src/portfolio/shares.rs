@@ -28,6 +28,8 @@ pub(super) struct Situation<'a> {
     pub heuristics: &'a Heuristics,
     /// What the heuristics say of the start.
     pub start_bound: Cost,
+    /// The work done when the best solution last became much cheaper.
+    pub last_gain: Work,
 }
 
 impl Situation<'_> {
@@ -134,11 +136,13 @@ impl Situation<'_> {
         let has_solution = self.incumbent.best.is_some();
         // While search adds nothing to the heuristics' bound, a solution may well meet it.
         let is_bound_tight = self.incumbent.lower_bound <= self.start_bound;
+        let is_long = self.incumbent.cost() / 3 * 2 > self.incumbent.lower_bound;
         let pool = match (self.has_lasted(self.patience()), has_solution) {
             _ if is_main_task => tuning::FINDERS_FIRST,
             _ if is_bound_tight && self.has_lasted(self.patience() / tuning::TIGHT_SOONER) => 1.0,
             (false, _) => tuning::TRICKLE,
             (true, false) => 1.0,
+            (true, true) if is_long && self.work < 2 * self.last_gain => 1.0,
             (true, true) => tuning::SIDE_BET,
         };
         // One that was asked for runs alone, unless it needs the solutions of others.
@@ -148,6 +152,13 @@ impl Situation<'_> {
             finders = self.indices(|entry| entry.finds() && (has_solution || !is_improver(entry)));
         }
         let weight = |&index: &usize| match &self.entries[index] {
+            // It counts as much as both favourites, until it has doubled its work in vain.
+            entry
+                if is_improver(entry)
+                    && entry.standing().work / 2 <= entry.work_at_best + tuning::WARM_UP =>
+            {
+                2.0 * tuning::FAVOURITE_FINDER
+            }
             entry if entry.has_best || index == finders[0] => tuning::FAVOURITE_FINDER,
             entry => f64::from(!self.is_young() || is_asked_for(entry)),
         };

@@ -2,18 +2,24 @@
 //! neighbourhood graph search (Nakhost and Müller 2010). It cuts loops, and re-solves every window
 //! at once.
 
+mod vicinity;
+
 use super::{Problem, SearchEngine, Standing, Started, Status, Turn};
 use crate::heuristics::Heuristics;
+use crate::key::nth;
 use crate::reports::event::Method;
 use crate::resources::budget::Work;
 use crate::store::{Edges, KeySet, Node, START};
-use crate::task::{Batch, Positions, StateSpace};
+use crate::task::{Batch, Encoding, PieceLists, Positions, StateSpace};
 use crate::{Halt, Solution, tuning};
 use std::sync::Arc;
+use vicinity::Vicinity;
 
 /// Positions that a thread expands at a time, and jobs in one wave.
 const JOB: usize = 128;
 const WAVE: usize = 32;
+/// Of the pieces that may stray. Each is a look-up for every successor.
+const MOST_CHOICES: usize = 512;
 
 pub(super) fn start<'a>(problem: &'a Problem<'a>, _: &Heuristics) -> Started<'a> {
     let space = problem.plain_space(false)?;
@@ -21,6 +27,8 @@ pub(super) fn start<'a>(problem: &'a Problem<'a>, _: &Heuristics) -> Started<'a>
         problem,
         space,
         size: 4,
+        strays: 1,
+        last_cost: 0,
         work_each: tuning::WORK_PER_GRAPH_POSITION,
         standing: Standing::default(),
     })))
@@ -32,7 +40,21 @@ struct Neighbourhood<'a> {
     /// How many positions to take in for each of the solution's, and the work that each last took.
     size: usize,
     work_each: Work,
+    /// How many pushed pieces may be out of step with the solution at once.
+    strays: usize,
+    /// Of the solution as it last left it.
+    last_cost: fewest_model::Cost,
     standing: Standing,
+}
+
+/// The pieces, if a walker pushes them and `strays` of them are few enough to choose.
+fn pushed_pieces(space: &dyn StateSpace, strays: usize) -> Option<&PieceLists> {
+    let Encoding::Listed(lists) = space.encoding() else {
+        return None;
+    };
+    let are_few =
+        strays + 1 < lists.fields.len() && Vicinity::choices(lists, strays) <= MOST_CHOICES;
+    (lists.pieces.walker.is_some() && are_few).then_some(lists)
 }
 
 impl Neighbourhood<'_> {
@@ -57,6 +79,10 @@ impl Neighbourhood<'_> {
         }
         // Each step of the solution itself must be in the graph.
         let seeds = keys.len();
+        let lists = pushed_pieces(space, self.strays);
+        let choices = lists.map_or(0, |lists| Vicinity::choices(lists, self.strays));
+        let _memory = context.reserve(24 * seeds * choices)?;
+        let vicinity = lists.map(|lists| Vicinity::new(lists, keys.keys(), self.strays));
         while edges.closed_nodes() < keys.len()
             && (edges.closed_nodes() < seeds || keys.len() < wanted)
         {
@@ -77,6 +103,11 @@ impl Neighbourhood<'_> {
                 context.check()?;
                 let mut batch = Batch::default();
                 let mut work = space.generator(context).expand(jobs[job], &mut batch)?;
+                if let Some(vicinity) = &vicinity {
+                    let all = batch.keys.clone();
+                    work += (batch.costs.len() * (4 + choices / 2)) as Work;
+                    batch.retain(|index, _| vicinity.contains(nth(&all, words, index)));
+                }
                 let positions = Positions {
                     keys: &batch.keys,
                     encoding: space.encoding(),
@@ -139,18 +170,25 @@ impl SearchEngine for Neighbourhood<'_> {
             {
                 return Ok(Status::Withdrawn);
             }
+            if cost != self.last_cost {
+                self.strays = 1;
+            }
             let (keys, edges) = self.surroundings(best, self.size * length, turn.heuristics)?;
             self.standing.work += keys.len() as Work * tuning::WORK_PER_GRAPH_POSITION;
             self.work_each = (self.standing.work - before) / keys.len() as Work;
             self.cheapest(&keys, &edges)?
                 .into_iter()
                 .for_each(|solution| turn.incumbent.offer(solution));
-            // Small gains are better bought with a wider look.
-            if turn.incumbent.cost() + cost / 64 >= cost {
-                self.size = 3 * self.size.max(keys.len() / length);
-            }
-            if edges.closed_nodes() == keys.len() {
+            self.last_cost = turn.incumbent.cost();
+            let is_whole = edges.closed_nodes() == keys.len();
+            if is_whole && pushed_pieces(&*self.space, self.strays).is_none() {
                 return Ok(Status::Withdrawn);
+            }
+            // Small gains are better bought with a wider look.
+            if is_whole {
+                self.strays += usize::from(turn.incumbent.cost() == cost);
+            } else if turn.incumbent.cost() + cost / 64 >= cost {
+                self.size = 3 * self.size.max(keys.len() / length);
             }
         }
         Ok(Status::Paused)
