@@ -12,7 +12,7 @@ use crate::key::hash;
 use crate::reports::event::Method;
 use crate::resources::budget::{Budget, Work};
 use crate::store::BudgetedVec;
-use crate::task::{Positions, StateSpace};
+use crate::task::{Positions, Stacks, StateSpace};
 use crate::{Halt, Limit, tuning};
 use fewest_model::{Cost, Value};
 use std::sync::Arc;
@@ -38,6 +38,7 @@ pub(super) fn start<'a>(problem: &'a Problem<'a>, _: &Heuristics) -> Started<'a>
             .filter(|alike| 2 * alike.len() > values.len())
             .map(|alike| alike[0]),
         heroes,
+        stacks: Stacks::new(problem.task, problem.context)?,
         attempt: None,
         standing: Standing::default(),
     })))
@@ -51,6 +52,8 @@ struct Novelty<'a> {
     /// The values that the goal asks for, if they are few and the start has each once. Positions are
     /// compared only with those that have them in the same places.
     heroes: Vec<Value>,
+    /// They are read from the bottom, so that a move changes the facts of its own pieces alone.
+    stacks: Option<Stacks>,
     attempt: Option<Attempt<'a>>,
     standing: Standing,
 }
@@ -130,6 +133,13 @@ impl<'a> Novelty<'a> {
             for (node, position) in [(parent, &mut before), (node.0, &mut after)] {
                 let keys = tree.key(node);
                 machine.unpack_into(&Positions { keys, encoding }.packed(), position);
+                for (vars, blank) in (self.stacks.iter())
+                    .flat_map(|it| it.stacks.iter().zip(std::iter::repeat(it.blank)))
+                {
+                    let height = vars.partition_point(|&var| position[var] != blank);
+                    (0..height / 2)
+                        .for_each(|depth| position.swap(vars[depth], vars[height - 1 - depth]));
+                }
             }
             let mut class = u64::from(parts / UNIT);
             new.clear();

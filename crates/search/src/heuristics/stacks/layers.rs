@@ -3,8 +3,8 @@
 
 use super::Values;
 use crate::resources::budget::Work;
-use crate::task::{Stacks, conjuncts};
-use fewest_model::{Argument, Expr, Model, Op, Operation, Take, Value, ValueSet, VarId};
+use crate::task::{Machine, Stacks, conjuncts};
+use fewest_model::{Expr, Op, Value, ValueSet, VarId};
 
 /// Parts of expressions visited for one stack, before it is taken to be free.
 const MAX_WORK: Work = 1 << 24;
@@ -109,46 +109,40 @@ pub(super) fn goal_layers(
 /// For each stack and height, the pieces that lie there at the start or that `allow` lets a move put
 /// there. It is empty where that rules nothing out.
 pub(super) fn arrivals(
-    model: &Model,
+    machine: &Machine,
     stacks: &Stacks,
     pieces: Values,
     work: &mut Work,
 ) -> Vec<Vec<Values>> {
-    let mut arrivals = vec![Vec::new(); stacks.stacks.len()];
-    let Some(Operation::Stacks(own)) = &model.operation else {
-        return arrivals;
-    };
-    let price = own.allow.size() * own.vars() as Work;
-    if own.take != Take::One || own.allow.as_const().is_some() || price > MAX_WORK / 8 {
-        return arrivals;
-    }
-    let argument = |argument: Argument| own.vars() + argument as VarId;
+    let (model, until) = (machine.model(), *work + MAX_WORK);
     let rows = Vec::from_iter(model.interchangeable.iter().flat_map(|group| &group.rows));
-    for (stack, vars) in stacks.stacks.iter().enumerate() {
-        if rows.contains(&vars) {
-            continue;
-        }
+    let of_stack = |(stack, vars): (usize, &Vec<VarId>)| {
+        (stacks.most_carried == 1 && !rows.contains(&vars)).then_some(())?;
         let held = vars.iter().rev().map(|&var| model.start[var]);
-        let start = Vec::from_iter(held.filter(|&piece| piece != stacks.blank));
-        let allowed = |height: usize| {
-            let known = |var| match var {
-                _ if var == argument(Argument::Target) => Some(stack as Value),
-                _ if var == argument(Argument::Height) => Some(height as Value),
-                _ => None,
-            };
-            let rest = at_height(&own.allow, (vars, height), (pieces, stacks.blank), known);
-            let about_piece = conjuncts(&rest).filter(|part| {
-                part.as_const().is_some()
-                    || (part.only_var()).is_some_and(|(var, _)| var == argument(Argument::Piece))
-            });
-            satisfying(&Expr::all(about_piece.cloned()), pieces, |_, piece| piece)
-                | start.get(height).map_or(0, |piece| 1 << piece)
-        };
-        let own_arrivals = Vec::from_iter((0..vars.len()).map(allowed));
-        *work += 16 * own.allow.size() * vars.len() as Work;
-        if own_arrivals.iter().any(|&allowed| allowed != pieces) {
-            arrivals[stack] = own_arrivals;
+        let mut allowed = Vec::from_iter(held.filter(|&it| it != stacks.blank).map(|it| 1 << it));
+        allowed.resize(vars.len(), 0);
+        for entrance in stacks.entrances(machine, stack) {
+            let open = allowed.iter_mut().enumerate();
+            for (height, allowed) in open.filter(|(_, allowed)| **allowed != pieces) {
+                *work += 16 * entrance.condition.size();
+                (*work <= until).then_some(())?;
+                let known = |var| (Some(var) == entrance.height).then_some(height as Value);
+                let rest = at_height(
+                    &entrance.condition,
+                    (vars, height),
+                    (pieces, stacks.blank),
+                    known,
+                );
+                let about_piece = conjuncts(&rest).filter(|part| {
+                    let var = part.only_var().map(|(var, _)| var);
+                    part.as_const().is_some() || var == Some(entrance.piece)
+                });
+                let about_piece = Expr::all(about_piece.cloned());
+                *allowed |= satisfying(&about_piece, pieces & !*allowed, |_, piece| piece);
+            }
         }
-    }
-    arrivals
+        Some(allowed).filter(|allowed| allowed.iter().any(|&it| it != pieces))
+    };
+    let each = stacks.stacks.iter().enumerate().map(of_stack);
+    each.map(Option::unwrap_or_default).collect()
 }

@@ -47,7 +47,7 @@ pub(super) fn offer(request: &Request, _: Allowance) -> Result<Offer, Halt> {
     let is_piece = |&value: &Value| value != stacks.blank && copies[value as usize] > 0;
     let pieces: Values = (0..values).filter(is_piece).map(|value| 1 << value).sum();
     let (mut lister, mut work) = (Lister::new(machine, &stacks, &copies), 0);
-    let arrivals = layers::arrivals(model, &stacks, pieces, &mut work);
+    let arrivals = layers::arrivals(machine, &stacks, pieces, &mut work);
     let (pictures, mut endings) = (stacks.pictures(model), Vec::<Endings>::new());
     for (index, vars) in stacks.stacks.iter().enumerate() {
         let twin = (0..index).find(|&other| are_interchangeable(machine, &stacks, other, index));

@@ -11,8 +11,8 @@ pub(crate) use towers::Towers;
 
 use crate::Limit;
 use crate::resources::budget::Budget;
-use crate::task::{Action, Ground, Machine, Task, Write};
-use fewest_model::{Operation, Take, Value, VarId};
+use crate::task::{Action, Ground, Machine, Rule, Task, Write, any_holds};
+use fewest_model::{Argument, Expr, Operation, Take, Value, VarId};
 use foldhash::HashMap;
 
 pub(crate) struct Stacks {
@@ -22,6 +22,14 @@ pub(crate) struct Stacks {
     pub blank: Value,
     /// The most pieces that one move takes.
     pub most_carried: usize,
+}
+
+/// A way in which one piece may be put on a stack.
+pub(crate) struct Entrance {
+    pub condition: Expr,
+    /// The variables of that which hold the piece and, if there is one, the height of the stack.
+    pub piece: VarId,
+    pub height: Option<VarId>,
 }
 
 /// Where a variable's next value comes from.
@@ -59,6 +67,35 @@ impl Stacks {
         }))
     }
 
+    /// All those of `stack`, where pieces move one at a time.
+    pub fn entrances(&self, machine: &Machine, stack: usize) -> Vec<Entrance> {
+        let model = machine.model();
+        if let Some(Operation::Stacks(own)) = &model.operation {
+            let argument = |argument| own.vars() + argument as VarId;
+            let known = |var| (var == argument(Argument::Target)).then_some(stack as Value);
+            return vec![Entrance {
+                condition: own.allow.assuming(&known),
+                piece: argument(Argument::Piece),
+                height: Some(argument(Argument::Height)),
+            }];
+        }
+        let mut stack_of = vec![None; model.domains.len()];
+        for (index, vars) in self.stacks.iter().enumerate() {
+            vars.iter().for_each(|&var| stack_of[var] = Some(index));
+        }
+        let entrance = |Rule { action, .. }: &Rule| {
+            let is_touched = action.writes.iter().any(|it| stack_of[it.0] == Some(stack));
+            let (from, to, _) = is_touched.then(|| self.carried(machine, action, &stack_of))??;
+            (to == stack).then(|| Entrance {
+                condition: any_holds(&model.domains, std::slice::from_ref(&action.condition)),
+                piece: self.stacks[from][0],
+                height: None,
+            })
+        };
+        let rules = machine.all_rules().into_iter().flatten();
+        rules.filter_map(entrance).collect()
+    }
+
     /// The rows are guessed from the copies that moves make, and then every move is checked.
     fn of_rules(machine: &Ground, budget: &Budget) -> Result<Option<Self>, Limit> {
         let Some(blank) = machine.blank().filter(|_| !machine.has_compound_steps()) else {
@@ -75,7 +112,7 @@ impl Stacks {
         }
         for rule in machine.rules {
             budget.check()?;
-            let Some(count) = stacks.carried(machine, &rule.action, &stack_of) else {
+            let Some((.., count)) = stacks.carried(machine, &rule.action, &stack_of) else {
                 return Ok(None);
             };
             stacks.most_carried = stacks.most_carried.max(count);
@@ -87,13 +124,13 @@ impl Stacks {
             .then_some(stacks))
     }
 
-    /// How many pieces `action` takes from one stack to another, if that is all it does.
+    /// From which stack to which `action` takes pieces, and how many, if that is all it does.
     fn carried(
         &self,
         machine: &Machine,
         action: &Action,
         stack_of: &[Option<usize>],
-    ) -> Option<usize> {
+    ) -> Option<(usize, usize, usize)> {
         let mut touched = action
             .writes
             .iter()
@@ -137,9 +174,9 @@ impl Stacks {
                     .chain(to.iter().zip(arrived))
                     .all(|(&var, wanted)| after(var) == Some(wanted))
         };
-        let (one, other) = (&self.stacks[one], &self.stacks[other]);
-        (1..=one.len().min(other.len()))
-            .find(|&count| is_transfer(one, other, count) || is_transfer(other, one, count))
+        let counts = 1..=self.stacks[one].len().min(self.stacks[other].len());
+        (counts.flat_map(|count| [(one, other, count), (other, one, count)]))
+            .find(|&(from, to, count)| is_transfer(&self.stacks[from], &self.stacks[to], count))
     }
 }
 
