@@ -377,6 +377,9 @@ impl<'a> Scheduler<'a> {
                 .context
                 .host
                 .event(Event::Found(name, self.incumbent.cost()));
+            if let Some(best) = &self.incumbent.best {
+                problem.context.host.found(best);
+            }
         }
         let status = match (status, self.proven()) {
             (Ok(Status::Decided(verdict)), _) | (_, Some(verdict)) => Status::Decided(verdict),

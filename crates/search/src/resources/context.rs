@@ -1,5 +1,6 @@
 //! What a search runs in: its budget, its threads, and the host that hears of it.
 
+use crate::reports::answer::Solution;
 use crate::reports::event::{Event, Progress};
 use crate::resources::budget::{Budget, Work};
 use fewest_model::Cost;
@@ -11,6 +12,9 @@ pub trait Host: Send + Sync {
     fn progress(&self, _progress: Progress) {}
 
     fn event(&self, _event: Event) {}
+
+    /// A solution cheaper than any before, while the search goes on.
+    fn found(&self, _solution: &Solution) {}
 
     /// What `store_table` was given for exactly this key, if it is kept and undamaged.
     /// The key is a full description of the table, of any length.
