@@ -228,6 +228,10 @@ fn heuristic(kind: HeuristicKind) -> Words {
             "每种棋子剩下的数量是否还够消除"
         ),
         HeuristicKind::Cycles => words!("the cycles of misplaced pieces", "错位棋子构成的循环"),
+        HeuristicKind::Exits => words!(
+            "the pieces that must leave the board, and what blocks them",
+            "必须离开棋盘的棋子，以及挡住它们的棋子"
+        ),
         HeuristicKind::Stacks => words!(
             "the pieces that must leave their stacks",
             "必须离开所在堆的棋子"

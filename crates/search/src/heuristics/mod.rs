@@ -8,6 +8,7 @@ mod cycles;
 mod distance_table;
 mod domain_distances;
 mod estimate;
+mod exits;
 mod floods;
 mod formulas;
 mod gaps;
@@ -39,6 +40,7 @@ use std::sync::Arc;
 const SOURCES: &[(HeuristicKind, Work, Source)] = &[
     (HeuristicKind::Guide, 0, formulas::offer_guide),
     (HeuristicKind::Mobility, 0, mobility::offer),
+    (HeuristicKind::Exits, 1, exits::offer),
     (
         HeuristicKind::PatternDatabases,
         50,

@@ -140,4 +140,5 @@ pub enum HeuristicKind {
     Potentials,
     Relaxation,
     Cycles,
+    Exits,
 }

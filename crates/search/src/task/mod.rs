@@ -27,8 +27,8 @@ pub(crate) use invariants::{conserved_totals, equal_lengths};
 pub(crate) use landmark::Landmark;
 pub(crate) use linear::{LinearTask, Vector, add_multiple};
 pub(crate) use machine::{
-    Action, BLOCK, Block, Census, Chunk, Field, Ground, Layout, Patch, Program, Rows, Rule, Twins,
-    Vanishing, Write, allowed, any_holds, blocks, can_fail, lower, tests_on,
+    Action, BLOCK, Block, Census, Chunk, Exits, Field, Ground, Layout, Patch, Program, Rows, Rule,
+    Twins, Unjammer, Vanishing, Write, allowed, any_holds, blocks, can_fail, lower, tests_on,
 };
 pub use machine::{Batch, Description, Expander, Machine, Successors, reserve_copy};
 pub(crate) use operations::Strings;

@@ -163,6 +163,7 @@ impl Machine {
             distinct: OnceLock::new(),
             twin_rows: OnceLock::new(),
             backward: OnceLock::new(),
+            placement_views: Default::default(),
             model,
             layout,
             rules,

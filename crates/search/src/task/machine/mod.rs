@@ -15,6 +15,7 @@ mod goals;
 mod ground;
 mod lanes;
 mod layout;
+mod placements;
 mod planes;
 mod program;
 mod reach;
@@ -37,6 +38,7 @@ pub use description::Description;
 pub use expand::Expander;
 pub(crate) use ground::Ground;
 pub(crate) use layout::{Chunk, Field, Layout};
+pub(crate) use placements::{Exits, Unjammer};
 pub(crate) use program::{Program, any_holds};
 pub(crate) use rows::Rows;
 pub(crate) use rule::{Action, Origin, Rule, Write, allowed, can_fail, lower, tests_on};
@@ -91,6 +93,7 @@ pub struct Machine {
     distinct: OnceLock<bool>,
     twin_rows: OnceLock<Option<Arc<Twins>>>,
     backward: OnceLock<Backward>,
+    placement_views: placements::PlacementViews,
     memory: Reservation,
     /// If the model is its own copy.
     _model_memory: Option<Reservation>,

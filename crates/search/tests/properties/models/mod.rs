@@ -1,5 +1,6 @@
 //! Small random models, and the parts that they are made of.
 
+pub mod blocks;
 pub mod boards;
 mod families;
 mod shuffled;

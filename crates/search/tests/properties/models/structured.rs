@@ -17,6 +17,7 @@ pub const FAMILIES: &[(&str, Family)] = &[
     ("locked", locked),
     ("floods", boards::floods),
     ("clears", boards::clears),
+    ("blocks", blocks::blocks),
 ];
 
 /// Swaps of places. Some need a setting that no move changes, so that places may be locked or
