@@ -2,8 +2,8 @@
 
 use super::{Expander, select};
 use crate::key::{nth, width};
-use crate::task::machine::Batch;
 use crate::task::machine::select::{BLOCK, RuleSet};
+use crate::task::machine::{Batch, LastRegions};
 use fewest_model::Fault;
 
 /// Up to 64 rules that pass at one position of a batch.
@@ -92,7 +92,7 @@ impl Expander<'_> {
         }
         let sources = &mut batch.sources[..];
         let patches = &machine.patches[..];
-        let mut made = 0;
+        let (mut made, mut regions) = (0, LastRegions::default());
         while live > 0 {
             // Wide keys get room a round at a time, since few of the candidates may be legal.
             if N == 0 && batch.keys.len() < (made + live) * words {
@@ -125,7 +125,12 @@ impl Expander<'_> {
                         }
                         true
                     }
-                    None => machine.make(rule, key, next)?,
+                    None => machine.make_in_batch(
+                        rule,
+                        key,
+                        next,
+                        Some((&mut regions, source as usize)),
+                    )?,
                 };
                 if COSTS && is_legal {
                     batch.costs[made] = machine.compiled[rule].cost(&machine.layout, key)? as u32;
