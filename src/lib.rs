@@ -41,6 +41,7 @@ pub use play::hint::Hint;
 pub use play::session::Session;
 pub use puzzles::catalog;
 pub use puzzles::puzzle::Puzzle;
+pub use puzzles::screenshot::Screenshot;
 pub use puzzles::source::{Case, Source};
 pub use questions::analyze::{
     Analysis, Bottleneck, Chance, Distance, FirstMove, Hardest, Rating, Survey,

@@ -2,7 +2,7 @@
 
 use crate::convert::{self, Size, json, named, raise};
 use crate::waiting;
-use fewest::{Blank, Case, FileFormat, Import, Lang};
+use fewest::{Blank, Case, FileFormat, Import, Lang, Screenshot};
 use pyo3::prelude::*;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -42,6 +42,12 @@ impl Options {
     }
 }
 
+#[derive(FromPyObject)]
+enum Picture {
+    Bytes(pyo3::pybacked::PyBackedBytes),
+    Path(PathBuf),
+}
+
 /// `(memory, timeout)` for reading.
 #[derive(Default, FromPyObject)]
 struct Limits(Option<Size>, Option<f64>);
@@ -75,6 +81,24 @@ impl Source {
     ) -> PyResult<Self> {
         Self::read(py, (lang, options, limits), move |import, goal| {
             fewest::Source::open_with(path, import, goal)
+        })
+    }
+
+    /// `picture` is a path, or the bytes of a file.
+    #[staticmethod]
+    fn screenshot(
+        py: Python<'_>,
+        picture: Picture,
+        (game, frame): (String, Option<[usize; 4]>),
+        lang: &str,
+        options: Options,
+        limits: Limits,
+    ) -> PyResult<Self> {
+        let mut how = Screenshot::of(game);
+        (how.frame, how.size, how.lang) = (frame, options.1, convert::lang(lang)?);
+        Self::read(py, (lang, options, limits), move |_, _| match picture {
+            Picture::Path(path) => fewest::Source::open_screenshot(path, &how),
+            Picture::Bytes(bytes) => fewest::Source::from_screenshot("<picture>", &bytes, &how),
         })
     }
 

@@ -21,6 +21,9 @@ pub struct Label {
     /// The mechanics that were left out.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub without: Vec<String>,
+    /// The level as it was read from a screenshot, as the text of `start`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub level: Option<String>,
 }
 
 /// The answer to `solve`, `count` or `list`.

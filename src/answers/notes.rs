@@ -49,7 +49,14 @@ impl Puzzle {
     /// Sentences that say what was assumed in reading the level.
     pub(crate) fn assumptions(&self, lang: Lang) -> Vec<String> {
         let notes = self.inner().assumptions();
-        notes.iter().map(|note| note.get(lang).to_owned()).collect()
+        let seen = self.label().level.as_ref().map(|level| {
+            words!(
+                "The picture was read as `{level}`.",
+                "图片识别为 `{level}`。"
+            )
+        });
+        let notes = seen.iter().chain(notes.iter());
+        notes.map(|note| note.get(lang).to_owned()).collect()
     }
 
     /// The few words that an answer of one line needs in place of its notes.

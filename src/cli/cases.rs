@@ -258,6 +258,7 @@ impl Job {
             params: self.case.params.clone(),
             metric: self.case.metric.clone(),
             without: self.case.without.clone(),
+            level: self.source.level().map(String::from),
         }
     }
 

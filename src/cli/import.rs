@@ -2,9 +2,10 @@
 
 use super::args::one_of;
 use super::input;
-use super::usage::say;
-use crate::{Blank, Error, FileFormat, Import, Source, words};
+use super::usage::{language, say};
+use crate::{Blank, Error, FileFormat, Import, Lang, Screenshot, Source, words};
 use clap::builder::TypedValueParser;
+use fewest_screenshot::Game;
 use std::path::{Path, PathBuf};
 
 /// So many bytes take less time to parse than it takes to ask how much memory is free.
@@ -22,7 +23,7 @@ pub struct ImportArgs {
     )))]
     format: Option<FileFormat>,
     #[arg(long, value_name = "ROWSxCOLUMNS", value_parser = parse_size)]
-    #[arg(help = say(words!("The shape of sliding tiles that are not square", "数字华容道不是正方形时的行数和列数")))]
+    #[arg(help = say(words!("The shape of sliding tiles that are not square, or of the level in a screenshot (for tubes, LAYERSxTUBES)", "数字华容道不是正方形时的行数和列数，或截图里关卡的尺寸（管则是 层数x管数）")))]
     size: Option<(usize, usize)>,
     #[arg(long, ignore_case = true, value_parser = one_of(BLANKS, |named| named.0).map(|named| named.1))]
     #[arg(help = say(words!(
@@ -48,6 +49,21 @@ pub struct ImportArgs {
         "用这些文件里的关卡运行同一套规则：用空行隔开的图案，或 Tiled、LDtk 导出的 CSV",
     )))]
     level_files: Vec<PathBuf>,
+    #[arg(long, ignore_case = true, value_parser = one_of(Game::ALL, Game::name))]
+    #[arg(conflicts_with_all = ["format", "blank", "goal", "car", "level_files"])]
+    #[arg(help = say(words!(
+        "Read a screenshot of this game, in PNG or JPEG",
+        "读取这个游戏的截图（PNG 或 JPEG）",
+    )))]
+    game: Option<Game>,
+    #[arg(long = "box", value_name = "LEFT,TOP,WIDTH,HEIGHT", value_parser = parse_box, requires = "game")]
+    #[arg(help = say(words!(
+        "Where the level is in the screenshot, in pixels, if it is not found",
+        "找不到关卡时，用像素指明它在截图里的位置：左,上,宽,高",
+    )))]
+    frame: Option<[usize; 4]>,
+    #[arg(skip = language())]
+    lang: Lang,
 }
 
 impl ImportArgs {
@@ -63,11 +79,16 @@ impl ImportArgs {
         bytes: &[u8],
         variant: &mut Option<String>,
     ) -> Result<Source, Error> {
+        let name = path.to_string_lossy();
+        if let Some(game) = self.game {
+            let mut how = Screenshot::of(game.name());
+            (how.frame, how.size, how.lang) = (self.frame, self.size, self.lang);
+            return Source::from_screenshot(&name, bytes, &how);
+        }
         let mut import = Import::default();
         (import.format, import.size) = (self.format, self.size);
         (import.blank, import.car) = (self.blank, self.car);
         import.memory = (bytes.len() > SMALL_FILE).then(super::watchdog::room);
-        let name = path.to_string_lossy();
         let source = Source::import_with(&name, bytes, &import, self.goal.as_deref())?;
         if self.level_files.is_empty() {
             return Ok(source);
@@ -99,6 +120,17 @@ fn parse_size(given: &str) -> Result<(usize, usize), String> {
     size.ok_or(say(words!(
         "write rows, then columns, such as 3x4",
         "请先写行数，再写列数，如 3x4",
+    )))
+}
+
+fn parse_box(given: &str) -> Result<[usize; 4], String> {
+    let numbers: Option<Vec<usize>> = given
+        .split([',', '，'])
+        .map(|it| it.trim().parse().ok())
+        .collect();
+    numbers.and_then(|it| it.try_into().ok()).ok_or(say(words!(
+        "write four whole numbers of pixels, such as 20,400,680,700",
+        "请写四个整数（像素），如 20,400,680,700",
     )))
 }
 

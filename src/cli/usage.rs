@@ -15,7 +15,12 @@ thread_local! {
 
 /// A line of help, or a value parser's complaint, in the language of this run.
 pub fn say(words: Words) -> String {
-    words.get(LANGUAGE.get()).to_owned()
+    words.get(language()).to_owned()
+}
+
+/// The language that was chosen for this run.
+pub fn language() -> Lang {
+    LANGUAGE.get()
 }
 
 /// Finds the language ahead of parsing, so that a usage error can be told in it.

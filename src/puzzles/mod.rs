@@ -2,4 +2,5 @@
 
 pub mod catalog;
 pub(crate) mod puzzle;
+pub(crate) mod screenshot;
 pub(crate) mod source;

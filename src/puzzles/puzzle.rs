@@ -38,6 +38,7 @@ impl Puzzle {
             params: inner.params().iter().cloned().collect(),
             metric: inner.metric().map(String::from),
             without: inner.case().without.clone(),
+            level: None,
         });
         let proven = Arc::default();
         Self {
@@ -45,6 +46,12 @@ impl Puzzle {
             label,
             proven,
         }
+    }
+
+    /// Labels it with the level that a screenshot was read as.
+    pub(super) fn read_as(mut self, level: Option<&str>) -> Self {
+        Arc::make_mut(&mut self.label).level = level.map(String::from);
+        self
     }
 
     /// Its name, variant, parameters and metric.

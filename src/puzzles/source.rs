@@ -2,6 +2,7 @@
 
 use crate::{Error, Import, Puzzle, catalog};
 use fewest_puzzle::{MAX_FILE_BYTES, PuzzleFile, Words, words};
+use fewest_screenshot::is_picture;
 use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{self, ErrorKind, Read};
@@ -13,6 +14,8 @@ use std::sync::Arc;
 pub struct Source {
     name: Arc<str>,
     file: PuzzleFile,
+    /// The text of `start`, if it was read from a screenshot.
+    level: Option<Arc<str>>,
 }
 
 /// Which of a file's puzzles is meant. The default is the file as it stands.
@@ -133,6 +136,9 @@ impl Source {
         import: &Import,
         goal: Option<&str>,
     ) -> Result<Self, Error> {
+        if is_picture(bytes) {
+            return Err(super::screenshot::needs_game(name));
+        }
         let file = PuzzleFile::import_with(name, bytes, import, goal)?;
         Ok(Self::new(name, file))
     }
@@ -198,7 +204,22 @@ impl Source {
 
     pub(crate) fn new(name: &str, file: PuzzleFile) -> Self {
         let name = name.into();
-        Self { name, file }
+        Self {
+            name,
+            file,
+            level: None,
+        }
+    }
+
+    #[cfg(feature = "screenshots")]
+    pub(super) fn read_as(self, level: String) -> Self {
+        let level = Some(level.into());
+        Self { level, ..self }
+    }
+
+    /// The level as it was read from a screenshot, as the text of `start`.
+    pub fn level(&self) -> Option<&str> {
+        self.level.as_deref()
     }
 
     pub(crate) fn file(&self) -> &PuzzleFile {
@@ -251,10 +272,8 @@ impl Source {
             without: case.without.clone(),
             goal_optional: case.goal_optional,
         };
-        Ok(Puzzle::new(
-            &self.name,
-            self.file.compile_within(&case, meter)?,
-        ))
+        let puzzle = Puzzle::new(&self.name, self.file.compile_within(&case, meter)?);
+        Ok(puzzle.read_as(self.level()))
     }
 
     pub(crate) fn compile(&self, case: &fewest_puzzle::Case) -> Result<Puzzle, Error> {
@@ -298,12 +317,15 @@ pub(crate) fn find(path: &Path) -> Result<Vec<u8>, Error> {
     })
 }
 
-/// Reads no more than shows a puzzle file to be too large.
+/// Reads no more than shows a puzzle file, or a picture, to be too large.
 pub(crate) fn read_puzzle(reader: impl Read) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    reader
-        .take(MAX_FILE_BYTES as u64 + 1)
-        .read_to_end(&mut bytes)?;
+    let mut reader = reader.take(MAX_FILE_BYTES as u64 + 1);
+    reader.read_to_end(&mut bytes)?;
+    if bytes.len() > MAX_FILE_BYTES && is_picture(&bytes) {
+        reader.set_limit((fewest_screenshot::MAX_FILE_BYTES - MAX_FILE_BYTES) as u64);
+        reader.read_to_end(&mut bytes)?;
+    }
     Ok(bytes)
 }
 

@@ -100,6 +100,7 @@ impl Test {
             params: self.case.params.iter().cloned().collect(),
             metric: self.case.metric.clone(),
             without: self.case.without.clone(),
+            level: self.source.level().map(String::from),
         }
     }
 

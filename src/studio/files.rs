@@ -65,7 +65,11 @@ pub(crate) fn editable(
     bytes: &[u8],
     read: Result<Source, Error>,
 ) -> Result<(String, String), Error> {
-    let converted = read.ok().filter(|source| source.file().is_imported());
+    // A picture has no text in which the editor could show a slip.
+    if fewest_screenshot::is_picture(bytes) {
+        read.as_ref().map_err(Error::clone)?;
+    }
+    let converted = (read.ok()).filter(|it| it.file().is_imported() || it.level().is_some());
     Ok(
         match converted.and_then(|source| source.file().export(None).ok()) {
             Some(text) => {

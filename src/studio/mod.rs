@@ -22,6 +22,7 @@ mod files;
 mod games;
 mod paste;
 mod questions;
+mod screenshot;
 mod uncovering;
 mod view;
 
@@ -104,6 +105,9 @@ impl Studio {
             "thumbnail" => read(request, lang).and_then(|it| files::thumbnail(&it, lang)),
             "convert" => read(request, lang).and_then(|it| files::convert(&it).map_err(bad_input)),
             "paste" => read(request, lang).and_then(|it| paste::read(&it, lang).map_err(bad_input)),
+            "screenshot" => {
+                read(request, lang).and_then(|it| screenshot::read(it, lang).map_err(bad_input))
+            }
             "save" => read(request, lang).map(|it| files::save(&it, solver)),
             "open" => read(request, lang).map(|it| self.open(&it, solver)),
             "act" => read(request, lang).and_then(|it| self.act(it, solver)),

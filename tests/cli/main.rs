@@ -23,6 +23,7 @@ mod output;
 mod play;
 mod random_files;
 mod read_back;
+mod screenshots;
 #[cfg(feature = "serve")]
 mod serve;
 mod session;

@@ -26,6 +26,8 @@ class Answer:
     params: dict[str, int]
     metric: str | None = None
     without: list[str] | None = field(default=None, repr=False)
+    level: str | None = field(default=None, repr=False)
+    """The level as it was read from a screenshot, as the text of `start`."""
     # Set on each instance by `read`. As a field it would end up in `dataclasses.asdict`.
     _subject: ClassVar[Puzzle]
 

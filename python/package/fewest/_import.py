@@ -11,6 +11,8 @@ from . import _native
 
 Format = Literal["toml", "rush", "tiles", "xsb", "slc"]
 Blank = Literal["first", "last"]
+Game = Literal["water-sort", "ball-sort", "rush-hour", "flood-it"]
+Box = tuple[int, int, int, int]
 Paths = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
 
 
@@ -42,6 +44,23 @@ def _sides(size: tuple[int, int] | str | None) -> tuple[int, int] | None:
     if len(sides) != 2 or not all(str(side).strip().isdecimal() and int(side) for side in sides):
         raise ValueError(f"size must be rows and columns, such as (3, 4) or '3x4', not {size!r}")
     return int(sides[0]), int(sides[1])
+
+
+def screenshot(
+    game: str | int | None, box: Box | int | None, options: ImportOptions
+) -> tuple[tuple[str, Box | None] | None, dict[str, int]]:
+    """The game and the box of a screenshot, if it is one, and the parameters that these set."""
+    params = {key: value for key, value in {"game": game, "box": box}.items() if isinstance(value, int)}
+    frame = None if isinstance(box, int) else box
+    if not isinstance(game, str):
+        if frame is not None:
+            raise ValueError("box is for a screenshot: name its game too")
+        return None, params
+    if any(options._replace(size=None)):
+        raise ValueError("format, blank, goal and car are not for screenshots")
+    if frame is not None and (len(frame) != 4 or min(frame) < 0):
+        raise ValueError(f"box must be the left, top, width and height in pixels, not {box!r}")
+    return (game, frame), params
 
 
 def with_levels(

@@ -42,6 +42,14 @@ class Source:
         path: str | os.PathLike[str], lang: str, options: _Options, limits: _Limits
     ) -> Source: ...
     @staticmethod
+    def screenshot(
+        picture: str | os.PathLike[str] | bytes,
+        how: tuple[str, tuple[int, int, int, int] | None],
+        lang: str,
+        options: _Options,
+        limits: _Limits,
+    ) -> Source: ...
+    @staticmethod
     def parse(
         name: str, content: bytes, lang: str, options: _Options, limits: _Limits = ...
     ) -> Source: ...

@@ -23,7 +23,18 @@ from ._answers import (
 )
 from ._errors import PuzzleError
 from ._hidden import HiddenGame
-from ._import import Blank, Format, ImportOptions, Paths, encode, sort_keywords, with_levels
+from ._import import (
+    Blank,
+    Box,
+    Format,
+    Game,
+    ImportOptions,
+    Paths,
+    encode,
+    screenshot,
+    sort_keywords,
+    with_levels,
+)
 from ._session import Session
 
 if TYPE_CHECKING:
@@ -58,6 +69,8 @@ def load(
     blank: Blank | int | None = None,
     goal: str | int | None = None,
     car: str | int | None = None,
+    game: Game | int | None = None,
+    box: Box | int | None = None,
     levels: Paths | int | None = None,
     without: str | Iterable[str] | int = (),
     limits: Resources | int | None = None,
@@ -71,15 +84,22 @@ def load(
     `levels` is a file of levels, or several, to run the rules on. They become the `variants`, of
     which `variant` picks one; by default the first.
 
+    `game` names the game of a screenshot in PNG or JPEG, and `box` and `size` help to find its
+    level. The puzzle's `level` is what was read; a reading in doubt raises `PuzzleError`.
+
     `format`, `size`, `blank`, `goal` and `car` are the command line's options for files in other
     formats. `without` names mechanics to leave out, and `limits` are the resources for reading
     and compiling, past which it raises `LimitError`. Given an integer, each sets the parameter of
     that name.
     """
     options, named = sort_keywords(size, format=format, blank=blank, goal=goal, car=car)
-    source = _native.Source.open(name_or_path, lang, options, _for_reading(limits))
+    how, seen = screenshot(game, box, options)
+    if how:
+        source = _native.Source.screenshot(name_or_path, how, lang, options, _for_reading(limits))
+    else:
+        source = _native.Source.open(name_or_path, lang, options, _for_reading(limits))
     source, variant, own = with_levels(source, levels, variant, _for_reading(limits)[1])
-    values = {**(params or {}), **named, **own, **settings}
+    values = {**(params or {}), **named, **seen, **own, **settings}
     return _puzzle(source, (variant, values, metric, start), lang, options, without, limits)
 
 
@@ -97,18 +117,24 @@ def loads(
     blank: Blank | int | None = None,
     goal: str | int | None = None,
     car: str | int | None = None,
+    game: Game | int | None = None,
+    box: Box | int | None = None,
     levels: Paths | int | None = None,
     without: str | Iterable[str] | int = (),
     limits: Resources | int | None = None,
     **settings: int,
 ) -> Puzzle:
-    """As `load`, from the text of a puzzle file or a dict with the same keys."""
+    """As `load`, from the text of a puzzle file or a dict with the same keys, or a screenshot."""
     text = _toml.dumps(text) if isinstance(text, Mapping) else text
     options, named = sort_keywords(size, format=format, blank=blank, goal=goal, car=car)
     content = encode(text) if isinstance(text, str) else text
-    source = _native.Source.parse("<text>", content, lang, options, _for_reading(limits))
+    how, seen = screenshot(game, box, options)
+    if how:
+        source = _native.Source.screenshot(content, how, lang, options, _for_reading(limits))
+    else:
+        source = _native.Source.parse("<text>", content, lang, options, _for_reading(limits))
     source, variant, own = with_levels(source, levels, variant, _for_reading(limits)[1])
-    values = {**(params or {}), **named, **own, **settings}
+    values = {**(params or {}), **named, **seen, **own, **settings}
     return _puzzle(source, (variant, values, metric, start), lang, options, without, limits)
 
 
@@ -186,6 +212,8 @@ class Puzzle:
         self.variant: str | None = label["variant"]
         self.params: dict[str, int] = label["params"]
         self.metric: str | None = label.get("metric")
+        self.level: str | None = label.get("level")
+        """The level as it was read from a screenshot, as the text of `start`."""
         self.name: str = self._compiled.title()
         self.about: str | None = self._compiled.about()
         self.kind: str = self._compiled.kind()
@@ -366,7 +394,10 @@ class Puzzle:
     def __reduce__(self) -> tuple[Any, ...]:
         case = (self.variant, self.params, self.metric, self.start)
         text = self._source.original_text()
-        return _restore, (self.puzzle, text, self._lang, case, self._options, self.without)
+        # A screenshot has become a puzzle file, which takes no options.
+        options = None if self.level else self._options
+        parts = (self.puzzle, text, self._lang, case, options, self.without)
+        return _restore, parts, {"level": self.level}
 
     def __repr__(self) -> str:
         variant = [f"variant={self.variant!r}"] if self.variant else []

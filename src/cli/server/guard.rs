@@ -1,7 +1,7 @@
 //! Keeps other web sites out: they can make a browser send requests here, but not under our name.
 
-use super::MOST_REQUEST_BYTES;
-use axum::extract::{Request, State};
+use super::{MOST_REQUEST_BYTES, MOST_SCREENSHOT_BYTES};
+use axum::extract::{DefaultBodyLimit, Request, State};
 use axum::http::StatusCode;
 use axum::http::header::{self, HeaderMap, HeaderName, HeaderValue};
 use axum::middleware::Next;
@@ -12,12 +12,21 @@ use std::net::SocketAddr;
 const POLICY: &str = "default-src 'self'; img-src 'self' data:; style-src 'self' 'unsafe-inline'; \
     base-uri 'none'; object-src 'none'; frame-ancestors 'none'";
 
-pub async fn check(State(address): State<SocketAddr>, request: Request, next: Next) -> Response {
+pub async fn check(
+    State(address): State<SocketAddr>,
+    mut request: Request,
+    next: Next,
+) -> Response {
+    let most = match request.uri().path() {
+        "/api/screenshot" => MOST_SCREENSHOT_BYTES,
+        _ => MOST_REQUEST_BYTES,
+    };
+    DefaultBodyLimit::max(most).apply(&mut request);
     let length = only(request.headers(), header::CONTENT_LENGTH).and_then(|text| text.parse().ok());
     let mut response = if !is_ours(request.headers(), address) {
         let why = "This studio answers only its own page.\n这个工作室只响应它自己的页面。\n";
         (StatusCode::FORBIDDEN, why).into_response()
-    } else if length.is_some_and(|length: u64| length > MOST_REQUEST_BYTES as u64) {
+    } else if length.is_some_and(|length: u64| length > most as u64) {
         StatusCode::PAYLOAD_TOO_LARGE.into_response()
     } else {
         next.run(request).await

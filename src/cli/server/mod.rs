@@ -9,7 +9,7 @@ mod page;
 use super::allowance::{Allowance, CancelOnDrop, MOST_SEARCHES, SearchControl};
 use crate::studio::{self, Reply, Studio, locked};
 use crate::{Lang, words};
-use axum::extract::{DefaultBodyLimit, Path, State};
+use axum::extract::{Path, State};
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
@@ -25,6 +25,8 @@ use tokio::sync::Semaphore;
 
 /// Far more text than anyone edits by hand.
 const MOST_REQUEST_BYTES: usize = 1 << 20;
+/// The pixels of a screenshot, in base64.
+const MOST_SCREENSHOT_BYTES: usize = 8 << 20;
 /// How many requests that are no search are answered at one time.
 const MOST_OTHERS: usize = 3;
 /// Long enough for abandoned searches to wind up, and for quick ones to end.
@@ -63,7 +65,6 @@ pub fn serve(
         .route("/", get(page::index))
         .route("/{*name}", get(page::asset))
         .route("/api/{route}", post(request))
-        .layer(DefaultBodyLimit::max(MOST_REQUEST_BYTES))
         .layer(middleware::from_fn_with_state(
             listener.local_addr()?,
             guard::check,
