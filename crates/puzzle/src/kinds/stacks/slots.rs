@@ -184,7 +184,8 @@ impl Encoding for Slots {
             || setup.any_order
                 && (MOST_GROUND_BLOCKS + 1..=self.stacks.len()).contains(&setup.total());
         let is_possible = self.size <= Stacks::MOST_PIECES + 1;
-        let may_pay = (is_wanted || setup.moves_see("stacks", context)) && self.stacks.len() > 1;
+        let sees_more = ["stacks", "source"].map(|name| setup.moves_see(name, context));
+        let may_pay = (is_wanted || sees_more.contains(&true)) && self.stacks.len() > 1;
         if !is_possible || !may_pay && setup.key_without_rules().is_none() {
             return Ok(None);
         }
@@ -210,7 +211,15 @@ impl Encoding for Slots {
             stacks.allow = context.compiler.on_trial(|| context.guard(allow, &scope))?;
         }
         stacks.cost = price(context, setup, &scope)?;
-        let pays = is_wanted || stacks.allow.size() > MOST_GROUND_ALLOW;
+        // Ground rules would not show that a pile which is never taken from is a stack.
+        let source = stacks.vars() + Argument::Source as VarId;
+        let is_sink = |stack| {
+            let known = |var| (var == source).then_some(stack as Value);
+            stacks.allow.assuming(&known).as_const() == Some(0)
+        };
+        let pays = is_wanted
+            || (0..self.stacks.len()).any(is_sink)
+            || stacks.allow.size() > MOST_GROUND_ALLOW;
         Ok((pays || setup.key_without_rules().is_some()).then_some(stacks))
     }
 
