@@ -89,11 +89,12 @@ impl Source {
     fn screenshot(
         py: Python<'_>,
         picture: Picture,
-        (game, frame): (String, Option<[usize; 4]>),
+        sought: (String, Option<[usize; 4]>),
         lang: &str,
         options: Options,
         limits: Limits,
     ) -> PyResult<Self> {
+        let (game, frame) = sought;
         let mut how = Screenshot::of(game);
         (how.frame, how.size, how.lang) = (frame, options.1, convert::lang(lang)?);
         Self::read(py, (lang, options, limits), move |_, _| match picture {

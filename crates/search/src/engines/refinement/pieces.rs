@@ -31,7 +31,7 @@ impl<'a> Pieces<'a> {
         let mut pieces = Vec::from_iter(held.filter(|&piece| piece != stacks.blank));
         pieces.sort_unstable();
         pieces.dedup();
-        let (&[ref one, ref other, ..], Some(&last)) = (&stacks.stacks[..], pieces.last()) else {
+        let ([one, other, ..], Some(&last)) = (&stacks.stacks[..], pieces.last()) else {
             return Ok(None);
         };
         let may_carry = |&id: &usize| {

@@ -27,7 +27,7 @@ impl Nodes {
         }
         let mut around = Vec::new();
         for eight in beside.chunks(8) {
-            let mut table = vec![Bits::EMPTY; 256];
+            let mut table = [Bits::EMPTY; 256];
             for byte in 1..256usize {
                 let lowest = eight.get(byte.trailing_zeros() as usize);
                 table[byte] = table[byte & (byte - 1)] | *lowest.unwrap_or(&Bits::EMPTY);

@@ -60,7 +60,7 @@ impl<'a, const W: usize, const NARROW: bool> Moves<'a, W, NARROW> {
     /// Where `stop` lies in a set of stops.
     #[inline(always)]
     fn word_of(&self, stop: u32) -> usize {
-        stop as usize / 64 & (self.stop_words - 1)
+        (stop as usize / 64) & (self.stop_words - 1)
     }
 
     /// Goes on from `stop`, and says whether any stop is left to go on from.
