@@ -2,7 +2,9 @@
 
 use crate::system::cache::Cache;
 use crate::system::surplus::Surplus;
-use crate::{Engine, Lang, Limit, Progress, Words, answers::events, system::memory, words};
+use crate::{
+    Engine, Lang, Limit, Progress, Puzzle, Solution, Words, answers::events, system::memory, words,
+};
 use fewest_disk::Listener;
 use fewest_search::{Event, Host, Searcher};
 use std::fmt;
@@ -40,6 +42,8 @@ pub struct Solver {
     /// Whether its solutions are only printed, so that a long one need not hold its text.
     pub(crate) only_prints: bool,
     pub(crate) observer: Arc<dyn Observer>,
+    /// The puzzle whose solutions the observer hears of as they are found.
+    pub(crate) announced: Option<Puzzle>,
     pub(crate) lang: Lang,
 }
 
@@ -52,6 +56,9 @@ pub trait Observer: Send + Sync {
 
     /// How far the search has come.
     fn progress(&self, _progress: Progress) {}
+
+    /// A solution cheaper than any before, in a search that a [`Studio`](crate::studio::Studio) runs.
+    fn found(&self, _solution: &Solution) {}
 
     /// A choice of method, with its reason.
     fn explain(&self, _sentence: &str) {}
@@ -80,6 +87,7 @@ impl Solver {
             surplus: None,
             only_prints: false,
             observer: Arc::new(()),
+            announced: None,
             lang: Lang::En,
         }
     }
@@ -193,6 +201,7 @@ impl Solver {
         Surroundings {
             cache: self.cache.clone(),
             observer: Arc::clone(&self.observer),
+            announced: self.announced.clone().map(|puzzle| (self.clone(), puzzle)),
             lang: self.lang,
         }
     }
@@ -214,6 +223,7 @@ impl fmt::Debug for Solver {
 pub(crate) struct Surroundings {
     cache: Option<Cache>,
     observer: Arc<dyn Observer>,
+    announced: Option<(Solver, Puzzle)>,
     lang: Lang,
 }
 
@@ -236,6 +246,14 @@ impl Listener for Surroundings {
 impl Host for Surroundings {
     fn progress(&self, progress: Progress) {
         self.observer.progress(progress);
+    }
+
+    fn found(&self, found: &fewest_search::Solution) {
+        if let Some((solver, puzzle)) = &self.announced
+            && let Ok(solution) = solver.replay(puzzle, found.clone())
+        {
+            self.observer.found(&solution);
+        }
     }
 
     fn event(&self, event: Event) {

@@ -2,7 +2,7 @@
 
 use super::args::{parse_seconds, parse_size};
 use super::usage::say;
-use crate::{Lang, Limit, Observer, Progress, Solver, system::memory, words};
+use crate::{Lang, Limit, Observer, Progress, Solution, Solver, system::memory, words};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
@@ -53,6 +53,8 @@ impl Drop for CancelOnDrop {
 pub struct SearchControl {
     cancelled: AtomicBool,
     pub progress: Mutex<Progress>,
+    /// The cost and the moves of the best solution so far.
+    pub best: Mutex<Option<(u64, Vec<String>)>>,
 }
 
 impl SearchControl {
@@ -64,6 +66,11 @@ impl SearchControl {
 impl Observer for SearchControl {
     fn should_stop(&self) -> Option<Limit> {
         self.cancelled.load(Relaxed).then_some(Limit::Interrupt)
+    }
+
+    fn found(&self, solution: &Solution) {
+        let best = Some((solution.cost, solution.moves.clone()));
+        *self.best.lock().unwrap_or_else(PoisonError::into_inner) = best;
     }
 
     fn progress(&self, progress: Progress) {

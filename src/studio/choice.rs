@@ -56,6 +56,44 @@ impl Choice {
         self
     }
 
+    /// Whether it compiles, or only ran into a limit.
+    pub fn may_compile(&self, source: &Source, solver: &Solver) -> bool {
+        let error = solver.compile(source, &self.case()).err();
+        error.is_none_or(|error| error.limit().is_some())
+    }
+
+    pub fn counted_by(&self, metric: &str) -> Self {
+        Self {
+            metric: Some(metric.to_owned()),
+            ..self.clone()
+        }
+    }
+
+    /// The choices in which a parameter is a little off `value`. Smaller cases compile sooner.
+    pub fn near(&self, name: &str, value: i64) -> impl Iterator<Item = Self> {
+        [-1, 1, -2, 2].into_iter().map(move |change| {
+            let mut other = Self {
+                from: None,
+                ..self.clone()
+            };
+            (other.params).insert(name.to_owned(), value.saturating_add(change));
+            other
+        })
+    }
+
+    /// A file whose only puzzle is this case, variant and all.
+    pub fn alone(&self, source: &Source, solver: &Solver) -> Option<String> {
+        let puzzle = solver.compile(source, &self.case()).ok()?;
+        let rules = puzzle.inner().level_pack(&[]).ok()?;
+        let start = puzzle.start();
+        let from = format!("from = {}\n{rules}", toml_edit::Value::from(&start));
+        [rules, from].into_iter().find(|text| {
+            let written = Source::from_text("puzzle.toml", text);
+            let written = written.and_then(|it| solver.compile(&it, &Case::default()));
+            written.is_ok_and(|it| it.start() == start)
+        })
+    }
+
     /// The metric that the file's own text gives for this variant.
     pub fn written_metric(&self, source: &Source) -> Option<String> {
         let mut file: DocumentMut = source.text().parse().ok()?;

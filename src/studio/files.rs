@@ -87,11 +87,27 @@ pub struct Saving {
     name: String,
     text: String,
     case: Choice,
+    /// Whether every variant is wanted, and not the chosen one as a file of its own.
+    whole: bool,
 }
 
 /// The file to download. One that is not sound yet is saved as it is.
-pub fn save(Saving { name, text, case }: &Saving, solver: &Solver) -> Reply {
+pub fn save(saving: &Saving, solver: &Solver) -> Reply {
+    let Saving {
+        name, text, case, ..
+    } = saving;
     let source = Source::from_text(name, text).ok();
+    if let Some(source) = source.as_ref().filter(|_| !saving.whole)
+        && let case = case.clone().within(source)
+        && let Some(variant) = case
+            .variant
+            .as_ref()
+            .filter(|_| saving.case.variant.is_some())
+        && let Some(text) = case.alone(source, solver)
+    {
+        let stem = Path::new(name).file_stem().unwrap_or_default().display();
+        return Reply::json(&json!({ "name": format!("{stem}-{variant}.toml"), "text": text }));
+    }
     let is_set = !case.params.is_empty() || case.metric.is_some();
     let written = (source.as_ref().filter(|_| is_set))
         .and_then(|it| case.clone().within(it).written_into(it, solver));

@@ -15,6 +15,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 /// A page whose game was dropped opens it again, from the moves that it keeps.
 const MOST_GAMES: usize = 8;
+const METRICS: [&str; 4] = ["move", "line", "piece", "push"];
 
 pub struct Game {
     /// Requests call it `table`.
@@ -36,6 +37,10 @@ pub struct Opening {
     start: Option<String>,
     /// The game that this page had before.
     replaces: String,
+    /// How many tubes stand in each row.
+    rows: Vec<usize>,
+    /// Whether the page shows controls, and so wants only those that can change the puzzle.
+    controlled: bool,
 }
 
 /// Moves to play as far as they are legal, of which all but the first `at` are taken back.
@@ -102,6 +107,7 @@ impl Studio {
             "complete": source.is_complete(),
             "params": params,
             "metric": choice.metric,
+            "metrics": METRICS,
             "case": choice,
             "written": {
                 "variant": choice.variant,
@@ -111,6 +117,19 @@ impl Studio {
         });
         let puzzle = solver.compile(&source, &choice.case())?;
         reply["controls"]["metric"] = json!(puzzle.label().metric);
+        if request.controlled {
+            let works = |choice: &Choice| choice.may_compile(&source, solver);
+            let is_free = |(name, value): &(&&String, &&i64)| {
+                choice.params.contains_key(**name)
+                    || choice.near(name, ***value).any(|it| works(&it))
+            };
+            reply["controls"]["params"] = json!(BTreeMap::from_iter(params.iter().filter(is_free)));
+            let own = puzzle.label().metric.as_deref();
+            let suits = |&metric: &&str| {
+                own.is_some_and(|own| own == metric || works(&choice.counted_by(metric)))
+            };
+            reply["controls"]["metrics"] = json!(Vec::from_iter(METRICS.into_iter().filter(suits)));
+        }
 
         let (start, session) = (puzzle.start(), Session::new(&puzzle));
         let player = match request.start.as_ref().is_none_or(|old| *old == start) {
@@ -118,7 +137,7 @@ impl Studio {
             false => Player::new(session)?,
         };
         let artist = Artist::new(&puzzle, request.lang.into());
-        let stage = Stage::new(&artist);
+        let stage = Stage::new(&artist, request.rows.clone());
         // Random, so that a page from before a restart never finds another's game.
         let id = format!("{:016x}", RandomState::new().hash_one(0));
         // The page keeps a game under this, so no comment or layout of the text may change it.
@@ -130,6 +149,7 @@ impl Studio {
             "about": puzzle.about_in(stage.lang),
             "notes": puzzle.assumptions(stage.lang),
             "kind": puzzle.kind(),
+            "readyMade": stage.wording.game,
             "puzzle": format!("{:016x}", xxh3_64(meaning.as_bytes())),
             "start": start,
             "goals": Vec::from_iter(artist.goals().iter().map(|goal| stage.picture(goal))),

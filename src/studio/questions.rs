@@ -4,7 +4,8 @@ use super::games::Game;
 use super::{Reply, Studio, locked};
 use crate::pictures::{Artist, Format, Subject, Undrawn};
 use crate::play::player::Player;
-use crate::{Answer, Error, Lang, Puzzle, Session, Solution, SolveOptions, Solver, Verdict, Words};
+use crate::play::wording::Wording;
+use crate::{Answer, Error, Puzzle, Session, Solution, SolveOptions, Solver, Verdict, Words};
 use fewest_model::Step;
 use fewest_puzzle::State;
 use fewest_scene::{Motion, Scene, Side};
@@ -81,6 +82,7 @@ impl Studio {
 fn answer(asking: &Asking, game: &Game, solver: &Solver) -> Result<Value, Error> {
     let mut session = locked(&game.player).session().clone();
     let puzzle = session.puzzle().clone();
+    let wording = &game.stage.wording;
     Ok(match asking.question {
         Question::Hint => {
             let ask = if asking.any {
@@ -103,6 +105,8 @@ fn answer(asking: &Asking, game: &Game, solver: &Solver) -> Result<Value, Error>
         }
         Question::Best => json!(solver.hint(&Session::new(&puzzle))?),
         Question::Solution | Question::Solve => {
+            let mut solver = solver.clone();
+            solver.announced = Some(puzzle.clone());
             let answer = solver.solve_with(&puzzle, &SolveOptions::new().any(asking.any))?;
             if let (Question::Solve, Some(solution)) = (asking.question, answer.best()) {
                 session.restart();
@@ -110,13 +114,13 @@ fn answer(asking: &Asking, game: &Game, solver: &Solver) -> Result<Value, Error>
                 session.seek(0);
                 *locked(&game.player) = Player::new(session)?;
             }
-            solution(&answer, &Artist::new(&puzzle, solver.lang))
+            solution(&answer, &puzzle, wording)
         }
         Question::Line => {
             session.seek(session.line().len());
             let moves = session.turns().iter().enumerate().map(|(index, turn)| {
                 let before = session.state_after(index);
-                told(&puzzle, before, &turn.step, &turn.text, solver.lang)
+                told(&puzzle, before, &turn.step, &turn.text, wording)
             });
             let moves = session.is_solved().then(|| Vec::from_iter(moves));
             json!({ "cost": session.cost(), "moves": moves })
@@ -126,12 +130,12 @@ fn answer(asking: &Asking, game: &Game, solver: &Solver) -> Result<Value, Error>
     })
 }
 
-fn solution(answer: &Answer<Solution>, artist: &Artist) -> Value {
+fn solution(answer: &Answer<Solution>, puzzle: &Puzzle, wording: &Wording) -> Value {
     let moves = answer.best().map(|best| {
-        let moves = best.moves.iter().zip(best.trail.turns(artist.puzzle));
-        Vec::from_iter(moves.map(|(text, (before, step, _))| {
-            told(artist.puzzle, &before, &step, text, artist.lang)
-        }))
+        let moves = best.moves.iter().zip(best.trail.turns(puzzle));
+        Vec::from_iter(
+            moves.map(|(text, (before, step, _))| told(puzzle, &before, &step, text, wording)),
+        )
     });
     let lower_bound = match answer.verdict {
         Verdict::Limit { lower_bound, .. } | Verdict::Found { lower_bound, .. } => {
@@ -149,11 +153,11 @@ fn solution(answer: &Answer<Solution>, artist: &Artist) -> Value {
 }
 
 /// One move of a solution, for someone who follows it.
-fn told(puzzle: &Puzzle, before: &State, step: &Step, text: &str, lang: Lang) -> Value {
-    let words = puzzle.inner().step_words(before, step);
+fn told(puzzle: &Puzzle, before: &State, step: &Step, text: &str, wording: &Wording) -> Value {
+    let words = wording.step(puzzle, before, step);
     let is_free = step.cost == 0;
     let arrow = is_free.then(|| arrow(puzzle, before, step)).flatten();
-    json!({ "text": text, "words": words.get(lang), "free": is_free, "arrow": arrow })
+    json!({ "text": text, "words": words, "free": is_free, "arrow": arrow })
 }
 
 /// The arrow for a move that takes one piece to the next cell.

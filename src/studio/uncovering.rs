@@ -3,7 +3,7 @@
 use super::view::Stage;
 use super::{Reply, Studio, locked};
 use crate::play::leg::{Leg, Report, Telling};
-use crate::{Error, Puzzle, Solver};
+use crate::{Error, Puzzle, Solver, Words};
 use fewest_draw::Colour;
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -43,18 +43,20 @@ fn answer(
         )?,
     };
     let told = leg.tell(puzzle)?;
+    let say = |words: &Words| stage.wording.say(words, &told.scenes[0]);
     let css = |Colour(red, green, blue)| format!("rgb({red} {green} {blue})");
     let colours = told.colours.iter().map(|(name, colour)| {
-        json!({ "name": name, "ground": css(*colour), "letters": css(colour.lettering()) })
+        let label = say(&Words::new(name, name));
+        json!({ "name": name, "label": label, "ground": css(*colour), "letters": css(colour.lettering()) })
     });
     Ok(json!({
         "leg": leg,
         "frames": Vec::from_iter((0..told.scenes.len()).map(|made| frame(&told, made, stage))),
         "next": told.next,
-        "prompt": told.prompt.get(stage.lang),
+        "prompt": say(&told.prompt),
         "colours": Vec::from_iter(colours),
         "canRetract": told.can_retract,
-        "level": told.level,
+        "level": say(&Words::new(&told.level, &told.level)),
     }))
 }
 
@@ -67,7 +69,8 @@ fn frame(told: &Telling, made: usize, stage: &Stage) -> Value {
             .and_then(|it| Some([*it.take.first()?, *it.put.first()?]));
         let ends = ends.map(|ends| ends.map(|end| end.to_string()));
         let target = ends.as_ref().map(|[_, target]| target);
-        json!({ "words": words.get(stage.lang), "spots": ends, "target": target })
+        let words = stage.wording.motion(scene, motion, || words.clone());
+        json!({ "words": words, "spots": ends, "target": target })
     });
     json!({ "svg": stage.picture(scene), "upcoming": upcoming })
 }

@@ -1,8 +1,9 @@
 //! What a page should show of a game.
 
-use crate::Lang;
 use crate::pictures::{Artist, translated};
 use crate::play::player::Player;
+use crate::play::wording::Wording;
+use crate::{Lang, Words};
 use fewest_draw::Page;
 use fewest_scene::{Motion, Scene, Spot};
 use serde_json::{Value, json};
@@ -13,6 +14,9 @@ const MOST_LISTED: usize = 400;
 
 pub struct Stage {
     pub lang: Lang,
+    pub wording: Wording,
+    /// How many tubes stand in each row of the player's own game.
+    rows: Vec<usize>,
     page: Page,
 }
 
@@ -21,9 +25,11 @@ fn names(spots: &[Spot]) -> Vec<String> {
 }
 
 impl Stage {
-    pub fn new(artist: &Artist) -> Self {
+    pub fn new(artist: &Artist, rows: Vec<usize>) -> Self {
         Self {
             lang: artist.lang,
+            wording: Wording::new(artist.puzzle, artist.lang),
+            rows,
             page: artist.page(Vec::new()),
         }
     }
@@ -33,12 +39,20 @@ impl Stage {
         matches!(scene, Scene::River(_))
     }
 
+    /// `scene` as the player knows it.
+    fn dressed(&self, mut scene: Scene) -> Scene {
+        if let Scene::Stacks(stacks) = &mut scene {
+            stacks.rows.clone_from(&self.rows);
+        }
+        self.wording.scene(translated(scene, self.lang))
+    }
+
     pub fn picture(&self, scene: &Scene) -> String {
-        self.page.bare(scene)
+        self.page.bare(&self.dressed(scene.clone()))
     }
 
     pub fn still(&self, player: &Player) -> String {
-        let scene = translated(player.scene(), self.lang);
+        let scene = self.dressed(player.scene());
         let Scene::River(river) = &scene else {
             return self.page.playable(&scene, None);
         };
@@ -52,7 +66,7 @@ impl Stage {
     }
 
     pub fn moving(&self, player: &Player, before: Scene, motion: &Motion) -> String {
-        let [before, after] = [before, player.scene()].map(|it| translated(it, self.lang));
+        let [before, after] = [before, player.scene()].map(|it| self.dressed(it));
         self.page.playable(&after, Some((&before, motion)))
     }
 
@@ -67,9 +81,10 @@ impl Stage {
 
     /// A move on offer, with the spots that make it.
     pub fn step(&self, player: &Player, step: usize) -> Value {
+        let session = player.session();
         json!({
             "text": player.text(step),
-            "words": player.words(step, self.lang),
+            "words": self.wording.step(session.puzzle(), session.state(), player.step(step)),
             "spots": names(&player.spots_of(step)),
             "target": player.target_of(step).map(|spot| spot.to_string()),
         })
@@ -78,10 +93,21 @@ impl Stage {
     pub fn view(&self, player: &Player, svg: Option<String>, moved: bool) -> Value {
         let session = player.session();
         let line = session.line().iter().take(LONGEST_LINE).enumerate();
-        let line = line.map(|(index, turn)| json!({ "text": turn.text, "words": player.turn_words(index, self.lang) }));
+        let line = line.map(|(index, turn)| {
+            let before = session.state_after(index);
+            let words = self.wording.step(session.puzzle(), before, &turn.step);
+            json!({ "text": turn.text, "words": words })
+        });
         let beyond = session.line().iter().skip(LONGEST_LINE);
         let legal = (0..player.legal().min(MOST_LISTED)).map(|step| self.step(player, step));
-        let choices = player.choices.iter().map(|&step| self.step(player, step));
+        let say = |words: &Words| self.wording.say(words, &player.scene());
+        // Moves that one gesture makes may differ only in their details.
+        let choices = player.choices.iter().map(|&step| {
+            let rules = session.puzzle().inner();
+            let mut choice = self.step(player, step);
+            choice["words"] = say(&rules.spoken_words(session.state(), player.step(step))).into();
+            choice
+        });
         json!({
             "svg": svg,
             "moved": moved,
@@ -95,7 +121,7 @@ impl Stage {
             "legal": Vec::from_iter(legal),
             "legalCount": player.legal(),
             "choices": Vec::from_iter(choices),
-            "refusal": player.refusal.as_ref().map(|why| why.get(self.lang)),
+            "refusal": player.refusal.as_ref().map(say),
             "steers": player.steers(),
             "held": names(&player.held()),
             "movable": names(&player.movable()),

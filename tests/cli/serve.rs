@@ -327,3 +327,66 @@ fn every_file_of_the_page_is_served() {
         }
     }
 }
+
+#[test]
+fn moves_are_told_in_a_players_words() {
+    let server = Server::start(&Folder::new(), "");
+    for (game, start, en, zh) in [
+        ("tiles", "1 2 3/4 5 6/7 . 8", "Slide 8 left", "把 8 往左滑"),
+        (
+            "sokoban",
+            "#####/#.$@#/#####",
+            "Push the crate left",
+            "把箱子往左推",
+        ),
+        ("paint-maze", "@...", "Roll right", "往右滚"),
+        (
+            "peg-solitaire",
+            "oo.",
+            "Jump from a1 to c1",
+            "从 a1 跳到 c1",
+        ),
+        ("flood-it", "red blue/blue blue", "Choose blue", "选蓝"),
+        (
+            "flood-it",
+            "红 浅蓝/浅蓝 浅蓝",
+            "Choose light blue",
+            "选浅蓝",
+        ),
+        // Two colours never come to share a name.
+        (
+            "flood-it",
+            "桃 peach/peach peach",
+            "Choose peach",
+            "选 peach",
+        ),
+    ] {
+        let text = format!("game = '{game}'\nstart = '{start}'");
+        for (lang, wanted) in [("en", en), ("zh", zh)] {
+            let opened = server.call("open", json!({ "text": text, "lang": lang }));
+            let asked = json!({ "table": opened["game"]["table"], "question": "solution" });
+            assert_eq!(server.call("ask", asked)["moves"][0]["words"], wanted);
+        }
+    }
+}
+
+#[test]
+fn every_variant_is_downloaded_as_a_file_of_its_own_or_with_the_others() {
+    let server = Server::start(&Folder::new(), "");
+    let meaning = |text: &str, case: &Value| {
+        let opened = server.call("open", json!({ "text": text, "case": case }));
+        opened["game"]["puzzle"].as_str().expect(text).to_owned()
+    };
+    for name in ["hanoi", "jealous-couples", "robot-pack"] {
+        let text = fewest::catalog::find(name).unwrap().text();
+        for variant in fewest::Source::from_text(name, text).unwrap().variants() {
+            let case = json!({ "variant": variant });
+            let save = |whole| json!({ "name": name, "text": text, "case": case, "whole": whole });
+            let alone = server.call("save", save(false));
+            assert_eq!(alone["name"], format!("{name}-{variant}.toml"));
+            let alone = alone["text"].as_str().unwrap();
+            assert_eq!(meaning(alone, &json!({})), meaning(text, &case), "{alone}");
+            assert_eq!(server.call("save", save(true))["text"], text);
+        }
+    }
+}

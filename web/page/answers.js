@@ -3,9 +3,8 @@
 // The best solution that any tab has found is stored apart from the one that the user follows, so
 // a search that ends in an idle tab moves nobody. Moves are stored without words, in no language.
 
-/** @import { Known, Solved } from "./types" */
+/** @import { Known } from "./types" */
 
-import { known } from "./solving.js";
 import { placeKey, recall, recallForTab, rememberForTab, rememberPlace } from "./storage.js";
 
 /**
@@ -28,10 +27,10 @@ export const bestOf = (puzzle) => recall(bestKey(puzzle));
 /**
  * Only a shorter solution takes the place of another. A proof or a bound holds for either.
  * @param {string} puzzle
- * @param {Solved} solved
+ * @param {Known} found
  */
-export function keepBest(puzzle, solved) {
-  const [old, found] = [bestOf(puzzle), known(solved)];
+export function keepBest(puzzle, found) {
+  const old = bestOf(puzzle);
   const best = old && old.cost <= found.cost ? old : found;
   const outcome = found.outcome === "solved" && found.cost === best.cost ? "solved" : best.outcome;
   const lowerBound = Math.max(old?.lowerBound ?? 0, found.lowerBound ?? 0);
@@ -42,10 +41,7 @@ export function keepBest(puzzle, solved) {
  * @param {string} puzzle
  * @returns {Followed | null}
  */
-export function followedIn(puzzle) {
-  const best = bestOf(puzzle);
-  return recallForTab(followedKey(puzzle)) ?? (best && { moves: best.moves, made: 0 });
-}
+export const followedIn = (puzzle) => recallForTab(followedKey(puzzle));
 
 /**
  * @param {string} puzzle

@@ -29,12 +29,15 @@ function thumbnail(name) {
  */
 function card(file, href, image = make("img", { src: "icon.svg", alt: "" })) {
   const edited = new Draft(file).text === null ? "" : ` (${say().edited})`;
+  // A built-in puzzle's name is English, and its summary is in the page's language.
+  const names = [file.name, file.summary ?? ""];
+  const [heading, beneath = ""] = lang() === "zh" && file.summary ? names.reverse() : names;
   return make(
     "a",
     { href },
     image,
-    make("strong", {}, file.name + edited),
-    make("span", { className: "quiet" }, file.summary ?? ""),
+    make("strong", {}, heading + edited),
+    make("span", { className: "quiet" }, beneath),
   );
 }
 

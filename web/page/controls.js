@@ -32,7 +32,10 @@ export function badControl() {
  * @param {Controls} controls
  * @param {(chosen: Case | null) => void} onChange Hears `null` while a control holds nonsense.
  */
-export function showControls({ variants, complete, params, metric, case: current }, onChange) {
+export function showControls(
+  { variants, complete, params, metric, metrics, case: current },
+  onChange,
+) {
   let chosen = current;
   const change = (/** @type {Case} */ changes) => {
     chosen = { ...chosen, ...changes };
@@ -57,8 +60,8 @@ export function showControls({ variants, complete, params, metric, case: current
     };
     labels.push(make("label", {}, name, input));
   }
-  if (metric) {
-    const options = Object.entries(say().metrics);
+  if (metric && metrics.length > 1) {
+    const options = Object.entries(say().metrics).filter(([name]) => metrics.includes(name));
     const select = menu("metric", options, metric, (metric) => change({ metric }));
     labels.push(make("label", {}, say().metric, select));
   }

@@ -29,6 +29,7 @@ const report = (error) => tell(messageOf(error), "bad");
 /** @param {string} view */
 function reveal(view) {
   document.body.dataset.view = view;
+  part("loading").hidden = true;
   for (const element of document.querySelectorAll("main")) element.hidden = element.id !== view;
   document.title = "Fewest";
 }
@@ -54,7 +55,7 @@ function route(isUpload = false) {
   const [level, file] = [fields.get("steps"), fileIn(fields)];
   if (level !== null) {
     reveal("steps");
-    steps.enter(level, caseIn(fields), game);
+    steps.enter(fields);
   } else if (game) {
     reveal("painter");
     paint(game);
@@ -138,6 +139,8 @@ whenServerReturns(() => {
 // The server writes its own language into the page; the reader's choice comes first.
 const wanted = [lang(), navigator.language].some((tag) => tag.startsWith("zh")) ? "zh" : "en";
 speak(recall("lang") ?? wanted);
-// The games need no engine to be shown, and it may still be on its way.
-if (isStatic && location.hash === "") route();
-fetchShelf().then(() => route());
+part("loading").textContent = say().loading;
+// These need no shelf, which comes from an engine that may still be on its way.
+const needsNoShelf = () => /^#(steps|game|text)=/.test(location.hash);
+if (needsNoShelf() || (isStatic && location.hash === "")) route();
+fetchShelf().then(() => (needsNoShelf() && document.body.dataset.view) || route());

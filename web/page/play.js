@@ -20,6 +20,7 @@ const isProven = (answer) => answer?.outcome === "solved" || answer?.outcome ===
  * @property {Table} table
  * @property {(action: Action) => Promise<void>} act Sends an action, then shows the new view.
  * @property {(error: unknown) => void} report
+ * @property {() => void} onThinking Hears that `isThinking` may have changed.
  */
 
 export class Play {
@@ -36,6 +37,7 @@ export class Play {
   #timer = 0;
   /** @type {number | null} Where the slider is, while the board has yet to get there. */
   #sought = null;
+  #searches = 0;
   #forGame = new AbortController();
   #forPosition = new AbortController();
 
@@ -79,6 +81,10 @@ export class Play {
 
   get hasHidden() {
     return this.#game?.hasHidden ?? false;
+  }
+
+  get isThinking() {
+    return this.#searches > 0;
   }
 
   pause() {
@@ -177,6 +183,8 @@ export class Play {
   async #ask(question, signal, keep) {
     if (this.#game?.hasHidden) return;
     const purpose = question.question === "hint" ? JSON.stringify(question) : undefined;
+    this.#searches++;
+    this.#studio.onThinking();
     try {
       const answer = await this.#studio.table.ask(question, { signal, purpose });
       if (signal.aborted) return;
@@ -186,6 +194,9 @@ export class Play {
       if (signal.aborted) return;
       this.stopThinking();
       this.#studio.report(error);
+    } finally {
+      this.#searches--;
+      this.#studio.onThinking();
     }
   }
 

@@ -2,16 +2,16 @@
 
 /** @import { Played } from "./drafts.js" */
 /** @import { Table } from "./table.js" */
-/** @import { Analysis, Answer, Known, Line, Options } from "./types" */
+/** @import { Analysis, Answer, Known, Lang, Line, Options } from "./types" */
 
 import { isStatic } from "./api.js";
 import { barChart, facts } from "./charts.js";
 import { button, download, find, make, part } from "./dom.js";
 import { asPng } from "./png.js";
 import { messageOf } from "./refusal.js";
-import { describe, known, solve, standing } from "./solving.js";
+import { describe, solve, standing } from "./solving.js";
 import { haveSameMoves } from "./table.js";
-import { digits, say } from "./words.js";
+import { digits, lang, say } from "./words.js";
 
 /**
  * @typedef {object} Studio
@@ -22,18 +22,30 @@ import { digits, say } from "./words.js";
  * @property {() => Played} game
  * @property {(changes: Partial<Played>) => void} keep
  * @property {(line: Line, changes: Partial<Played>) => Promise<void>} load
+ * @property {() => boolean} isThinking Whether hints are being sought.
  * @property {() => void} stopThinking
  * @property {() => string | null} uncovering For a level with hidden layers, where it is solved.
  */
 
-/** @param {{ outcome: string, proof: string }} answer */
-function proof({ outcome, proof }) {
-  return make("p", { className: outcome === "unsolvable" ? "bad" : "quiet" }, proof);
+/** @typedef {() => Node[]} Telling An answer, which can be told again in another language. */
+
+/**
+ * @param {{ outcome: string, proof: string }} answer
+ * @param {Lang} asked The language of its proof. In the other, only the outcome is told.
+ */
+function proof({ outcome, proof }, asked) {
+  const { solved, unsolvable, other } = say().outcomes;
+  const text = asked === lang() ? proof : ({ solved, unsolvable }[outcome] ?? other);
+  return make("p", { className: outcome === "unsolvable" ? "bad" : "quiet" }, text);
 }
 
 export class Questions {
   #studio;
   #running = new AbortController();
+  /** @type {AbortController | null} Ends the search that is under way, and keeps its answer. */
+  #stop = null;
+  /** @type {Telling | null} */
+  #telling = null;
 
   /** @param {Studio} studio */
   constructor(studio) {
@@ -51,6 +63,10 @@ export class Questions {
       this.#run((options) => this.#picture(options, subject.value, "svg"));
     button("pixels").onclick = () =>
       this.#run((options) => this.#picture(options, subject.value, pixels()));
+    button("cancel").onclick = () => {
+      this.#stop?.abort();
+      studio.stopThinking();
+    };
     button("to-solution").onclick = () => {
       const { solution } = studio.game();
       if (solution) this.#follow(solution, solution.at);
@@ -64,21 +80,38 @@ export class Questions {
    */
   reset(problem) {
     this.#running.abort();
-    this.#end(problem ? [make("p", { className: "bad" }, problem)] : []);
+    this.#end(problem ? () => [make("p", { className: "bad" }, problem)] : null);
   }
 
-  /** @param {Node[]} answer */
-  #end(answer) {
-    part("answer").replaceChildren(...answer);
+  /** @param {Telling | null} telling */
+  #tell(telling) {
+    this.#telling = telling;
+    part("answer").replaceChildren(...(telling?.() ?? []));
+  }
+
+  /** @param {Telling | null} telling */
+  #end(telling) {
+    this.#tell(telling);
     part("working").hidden = true;
-    button("cancel").disabled = true;
+    this.#stop = null;
+    this.showCancel();
     this.showWays();
   }
 
-  /** Says again what Solve found, if it was ever asked about the game that has just opened. */
+  showCancel() {
+    button("cancel").disabled = !this.#stop && !this.#studio.isThinking();
+  }
+
+  /** Says again what was last answered, or else what Solve once found for the game that has opened. */
   begin() {
     const { solution } = this.#studio.game();
-    if (solution) part("answer").replaceChildren(this.#verdict(solution));
+    this.#tell(this.#telling ?? (solution ? () => [this.#verdict(solution)] : null));
+    // Hidden layers have no moves to count or to draw.
+    const isHidden = this.#studio.uncovering() !== null;
+    for (const id of ["count", "analyze"]) button(id).disabled = isHidden;
+    const subject = find("subject", HTMLSelectElement);
+    for (const option of subject.options) option.disabled = isHidden && option.value !== "ends";
+    if (isHidden) Object.assign(subject, { value: "ends" }).dispatchEvent(new Event("change"));
     this.showWays();
   }
 
@@ -99,7 +132,9 @@ export class Questions {
 
   /** Offers whichever of the solution and the player's own moves is not on the board. */
   showWays() {
-    const { solution, aside } = this.#studio.game();
+    const { solution, aside, isSolvers } = this.#studio.game();
+    button("to-solution").textContent =
+      solution && isSolvers ? say().shorter(this.#studio.amount(solution.cost)) : say().toSolution;
     button("to-solution").hidden = !solution || this.#isOnSolution();
     button("to-mine").hidden = aside.length === 0;
   }
@@ -127,19 +162,16 @@ export class Questions {
     if (latest) load(latest, { solution: left, aside, isSolvers: false });
   }
 
-  /** @param {(options: Options) => Promise<Node[]>} ask */
+  /** @param {(options: Options) => Promise<Telling>} ask */
   async #run(ask, isSolving = false) {
     const obstacle = await this.#studio.obstacle();
     if (obstacle) return this.reset(obstacle);
     this.#running.abort();
     this.#running = new AbortController();
     const [{ signal }, stop] = [this.#running, new AbortController()];
-    const onclick = () => {
-      stop.abort();
-      this.#studio.stopThinking();
-    };
-    Object.assign(button("cancel"), { onclick, disabled: false });
-    part("answer").replaceChildren();
+    this.#stop = stop;
+    this.showCancel();
+    this.#tell(() => []);
     part("progress").textContent = "";
     part("working").hidden = false;
     const answer = await ask({
@@ -148,7 +180,7 @@ export class Questions {
       onProgress: (progress) => {
         part("progress").textContent = describe(progress, this.#studio.amount);
       },
-    }).catch((error) => [
+    }).catch((error) => () => [
       make("p", { className: "bad" }, messageOf(error)),
       make("p", { className: "quiet" }, part("progress").textContent ?? ""),
     ]);
@@ -163,49 +195,56 @@ export class Questions {
     const elsewhere = this.#studio.uncovering();
     if (elsewhere) {
       location.assign(elsewhere);
-      return [];
+      return () => [];
     }
-    const { table, amount, game, keep } = this.#studio;
-    /** @type {Promise<void> | undefined} */
-    let following;
-    const last = await solve(table, options, (first) => {
-      if (options.signal?.aborted) return;
-      part("answer").replaceChildren(this.#verdict(known(first)));
-      following = this.#follow(known(first));
-    });
-    await following;
+    const [{ table, amount, game, keep }, asked] = [this.#studio, lang()];
+    /** @type {Promise<unknown> | undefined} */
+    let shown;
+    /** The first solution goes on the board. A shorter one is only offered. */
+    const hear = (/** @type {Known} */ found) => {
+      this.#tell(() => [this.#verdict(found)]);
+      const offer = () => {
+        const { solution } = game();
+        if (options.signal?.aborted) return;
+        const { outcome, lowerBound } = found;
+        const isAsShort = solution?.cost === found.cost;
+        keep({ solution: isAsShort ? { ...solution, outcome, lowerBound } : { ...found, at: 0 } });
+        this.showWays();
+      };
+      shown = shown?.then(offer) ?? this.#follow(found);
+      return shown;
+    };
+    const last = await solve(table, options, hear);
     await table.settled();
-    if (!last.moves || options.signal?.aborted) return [proof(last)];
-    const [best, first] = [known(last), following && game().solution];
-    if (first?.cost === best.cost) {
-      keep({ solution: { ...first, outcome: best.outcome, lowerBound: best.lowerBound } });
-    } else if (!first || (this.#isOnSolution() && table.line.at === 0)) {
-      await this.#follow(best);
-    } else {
-      // Someone who has begun to step through the first one is not interrupted.
-      keep({ solution: { ...best, at: 0 } });
-    }
-    const how = make("p", { className: "quiet" }, say().stepThrough);
-    if (last.outcome !== "solved") return [this.#verdict(best), how];
-    return [facts([[say().shortest, amount(last.cost ?? 0)]]), proof(last), how];
+    const { best } = last;
+    if (!best || options.signal?.aborted) return () => [proof(last, asked)];
+    await hear(best);
+    const how = () => make("p", { className: "quiet" }, say().stepThrough);
+    if (best.outcome !== "solved") return () => [this.#verdict(best), how()];
+    return () => [facts([[say().shortest, amount(best.cost)]]), proof(last, asked), how()];
   }
 
   /** @param {Options} options */
   async #count(options) {
+    const asked = lang();
     /** @type {Answer} */
     const answer = await this.#studio.table.ask({ question: "count" }, options);
-    if (answer.outcome !== "solved") return [proof(answer)];
-    const figures = [
+    if (answer.outcome !== "solved") return () => [proof(answer, asked)];
+    const figures = () => [
       [say().solutions, digits(answer.solutions ?? 0)],
       [say().shortest, this.#studio.amount(answer.cost ?? 0)],
     ];
-    return [facts(figures), proof(answer)];
+    return () => [facts(figures()), proof(answer, asked)];
   }
 
   /** @param {Options} options */
   async #analyze(options) {
-    /** @type {Analysis} */
     const analysis = await this.#studio.table.ask({ question: "analyze" }, options);
+    return () => this.#figures(analysis);
+  }
+
+  /** @param {Analysis} analysis */
+  #figures(analysis) {
     const { amount } = this.#studio;
     const charts = make(
       "div",
@@ -255,6 +294,6 @@ export class Questions {
     const request = { subject, format: isDrawnHere ? "svg" : format };
     const { body, missing } = await this.#studio.table.search("picture", request, options);
     download(`${this.#studio.name()}-${subject}.${format}`, isDrawnHere ? await asPng(body) : body);
-    return missing ? [make("p", { className: "bad" }, say().noFont(missing))] : [];
+    return () => (missing ? [make("p", { className: "bad" }, say().noFont(missing))] : []);
   }
 }

@@ -1,21 +1,22 @@
 // A level's solution, one large step at a time: the board, the move in words, and Next.
 
 /** @import { Followed } from "./answers.js" */
-/** @import { ReadyGame } from "./painter/types" */
-/** @import { Case, Game, Options, Solved, SolvedMove, Told, View } from "./types" */
+/** @import { Found, Game, Known, Options, SolvedMove, Told, View } from "./types" */
 
 import { bestOf, followedIn, keepBest, keepFollowed } from "./answers.js";
 import { Board } from "./board.js";
 import { button, find, part, tell, write } from "./dom.js";
-import { fragment, puzzleLink, share } from "./links.js";
+import { caseIn, fragment, puzzleLink, share } from "./links.js";
+import { GAMES } from "./painter/games.js";
 import { messageOf } from "./refusal.js";
-import { describe, shorten, solve, standing } from "./solving.js";
+import { describe, solve, standing } from "./solving.js";
 import { Table } from "./table.js";
 import { Uncovering } from "./uncovering.js";
 import { say } from "./words.js";
 
 const table = new Table();
 const board = new Board(part("steps-board"));
+const slider = find("steps-seek", HTMLInputElement);
 /** Aborted on leaving. */
 let visit = new AbortController();
 /** @type {Game | null} */
@@ -26,8 +27,8 @@ let steps = [];
 let made = 0;
 /** What all the steps cost. */
 let total = 0;
-/** Whether the user has taken this solution up, so that no other may take its place unasked. */
-let isBegun = false;
+/** @type {Promise<unknown> | null} Set once a solution is shown. No other takes its place unasked. */
+let showing = null;
 let isCatchingUp = false;
 let countsPushes = false;
 /** @type {Uncovering | null} Takes over for a level with hidden layers. */
@@ -63,8 +64,18 @@ function announce(text, className) {
 function fail(error) {
   // The steps can still be read.
   if (steps.length > 0) return tell(messageOf(error), "bad");
-  announce(say().cannotSolve, "bad");
-  write(part("steps-detail"), messageOf(error));
+  giveUp(say().cannotSolve, messageOf(error));
+}
+
+/**
+ * With no steps to follow, the way back to the level takes the place of Next.
+ * @param {string} verdict
+ * @param {string} advice
+ */
+function giveUp(verdict, advice) {
+  announce(verdict, "bad");
+  write(part("steps-detail"), advice);
+  part("steps").dataset.failed = "";
 }
 
 function showWords() {
@@ -75,6 +86,7 @@ function showWords() {
   write(part("steps-detail"), onTheWay.length > 0 ? say().first(onTheWay) : "");
   for (const id of ["previous", "steps-restart"]) button(id).disabled = made === 0;
   button("next").disabled = !step;
+  Object.assign(slider, { max: steps.length, value: made, disabled: steps.length === 0 });
 }
 
 /** The board rests just before the move that counts, and points at it. */
@@ -103,16 +115,19 @@ async function catchUp() {
 
 const texts = () => steps.flat().map((move) => move.text);
 
-/** @param {number} change */
-function go(change) {
-  if (uncovering) return uncovering.go(change);
-  const next = Math.max(0, Math.min(steps.length, made + change));
+/** @param {number} step */
+function goTo(step) {
+  if (uncovering) return uncovering.goTo(step);
+  const next = Math.max(0, Math.min(steps.length, step));
   if (!game || steps.length === 0 || next === made) return;
-  [made, isBegun] = [next, true];
+  made = next;
   keepFollowed(game.puzzle, { moves: texts(), made });
   showWords();
   catchUp().catch(fail);
 }
+
+/** @param {number} change */
+const go = (change) => goTo((uncovering?.made ?? made) + change);
 
 /** Says how the solution that is followed stands, and offers a shorter one if any is known. */
 function showStanding() {
@@ -126,124 +141,154 @@ function showStanding() {
   const onclick = () => {
     const followed = { moves: best.moves, made: 0 };
     keepFollowed(puzzle, followed);
-    resume(followed).catch(fail);
+    showing = follow(followed).catch(fail);
   };
   Object.assign(button("shorter"), { onclick, textContent: say().shorter(amount(best.cost)) });
 }
 
-/** @param {Told} solution */
-async function follow({ moves, cost }, step = 0) {
-  [steps, total] = [grouped(moves ?? []), cost ?? 0];
-  made = Math.min(step, steps.length);
-  showStanding();
-  showWords();
-  showBoard(await table.load({ moves: texts(), at: wanted() }));
-}
-
 /**
- * The engine replays a stored solution, and puts it in the words of the page's language.
+ * The engine replays a solution, and puts it in the words of the page's language.
  * @param {Followed} followed
- * @returns {Promise<Told | null>} `null` unless it solves the puzzle.
+ * @returns {Promise<boolean>} Whether it solves the puzzle.
  */
-async function resume({ moves, made }) {
+async function follow({ moves, made: step }) {
   const { signal } = visit;
   steps = [];
-  if (!(await table.load({ moves, at: 0 }))) return null;
+  if (!(await table.load({ moves, at: 0 }))) return false;
   /** @type {Told} */
   const told = await table.ask({ question: "line" }, { signal }).catch((error) => {
     if (!signal.aborted) throw error;
   });
-  if (signal.aborted || !told.moves) return null;
-  isBegun = true;
-  await follow(told, made);
-  return told;
+  if (signal.aborted || !told.moves) return false;
+  [steps, total] = [grouped(told.moves), told.cost ?? 0];
+  made = Math.min(step, steps.length);
+  showStanding();
+  showWords();
+  showBoard(await table.load({ moves: texts(), at: wanted() }));
+  return true;
 }
 
 /**
- * Someone who has begun to follow a solution keeps it, and is offered the shorter one.
+ * The first solution is shown, and is from then on the one that is followed. Others are offered.
  * @param {string} puzzle
- * @param {Solved} last
+ * @param {Known} found
+ * @param {Followed | null} before What was stored when the search began.
  */
-async function conclude(puzzle, last) {
-  if (last.moves) {
-    keepBest(puzzle, last);
-    if (isBegun || (steps.length > 0 && last.cost === total)) showStanding();
-    else await follow(last);
-    return;
-  }
-  const isProven = last.outcome === "unsolvable";
-  announce(isProven ? say().noSolution : say().noneFound, "bad");
-  write(part("steps-words"), isProven ? say().checkLevel : "");
-  write(part("steps-detail"), last.proof);
+function hear(puzzle, found, before) {
+  const { signal } = visit;
+  keepBest(puzzle, found);
+  write(part("steps-progress"), say().seekingShorter);
+  if (showing) return showing.then(() => signal.aborted || showStanding());
+  const followed = { moves: found.moves, made: 0 };
+  // Another tab may have begun meanwhile, and its step must not be lost.
+  if (JSON.stringify(followedIn(puzzle)) === JSON.stringify(before)) keepFollowed(puzzle, followed);
+  showing = follow(followed).catch(fail);
+  return showing;
+}
+
+/** @param {Found} found */
+function explain({ outcome, proof }) {
+  const checks = new Map(Object.entries(say().checks));
+  const check = checks.get(game?.readyMade ?? "") ?? say().checkLevel;
+  if (outcome === "unsolvable") giveUp(say().noSolution, check);
+  else giveUp(say().noneFound, check);
+  write(part("steps-proof"), proof);
 }
 
 /**
- * @param {string} text
- * @param {Case} chosen
+ * Takes up the solution that was followed before, or else the best that any tab has found.
+ * @param {string} puzzle
+ * @returns {Promise<Known | null>} The best that is known, if one is now shown.
+ */
+async function resume(puzzle) {
+  const [stored, best] = [followedIn(puzzle), bestOf(puzzle)];
+  const followed = stored ?? (best && { moves: best.moves, made: 0 });
+  if (!followed || !(await follow(followed))) return null;
+  if (!stored) keepFollowed(puzzle, followed);
+  showing = Promise.resolve();
+  return best ?? { outcome: "found", cost: total, moves: followed.moves, lowerBound: null };
+}
+
+/**
+ * @param {Game} opened
  * @param {AbortSignal} signal
  */
-async function search(text, chosen, signal) {
+async function search({ puzzle }, signal) {
   const stop = new AbortController();
   button("steps-stop").onclick = () => stop.abort();
-  const opened = await table.open({ name: "level.toml", text, case: chosen });
-  if (!opened) return;
-  game = opened.game;
-  countsPushes = opened.controls?.metric === "push";
-  if (!game) return fail([opened.error?.message, opened.error?.hint].filter(Boolean).join(" — "));
-  document.title = `${game.title} · Fewest`;
-  write(part("steps-notes"), game.notes.join(" "));
-  board.show(game.view);
-  const { puzzle } = game;
-  if (game.hasHidden) {
-    announce(say().hiddenPlan, "");
-    part("steps-working").hidden = true;
-    part("steps-notes").hidden = false;
-    uncovering = new Uncovering(table, board, puzzle, signal);
-    return uncovering.begin();
-  }
-  const followed = followedIn(puzzle);
-  const resumed = followed && (await resume(followed));
-  if (signal.aborted || (resumed && bestOf(puzzle)?.outcome === "solved")) return;
+  part("steps-working").hidden = false;
+  const [known, before] = [await resume(puzzle), followedIn(puzzle)];
+  if (signal.aborted || known?.outcome === "solved") return;
+  if (known) write(part("steps-progress"), say().seekingShorter);
   /** @type {Options} */
   const options = {
     signal,
     stop: stop.signal,
     onProgress: (progress) => write(part("steps-progress"), describe(progress, amount)),
   };
-  if (resumed) write(part("steps-progress"), say().seekingShorter);
-  const last = resumed
-    ? await shorten(table, options, { ...resumed, outcome: "found", proof: "", lowerBound: null })
-    : await solve(table, options, (first) => {
-        keepBest(puzzle, first);
-        if (signal.aborted) return;
-        write(part("steps-progress"), say().seekingShorter);
-        follow(first).catch(fail);
-      });
-  if (!signal.aborted) await conclude(puzzle, last);
+  const last = await solve(table, options, (found) => hear(puzzle, found, before), known);
+  if (signal.aborted) return;
+  if (last.best) await hear(puzzle, last.best, before);
+  else explain(last);
 }
 
 /**
- * @param {string} text
- * @param {Case} chosen
- * @param {ReadyGame | undefined} painted The game whose painter wrote it.
+ * "Change the level" opens it in its game's painter, and else in the editor.
+ * @param {URLSearchParams} fields
+ * @param {string | null} name Of its ready-made game.
  */
-export async function enter(text, chosen, painted) {
+function linkBack(fields, name) {
+  const [level, rows] = [fields.get("steps") ?? "", fields.get("rows")];
+  const file = puzzleLink("text", level, caseIn(fields));
+  const isPainted =
+    GAMES.some((game) => game.name === name) && file === puzzleLink("text", level, {});
+  const href = isPainted ? fragment({ game: name ?? "", level, ...(rows && { rows }) }) : file;
+  for (const id of ["steps-back", "steps-mend"]) find(id, HTMLAnchorElement).href = href;
+  find("steps-file", HTMLAnchorElement).href = file;
+}
+
+/**
+ * @param {URLSearchParams} fields
+ * @param {AbortSignal} signal
+ */
+async function open(fields, signal) {
+  const rows = fields
+    .get("rows")
+    ?.match(/\d{1,3}/g)
+    ?.map(Number);
+  const text = fields.get("steps") ?? "";
+  const opened = await table.open({ name: "level.toml", text, case: caseIn(fields), rows });
+  if (!opened) return;
+  game = opened.game;
+  countsPushes = opened.controls?.metric === "push";
+  if (!game) return fail([opened.error?.message, opened.error?.hint].filter(Boolean).join(" — "));
+  document.title = `${game.title} · Fewest`;
+  linkBack(fields, game.readyMade);
+  write(part("steps-notes"), game.notes.join(" "));
+  board.show(game.view);
+  announce(game.hasHidden ? say().hiddenPlan : say().thinking, game.hasHidden ? "" : "quiet");
+  if (!game.hasHidden) return search(game, signal);
+  part("steps-notes").hidden = false;
+  uncovering = new Uncovering(table, board, game.puzzle, signal);
+  return uncovering.begin();
+}
+
+/** @param {URLSearchParams} fields Those of the address, which holds the level. */
+export async function enter(fields) {
   const { signal } = visit;
-  [steps, made, isBegun, uncovering] = [[], 0, false, null];
-  delete part("steps").dataset.hidden;
-  for (const id of ["board", "count", "words", "detail", "progress", "notes"])
+  [game, steps, made, showing, uncovering] = [null, [], 0, null, null];
+  for (const state of ["hidden", "failed"]) delete part("steps").dataset[state];
+  for (const id of ["board", "count", "words", "detail", "progress", "notes", "proof"])
     part(`steps-${id}`).replaceChildren();
   for (const id of ["previous", "next", "steps-restart"]) button(id).disabled = true;
-  button("shorter").hidden = true;
-  const back = painted ? fragment({ game: painted.name }) : "#games";
-  Object.assign(find("steps-back", HTMLAnchorElement), { href: back });
-  find("steps-file", HTMLAnchorElement).href = puzzleLink("text", text, chosen);
-  button("steps-share").onclick = () => share(puzzleLink("steps", text, chosen));
-  announce(say().thinking, "quiet");
-  part("steps-working").hidden = false;
+  Object.assign(slider, { max: 0, disabled: true });
+  for (const id of ["shorter", "steps-working"]) part(id).hidden = true;
+  linkBack(fields, fields.get("game"));
+  button("steps-share").onclick = () => share(location.hash);
+  announce(say().loading, "quiet");
   // A level that was painted leaves nothing to assume.
-  part("steps-notes").hidden = Boolean(painted);
-  await search(text, chosen, signal).catch((error) => signal.aborted || fail(error));
+  part("steps-notes").hidden = fields.has("game");
+  await open(fields, signal).catch((error) => signal.aborted || fail(error));
   if (!signal.aborted) part("steps-working").hidden = true;
 }
 
@@ -255,7 +300,8 @@ export function leave() {
 
 button("next").onclick = () => go(1);
 button("previous").onclick = () => go(-1);
-button("steps-restart").onclick = () => (uncovering ? uncovering.restart() : go(-made));
+button("steps-restart").onclick = () => (uncovering ? uncovering.restart() : goTo(0));
+slider.oninput = () => goTo(slider.valueAsNumber);
 addEventListener("keydown", ({ key, altKey, target }) => {
   if (target instanceof HTMLInputElement) return;
   const change = { ArrowRight: 1, ArrowLeft: -1 }[key];

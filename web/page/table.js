@@ -52,7 +52,7 @@ export class Table {
   }
 
   /**
-   * @param {Pick<Opening, "name" | "text" | "case">} details
+   * @param {Pick<Opening, "name" | "text" | "case" | "rows" | "controlled">} details
    * @param {(game: Game) => Line} [lineOf] The moves to begin with, once the puzzle is known.
    */
   open(details, lineOf) {
@@ -78,7 +78,7 @@ export class Table {
     if (moves.length > 0)
       game.view = await call("act", { table: game.table, line: { moves, at } }, { signal });
     if (signal.aborted) return opened;
-    this.#opening = { ...opening, start: game.start };
+    this.#opening = { ...opening, start: game.start, controlled: false };
     this.#note(game.view);
     return opened;
   }
@@ -132,6 +132,8 @@ export class Table {
    * @param {Options} options
    */
   async search(route, request, options) {
+    // A change of language opens the game again under a search that goes on.
+    if (!this.#opening) await this.#queue;
     const [opening, table] = [this.#opening, this.#id];
     if (!opening) throw new Error("no game is open");
     const attempt = () => {

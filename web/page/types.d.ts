@@ -38,6 +38,8 @@ export interface Controls {
   complete: boolean;
   params: Record<string, number>;
   metric: string | null;
+  /** Those that the puzzle can be counted by. */
+  metrics: string[];
   /** What is left of the case that was asked for, now that the file may have changed. */
   case: Case;
   written: Written;
@@ -63,6 +65,10 @@ export interface Opening extends Line {
   lang: Lang;
   /** The moves are dropped unless the puzzle still starts here. */
   start?: string;
+  /** How many tubes stand in each row. */
+  rows?: number[];
+  /** Asks for only those controls that can change the puzzle, which takes longer. */
+  controlled?: boolean;
 }
 
 export interface Move {
@@ -110,6 +116,8 @@ export interface Game {
   /** What was assumed in reading the level. */
   notes: string[];
   kind: string;
+  /** The name of its ready-made game, if it is one. */
+  readyMade: string | null;
   /** The same for every text and case that mean this puzzle. */
   puzzle: string;
   start: string;
@@ -168,6 +176,11 @@ export interface Known extends Pick<Solved, "outcome" | "lowerBound"> {
   moves: string[];
 }
 
+/** How a search for a solution ended. */
+export interface Found extends Pick<Solved, "outcome" | "proof"> {
+  best: Known | null;
+}
+
 /** What a player says in a level with hidden layers. */
 export type Report = { do: "begin" | "retract" | "restart" } | { do: "reveal"; colour: string };
 
@@ -179,7 +192,7 @@ export interface ToldLeg {
   frames: { svg: string; upcoming: Omit<OfferedMove, "text"> | null }[];
   next: "reveal" | "restart" | "finished" | "unsolvable";
   prompt: string;
-  colours: { name: string; ground: string; letters: string }[];
+  colours: { name: string; label: string; ground: string; letters: string }[];
   canRetract: boolean;
   /** The level's start, with all that has been seen. */
   level: string;
@@ -198,9 +211,11 @@ export interface Analysis {
 }
 
 export interface Progress {
-  positions: number;
-  lowerBound: number | null;
-  upperBound: number | null;
+  positions?: number;
+  lowerBound?: number | null;
+  upperBound?: number | null;
+  /** The cost and the moves of the best solution so far. It may come alone. */
+  best?: [number, string[]] | null;
 }
 
 export interface Options {

@@ -34,7 +34,9 @@ export class Uncovering {
     const field = find("seen-name", HTMLInputElement);
     part("seen").onsubmit = (event) => {
       event.preventDefault();
-      if (field.value.trim()) this.#report({ do: "reveal", colour: field.value });
+      const typed = field.value.trim();
+      const colour = this.#told?.colours.find(({ label }) => label === typed)?.name ?? typed;
+      if (colour) this.#report({ do: "reveal", colour });
     };
     button("retract").onclick = () => this.#report({ do: "retract" });
     button("forget").onclick = () =>
@@ -52,11 +54,15 @@ export class Uncovering {
     this.#follow(told, kept?.made ?? 0);
   }
 
-  /** @param {number} change */
-  go(change) {
+  get made() {
+    return this.#made;
+  }
+
+  /** @param {number} step */
+  goTo(step) {
     const told = this.#told;
     if (!told || this.#isWaiting) return;
-    const made = Math.max(0, this.#made + change);
+    const made = Math.max(0, step);
     if (made < told.frames.length) this.#follow(told, made);
     else if (told.next === "restart") this.#report({ do: "begin" });
   }
@@ -113,12 +119,14 @@ export class Uncovering {
     button("previous").disabled = made === 0;
     button("next").disabled = !upcoming && told.next !== "restart";
     button("steps-restart").disabled = false;
+    const max = told.frames.length - 1;
+    Object.assign(find("steps-seek", HTMLInputElement), { max, value: made, disabled: max === 0 });
     button("retract").disabled = !told.canRetract;
     part("steps").dataset.hidden = upcoming ? "moving" : told.next;
     find("seen-name", HTMLInputElement).value = "";
-    const colours = told.colours.map(({ name, ground, letters }) => {
+    const colours = told.colours.map(({ name, label, ground, letters }) => {
       const onclick = () => this.#report({ do: "reveal", colour: name });
-      const choice = make("button", { type: "button", onclick }, name);
+      const choice = make("button", { type: "button", onclick }, label);
       Object.assign(choice.style, { background: ground, color: letters });
       return choice;
     });

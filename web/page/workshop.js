@@ -18,7 +18,7 @@ import { say } from "./words.js";
 
 /** Milliseconds of quiet after which typing reaches the board. */
 const TYPING_PAUSE = 200;
-const GAME_PARTS = ["playing", "ways", "lists"];
+const GAME_PARTS = ["playing", "lists"];
 
 let draft = new Draft({ key: "", name: "", text: "" });
 let isActive = false;
@@ -47,6 +47,7 @@ const play = new Play({
     return show(table.act(action));
   },
   report,
+  onThinking: () => questions.showCancel(),
 });
 const questions = new Questions({
   table,
@@ -56,6 +57,7 @@ const questions = new Questions({
   game: () => draft.game,
   keep,
   load,
+  isThinking: () => play.isThinking,
   stopThinking: () => play.stopThinking(),
   uncovering: () => (play.hasHidden ? puzzleLink("steps", editor.text, draft.choice.case) : null),
 });
@@ -136,9 +138,13 @@ async function obstacle() {
 }
 
 function open() {
+  questions.reset();
+  reopen();
+}
+
+function reopen() {
   clearTimeout(typing);
   [typing, failure] = [0, null];
-  questions.reset();
   play.stopThinking();
   opening = compile().catch((error) => {
     failure = messageOf(error);
@@ -161,7 +167,7 @@ async function compile() {
   const { file, choice } = draft;
   let played = draft.game;
   const opened = await table.open(
-    { name: file.name, text: editor.text, case: choice.case },
+    { name: file.name, text: editor.text, case: choice.case, controlled: true },
     (game) => {
       played = draft.gameOf(game);
       return played;
@@ -183,6 +189,8 @@ async function compile() {
     Object.assign(part(id), { inert: !game, hidden: shown !== file.key });
   if (shown !== file.key) play.clear(stem());
   if (controls) showControls(controls, choose);
+  button("save-all").hidden = !choice.case.variant;
+  button("save").textContent = choice.case.variant ? say().saveVariant : say().save;
   if (!game) return;
   draft.game = played;
   play.begin(game);
@@ -212,13 +220,15 @@ export function enter(file, isFromOutside) {
   editor.text = draft.text ?? file.text;
   part("file-name").textContent = fileName();
   button("discard").hidden = !isOwn(file);
-  retell();
-}
-
-/** Shows all again, in the page's language. */
-export function retell() {
   showFileState();
   open();
+}
+
+/** Shows all again, in the page's language. Answers stay, and a search goes on. */
+export function retell() {
+  showFileState();
+  if (typing) open();
+  else reopen();
 }
 
 export function leave() {
@@ -271,15 +281,19 @@ watchOtherTabs(() => {
   followOtherTab();
 });
 
-button("save").onclick = async () => {
-  const request = { name: draft.file.name, text: editor.text, case: draft.choice.case };
+/** @param {boolean} whole Whether to save every variant, and not the chosen one alone. */
+async function save(whole) {
+  const request = { name: draft.file.name, text: editor.text, case: draft.choice.case, whole };
   // The text can be saved even when the engine has gone.
   const { name, text } = await call("save", request).catch(() => ({
     ...request,
     name: fileName(),
   }));
   download(name, new Blob([text]));
-};
+}
+
+button("save").onclick = () => save(false);
+button("save-all").onclick = () => save(true);
 button("share").onclick = () => share(puzzleLink("text", editor.text, draft.choice.case));
 button("revert").onclick = () => {
   if (!confirm(say().confirmRevert)) return;

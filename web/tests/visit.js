@@ -3,16 +3,23 @@
 /** @import { BrowserContextOptions, Locator, Page } from "playwright-core" */
 
 import assert from "node:assert/strict";
-import { after, test } from "node:test";
+import { after, describe, test } from "node:test";
 import { host, launch, serve } from "./harness.js";
 
 export const PHONE = { hasTouch: true, isMobile: true, viewport: { width: 375, height: 667 } };
 
-const browser = await launch();
-export const backEnds = { server: await serve("--timeout", "600"), static: await host() };
+/** `BACK_ENDS=server` leaves out the static page, which must be built first. */
+const wanted = process.env.BACK_ENDS?.split(",") ?? ["server", "static"];
+const absent = { url: "", stop: () => {} };
+export const backEnds = {
+  server: await serve("--timeout", "600"),
+  static: wanted.includes("static") ? await host() : absent,
+};
+/** The back ends are tested side by side, and a browser has only one clipboard. */
+const browsers = { server: await launch(), static: await launch() };
 after(async () => {
   for (const { stop } of Object.values(backEnds)) stop();
-  await browser.close();
+  for (const browser of Object.values(browsers)) await browser.close();
 });
 
 /**
@@ -22,6 +29,10 @@ after(async () => {
  * @param {BrowserContextOptions} [options]
  */
 export async function browse(url, use, options) {
+  const browser =
+    wanted.includes("static") && url.startsWith(backEnds.static.url)
+      ? browsers.static
+      : browsers.server;
   const context = await browser.newContext({ locale: "en", ...options });
   context.setDefaultTimeout(Number(process.env.PATIENCE ?? 60_000));
   /** @type {unknown[]} */
@@ -53,9 +64,10 @@ export async function browse(url, use, options) {
  * @param {BrowserContextOptions} [options]
  */
 export function visit(claim, fragment, use, options) {
-  for (const [name, { url }] of Object.entries(backEnds)) {
-    test(`${claim} (${name})`, () => browse(`${url}#${fragment}`, use, options));
-  }
+  describe(claim, { concurrency: true }, () => {
+    for (const [name, { url }] of Object.entries(backEnds))
+      if (wanted.includes(name)) test(name, () => browse(`${url}#${fragment}`, use, options));
+  });
 }
 
 /**
@@ -64,9 +76,16 @@ export function visit(claim, fragment, use, options) {
  * @param {string | RegExp} hasText
  */
 export async function shows(page, id, hasText) {
+  const escaped = (/** @type {string} */ text) => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+  const pattern = typeof hasText === "string" ? new RegExp(escaped(hasText), "i") : hasText;
+  // A locator looks again only every half second, and this at every frame.
+  const isShown = (/** @type {{ id: string, pattern: RegExp }} */ { id, pattern }) => {
+    const element = document.getElementById(id);
+    const box = element?.getBoundingClientRect();
+    return box?.width && box.height && pattern.test(element?.textContent ?? "");
+  };
   await page
-    .locator(`#${id}`, { hasText })
-    .waitFor()
+    .waitForFunction(isShown, { id, pattern })
     .catch(async () =>
       assert.fail(`#${id} has no ${hasText}: ${await page.textContent(`#${id}`)}`),
     );

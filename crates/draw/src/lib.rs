@@ -15,6 +15,7 @@ mod pen;
 mod playable;
 #[cfg(feature = "raster")]
 mod raster;
+mod renaming;
 pub mod text;
 
 pub use drawing::{Drawing, Meter};
@@ -25,3 +26,4 @@ pub use page::{Page, Panel};
 pub use pen::Theme;
 #[cfg(feature = "raster")]
 pub use raster::Camera;
+pub use renaming::renamed;

@@ -136,6 +136,8 @@ pub struct Stacks {
     /// Whether the stacks stand on a table, where any empty stack is as good as another.
     /// Every position lists as many stacks as there are pieces, and each keeps its place during a step.
     pub has_table: bool,
+    /// How many tubes stand in each row, from the top. Unless they add up, the drawing chooses.
+    pub rows: Vec<usize>,
 }
 
 impl Stacks {

@@ -89,13 +89,17 @@ async fn request(
             .upgrade()
     };
     match route.as_str() {
-        "progress" => {
-            Json(search().map(|it| studio::progress(*locked(&it.progress)))).into_response()
-        }
+        "progress" => Json(search().map(|it| progress(&it))).into_response(),
         // Says whether there was such a search.
         "cancel" => Json(search().inspect(|control| control.cancel()).is_some()).into_response(),
         _ => respond(handle(server, route, request).await),
     }
+}
+
+fn progress(search: &SearchControl) -> Value {
+    let mut progress = studio::progress(*locked(&search.progress));
+    progress["best"] = json!(*locked(&search.best));
+    progress
 }
 
 /// The work stops when this future is dropped, as it is once the page has gone.

@@ -113,6 +113,10 @@ impl Player {
         &self.steps[step].0
     }
 
+    pub fn step(&self, step: usize) -> &Step {
+        &self.steps[step].1
+    }
+
     pub fn words(&self, step: usize, lang: Lang) -> String {
         let rules = self.session.puzzle().inner();
         let words = rules.step_words(self.session.state(), &self.steps[step].1);

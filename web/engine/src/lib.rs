@@ -3,7 +3,7 @@
 #![cfg(feature = "engine")]
 
 use fewest::studio::{self, Studio};
-use fewest::{Observer, Progress, Solver};
+use fewest::{Observer, Progress, Solution, Solver};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 use wasm_bindgen::prelude::*;
@@ -59,6 +59,11 @@ impl Engine {
 struct Reporter(Mutex<Instant>);
 
 impl Observer for Reporter {
+    fn found(&self, solution: &Solution) {
+        let best = serde_json::json!({ "best": [solution.cost, solution.moves] });
+        report_progress(&best.to_string());
+    }
+
     fn progress(&self, progress: Progress) {
         if let Ok(mut last) = self.0.lock()
             && last.elapsed() >= REPORT_EVERY

@@ -267,6 +267,7 @@ impl BoardPainter<'_> {
         match name {
             _ if is_peg => token("", colour, RADIUS),
             "○" | "●" | "⚪" | "⚫" => token("", colour, RADIUS),
+            "■" => slab("", colour, point(42.0, 42.0), 4.0),
             _ if self.is_trail(Content::Piece(piece)) => {
                 slab("", colour, point(PITCH - 4.0, PITCH - 4.0), 6.0)
             }

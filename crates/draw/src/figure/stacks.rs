@@ -50,6 +50,21 @@ fn with_leavers(scene: &Stacks, leaving: &[(usize, usize)]) -> Stacks {
     scene
 }
 
+/// How many stacks stand on each shelf. Many tubes take several, as in the games, so that they
+/// stay large on a phone.
+fn rows(scene: &Stacks) -> Vec<usize> {
+    let count = scene.stacks.len().max(1);
+    let is_row = |length: &usize| (1..=count).contains(length);
+    if scene.rows.iter().all(is_row) && scene.rows.iter().sum::<usize>() == count {
+        return scene.rows.clone();
+    }
+    let are_tubes = scene.stacks.iter().all(|stack| stack.capacity.is_some());
+    let shelves = if are_tubes { count.div_ceil(SHELF) } else { 1 };
+    let across = count.div_ceil(shelves);
+    let firsts = (0..count).step_by(across);
+    firsts.map(|first| across.min(count - first)).collect()
+}
+
 /// `least_height` keeps the floor where it was while pieces leave.
 pub(super) fn figure(scene: &Stacks, arrival: Option<&Motion>, least_height: f64) -> Figure {
     let leaving = match arrival {
@@ -66,7 +81,9 @@ pub(super) fn figure(scene: &Stacks, arrival: Option<&Motion>, least_height: f64
                 .pieces
                 .iter()
                 .map(|name| text_width(name, 15.0) + 10.0);
-            point(widths.fold(46.0, f64::max).min(140.0), 36.0)
+            // Liquid is known by its colour, so a long name must not shrink the whole picture.
+            let widest = if scene.is_liquid { 64.0 } else { 140.0 };
+            point(widths.fold(46.0, f64::max).min(widest), 36.0)
         }
     };
     let art = |piece: usize| -> Pen {
@@ -91,15 +108,18 @@ pub(super) fn figure(scene: &Stacks, arrival: Option<&Motion>, least_height: f64
             .map_or(total, |capacity| tube_room(capacity, total))
     };
     let tallest = scene.stacks.iter().map(room).max().unwrap_or(0);
-    // Many tubes stand on several shelves, as in the games, so that they stay large on a phone.
-    let are_tubes = scene.stacks.iter().all(|stack| stack.capacity.is_some());
-    let count = scene.stacks.len().max(1);
-    let shelves = if are_tubes { count.div_ceil(SHELF) } else { 1 };
+    let rows = rows(scene);
+    let shelves = rows.len();
     let floor = (SKY + tallest as f64 * full.y + 6.0).max(least_height / shelves as f64 - FOOT);
     let (pitch, is_named) = (full.x + GAP, !scene.goes_by_pieces());
-    let (across, storey) = (count.div_ceil(shelves), floor + FOOT);
-    let middle = |stack: usize| ((stack % across) as f64 + 0.5) * pitch;
-    let top = |stack: usize| (stack / across) as f64 * storey;
+    let (across, storey) = (rows.iter().copied().fold(1, usize::max), floor + FOOT);
+    let stands = rows.iter().enumerate().flat_map(|(shelf, &length)| {
+        let indent = (across - length) as f64 / 2.0;
+        (0..length).map(move |at| point((indent + at as f64 + 0.5) * pitch, shelf as f64 * storey))
+    });
+    let stands = Vec::from_iter(stands);
+    let middle = |stack: usize| stands[stack].x;
+    let top = |stack: usize| stands[stack].y;
     let place = |stack: usize, level: usize| {
         point(
             middle(stack),
@@ -108,12 +128,12 @@ pub(super) fn figure(scene: &Stacks, arrival: Option<&Motion>, least_height: f64
     };
 
     let mut figure = Figure {
-        size: point(across as f64 * pitch, top(count - 1) + storey),
+        size: point(across as f64 * pitch, shelves as f64 * storey),
         ..Figure::default()
     };
-    for first in (0..count).step_by(across) {
+    for shelf in 0..shelves {
         let (corner, base) = (
-            point(0.0, top(first) + floor + 5.0),
+            point(0.0, shelf as f64 * storey + floor + 5.0),
             point(figure.size.x, 9.0),
         );
         figure.back.rect(corner, base, 4.0, fill(Tone::Slab));

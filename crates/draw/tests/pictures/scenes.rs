@@ -59,6 +59,7 @@ pub fn stacks(pieces: &[&str], capacity: Option<usize>, piles: &[&[usize]]) -> S
         has_table: false,
         palette: Default::default(),
         is_liquid: false,
+        rows: Vec::new(),
         pieces: names(pieces).into(),
         stacks: piles.iter().zip('A'..).map(stack).collect(),
     })

@@ -70,6 +70,11 @@ pub(crate) trait Kind: Send + Sync {
 
     fn step_words(&self, before: &State, step: &Step) -> Words;
 
+    /// As `step_words`, for a player. These are never read back, so they may translate a name.
+    fn spoken_words(&self, before: &State, step: &Step) -> Words {
+        self.step_words(before, step)
+    }
+
     fn scene(&self, state: &State) -> Scene;
 
     fn motion(&self, before: &State, step: &Step) -> Motion;

@@ -345,6 +345,14 @@ impl Puzzle {
         self.kind().step_words(before, step)
     }
 
+    /// As [`Self::step_words`], for a player: they need not be readable as an answer.
+    pub fn spoken_words(&self, before: &State, step: &Step) -> Words {
+        match self.is_compound(step) {
+            true => self.step_words(before, step),
+            false => self.kind().spoken_words(before, step),
+        }
+    }
+
     pub fn scene(&self, state: &State) -> Scene {
         self.kind().scene(state)
     }

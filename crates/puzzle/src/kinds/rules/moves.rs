@@ -18,6 +18,8 @@ const MOST_LOOPS: usize = 32;
 /// One move as people know it.
 pub struct Label {
     pub name: String,
+    /// Where the file gives the name in two languages.
+    pub chinese: Option<String>,
     /// The name as a move's text.
     pub text: String,
     pub when: Option<Text>,
@@ -45,7 +47,7 @@ pub fn read(context: &Context, variables: &Variables) -> Result<(Vec<Label>, Lab
     };
     for item in item.one_or_more() {
         let schema = Schema::read(context, variables, item.table()?)?;
-        let template = item.table()?.require("name", "")?.text()?;
+        let (template, _) = templates(item.table()?.require("name", "")?)?;
         let mechanics = &context.mechanics;
         if !mechanics.drops(template) && mechanics.keeps(&verbatim(stem(template))) {
             grounder.combinations(&schema, schema.loops)?;
@@ -73,6 +75,7 @@ pub fn check_names(labels: &[Label]) -> Result<bool> {
 /// One table of `moves`, parsed.
 struct Schema<'a> {
     name: Vec<NamePart<'a>>,
+    chinese: Option<Vec<NamePart<'a>>>,
     name_span: Span,
     loops: &'a [Item],
     when: Option<Formula>,
@@ -89,7 +92,7 @@ enum NamePart<'a> {
 
 impl<'a> Schema<'a> {
     fn read(context: &Context, variables: &Variables, table: &'a Table) -> Result<Self> {
-        let name = table.require("name", "name = \"flip {k}\"")?.text()?;
+        let (name, chinese) = templates(table.require("name", "name = \"flip {k}\"")?)?;
         let loops = table.get("for").map(Item::table).transpose()?;
         let loops = loops.map_or(&[][..], |table| &table.items);
         if loops.len() > MOST_LOOPS {
@@ -105,6 +108,7 @@ impl<'a> Schema<'a> {
         let when = table.get("when").map(|item| context.formula(item.text()?));
         Ok(Self {
             name: name_parts(context, name)?,
+            chinese: chinese.map(|it| name_parts(context, it)).transpose()?,
             name_span: name.span(),
             loops,
             when: when.transpose()?,
@@ -119,6 +123,18 @@ impl<'a> Schema<'a> {
                 .transpose()?,
             set: Assignments::read(context, variables, set)?,
         })
+    }
+}
+
+/// The name that moves are written by, and the Chinese one if that is another.
+fn templates(name: &Item) -> Result<(&Text, Option<&Text>)> {
+    let Ok(table) = name.table() else {
+        return Ok((name.text()?, None));
+    };
+    let chinese = table.get("zh").map(Item::text).transpose()?;
+    match (table.get("en"), chinese) {
+        (None, Some(only)) => Ok((only, None)),
+        _ => Ok((table.require("en", "en = \"flip {k}\"")?.text()?, chinese)),
     }
 }
 
@@ -171,7 +187,8 @@ impl Grounder<'_> {
         if self.context.mechanics.drops(&label.name) {
             return Ok(());
         }
-        self.context.keep(40 + label.name.len(), schema.name_span)?;
+        let length = label.name.len() + label.chinese.as_ref().map_or(0, String::len);
+        self.context.keep(40 + length, schema.name_span)?;
         self.labels.push(label);
         let mut rule = Move {
             free: schema.free,
@@ -212,11 +229,13 @@ impl Grounder<'_> {
                 Ok(value.to_string())
             }
         };
-        let name: String = schema.name.iter().map(part).collect::<Result<_>>()?;
+        let fill = |parts: &[NamePart]| parts.iter().map(part).collect::<Result<String>>();
+        let name = fill(&schema.name)?;
         check_signs(&name, "~", schema.name_span)?;
         Ok(Label {
             text: written(&name),
             name,
+            chinese: schema.chinese.as_deref().map(fill).transpose()?,
             when: schema.when.as_ref().map(|when| when.text().clone()),
             span: schema.name_span,
             tap: schema

@@ -87,6 +87,11 @@ impl Kind for Rules {
         verbatim(&self.label(step).name)
     }
 
+    fn spoken_words(&self, _: &State, step: &Step) -> Words {
+        let Label { name, chinese, .. } = self.label(step);
+        Words::new(name, chinese.as_ref().unwrap_or(name))
+    }
+
     fn scene(&self, state: &State) -> Scene {
         Scene::Variables(self.variables.drawn(&state.values, &self.palette))
     }

@@ -90,6 +90,7 @@ impl Stacks {
             is_liquid: setup.is_liquid,
             hidden: setup.hidden_piece(),
             has_table: setup.has_table,
+            rows: Vec::new(),
             stacks: stacks.enumerate().map(stack).collect(),
         })
     }

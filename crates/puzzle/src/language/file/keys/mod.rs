@@ -107,7 +107,7 @@ const VARIABLE: &[Key] = &[
 
 #[rustfmt::skip]
 const RULE: &[Key] = &[
-    key("name", Text, "What answers call the move; {k} stands for a value of `for`."),
+    key("name", PROSE, "What answers call the move; {k} stands for a value of `for`."),
     key("for", Named(&[], &NUMBERS), "One move for each combination of these values."),
     key("when", Text, "A condition for the move."),
     key("cost", NUMBER, "What the move costs; 1 by default."),
