@@ -41,11 +41,12 @@ fn a_timeout_says_what_is_proven() {
 
 #[test]
 fn too_little_memory_is_a_limit() {
+    // The unoptimised program takes about 30 MB by itself.
     assert_stopped(
-        fewest(&format!("explore {HUGE} --memory 32M --json")),
+        fewest(&format!("explore {HUGE} --memory 48M --json")),
         "memory",
     );
-    fewest(&format!("explore {HUGE} --memory 32M"))
+    fewest(&format!("explore {HUGE} --memory 48M"))
         .exits(3)
         .prints("Proven so far")
         .prints("--memory");

@@ -62,20 +62,21 @@ pub(crate) struct Compiled {
     /// `(word, mask, bits)` for the tests of single values.
     matches: SmallVec<[(u32, u64, u64); 2]>,
     /// The other tests on small variables. Like `matches`, needed only inside a run.
-    sets: Option<Program>,
+    sets: Option<Box<Program>>,
     pub patches: SmallVec<[(u32, Patch); 2]>,
     shifts: Vec<Shift>,
     extras: Vec<Extra>,
-    before: Option<Program>,
-    after: Option<Program>,
-    cost: Result<Cost, Program>,
+    before: Option<Box<Program>>,
+    after: Option<Box<Program>>,
+    cost: Result<Cost, Box<Program>>,
 }
 
 impl Compiled {
     pub fn new(layout: &Layout, domains: &[u32], rule: &Rule) -> Self {
         let action = &rule.action;
-        let program =
-            |parts: Vec<Expr>| (!parts.is_empty()).then(|| Program::new(layout, Expr::all(parts)));
+        let program = |parts: Vec<Expr>| {
+            (!parts.is_empty()).then(|| Box::new(Program::new(layout, Expr::all(parts))))
+        };
         let (mut matches, mut sets, mut before) = (SmallVec::new(), Vec::new(), Vec::new());
         for test in action.condition.tests() {
             if !layout.is_small(test.var) {
@@ -99,7 +100,7 @@ impl Compiled {
             extras: Vec::new(),
             before: program(before),
             after: program(action.after.clone()),
-            cost: cost.ok_or_else(|| Program::new(layout, action.cost.clone())),
+            cost: cost.ok_or_else(|| Box::new(Program::new(layout, action.cost.clone()))),
         };
         for (var, write) in &action.writes {
             compiled.add_write(layout, domains, action, *var, write);
