@@ -12,7 +12,7 @@ const en = {
   otherLanguage: "中文",
   catalogue: "Catalogue",
   solveMyLevel: "Solve my level",
-  pitch: "Pick your game, tap in the level, and follow the moves.",
+  pitch: "Start from a screenshot, or pick your game and tap in the level.",
   otherPuzzles: "Any other puzzle",
   otherPitch: "Play the classics, or describe your own in a few lines.",
   help: "Help",
@@ -41,20 +41,6 @@ B B . A A
 # Others are "slide" and "glide". Help has an example of each kind of puzzle.
 moves = ["step", "jump"]
 `,
-  palette: "What to place",
-  clear: "Clear",
-  paste: "Paste the level as text",
-  read: "Use this text",
-  badSize: (
-    /** @type {string} */ what,
-    /** @type {number} */ size,
-    /** @type {number} */ least,
-    /** @type {number} */ most,
-  ) => `${what}: the text has ${size}, and ${least} to ${most} can be painted.`,
-  inTube: (/** @type {number} */ tube, /** @type {number} */ place) =>
-    `tube ${tube}, place ${place}`,
-  inGrid: (/** @type {number} */ row, /** @type {number} */ column) =>
-    `row ${row}, column ${column}`,
   asFile: "Edit as a file",
   editLevel: "Change the level",
   previous: "Back",
@@ -196,7 +182,7 @@ const zh = {
   otherLanguage: "English",
   catalogue: "谜题目录",
   solveMyLevel: "解我的关卡",
-  pitch: "选择游戏，点出关卡，然后照着走。",
+  pitch: "从截图开始，或者选择游戏、点出关卡。",
   otherPuzzles: "其他谜题",
   otherPitch: "试玩经典谜题，或用几行文字描述你自己的谜题。",
   help: "帮助",
@@ -223,14 +209,6 @@ goal = """
 # 走法还有 "slide" 和 "glide"。“帮助”里有每一类谜题的例子。
 moves = ["step", "jump"]
 `,
-  palette: "要放什么",
-  clear: "清空",
-  paste: "粘贴关卡的文字",
-  read: "读入",
-  badSize: (what, size, least, most) =>
-    `${what}：文字里是 ${size}，这里只能画 ${least} 到 ${most}。`,
-  inTube: (tube, place) => `第 ${tube} 管第 ${place} 层`,
-  inGrid: (row, column) => `第 ${row} 行第 ${column} 列`,
   asFile: "作为文件编辑",
   editLevel: "修改关卡",
   previous: "上一步",

@@ -11,6 +11,7 @@ import { say } from "./words.js";
 /** What each request may take. A phone has less memory to give than a server. */
 const LIMITS = { seconds: 30, megabytes: 512 };
 const MOST_REQUEST_BYTES = 1 << 20;
+const MOST_SCREENSHOT_BYTES = 8 << 20;
 const MOST_IDLE = 3;
 /** Milliseconds that unwanted work gets to end, so that its worker need not be replaced. */
 const PATIENCE = 200;
@@ -72,7 +73,7 @@ class Engine {
     if (signal?.aborted || stop?.aborted) throw cancelled();
     if (!this.alive) throw new Refusal(GONE, { message: say().cancelled });
     const request = JSON.stringify(details);
-    if (request.length > MOST_REQUEST_BYTES)
+    if (request.length > (route === "screenshot" ? MOST_SCREENSHOT_BYTES : MOST_REQUEST_BYTES))
       throw new Refusal(TOO_LARGE, { message: say().tooLarge });
     const done = new AbortController();
     let waiting = 0;

@@ -28,6 +28,19 @@ async function paste(page, text) {
   await page.click("#read");
 }
 
+/** @param {Page} page */
+const labels = (page) =>
+  page.locator("#canvas .cell").evaluateAll((cells) => cells.map((cell) => cell.ariaLabel));
+
+/**
+ * @param {Page} page
+ * @param {string} hash
+ */
+const go = (page, hash) => page.evaluate((hash) => location.assign(`#${hash}`), hash);
+
+/** @param {string} list Such as "11 24": tubes and places. */
+const places = (list) => list.split(" ").map(([tube, place]) => `tube ${tube}, place ${place}`);
+
 /**
  * @param {Page} page
  * @param {number} moves
@@ -42,8 +55,6 @@ visit(
   "",
   async (page) => {
     await page.getByRole("link", { name: "Water sort" }).tap();
-    const places = (/** @type {string} */ list) =>
-      list.split(" ").map(([tube, place]) => `tube ${tube}, place ${place}`);
     await paint(page, "red", ...places("11 12 24"));
     await shows(page, "faults", "red: 3 of 4");
     assert(await page.locator("#solve-level").isDisabled());
@@ -106,6 +117,15 @@ const PASTED = /** @type {const} */ ([
   ["peg-solitaire", "oo.o/..../....", 2],
   ["ricochet", "R../.../..r", 2],
   ["loopover", "CAB\nDEF\nGHI", 1],
+  ["flood-it", "light blue, red, gray/red, red, gray", 2],
+  ["kami", "rgr/ggg/rgr", 1],
+  ["block-jam", "# red # #/# red1 red2 #/# blue . blue/# # # #", 3],
+  ["parking-jam", "#AA/B../B.#", 2],
+  ["match-boxes", "..../aa.a", 1],
+  ["paint-maze", "@../.#./...", 4],
+  ["ice-maze", "@../..E/..#", 2],
+  ["cube", "R U2", 2],
+  ["blocks-world", "c a | b -> a b c", 3],
 ]);
 
 visit("every game is pasted and solved", "games", async (page) => {
@@ -114,7 +134,14 @@ visit("every game is pasted and solved", "games", async (page) => {
   for (const [game, text, moves] of PASTED) {
     await page.click(`[href='#game=${game}']`);
     await paste(page, text);
+    await page.locator("#unpaint:enabled").waitFor();
+    const painted = await labels(page);
     await solves(page, moves);
+    // The file that was written is read back as the same level, as it is from a shared link.
+    const level = new URLSearchParams(new URL(page.url()).hash.slice(1)).get("steps");
+    await go(page, `${new URLSearchParams({ game, level: `# Shared\n${level}` })}`);
+    await page.locator("#easel:not([inert]):visible").waitFor();
+    assert.deepEqual(await labels(page), painted, game);
     await page.click("#to-games");
   }
 });
@@ -170,6 +197,7 @@ visit(
       while (await page.isEnabled("#next")) await page.tap("#next");
     };
     await paste(page, "? ? red | red blue blue |");
+    await page.tap("#solve-level");
     await followLeg();
     await page.reload();
     await shows(page, "steps-detail", "appeared in tube 1");
@@ -182,4 +210,59 @@ visit(
     await shows(page, "steps-detail", "finishes the level");
   },
   PHONE,
+);
+
+visit(
+  "the painter mends or names each slip, within a small screen",
+  "game=tiles",
+  async (page) => {
+    const has = (/** @type {string} */ label) => page.getByLabel(label, { exact: true }).waitFor();
+    await has("row 4, column 4: empty");
+    for (const selector of ["#canvas .cell >> nth=-1", "#faults", "#solve-level"]) {
+      const box = await page.locator(selector).boundingBox();
+      assert(box && box.height > 30 && box.y + box.height <= 560, selector);
+    }
+    await paint(page, "", ...at("1,1 1,1 1,2 1,3"));
+    await page.tap("#unpaint");
+    await paint(page, "", ...at("2,1"));
+    await page.reload();
+    await paint(page, "", ...at("2,2"));
+    const numbers = (await labels(page)).map((label) => label?.split(": ")[1]);
+    assert.deepEqual(numbers.slice(0, 6), ["1", "2", "empty", "empty", "3", "4"]);
+
+    await go(page, "game=klotski");
+    await has("row 5, column 4: empty");
+    await page.tap("#more-columns");
+    await has("row 5, column 6: empty");
+
+    await go(page, "game=sokoban");
+    await paint(page, "player", ...at("2,2"));
+    await page.tap("#more-columns");
+    await has("row 2, column 7: wall");
+
+    await go(page, "game=cube");
+    await paste(page, "R");
+    await page.locator("#solve-level:enabled").waitFor();
+    await paint(page, "green", ...at("3,5"));
+    await paint(page, "white", ...at("4,5"));
+    await page.tap("#solve-level");
+    await shows(page, "faults", "edge");
+
+    await go(page, "game=water-sort");
+    await paste(page, "R、G、gray | G、gray、R | gray、R、G | |");
+    await has("tube 1, place 2: G");
+    const shade = page.getByLabel("tube 1, place 2: G").locator(".swatch");
+    assert.equal(await shade.evaluate((it) => it.style.background), "rgb(42, 157, 72)");
+    await page.tap("#clear");
+    await paint(page, "red", ...places("13 23 33"));
+    await shows(page, "faults", /^left to fill under a colour: 6$/);
+    await paint(page, "blue", ...places("11 21 31"));
+    await paint(page, "hidden", ...places("12 22 32"));
+    await paint(page, "tube top", ...places("51"));
+    await page.tap("#solve-level");
+    await page.waitForURL(/steps=/);
+    const file = new URLSearchParams(new URL(page.url()).hash.slice(1)).get("steps");
+    assert.match(file ?? "", /capacity = \[3, 3, 3, 3, 1\]\nstart = "blue \? red \|/);
+  },
+  { ...PHONE, viewport: { width: 360, height: 560 } },
 );

@@ -3,6 +3,7 @@
 import "./playing.js";
 import "./editing.js";
 import "./painting.js";
+import "./screenshots.js";
 import "./keeping.js";
 import "./tabs.js";
 import "./hosting.js";

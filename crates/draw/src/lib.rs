@@ -21,7 +21,7 @@ pub mod text;
 pub use drawing::{Drawing, Meter};
 pub use film::Film;
 pub use graph::{Edge, Node, Role};
-pub use look::{Colour, stack_colours};
+pub use look::{Colour, distinct_colours, stack_colours};
 pub use page::{Page, Panel};
 pub use pen::Theme;
 #[cfg(feature = "raster")]

@@ -108,7 +108,7 @@ pub(crate) fn colours(names: &[String], palette: &Palette) -> Vec<Colour> {
 }
 
 /// A colour for each name, unlike the others: the file's, the one it spells, or the next unused.
-pub(crate) fn distinct_colours(names: &[String], palette: &Palette) -> Vec<Colour> {
+pub fn distinct_colours(names: &[String], palette: &Palette) -> Vec<Colour> {
     let initials = initials(names);
     let spelt = |name: &String| match name.as_str() {
         "W" | "w" if names.len() == 2 => Some(WHITE),
@@ -160,9 +160,12 @@ fn initials(names: &[String]) -> Initials {
         let spelt = names.iter().filter_map(|name| spelt_out(initials, name));
         spelt.count()
     };
+    // A name such as `gray` beside them speaks for colours.
+    let spell_colours = names.iter().filter(|name| named_colour(name).is_some());
+    let colours = known(COLOUR_INITIALS) + spell_colours.count();
     match names.len() {
         count if count == FACE_INITIALS.len() && known(FACE_INITIALS) == count => FACE_INITIALS,
-        count if count > 1 && 4 * known(COLOUR_INITIALS) >= 3 * count => COLOUR_INITIALS,
+        count if count > 1 && 4 * colours >= 3 * count => COLOUR_INITIALS,
         _ => &[],
     }
 }

@@ -14,6 +14,9 @@ macro_rules! files {
 }
 
 const FILES: &[(&str, &str)] = files! {
+    "painter/colours.js" "painter/cube.js" "painter/floods.js" "painter/gates.js"
+    "painter/picture.js" "painter/screen.js" "painter/screenshot.js" "painter/towers.js"
+
     "answers.js" "api.js" "board.css" "board.js" "catalogue.js" "charts.js" "controls.js" "dom.js"
     "drafts.js" "editor.js" "help.js" "icon.svg" "links.js" "main.js" "painter/blocks.js"
     "painter/canvas.js" "painter/games.js" "painter/level.js" "painter/marks.js"

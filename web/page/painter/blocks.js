@@ -1,4 +1,4 @@
-// Klotski and Rush Hour. The cells of one block share a letter.
+// Klotski, Rush Hour and Parking Jam. The cells of one block share a letter.
 
 /** @import { Level, Look, Reading, ReadyGame, Tool } from "./types" */
 
@@ -11,13 +11,16 @@ import {
   emptyLook,
   eraser,
   grid,
+  joins,
   offBy,
   painted,
+  piecesOf,
   placeOf,
   remove,
   sides,
   WALL,
   wallLook,
+  writeColours,
   writePicture,
 } from "./level.js";
 
@@ -26,6 +29,7 @@ const RED_CAR = "X";
 const LETTERS = [..."ABCDEFGHIJKLMNOPQSTUVWYZabcdefghijklmnpqstuvwyz"];
 const KLOTSKI_SAMPLE = "BAAC/BAAC/DFFE/DGHE/I..J";
 const RUSH_HOUR_SAMPLE = "BB...C/D..E.C/DXXE.C/D..E../F...GG/F.HHH.";
+const PARKING_SAMPLE = "#AAB/C..B/CDD#/...#";
 const RED = "#d55e00";
 const SHADES = ["#0072b2", "#56b4e9", "#009e73", "#8d959e", "#6f4fb0", "#e6c229"];
 
@@ -44,12 +48,6 @@ function extent(level, piece) {
   const span = (/** @type {0 | 1} */ axis) => new Set(places.map((place) => place[axis])).size;
   return { rows: span(0), columns: span(1), cells: places.length };
 }
-
-/** @param {Level} level */
-const blocksOf = ({ cells }) =>
-  [...new Set(cells.map(({ piece }) => piece))].filter(
-    (piece) => piece !== EMPTY && piece !== WALL,
-  );
 
 /**
  * @param {number} rows
@@ -93,7 +91,6 @@ function tap(level, index, id) {
   if (!way || !piece) return;
   if (piece === RED_CAR) remove(level, RED_CAR);
   for (const cell of way) Object.assign(cell ?? {}, { piece });
-  return undefined;
 }
 
 /**
@@ -106,50 +103,82 @@ function look(level, index, isChief) {
   const piece = level.cells[index]?.piece ?? EMPTY;
   if (piece === EMPTY) return emptyLook();
   if (piece === WALL) return wallLook();
-  const [row, column] = placeOf(level, index);
-  const ways = /** @type {const} */ ([
-    ["up", -1, 0],
-    ["down", 1, 0],
-    ["left", 0, -1],
-    ["right", 0, 1],
-  ]);
-  const joins = ways.filter(
-    ([, down, right]) => cellAt(level, row + down, column + right)?.piece === piece,
-  );
-  return {
-    label: piece,
-    text: joins.some(([way]) => way === "up" || way === "left") ? "" : piece,
-    colour: isChief(piece) ? RED : SHADES[LETTERS.indexOf(piece) % SHADES.length],
-    classes: joins.map(([way]) => `joins-${way}`).join(" "),
-  };
+  const classes = joins(level, index, (other) => other.piece === piece);
+  const text = /up|left/.test(classes) ? "" : piece;
+  return { label: piece, text, colour: shadeOf(level, piece, isChief), classes };
 }
+
+/**
+ * @param {Level} level
+ * @param {string} piece
+ * @param {(piece: string) => boolean} isChief
+ */
+const shadeOf = ({ colours }, piece, isChief) =>
+  colours?.[piece] ?? (isChief(piece) ? RED : SHADES[(piece.charCodeAt(0) + 1) % SHADES.length]);
+
+/**
+ * What the games of blocks share.
+ * @param {(level: Level, piece: string) => boolean} isChief Whether it is the block to free.
+ * @param {string[]} keys More lines of the file.
+ * @returns {Pick<ReadyGame, "resize" | "tap" | "look" | "write">}
+ */
+const withBlocks = (isChief, ...keys) => ({
+  resize,
+  tap,
+  look: (level, index) => look(level, index, (piece) => isChief(level, piece)),
+  write: (level) => [
+    writePicture("start", level),
+    ...keys,
+    ...writeColours(
+      piecesOf(level).map((name) => [name, shadeOf(level, name, (it) => isChief(level, it))]),
+    ),
+  ],
+});
+
+const vehicles = () => [
+  tool(1, 2, inWords("car across", "横放小车")),
+  tool(2, 1, inWords("car down", "竖放小车")),
+  tool(1, 3, inWords("truck across", "横放卡车")),
+  tool(3, 1, inWords("truck down", "竖放卡车")),
+  { ...wallLook(), id: WALL },
+  eraser(),
+];
 
 /** @type {NonNullable<ReadyGame["resize"]>} */
 function resize(level, rows, columns) {
   const smaller = cropped(structuredClone(level), rows, columns);
-  for (const piece of blocksOf(level)) {
+  for (const piece of piecesOf(level)) {
     if (extent(smaller, piece).cells !== extent(level, piece).cells) remove(smaller, piece);
   }
   return smaller;
 }
 
 /**
- * Gives each block a letter, if all are rectangles and there are letters enough.
+ * Gives a letter to each block that has none of its own, if all are rectangles and there are
+ * letters enough.
  * @param {Reading} reading
  * @param {string} [redCar]
  */
 function lettered(reading, redCar) {
   const letters = new Map([EMPTY, WALL].map((sign) => [sign, sign]));
   if (redCar) letters.set(redCar, RED_CAR);
-  let used = 0;
+  const names = reading.start.flat();
+  const spare = LETTERS.filter((letter) => !names.includes(letter));
+  const suits = (/** @type {string} */ name) =>
+    LETTERS.includes(name) || /^[R1-9\p{Script=Han}]$/u.test(name);
+  /** @type {Record<string, string>} */
+  const colours = {};
   const level = painted(reading, (name) => {
-    const piece = letters.get(name) ?? LETTERS[used++] ?? EMPTY;
-    if (!reading.singles?.includes(name)) letters.set(name, piece);
+    const isSingle = reading.singles?.includes(name);
+    const piece = letters.get(name) ?? (suits(name) && !isSingle ? name : spare.shift()) ?? "";
+    if (!isSingle) letters.set(name, piece);
+    const shade = reading.colours?.[name];
+    if (shade) colours[piece] = shade;
     return { piece };
   });
-  const extents = blocksOf(level).map((piece) => extent(level, piece));
+  const extents = piecesOf(level).map((piece) => extent(level, piece));
   const areRectangles = extents.every(({ rows, columns, cells }) => rows * columns === cells);
-  return areRectangles && used <= LETTERS.length ? level : null;
+  return areRectangles && !piecesOf(level).includes("") ? { ...level, colours } : null;
 }
 
 /**
@@ -172,9 +201,10 @@ export const klotski = {
     ),
   example: KLOTSKI_SAMPLE,
   sample: drawn(KLOTSKI_SAMPLE),
-  dimensions: () => sides(3, 7),
-  blank: () => grid(5, 4),
-  resize,
+  // The exit is in the middle, so the width is even.
+  dimensions: () => ({ ...sides(3, 8), columns: { ...sides(4, 8).columns, step: 2 } }),
+  size: [5, 4],
+  ...withBlocks(isLarge),
   tools: () => [
     tool(2, 2, inWords("large", "大方块"), RED),
     tool(2, 1, inWords("tall", "竖块")),
@@ -182,16 +212,17 @@ export const klotski = {
     tool(1, 1, inWords("small", "小方块")),
     eraser(),
   ],
-  tap,
-  look: (level, index) => look(level, index, (piece) => isLarge(level, piece)),
-  faults: (level) =>
-    offBy(
+  faults: (level) => [
+    ...offBy(
       inWords("large block", "大方块"),
-      blocksOf(level).filter((piece) => isLarge(level, piece)).length,
+      piecesOf(level).filter((piece) => isLarge(level, piece)).length,
       1,
     ),
+    ...(level.columns % 2
+      ? [inWords("The columns must be even in number.", "列数须是偶数。")]
+      : []),
+  ],
   adopt: (reading) => lettered(reading),
-  write: (level) => [writePicture("start", level)],
 };
 
 /** @type {ReadyGame} */
@@ -205,26 +236,36 @@ export const rushHour = {
     ),
   example: RUSH_HOUR_SAMPLE,
   sample: drawn(RUSH_HOUR_SAMPLE, RED_CAR),
-  dimensions: () => sides(4, 8),
-  blank: () => grid(6, 6),
-  resize,
-  tools: () => [
-    { ...tool(1, 2, inWords("red car", "红车"), RED), id: RED_CAR },
-    tool(1, 2, inWords("car across", "横放小车")),
-    tool(2, 1, inWords("car down", "竖放小车")),
-    tool(1, 3, inWords("truck across", "横放卡车")),
-    tool(3, 1, inWords("truck down", "竖放卡车")),
-    { ...wallLook(), id: WALL },
-    eraser(),
-  ],
-  tap,
-  look: (level, index) => look(level, index, (piece) => piece === RED_CAR),
+  hasScreenshots: true,
+  dimensions: () => sides(4, 12),
+  size: [6, 6],
+  ...withBlocks((_, piece) => piece === RED_CAR, `car = "${RED_CAR}"`),
+  tools: () => [{ ...tool(1, 2, inWords("red car", "红车"), RED), id: RED_CAR }, ...vehicles()],
   faults: (level) =>
-    offBy(inWords("red car", "红车"), Number(blocksOf(level).includes(RED_CAR)), 1),
+    offBy(inWords("red car", "红车"), Number(piecesOf(level).includes(RED_CAR)), 1),
   adopt: (reading) =>
     lettered(
       reading,
-      reading.goal?.flat().find((name) => name !== "?" && name !== WALL),
+      reading.goal?.flat().find((name) => name !== "?" && name !== WALL) ?? RED_CAR,
     ),
-  write: (level) => [writePicture("start", level), `car = "${RED_CAR}"`],
+};
+
+/** @type {ReadyGame} */
+export const parkingJam = {
+  name: "parking-jam",
+  title: () => inWords("Parking Jam", "挪车出库"),
+  instructions: () =>
+    inWords(
+      "Choose a vehicle, and tap where its top or left end goes. Tap one to take it away. All must drive out, and only walls stop them.",
+      "先选车，再点它最上或最左的格子。点已有的车可以拿走。所有的车都要开出去，只有墙会挡路。",
+    ),
+  example: PARKING_SAMPLE,
+  sample: drawn(PARKING_SAMPLE),
+  dimensions: () => sides(3, 16),
+  size: [6, 6],
+  ...withBlocks(() => false),
+  tools: vehicles,
+  faults: (level) =>
+    piecesOf(level).length > 0 ? [] : [inWords("There is no car yet.", "还没有车。")],
+  adopt: (reading) => lettered(reading),
 };

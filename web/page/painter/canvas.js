@@ -3,12 +3,13 @@
 /** @import { Level, Look, ReadyGame } from "./types" */
 
 import { make } from "../dom.js";
+import { partsOf } from "./colours.js";
+import { blank } from "./level.js";
+import { shelvesOf } from "./tubes.js";
 
 /** @param {string} colour As `#rrggbb`. */
 function isLight(colour) {
-  const [red = 0, green = 0, blue = 0] = [1, 3, 5].map((at) =>
-    Number.parseInt(colour.slice(at, at + 2), 16),
-  );
+  const [red = 0, green = 0, blue = 0] = partsOf(colour);
   return 299 * red + 587 * green + 114 * blue > 135_000;
 }
 
@@ -17,6 +18,7 @@ export function swatch({ text = "", colour, classes = "" }) {
   const face = make("span", { className: `swatch ${classes}`, textContent: text });
   if (colour)
     Object.assign(face.style, { background: colour, color: isLight(colour) ? "#23272e" : "#fff" });
+  if (colour) face.classList.toggle("pale", Math.min(...partsOf(colour)) > 225);
   face.classList.toggle("long", text.length > 2 || /\p{Script=Han}{2}/u.test(text));
   return face;
 }
@@ -26,24 +28,31 @@ export function swatch({ text = "", colour, classes = "" }) {
  * @param {Level} level
  * @param {HTMLElement[]} cells One for each of the level's.
  */
-export function arrange(game, { columns }, cells) {
+export function arrange(game, level, cells) {
+  const { rows, columns } = level;
   const tube = (/** @type {unknown} */ _, /** @type {number} */ column) =>
     make(
       "div",
       { className: "tube" },
-      make("div", {}, ...cells.filter((_, index) => index % columns === column)),
-      make("small", {}, String(column + 1)),
+      ...cells.filter((_, index) => index % columns === column),
+      make("small", {}, game.caption?.(level, column) ?? String(column + 1)),
     );
+  const [shelves, tubes] = game.isTubes
+    ? [shelvesOf(level), Array.from({ length: columns }, tube)]
+    : [[columns], []];
+  const shelf = (/** @type {number} */ length) => make("div", {}, ...tubes.splice(0, length));
   const canvas = game.isTubes
-    ? make("div", { className: "tubes" }, ...Array.from({ length: columns }, tube))
+    ? make("div", { className: "tubes" }, ...shelves.map(shelf))
     : make("div", { className: "cells" }, ...cells);
-  canvas.style.setProperty("--columns", String(columns));
+  const sizes = { columns: Math.max(...shelves), rows, shelves: shelves.length };
+  for (const [name, size] of Object.entries(sizes))
+    canvas.style.setProperty(`--${name}`, `${size}`);
   return canvas;
 }
 
 /** @param {ReadyGame} game */
 export function miniature(game) {
-  const level = game.adopt(game.sample) ?? game.blank();
+  const level = game.adopt(game.sample) ?? blank(game);
   const cells = level.cells.map((_, index) =>
     make("span", { className: "cell" }, swatch(game.look(level, index))),
   );

@@ -1,6 +1,6 @@
 // Levels as grids of cells, and their text.
 
-/** @import { Cell, Level, Reading, Tool } from "./types" */
+/** @import { Cell, Level, Reading, ReadyGame, Tool } from "./types" */
 
 import { inWords } from "../words.js";
 
@@ -40,8 +40,106 @@ export const placeOf = ({ columns }, index) => [Math.floor(index / columns), ind
  * @param {number} rows
  * @param {number} columns
  */
-export const cropped = (level, rows, columns) =>
-  grid(rows, columns, (row, column) => cellAt(level, row, column) ?? { piece: EMPTY });
+export const cropped = (level, rows, columns, piece = EMPTY) =>
+  grid(rows, columns, (row, column) => cellAt(level, row, column) ?? { piece });
+
+/**
+ * @param {ReadyGame} game
+ * @param {{ rows: number, columns: number }} [size]
+ */
+export const blank = (game, { rows, columns } = { rows: game.size[0], columns: game.size[1] }) =>
+  (game.blank ?? grid)(rows, columns);
+
+/**
+ * @param {unknown} one
+ * @param {unknown} other
+ */
+export const areEqual = (one, other) => JSON.stringify(one) === JSON.stringify(other);
+
+/**
+ * @param {ReadyGame} game
+ * @param {Level} level
+ * @param {number} rows
+ * @param {number} columns
+ * @returns {Level}
+ */
+export function resized(game, level, rows, columns) {
+  const { colours, shelves, picture } = level;
+  const sized = areEqual(level.cells, blank(game, level).cells)
+    ? blank(game, { rows, columns })
+    : (game.resize ?? cropped)(structuredClone(level), rows, columns);
+  return { colours, shelves, picture, ...sized };
+}
+
+/**
+ * The level that the engine has read, or null if this game's painter cannot hold it.
+ * @param {ReadyGame} game
+ * @param {Reading} reading
+ */
+export function adopted(game, reading) {
+  const level = game.adopt(reading);
+  const fits = (/** @type {"rows" | "columns"} */ axis) => {
+    const { least = 0, most = Infinity } = game.dimensions()[axis] ?? {};
+    return level && level[axis] >= least && level[axis] <= most;
+  };
+  return fits("rows") && fits("columns") ? level : null;
+}
+
+/**
+ * @param {ReadyGame} game
+ * @param {Level} level
+ */
+export const fileOf = (game, level) =>
+  `${[`game = "${game.name}"`, ...game.write(level)].join("\n")}\n`;
+
+/**
+ * The cell on each side of one.
+ * @param {Level} level
+ * @param {number} index
+ */
+export function neighbours(level, index) {
+  const [row, column] = placeOf(level, index);
+  return Object.entries({
+    up: cellAt(level, row - 1, column),
+    down: cellAt(level, row + 1, column),
+    left: cellAt(level, row, column - 1),
+    right: cellAt(level, row, column + 1),
+  });
+}
+
+/**
+ * The classes that draw a cell as one with those neighbours that are part of its block.
+ * @param {Level} level
+ * @param {number} index
+ * @param {(other: Cell) => boolean} isJoined
+ */
+export const joins = (level, index, isJoined) =>
+  neighbours(level, index)
+    .flatMap(([way, other]) => (other && isJoined(other) ? [`joins-${way}`] : []))
+    .join(" ");
+
+/**
+ * @param {string} name Such as `b3`.
+ * @returns {[number, number]} Its row and its column, from 0.
+ */
+export const placeNamed = (name) => [Number(name.slice(1)) - 1, name.charCodeAt(0) - 97];
+
+/**
+ * The names on a level, in reading order.
+ * @param {Level} level
+ */
+export const piecesOf = ({ cells }) =>
+  [...new Set(cells.map(({ piece }) => piece))].filter(
+    (piece) => piece !== EMPTY && piece !== WALL,
+  );
+
+/**
+ * Puts a piece on a cell, or takes it off if it is there already.
+ * @type {ReadyGame["tap"]}
+ */
+export function toggle({ cells }, index, piece, dragging) {
+  cells[index] = { piece: cells[index]?.piece === piece && !dragging ? EMPTY : piece };
+}
 
 /**
  * @param {Level} level
@@ -70,6 +168,7 @@ export const sides = (least, most) => ({
 export const eraser = () => ({ id: EMPTY, label: inWords("erase", "擦除"), text: "⌫" });
 export const emptyLook = () => ({ label: inWords("empty", "空") });
 export const wallLook = () => ({ label: inWords("wall", "墙"), classes: "wall" });
+export const offBoard = () => ({ label: inWords("no cell", "没有格子"), classes: "wall" });
 
 /**
  * "red: 3 of 4", unless they agree.
@@ -105,6 +204,12 @@ export const painted = ({ start, goal }, cell = (piece) => ({ piece })) =>
 export function drawn(start, goal = "") {
   const rows = (/** @type {string} */ text) => text.split("/").map((row) => [...row]);
   return { start: rows(start), goal: rows(goal) };
+}
+
+/** @param {[string, string | undefined][]} shades Names with their colours. */
+export function writeColours(shades) {
+  const entries = shades.map(([name, shade]) => `${JSON.stringify(name)} = "${shade}"`);
+  return entries.length > 0 ? [`colours = { ${entries.join(", ")} }`] : [];
 }
 
 /**

@@ -1,4 +1,4 @@
-// Games in which each cell holds one of a few signs: Lights Out, peg solitaire and one stroke.
+// Games in which each cell holds one of a few signs: Lights Out, peg solitaire and the mazes.
 
 /** @import { Look, ReadyGame } from "./types" */
 
@@ -9,41 +9,64 @@ import {
   EMPTY,
   emptyLook,
   grid,
+  offBoard,
   offBy,
   painted,
+  piecesOf,
   remove,
   sides,
+  toggle,
   WALL,
+  wallLook,
+  writeColours,
   writePicture,
 } from "./level.js";
 
-/** Where the stroke begins. There is only one. */
-const PEN = "@";
+/** Where a walk begins, and where it must end. There is only one of each. */
+const [PEN, END] = ["@", "E"];
 
 /**
  * @param {() => Record<string, Look>} looks Of each sign but the empty cell.
  * @param {string} example
+ * @param {string} pen What the engine calls the one who walks.
  * @returns {Pick<ReadyGame, "drags" | "tools" | "tap" | "look" | "example" | "sample" | "adopt" | "write">}
  */
-function marking(looks, example) {
+function marking(looks, example, pen = PEN) {
   return {
     drags: true,
     tools: () => Object.entries(looks()).map(([id, look]) => ({ ...look, id })),
     tap(level, index, piece, dragging) {
-      const isThere = level.cells[index]?.piece === piece;
-      if (piece === PEN) remove(level, PEN);
-      level.cells[index] = { piece: isThere && !dragging ? EMPTY : piece };
-      return undefined;
+      const wasThere = level.cells[index]?.piece === piece;
+      if (!wasThere && (piece === PEN || piece === END)) remove(level, piece);
+      toggle(level, index, piece, dragging);
     },
     look: ({ cells }, index) => looks()[cells[index]?.piece ?? EMPTY] ?? emptyLook(),
     example,
     sample: drawn(example),
-    adopt: (reading) => painted(reading, (piece) => ({ piece: piece === "S" ? PEN : piece })),
-    write: (level) => [writePicture("start", level)],
+    adopt(reading) {
+      const level = painted(reading, (piece) => ({ piece: piece === pen ? PEN : piece }));
+      const end = reading.floor?.flat().indexOf(END) ?? -1;
+      if (end >= 0) level.cells[end] = { piece: END };
+      return level;
+    },
+    write: (level) => [
+      writePicture("start", level),
+      ...writeColours(
+        piecesOf(level)
+          .filter((piece) => looks()[piece]?.colour)
+          .map((piece) => [piece === PEN ? pen : piece, looks()[piece]?.colour]),
+      ),
+    ],
   };
 }
 
-const offBoard = () => ({ label: inWords("no cell", "没有格子"), classes: "wall" });
+const start = () => ({
+  label: inWords("start", "起点"),
+  text: "★",
+  colour: "#d55e00",
+  classes: "round",
+});
+const end = () => ({ label: inWords("end", "终点"), text: "⚑", classes: "target" });
 
 /** @type {ReadyGame} */
 export const lightsOut = {
@@ -51,13 +74,12 @@ export const lightsOut = {
     () => ({ o: { label: inWords("lit", "亮"), colour: "#f0e442" }, [WALL]: offBoard() }),
     ".o./ooo/.o.",
   ),
-  write: (level) => [writePicture("start", level), 'colours = { o = "#f0e442" }'],
   name: "lights-out",
   title: () => inWords("Lights Out", "点灯"),
   instructions: () =>
     inWords("Tap the lights that are on. All must go out.", "点出亮着的灯。目标是全部熄灭。"),
   dimensions: () => sides(2, 12),
-  blank: () => grid(5, 5),
+  size: [5, 5],
   faults: (level) =>
     count(level, "o") > 0 ? [] : [inWords("No light is on.", "还没有亮着的灯。")],
 };
@@ -79,10 +101,15 @@ export const pegSolitaire = {
       "点出有棋子的位置。目标是只剩一颗。",
     ),
   dimensions: () => sides(3, 9),
-  blank: () =>
-    grid(7, 7, (row, column) => ({
-      piece: Math.min(Math.abs(row - 3), Math.abs(column - 3)) > 1 ? WALL : EMPTY,
-    })),
+  size: [7, 7],
+  // A cross, where the sides allow one.
+  blank(rows, columns) {
+    const isOut = (/** @type {number} */ at, /** @type {number} */ side) =>
+      side >= 7 && side % 2 === 1 && Math.abs(at - (side - 1) / 2) > 1;
+    return grid(rows, columns, (row, column) => ({
+      piece: isOut(row, rows) && isOut(column, columns) ? WALL : EMPTY,
+    }));
+  },
   faults: (level) =>
     count(level, "o") > 1 ? [] : [inWords("Place at least two pegs.", "至少要放两颗棋子。")],
 };
@@ -91,10 +118,11 @@ export const pegSolitaire = {
 export const oneStroke = {
   ...marking(
     () => ({
-      [PEN]: { label: inWords("start", "起点"), text: "★", colour: "#d55e00", classes: "round" },
+      [PEN]: start(),
       [WALL]: offBoard(),
     }),
     "@..#/..../#...",
+    "S",
   ),
   name: "one-stroke",
   title: () => inWords("One stroke", "一笔画"),
@@ -104,6 +132,50 @@ export const oneStroke = {
       "点出起点和没有格子的位置。一笔要走遍其余每一格，不能重复。",
     ),
   dimensions: () => sides(2, 12),
-  blank: () => grid(5, 5),
-  faults: (level) => offBy(inWords("start", "起点"), count(level, PEN), 1),
+  size: [5, 5],
+  faults: (level) => offBy(start().label, count(level, PEN), 1),
+};
+
+/** @type {ReadyGame} */
+export const paintMaze = {
+  ...marking(
+    () => ({
+      [PEN]: start(),
+      [WALL]: wallLook(),
+      "*": { label: inWords("painted", "已涂色"), colour: "#f5c9a3" },
+    }),
+    "@.../.##./....",
+  ),
+  name: "paint-maze",
+  title: () => inWords("Paint maze", "涂色迷宫"),
+  instructions: () =>
+    inWords(
+      "Tap the start and the walls. The ball rolls until it is stopped, and must pass over every cell.",
+      "点出起点和墙。小球一直滚到被挡住为止，要经过每一格。",
+    ),
+  dimensions: () => sides(2, 24),
+  size: [7, 7],
+  faults: oneStroke.faults,
+};
+
+/** @type {ReadyGame} */
+export const iceMaze = {
+  ...marking(
+    () => ({
+      [PEN]: start(),
+      [END]: end(),
+      [WALL]: { ...wallLook(), label: inWords("rock", "石头") },
+    }),
+    "@..#/..../#.E./..#.",
+  ),
+  name: "ice-maze",
+  title: () => inWords("Ice maze", "溜冰迷宫"),
+  instructions: () =>
+    inWords(
+      "Tap the start, the end and the rocks. You glide until you are stopped, and must stop on the end.",
+      "点出起点、终点和石头。一直滑到被挡住为止，要正好停在终点上。",
+    ),
+  dimensions: () => sides(2, 24),
+  size: [7, 7],
+  faults: (level) => [...oneStroke.faults(level), ...offBy(end().label, count(level, END), 1)],
 };

@@ -10,7 +10,6 @@ import {
   EMPTY,
   emptyLook,
   eraser,
-  grid,
   offBy,
   painted,
   remove,
@@ -36,7 +35,7 @@ function numbered(gaps) {
       .filter((piece) => piece !== EMPTY && !numbers(level).includes(piece));
   return {
     dimensions: () => sides(2, 10),
-    blank: () => grid(4, 4),
+    size: [4, 4],
     resize(level, rows, columns) {
       const resized = cropped(structuredClone(level), rows, columns);
       for (const piece of strays(resized)) remove(resized, piece);
@@ -51,10 +50,12 @@ function numbered(gaps) {
       })),
       eraser(),
     ],
+    next: (level) => missing(level)[0] ?? "",
     tap(level, index, piece) {
+      // The second tap of a double tap must not lay the next number over this one.
+      if (piece === missing(level)[0] && level.cells[index]?.piece !== EMPTY) return;
       remove(level, piece);
       level.cells[index] = { piece };
-      return missing(level).find((name) => Number(name) > Number(piece)) ?? missing(level)[0];
     },
     look({ cells }, index) {
       const piece = cells[index]?.piece ?? EMPTY;

@@ -4,19 +4,21 @@
 
 import { inWords } from "../words.js";
 import {
+  cellAt,
   count,
   drawn,
   EMPTY,
   emptyLook,
   eraser,
-  grid,
   offBy,
   painted,
+  placeNamed,
   placeOf,
   remove,
   sides,
   WALL,
   wallLook,
+  writeColours,
   writePicture,
 } from "./level.js";
 
@@ -72,6 +74,13 @@ function walls(level) {
 /** @type {ReadyGame["adopt"]} */
 function adopt(reading) {
   const level = painted(reading, (piece, floor) => ({ piece, floor }));
+  for (const wall of reading.walls ?? []) {
+    const ends = wall.split(" ").map(placeNamed);
+    const [one, other] = ends.sort((a, b) => a[0] - b[0] || a[1] - b[1]);
+    const cell = one && cellAt(level, ...one);
+    if (!cell || !other) return null;
+    cell[one[0] === other[0] ? "right" : "below"] = true;
+  }
   const isKnown = (/** @type {Cell} */ { piece }) =>
     piece === EMPTY || piece === WALL || Object.hasOwn(ROBOTS, piece);
   return level.cells.every(isKnown) && level.cells.filter(({ floor }) => floor).length === 1
@@ -91,7 +100,7 @@ export const ricochet = {
   example: "R..../...../...#./...r./..#.B",
   sample: drawn("R..../...../...#./...../..#.B", "///???R"),
   dimensions: () => sides(3, 16),
-  blank: () => grid(8, 8),
+  size: [8, 8],
   tools: () => [
     ...Object.keys(ROBOTS).map((id) => ({ ...robot(id), id })),
     ...Object.keys(ROBOTS).map((id) => ({ ...target(id), id: id.toLowerCase() })),
@@ -115,7 +124,6 @@ export const ricochet = {
         piece: cell.piece === WALL ? EMPTY : cell.piece,
       });
     }
-    return undefined;
   },
   look({ cells }, index) {
     const { piece, floor, right, below } = cells[index] ?? { piece: EMPTY };
@@ -138,12 +146,11 @@ export const ricochet = {
   adopt,
   write(level) {
     const present = Object.entries(ROBOTS).filter(([letter]) => count(level, letter) > 0);
-    const colours = present.map(([letter, [, , shade]]) => `${letter} = "${shade}"`);
     return [
       writePicture("start", level),
       writePicture("goal", level, ({ piece, floor }) => floor ?? (piece === WALL ? WALL : "?")),
       ...(walls(level).length > 0 ? [`walls = [${walls(level).join(", ")}]`] : []),
-      `colours = { ${colours.join(", ")} }`,
+      ...writeColours(present.map(([letter, [, , shade]]) => [letter, shade])),
     ];
   },
 };

@@ -1,11 +1,12 @@
 // Sokoban, in the usual signs of its level files.
 
-/** @import { Cell, Look, ReadyGame } from "./types" */
+/** @import { Cell, Level, Look, ReadyGame } from "./types" */
 
 import { inWords } from "../words.js";
 import {
   cellAt,
   count,
+  cropped,
   drawn,
   EMPTY,
   emptyLook,
@@ -17,6 +18,7 @@ import {
   sides,
   WALL,
   wallLook,
+  writeColours,
   writePicture,
 } from "./level.js";
 
@@ -53,14 +55,26 @@ function look({ piece, floor }) {
 /**
  * @param {number} rows
  * @param {number} columns
- * @param {(row: number, column: number) => Cell | undefined} inside
+ * @param {(row: number, column: number) => Cell | undefined} [inside]
  */
 const walled = (rows, columns, inside) =>
   grid(rows, columns, (row, column) =>
     row % (rows - 1) === 0 || column % (columns - 1) === 0
       ? { piece: WALL }
-      : (inside(row, column) ?? { piece: EMPTY }),
+      : (inside?.(row, column) ?? { piece: EMPTY }),
   );
+
+/**
+ * With a wall round it, unless it has one.
+ * @param {Level} level
+ */
+function closed(level) {
+  const { rows, columns } = level;
+  const inside = walled(rows, columns, (row, column) => cellAt(level, row, column));
+  return inside.cells.every(({ piece }, index) => piece === level.cells[index]?.piece)
+    ? level
+    : walled(rows + 2, columns + 2, (row, column) => cellAt(level, row - 1, column - 1));
+}
 
 /** @type {ReadyGame} */
 export const sokoban = {
@@ -75,12 +89,9 @@ export const sokoban = {
   sample: drawn("######/#..#.#/#@$..#/#....#/######", "/????$"),
   drags: true,
   dimensions: () => sides(3, 30),
-  blank: () => walled(7, 7, () => undefined),
-  // The outer wall moves with the edge.
-  resize: (level, rows, columns) =>
-    walled(rows, columns, (row, column) =>
-      row < level.rows - 1 && column < level.columns - 1 ? cellAt(level, row, column) : undefined,
-    ),
+  size: [7, 7],
+  blank: walled,
+  resize: (level, rows, columns) => cropped(level, rows, columns, WALL),
   tools: () => [
     ...[WALL, CRATE].map((id) => ({ ...look({ piece: id }), id })),
     { ...look({ piece: EMPTY, floor: TARGET }), id: TARGET },
@@ -97,7 +108,6 @@ export const sokoban = {
             piece: piece === tool && !dragging ? EMPTY : tool,
             floor: tool === CRATE || tool === PLAYER ? floor : undefined,
           };
-    return undefined;
   },
   look: ({ cells }, index) => look(cells[index] ?? { piece: EMPTY }),
   faults(level) {
@@ -114,6 +124,10 @@ export const sokoban = {
     const sign = (/** @type {Cell} */ { piece, floor }) =>
       Object.entries(SIGNS).find(([, cell]) => cell.piece === piece && cell.floor === floor)?.[0] ??
       "-";
-    return [writePicture("start", level, sign, ""), 'metric = "push"'];
+    return [
+      writePicture("start", closed(level), sign, ""),
+      'metric = "push"',
+      ...writeColours([PLAYER, CRATE].map((piece) => [piece, look({ piece }).colour])),
+    ];
   },
 };

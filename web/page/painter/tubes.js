@@ -1,45 +1,61 @@
-// Water sort and ball sort. A tube is a column, whose top is row 0.
+// Water sort and ball sort. A tube is a column, whose top is row 0. Walls top up a shorter one.
 
 /** @import { Level, Look, ReadyGame } from "./types" */
 
 import { inWords } from "../words.js";
-import { cellAt, count, EMPTY, emptyLook, eraser, grid, offBy } from "./level.js";
+import { colourLook, colourTools, writeShades } from "./colours.js";
+import {
+  cellAt,
+  count,
+  EMPTY,
+  eraser,
+  grid,
+  offBy,
+  piecesOf,
+  placeOf,
+  toggle,
+  WALL,
+} from "./level.js";
 
-/** @type {[string, string, string][]} Each has its English name, its Chinese name and its shade. */
-const COLOURS = [
-  ["red", "红", "#d93025"],
-  ["orange", "橙", "#f28c1e"],
-  ["yellow", "黄", "#f5dc3c"],
-  ["lime", "浅绿", "#a4e05a"],
-  ["green", "绿", "#1e8e3e"],
-  ["teal", "青", "#1fb5a8"],
-  ["sky", "浅蓝", "#7cc4f5"],
-  ["blue", "蓝", "#2a5bd7"],
-  ["purple", "紫", "#7b3fb5"],
-  ["pink", "粉", "#f48fb1"],
-  ["brown", "棕", "#7a4a22"],
-  ["grey", "灰", "#8d959e"],
-  ["olive", "橄榄", "#7d8420"],
-  ["navy", "深蓝", "#1a2a66"],
-  ["white", "白", "#fbfaf6"],
-  ["black", "黑", "#23272e"],
-];
+const HIDDEN = "?";
+const TALLEST = 16;
+/** More tubes than this stand in several rows, as they do in the games. */
+const MOST_ON_A_SHELF = 7;
 const SAMPLE = [["red", "blue", "red"], ["blue", "green", "green"], ["green", "red", "blue"], []];
 
 /**
+ * @param {Level} level
  * @param {string} piece
  * @returns {Look}
  */
-function look(piece) {
-  const [en, zh, colour] = COLOURS.find(([name]) => name === piece) ?? [];
-  return en && zh ? { label: inWords(en, zh), text: inWords(en, zh), colour } : emptyLook();
+function look(level, piece) {
+  if (piece === HIDDEN)
+    return { label: inWords("hidden", "未知"), text: HIDDEN, colour: "#565d68" };
+  if (piece === WALL) return { label: inWords("no room", "没有位置"), classes: "absent" };
+  return colourLook(level, piece);
+}
+
+/**
+ * @param {number} tubes
+ * @param {number} shelves
+ */
+export const spread = (tubes, shelves) =>
+  Array.from({ length: shelves }, (_, index) => Math.ceil((tubes - index) / shelves));
+
+/**
+ * How many tubes stand in each row.
+ * @param {Level} level
+ */
+export function shelvesOf({ shelves = [], columns }) {
+  if (shelves.reduce((sum, tubes) => sum + tubes, 0) === columns) return shelves;
+  return spread(columns, Math.min(columns, shelves.length || Math.ceil(columns / MOST_ON_A_SHELF)));
 }
 
 /**
  * @param {Level} level
  * @returns {string[][]} Each tube from the bottom, with its empty places.
  */
-const tubesOf = (level) =>
+export const tubesOf = (level) =>
   Array.from({ length: level.columns }, (_, column) =>
     Array.from(
       { length: level.rows },
@@ -52,61 +68,129 @@ const tubesOf = (level) =>
  * @param {number} rows
  * @param {number} columns
  */
-const levelOf = (tubes, rows, columns) =>
+export const levelOf = (tubes, rows, columns) =>
   grid(rows, columns, (row, column) => ({ piece: tubes[column]?.[rows - 1 - row] ?? EMPTY }));
 
+/** @param {string} piece */
+const isLayer = (piece) => piece !== EMPTY && piece !== WALL;
+
 /** @param {Level} level */
-const used = (level) => COLOURS.map(([name]) => name).filter((name) => count(level, name) > 0);
+const heightsOf = (level) => tubesOf(level).map((tube) => tube.filter((it) => it !== WALL).length);
+
+/** @param {Level} level */
+const used = (level) => piecesOf(level).filter((piece) => piece !== HIDDEN);
+
+/**
+ * The amounts of a colour that fill whole tubes, the least first.
+ * @param {Level} level
+ */
+function wholeAmounts(level) {
+  const sums = new Set([0]);
+  for (const height of heightsOf(level)) for (const sum of [...sums]) sums.add(sum + height);
+  return [...sums].sort((one, other) => one - other).slice(1);
+}
+
+/** @param {Level} level */
+function wrongCounts(level) {
+  const [amounts, hidden] = [wholeAmounts(level), count(level, HIDDEN)];
+  const colours = used(level).map((piece) => {
+    const found = count(level, piece);
+    const more = amounts.find((amount) => amount >= found) ?? found;
+    const fewer = amounts.findLast((amount) => amount < found) ?? -Infinity;
+    const wanted = found - fewer < more - found ? fewer : more;
+    return { missing: more - found, faults: offBy(look(level, piece).label, found, wanted) };
+  });
+  const missing = colours.reduce((sum, colour) => sum + colour.missing, 0);
+  // The hidden layers make up what the colours lack, and whole tubes of colours that are unseen.
+  if (hidden === missing || amounts.includes(hidden - missing)) return [];
+  const faults = colours.flatMap((colour) => colour.faults);
+  if (hidden === 0) return faults;
+  const unfit = inWords(
+    `With ${hidden} hidden, the colours do not fill whole tubes.`,
+    `算上 ${hidden} 个未知的，各种颜色仍不能正好装满试管。`,
+  );
+  return [unfit, ...faults];
+}
 
 /** @param {Level} level */
 function faults(level) {
-  if (used(level).length === 0) return [inWords("The tubes are empty.", "试管还是空的。")];
-  const gaps = tubesOf(level).flatMap((tube, index) =>
-    tube.some((piece, up) => piece !== EMPTY && tube[up - 1] === EMPTY)
-      ? [inWords(`tube ${index + 1} has a gap`, `第 ${index + 1} 管中间有空缺`)]
-      : [],
-  );
-  // A colour may fill several tubes.
-  const counts = used(level).flatMap((name) => {
-    const found = count(level, name);
-    return offBy(look(name).label, found, Math.max(1, Math.round(found / level.rows)) * level.rows);
-  });
-  return [...counts, ...gaps];
+  if (piecesOf(level).length === 0) return [inWords("The tubes are empty.", "试管还是空的。")];
+  const tubes = tubesOf(level);
+  const gaps = tubes.flatMap((tube) =>
+    tube.filter((piece, up) => piece === EMPTY && tube.slice(up).some(isLayer)),
+  ).length;
+  const counts = wrongCounts(level);
+  if (gaps > 0)
+    return [
+      ...counts,
+      inWords(`left to fill under a colour: ${gaps}`, `颜色下面还有 ${gaps} 格没填`),
+    ];
+  const covered = tubes.findIndex((tube) => tube.findLast(isLayer) === HIDDEN) + 1;
+  if (covered === 0) return counts;
+  return [
+    ...counts,
+    inWords(`tube ${covered}: tap its top colour`, `请点出第 ${covered} 管最上面的颜色`),
+  ];
+}
+
+/** @type {ReadyGame["tap"]} */
+function tap(level, index, tool, dragging) {
+  if (tool !== WALL && level.cells[index]?.piece !== WALL)
+    return toggle(level, index, tool, dragging);
+  // The tube now ends here, and a colour may make it taller too.
+  const [top, column] = placeOf(level, index);
+  for (let row = 0; row < level.rows; row++) {
+    const cell = cellAt(level, row, column) ?? { piece: EMPTY };
+    if (row < top) cell.piece = WALL;
+    else if (cell.piece === WALL) cell.piece = row === top && tool !== WALL ? tool : EMPTY;
+  }
 }
 
 /**
- * A name that is no colour of the palette gets one that is spare.
- * @type {ReadyGame["adopt"]}
+ * @param {string[][]} tubes
+ * @param {number[]} heights
+ * @param {number} columns
  */
-function adopt({ start: tubes, capacity }) {
-  // A hidden layer is no colour, and cannot be painted.
-  if (tubes.flat().includes("?")) return null;
-  const spare = COLOURS.map(([name]) => name);
-  const take = (/** @type {number} */ index) => (index < 0 ? undefined : spare.splice(index, 1)[0]);
-  const spelt = (/** @type {string} */ name) =>
-    COLOURS.find((colour) => colour.includes(name))?.[0] ?? "";
-  const names = [...new Set(tubes.flat())];
-  const own = names.map((name) => take(spare.indexOf(spelt(name))));
-  const colours = own.map((colour) => colour ?? take(0));
-  if (colours.includes(undefined)) return null;
-  const filled = tubes.map((tube) => tube.map((name) => colours[names.indexOf(name)] ?? EMPTY));
-  return levelOf(filled, capacity ?? 0, tubes.length);
+function ofHeights(tubes, heights, columns) {
+  const rows = Math.max(0, ...heights);
+  const filled = heights.map((height, column) =>
+    Array.from({ length: rows }, (_, up) => (up < height ? (tubes[column]?.[up] ?? EMPTY) : WALL)),
+  );
+  return levelOf(filled, rows, columns);
+}
+
+/**
+ * Only the tallest tubes grow.
+ * @type {NonNullable<ReadyGame["resize"]>}
+ */
+function resize(level, rows, columns) {
+  const heights = heightsOf(level).map((own) => (own < level.rows ? Math.min(own, rows) : rows));
+  return ofHeights(tubesOf(level), heights, columns);
+}
+
+/** @type {ReadyGame["adopt"]} */
+function adopt({ start, capacity = [], colours = {} }) {
+  const heights = start.map((_, index) => capacity[index % capacity.length] ?? 0);
+  const fits = start.every((tube, index) => tube.length <= (heights[index] ?? 0));
+  if (!fits || Math.max(...heights) > TALLEST || /[|/;#]/.test(start.join())) return null;
+  // After a change, a colour called 0 might be read as empty room.
+  const safe = (/** @type {string} */ name) => (name === "0" ? "⓪" : name);
+  const tubes = start.map((tube) => tube.map(safe));
+  const shades = Object.entries(colours).map(([name, shade]) => [safe(name), shade]);
+  return { ...ofHeights(tubes, heights, tubes.length), colours: Object.fromEntries(shades) };
 }
 
 /** @param {Level} level */
 function write(level) {
-  const name = (/** @type {string} */ piece) => look(piece).label;
-  const tubes = tubesOf(level).map((tube) =>
-    tube
-      .filter((piece) => piece !== EMPTY)
-      .map(name)
-      .join(" "),
-  );
-  const shades = used(level).map((piece) => `"${name(piece)}" = "${look(piece).colour}"`);
+  const name = (/** @type {string} */ piece) =>
+    piece === HIDDEN ? piece : look(level, piece).label;
+  const between = used(level).some((piece) => name(piece).includes(" ")) ? ", " : " ";
+  const tubes = tubesOf(level).map((tube) => tube.filter(isLayer).map(name).join(between));
+  const heights = heightsOf(level);
   return [
-    `capacity = ${level.rows}`,
-    `start = "${tubes.join(" | ").trim()}"`,
-    `colours = { ${shades.join(", ")} }`,
+    `capacity = ${new Set(heights).size > 1 ? `[${heights.join(", ")}]` : heights[0]}`,
+    `start = ${JSON.stringify(tubes.join(" | ").trim())}`,
+    ...writeShades(level, used(level), name),
   ];
 }
 
@@ -125,21 +209,24 @@ const sorting = (name, title, classes) => ({
       "先选颜色，再点所有是这种颜色的位置。空试管也要算上。",
     ),
   example: SAMPLE.map((tube) => tube.join(" ")).join(" | "),
-  sample: { start: SAMPLE, capacity: 3 },
+  sample: { start: SAMPLE, capacity: [3] },
   isTubes: true,
   drags: true,
   dimensions: () => ({
-    columns: { label: inWords("Tubes", "试管数"), least: 2, most: 20 },
-    rows: { label: inWords("Height", "高度"), least: 2, most: 12 },
+    columns: { label: inWords("Tubes", "试管数"), least: 2, most: 30 },
+    rows: { label: inWords("Height", "高度"), least: 2, most: TALLEST },
   }),
-  blank: () => grid(4, 5),
-  resize: (level, rows, columns) => levelOf(tubesOf(level), rows, columns),
-  tools: () => [...COLOURS.map(([id]) => ({ ...look(id), id, classes })), eraser()],
-  tap({ cells }, index, piece, dragging) {
-    cells[index] = { piece: cells[index]?.piece === piece && !dragging ? EMPTY : piece };
-    return undefined;
-  },
-  look: ({ cells }, index) => ({ ...look(cells[index]?.piece ?? EMPTY), classes }),
+  hasScreenshots: true,
+  size: [4, 5],
+  resize,
+  tools: (level) => [
+    ...colourTools(level).map((tool) => ({ ...tool, classes })),
+    { ...look(level, HIDDEN), id: HIDDEN, classes },
+    { id: WALL, label: inWords("tube top", "管口"), text: "⤒" },
+    eraser(),
+  ],
+  tap,
+  look: (level, index) => ({ classes, ...look(level, level.cells[index]?.piece ?? EMPTY) }),
   faults,
   adopt,
   write,

@@ -35,11 +35,16 @@ pub(crate) fn check_is_used(table: &Table, scene: &Scene) -> Result<()> {
         Scene::Variables(_) => return Ok(()),
     };
     let colours = table.entries("colours")?;
+    // `red1` and `red2` are drawn as `red`, where blocks leave by gates.
+    let has_gates = matches!(scene, Scene::Board(board) if !board.layout.exits.is_empty());
+    let is_called = |name: &str, key: &str| {
+        name == key || has_gates && name.trim_end_matches(|c: char| c.is_ascii_digit()) == key
+    };
     match colours.first() {
         Some(Item { key, .. })
             if !colours
                 .iter()
-                .any(|item| names.iter().any(|name| **name == *item.key)) =>
+                .any(|item| names.iter().any(|name| is_called(name, &item.key))) =>
         {
             let cause = words!(
                 "nothing here is called `{key}`",

@@ -78,6 +78,7 @@ const READ: &[(&str, &str, &str, &str)] = &[
     ("klotski", "曹操關羽/曹操..", "曹 曹 關 關/曹 曹 . .", "曹操, 關羽"),
     ("klotski", "BAACBAACDFFEDGHEI..J", "B A A C/B A A C/D F F E/D G H E/I . . J", "5 rows of 4"),
     ("klotski", "BAAC\nBAAC\nD  E", "B A A C/B A A C/D . . E", "Spaces"),
+    ("klotski", "B A A C\nB A A C\nD     E", "B A A C/B A A C/D . . E", "Spaces"),
     ("rush-hour", "2 xoBoAABooooooCCo 40", "# . B ./A A B ./. . . ./. C C .", "car A"),
     ("rush-hour", "00../11../..../....", "0 0 . ./1 1 . ./. . . ./. . . .", "car 1"),
     ("sokoban", "Room 1\n#####\n#@$.#\n#####\nAuthor: Bob", "# # # # #/# @ $ . #/# # # # #", ""),

@@ -92,9 +92,14 @@ fn rows(text: &str) -> Result<(Grid, Option<Assumption>)> {
 
 /// The board, if its rows are of one length once spaces count, and it has no other gap.
 fn with_spaces_as_gaps(text: &str) -> Option<Grid> {
-    let rows = split_rows(text).filter(|row| !row.trim().is_empty());
-    let dotted = |row: &str| row.replace(|c| plain_form(c) == ' ', ".");
-    let grid = Grid::parse(&Vec::from_iter(rows.map(dotted)).join("/")).ok()?;
+    let rows = Vec::from_iter(split_rows(text).filter(|row| !row.trim().is_empty()));
+    // A space may also stand between all the cells of a row.
+    let is_space = |c| plain_form(c) == ' ';
+    let is_spread = (rows.iter()).all(|row| row.chars().skip(1).step_by(2).all(is_space));
+    let dotted = |row: &str| {
+        String::from_iter(row.chars().step_by(1 + usize::from(is_spread))).replace(is_space, ".")
+    };
+    let grid = Grid::parse(&Vec::from_iter(rows.into_iter().map(dotted)).join("/")).ok()?;
     let is_column_of_gaps = |column: usize| {
         grid.rows
             .iter()

@@ -1,10 +1,13 @@
 //! A level of a ready-made game as plain rows, for a page on which it is painted.
 
+use super::colours::colour_of;
 use super::level::split_rows;
 use super::{Assumption, Game, read};
 use crate::Words;
 use crate::language::error::Result;
-use crate::language::file::{Item, normalized, syntax, toml_string};
+use crate::language::file::{Item, Table, normalized, syntax, toml_string};
+use fewest_scene::Palette;
+use std::collections::BTreeSet;
 
 /// What [`Game::read_level`] makes of a text. Its counts may still be off.
 #[derive(Clone, Debug)]
@@ -15,10 +18,20 @@ pub struct PastedLevel {
     pub start: Vec<Vec<String>>,
     /// Rows as those of `start`, with `?` for anything; none where the game's goal needs no picture.
     pub goal: Vec<Vec<String>>,
+    /// Rows as those of `start`, if it has a floor.
+    pub floor: Vec<Vec<String>>,
     /// The names of which each cell is a block of its own.
     pub singles: Vec<String>,
-    /// What a tube holds.
-    pub capacity: Option<i64>,
+    /// What a tube holds: one number, or one for each.
+    pub capacity: Vec<i64>,
+    /// The two cells of each thin wall.
+    pub walls: Vec<String>,
+    /// For each gate: its side, its cells, and the colour that it takes.
+    pub gates: Vec<[String; 3]>,
+    /// The names in `start` that have a colour. Blocks that leave by one gate share a name here.
+    pub coloured: Vec<String>,
+    /// The colours that the file gives them.
+    pub palette: Palette,
     /// Whether the fields above say all. A triangle, or a choice of goals, needs the file.
     pub is_plain: bool,
     /// What was assumed in reading it.
@@ -32,22 +45,19 @@ impl Game {
     /// If it is no level of the game.
     pub fn read_level(&self, text: &str) -> Result<PastedLevel> {
         let start = toml_string(&normalized(text));
-        let file = format!("game = \"{}\"\nstart = {start}\n", self.name());
-        let (table, assumed) = read(syntax::parse(&file)?, None)?;
+        self.read_file(format!("game = \"{}\"\nstart = {start}\n", self.name()))
+    }
+
+    /// As [`Self::read_level`], for a whole puzzle file. One with rules of its own is not plain.
+    ///
+    /// # Errors
+    /// If its level cannot be read.
+    pub fn read_file(&self, file: String) -> Result<PastedLevel> {
+        let written = syntax::parse(&file)?;
+        let is_only_a_level = written.get("game").is_some()
+            && (written.items.iter()).all(|item| self.is_part_of_level(item));
+        let (table, assumed) = read(written, None)?;
         let own_rules = syntax::parse(self.rules)?;
-        let names = |list: &Item| -> Result<Vec<String>> {
-            Ok(list.texts()?.iter().map(|name| name.to_string()).collect())
-        };
-        let rows = |item: &Item| -> Result<Vec<Vec<String>>> {
-            let cells = |row: &str| row.split_whitespace().map(str::to_owned).collect();
-            match item.list() {
-                Ok(tubes) => tubes.iter().map(names).collect(),
-                Err(_) => Ok(split_rows(item.text()?)
-                    .filter(|row| !row.is_empty())
-                    .map(cells)
-                    .collect()),
-            }
-        };
         let goals = table
             .get("goal")
             .filter(|goal| !goal.is_word("sorted") && !goal.is_word("empty"));
@@ -60,21 +70,70 @@ impl Game {
         let has_own_condition = table.get("goal_when").is_some()
             && table.get("state").is_none()
             && text_of(table.get("goal_when")) != text_of(own_rules.get("goal_when"));
+        let all = |key| table.get(key).map_or(&[][..], Item::one_or_more);
+        let start = rows(table.require("start", "")?)?;
+        let gates = match self.name() {
+            "block-jam" => all("exits").iter().map(gate).collect::<Result<_>>()?,
+            _ => Vec::new(),
+        };
+        let coloured = (start.iter().flatten())
+            .filter(|name| !matches!(name.as_str(), "." | "#" | "?"))
+            .map(|name| if gates.is_empty() { name } else { colour_of(name) }.to_owned());
         Ok(PastedLevel {
-            start: rows(table.require("start", "")?)?,
             goal: goals.first().map(rows).transpose()?.unwrap_or_default(),
-            singles: table
-                .get("singles")
-                .map(names)
-                .transpose()?
-                .unwrap_or_default(),
-            capacity: table.get("capacity").map(Item::plain_integer).transpose()?,
-            is_plain: goals.len() <= 1
-                && (["grid", "floor", "exits"].iter())
-                    .all(|key| table.get(key).is_none() || own_rules.get(key).is_some())
+            floor: (table.get("floor").map(rows).transpose()?).unwrap_or_default(),
+            singles: names(&table, "singles")?,
+            capacity: (all("capacity").iter().map(Item::plain_integer)).collect::<Result<_>>()?,
+            walls: names(&table, "walls")?,
+            coloured: Vec::from_iter(coloured.collect::<BTreeSet<_>>()),
+            palette: crate::context::colours::read(&table)?,
+            // The pocket cube's goals are the ways to hold it.
+            is_plain: is_only_a_level
+                && (goals.len() <= 1 || self.name() == "cube")
+                && table.get("grid").is_none()
                 && !has_own_condition,
             notes: assumed.iter().filter_map(Assumption::note).collect(),
+            start,
+            gates,
             file,
         })
     }
+
+    /// Whether a painter of this game keeps all that this line of a file says.
+    fn is_part_of_level(&self, item: &Item) -> bool {
+        match (item.key.as_str(), self.name()) {
+            ("game", name) => Self::named(item).is_ok_and(|game| game.name() == name),
+            ("metric", "sokoban") => item.is_word("push"),
+            ("start" | "colours", _)
+            | ("capacity", "water-sort" | "ball-sort")
+            | ("car", "rush-hour")
+            | ("goal" | "walls", "ricochet") => true,
+            _ => false,
+        }
+    }
+}
+
+fn names(table: &Table, key: &str) -> Result<Vec<String>> {
+    Ok(table.texts(key)?.iter().map(|it| it.to_string()).collect())
+}
+
+fn rows(item: &Item) -> Result<Vec<Vec<String>>> {
+    let layers = |tube: &Item| Ok(tube.texts()?.iter().map(|it| it.to_string()).collect());
+    let cells = |row: &str| row.split_whitespace().map(str::to_owned).collect();
+    match item.list() {
+        Ok(tubes) => tubes.iter().map(layers).collect(),
+        Err(_) => Ok(split_rows(item.text()?)
+            .filter(|row| !row.is_empty())
+            .map(cells)
+            .collect()),
+    }
+}
+
+fn gate(exit: &Item) -> Result<[String; 3]> {
+    let first = |key| -> Result<String> {
+        let item = exit.table()?.get(key).and_then(|it| it.one_or_more().first());
+        Ok((item.map(Item::text).transpose()?).map_or_else(String::new, |it| it.to_string()))
+    };
+    let colour = colour_of(&first("pieces")?).to_owned();
+    Ok([first("side")?, first("cells")?, colour])
 }
