@@ -16,7 +16,7 @@ async function give(page, how, tubes) {
   await page.evaluate(
     async ({ how, tubes }) => {
       /** @type {Record<string, string>} */
-      const shades = { r: "#c8281e", g: "#28a03c", b: "#2850dc" };
+      const shades = { r: "#c8281e", g: "#28a03c", b: "#2850dc", y: "#f0dc32" };
       const canvas = new OffscreenCanvas(300, 500);
       const pen = /** @type {OffscreenCanvasRenderingContext2D} */ (canvas.getContext("2d"));
       Object.assign(pen, { fillStyle: "#14161e", strokeStyle: "#c8ccd2", lineWidth: 3 });
@@ -45,18 +45,20 @@ visit(
   "a screenshot opens in the painter, where a doubt is settled by a tap",
   "games",
   async (page) => {
-    await give(page, "paste", ["rrbg", "bggr", "grbg", "", ""]);
+    await give(page, "paste", ["rrgy", "gbyb", "bgrg", "yryy", "", ""]);
     await page.locator("#shot").getByRole("button", { name: "Water sort" }).tap();
     await page.locator("#original image").waitFor();
     await page.reload();
     await page.locator("#original rect").first().waitFor();
     assert(await page.isDisabled("#solve-level"));
-    await page.tap('#canvas [aria-label^="tube 3, place 4: green"]');
+    await page.tap('#canvas [aria-label^="tube 4, place 4: yellow"]');
     await page.locator("#palette").getByRole("button", { name: "blue", exact: true }).tap();
+    assert.equal(await page.locator("#canvas .doubtful").count(), 0);
     await page.tap("#solve-level");
-    await shows(page, "steps-verdict", "7 moves");
+    await shows(page, "steps-verdict", "proven shortest");
     const link = new URLSearchParams(new URL(page.url()).hash.slice(1));
-    assert.equal(link.get("rows"), "3,2");
+    assert.equal(link.get("rows"), "3,3");
+    assert.match(link.get("steps") ?? "", /yellow red yellow blue \|/);
     assert.match(link.get("steps") ?? "", /"red" = "#c8281e"/);
   },
   PHONE,

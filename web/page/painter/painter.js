@@ -161,7 +161,8 @@ function note(text, className) {
 }
 
 /**
- * A doubt is settled when one of its cells is changed, or all are confirmed.
+ * A doubt is settled when one of its cells is changed, when all are confirmed, or when their colour
+ * gets the layer that it lacked.
  * @param {number} index
  * @param {string} held
  * @param {boolean} dragging
@@ -170,10 +171,12 @@ function apply(index, held, dragging) {
   const next = structuredClone(level);
   game.tap(next, index, held, dragging);
   const isChanged = (/** @type {number} */ at) => !areEqual(next.cells[at], level.cells[at]);
+  const mendsCounts = game.faults(level).length > 0 && game.faults(next).length === 0;
+  const wasShort = (/** @type {number} */ at) => mendsCounts && next.cells[at]?.piece === held;
   next.doubts &&= next.doubts.flatMap(({ cells, message }) => {
     if (cells.length === 0) return isChanged(index) ? [] : [{ cells, message }];
     const left = cells.filter((cell) => cell !== index);
-    return left.length === 0 || cells.some(isChanged) ? [] : [{ cells: left, message }];
+    return left.every(wasShort) || cells.some(isChanged) ? [] : [{ cells: left, message }];
   });
   change(next);
 }
@@ -280,10 +283,10 @@ function showVerdict() {
   const question = inWords("Tap its colour above.", "请在上面点它的颜色。");
   part("faults").replaceChildren(
     ...(asked === null ? [] : [line("doubt")(`${placeInWords(asked)}: ${question}`)]),
+    ...faults.map(line("bad")),
     ...(remark.text
       ? [Object.assign(line(remark.className)(remark.text), { id: "paste-notes" })]
       : []),
-    ...faults.map(line("bad")),
     ...(level.doubts ?? []).map(({ message }) => line("doubt")(message)),
   );
   for (const id of ["solve-level", "share-level"]) button(id).disabled = faults.length > 0;

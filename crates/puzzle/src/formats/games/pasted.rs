@@ -76,9 +76,20 @@ impl Game {
             "block-jam" => all("exits").iter().map(gate).collect::<Result<_>>()?,
             _ => Vec::new(),
         };
+        let palette = crate::context::colours::read(&table)?;
+        // The painter has its own colours for cars and the like, with red for the one to free.
+        let are_labels = table.get("blocks").is_some() && gates.is_empty();
         let coloured = (start.iter().flatten())
             .filter(|name| !matches!(name.as_str(), "." | "#" | "?"))
-            .map(|name| if gates.is_empty() { name } else { colour_of(name) }.to_owned());
+            .filter(|name| !are_labels || palette.get(name).is_some())
+            .map(|name| {
+                if gates.is_empty() {
+                    name
+                } else {
+                    colour_of(name)
+                }
+                .to_owned()
+            });
         Ok(PastedLevel {
             goal: goals.first().map(rows).transpose()?.unwrap_or_default(),
             floor: (table.get("floor").map(rows).transpose()?).unwrap_or_default(),
@@ -86,7 +97,6 @@ impl Game {
             capacity: (all("capacity").iter().map(Item::plain_integer)).collect::<Result<_>>()?,
             walls: names(&table, "walls")?,
             coloured: Vec::from_iter(coloured.collect::<BTreeSet<_>>()),
-            palette: crate::context::colours::read(&table)?,
             // The pocket cube's goals are the ways to hold it.
             is_plain: is_only_a_level
                 && (goals.len() <= 1 || self.name() == "cube")
@@ -95,6 +105,7 @@ impl Game {
             notes: assumed.iter().filter_map(Assumption::note).collect(),
             start,
             gates,
+            palette,
             file,
         })
     }
@@ -131,7 +142,10 @@ fn rows(item: &Item) -> Result<Vec<Vec<String>>> {
 
 fn gate(exit: &Item) -> Result<[String; 3]> {
     let first = |key| -> Result<String> {
-        let item = exit.table()?.get(key).and_then(|it| it.one_or_more().first());
+        let item = exit
+            .table()?
+            .get(key)
+            .and_then(|it| it.one_or_more().first());
         Ok((item.map(Item::text).transpose()?).map_or_else(String::new, |it| it.to_string()))
     };
     let colour = colour_of(&first("pieces")?).to_owned();
