@@ -4,6 +4,7 @@ import "./playing.js";
 import "./editing.js";
 import "./painting.js";
 import "./screenshots.js";
+import "./following.js";
 import "./keeping.js";
 import "./tabs.js";
 import "./hosting.js";
