@@ -55,6 +55,7 @@ pub use questions::hidden_game::{Advice, HiddenGame, Next};
 pub use questions::list::Solutions;
 pub use questions::needed_mechanics::Mechanic;
 pub use questions::solve::SolveOptions;
+pub use questions::tasks::{Task, TaskSet};
 pub use questions::uncover::Uncover;
 pub use questions::verify::{AnswerFault, Verification, VerifyOptions};
 pub use solver::{Observer, Solver, parse_size};

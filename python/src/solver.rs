@@ -30,6 +30,22 @@ struct Wanted {
     hardest: bool,
 }
 
+impl Wanted {
+    fn spec(self) -> LevelSpec {
+        let mut spec = (LevelSpec::default().count(self.count))
+            .seed(self.seed)
+            .unique(self.unique)
+            .hardest(self.hardest);
+        if let Some((least, most)) = self.moves {
+            spec = spec.moves(least..=most);
+        }
+        if let Some((least, most)) = self.walls {
+            spec = spec.walls(least..=most);
+        }
+        spec
+    }
+}
+
 impl Range {
     fn scope(self) -> PyResult<Scope> {
         let count = |moves: i64| {
@@ -174,16 +190,7 @@ impl Solver {
     }
 
     fn generate(&self, py: Python<'_>, of: &Puzzle, wanted: Wanted) -> PyResult<String> {
-        let mut spec = (LevelSpec::default().count(wanted.count))
-            .seed(wanted.seed)
-            .unique(wanted.unique)
-            .hardest(wanted.hardest);
-        if let Some((least, most)) = wanted.moves {
-            spec = spec.moves(least..=most);
-        }
-        if let Some((least, most)) = wanted.walls {
-            spec = spec.walls(least..=most);
-        }
+        let spec = wanted.spec();
         let pack = ask(py, &self.0, |solver| solver.generate(&of.puzzle, &spec))?;
         let pack = pack.map_err(raise(of.lang))?;
         Ok(json(&serde_json::json!({
@@ -193,6 +200,28 @@ impl Solver {
             "summary": pack.summary,
             "toml": pack.toml,
         })))
+    }
+
+    fn tasks(&self, py: Python<'_>, of: Vec<Py<Puzzle>>, wanted: Wanted) -> PyResult<String> {
+        let lang = of.first().map_or(Lang::En, |first| first.get().lang);
+        let puzzles = Vec::from_iter(of.iter().map(|it| it.get().puzzle.clone()));
+        let spec = wanted.spec();
+        let set = ask(py, &self.0, |solver| solver.tasks(&puzzles, &spec))?;
+        Ok(json(&set.map_err(raise(lang))?))
+    }
+
+    fn verify_task(
+        &self,
+        py: Python<'_>,
+        file: &Source,
+        task: &str,
+        answer: &str,
+    ) -> PyResult<String> {
+        let task: fewest::Task = serde_json::from_str(task)
+            .map_err(|cause| PyValueError::new_err(format!("this is not a task: {cause}")))?;
+        let verify = |solver: &fewest::Solver| solver.verify_task(&file.source, &task, answer);
+        let score = ask_briefly(py, &self.0, verify)?;
+        Ok(json(&score.map_err(raise(file.lang))?))
     }
 
     fn hint(&self, py: Python<'_>, game: &Session, any: bool) -> PyResult<String> {

@@ -6,7 +6,8 @@ use std::any::Any;
 use std::collections::BTreeMap;
 
 /// Which puzzle an answer is about.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, serde::Deserialize)]
+#[serde(default)]
 #[non_exhaustive]
 pub struct Label {
     /// The built-in name or the path that it was loaded by.

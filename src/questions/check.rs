@@ -1,6 +1,8 @@
 //! Tests the claims in a file's `expect` against searches, which never see them.
 
-use crate::{Answer, Error, Label, Outcome, Puzzle, Solution, Solver, Source, Stoppable};
+use crate::{
+    Answer, Error, Label, Outcome, Puzzle, Solver, Source, Stoppable, Verdict, VerifyOptions,
+};
 #[cfg(feature = "cli")]
 use fewest_puzzle::Case;
 use fewest_puzzle::{Claim, Shortest};
@@ -9,6 +11,8 @@ use serde::Serialize;
 use std::collections::HashSet;
 
 const UNSOLVABLE: &str = "unsolvable";
+/// What a claim says of its intended solution.
+const SHORTEST: &str = "shortest";
 
 /// How one entry of an `expect` list fared.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -24,10 +28,12 @@ pub struct Check {
     pub line: usize,
     /// Each figure that it claims.
     pub figures: Vec<Figure>,
-    /// The moves of a solution that is shorter than the claimed `shortest`, if there is one.
+    /// The moves of a solution that is shorter than the claimed `shortest` or the intended
+    /// `solution`, if there is one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub shortcut: Option<Vec<String>>,
-    /// Where it failed: what was assumed in reading the level, which the claim may not have meant.
+    /// Where it failed: what is wrong with the intended `solution`, and what was assumed in reading
+    /// the level, which the claim may not have meant.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub notes: Vec<String>,
 }
@@ -36,9 +42,9 @@ pub struct Check {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Figure {
-    /// `shortest`, `solutions` or `positions`.
+    /// `shortest`, `solution`, `solutions` or `positions`.
     pub key: &'static str,
-    /// Decimal digits, or `unsolvable`.
+    /// Decimal digits, or `unsolvable`. A `solution` is `shortest`, `longer`, `illegal` or `unfinished`.
     pub expected: String,
     /// In the same form; `None` if a limit stopped the search.
     pub found: Option<String>,
@@ -132,6 +138,7 @@ impl Test {
         let figures = self.claim.iter().flat_map(|claim| {
             [
                 ("shortest", claim.shortest.map(claimed_cost)),
+                ("solution", claim.solution.as_ref().map(|_| SHORTEST.into())),
                 ("solutions", claim.solutions.clone()),
                 ("positions", claim.positions.clone()),
             ]
@@ -175,17 +182,49 @@ impl Solver {
                 found,
             })
         };
-        let mut shortcut = None;
-        if let Some(shortest) = claim.shortest {
+        let (mut shortcut, mut notes) = (None, Vec::new());
+        if claim.shortest.is_some() || claim.solution.is_some() {
             let answer = self.solve(puzzle)?;
-            let is_shorter =
-                |found: &&Solution| !matches!(shortest, Shortest::Cost(cost) if cost <= found.cost);
-            shortcut = answer
-                .found()
-                .filter(is_shorter)
-                .map(|found| found.texts().map(String::from).collect());
-            let found = figure(&answer, |found| found.cost.to_string(), UNSOLVABLE);
-            note("shortest", claimed_cost(shortest), found);
+            // The dearest that the claim takes a shortest solution to be.
+            let mut par = 0;
+            if let Some(shortest) = claim.shortest {
+                par = match shortest {
+                    Shortest::Cost(cost) => cost,
+                    Shortest::Unsolvable => u64::MAX,
+                };
+                let found = figure(&answer, |found| found.cost.to_string(), UNSOLVABLE);
+                note("shortest", claimed_cost(shortest), found);
+            }
+            if let Some(intended) = &claim.solution {
+                puzzle.learn(&answer);
+                let options = VerifyOptions {
+                    search_once: true,
+                    ..VerifyOptions::default()
+                };
+                let score = self.verify_with(puzzle, intended, &options)?;
+                let found = match (score.outcome, score.shortest) {
+                    (Outcome::Valid, Some(true)) => Some(SHORTEST),
+                    (Outcome::Valid, Some(false)) => Some("longer"),
+                    (Outcome::Valid, None) if answer.outcome() == Outcome::Unsolvable => {
+                        Some(UNSOLVABLE)
+                    }
+                    (Outcome::Valid | Outcome::Limit, _) => None,
+                    (outcome, _) => Some(outcome.name()),
+                };
+                par = par.max(if score.outcome == Outcome::Valid {
+                    score.cost
+                } else {
+                    0
+                });
+                notes.extend(found.filter(|&it| it != SHORTEST).map(|_| score.reason));
+                note("solution", SHORTEST.into(), found.map(String::from));
+            }
+            let best = match &answer.verdict {
+                Verdict::Limit { best, .. } => best.as_deref(),
+                _ => answer.found(),
+            };
+            let shorter = best.filter(|best| best.cost < par);
+            shortcut = shorter.map(|best| best.texts().map(String::from).collect());
         }
         if let Some(expected) = claim.solutions.clone() {
             let found = figure(
@@ -217,7 +256,7 @@ impl Solver {
             figures,
             shortcut,
             notes: match outcome {
-                Outcome::Failed => puzzle.assumptions(self.lang),
+                Outcome::Failed => [notes, puzzle.assumptions(self.lang)].concat(),
                 _ => Vec::new(),
             },
         })

@@ -4,8 +4,9 @@ use crate::{
     Answer, Error, Limit, Puzzle, Scope, Solution, Solver, Words, answers::phrases,
     questions::walls,
 };
+use fewest_model::Value;
 use fewest_puzzle::{PackLevel, words};
-use fewest_search::{Verdict as Found, Wanted};
+use fewest_search::{Searcher, Verdict as Found, Wanted};
 use serde::Serialize;
 use std::ops::RangeInclusive;
 
@@ -21,8 +22,8 @@ use std::ops::RangeInclusive;
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct LevelSpec {
-    wanted: Wanted,
-    walls: Option<RangeInclusive<u64>>,
+    pub(crate) wanted: Wanted,
+    pub(crate) walls: Option<RangeInclusive<u64>>,
 }
 
 impl Default for LevelSpec {
@@ -85,6 +86,25 @@ impl LevelSpec {
         self.walls = Some(range);
         self
     }
+
+    /// Refuses an empty range.
+    pub(crate) fn check(&self) -> Result<(), Error> {
+        if let Some(range) = self
+            .walls
+            .iter()
+            .chain([&self.wanted.costs])
+            .find(|range| range.is_empty())
+        {
+            let (least, most) = (range.start(), range.end());
+            let cause = words!(
+                "the range {least}..{most} is empty",
+                "范围 {least}..{most} 是空的"
+            );
+            let hint = words!("write the smaller number first", "请把较小的数写在前面");
+            return Err(Error::new(cause).hint(hint));
+        }
+        Ok(())
+    }
 }
 
 /// The answer to `generate`.
@@ -132,12 +152,39 @@ pub(crate) struct Candidate {
     pub proof: fewest_model::Proof,
 }
 
+impl Candidate {
+    /// The level as a puzzle. Stacks that are not told apart stand as those of the rules' own
+    /// start do, with the empty ones in the same places.
+    pub fn level(rules: &fewest_puzzle::Puzzle, start: &[Value]) -> fewest_puzzle::Puzzle {
+        let (model, mut arranged) = (rules.model(), start.to_vec());
+        for group in &model.interchangeable {
+            let [places, rows] = [&model.start[..], start].map(|position| {
+                let mut rows = Vec::from_iter(&group.rows);
+                rows.sort_by_key(|row| row.iter().filter(|&&var| position[var] != 0).count());
+                rows.into_iter().flatten()
+            });
+            (places.zip(rows)).for_each(|(&place, &var)| arranged[place] = start[var]);
+        }
+        rules.starting_at(rules.state(&arranged))
+    }
+}
+
 impl Batch {
+    /// The levels of a puzzle that `spec` asks for.
+    pub fn of(puzzle: &Puzzle, spec: &LevelSpec, budget: &Searcher) -> Result<Self, Error> {
+        puzzle.check_nothing_hidden()?;
+        spec.check()?;
+        match &spec.walls {
+            Some(range) => walls::generate(puzzle.inner(), &spec.wanted, range, budget),
+            None => Self::find(puzzle.inner(), &spec.wanted, budget),
+        }
+    }
+
     /// New starts on one board.
     pub fn find(
         rules: &fewest_puzzle::Puzzle,
         wanted: &Wanted,
-        budget: &fewest_search::Searcher,
+        budget: &Searcher,
     ) -> Result<Self, Error> {
         let _copy = match fewest_search::reserve_copy(rules.model(), budget) {
             Ok(reserved) => reserved,
@@ -178,28 +225,9 @@ impl Solver {
     /// If a range is empty, the walls do not fit, or an expression of the puzzle fails in a position that
     /// the search meets.
     pub fn generate(&self, puzzle: &Puzzle, spec: &LevelSpec) -> Result<LevelPack, Error> {
-        puzzle.check_nothing_hidden()?;
-        let wanted = &spec.wanted;
-        if let Some(range) = spec
-            .walls
-            .iter()
-            .chain([&wanted.costs])
-            .find(|range| range.is_empty())
-        {
-            let (least, most) = (range.start(), range.end());
-            let cause = words!(
-                "the range {least}..{most} is empty",
-                "范围 {least}..{most} 是空的"
-            );
-            let hint = words!("write the smaller number first", "请把较小的数写在前面");
-            return Err(Error::new(cause).hint(hint));
-        }
-        let budget = self.budget();
-        let found = match &spec.walls {
-            Some(range) => walls::generate(puzzle.inner(), wanted, range, &budget)?,
-            None => Batch::find(puzzle.inner(), wanted, &budget)?,
-        };
-        let summary = summary(wanted, &found, puzzle.model().has_unit_costs());
+        let (wanted, found) = (&spec.wanted, Batch::of(puzzle, spec, &self.budget())?);
+        let costs = Vec::from_iter(found.levels.iter().map(|level| level.solution.cost));
+        let summary = summary(wanted, &costs, &found, puzzle.has_unit_costs());
         let summary = summary.get(self.lang).to_owned();
         let (mut levels, mut variants) = (Vec::new(), Vec::new());
         for Candidate {
@@ -209,7 +237,7 @@ impl Solver {
             proof,
         } in found.levels
         {
-            let rules = rules.starting_at(rules.state(&solution.path[0]));
+            let rules = Candidate::level(&rules, &solution.path[0]);
             let level = Puzzle::new(&puzzle.label().puzzle, rules);
             variants.push(PackLevel {
                 from: level.start(),
@@ -233,9 +261,9 @@ impl Solver {
     }
 }
 
-fn summary(wanted: &Wanted, found: &Batch, unit_costs: bool) -> Words {
-    let (asked, count) = (wanted.count, found.levels.len());
-    let costs = found.levels.iter().map(|level| level.solution.cost);
+/// `costs` are those of the levels, and `found` says how the search for them ended.
+pub(crate) fn summary(wanted: &Wanted, costs: &[u64], found: &Batch, unit_costs: bool) -> Words {
+    let (asked, count, costs) = (wanted.count, costs.len(), costs.iter().copied());
     let levels = match (costs.clone().min(), costs.max()) {
         (Some(least), Some(most)) => {
             let range = range(least, most, unit_costs);

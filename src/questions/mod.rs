@@ -12,6 +12,8 @@ pub(crate) mod list;
 pub(crate) mod marking;
 pub(crate) mod needed_mechanics;
 pub(crate) mod solve;
+pub(crate) mod tasks;
 pub(crate) mod uncover;
+pub(crate) mod variations;
 pub(crate) mod verify;
 pub(crate) mod walls;

@@ -3,8 +3,8 @@
 use crate::answers::answer::optional_limit;
 use crate::answers::solution::as_lines;
 use crate::{
-    Convention, Error, Label, Limit, Outcome, Puzzle, SolveOptions, Solver, Walk, Words,
-    answers::phrases,
+    Answer, Convention, Error, Label, Limit, Outcome, Puzzle, Solution, SolveOptions, Solver, Walk,
+    Words, answers::phrases,
 };
 use fewest_puzzle::{ReadOptions, Reading, words};
 use fewest_search::{DistanceOracle, Verdict};
@@ -109,6 +109,35 @@ pub(crate) struct Proven {
 }
 
 impl Puzzle {
+    fn keep_optimum(&self, answer: &Answer<Solution>) -> Optimum {
+        let optimum = match &answer.verdict {
+            crate::Verdict::Found { solution, .. } => Optimum::AtMost(solution.cost),
+            crate::Verdict::Solved(best) => Optimum::Known(best.cost),
+            crate::Verdict::Limit {
+                limit,
+                lower_bound,
+                best,
+            } => Optimum::Open {
+                limit: *limit,
+                least: *lower_bound,
+                best: best.as_ref().map(|best| best.cost),
+            },
+            crate::Verdict::Unsolvable | crate::Verdict::NoneInRange { .. } => Optimum::Unsolvable,
+            crate::Verdict::Uncover(_) => unreachable!("hidden layers were refused"),
+        };
+        *lock(&self.proven().optimum).insert(optimum)
+    }
+
+    /// Lets answers be scored by what a search for a shortest solution has given.
+    pub(crate) fn learn(&self, answer: &Answer<Solution>) {
+        self.keep_optimum(answer);
+    }
+
+    /// Lets answers be scored by an optimum that was proven in another run.
+    pub(crate) fn learn_optimum(&self, cost: u64) {
+        lock(&self.proven().optimum).get_or_insert(Optimum::Known(cost));
+    }
+
     /// What is known so far of how far its positions are from a goal.
     fn distances(&self) -> MutexGuard<'_, DistanceOracle> {
         let unknown = || Mutex::new(DistanceOracle::new(self.model()));
@@ -296,26 +325,8 @@ impl Scorer<'_> {
         if let Some(optimum) = kept.filter(is_final) {
             return Ok(optimum);
         }
-        let optimum = match self
-            .solver
-            .solve_with(self.puzzle, &SolveOptions::new().any(any))?
-            .verdict
-        {
-            crate::Verdict::Found { solution, .. } => Optimum::AtMost(solution.cost),
-            crate::Verdict::Solved(best) => Optimum::Known(best.cost),
-            crate::Verdict::Limit {
-                limit,
-                lower_bound,
-                best,
-            } => Optimum::Open {
-                limit,
-                least: lower_bound,
-                best: best.map(|best| best.cost),
-            },
-            crate::Verdict::Unsolvable | crate::Verdict::NoneInRange { .. } => Optimum::Unsolvable,
-            crate::Verdict::Uncover(_) => unreachable!("hidden layers were refused"),
-        };
-        Ok(*lock(&self.puzzle.proven().optimum).insert(optimum))
+        let answer = (self.solver).solve_with(self.puzzle, &SolveOptions::new().any(any))?;
+        Ok(self.puzzle.keep_optimum(&answer))
     }
 
     fn claim_of_none(&mut self) -> Result<Words, Error> {

@@ -96,3 +96,25 @@ fn linked_folders_are_tested_once() {
         .exits(1)
         .prints("1 passed, 1 failed");
 }
+
+#[test]
+fn an_intended_solution_must_be_legal_finished_and_shortest() {
+    let check = |solution: &str| {
+        let file = "kind = 'jugs'\ncapacity = [5, 3]\ntap = true\ndrain = true\ngoal = [2, '?']\n";
+        let file = format!("{file}expect = [{{ solution = {solution} }}]");
+        Folder::new().with("jugs.toml", file).run("check jugs.toml")
+    };
+    check("'fill A, A to B'")
+        .exits(0)
+        .prints("solution = shortest");
+    check("['tap>B', 'B>drain', 'tap>A', 'A>B']")
+        .exits(1)
+        .prints("a shorter way: tap>A A>B")
+        .prints("2 more than the shortest");
+    check("'A>B'")
+        .exits(1)
+        .prints("found illegal")
+        .prints("move 1");
+    check("'tap>A'").exits(1).prints("found unfinished");
+    check("3").exits(2).complains("`solutions`");
+}

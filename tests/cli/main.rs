@@ -27,8 +27,10 @@ mod screenshots;
 #[cfg(feature = "serve")]
 mod serve;
 mod session;
+mod sheets;
 mod support;
 mod sweeps;
+mod tasks;
 mod usage;
 mod verify;
 #[cfg(unix)]

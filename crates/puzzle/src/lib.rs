@@ -22,6 +22,7 @@ pub use formats::schema::schema;
 pub use language::error::{Error, nearest};
 pub use language::file::{MAX_FILE_BYTES, decode};
 pub use puzzle::Puzzle;
+pub use puzzle::prompt::Statement;
 pub use puzzle::state::State;
 pub use puzzle::wall_plan::WallPlan;
-pub use puzzle_file::{Case, Claim, PackLevel, PuzzleFile, Shortest};
+pub use puzzle_file::{Case, Claim, PackLevel, PuzzleFile, Shortest, Variations};

@@ -284,6 +284,14 @@ pub const RESERVE_TABLES: usize = 8;
 /// Searches without a new level, before giving up; for the hardest, searches in all.
 pub const CLIMB_PATIENCE: usize = 600;
 pub const SEARCHES_FOR_HARDEST: usize = 120;
+/// Evening out takes up to so many searches for each level. A cost is given up after so many that
+/// miss it, and a start is drawn so often until one is new.
+pub const EVENING_SEARCHES: usize = 4;
+pub const LEAST_EVENING_SEARCHES: usize = 1000;
+pub const EVENING_PATIENCE: usize = 60;
+pub const EVENING_DRAWS: usize = 40;
+/// So many of those draws are walks, and the rest swap two variables.
+pub const EVENING_WALKS: usize = 10;
 /// Walks that gain nothing, before a climb starts afresh.
 pub const STALLED_WALKS: usize = 24;
 /// Beyond this a walk is more likely to lose ground than to gain it.

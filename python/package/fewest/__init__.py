@@ -7,10 +7,10 @@
 """
 
 from . import _native
-from ._answers import Analysis, Exploration, Level, Levels, Solution, Verification
+from ._answers import Analysis, Exploration, Level, Levels, Solution, Tasks, Verification
 from ._errors import LimitError, PuzzleError
 from ._hidden import Advice, HiddenGame
-from ._puzzle import Puzzle, load, loads, solve_each
+from ._puzzle import Puzzle, load, loads, solve_each, tasks
 from ._session import Session
 
 __all__ = [
@@ -25,11 +25,13 @@ __all__ = [
     "PuzzleError",
     "Session",
     "Solution",
+    "Tasks",
     "Verification",
     "catalog",
     "load",
     "loads",
     "solve_each",
+    "tasks",
 ]
 __version__ = _native.VERSION
 

@@ -122,6 +122,15 @@ class Levels(list[Level]):
     """The levels as a puzzle file, with a variant and a claim for each."""
 
 
+class Tasks(list[dict[str, Any]]):
+    """The lines of a benchmark, ready for `json.dumps`, and what is known of them as a whole."""
+
+    exhaustive: bool
+    """Whether every start was considered, so that if there are too few, no more exist."""
+    limit: Limit | None
+    summary: str
+
+
 @dataclass(frozen=True, kw_only=True)
 class Exploration(Answer):
     """The positions that legal moves reach. At a limit, only the whole layers so far."""

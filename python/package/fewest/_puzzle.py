@@ -15,6 +15,7 @@ from ._answers import (
     Level,
     Levels,
     Solution,
+    Tasks,
     Verification,
     integer,
     read,
@@ -42,6 +43,7 @@ if TYPE_CHECKING:
 
 Lang = Literal["en", "zh"]
 Revisit = Literal["never", "no-undo", "any"]
+_Span = int | tuple[int, int] | range | None
 _Case = tuple[str | None, dict[str, int], str | None, str | None]
 """The variant, the parameters, the metric and the start."""
 
@@ -169,6 +171,31 @@ def solve_each(
         return []
     records = cases[0]._solver(resources).solve_each([case._with_goal() for case in cases], any)
     return [read(Solution, json.loads(it), case) for it, case in zip(records, cases, strict=True)]
+
+
+def tasks(
+    puzzles: Puzzle | Iterable[Puzzle],
+    moves: _Span = None,
+    *,
+    count: int | None = None,
+    seed: int = 0,
+    unique: bool = False,
+    hardest: bool = False,
+    walls: _Span = None,
+    **resources: Unpack[Resources],
+) -> Tasks:
+    """Make a benchmark: `count` tasks in all, shared among the puzzles, such as one of each size.
+
+    The keywords are those of `Puzzle.generate`. The prompts are in the first puzzle's language.
+    """
+    cases = [puzzles] if isinstance(puzzles, Puzzle) else list(puzzles)
+    if not cases:
+        raise ValueError("there is no puzzle to make tasks of")
+    wanted = _wanted(moves, walls, count, seed=seed, unique=unique, hardest=hardest)
+    made = json.loads(cases[0]._solver(resources).tasks([it._with_goal() for it in cases], wanted))
+    lines = Tasks(made.pop("tasks"))
+    _sum_up(lines, made, wanted)
+    return lines
 
 
 class Puzzle:
@@ -314,13 +341,13 @@ class Puzzle:
 
     def generate(
         self,
-        moves: int | tuple[int, int] | range | None = None,
+        moves: _Span = None,
         *,
         count: int | None = None,
         seed: int = 0,
         unique: bool = False,
         hardest: bool = False,
-        walls: int | tuple[int, int] | range | None = None,
+        walls: _Span = None,
         **resources: Unpack[Resources],
     ) -> Levels:
         """Make new starts whose shortest solution has `moves`: a number, a range, or both ends.
@@ -328,15 +355,10 @@ class Puzzle:
         The default `count` is 10, or 1 of the hardest. If fewer are found, a warning says why.
         On a square board, `walls` is how many walls each level is to have.
         """
-        if count is None:
-            count = 1 if hardest else 10
-        ranges = {"moves": _ends(moves, "moves"), "walls": _ends(walls, "walls")}
-        wanted = {**ranges, "count": count, "seed": seed, "unique": unique, "hardest": hardest}
+        wanted = _wanted(moves, walls, count, seed=seed, unique=unique, hardest=hardest)
         pack = json.loads(self._solver(resources).generate(self._with_goal(), wanted))
         levels = Levels(read(Level, values, self) for values in pack.pop("levels"))
-        vars(levels).update(pack)
-        if len(levels) < count or levels.limit:
-            warnings.warn(levels.summary, stacklevel=2)
+        _sum_up(levels, pack, wanted)
         return levels
 
     def play(self) -> Session:
@@ -371,11 +393,20 @@ class Puzzle:
             moves = "unsolvable" if moves.outcome == "unsolvable" else moves._best_moves()
         if moves is None:
             raise ValueError("there are no moves to verify: the outcome was not 'solved'")
-        items = [moves] if isinstance(moves, str) else list(moves)
-        texts = [item for item in items if isinstance(item, str)]
-        answer = "\n".join(texts) if len(texts) == len(items) else json.dumps(items, default=_plain)
+        answer = _answer(moves)
         names = [convention] if isinstance(convention, str) else list(convention)
         record = self._solver(resources).verify(self._with_goal(), answer, names, as_written)
+        return read(Verification, json.loads(record), self)
+
+    def verify_task(
+        self,
+        task: Mapping[str, Any],
+        answer: str | Iterable[object],
+        **resources: Unpack[Resources],
+    ) -> Verification:
+        """Score an answer to one of `tasks`, made from this puzzle's file, without a new search."""
+        line = json.dumps(dict(task), default=_plain)
+        record = self._solver(resources).verify_task(self._source, line, _answer(answer))
         return read(Verification, json.loads(record), self)
 
     def _with_goal(self) -> _native.Puzzle:
@@ -405,7 +436,26 @@ class Puzzle:
         return f"<fewest.Puzzle {' '.join([repr(self.puzzle), *variant, *params])}>"
 
 
-def _ends(wanted: int | tuple[int, int] | range | None, what: str) -> tuple[int, ...] | None:
+def _wanted(moves: _Span, walls: _Span, count: int | None, **rest: int) -> dict[str, Any]:
+    if count is None:
+        count = 1 if rest["hardest"] else 10
+    return {"moves": _ends(moves, "moves"), "walls": _ends(walls, "walls"), "count": count, **rest}
+
+
+def _sum_up(made: Levels | Tasks, whole: dict[str, Any], wanted: dict[str, Any]) -> None:
+    """Note what is known of the whole, and warn the caller's caller if it falls short."""
+    vars(made).update(whole)
+    if len(made) < wanted["count"] or made.limit:
+        warnings.warn(made.summary, stacklevel=3)
+
+
+def _answer(moves: str | Iterable[object]) -> str:
+    items = [moves] if isinstance(moves, str) else list(moves)
+    texts = [item for item in items if isinstance(item, str)]
+    return "\n".join(texts) if len(texts) == len(items) else json.dumps(items, default=_plain)
+
+
+def _ends(wanted: _Span, what: str) -> tuple[int, ...] | None:
     if isinstance(wanted, range):
         if not wanted or wanted.step != 1:
             raise ValueError(f"a range of {what} must not be empty, and its step must be 1")

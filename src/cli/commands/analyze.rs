@@ -47,6 +47,8 @@ impl Report for Analysis {
         ("cost", Words::fixed("shortest", "最短")),
         ("solutions", Words::fixed("solutions", "最短解数")),
         ("hardest", Words::fixed("hardest", "最难")),
+        ("chance", Words::fixed("chance", "随机走通概率")),
+        ("not_needed", Words::fixed("not needed", "非必需机制")),
     ];
 
     fn outcome(&self) -> Outcome {
@@ -63,6 +65,8 @@ impl Report for Analysis {
                 optional(survey.cost),
                 survey.solutions.to_string(),
                 optional(survey.hardest.as_ref().map(|hardest| hardest.cost)),
+                rounded(&survey.chance),
+                not_needed(&survey.mechanics),
             ]);
         }
         cells
@@ -348,10 +352,38 @@ fn counted(count: &BigUint, en: &str, zh: &str) -> Words {
     }
 }
 
+/// The mechanics that a level can be solved without, and with a `?` those that are not known.
+fn not_needed(mechanics: &[Mechanic]) -> String {
+    let shown = |Mechanic { name, needed, .. }: &Mechanic| match needed {
+        Some(true) => None,
+        Some(false) => Some(name.clone()),
+        None => Some(format!("{name}?")),
+    };
+    Vec::from_iter(mechanics.iter().filter_map(shown)).join(", ")
+}
+
+/// The logarithm of a chance that is not zero, however small it is.
+fn log10(chance: &Chance) -> f64 {
+    let (mantissa, exponent) = chance.binary();
+    mantissa.log10() + exponent * 2f64.log10()
+}
+
+/// A chance to three figures, as a spreadsheet reads it: `0.00193`, `4.17e-12`.
+fn rounded(chance: &Chance) -> String {
+    if chance.numerator == BigUint::ZERO {
+        return "0".into();
+    }
+    let (log, power) = (log10(chance), log10(chance).floor());
+    match power {
+        0.0.. => "1".into(),
+        -4.0.. => format!("{:.1$}", chance.approximate, (2.0 - power) as usize),
+        _ => format!("{:.2}e{power}", 10f64.powf(log - power)),
+    }
+}
+
 /// The reciprocal of a chance that is not zero, to three figures or so.
 fn one_in(chance: &Chance) -> String {
-    let (mantissa, exponent) = chance.binary();
-    let log = -(mantissa.log10() + exponent * 2f64.log10());
+    let log = -log10(chance);
     match log < 6.0 {
         true => format!("{:.1$}", 10f64.powf(log), usize::from(log < 2.0)),
         false => format!("{:.2}×10^{}", 10f64.powf(log.fract()), log.trunc()),

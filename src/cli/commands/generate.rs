@@ -26,6 +26,12 @@ pub struct Args {
         "不输出关卡包，而是每个关卡一行 JSON，附带解法",
     )))]
     json: bool,
+    #[arg(long, help_heading = say(words!("Output", "输出")))]
+    #[arg(help = say(words!(
+        "A benchmark: one JSON object for each task, with a prompt, for `verify --answers` to score",
+        "生成测试集：每道题一行 JSON，附带题面，可用 `verify --answers` 评分",
+    )))]
+    tasks: bool,
 }
 
 #[derive(clap::Args)]
@@ -59,7 +65,10 @@ struct LevelArgs {
 }
 
 pub fn run(args: &Args, console: &mut Console) -> Ending {
-    let job = args.puzzle.only(console)?;
+    let jobs = match args.tasks {
+        true => args.puzzle.cases(console)?.jobs,
+        false => vec![args.puzzle.only(console)?],
+    };
     let asked = &args.levels;
     let usual_count = if asked.hardest { 1 } else { USUAL_COUNT };
     let count = asked.count.unwrap_or(usual_count);
@@ -74,23 +83,33 @@ pub fn run(args: &Args, console: &mut Console) -> Ending {
         spec = spec.walls(walls.clone());
     }
     let resources = args.resources.start(console.style);
-    let puzzle = resources.compile(&job)?;
-    let pack = resources.solver().generate(&puzzle, &spec);
-    resources.watch.clear();
-    let pack = pack?;
-    if args.json {
-        (pack.levels.iter()).try_for_each(|level| console.print_json(level))?;
-    } else if !pack.levels.is_empty() {
-        console.print(&pack.toml)?;
-    }
-    let status = match (pack.limit, pack.levels.len() < count) {
+    let puzzles = jobs.iter().map(|job| resources.compile(job));
+    let puzzles = puzzles.collect::<Result<Vec<_>, _>>()?;
+    let (made, limit, exhaustive, summary) = if args.tasks {
+        let set = resources.solver().tasks(&puzzles, &spec);
+        resources.watch.clear();
+        let set = set?;
+        (set.tasks.iter()).try_for_each(|task| console.print_json(task))?;
+        (set.tasks.len(), set.limit, set.exhaustive, set.summary)
+    } else {
+        let pack = resources.solver().generate(&puzzles[0], &spec);
+        resources.watch.clear();
+        let pack = pack?;
+        if args.json {
+            (pack.levels.iter()).try_for_each(|level| console.print_json(level))?;
+        } else if !pack.levels.is_empty() {
+            console.print(&pack.toml)?;
+        }
+        (pack.levels.len(), pack.limit, pack.exhaustive, pack.summary)
+    };
+    let status = match (limit, made < count) {
         (None, false) => Status::Answered,
-        (None, true) if pack.exhaustive => Status::ProvenNo,
+        (None, true) if exhaustive => Status::ProvenNo,
         _ => Status::Stopped,
     };
     if status != Status::Answered || asked.hardest {
-        let advice = show::advice(pack.limit, console.style);
-        console.print_aside(&format!("{}\n{advice}", pack.summary))?;
+        let advice = show::advice(limit, console.style);
+        console.print_aside(&format!("{summary}\n{advice}"))?;
     }
     Ok(status)
 }

@@ -155,7 +155,7 @@ pub(crate) trait Kind: Send + Sync {
     /// What [`Model::well_formed`] leaves out because it is large, and only new levels need it.
     fn well_formed(
         &self,
-        _start: &[Value],
+        _model: &Model,
         _meter: &fewest_model::Meter,
     ) -> Result<Vec<fewest_model::Expr>> {
         Ok(Vec::new())
@@ -169,5 +169,16 @@ pub(crate) trait Kind: Send + Sync {
     /// [`State::names`] after a step.
     fn names_after(&self, _before: &State, _step: &Step) -> Vec<u32> {
         Vec::new()
+    }
+
+    /// Tells the rules, the start, the goal and how to write a move.
+    fn brief(&self, prompt: &mut crate::puzzle::prompt::Prompt) {
+        prompt.quote_file();
+    }
+
+    /// Where tasks differ in more than their start: the lines of a file that give the level at
+    /// `state`, after a small change if `random` is given.
+    fn level_keys(&self, _state: &State, _random: Option<&mut fastrand::Rng>) -> Option<String> {
+        None
     }
 }

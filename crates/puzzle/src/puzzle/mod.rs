@@ -1,6 +1,7 @@
 //! A compiled puzzle: its model, and the way back from the model to what people read.
 
 pub(crate) mod assumptions;
+pub(crate) mod prompt;
 pub(crate) mod proof;
 pub(crate) mod state;
 pub(crate) mod steps;
@@ -223,9 +224,7 @@ impl Puzzle {
     /// The model, with all that it takes to tell which positions may be offered as new starts.
     pub fn model_for_levels(&self, meter: &Meter) -> Result<Model> {
         let mut model = Model::clone(&self.model);
-        model
-            .well_formed
-            .extend(self.kind().well_formed(&model.start, meter)?);
+        (model.well_formed).extend(self.kind().well_formed(&self.model, meter)?);
         // A new level has settled: nothing in it hangs in the air until the first move.
         let repeating = self.model.stages.iter().filter(|stage| stage.repeats);
         for rule in repeating.take(1).flat_map(|stage| &stage.rules) {

@@ -12,6 +12,8 @@ use fewest_model::Cost;
 pub struct Claim {
     pub case: Case,
     pub shortest: Option<Shortest>,
+    /// The intended solution, as an answer.
+    pub solution: Option<String>,
     /// Decimal digits, with no leading zero.
     pub solutions: Option<String>,
     /// Decimal digits, with no leading zero.
@@ -59,15 +61,17 @@ impl PuzzleFile {
         let claim = Claim {
             case: self.claimed_case(table, variant)?,
             shortest: table.get("shortest").map(shortest).transpose()?,
+            solution: table.get("solution").map(answer).transpose()?,
             solutions: table.get("solutions").map(count).transpose()?,
             positions: table.get("positions").map(count).transpose()?,
             line,
         };
-        if claim.shortest.is_none() && claim.solutions.is_none() && claim.positions.is_none() {
+        let texts = [&claim.solution, &claim.solutions, &claim.positions];
+        if claim.shortest.is_none() && texts.iter().all(|text| text.is_none()) {
             let cause = words!("this claim says nothing", "这条断言没有内容");
             return Err(item.error(cause).hint(words!(
-                "add `shortest`, `solutions` or `positions`",
-                "请加上 `shortest`、`solutions` 或 `positions`"
+                "add `shortest`, `solution`, `solutions` or `positions`",
+                "请加上 `shortest`、`solution`、`solutions` 或 `positions`"
             )));
         }
         Ok(claim)
@@ -123,6 +127,16 @@ fn shortest(item: &Item) -> Result<Shortest> {
                 "请写不小于 0 的整数，或 \"unsolvable\""
             ))),
     }
+}
+
+fn answer(item: &Item) -> Result<String> {
+    let moves = item.texts().map_err(|error| {
+        error.hint(words!(
+            "write the moves in quotes; the number of shortest solutions goes under `solutions`",
+            "走法请加上引号；最短解的个数请写在 `solutions` 里"
+        ))
+    })?;
+    Ok(Vec::from_iter(moves.iter().map(|text| text.as_str())).join("\n"))
 }
 
 fn count(item: &Item) -> Result<String> {

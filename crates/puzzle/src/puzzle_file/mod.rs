@@ -7,9 +7,11 @@ mod layers;
 mod level_files;
 mod pack;
 mod unused_keys;
+mod variations;
 
 pub use claims::{Claim, Shortest};
 pub use pack::PackLevel;
+pub use variations::Variations;
 
 use crate::context::mechanics::Mechanics;
 use crate::context::{Context, PackNames, Param};
@@ -330,7 +332,7 @@ impl PuzzleFile {
     }
 
     /// The file with a variant laid over it.
-    fn layer(&self, variant: Option<&str>) -> Result<Table> {
+    pub(crate) fn layer(&self, variant: Option<&str>) -> Result<Table> {
         let table = self.layer_as_written(variant)?;
         let Some(car) = self.car.filter(|_| games::has_cars(&table)) else {
             return Ok(table);

@@ -29,7 +29,7 @@ impl Puzzle {
             .any(|level| level.walls.is_some())
             .then(|| self.wall_plan())
             .transpose()?;
-        let rules = self.own_rules(plan.is_some())?;
+        let rules = self.own_rules(plan.is_some(), &[])?;
         let mut text: String = rules.items.iter().map(top_level).collect();
         let without = match self.dropped() {
             [] => String::new(),
@@ -72,7 +72,12 @@ impl Puzzle {
     /// The same case with walls on some sites of its plan.
     pub fn with_walls(&self, plan: &WallPlan, sites: &[usize], meter: &Meter) -> Result<Self> {
         let (start, goals) = plan.pictures(sites);
-        let rules: String = self.own_rules(true)?.items.iter().map(top_level).collect();
+        let rules: String = self
+            .own_rules(true, &[])?
+            .items
+            .iter()
+            .map(top_level)
+            .collect();
         let text = format!("{rules}[variants.walled]\n{}", pictures(&start, &goals));
         let case = Case {
             variant: Some("walled".to_owned()),
@@ -84,7 +89,8 @@ impl Puzzle {
 
     /// The keys in force, less those about the file's own start and those that only other variants
     /// use, and with the names that only other variants draw. With `spells_out_game`, a ready-made game gives way to its keys.
-    fn own_rules(&self, spells_out_game: bool) -> Result<Table> {
+    /// The keys in `left_out` are for the caller to supply.
+    pub(super) fn own_rules(&self, spells_out_game: bool, left_out: &[&str]) -> Result<Table> {
         let mut table = self.file().layer(self.case().variant.as_deref())?;
         if spells_out_game {
             table = games::expand(table)?;
@@ -97,6 +103,7 @@ impl Puzzle {
         }
         let mut items = table.items.to_vec();
         items.retain(|item| !matches!(&*item.key, "about" | "source" | "from" | "expect"));
+        items.retain(|item| !left_out.contains(&item.key.as_str()));
         let item = |key: &str, data| Item {
             key: Text::outside(key),
             span: Span::NOWHERE,

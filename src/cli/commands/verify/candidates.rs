@@ -1,7 +1,9 @@
 //! The answers to score, from MOVES or from a row, each with the case that it is for.
 
-use crate::{Case, Error, Source, json_text, split_answers, words};
+use crate::questions::tasks::conventions_named;
+use crate::{Case, Convention, Error, Source, json_text, split_answers, words};
 use serde_json::{Map, Value};
+use std::sync::Arc;
 
 /// One answer.
 #[derive(Default)]
@@ -12,6 +14,11 @@ pub struct Candidate {
     pub case: Case,
     /// Whether it is Fewest's own, so that each of its moves is a whole one.
     pub as_written: bool,
+    /// What a line of `generate --tasks` adds.
+    pub conventions: Vec<Convention>,
+    pub level: Option<Arc<str>>,
+    /// The optimum, and the seal that ties it to the task.
+    pub optimum: Option<(u64, String)>,
 }
 
 impl From<&str> for Candidate {
@@ -25,8 +32,9 @@ impl From<&str> for Candidate {
 
 /// The keys that have a meaning of their own, in any letter case.
 #[rustfmt::skip]
-const KEYS: [&str; 9] =
-    ["id", "answer", "variant", "metric", "start", "from", "without", "params", "parameters"];
+const KEYS: [&str; 10] = [
+    "id", "answer", "variant", "metric", "start", "from", "without", "params", "parameters", "convention",
+];
 
 /// Keys with their values: a JSON object, or a row under its headings.
 pub type Record = Map<String, Value>;
@@ -118,12 +126,22 @@ impl Candidate {
             })?;
             case.params.insert(name, number);
         }
+        let optimum = setting("optimum").and_then(|it| u64::try_from(whole_number(&it)?).ok());
         Ok(Self {
+            conventions: conventions_named(&setting("convention").unwrap_or_default())?,
+            // A sheet may have a `level` of its own, such as 3 or "hard", which is no puzzle file.
+            level: setting("level").filter(|it| is_file(it)).map(Arc::from),
+            optimum: optimum.zip(setting("seal")),
             text: get("answer").map(json_text),
             case,
             as_written: false,
         })
     }
+}
+
+fn is_file(level: &str) -> bool {
+    let sets_kind = |(key, _): (&str, &str)| ["kind", "game"].contains(&key.trim());
+    (level.lines().filter_map(|line| line.split_once('='))).any(sets_kind)
 }
 
 /// Also as spreadsheets write it: `4.0`, `4.00E+00`, or in full width.

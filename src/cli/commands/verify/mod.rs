@@ -1,6 +1,7 @@
 //! `fewest verify PUZZLE MOVES`
 
 mod candidates;
+mod printing;
 mod rows;
 mod tally;
 
@@ -10,15 +11,15 @@ use crate::cli::console::Console;
 use crate::cli::usage::say;
 use crate::cli::{Ending, Failure, Status, input};
 use crate::questions::marking::Entry;
+use crate::questions::tasks::level_of;
 use crate::questions::verify::Proven;
 use crate::{
-    Case, Convention, Error, Label, Limit, Observer, Puzzle, Verification, VerifyOptions, Words,
-    words,
+    Case, Convention, Error, Label, Limit, Observer, Puzzle, Verification, VerifyOptions, words,
 };
 use candidates::Candidate;
+use printing::{print_line, print_row};
 use rows::Row;
 use serde::Serialize;
-use serde_json::Value;
 use std::collections::HashMap;
 use std::io::{IsTerminal, stdin};
 use std::path::{Path, PathBuf};
@@ -45,8 +46,8 @@ pub struct Args {
     moves: Vec<String>,
     #[arg(long, value_name = "FILE", conflicts_with = "moves", help_heading = say(words!("Answers", "答案")))]
     #[arg(help = say(words!(
-        "Score each row of JSON lines or CSV: an answer, and optionally an id, variant, params and start",
-        "给 JSON 行或 CSV 的每一行评分：answer，以及可选的 id、variant、params 和 start",
+        "Score each row of JSON lines or CSV: an answer, and optionally an id, variant, params and start, or the rest of a task",
+        "给 JSON 行或 CSV 的每一行评分：answer，以及可选的 id、variant、params 和 start，或 `generate --tasks` 的整行",
     )))]
     answers: Option<PathBuf>,
     #[arg(long, value_name = "NAME", value_delimiter = ',', help_heading = say(words!("Answers", "答案")))]
@@ -148,46 +149,61 @@ fn job_of_row(own: &Case, cases: &Cases) -> Result<Job, Error> {
     let key = jobs.first().and_then(contradicted);
     jobs.retain(|job| contradicted(job).is_none());
     if let Some(key) = key.filter(|_| jobs.is_empty()) {
-        let cause = words!(
-            "this row's `{key}` differs from what the command asks for",
-            "这一行的 `{key}` 与命令指定的不一致"
-        );
-        return Err(Error::new(cause).hint(words!(
-            "correct the row, or leave out the flag that sets it",
-            "请改正这一行，或去掉指定它的选项"
-        )));
+        return Err(contradiction(&key));
     }
     let [job] = <[Job; 1]>::try_from(jobs).map_err(|_| no_single_case())?;
     Ok(job)
 }
 
+/// A case, of the command's file or else of the level that a row carries.
+type Subject = (Option<Arc<str>>, Case);
+
 /// Scores answers, with one search for each case.
 struct Marker<'a> {
     args: &'a Args,
     resources: Resources<'a>,
-    puzzles: HashMap<Case, Result<Puzzle, Error>>,
+    puzzles: HashMap<Subject, Result<Puzzle, Error>>,
     kept_moves: usize,
     /// This outlasts the puzzles, which take far more memory.
-    proven: HashMap<Case, Arc<Proven>>,
+    proven: HashMap<Subject, Arc<Proven>>,
     stopped_at: Option<Instant>,
 }
 
 impl Marker<'_> {
-    fn puzzle(&mut self, job: &Job) -> Result<Puzzle, Error> {
-        if let Some(kept) = self.puzzles.get(&job.case) {
+    fn puzzle(&mut self, job: &Job, level: Option<&Arc<str>>) -> Result<Puzzle, Error> {
+        let subject = (level.cloned(), job.case.clone());
+        if let Some(kept) = self.puzzles.get(&subject) {
             return kept.clone();
         }
-        let proven = self.proven.entry(job.case.clone()).or_default();
-        let puzzle = self
-            .resources
-            .compile(job)
-            .map(|puzzle| puzzle.knowing(proven));
+        let own = level.map(|level| level_of(&job.source, &job.case, level));
+        let puzzle = own.transpose().and_then(|own| {
+            let (source, case) = own.unwrap_or((job.source.clone(), job.case.clone()));
+            (self.resources).compile(&Job {
+                source,
+                case,
+                ..job.clone()
+            })
+        });
+        let proven = self.proven.entry(subject.clone()).or_default();
+        let puzzle = puzzle.map(|puzzle| puzzle.knowing(proven));
         self.kept_moves += 20 + puzzle.as_ref().map_or(0, |it| it.model().moves.len());
         if self.resources.solver().is_crowded() {
             self.kept_moves += MOST_KEPT_MOVES;
         }
-        self.puzzles.insert(job.case.clone(), puzzle.clone());
+        self.puzzles.insert(subject, puzzle.clone());
         puzzle
+    }
+
+    /// A task that was made as a new start of its case is had in the same way, with no compiling.
+    fn task_of_kept_case(&mut self, candidate: &Candidate, job: &Job) -> Option<Puzzle> {
+        let (optimum, seal) = (candidate.optimum.as_ref()).filter(|_| candidate.level.is_none())?;
+        let mut job = job.clone();
+        let start = job.case.from.take()?;
+        let case = self.puzzle(&job, None).ok()?;
+        let start = case.inner().read_position(&start).ok()?;
+        let task = Puzzle::new(job.source.name(), case.inner().starting_at(start));
+        self.kept_moves += 20 + task.model().moves.len();
+        task.trust(*optimum, seal).ok()?.then_some(task)
     }
 
     /// Makes room, unless there is only one puzzle to forget.
@@ -206,13 +222,30 @@ impl Marker<'_> {
 
     fn entry<'c>(&mut self, candidate: &'c Candidate, job: &Job) -> Result<Entry<'c>, Error> {
         self.stop().map_or(Ok(()), Err)?;
+        let (own, flags) = (&candidate.conventions, &self.args.convention);
+        if own
+            .iter()
+            .any(|own| flags.iter().any(|flag| flag.contradicts(*own)))
+        {
+            return Err(contradiction("convention"));
+        }
+        let puzzle = match self.task_of_kept_case(candidate, job) {
+            Some(puzzle) => puzzle,
+            None => {
+                let compiled = self.puzzle(job, candidate.level.as_ref())?;
+                if let Some((optimum, seal)) = &candidate.optimum {
+                    compiled.trust(*optimum, seal)?;
+                }
+                compiled
+            }
+        };
         let options = VerifyOptions {
-            conventions: self.args.convention.clone(),
+            conventions: [&own[..], flags].concat(),
             as_written: candidate.as_written,
             search_once: self.args.answers.is_some(),
         };
         Ok(Entry {
-            puzzle: self.puzzle(job)?,
+            puzzle,
             answer: (candidate.text.as_deref())
                 .ok_or_else(|| no_answer(self.args.answers.is_some()))?,
             options,
@@ -366,84 +399,6 @@ fn status_of(score: &Result<Verification, Error>) -> Status {
         .map_or_else(Status::from, |score| score.outcome.into())
 }
 
-fn print_line(
-    heading: &str,
-    verdict: &str,
-    status: Status,
-    console: &mut Console,
-) -> Result<(), Failure> {
-    let verdict = console.style.say(Words::new(verdict, verdict));
-    console.print(&format!(
-        "{heading}{}\n",
-        console.style.tinted(status, &verdict)
-    ))
-}
-
-/// One line for a row, even for a bad one.
-fn print_row(
-    row: &Row,
-    label: Option<Label>,
-    score: &Result<Verification, Error>,
-    console: &mut Console,
-) -> Result<(), Failure> {
-    #[derive(Serialize)]
-    struct Record<'a, T> {
-        id: &'a Value,
-        line: usize,
-        #[serde(flatten)]
-        result: T,
-    }
-    #[derive(Serialize)]
-    struct Unscored<'a> {
-        #[serde(flatten)]
-        label: &'a Label,
-        outcome: &'a str,
-        #[serde(skip_serializing_if = "Option::is_none")]
-        limit: Option<&'a str>,
-        message: &'a str,
-        hint: Option<&'a str>,
-    }
-    let (Row { id, line, .. }, style) = (row, console.style);
-    let line = *line;
-    let verdict = match score {
-        Ok(result) if console.json => return console.print_json(&Record { id, line, result }),
-        Err(error) if console.json => {
-            let result = Unscored {
-                label: &label.unwrap_or_else(|| console.subject.clone()),
-                outcome: error.limit().map_or("error", |_| "limit"),
-                limit: error.limit().map(Limit::name),
-                message: error.cause().get(style.lang),
-                hint: error.advice().map(|hint| hint.get(style.lang)),
-            };
-            return console.print_json(&Record { id, line, result });
-        }
-        Ok(score) => score.reason.clone(),
-        Err(error) => {
-            let hint = error
-                .advice()
-                .map(|hint| words!(" ({hint})", "（{hint}）", hint));
-            let (cause, hint) = (error.cause(), hint.unwrap_or_default());
-            style.say(words!(
-                "Not scored: {cause}{hint}.",
-                "未判定：{cause}{hint}。",
-                cause,
-                hint
-            ))
-        }
-    };
-    let heading = match id {
-        Value::Null => words!("line {line}: ", "第 {line} 行："),
-        Value::String(id) => words!("{id}: ", "{id}："),
-        id => words!("{id}: ", "{id}："),
-    };
-    print_line(
-        &style.bold(&style.say(heading)),
-        &verdict,
-        status_of(score),
-        console,
-    )
-}
-
 fn no_answer(is_row: bool) -> Error {
     if is_row {
         let cause = words!("this row has no `answer`", "这一行没有 `answer`");
@@ -456,6 +411,17 @@ fn no_answer(is_row: bool) -> Error {
     Error::new(cause).hint(words!(
         "a search that a limit stopped may have none to give",
         "因达到限制而停止的搜索可能没有答案"
+    ))
+}
+
+fn contradiction(key: &str) -> Error {
+    let cause = words!(
+        "this row's `{key}` differs from what the command asks for",
+        "这一行的 `{key}` 与命令指定的不一致"
+    );
+    Error::new(cause).hint(words!(
+        "correct the row, or leave out the flag that sets it",
+        "请改正这一行，或去掉指定它的选项"
     ))
 }
 

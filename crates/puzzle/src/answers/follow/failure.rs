@@ -17,7 +17,7 @@ pub struct Failure {
 
 impl Failure {
     pub(crate) fn illegal(index: usize, text: &str, why: Words) -> Self {
-        let number = index + 1;
+        let (number, text) = (index + 1, text.replace('\n', " "));
         let reason = words!(
             "move {number} ({text}) is illegal: {why}",
             "第 {number} 步（{text}）不合法：{why}",

@@ -53,6 +53,17 @@ impl Convention {
         }
     }
 
+    /// Whether the two answer one question in different ways.
+    pub fn contradicts(self, other: Self) -> bool {
+        let question = |convention| match convention {
+            Self::Gap | Self::Tile => 0,
+            Self::FromZero | Self::FromOne | Self::Capacity => 1,
+            Self::CountBefore | Self::CountAfter => 2,
+            Self::Together | Self::Apart => 3,
+        };
+        self != other && question(self) == question(other)
+    }
+
     /// A sentence that says that it was taken.
     pub fn words(self) -> Words {
         let what = match self {

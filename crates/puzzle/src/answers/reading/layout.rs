@@ -25,7 +25,7 @@ impl Cursor<'_> {
 
     /// Passes over the number of a list's item, such as `3.`, `(3)`, `Step 3:` or `第三步`. Where it
     /// could also be part of a move, it must be the number that is due.
-    pub(super) fn item_number(&mut self, opens_line: bool) -> Option<usize> {
+    pub(crate) fn item_number(&mut self, opens_line: bool) -> Option<usize> {
         let number = self.attempt(|cursor| {
             cursor.skip_markup();
             let (opening, is_circled) = (

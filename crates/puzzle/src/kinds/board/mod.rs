@@ -6,6 +6,9 @@
 //! which moves exist.
 
 mod blocks;
+mod brief;
+mod brief_moves;
+mod cars;
 mod classify;
 mod compile;
 mod consequences;
@@ -175,6 +178,14 @@ impl Kind for Board {
         self.motion_of(before, step)
     }
 
+    fn brief(&self, prompt: &mut crate::puzzle::prompt::Prompt) {
+        self.tell(prompt);
+    }
+
+    fn level_keys(&self, state: &State, random: Option<&mut fastrand::Rng>) -> Option<String> {
+        self.cars_keys(state, random)
+    }
+
     fn goal_scenes(&self) -> Vec<Scene> {
         let contents = |goal: &Condition| -> Vec<Content> {
             (0..self.geometry.len())
@@ -239,10 +250,10 @@ impl Kind for Board {
 
     fn well_formed(
         &self,
-        start: &[Value],
+        model: &Model,
         meter: &fewest_model::Meter,
     ) -> Result<Vec<fewest_model::Expr>> {
-        self.count_conditions(start, meter)
+        self.count_conditions(&model.start, meter)
     }
 
     fn names_for(&self, values: &[Value]) -> Vec<u32> {

@@ -1,5 +1,6 @@
 //! Jugs: pouring, filling and emptying. Each jug's level is a variable.
 
+mod brief;
 mod reading;
 
 use crate::answers::grammar::{Cursor, Lexicon, Phrase};
@@ -377,6 +378,10 @@ impl Kind for Jugs {
     fn motion(&self, _: &State, step: &Step) -> Motion {
         let (from, to) = self.pours[step.moves[0]];
         Motion::Jugs { from, to }
+    }
+
+    fn brief(&self, prompt: &mut crate::puzzle::prompt::Prompt) {
+        self.tell(prompt);
     }
 
     fn goal_scenes(&self) -> Vec<Scene> {

@@ -4,6 +4,7 @@
 //! identical ones have counts. Every load that the rules allow is a move on every route.
 
 mod boat;
+mod brief;
 mod reading;
 mod text;
 mod travellers;

@@ -22,7 +22,7 @@ pub(super) struct Trip {
 }
 
 impl River {
-    fn on_bank(&self, bank: usize, position: &[Value]) -> Vec<(usize, Value)> {
+    pub(super) fn on_bank(&self, bank: usize, position: &[Value]) -> Vec<(usize, Value)> {
         let groups = self.travellers.groups.iter();
         let found = groups.map(|group| (group.index, group.found_on(bank, position)));
         found.filter(|&(_, count)| count > 0).collect()
@@ -331,6 +331,10 @@ impl Kind for River {
         }
         let load = counts;
         Motion::River { from, to, load }
+    }
+
+    fn brief(&self, prompt: &mut crate::puzzle::prompt::Prompt) {
+        self.tell(prompt);
     }
 
     fn goal_scenes(&self) -> Vec<Scene> {

@@ -2,6 +2,7 @@
 //!
 //! Each entry of each variable is one variable of the model, which holds an index into `one_of`.
 
+mod brief;
 mod moves;
 mod reading;
 mod text;

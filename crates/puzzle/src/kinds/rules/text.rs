@@ -103,6 +103,10 @@ impl Kind for Rules {
         Motion::Variables { changed, tap }
     }
 
+    fn brief(&self, prompt: &mut crate::puzzle::prompt::Prompt) {
+        self.tell(prompt);
+    }
+
     fn goal_scenes(&self) -> Vec<Scene> {
         Vec::new()
     }

@@ -4,9 +4,12 @@
 //! stack ([`sorted`]). Otherwise it is the content of each place in each stack ([`slots`]), and the
 //! moves are ground rules if those are small, and else one operation.
 
+mod brief;
 mod deal;
+mod hand;
 mod hidden;
 mod narrate;
+mod new_levels;
 mod reading;
 mod remarks;
 mod setup;
@@ -55,6 +58,9 @@ trait Encoding: Send + Sync {
 
     /// 1 where a stack holds anything.
     fn is_used(&self, stack: usize) -> Expr;
+
+    /// 1 where a stack holds `height` pieces or more.
+    fn holds_at_least(&self, stack: usize, height: usize) -> Expr;
 
     /// 1 where a stack holds exactly `pieces`.
     fn holds(&self, stack: usize, pieces: &[usize]) -> Expr;

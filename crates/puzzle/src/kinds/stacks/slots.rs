@@ -247,6 +247,11 @@ impl Encoding for Slots {
         list_of(places, &filled_options(pieces))
     }
 
+    fn holds_at_least(&self, stack: usize, height: usize) -> Expr {
+        let last = height.checked_sub(1);
+        last.map_or(Expr::constant(1), |depth| self.is_filled(stack, depth))
+    }
+
     fn is_used(&self, stack: usize) -> Expr {
         self.is_filled(stack, 0)
     }

@@ -227,6 +227,10 @@ impl Encoding for Sorted {
         List::new(self.order.iter().map(item).collect(), Packing::Scattered)
     }
 
+    fn holds_at_least(&self, stack: usize, height: usize) -> Expr {
+        at_most(&Expr::constant(height as i64), &self.height(stack))
+    }
+
     fn is_used(&self, stack: usize) -> Expr {
         self.height(stack).truth()
     }

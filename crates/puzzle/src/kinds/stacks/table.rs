@@ -108,6 +108,14 @@ fn locate(stacks: &Contents, piece: usize) -> Option<(usize, usize)> {
     })
 }
 
+/// "b", "block b", "the b block".
+pub fn block(cursor: &mut Cursor) -> Option<usize> {
+    cursor.has(Term::PieceNoun);
+    let piece = cursor.piece()?;
+    cursor.has_here(Term::PieceNoun);
+    Some(piece)
+}
+
 impl Stacks {
     /// The move that `b>c` or `b>table` stands for.
     pub(super) fn read_by_pieces(
@@ -159,17 +167,11 @@ impl Stacks {
 
     /// "move b onto c", "put b on the table", "move b from a to c".
     pub(super) fn phrase_by_pieces(&self, cursor: &mut Cursor) -> Option<Phrase<'_>> {
-        let piece = |cursor: &mut Cursor| {
-            cursor.has(Term::PieceNoun);
-            let piece = cursor.piece()?;
-            cursor.has_here(Term::PieceNoun);
-            Some(piece)
-        };
         let support = |cursor: &mut Cursor| {
             let is_table = cursor.has(Term::Place(self.setup.names.len()));
             let support = match is_table {
                 true => None,
-                false => Some(piece(cursor)?),
+                false => Some(block(cursor)?),
             };
             // As in "c 上".
             if cursor.sort() == Some(Sort::Word) && !cursor.text().is_ascii() {
@@ -177,7 +179,7 @@ impl Stacks {
             }
             Some(support)
         };
-        let moved = piece(cursor)?;
+        let moved = block(cursor)?;
         let was_on = cursor.attempt(|cursor| cursor.has(Term::From).then(|| support(cursor))?);
         let is_joined = cursor.connector().is_some();
         let lands_on = support(cursor).filter(|_| is_joined || cursor.unit.is_some())?;
@@ -188,7 +190,17 @@ impl Stacks {
             Some(_) => return None,
             None => (was_on, lands_on),
         };
-        Some(Phrase::one(move |state| {
+        Some(self.phrase_onto(moved, was_on, lands_on))
+    }
+
+    /// The move of a piece onto another or the table. `was_on` is where it is said to lie.
+    pub(super) fn phrase_onto(
+        &self,
+        moved: usize,
+        was_on: Option<Option<usize>>,
+        lands_on: Option<usize>,
+    ) -> Phrase<'_> {
+        Phrase::one(move |state| {
             let stacks = self.encoding.decode(&state.values);
             let ((from, _), amount) = self.onto(&stacks, moved, lands_on)?;
             let under = stacks[from].iter().rev().nth(amount).copied();
@@ -203,6 +215,6 @@ impl Stacks {
                 .into()),
                 None => Ok(format!("{moved}>{}", name(lands_on))),
             }
-        }))
+        })
     }
 }

@@ -169,7 +169,8 @@ impl Kind for Stacks {
 
     fn read_phrase<'a>(&'a self, _: &'a Model, cursor: &mut Cursor) -> Option<Phrase<'a>> {
         match self.setup.goes_by_pieces() {
-            true => self.phrase_by_pieces(cursor),
+            true => (cursor.attempt(|cursor| self.phrase_by_hand(cursor)))
+                .or_else(|| self.phrase_by_pieces(cursor)),
             false => self.phrase(cursor),
         }
     }
@@ -249,6 +250,14 @@ impl Kind for Stacks {
         })
     }
 
+    fn brief(&self, prompt: &mut crate::puzzle::prompt::Prompt) {
+        self.tell(prompt);
+    }
+
+    fn level_keys(&self, state: &State, random: Option<&mut fastrand::Rng>) -> Option<String> {
+        self.towers_keys(&state.values, random)
+    }
+
     fn goal_scenes(&self) -> Vec<Scene> {
         let example = self.setup.sorting.iter().flat_map(|it| it.example.clone());
         let example = example.map(|stacks| stacks.into_iter().map(Some).collect());
@@ -284,8 +293,10 @@ impl Kind for Stacks {
         }
     }
 
-    fn well_formed(&self, start: &[Value], meter: &Meter) -> Result<Vec<Expr>> {
-        self.encoding.counts(&self.census(start), meter)
+    fn well_formed(&self, model: &Model, meter: &Meter) -> Result<Vec<Expr>> {
+        let mut conditions = self.encoding.counts(&self.census(&model.start), meter)?;
+        conditions.extend(self.looks_like(model));
+        Ok(conditions)
     }
 
     fn assumptions(&self) -> Vec<Words> {

@@ -53,6 +53,20 @@ impl Assignments {
         })
     }
 
+    /// Each as `target = value`.
+    pub fn texts(&self) -> impl Iterator<Item = String> {
+        self.0.iter().map(|Assignment { target, value, .. }| {
+            let value = match value {
+                NewValue::One(value) => value.text().to_string(),
+                NewValue::Entries(entries, _) => {
+                    let entries = entries.iter().map(|entry| entry.text().as_str());
+                    format!("[{}]", Vec::from_iter(entries).join(", "))
+                }
+            };
+            format!("{} = {value}", target.text())
+        })
+    }
+
     /// Gives `rule` these effects. The result is 1 where they change nothing.
     pub fn assign(
         &self,

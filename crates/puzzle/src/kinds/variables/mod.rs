@@ -1,6 +1,7 @@
 //! The variables under `state`, and their values as expressions and text see them.
 
 mod assignments;
+mod brief;
 
 pub use assignments::Assignments;
 

@@ -37,7 +37,7 @@ fn entry(item: &Item) -> String {
     format!("{} = {}", key(&item.key), value(item))
 }
 
-fn value(item: &Item) -> String {
+pub(crate) fn value(item: &Item) -> String {
     let joined = |items: &[Item], write: fn(&Item) -> String| {
         Vec::from_iter(items.iter().map(write)).join(", ")
     };

@@ -61,11 +61,11 @@ impl Generator<'_> {
     /// Says whether it ended by adding a level. For the hardest it adds them as it goes, and never says so.
     fn climb_from(&mut self, mut level: Level, searches_left: &mut usize) -> Result<bool, Halt> {
         let (costs, hardest) = (self.wanted.costs.clone(), self.wanted.hardest);
-        // A range may have no real end, and then the levels stay near its beginning.
-        let near = costs.start().saturating_mul(2).saturating_add(20);
         let target = match hardest {
             true => *costs.end(),
-            false => self.random.u64(*costs.start()..=near.min(*costs.end())),
+            false => (self.shortlist.levels)
+                .seek(self.wanted.aimed_costs(), usize::MAX, &mut self.random)
+                .unwrap_or(*costs.start()),
         };
         if level.0.cost > *costs.end() {
             level = self.descend(level, target)?;
@@ -116,7 +116,7 @@ impl Generator<'_> {
     }
 
     /// Where a walk that never crosses itself ends, once it has cost `distance` or is stuck.
-    fn walk(&mut self, from: Position, distance: Cost) -> Result<Position, Halt> {
+    pub(super) fn walk(&mut self, from: Position, distance: Cost) -> Result<Position, Halt> {
         let machine = &self.rules.machine;
         let mut expander = machine
             .backward()

@@ -5,7 +5,10 @@
 //! away from a goal. Effort is counted in positions and searches, so a seed repeats its levels.
 
 mod climb;
+mod evening;
+mod nearby;
 mod shortlist;
+mod spread;
 mod starts;
 mod table;
 mod totals;
@@ -19,7 +22,9 @@ use crate::task::{Machine, conserved_totals};
 use crate::{Halt, Limit, tuning};
 use fastrand::Rng;
 use fewest_model::{Cost, Fault, Model, Proof};
+pub use nearby::Nearby;
 use shortlist::Shortlist;
+pub use spread::Spread;
 use starts::Starts;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
@@ -35,6 +40,21 @@ pub struct Wanted {
     pub unique: bool,
     /// The dearest starts in the range, in place of a spread.
     pub hardest: bool,
+}
+
+impl Wanted {
+    /// The costs to aim at where levels are sampled. If the range has no real end, they stay near
+    /// its beginning.
+    pub fn aimed_costs(&self) -> RangeInclusive<Cost> {
+        const WIDEST: Cost = 100;
+        let (least, most) = (*self.costs.start(), *self.costs.end());
+        let near = least.saturating_mul(2).saturating_add(20).min(most);
+        least..=if most.saturating_sub(least) <= WIDEST {
+            most
+        } else {
+            near
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -108,6 +128,9 @@ impl<'a> Generator<'a> {
         self.searcher.host.event(Event::LevelsFromTable(exhaustive));
         for table in &mut self.reserves {
             table.offer(usize::MAX, &mut self.shortlist)?;
+        }
+        if !exhaustive && !self.wanted.hardest {
+            self.even_out()?;
         }
         Ok(exhaustive)
     }

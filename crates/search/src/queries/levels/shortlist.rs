@@ -1,20 +1,21 @@
 //! The levels chosen so far. Each is well formed, unlike the others, and solved by the planner.
 
 use super::Wanted;
+use super::spread::Spread;
 use super::starts::is_well_formed;
 use crate::portfolio::{Planner, Searcher};
 use crate::reports::answer::{Solution, Verdict};
 use crate::resources::budget::Reservation;
 use crate::task::{Keep, Machine, Symmetry};
 use crate::{Halt, Limit};
-use fewest_model::{Cost, Expr, Position, Proof, Value};
+use fewest_model::{Expr, Position, Proof, Value};
 use hashbrown::HashSet;
 use std::sync::Arc;
 
 pub(super) type Level = (Solution, Proof);
 
 pub(super) struct Shortlist<'a> {
-    wanted: &'a Wanted,
+    pub wanted: &'a Wanted,
     machine: Arc<Machine>,
     symmetry: Symmetry,
     planner: Planner,
@@ -22,8 +23,7 @@ pub(super) struct Shortlist<'a> {
     pub well_formed: Vec<Expr>,
     searcher: Searcher,
     classes: HashSet<Vec<u64>>,
-    /// For the hardest, dearest first.
-    levels: Vec<Level>,
+    pub levels: Spread<Level>,
     /// A level like the model's own start. It is not new, so it only makes up a shortfall.
     given: Option<Level>,
     memory: Reservation,
@@ -44,20 +44,18 @@ impl<'a> Shortlist<'a> {
             planner: Planner::sharing(Arc::clone(&machine.model)),
             searcher: searcher.repeatable(),
             classes: HashSet::new(),
-            levels: Vec::new(),
+            levels: Spread::new(wanted),
             given: None,
             memory: searcher.empty_reservation(),
         })
     }
 
-    /// Whether nothing could improve it.
+    /// Whether it is full and, for the hardest, nothing could improve it.
     pub fn is_settled(&self) -> bool {
-        !self.has_room_for(*self.wanted.costs.end())
-    }
-
-    pub fn has_room_for(&self, cost: Cost) -> bool {
-        let displaces = |(easiest, _): &Level| self.wanted.hardest && cost > easiest.cost;
-        self.levels.len() < self.wanted.count || self.levels.last().is_some_and(displaces)
+        match self.wanted.hardest {
+            true => !self.levels.has_room_for(*self.wanted.costs.end()),
+            false => self.levels.is_full(),
+        }
     }
 
     /// A shortest solution from `position`, if there is any.
@@ -66,70 +64,81 @@ impl<'a> Shortlist<'a> {
     }
 
     /// Offers a start whose cost is in range and that is known to be unique if it must be.
-    /// Says whether it was taken.
-    pub fn offer_start(&mut self, start: &Position) -> Result<bool, Halt> {
+    /// `known` gives its solution, where that needs no search. Says whether it was taken.
+    pub fn offer_start(
+        &mut self,
+        start: &Position,
+        known: impl FnOnce() -> Option<Level>,
+    ) -> Result<bool, Halt> {
         let Some(class) = self.new_class(start) else {
             return Ok(false);
         };
-        self.solve(start)?
-            .map_or(Ok(false), |it| self.take(it, &class))
+        let level = known().map_or_else(|| self.solve(start), |level| Ok(Some(level)))?;
+        level.map_or(Ok(false), |it| self.take(it, &class))
     }
 
     /// Offers any solved start, and says whether it was taken.
     pub fn offer_level(&mut self, level: &Level) -> Result<bool, Halt> {
         let (start, cost) = (&level.0.path[0], level.0.cost);
-        if !self.wanted.costs.contains(&cost) || !self.has_room_for(cost) {
+        if !self.wanted.costs.contains(&cost) || !self.levels.has_room_for(cost) {
             return Ok(false);
         }
         let Some(class) = self.new_class(start) else {
             return Ok(false);
         };
-        if self.wanted.unique {
-            let counted = answered(self.planner.count(start, &self.searcher)?)?;
-            if counted.is_none_or(|(counts, _)| counts.total() != 1u8.into()) {
-                return Ok(false);
-            }
+        if self.wanted.unique && !is_unique(&mut self.planner, start, &self.searcher)? {
+            return Ok(false);
         }
         self.take(level.clone(), &class)
     }
 
-    /// The class of a well-formed start, the first time that it is asked for.
-    fn new_class(&mut self, start: &[Value]) -> Option<Vec<u64>> {
+    fn class(&self, start: &[Value]) -> Vec<u64> {
         let mut class = self.machine.pack(start);
         self.symmetry.canonicalize(&mut class);
-        (is_well_formed(self.machine.model(), &self.well_formed, start)
-            && self.classes.insert(class.clone()))
-        .then_some(class)
+        class
+    }
+
+    /// Whether a start is well formed, and unlike all that were offered.
+    pub fn is_new(&self, start: &[Value]) -> bool {
+        is_well_formed(self.machine.model(), &self.well_formed, start)
+            && !self.classes.contains(&self.class(start))
+    }
+
+    /// The class of a well-formed start, the first time that it is asked for.
+    fn new_class(&mut self, start: &[Value]) -> Option<Vec<u64>> {
+        is_well_formed(self.machine.model(), &self.well_formed, start).then_some(())?;
+        let class = self.class(start);
+        self.classes.insert(class.clone()).then_some(class)
     }
 
     fn take(&mut self, level: Level, class: &[u64]) -> Result<bool, Halt> {
         self.memory.grow(room_for(&level))?;
-        if self.wanted.hardest {
-            let place = self.levels.partition_point(|it| it.0.cost >= level.0.cost);
-            self.levels.insert(place, level);
-            if self.levels.len() > self.wanted.count
-                && let Some(easiest) = self.levels.pop()
-            {
-                self.memory
-                    .resize(self.memory.bytes() - room_for(&easiest))?;
-            }
-        } else if self.symmetry.is_in_class(self.machine.start(), class) {
+        if !self.wanted.hardest && self.symmetry.is_in_class(self.machine.start(), class) {
             self.given = Some(level);
             return Ok(false);
-        } else {
-            self.levels.push(level);
+        }
+        if let Some(displaced) = self.levels.insert(level.0.cost, level) {
+            (self.memory).resize(self.memory.bytes() - room_for(&displaced))?;
         }
         Ok(true)
     }
 
     pub fn finish(mut self) -> Vec<Level> {
-        self.levels.extend(self.given);
-        self.levels.truncate(self.wanted.count);
-        if !self.wanted.hardest {
-            self.levels.sort_by_key(|(solution, _)| solution.cost);
+        if let Some(given) = self.given.filter(|_| !self.levels.is_full()) {
+            self.levels.insert(given.0.cost, given);
         }
-        self.levels
+        self.levels.into_levels()
     }
+}
+
+/// Whether `start` has one shortest solution.
+pub(super) fn is_unique(
+    planner: &mut Planner,
+    start: &[Value],
+    searcher: &Searcher,
+) -> Result<bool, Halt> {
+    let counted = answered(planner.count(start, searcher)?)?;
+    Ok(counted.is_some_and(|(counts, _)| counts.total() == 1u8.into()))
 }
 
 /// The caller will replay each level, and keep its moves and positions as text too.
@@ -137,7 +146,7 @@ fn room_for(level: &Level) -> usize {
     8 * level.0.bytes()
 }
 
-fn answered<T>(verdict: Verdict<T>) -> Result<Option<(T, Proof)>, Halt> {
+pub(super) fn answered<T>(verdict: Verdict<T>) -> Result<Option<(T, Proof)>, Halt> {
     match verdict {
         Verdict::Solved(answer, proof) => Ok(Some((answer, proof))),
         Verdict::Stopped(stop) => Err(stop.limit.into()),

@@ -19,6 +19,7 @@ const TRIES_PER_VARIABLE: usize = 200;
 
 /// Whether a position may be offered as a start. One in which a condition fails to evaluate may not.
 pub(super) fn is_well_formed(model: &Model, conditions: &[Expr], position: &[Value]) -> bool {
+    let position = &model.canonical(position);
     let holds = |condition: &Expr| condition.eval(position).is_ok_and(|value| value != 0);
     model.broken_rule(position) == Ok(None)
         && conditions.iter().all(holds)

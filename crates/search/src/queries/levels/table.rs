@@ -3,16 +3,23 @@
 use super::Wanted;
 use super::shortlist::Shortlist;
 use crate::portfolio::Searcher;
+use crate::reports::answer::Solution;
 use crate::store::{BudgetedVec, Distance, Edges, Graph, Node, Rules};
 use crate::{Halt, Limit};
 use fastrand::Rng;
 use fewest_model::Cost;
+use std::collections::VecDeque;
+use std::ops::Range;
 
 pub(super) struct Table {
     graph: Graph,
     to_goal: BudgetedVec<Distance>,
-    /// The nodes in range that have not been offered, the next one last.
+    /// The nodes in range, by their cost and otherwise at random.
     candidates: BudgetedVec<Node>,
+    /// For each cost, the places in `candidates` that have not been offered. The next one is first.
+    groups: VecDeque<Range<usize>>,
+    /// Whether the graph's edges are moves, so that it shows a solution from each node.
+    is_forward: bool,
     exact: bool,
     searcher: Searcher,
 }
@@ -38,6 +45,8 @@ impl Table {
         };
         let (to_goal, candidates) = rank(&graph, graph.edges(), trusted, wanted, random, searcher)?;
         Ok(Self {
+            groups: groups(&candidates, &to_goal, wanted, random),
+            is_forward: false,
             graph,
             to_goal,
             candidates,
@@ -64,6 +73,8 @@ impl Table {
         let reversed = graph.edges().reversed(graph.len(), searcher)?;
         let (to_goal, candidates) = rank(&graph, &reversed, Cost::MAX, wanted, random, searcher)?;
         Ok(Some(Self {
+            groups: groups(&candidates, &to_goal, wanted, random),
+            is_forward: true,
             graph,
             to_goal,
             candidates,
@@ -81,20 +92,63 @@ impl Table {
         self.exact
     }
 
+    fn cost_of(&self, group: &Range<usize>) -> Cost {
+        let distance = self.to_goal[self.candidates[group.start] as usize];
+        distance.get().expect("a candidate reaches a goal")
+    }
+
+    fn solution(&self, node: Node) -> Option<Solution> {
+        let way = || self.graph.edges().cheapest_way(node, &self.to_goal);
+        self.is_forward.then(|| self.graph.solution(way()))
+    }
+
+    /// The costs that still have candidates.
+    pub fn costs(&self) -> impl Iterator<Item = Cost> {
+        self.groups.iter().map(|group| self.cost_of(group))
+    }
+
+    /// The solution of the next candidate that has this cost.
+    pub fn take(&mut self, cost: Cost) -> Option<Solution> {
+        let index = self.costs().position(|other| other == cost)?;
+        let place = self.groups[index].next()?;
+        self.groups.retain(|group| !group.is_empty());
+        self.solution(self.candidates[place])
+    }
+
     /// Offers candidates until `quota` are taken or no more can be, and says whether the quota ended it.
+    /// The costs take turns, the neediest first, unless the hardest are wanted.
     pub fn offer(&mut self, mut quota: usize, shortlist: &mut Shortlist) -> Result<bool, Halt> {
-        while quota > 0
-            && let Some(node) = self.candidates.pop()
-            && (self.to_goal[node as usize].get()).is_some_and(|cost| shortlist.has_room_for(cost))
-        {
-            self.searcher.check_now_and_then(self.candidates.len())?;
-            quota -= usize::from(shortlist.offer_start(&self.graph.position(node))?);
+        let (mut groups, hardest) = (std::mem::take(&mut self.groups), shortlist.wanted.hardest);
+        if !hardest {
+            let held = |group: &Range<usize>| shortlist.levels.held(self.cost_of(group));
+            groups.make_contiguous().sort_by_key(held);
         }
+        while quota > 0
+            && let Some(mut group) = groups.pop_front()
+        {
+            let (cost, mut is_taken) = (self.cost_of(&group), false);
+            while !is_taken
+                && shortlist.levels.has_room_for(cost)
+                && let Some(place) = group.next()
+            {
+                self.searcher.check_now_and_then(place)?;
+                let node = self.candidates[place];
+                let known = || Some((self.solution(node)?, self.graph.proof()));
+                is_taken = shortlist.offer_start(&self.graph.position(node), known)?;
+            }
+            quota -= usize::from(is_taken);
+            match hardest {
+                _ if !is_taken || group.is_empty() => {}
+                true => groups.push_front(group),
+                false => groups.push_back(group),
+            }
+        }
+        self.groups = groups;
         Ok(quota == 0)
     }
 }
 
-/// Each node's least cost to a goal, and the nodes that are wanted, the most wanted last.
+/// Each node's least cost to a goal, and the nodes that are wanted, cheapest first.
 /// `backward` leads from each node to those before it.
 fn rank(
     graph: &Graph,
@@ -126,13 +180,6 @@ fn rank(
     for alike in nodes.chunk_by_mut(|a, b| cost(a) == cost(b)) {
         random.shuffle(alike);
     }
-    if !wanted.hardest {
-        nodes = spread(
-            nodes.chunk_by(|a, b| cost(a) == cost(b)).collect(),
-            random,
-            searcher,
-        )?;
-    }
     Ok((to_goal, nodes))
 }
 
@@ -159,21 +206,27 @@ fn ways(
     Ok(ways)
 }
 
-/// One of each group in turn, from the end backward, so that levels cover the range evenly.
-fn spread(
-    mut groups: Vec<&[Node]>,
+/// The stretch of `nodes` for each cost: dearest first for the hardest. Otherwise those that get a
+/// level more than the rest come first, and they lie evenly over the range.
+fn groups(
+    nodes: &[Node],
+    to_goal: &[Distance],
+    wanted: &Wanted,
     random: &mut Rng,
-    searcher: &Searcher,
-) -> Result<BudgetedVec<Node>, Limit> {
-    let mut nodes = BudgetedVec::new(searcher)?;
-    random.shuffle(&mut groups);
-    while !groups.is_empty() {
-        for group in &mut groups {
-            nodes.push(group[0])?;
-            *group = &group[1..];
-        }
-        groups.retain(|group| !group.is_empty());
+) -> VecDeque<Range<usize>> {
+    let alike = nodes.chunk_by(|&a, &b| to_goal[a as usize] == to_goal[b as usize]);
+    let mut groups = Vec::from_iter(alike.scan(0, |end, alike| {
+        *end += alike.len();
+        Some(*end - alike.len()..*end)
+    }));
+    if wanted.hardest || groups.is_empty() {
+        return groups.into_iter().rev().collect();
     }
-    nodes.reverse();
-    Ok(nodes)
+    let (all, first) = (groups.len(), wanted.count % groups.len());
+    let offset = random.usize(..all);
+    // Each pick lies at or beyond its place, and beyond the picks before it.
+    (0..first).for_each(|place| groups.swap(place, (place * all + offset) / first));
+    random.shuffle(&mut groups[..first]);
+    random.shuffle(&mut groups[first..]);
+    groups.into()
 }

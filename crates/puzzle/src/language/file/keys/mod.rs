@@ -50,6 +50,7 @@ const CLAIM: &[Key] = &[
     key("metric", Word(METRICS), "The metric that the claim is about."),
     key("without", TEXTS, "The named moves and consequences to leave out."),
     key("shortest", Either(&[Integer, Word(&["unsolvable"])]), "The least cost of a solution."),
+    key("solution", TEXTS, "The intended solution, which must be legal and shortest."),
     key("solutions", NUMBER, "How many solutions are shortest."),
     key("positions", NUMBER, "How many positions can be reached."),
 ];

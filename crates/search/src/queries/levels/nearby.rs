@@ -1,0 +1,83 @@
+//! The levels that one model gives cheaply, for a caller that tries many models.
+
+use super::Wanted;
+use super::shortlist::{answered, is_unique};
+use super::table::Table;
+use crate::portfolio::{Planner, Searcher};
+use crate::reports::answer::Solution;
+use crate::store::Rules;
+use crate::{Halt, Limit};
+use fastrand::Rng;
+use fewest_model::{Cost, Model};
+
+/// Shortest solutions from positions that a model's start reaches: from all of them if they are no
+/// more than `most`, and otherwise from those along one shortest solution.
+pub struct Nearby {
+    table: Option<Table>,
+    /// Cheapest first.
+    along: Vec<Solution>,
+}
+
+impl Nearby {
+    pub fn new(
+        model: &Model,
+        most: usize,
+        unique: bool,
+        random: &mut Rng,
+        searcher: &Searcher,
+    ) -> Result<Self, Halt> {
+        let searcher = &searcher.repeatable();
+        let mut nearby = Self {
+            table: None,
+            along: Vec::new(),
+        };
+        if most > 0 {
+            let wanted = Wanted {
+                costs: 1..=Cost::MAX,
+                count: 1,
+                seed: 0,
+                unique,
+                hardest: true,
+            };
+            let rules = Rules::from_start(model, searcher.engine, searcher)?;
+            let start = rules.machine.start();
+            match Table::forward(&rules, start, most, &wanted, random, searcher) {
+                Ok(None) | Err(Halt::Limit(Limit::Memory)) => {}
+                table => return table.map(|table| Self { table, ..nearby }),
+            }
+        }
+        let mut planner = Planner::new(model);
+        let Some((whole, _)) = answered(planner.solve(&model.start, searcher)?)? else {
+            return Ok(nearby);
+        };
+        let steps = model.replay(&whole.path[0], &whole.path)?;
+        let mut cost = 0;
+        // The rest of a shortest solution is a shortest one from where it begins.
+        for (index, step) in steps.iter().flat_map(|all| all.iter().enumerate().rev()) {
+            cost += step.cost;
+            let path = whole.path[index..].to_vec();
+            if unique && !is_unique(&mut planner, &path[0], searcher)? {
+                break;
+            }
+            nearby.along.push(Solution { path, cost });
+        }
+        Ok(nearby)
+    }
+
+    /// The costs of the levels that are left, dearest first.
+    pub fn costs(&self) -> Vec<Cost> {
+        let along = self.along.iter().rev().map(|solution| solution.cost);
+        (self.table.iter().flat_map(Table::costs).chain(along)).collect()
+    }
+
+    /// Another level of this cost.
+    pub fn take(&mut self, cost: Cost) -> Option<Solution> {
+        match &mut self.table {
+            Some(table) => table.take(cost),
+            None => {
+                let index = self.along.iter().position(|it| it.cost == cost)?;
+                Some(self.along.remove(index))
+            }
+        }
+    }
+}
