@@ -13,7 +13,7 @@ use std::collections::{BTreeMap, BTreeSet};
 /// The changes of colour that are tried as the least at the border of a car.
 const BORDERS: [f32; 5] = [10.0, 18.0, 30.0, 48.0, 75.0];
 /// So many of the commonest colours are tried as the floor, for cars that are not of one colour.
-const FLOORS_TRIED: usize = 4;
+const FLOORS_TRIED: usize = 6;
 /// The furthest that the floor's colour strays.
 const SAME_FLOOR: f32 = 30.0;
 const MOST_SHAPES: usize = 200;
@@ -90,8 +90,22 @@ fn long_shapes(picture: &Picture) -> Vec<Area> {
     let edges = picture.edges();
     let flat = BORDERS.map(|border| regions(picture, |pixel| edges[pixel] < border));
     let on_floor = common_colours(picture).into_iter().map(|floor| {
+        let is_off = Vec::from_iter(
+            picture
+                .colours
+                .iter()
+                .map(|&it| distance(it, floor) > SAME_FLOOR),
+        );
+        // The lines between cells would join the cars, so whatever is thin is worn away.
+        let reach = 1 + picture.width.min(picture.height) / 250;
+        let steps = [reach, reach * picture.width];
+        let is_thick = |pixel: usize, step: usize| {
+            [pixel.wrapping_sub(step), pixel + step]
+                .iter()
+                .all(|&it| is_off.get(it) != Some(&false))
+        };
         regions(picture, |pixel| {
-            distance(picture.colours[pixel], floor) > SAME_FLOOR
+            is_off[pixel] && steps.iter().all(|&step| is_thick(pixel, step))
         })
     });
     let mut shapes = Vec::from_iter(flat.into_iter().chain(on_floor).flatten().filter_map(|it| {

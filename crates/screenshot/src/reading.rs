@@ -155,7 +155,11 @@ impl Sighting {
     pub fn doubt(&mut self, worry: Worry, places: impl IntoIterator<Item = Place>) {
         let places = Vec::from_iter(places);
         match self.worries.iter_mut().find(|known| known.0 == worry) {
-            Some(known) => known.1.extend(places),
+            Some((_, known)) => {
+                known.extend(places);
+                known.sort_unstable();
+                known.dedup();
+            }
             None if places.is_empty() => {}
             None => self.worries.push((worry, places)),
         }
@@ -183,13 +187,9 @@ impl Sighting {
                 colour.map(|part| part.round() as u8),
             )
         });
-        let doubts = self.worries.into_iter().map(|(worry, mut places)| {
-            places.sort_unstable();
-            places.dedup();
-            Doubt {
-                places,
-                message: worry.words(&names),
-            }
+        let doubts = self.worries.into_iter().map(|(worry, places)| Doubt {
+            places,
+            message: worry.words(&names),
         });
         Reading {
             game,

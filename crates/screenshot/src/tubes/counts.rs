@@ -199,6 +199,17 @@ pub fn level(
             sighting.doubt(Worry::Colour, places);
         }
     }
+    // A glint may pass for a sign, and a faint sign be missed. Then like layers are read two ways.
+    let colour = |it: &Place| layers[it.0][it.1].colour;
+    for place in &hidden {
+        let twins = Vec::from_iter(
+            seen.iter()
+                .filter(|it| distance(colour(it), colour(place)) < 14.0)
+                .copied(),
+        );
+        let own = twins.first().map(|_| *place);
+        sighting.doubt(Worry::Colour, twins.into_iter().chain(own));
+    }
     if !fit.adds_up() {
         sighting.doubt(Worry::HiddenCount, hidden.iter().copied());
     }
@@ -229,13 +240,10 @@ pub fn level(
 fn merit(sighting: &Sighting, fit: &Fit) -> f32 {
     let layers = sighting.contents.iter().map(Vec::len).sum::<usize>().max(1) as f32;
     let exact = match fit.is_sound() {
+        // Hidden layers, and colours that fill several tubes, fit by chance more easily.
         true => {
-            layers as usize
-                - fit
-                    .counts()
-                    .filter(|&it| fit.fills_several(it))
-                    .sum::<usize>()
-                    / 2
+            let plentiful: usize = fit.counts().filter(|&it| fit.fills_several(it)).sum();
+            layers as usize - plentiful / 2 - fit.hidden / 3
         }
         false => fit.counts().filter(|&it| it == fit.full).sum(),
     };

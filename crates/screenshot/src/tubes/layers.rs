@@ -8,6 +8,8 @@ use crate::{Game, MAX_SIDE};
 const STEP: f32 = 20.0;
 /// A place that is so near to the colour of empty glass is empty.
 const CLEAR: f32 = 24.0;
+const NO_TINT: Colour = [0.0; 3];
+const STRONGEST_TINT: f32 = 100.0;
 /// The share of the tubes that must have a border at a line, for the line to be worth assuming.
 const LINE_COST: f32 = 0.15;
 const SPACINGS_TRIED: usize = 3;
@@ -22,8 +24,9 @@ pub struct Spacing {
 }
 
 impl Spacing {
-    /// A few unlike spacings whose lines meet the most borders between colours.
-    pub fn likely(picture: &Picture, game: Game, tubes: &[Area]) -> Vec<Self> {
+    /// A few unlike spacings whose lines meet the most borders between colours, each with how well
+    /// it does so beside the best, which has 1.
+    pub fn likely(picture: &Picture, game: Game, tubes: &[Area]) -> Vec<(Self, f32)> {
         let width = median(tubes.iter().map(|it| it.width()));
         let height = quantile(tubes.iter().map(|it| it.height()), 0.8);
         let mut borders = vec![0.0; height as usize + 1];
@@ -38,7 +41,7 @@ impl Spacing {
         }
         // Balls may have gaps between them, with a border at each side.
         let (pitches, slack) = match game {
-            Game::BallSort => (0.6 * width..1.4 * width, 0.2 * width),
+            Game::BallSort => (0.5 * width..1.4 * width, 0.2 * width),
             _ => (
                 0.25 * width..(2.2 * width).min(0.55 * height),
                 1.5 + 0.06 * width,
@@ -65,12 +68,13 @@ impl Spacing {
                 .sum()
         };
         let mut spacings = Vec::from_iter(spacings.map(|it| (merit(it), it)));
-        let mut likely = Vec::new();
+        let (mut likely, mut most) = (Vec::new(), 0.01f32);
         while likely.len() < SPACINGS_TRIED
-            && let Some(&(_, next)) = best(&spacings, |it| it.0)
+            && let Some(&(merit, next)) = best(&spacings, |it| it.0)
         {
             spacings.retain(|it| !(0.85..1.18).contains(&(it.1.pitch / next.pitch)));
-            likely.push(next);
+            most = most.max(merit);
+            likely.push((next, (merit / most).max(0.1)));
         }
         likely
     }
@@ -122,7 +126,7 @@ pub struct Layer {
     pub colour: Colour,
     /// It is grey and bears a sign.
     pub is_hidden: bool,
-    /// It is not of one colour from top to bottom, or bears a sign that others lack.
+    /// It is not of one colour from top to bottom, bears a sign that others lack, or may be glass.
     pub is_odd: bool,
 }
 
@@ -143,6 +147,10 @@ impl View {
         }
     }
 
+    fn tint(self) -> Colour {
+        difference(self.inside, self.beside[0])
+    }
+
     /// How far it is from the background seen through glass of this tint.
     fn off_background(self, tint: Colour) -> f32 {
         let [left, right] = self.beside;
@@ -151,6 +159,75 @@ impl View {
         [left, right, between]
             .map(|it| distance(it, behind))
             .into_iter()
+            .fold(f32::MAX, f32::min)
+    }
+}
+
+/// The ways that an empty place may look.
+struct Glass {
+    /// What glass may add to the background.
+    tints: Vec<Colour>,
+    /// Its colour, if that is the same in front of any background.
+    colour: Option<Colour>,
+}
+
+impl Glass {
+    /// Judges by the glass above the highest layers, and by the emptiest of the tubes.
+    fn of(
+        picture: &Picture,
+        game: Game,
+        tubes: &[Area],
+        spacing: Spacing,
+        views: &[Vec<View>],
+    ) -> Self {
+        let margin = margin(tubes);
+        let below_rim = |tube: Area| tube.top + 4.0 + 0.05 * tube.width();
+        let necks = Vec::from_iter(tubes.iter().filter_map(|&tube| {
+            let highest = (spacing.room(tube) - 0.2).max(1.0) as usize - 1;
+            let bottom = spacing.place(tube, highest).top;
+            let top = below_rim(tube);
+            (bottom > top + 1.0).then(|| {
+                View::of(
+                    picture,
+                    Area {
+                        top,
+                        bottom,
+                        ..tube
+                    },
+                    margin,
+                )
+            })
+        }));
+        let colour = median_colour(necks.iter().map(|it| it.inside));
+        let tint = median_colour(necks.iter().map(|it| it.tint()));
+        let is_opaque = share(necks.iter().map(|it| distance(it.inside, colour) < CLEAR)) > 0.6;
+        let is_tinted = share(necks.iter().map(|it| it.off_background(tint) < CLEAR)) > 0.6;
+        let emptiest = tubes.iter().zip(views).filter_map(|(&tube, views)| {
+            let layer = views.len().checked_sub(2)?;
+            let rows = (below_rim(tube) + 0.1 * tube.width()) as usize
+                ..spacing.place(tube, layer).centre().1 as usize;
+            let mut steps = rows
+                .step_by(2)
+                .map(|y| step_at(picture, game, tube, y as f32));
+            let is_faint = views[layer].off_background(NO_TINT) < STRONGEST_TINT;
+            (is_faint && steps.all(|step| step <= STEP)).then_some(views[layer])
+        });
+        let emptiest = best(emptiest, |it| -it.off_background(NO_TINT));
+        let tints = [
+            Some(NO_TINT),
+            is_tinted.then_some(tint),
+            emptiest.map(View::tint),
+        ];
+        Self {
+            tints: tints.into_iter().flatten().collect(),
+            colour: is_opaque.then_some(colour),
+        }
+    }
+
+    fn distance(&self, view: View) -> f32 {
+        let tinted = self.tints.iter().map(|&tint| view.off_background(tint));
+        tinted
+            .chain(self.colour.map(|it| distance(view.inside, it)))
             .fold(f32::MAX, f32::min)
     }
 }
@@ -171,28 +248,10 @@ pub fn layers(
             .iter()
             .map(|&tube| Vec::from_iter((0..count(tube)).map(|it| view(tube, it)))),
     );
-    // The glass above the highest layer shows what an empty place looks like.
-    let necks = Vec::from_iter(tubes.iter().filter_map(|&tube| {
-        let bottom = spacing
-            .place(tube, (spacing.room(tube) - 0.2).max(1.0) as usize - 1)
-            .top;
-        (bottom > tube.top + 3.0).then(|| View::of(picture, Area { bottom, ..tube }, margin))
-    }));
-    let glass = median_colour(necks.iter().map(|it| it.inside));
-    let tint = median_colour(necks.iter().map(|it| difference(it.inside, it.beside[0])));
-    let is_opaque = share(necks.iter().map(|it| distance(it.inside, glass) < CLEAR)) > 0.6;
-    let is_tinted = share(necks.iter().map(|it| it.off_background(tint) < CLEAR)) > 0.6;
-    let off_glass = |view: View| {
-        let opaque = is_opaque.then(|| distance(view.inside, glass));
-        let tinted = is_tinted.then(|| view.off_background(tint));
-        opaque
-            .into_iter()
-            .chain(tinted)
-            .fold(view.off_background([0.0; 3]), f32::min)
-    };
+    let glass = Glass::of(picture, game, tubes, spacing, &views);
     let fill = |(&tube, views): (&Area, &Vec<View>)| {
         let is_filled = |&layer: &usize| {
-            let (off, top) = (off_glass(views[layer]), spacing.place(tube, layer).top);
+            let (off, top) = (glass.distance(views[layer]), spacing.place(tube, layer).top);
             let near = (-4..=4).map(|step| top + 0.06 * spacing.pitch * step as f32);
             let has_surface = || near.clone().any(|y| step_at(picture, game, tube, y) > STEP);
             off > CLEAR && (layer + 1 == views.len() && off > 2.0 * CLEAR || has_surface())
@@ -237,11 +296,17 @@ pub fn layers(
         // The surface of the highest layer may be drawn lighter.
         let is_whole = is_even(0.18) && (layer + 1 == fills[tube] || is_even(-0.18));
         let is_uneven = game == Game::WaterSort && usual_ink < SIGN && !is_whole;
+        let has_bold_sign = has_sign && inks[tube][layer] > usual_ink + 3.0 * SIGN;
+        let may_be_glass = || {
+            views[tube][layer..]
+                .iter()
+                .all(|&it| distance(it.inside, colour) < CLEAR && glass.distance(it) < 2.0 * CLEAR)
+        };
+        let is_odd = !is_hidden && (is_uneven || has_bold_sign || layer == 0 && may_be_glass());
         Layer {
             colour,
             is_hidden,
-            is_odd: !is_hidden
-                && (is_uneven || has_sign && inks[tube][layer] > usual_ink + 3.0 * SIGN),
+            is_odd,
         }
     };
     (0..tubes.len())

@@ -17,6 +17,8 @@ use layers::Spacing;
 use outlines::{CONTRASTS, Outline};
 use std::collections::BTreeSet;
 
+/// Any picture has some outlines that read as well as this.
+const LEAST_MERIT: f32 = 0.8;
 /// At each contrast.
 const SETS_TRIED: usize = 8;
 
@@ -36,30 +38,17 @@ pub fn find(picture: &Picture, game: Game, size: Option<(usize, usize)>) -> Opti
     let outlines = outlines::outlines(picture);
     let levels = like_sets(&outlines).into_iter().filter_map(|tubes| {
         let spacings = Spacing::likely(picture, game, &tubes).into_iter();
-        let levels = spacings.filter_map(|it| Some((reader.level(&tubes, it)?, it)));
+        let levels = spacings.filter_map(|(spacing, fit)| {
+            let mut level = reader.level(&tubes, spacing)?;
+            level.merit *= fit;
+            Some((level, spacing))
+        });
         let (level, spacing) = best(levels, |it| it.0.merit)?;
-        if std::env::var("D").is_ok() {
-            eprintln!(
-                "{:.2} n{} {:?} {:?} {:?}",
-                level.merit,
-                tubes.len(),
-                tubes[0],
-                spacing,
-                level
-                    .sighting
-                    .worries
-                    .iter()
-                    .take(3)
-                    .map(|w| (w.0, w.1.first()))
-                    .collect::<Vec<_>>()
-            );
-        } // DEBUG
         Some((level, tubes, spacing))
     });
-    // Of equal readings, the one with the most of the glass is best.
+    // Lettering makes small tubes, and faint glass short ones.
     let (level, tubes, spacing) = best(levels, |(level, tubes, _)| {
-        let glass = median(tubes.iter().map(|it| it.width() + it.height()));
-        level.merit + 0.2 * glass / picture.height as f32
+        level.merit * median(tubes.iter().map(|it| it.width() * it.height())).powf(0.15)
     })?;
     let is_filled = level.sighting.contents.iter().map(|it| !it.is_empty());
     let filled = Vec::from_iter(
@@ -100,7 +89,7 @@ pub fn find(picture: &Picture, game: Game, size: Option<(usize, usize)>) -> Opti
         size.is_none() && (is_cramped || !is_complete(picture, &rows)),
         Worry::MissedTube,
     );
-    let is_level = level.merit > 0.5 || size.is_some();
+    let is_level = level.merit > LEAST_MERIT || size.is_some();
     (is_level && tubes.len() <= MAX_SIDE && size.is_none_or(|it| it.1 == tubes.len()))
         .then_some(sighting)
 }
@@ -313,10 +302,7 @@ fn is_complete(picture: &Picture, rows: &[Vec<Area>]) -> bool {
                         picture.holds(next.middle(0.0, 1.0))
                             && wall(next.left).max(wall(next.right - 1.0)) > 0.6 * own
                     }
-                    false => {
-                        wall(next.left).min(wall(next.right - 1.0))
-                            > if is_centred { 0.35 * own } else { 5.0 }
-                    }
+                    false => wall(next.left).min(wall(next.right - 1.0)) > 0.3 * own,
                 }
             });
         steps.iter().all(|it| (it - step).abs() < slack) && (is_centred || is_flush) && !goes_on

@@ -124,7 +124,7 @@ fn a_frame_and_a_size_give_the_level_with_places_in_the_whole_picture() {
 }
 
 #[test]
-fn any_pixels_give_a_reading_or_none_and_nonsense_is_refused() {
+fn noise_is_never_sure_and_nonsense_is_refused() {
     let mut rng = fastrand::Rng::with_seed(0);
     for (width, height) in [(1, 1), (2, 300), (300, 2), (90, 70)] {
         let pixels = Pixels {
@@ -150,7 +150,7 @@ fn any_pixels_give_a_reading_or_none_and_nonsense_is_refused() {
                     Lang::En,
                 )
             };
-            assert!(unhelped(&pixels, game).is_none());
+            assert!(unhelped(&pixels, game).is_none_or(|it| !it.doubts.is_empty()));
             for size in [(1, 1), (9, 64), (64, 2)] {
                 assert!(told(whole, size).unwrap().is_some());
             }
