@@ -245,7 +245,13 @@ fn merit(sighting: &Sighting, fit: &Fit) -> f32 {
             let plentiful: usize = fit.counts().filter(|&it| fit.fills_several(it)).sum();
             layers as usize - plentiful / 2 - fit.hidden / 3
         }
-        false => fit.counts().filter(|&it| it == fit.full).sum(),
+        // One colour too many and another too few is still likelier than other layers altogether.
+        false => {
+            let near = fit
+                .counts()
+                .filter(|it| it.abs_diff(fit.full) <= 1 && *it > 1);
+            near.sum::<usize>() * 5 / 6
+        }
     };
     let unclear = sighting
         .worries
@@ -253,9 +259,9 @@ fn merit(sighting: &Sighting, fit: &Fit) -> f32 {
         .filter(|it| it.0 == Worry::Colour)
         .map(|it| it.1.len());
     let clear = (1.0 - unclear.sum::<usize>() as f32 / layers).max(0.0);
-    let quality = (0.2 + 0.8 * exact as f32 / layers)
-        * clear
-        * 0.9f32.powi(sighting.worries.len().min(3) as i32);
+    let is_count = |worry: Worry| matches!(worry, Worry::Count { .. });
+    let others = sighting.worries.iter().filter(|it| !is_count(it.0)).count();
+    let quality = (0.2 + 0.8 * exact as f32 / layers) * clear * 0.9f32.powi(others.min(3) as i32);
     // A tube of one colour may be an empty one of tinted glass, so it says little.
     let weight = |tube: &Vec<Content>| {
         if tube.iter().all(|it| *it == tube[0]) {

@@ -288,14 +288,20 @@ pub fn layers(
     let layer = |tube: usize, layer: usize| {
         let (place, colour) = (spacing.place(tubes[tube], layer), views[tube][layer].inside);
         let has_sign = inks[tube][layer] > 1.5 * usual_ink + SIGN && layer + 1 < fills[tube];
-        let is_even = |shift: f32| {
-            let strip = place.middle(0.5, 0.08).shifted(0.0, shift * place.height());
-            distance(picture.colour(strip), colour) < 45.0
+        let has_border = |shifts: std::ops::Range<i32>| {
+            let heights = shifts.map(|it| place.centre().1 + 0.04 * it as f32 * place.height());
+            heights
+                .map(|y| step_at(picture, game, tubes[tube], y))
+                .any(|step| step > 2.0 * STEP)
         };
         let is_hidden = has_sign && chroma(colour) < 50.0;
         // The surface of the highest layer may be drawn lighter.
-        let is_whole = is_even(0.18) && (layer + 1 == fills[tube] || is_even(-0.18));
-        let is_uneven = game == Game::WaterSort && usual_ink < SIGN && !is_whole;
+        let shifts = if layer + 1 == fills[tube] {
+            -2..5
+        } else {
+            -4..5
+        };
+        let is_uneven = usual_ink < SIGN && has_border(shifts);
         let has_bold_sign = has_sign && inks[tube][layer] > usual_ink + 3.0 * SIGN;
         let may_be_glass = || {
             views[tube][layer..]

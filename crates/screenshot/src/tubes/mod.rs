@@ -40,7 +40,7 @@ pub fn find(picture: &Picture, game: Game, size: Option<(usize, usize)>) -> Opti
         let spacings = Spacing::likely(picture, game, &tubes).into_iter();
         let levels = spacings.filter_map(|(spacing, fit)| {
             let mut level = reader.level(&tubes, spacing)?;
-            level.merit *= fit;
+            level.merit *= fit * fit;
             Some((level, spacing))
         });
         let (level, spacing) = best(levels, |it| it.0.merit)?;

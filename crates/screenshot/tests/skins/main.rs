@@ -76,14 +76,21 @@ fn flood_it() {
 
 #[test]
 fn colours_that_count_wrong_are_in_doubt_with_their_places() {
-    let shot = shot(Game::WaterSort, 1, Flaw::Miscount);
-    let reading = unhelped(&shot.pixels, Game::WaterSort).unwrap();
-    assert!(is_exact(&reading, &shot));
-    let places = reading.doubts.iter().flat_map(|doubt| &doubt.places);
-    let mut names = Vec::from_iter(places.map(|&(tube, layer)| &shot.start[tube][layer]));
-    names.sort();
-    names.dedup();
-    assert_eq!(names, ["0", "1"]);
+    // On these small levels, layers of another height would count right.
+    for (game, seed) in [
+        (Game::WaterSort, 1),
+        (Game::BallSort, 24),
+        (Game::WaterSort, 29),
+    ] {
+        let shot = shot(game, seed, Flaw::Miscount);
+        let reading = unhelped(&shot.pixels, game).unwrap();
+        assert!(is_exact(&reading, &shot));
+        let places = reading.doubts.iter().flat_map(|doubt| &doubt.places);
+        let mut names = Vec::from_iter(places.map(|&(tube, layer)| &shot.start[tube][layer]));
+        names.sort();
+        names.dedup();
+        assert_eq!(names, ["0", "1"]);
+    }
 }
 
 #[test]
