@@ -5,9 +5,8 @@ import struct
 import zlib
 from pathlib import Path
 
-import pytest
-
 import fewest
+import pytest
 
 PAINTS = {"r": b"\xd0\x30\x30", "g": b"\x30\xa0\x40", "b": b"\x20\x60\xd0", " ": b"\x14\x14\x1e"}
 LEVEL = "red red blue green | blue green green red | green red blue blue | |"

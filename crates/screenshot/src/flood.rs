@@ -177,7 +177,11 @@ fn without_margins(
     let row = |row| Vec::from_iter((left..=right).map(|column| colour(row, column)));
     let column = |column| Vec::from_iter((top..=bottom).map(|row| colour(row, column)));
     let is_like = |a, b| distance(a, b) < SAME_COLOUR;
-    let is_mixed = |line: Vec<Colour>| line.iter().any(|&it| !is_like(it, line[0]));
+    let is_mixed = |line: Vec<Colour>| {
+        // A margin may have a colour or two of its own.
+        let changes = line.windows(2).filter(|it| !is_like(it[0], it[1])).count();
+        changes > (line.len() / 6).min(2)
+    };
     let rows = (top..=bottom).filter(|&it| is_mixed(row(it)));
     let columns = Vec::from_iter((left..=right).filter(|&it| is_mixed(column(it))));
     let core = Vec::from_iter(

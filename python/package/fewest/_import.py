@@ -50,7 +50,9 @@ def screenshot(
     game: str | int | None, box: Box | int | None, options: ImportOptions
 ) -> tuple[tuple[str, Box | None] | None, dict[str, int]]:
     """The game and the box of a screenshot, if it is one, and the parameters that these set."""
-    params = {key: value for key, value in {"game": game, "box": box}.items() if isinstance(value, int)}
+    params = {
+        key: value for key, value in {"game": game, "box": box}.items() if isinstance(value, int)
+    }
     frame = None if isinstance(box, int) else box
     if not isinstance(game, str):
         if frame is not None:

@@ -44,7 +44,7 @@ class Source:
     @staticmethod
     def screenshot(
         picture: str | os.PathLike[str] | bytes,
-        how: tuple[str, tuple[int, int, int, int] | None],
+        sought: tuple[str, tuple[int, int, int, int] | None],
         lang: str,
         options: _Options,
         limits: _Limits,

@@ -215,10 +215,19 @@ pub fn level(
     }
     // Walls that seem longer or shorter may be the background's. Only full tubes vouch for theirs.
     let are_full = (0..tubes.len()).all(|it| [0, capacity(it)].contains(&layers[it].len()));
+    // A tube whose foot is covered ends above its neighbours.
+    let hangs = |tube: usize| {
+        let is_level =
+            |other: usize| (tubes[other].bottom - tubes[tube].bottom).abs() < spacing.pitch / 2.0;
+        !(0..tubes.len()).any(|other| extras[other] == 0 && is_level(other))
+    };
     for (tube, room) in rooms.iter().enumerate() {
         let is_between = (room - usual_room - extras[tube] as f32).abs() > 0.45;
         let is_roomy = told.is_none() && room - capacity(tube) as f32 > HEADROOM;
-        if is_between || is_roomy || extras[tube] != 0 && (layers[tube].is_empty() || !are_full) {
+        if is_between
+            || is_roomy
+            || extras[tube] != 0 && (layers[tube].is_empty() || !are_full || hangs(tube))
+        {
             sighting.doubt(Worry::Height, [(tube, capacity(tube) - 1)]);
         }
     }
