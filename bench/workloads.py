@@ -181,6 +181,12 @@ def _game_rows(binary: Path) -> list[Row]:
         Row("toggle", explore("lights-toggle.toml", lights), lights_as_rules, 1.5),
         Row("shift", solve("loopover-shift.toml", 13), solve("loopover-rules.toml", 13), 1.5),
         Row(
+            "puzzlescript",
+            job("solve", "yard.txt", _solved_in([32]), "--engine", "forward"),
+            job("solve", "yard.xsb", _solved_in([32]), "--engine", "forward"),
+            5,
+        ),
+        Row(
             "then",
             explore("ice.toml", with_ice),
             explore("ice.toml", without_ice, "--without", "ice"),

@@ -223,6 +223,10 @@ fn heuristic(kind: HeuristicKind) -> Words {
             "the colours that are left, and how far a flood must spread",
             "剩下的颜色，以及染色还要蔓延多远"
         ),
+        HeuristicKind::WinConditions => words!(
+            "distances between the objects of the win conditions",
+            "胜利条件里各对象之间的距离"
+        ),
         HeuristicKind::Clearing => words!(
             "whether enough of each kind are left to vanish",
             "每种棋子剩下的数量是否还够消除"

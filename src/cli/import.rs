@@ -18,8 +18,8 @@ const BLANKS: &[(&str, Blank)] = &[("first", Blank::First), ("last", Blank::Last
 pub struct ImportArgs {
     #[arg(long, ignore_case = true, value_parser = one_of(FileFormat::ALL, FileFormat::name))]
     #[arg(help = say(words!(
-        "Read a puzzle file, Rush Hour boards, sliding tiles or Sokoban levels; guessed by default",
-        "按谜题文件、塞车时间、数字华容道或推箱子的格式读取；默认自动识别",
+        "Read a puzzle file, Rush Hour boards, sliding tiles, Sokoban levels or PuzzleScript; guessed by default",
+        "按谜题文件、塞车时间、数字华容道、推箱子或 PuzzleScript 的格式读取；默认自动识别",
     )))]
     format: Option<FileFormat>,
     #[arg(long, value_name = "ROWSxCOLUMNS", value_parser = parse_size)]

@@ -28,7 +28,10 @@ pub(crate) fn try_without_each(
     let without = |name: &fewest_puzzle::Words| {
         let mut case = rules.case().clone();
         case.without.push(name.get(Lang::En).to_owned());
-        case.from = Some(puzzle.start());
+        // A game's rules may set a level up, so its own start is made anew without each.
+        if case.from.is_some() || !rules.has_usual_start() {
+            case.from = Some(puzzle.start());
+        }
         let reduced = rules.file().compile_within(&case, &budget.meter());
         let verdict = reduced
             .ok()

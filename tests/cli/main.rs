@@ -21,6 +21,7 @@ mod limits;
 mod output;
 #[cfg(all(unix, feature = "play"))]
 mod play;
+mod puzzlescript;
 mod random_files;
 mod read_back;
 mod screenshots;

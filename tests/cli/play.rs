@@ -263,6 +263,14 @@ fn a_colour_is_a_button_and_the_arrows_walk() {
 }
 
 #[test]
+fn a_puzzlescript_game_is_played_with_the_arrows_and_x() {
+    Terminal::run(crate::puzzlescript::folder(), "play game.txt --variant 2")
+        .shows("X for action")
+        .press("x\x1b[D")
+        .shows("Moves: 2 ");
+}
+
+#[test]
 fn hidden_layers_are_asked_for_and_what_was_seen_stays_on_the_screen() {
     let level = "game = 'ball-sort'\ncapacity = 3\nstart = '? ? red | red blue blue |'";
     let mut terminal = Terminal::run(Folder::new().with("p.toml", level), "play p.toml");

@@ -210,6 +210,25 @@ fn arrows_move_the_one_piece_that_can_move() {
 }
 
 #[test]
+fn a_puzzlescript_game_has_keys_buttons_and_cells_to_tap() {
+    let mut game = Table::open(crate::puzzlescript::GAME);
+    assert_eq!(game.call("act", json!({}))["action"], "action");
+    assert!(
+        game.act(json!({ "do": "steer", "arrow": "←" }))
+            .starts_with("refused")
+    );
+    assert_eq!(game.act(json!({ "do": "steer", "arrow": "→" })), "right");
+    assert_eq!(
+        game.act(json!({ "do": "click", "spot": "p0" })),
+        "right left"
+    );
+    assert_eq!(
+        game.act(json!({ "do": "click", "spot": "r3" })),
+        "right left right"
+    );
+}
+
+#[test]
 fn a_page_is_led_through_hidden_layers_and_can_be_told_a_leg_again() {
     let level = "game = 'water-sort'\ncapacity = 3\nstart = '? ? red | ? ? blue | ? ? green | |'";
     let mut unseen = [

@@ -52,6 +52,7 @@ export class Board {
     if (view.svg) this.draw(view.svg);
     if (!this.#pointer) return;
     this.#pointer.steers = view.steers;
+    this.#pointer.action = view.action;
     this.#mark("movable", view.movable);
     this.#mark("target", view.targets);
     // Travellers who are held sit in the boat, and the others of their name are not held.

@@ -42,6 +42,8 @@ export class Pointer {
   #press = null;
   /** Whether the arrow keys move a piece, and not the focus. */
   steers = false;
+  /** @type {string | null} The move that X makes, in a game with an action key. */
+  action = null;
 
   /**
    * @param {HTMLElement} box
@@ -141,6 +143,8 @@ export class Pointer {
     if (!spot) return;
     if (direction && this.steers) this.#act({ do: "steer", arrow: direction[2] });
     else if (direction) this.focus(this.#neighbour(spot, direction));
+    else if (this.action && ["x", "X", " "].includes(event.key) && !event.ctrlKey && !event.metaKey)
+      this.#act({ do: "play", text: this.action });
     else if (["Enter", " "].includes(event.key)) this.#act({ do: "click", spot: nameOf(spot) });
     else if (event.key === "Escape") this.#act({ do: "release" });
     else return;

@@ -104,6 +104,7 @@ export interface View {
   refusal: string | null;
   /** Whether one piece makes every move, so that the arrow keys move it. */
   steers: boolean;
+  action: string | null;
   held: string[];
   movable: string[];
   targets: string[];

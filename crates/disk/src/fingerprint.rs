@@ -44,6 +44,11 @@ pub fn of_model(model: &Model, sought: bool) -> u128 {
         digest.expr(&stacks.allow);
         stacks.leave.iter().for_each(|leave| digest.expr(leave));
     }
+    if let Some(Operation::Script(level)) = &model.operation {
+        digest.list(level.identity().as_bytes(), |digest, &byte| {
+            digest.number(byte.into())
+        });
+    }
     if let Some(grid) = model.grid.as_ref().filter(|_| model.changes_regions()) {
         digest.grid(grid);
         digest.list(&model.moves, |digest, rule| {

@@ -36,9 +36,7 @@ impl Page {
             }
             None => (first, 0.0),
         };
-        if let Scene::Board(board) = scene {
-            figure.add_buttons(&board.layout);
-        }
+        figure.add_buttons(scene);
         self.staged(&figure, &timeline, seconds)
     }
 

@@ -79,7 +79,7 @@ impl Model {
     pub fn is_settled(&self, position: &[Value]) -> bool {
         match &self.operation {
             Some(Operation::Stacks(stacks)) => stacks.leaving(position) == Ok(Vec::new()),
-            None => true,
+            Some(Operation::Script(_)) | None => true,
         }
     }
 
@@ -125,6 +125,7 @@ impl Model {
     pub(crate) fn allows(&self, id: MoveId, position: &[Value]) -> Result<bool, Fault> {
         match &self.operation {
             Some(Operation::Stacks(stacks)) => stacks.allows(id, position),
+            Some(Operation::Script(_)) => Ok(true),
             None => match &self.moves[id] {
                 Move {
                     fill: Some(fill), ..
@@ -138,6 +139,7 @@ impl Model {
     pub(crate) fn allowing_work(&self, id: MoveId) -> u64 {
         match &self.operation {
             Some(Operation::Stacks(stacks)) => stacks.work(),
+            Some(Operation::Script(level)) => level.work() / 8,
             None => {
                 let rule = &self.moves[id];
                 let filling = rule.fill.as_ref().map_or(0, |it| 8 + it.grid.cells() / 4);
@@ -150,6 +152,7 @@ impl Model {
     pub(crate) fn written(&self, id: MoveId, position: &[Value]) -> Written {
         match &self.operation {
             Some(Operation::Stacks(stacks)) => stacks.written(id).collect(),
+            Some(Operation::Script(_)) => (0..position.len()).collect(),
             None => {
                 let Move { effects, fill, .. } = &self.moves[id];
                 let filled = fill.iter().flat_map(|fill| fill.cells(position));
@@ -165,8 +168,12 @@ impl Model {
         position: &[Value],
         next: &mut [Value],
     ) -> Result<Option<VarId>, Fault> {
-        if let Some(Operation::Stacks(stacks)) = &self.operation {
-            stacks.apply(id, position, next)?;
+        match &self.operation {
+            Some(Operation::Stacks(stacks)) => stacks.apply(id, position, next)?,
+            Some(Operation::Script(level)) => {
+                return crate::script::press(level, id, position, next);
+            }
+            None => {}
         }
         if let Some(fill) = &self.moves[id].fill {
             (fill.cells(position).into_iter()).for_each(|cell| next[cell] = fill.value);
@@ -198,7 +205,7 @@ impl Model {
         }
         let cost = match &self.operation {
             Some(Operation::Stacks(stacks)) => stacks.cost(id, position),
-            None => rule.cost.eval(position),
+            Some(Operation::Script(_)) | None => rule.cost.eval(position),
         };
         match Cost::try_from(cost?) {
             Ok(value @ 1..=MAX_STEP_COST) => Ok(value),

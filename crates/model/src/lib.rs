@@ -15,6 +15,7 @@ mod meter;
 mod model;
 mod proof;
 mod regions;
+mod script;
 mod stacks;
 mod tree;
 mod validate;

@@ -14,7 +14,7 @@ pub struct Model {
     pub grid: Option<Arc<Grid>>,
     pub moves: Vec<Move>,
     /// What the moves do and where they are allowed, if their rules do not say. Each of them is
-    /// then a [`Stacks::rule`].
+    /// then a [`Stacks::rule`], or a default one for a key.
     pub operation: Option<Operation>,
     /// The consequences that moves refer to. A model that has any has neither runs nor
     /// interchangeable rows.
@@ -40,6 +40,8 @@ pub struct Model {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Operation {
     Stacks(Stacks),
+    /// The keys of a PuzzleScript level, as in [`Model::of_script`].
+    Script(Arc<fewest_script::Level>),
 }
 
 /// Rows of variables, with the same domains column by column.

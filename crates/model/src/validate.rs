@@ -97,8 +97,12 @@ impl Model {
     }
 
     fn validate_operation(&self) -> Result<(), Flaw> {
-        let Some(Operation::Stacks(stacks)) = &self.operation else {
-            return Ok(());
+        let stacks = match &self.operation {
+            Some(Operation::Stacks(stacks)) => stacks,
+            Some(Operation::Script(level)) => {
+                return require(self.is_of_script(level), Flaw::UnlikeOperation);
+            }
+            None => return Ok(()),
         };
         let vars = self.domains.len();
         let is_stack = |row: &Vec<VarId>| {

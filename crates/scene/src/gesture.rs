@@ -25,7 +25,7 @@ pub enum Spot {
     },
     /// The button that floods with one of a board's pieces.
     Paint(usize),
-    /// The button for one of [`crate::Layout::turns`].
+    /// The button for one of [`crate::Layout::turns`] or [`crate::Screen::keys`].
     Turn(usize),
 }
 
@@ -109,6 +109,7 @@ impl Scene {
     pub fn gestures(&self, motion: &Motion) -> Vec<Gesture> {
         let (take, put) = match (self, motion) {
             (Self::Board(board), _) => return board.gestures(motion),
+            (Self::Screen(screen), &Motion::Key(key)) => return screen.gestures(key),
             (_, &Motion::Variables { tap, .. }) => {
                 return Vec::from_iter(tap.map(|entry| touch(entry, entry)));
             }

@@ -87,7 +87,7 @@ impl Hand {
             Scene::Board(board) if board.layout.surface != Surface::Pieces => {
                 (self.gestures.iter()).all(|(_, gesture)| gesture.put.is_empty())
             }
-            scene => matches!(scene, Scene::Variables(_)),
+            scene => matches!(scene, Scene::Variables(_) | Scene::Screen(_)),
         }
     }
 

@@ -15,6 +15,7 @@ mod exit;
 mod gesture;
 mod hand;
 mod net;
+mod screen;
 
 pub use board::{Board, Cell, Content, Grid, GroupMove, Layout, Phase, Surface, Terrain};
 pub use colour::{Palette, Rgb, css_colour, named_colour};
@@ -22,6 +23,7 @@ pub use exit::{Departure, Exit, Side};
 pub use gesture::{Gesture, Spot};
 pub use hand::{Hand, Intent};
 pub use net::Net;
+pub use screen::{Screen, TILE_SIDE, Tile};
 use std::sync::Arc;
 
 /// A position, or a goal, which may leave parts open.
@@ -32,6 +34,7 @@ pub enum Scene {
     Stacks(Stacks),
     Jugs(Jugs),
     Variables(Vec<Variable>),
+    Screen(Screen),
 }
 
 /// What one step does. Indices are those of the scene before it.
@@ -77,6 +80,8 @@ pub enum Motion {
         /// The entry that a player clicks, counted through all variables.
         tap: Option<usize>,
     },
+    /// An index into [`Screen::keys`].
+    Key(usize),
 }
 
 impl Motion {

@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 
 from . import _native
 
-Format = Literal["toml", "rush", "tiles", "xsb", "slc"]
+Format = Literal["toml", "rush", "tiles", "xsb", "slc", "puzzlescript"]
 Blank = Literal["first", "last"]
 Game = Literal["water-sort", "ball-sort", "rush-hour", "flood-it"]
 Box = tuple[int, int, int, int]

@@ -111,6 +111,9 @@ impl Game {
             KeyCode::Char(digit @ '1'..='9') => {
                 self.make(self.listed().get(digit as usize - '1' as usize).copied())?;
             }
+            KeyCode::Char('x' | ' ') if let Some(text) = self.player.action() => {
+                self.act(Action::Play { text: text.into() })?;
+            }
             KeyCode::Enter | KeyCode::Char(' ') => match (self.chosen(), self.cursor) {
                 (None, Some(spot)) => self.act(Action::Click { spot })?,
                 (step, _) => self.make(step)?,

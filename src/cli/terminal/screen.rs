@@ -229,6 +229,10 @@ impl Screen<'_, '_> {
 
     fn keys(&mut self, area: Rect, fits: bool) {
         let help = match self.game.is_walking() {
+            true if self.game.player.action().is_some() => words!(
+                "Play with the arrows, and X for action. Tab: between list and board.",
+                "用方向键操作，X 是动作键。Tab：在列表和棋盘之间切换。"
+            ),
             true => words!(
                 "Walk with the arrows, or click. Tab: between list and board.",
                 "用方向键走，也可以点击。Tab：在列表和棋盘之间切换。"

@@ -147,6 +147,11 @@ impl Player {
         self.steering.is_possible()
     }
 
+    /// The move that X makes, in a game with an action key.
+    pub fn action(&self) -> Option<&'static str> {
+        self.steering.action()
+    }
+
     pub fn held(&self) -> Vec<Spot> {
         self.hand.held()
     }
@@ -267,6 +272,11 @@ impl Player {
                 let read = rules.follow_from(session.state(), session.turns().len(), &[text])?;
                 if let Some(failure) = read.failure {
                     self.refusal = Some(failure.plain);
+                    return Ok(false);
+                }
+                // An answer may have a key that does nothing, but a player is spared its cost.
+                if read.end.values() == session.state().values() && read.steps.len() == 1 {
+                    self.refusal = Some(words!("nothing changes", "局面没有变化"));
                     return Ok(false);
                 }
                 read.steps

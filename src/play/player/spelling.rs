@@ -13,6 +13,13 @@ pub fn spell(scene: &Scene, take: &[Spot], put: Option<Spot>) -> Result<String, 
     }
     let text = match (scene, take) {
         (Scene::Board(board), &[take]) => on_board(board, take, put),
+        (Scene::Screen(screen), &[take]) => {
+            let is_at =
+                |key| take == Spot::Turn(key) || Some(take) == screen.cell_of(key).map(Spot::Place);
+            (0..screen.keys.len())
+                .find(|&key| is_at(key))
+                .map(|key| screen.keys[key].to_owned())
+        }
         _ => put.and_then(|put| text(scene, take, put)),
     };
     text.ok_or_else(|| words!("no move is made there", "点这里不能走任何一步"))

@@ -1,23 +1,34 @@
-//! The arrow keys, on a board where one piece makes every move.
+//! The arrow keys, on a board where one piece makes every move, and in a game that is played with keys.
 
-use fewest_scene::{Content, Grid, Motion, Scene, Side};
+use fewest_scene::{Content, Grid, Motion, Scene, Screen, Side};
 
 /// Which way each step takes the one piece that can move.
 #[derive(Default)]
 pub struct Steering {
     /// A step's way, how many cells it visits, and its number.
     ways: Vec<(Side, usize, usize)>,
+    /// The game's own keys, if it has any.
+    keys: Vec<&'static str>,
 }
 
 impl Steering {
     /// Empty unless the board is a level to walk about in, and one piece makes all of `motions`.
     pub fn new(scene: &Scene, motions: &[Motion]) -> Self {
         let ways = ways(scene, motions).unwrap_or_default();
-        Self { ways }
+        let keys = match scene {
+            Scene::Screen(screen) => screen.keys.clone(),
+            _ => Vec::new(),
+        };
+        Self { ways, keys }
     }
 
     pub fn is_possible(&self) -> bool {
-        !self.ways.is_empty()
+        !self.ways.is_empty() || !self.keys.is_empty()
+    }
+
+    /// The move that the action key makes, in a game that has one.
+    pub fn action(&self) -> Option<&'static str> {
+        self.keys.get(Screen::ACTION).copied()
     }
 
     /// The shortest steps that set off towards `side`.

@@ -1,6 +1,7 @@
 //! The buttons under a board that is played: a flood's paints, and the turns of cycles.
 
 use super::{Figure, body};
+use crate::Colour;
 use crate::look::piece_colours;
 use crate::pen::{Pen, Point, Tone, fill, point, size_to_fit};
 use fewest_scene::{Layout, Spot};
@@ -22,7 +23,10 @@ pub(super) fn add(figure: &mut Figure, layout: &Layout) {
     });
     let turns =
         (layout.turns.iter().enumerate()).map(|(index, text)| (Spot::Turn(index), text, None));
-    let buttons = Vec::from_iter(paints.chain(turns));
+    add_rows(figure, &Vec::from_iter(paints.chain(turns)));
+}
+
+pub(super) fn add_rows(figure: &mut Figure, buttons: &[(Spot, &String, Option<Colour>)]) {
     let room = figure.size.x - MARGIN;
     let width = (room / IN_A_ROW as f64).max(NARROWEST);
     let (pitch, across) = (point(width, 0.85 * width), (room / width + 0.01) as usize);

@@ -8,13 +8,14 @@ mod gates;
 mod jugs;
 mod regions;
 mod river;
+mod screen;
 mod stacks;
 mod variables;
 
 use crate::Colour;
 use crate::look::{BLACK, WHITE};
 use crate::pen::{Pen, Point, Style, Tone, fill, point, size_to_fit};
-use fewest_scene::{Board, Layout, Motion, Phase, Scene, Spot};
+use fewest_scene::{Board, Motion, Phase, Scene, Spot};
 
 #[derive(Default)]
 pub(crate) struct Figure {
@@ -84,6 +85,7 @@ impl Figure {
             Scene::Stacks(scene) => stacks::figure(scene, arrival, 0.0),
             Scene::Jugs(scene) => jugs::figure(scene, arrival),
             Scene::Variables(scene) => variables::figure(scene, arrival),
+            Scene::Screen(scene) => screen::figure(scene, arrival),
         }
     }
 
@@ -122,9 +124,13 @@ impl Figure {
         next
     }
 
-    /// Lengthens the figure by the buttons that a board's floods and cycles are played with.
-    pub fn add_buttons(&mut self, layout: &Layout) {
-        buttons::add(self, layout);
+    /// Lengthens the figure by the buttons that floods, cycles and keys are played with.
+    pub fn add_buttons(&mut self, scene: &Scene) {
+        match scene {
+            Scene::Board(board) => buttons::add(self, &board.layout),
+            Scene::Screen(screen) => screen::add_buttons(self, screen),
+            _ => {}
+        }
     }
 
     /// About how much memory laying out and copying a figure like this one takes.

@@ -2,7 +2,7 @@
 
 use super::{Ink, Picture, widest, width};
 use crate::look::{SKY, colours, disc_sizes, row_length, stack_colours, tube_room};
-use fewest_scene::{Jugs, Motion, River, Spot, Stack, Stacks, Variable};
+use fewest_scene::{Jugs, Motion, River, Screen, Spot, Stack, Stacks, Variable};
 
 const BOAT: &str = r"\__/";
 const LONGEST_JUG: u64 = 12;
@@ -11,6 +11,18 @@ const WIDEST_BANK: usize = 72;
 const WIDEST_DISC: usize = 21;
 
 impl Picture {
+    /// Each cell is two columns wide, which is about square, in the colour of its sprite.
+    pub(super) fn screen(&mut self, screen: &Screen) {
+        for (cell, &tile) in screen.cells.iter().enumerate() {
+            let tile = &screen.tiles[tile];
+            let ink = Ink::paint(tile.colour.into()).at(Spot::Place(cell));
+            self.centre(tile.sign.encode_utf8(&mut [0; 4]), 2, ink);
+            if (cell + 1) % screen.columns == 0 {
+                self.end_line();
+            }
+        }
+    }
+
     /// A line for each bank, with water between.
     pub(super) fn river(&mut self, river: &River, arrival: Option<&Motion>) {
         let colours = colours(&river.travellers, &river.palette);

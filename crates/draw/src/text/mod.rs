@@ -131,6 +131,7 @@ impl Picture {
             Scene::Stacks(stacks) => picture.stacks(stacks, arrival, roomy),
             Scene::Jugs(jugs) => picture.jugs(jugs, arrival, roomy),
             Scene::Variables(variables) => picture.variables(variables, arrival, true),
+            Scene::Screen(screen) => picture.screen(screen),
         }
         picture
     }

@@ -19,6 +19,8 @@ pub enum FaultKind {
     ConflictingEffects,
     /// Consequences that never settle. [`crate::Model::endless`] says where.
     Endless,
+    /// A key of a PuzzleScript game sets off too many turns to tell whether they end.
+    TooManyTurns,
     /// An error of the puzzle's own, which its site explains.
     Other,
 }

@@ -32,7 +32,7 @@ pub(crate) fn check_is_used(table: &Table, scene: &Scene) -> Result<()> {
         Scene::River(river) => river.travellers.iter().collect(),
         Scene::Stacks(stacks) => stacks.pieces.iter().collect(),
         Scene::Jugs(jugs) => jugs.jugs.iter().map(|jug| &jug.name).collect(),
-        Scene::Variables(_) => return Ok(()),
+        Scene::Variables(_) | Scene::Screen(_) => return Ok(()),
     };
     let colours = table.entries("colours")?;
     // `red1` and `red2` are drawn as `red`, where blocks leave by gates.

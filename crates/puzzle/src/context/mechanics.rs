@@ -41,9 +41,20 @@ impl Mechanics {
         matching.map(|(_, matched)| matched.set(true)).count() > 0
     }
 
+    /// The same for a name in either language.
+    pub fn drops_either(&self, name: &Words) -> bool {
+        self.drops(name.get(Lang::En)) | self.drops(name.get(Lang::Zh))
+    }
+
+    /// The first dropped name that has matched nothing so far.
+    pub fn unmatched(&self) -> Option<&String> {
+        let (name, _) = self.without.iter().find(|(_, matched)| !matched.get())?;
+        Some(name)
+    }
+
     /// Notes a mechanic, and says whether the case keeps it.
     pub fn keeps(&self, name: &Words) -> bool {
-        let is_dropped = self.drops(name.get(Lang::En)) | self.drops(name.get(Lang::Zh));
+        let is_dropped = self.drops_either(name);
         let mut all = self.all.borrow_mut();
         if !is_dropped && !all.contains(name) {
             all.push(name.clone());
@@ -60,7 +71,7 @@ impl Mechanics {
     /// The mechanics that the case keeps. A dropped name that no table of the file has is an error.
     pub fn finish<'a>(&self, tables: impl Iterator<Item = &'a Table>) -> Result<Vec<Words>> {
         let all = self.all.take();
-        if self.without.iter().all(|(_, matched)| matched.get()) {
+        if self.unmatched().is_none() {
             return Ok(all);
         }
         let lists = tables
@@ -74,7 +85,7 @@ impl Mechanics {
                 self.drops(name.get(Lang::Zh));
             }
         }
-        let Some((name, _)) = self.without.iter().find(|(_, matched)| !matched.get()) else {
+        let Some(name) = self.unmatched() else {
             return Ok(all);
         };
         let cause = words!(

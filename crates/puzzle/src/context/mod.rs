@@ -46,6 +46,8 @@ pub(crate) struct Context {
     pub from: Option<Text>,
     /// Whether the moves must be ground rules, however many that takes.
     pub needs_rules: bool,
+    /// The PuzzleScript game that the file is, and which of its boards is meant.
+    pub script: Option<(Arc<fewest_script::Game>, usize)>,
 }
 
 #[derive(Clone, Debug)]

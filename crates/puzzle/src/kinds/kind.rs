@@ -57,6 +57,11 @@ pub(crate) trait Kind: Send + Sync {
         true
     }
 
+    /// Whether a written move that changes nothing is legal, and costs as much as any other.
+    fn counts_idle_moves(&self) -> bool {
+        false
+    }
+
     /// The single moves that one written step stands for, each spelled as `write_step` would
     /// spell it; or why it is not a move at all.
     fn read_step(&self, before: &State, written: &str) -> Result<Vec<String>, Words>;

@@ -1,4 +1,4 @@
-//! The five kinds of puzzle, each of which compiles a file to a model and puts it back in words.
+//! The kinds of puzzle, each of which compiles a file to a model and puts it back in words.
 
 pub(crate) mod board;
 pub(crate) mod ground;
@@ -7,12 +7,13 @@ pub(crate) mod kind;
 pub(crate) mod names;
 pub(crate) mod river;
 pub(crate) mod rules;
+pub(crate) mod script;
 pub(crate) mod stacks;
 pub(crate) mod variables;
 
 use kind::Format;
 
-/// Only reading a file and the schema need the list.
+/// The kinds that a puzzle file can name. Only reading one and the schema need the list.
 pub(crate) const FORMATS: &[&Format] = &[
     &river::FORMAT,
     &board::FORMAT,

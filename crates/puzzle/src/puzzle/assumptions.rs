@@ -98,7 +98,7 @@ impl Puzzle {
                 .all(|&count| count == 0),
             Scene::Stacks(stacks) => stacks.pieces.is_empty(),
             Scene::Variables(variables) => variables.iter().all(|it| it.values.is_empty()),
-            Scene::Jugs(_) => false,
+            Scene::Jugs(_) | Scene::Screen(_) => false,
         };
         let (why, hint) = match (is_empty, self.kind_name()) {
             (true, "board") => (

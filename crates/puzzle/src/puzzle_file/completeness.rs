@@ -21,6 +21,9 @@ impl PuzzleFile {
 
     pub(super) fn has_needed_keys(&self) -> bool {
         let has = |keys: &&[&str]| keys.iter().any(|key| self.base.get(key).is_some());
+        if self.script.is_some() {
+            return self.variants.len() == 1;
+        }
         self.variants.is_empty()
             || has(&&["game"][..]) && has(&&["start"][..])
             || format_of(&self.base).is_ok_and(|format| format.needs.iter().all(has))

@@ -1,9 +1,9 @@
 //! The file and its variants as layers: their keys checked, and one laid over another.
 
 use crate::context::Param;
-use crate::kinds::FORMATS;
 use crate::kinds::kind::Format;
-use crate::language::error::Result;
+use crate::kinds::{FORMATS, script};
+use crate::language::error::{Result, Span};
 use crate::language::file::shape::Key;
 use crate::language::file::{Data, Item, Table, Text, keys, keyword, normalized, shape};
 use crate::{Error, Game, words};
@@ -55,6 +55,12 @@ fn kind(table: &Table) -> Option<&Item> {
 }
 
 pub(super) fn format_of(table: &Table) -> Result<&'static Format> {
+    // Only the table that is made for a game has a `kind` that stands nowhere in the file.
+    if kind(table)
+        .is_some_and(|item| item.span == Span::NOWHERE && item.is_word(script::FORMAT.name))
+    {
+        return Ok(&script::FORMAT);
+    }
     let Some(item) = kind(table) else {
         let misspelt = |item: &&Item| {
             item.key.as_str() != "name" && crate::nearest(&item.key, ["kind", "game"]).is_some()

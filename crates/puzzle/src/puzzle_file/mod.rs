@@ -6,6 +6,7 @@ mod full_text;
 mod layers;
 mod level_files;
 mod pack;
+mod script;
 mod unused_keys;
 mod variations;
 
@@ -15,7 +16,7 @@ pub use variations::Variations;
 
 use crate::context::mechanics::Mechanics;
 use crate::context::{Context, PackNames, Param};
-use crate::formats::import::{Import, Level, Original, convert, no_car_to_name};
+use crate::formats::import::{FileFormat, Import, Level, Original, convert, no_car_to_name};
 use crate::language::error::{Result, Span};
 use crate::language::expr::Compiler;
 use crate::language::file::{Data, Item, Source, Table, Text, check_size, normalized, syntax};
@@ -55,6 +56,8 @@ pub struct PuzzleFile {
     is_complete: Arc<OnceLock<bool>>,
     /// The car to free, given from outside a file of `game = "rush-hour"`.
     car: Option<char>,
+    /// The game, if the source is PuzzleScript.
+    script: Option<Arc<fewest_script::Game>>,
 }
 
 impl PuzzleFile {
@@ -76,8 +79,11 @@ impl PuzzleFile {
         import: &Import,
         goal: Option<&str>,
     ) -> Result<Self> {
-        let (source, original) = convert(name, bytes, import, goal)?;
+        let (source, format, original) = convert(name, bytes, import, goal)?;
         let read = || {
+            if format == FileFormat::PuzzleScript {
+                return Self::of_script(&source);
+            }
             syntax::check_room(&source.text, import.memory)?;
             let root = syntax::parse(&source.text)?;
             let (base, mut variants) = layers(&root)?;
@@ -91,17 +97,10 @@ impl PuzzleFile {
             };
             let level = |number: usize| (Text::outside(&number.to_string()), unread.clone());
             variants.extend((1..=count.unwrap_or(0)).map(level));
-            let names = variants.iter().map(|(name, _)| name.to_string());
             let file = Self {
-                source: source.clone(),
-                base,
-                variant_index: Arc::new(names.zip(0..).collect()),
-                variants: variants.into(),
                 original: original.map(Arc::new),
-                level_files: None,
-                pack_names: Arc::default(),
-                is_complete: Arc::default(),
                 car: import.car,
+                ..Self::new(&source, base, variants)
             };
             if !file.is_imported() {
                 let mut tables = file
@@ -119,14 +118,31 @@ impl PuzzleFile {
         read().map_err(|error: Error| error.within(&source))
     }
 
-    /// Whether it was converted from another format, or has its levels from other files.
+    fn new(source: &Arc<Source>, base: Table, variants: Vec<(Text, Table)>) -> Self {
+        let names = variants.iter().map(|(name, _)| name.to_string());
+        Self {
+            source: source.clone(),
+            base,
+            variant_index: Arc::new(names.zip(0..).collect()),
+            variants: variants.into(),
+            original: None,
+            level_files: None,
+            pack_names: Arc::default(),
+            is_complete: Arc::default(),
+            car: None,
+            script: None,
+        }
+    }
+
+    /// Whether it is in another format, or has its levels from other files.
     pub fn is_imported(&self) -> bool {
-        self.original.is_some() || self.level_files.is_some()
+        self.original.is_some() || self.script.is_some() || self.level_files.is_some()
     }
 
     /// [`Self::text`], provided that it holds every puzzle of the original and can be read back;
     /// or one puzzle of an imported collection as a file of its own. A ready-made game is written out.
     pub fn export(&self, variant: Option<&str>) -> Result<String> {
+        self.check_has_own_form()?;
         self.layer(variant)?;
         if let (Some(original), Some((level, source))) = (&self.original, self.level(variant)) {
             let keys = level
@@ -275,6 +291,7 @@ impl PuzzleFile {
                 metric: metric(&table, case.metric.as_deref())?,
                 from,
                 needs_rules,
+                script: self.script_level(case),
                 table,
             };
             Puzzle::compile(self, case, format, context, assumed)

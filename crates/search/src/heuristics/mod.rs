@@ -22,6 +22,7 @@ mod relaxation;
 mod stacks;
 #[cfg(test)]
 mod tests;
+mod win_conditions;
 
 pub(crate) use estimate::{Estimate, UNIT};
 pub(crate) use gaps::{Gaps, IncrementalGaps, PermutationSet};
@@ -39,6 +40,7 @@ use std::sync::Arc;
 /// size. Guidance is tried in this order.
 const SOURCES: &[(HeuristicKind, Work, Source)] = &[
     (HeuristicKind::Guide, 0, formulas::offer_guide),
+    (HeuristicKind::WinConditions, 0, win_conditions::offer),
     (HeuristicKind::Mobility, 0, mobility::offer),
     (HeuristicKind::Exits, 1, exits::offer),
     (

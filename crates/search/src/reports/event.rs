@@ -131,6 +131,7 @@ pub enum HeuristicKind {
     Mobility,
     Floods,
     Clearing,
+    WinConditions,
     Gaps,
     Stacks,
     Matching,

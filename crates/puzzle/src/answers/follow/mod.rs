@@ -258,7 +258,9 @@ impl<'a> Follower<'a> {
             reached = Some(extended.into_iter().map(keep).collect());
         }
         let mut next = reached.unwrap_or_default();
-        next.retain(|end| !model.is_same(&end.state.values, &self.here().values));
+        if !kind.counts_idle_moves() {
+            next.retain(|end| !model.is_same(&end.state.values, &self.here().values));
+        }
         match next.is_empty() {
             true => illegal(words!("it changes nothing", "它没有改变局面")),
             false => Ok(Ok(next)),

@@ -39,6 +39,8 @@ fn guess(source: &Source, import: &Import) -> Result<FileFormat> {
     // The text comes first: a converted file may still go by its old name.
     if has_key(&["kind", "game"]) || is_one_of(extension, &["toml"]) {
         return Ok(FileFormat::Toml);
+    } else if fewest_script::resembles(&source.text) {
+        return Ok(FileFormat::PuzzleScript);
     } else if slc::resembles(&source.text) {
         return Ok(FileFormat::Slc);
     } else if is_one_of(extension, &["xsb", "sok", "slc"]) {
@@ -80,8 +82,8 @@ fn guess(source: &Source, import: &Import) -> Result<FileFormat> {
                 "无法识别这个文件的格式"
             );
             Err(Error::new(cause).at(Line::span(&first[..1])).hint(words!(
-                "a puzzle file has a line such as kind = \"board\"; for another format add `--format rush`, `tiles` or `xsb`",
-                "谜题文件里应有 kind = \"board\" 这样的一行；其他格式请加上 `--format rush`、`tiles` 或 `xsb`"
+                "a puzzle file has a line such as kind = \"board\"; for another format add `--format rush`, `tiles`, `xsb` or `puzzlescript`",
+                "谜题文件里应有 kind = \"board\" 这样的一行；其他格式请加上 `--format rush`、`tiles`、`xsb` 或 `puzzlescript`"
             )))
         }
         ([], _) => Ok(FileFormat::Toml),

@@ -61,10 +61,19 @@ pub enum FileFormat {
     Xsb,
     /// Sokoban levels in XML.
     Slc,
+    /// A game in PuzzleScript, which is not converted but read as it is.
+    PuzzleScript,
 }
 
 impl FileFormat {
-    pub const ALL: &[Self] = &[Self::Toml, Self::Rush, Self::Tiles, Self::Xsb, Self::Slc];
+    pub const ALL: &[Self] = &[
+        Self::Toml,
+        Self::Rush,
+        Self::Tiles,
+        Self::Xsb,
+        Self::Slc,
+        Self::PuzzleScript,
+    ];
 
     /// As `--format` has it.
     pub fn name(self) -> &'static str {
@@ -74,13 +83,14 @@ impl FileFormat {
             Self::Tiles => "tiles",
             Self::Xsb => "xsb",
             Self::Slc => "slc",
+            Self::PuzzleScript => "puzzlescript",
         }
     }
 
     /// The lines of a puzzle file that all puzzles of this format share, and an example of one.
     fn rules_and_example(self) -> (&'static str, &'static str) {
         match self {
-            Self::Toml => ("", ""),
+            Self::Toml | Self::PuzzleScript => ("", ""),
             Self::Rush => (rush::RULES, "ooBoooooBoooAABooooooooooooooooooooo"),
             Self::Tiles => (tray::RULES, "8 6 7 2 5 4 3 0 1"),
             Self::Xsb => (sokoban::RULES, "5#|#@$.#|5#"),
@@ -154,7 +164,7 @@ impl Original {
     }
 }
 
-/// The puzzle file that `bytes` stand for, and the original if they are not one already.
+/// The puzzle file that `bytes` stand for, their format, and the original if it was converted.
 /// Of a collection it has only the rules: each level is parsed when it is used.
 /// `goal` is for sliding tiles: `spiral`, or a position.
 pub(crate) fn convert(
@@ -162,12 +172,12 @@ pub(crate) fn convert(
     bytes: &[u8],
     import: &Import,
     goal: Option<&str>,
-) -> Result<(Arc<Source>, Option<Original>)> {
+) -> Result<(Arc<Source>, FileFormat, Option<Original>)> {
     let (source, format) = detect::open(name, bytes, import)?;
     check_options(format, import, goal)?;
     let within = |error: Error| error.within(&source);
-    if format == FileFormat::Toml {
-        return Ok((source, None));
+    if matches!(format, FileFormat::Toml | FileFormat::PuzzleScript) {
+        return Ok((source, format, None));
     }
     let levels = levels_in(&source.text, format, import, goal).map_err(within)?;
     let rules = format.rules_and_example().0;
@@ -182,7 +192,7 @@ pub(crate) fn convert(
         levels,
         pack: OnceLock::new(),
     };
-    Ok((Arc::new(Source { name, text }), Some(original)))
+    Ok((Arc::new(Source { name, text }), format, Some(original)))
 }
 
 /// One or more.
@@ -193,7 +203,7 @@ fn levels_in(
     goal: Option<&str>,
 ) -> Result<Vec<Level>> {
     let levels = match format {
-        FileFormat::Toml => Vec::new(),
+        FileFormat::Toml | FileFormat::PuzzleScript => Vec::new(),
         FileFormat::Rush => rush::read(&Line::all(text), import.car),
         FileFormat::Tiles => tiles::read(&Line::all(text), import, goal)?,
         FileFormat::Xsb => xsb::read(&Line::all(text)),

@@ -4,6 +4,7 @@ use super::syntax::Span;
 use crate::language::file::Text;
 use crate::{Error, Lang, Words, words};
 use fewest_model::{FaultKind, MAX_STEP_COST};
+use fewest_script::MOST_TURNS;
 use std::sync::Arc;
 
 #[derive(Clone, Debug)]
@@ -94,6 +95,16 @@ impl Diagnostic {
                 words!(
                     "see that they cannot undo one another: limit their `directions`, or give them a `when`",
                     "请确保它们不会互相抵消：限定 `directions`，或者加上 `when`"
+                ),
+            ),
+            FaultKind::TooManyTurns => (
+                words!(
+                    "one key sets off more than {MOST_TURNS} turns, which neither end nor repeat",
+                    "一次按键引起了超过 {MOST_TURNS} 个回合，既不结束也不重复"
+                ),
+                words!(
+                    "check the rules that have `again`",
+                    "请检查带有 `again` 的规则"
                 ),
             ),
             _ => (

@@ -161,6 +161,11 @@ impl Machine {
         self.operation.as_ref()?.stacks()
     }
 
+    /// The view of keys as the boards of a PuzzleScript level.
+    pub(crate) fn script(&self) -> Option<&Arc<fewest_script::Engine>> {
+        self.operation.as_ref()?.script()
+    }
+
     /// Roughly the memory that it holds.
     pub fn bytes(&self) -> usize {
         self.memory.bytes()

@@ -1,6 +1,7 @@
 //! Fast implementations of the operations that a model may have in place of ground rules.
 
 mod formula;
+mod script;
 mod stacks;
 mod strings;
 
@@ -9,6 +10,7 @@ pub(crate) use strings::{Shape, Strings};
 use crate::Limit;
 use crate::resources::budget::{Reservation, Work};
 use fewest_model::{Cost, Fault, Model, Operation, Value};
+use std::sync::Arc;
 
 /// All that a search needs of an operation. A [`Machine`](super::Machine) that has one answers
 /// from it, and has no view of rules.
@@ -43,6 +45,11 @@ pub(crate) trait Transitions: Send + Sync {
     fn stacks(&self) -> Option<&Shape> {
         None
     }
+
+    /// The view of keys as the boards of a PuzzleScript level.
+    fn script(&self) -> Option<&Arc<fewest_script::Engine>> {
+        None
+    }
 }
 
 pub(super) fn compile(
@@ -53,6 +60,7 @@ pub(super) fn compile(
         Some(Operation::Stacks(stacks)) => {
             Some(Box::new(stacks::StackMoves::new(model, stacks, memory)?))
         }
+        Some(Operation::Script(level)) => Some(Box::new(script::Keys::new(model, level, memory)?)),
         None => None,
     })
 }
