@@ -2,7 +2,8 @@
 
 use crate::support::{built_in, compile, packs, story, survey, try_case};
 use fewest_model::Op;
-use fewest_puzzle::{Case, Lang, Shortest};
+use fewest_puzzle::{Case, Lang, Puzzle, Shortest, State};
+use fewest_scene::{Scene, Stack};
 
 #[test]
 fn answers_agree_with_an_independent_solver() {
@@ -23,6 +24,16 @@ fn answers_agree_with_an_independent_solver() {
         }
     }
     assert!(checked >= 30);
+}
+
+/// In a sort game, where a new level must also have its tubes filled as the start has.
+fn tube_heights(puzzle: &Puzzle, state: &State) -> Option<Vec<usize>> {
+    let Scene::Stacks(scene) = puzzle.scene(state) else {
+        return None;
+    };
+    let height = |stack: &Stack| stack.capacity.and(stack.pieces.as_ref().map(Vec::len));
+    let heights: Vec<usize> = scene.stacks.iter().map(height).collect::<Option<_>>()?;
+    (heights.iter().sum::<usize>() > scene.pieces.len()).then_some(heights)
 }
 
 #[test]
@@ -48,7 +59,8 @@ fn positions_and_moves_read_back_and_are_well_formed() {
                 });
                 let mut forms = well_formed.iter();
                 assert!(
-                    forms.all(|form| form.eval(level.values()) == Ok(1)),
+                    forms.all(|form| form.eval(level.values()) == Ok(1))
+                        || tube_heights(&puzzle, &state) != tube_heights(&puzzle, puzzle.start()),
                     "{text}"
                 );
                 let anew = puzzle.starting_from(&text).unwrap();

@@ -13,15 +13,8 @@ fn no_bound_is_above_the_true_distance_and_every_dead_end_is_one() {
     let mut context = Context::default();
     context.eager = true;
     let (context, tables) = (&context, &TableCache::default());
-    models::for_each(20, |model, case| {
-        let model = &fewest_model::Model {
-            guide: Some(model.var(0)),
-            ..model.clone()
-        };
-        for model in [
-            model,
-            &models::shuffled(model, &mut fastrand::Rng::with_seed(0)),
-        ] {
+    let mut check = |models: &[&fewest_model::Model], case: &str| {
+        for model in models {
             let task = &task(model);
             let (machine, start) = (&task.machine, task.machine.start());
             let mut rules = Rules::new(Arc::clone(machine), Engine::Reference);
@@ -104,7 +97,21 @@ fn no_bound_is_above_the_true_distance_and_every_dead_end_is_one() {
                 }
             }
         }
+    };
+    models::for_each(20, |model, case| {
+        let model = &fewest_model::Model {
+            guide: Some(model.var(0)),
+            ..model.clone()
+        };
+        check(
+            &[
+                model,
+                &models::shuffled(model, &mut fastrand::Rng::with_seed(0)),
+            ],
+            case,
+        );
     });
+    (0..12).for_each(|seed| check(&[&models::rolling(seed)], &format!("script {seed}")));
     assert!(
         said.iter().all(|said| said[0] > 100),
         "some heuristic hardly ran: {said:?}"

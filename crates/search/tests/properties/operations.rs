@@ -226,23 +226,11 @@ fn every_engine_agrees_with_the_reference_on_stacks() {
     deciders.assert_each_decided(&["forward", "a-star"]);
 }
 
-/// A ball can be pushed, or set rolling to the right until it stops or falls into a pit.
-const ROLLING: &str = "OBJECTS\nBackground .\nblack\nPit O\nblue\nPlayer P\nwhite\nWall #\ngrey\n\
-    Ball B\nred\nRoller\nred\nCOLLISIONLAYERS\nBackground\nPit\nPlayer, Wall, Ball, Roller\nRULES\n\
-    [ > Player | Ball ] -> [ > Player | > Ball ]\n[ action Player | Ball ] -> [ Player | Roller ]\n\
-    [ Roller ] -> [ right Roller ] again\nlate [ Roller Pit ] -> [ ]\n\
-    WINCONDITIONS\nno Ball\nno Roller\nLEVELS\n";
-
 #[test]
 fn every_engine_agrees_with_the_reference_on_puzzlescript() {
     let (deciders, mut lengths) = (Arc::<Deciders>::default(), Vec::new());
     for seed in 0..12 {
-        let mut cells = Vec::from_iter("PBOO#.......".chars());
-        Rng::with_seed(seed).shuffle(&mut cells);
-        let rows = Vec::from_iter(cells.chunks(4).map(String::from_iter)).join("\n");
-        let game = fewest_script::Game::parse(&format!("{ROLLING}{rows}")).unwrap();
-        let start = game.open(game.board(&game.maps[0])).unwrap().unwrap();
-        let model = Model::of_script(Arc::new(fewest_script::Level::new(game.into(), start)));
+        let model = crate::models::rolling(seed);
         assert_eq!(model.validate(), Ok(()));
         let case = &format!("puzzlescript {seed}");
         lengths.push(assert_solve_agrees(&model, case, &deciders));

@@ -3,9 +3,11 @@
 pub mod blocks;
 pub mod boards;
 mod families;
+mod scripted;
 mod shuffled;
 mod structured;
 
+pub use scripted::rolling;
 pub use shuffled::shuffled;
 
 use fastrand::Rng;
