@@ -5,7 +5,7 @@ mod slide;
 mod spelling;
 mod steering;
 
-use crate::{Error, Lang, Session, Words, words};
+use crate::{Error, Session, Words, words};
 use fewest_model::Step;
 use fewest_scene::{Hand, Intent, Scene, Side, Spot};
 use serde::{Deserialize, Deserializer};
@@ -117,14 +117,16 @@ impl Player {
         &self.steps[step].1
     }
 
-    pub fn words(&self, step: usize, lang: Lang) -> String {
+    #[cfg(feature = "play")]
+    pub fn words(&self, step: usize, lang: crate::Lang) -> String {
         let rules = self.session.puzzle().inner();
         let words = rules.step_words(self.session.state(), &self.steps[step].1);
         words.get(lang).to_owned()
     }
 
     /// The words for a move of the session's line, from 0.
-    pub fn turn_words(&self, index: usize, lang: Lang) -> String {
+    #[cfg(feature = "play")]
+    pub fn turn_words(&self, index: usize, lang: crate::Lang) -> String {
         let (rules, turn) = (self.session.puzzle().inner(), &self.session.line()[index]);
         let words = rules.step_words(self.session.state_after(index), &turn.step);
         words.get(lang).to_owned()
