@@ -38,7 +38,7 @@ pub const SIDE_BET: f64 = 0.25;
 pub const TABLES: f64 = 0.6;
 /// For all finders together, where no proof is needed.
 pub const FINDERS_FIRST: f64 = 8.0;
-/// The first finder that applies, and the one with the best solution, get this many times what
+/// The most promising finder, and the one with the best solution, get this many times what
 /// each other does.
 pub const FAVOURITE_FINDER: f64 = 4.0;
 /// A prover may lead while it needs no more than this many times the work of any other. A change

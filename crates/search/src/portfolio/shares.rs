@@ -151,6 +151,11 @@ impl Situation<'_> {
         if finders.is_empty() {
             finders = self.indices(|entry| entry.finds() && (has_solution || !is_improver(entry)));
         }
+        // Finders are listed from the most specialised to the one that needs least guidance.
+        let most_promising = match !has_solution && self.has_lasted(2 * self.patience()) {
+            true => finders.last(),
+            false => finders.first(),
+        };
         let weight = |&index: &usize| match &self.entries[index] {
             // It counts as much as both favourites, until it has doubled its work in vain.
             entry
@@ -159,7 +164,7 @@ impl Situation<'_> {
             {
                 2.0 * tuning::FAVOURITE_FINDER
             }
-            entry if entry.has_best || index == finders[0] => tuning::FAVOURITE_FINDER,
+            entry if entry.has_best || Some(&index) == most_promising => tuning::FAVOURITE_FINDER,
             entry => f64::from(!self.is_young() || is_asked_for(entry)),
         };
         let all = finders.iter().map(weight).sum::<f64>();
