@@ -93,6 +93,12 @@ FAMILIES = [
 ]
 
 
+def _summary(results: list[tuple[int, bool]]) -> str:
+    lengths = [length for length, _ in results if length < NO_SOLUTION // 2]
+    proofs = sum(proven for _, proven in results)
+    return f"{len(lengths)} solutions of {sum(lengths)} moves and {proofs} proofs"
+
+
 def _row(binary: Path, family: Family, scale: str) -> Row:
     size, seconds = family.sizes[scale], str(SECONDS[scale])
     levels = [family.level(size, random.Random(seed)) for seed in range(LEVELS)]
@@ -131,8 +137,7 @@ def _row(binary: Path, family: Family, scale: str) -> Row:
                 raise Failure(f"answered {ours}, beside {theirs}")
             if other_proven:
                 expect(length, other)
-        own, its = ([sum(part) for part in zip(*side, strict=True)] for side in (ours, theirs))
-        return f"{own[0]} moves and {own[1]} proofs, for its {its[0]} and {its[1]}"
+        return f"{_summary(ours)}, for its {_summary(theirs)}"
 
     label = (
         f"solve {family.name}.toml {' '.join(options)} ({LEVELS} levels of {size[0]} by {size[1]})"
