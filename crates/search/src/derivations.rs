@@ -4,13 +4,18 @@
 use crate::engines::Space;
 use crate::portfolio::{Searcher, count, solve};
 use crate::queries::explore;
-use crate::reports::engine::Engine;
-use crate::resources::budget::Budget;
-use crate::resources::cpu::PORTABLE_ONLY;
-use crate::samples::{CROSS, Dice, cells, dials, machine, pegs, shift, shuffles, sliding, task};
-use crate::store::{LehmerCode, Ranking, Unranker};
-use crate::task::{Keep, Symmetry, exactly};
+use crate::testing::{machine, task};
+use fastrand::Rng;
+use fewest_model::Expr;
 use fewest_model::{Condition, Model, Move, Value};
+use fewest_samples::models::stacks::{dealt, equal, in_any_order};
+use fewest_samples::shortest;
+use fewest_samples::{CROSS, Dice, cells, dials, pegs, shift, shuffles, sliding};
+use fewest_task::reports::engine::Engine;
+use fewest_task::resources::budget::Budget;
+use fewest_task::resources::cpu::PORTABLE_ONLY;
+use fewest_task::store::{LehmerCode, Ranking, Unranker};
+use fewest_task::{Keep, Symmetry, exactly};
 use num_bigint::BigUint;
 
 fn order(model: &Model, keep: Keep) -> BigUint {
@@ -217,7 +222,7 @@ fn the_portable_path_gives_what_the_vector_path_does() {
         pegs("#ooo#/ooooo/oo.oo/#ooo#"),
     ];
     let answers = |portable| {
-        PORTABLE_ONLY.set(portable);
+        PORTABLE_ONLY.store(portable, std::sync::atomic::Ordering::Relaxed);
         let both = |model| {
             [Engine::TwoEnded, Engine::Bits]
                 .map(with_engine)
@@ -226,4 +231,28 @@ fn the_portable_path_gives_what_the_vector_path_does() {
         models.each_ref().map(both)
     };
     assert_eq!(answers(true), answers(false));
+}
+
+#[test]
+fn the_few_moves_tried_on_a_table_lose_no_shortest_solution() {
+    let mut with_a_cycle = 0;
+    for seed in 0..60 {
+        let random = &mut Rng::with_seed(seed);
+        let [mut model, end] =
+            [0; 2].map(|_| dealt(&[1, 2, 3, 4, 5, 6], &[6; 6], 3 + seed as usize % 2, random));
+        let shows = |stack: usize, picture: &[Value]| {
+            Expr::all((0..6).map(|depth| equal(model.var(6 * stack + depth), picture[depth])))
+        };
+        let somewhere = |picture| Expr::any((0..6).map(|stack| shows(stack, picture)));
+        model.goals = vec![Expr::all(end.start.chunks(6).map(somewhere)).into()];
+        let (model, mut searcher) = (in_any_order(model), Searcher::default());
+        assert!(task(&model).towers(&searcher).unwrap().is_some());
+        searcher.engine = Engine::AStar;
+        let Ok(crate::Verdict::Solved(solution, _)) = solve(&model, &searcher) else {
+            panic!("{seed}");
+        };
+        assert_eq!(Some(solution.cost), shortest(&model), "{seed}");
+        with_a_cycle += usize::from(solution.cost > 6);
+    }
+    assert!(with_a_cycle > 10, "{with_a_cycle}");
 }

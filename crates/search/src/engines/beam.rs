@@ -6,16 +6,16 @@
 //! millions of dead ends. A beam is not.
 
 use crate::engines::{Problem, SearchEngine, Standing, Started, Status, Turn};
-use crate::heuristics::{Estimate, GuideId, Heuristic, Heuristics, UNIT};
-use crate::key::{hash, nth};
-use crate::reports::answer::{Solution, Verdict};
-use crate::reports::event::Method;
-use crate::resources::budget::{Budget, Reservation, Work};
-use crate::resources::context::locked;
-use crate::store::{BudgetedVec, KeySet};
-use crate::task::{Batch, Positions, StateSpace};
 use crate::{Halt, Limit, tuning};
+use fewest_heuristics::{Estimate, GuideId, Heuristic, Heuristics, UNIT};
 use fewest_model::{Cost, Proof};
+use fewest_task::key::{hash, nth};
+use fewest_task::reports::answer::{Solution, Verdict};
+use fewest_task::reports::event::Method;
+use fewest_task::resources::budget::{Budget, Reservation, Work};
+use fewest_task::resources::context::locked;
+use fewest_task::store::{BudgetedVec, KeySet};
+use fewest_task::{Batch, Positions, StateSpace};
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex};
 

@@ -7,14 +7,14 @@
 
 use super::frontier::{Finish, Frontier, Repeats};
 use crate::engines::{Aim, Problem, SearchEngine, Standing, Started, Status, Turn};
-use crate::heuristics::{Estimate, Heuristic, Heuristics, Request, bound_of_kind};
-use crate::reports::answer::Verdict;
-use crate::reports::engine::Engine;
-use crate::reports::event::{HeuristicKind, Method, Unfit};
-use crate::resources::budget::Work;
-use crate::task::{Backward, Encoding, PackedSpace, Positions, StateSpace};
 use crate::{Halt, Limit, tuning};
+use fewest_heuristics::{Estimate, Heuristic, Heuristics, Request, bound_of_kind};
 use fewest_model::{Cost, Proof};
+use fewest_task::reports::answer::Verdict;
+use fewest_task::reports::engine::Engine;
+use fewest_task::reports::event::{HeuristicKind, Method, Unfit};
+use fewest_task::resources::budget::Work;
+use fewest_task::{Backward, Encoding, PackedSpace, Positions, StateSpace};
 use std::sync::Arc;
 
 pub(super) fn start_a_star<'a>(problem: &'a Problem<'a>, heuristics: &Heuristics) -> Started<'a> {

@@ -5,11 +5,11 @@ use crate::engines::{
     Aim, Bidirectional, Outcome, Problem, Pruning, SearchEngine, Space, Standing, Started, Status,
     Turn,
 };
-use crate::heuristics::{Heuristic, Heuristics};
-use crate::reports::engine::Engine;
-use crate::reports::event::{Method, Unfit};
-use crate::resources::budget::Work;
 use crate::{Halt, tuning};
+use fewest_heuristics::{Heuristic, Heuristics};
+use fewest_task::reports::engine::Engine;
+use fewest_task::reports::event::{Method, Unfit};
+use fewest_task::resources::budget::Work;
 
 use fewest_model::{Cost, Proof};
 use std::sync::Arc;

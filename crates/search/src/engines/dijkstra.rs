@@ -5,14 +5,14 @@
 
 use super::frontier::{Frontier, Node, Repeats, facing};
 use crate::engines::{Aim, Outcome, SearchEngine, Space, Standing, Status, Turn};
-use crate::reports::answer::{Counts, Found};
-use crate::reports::event::Method;
-use crate::resources::budget::{Reservation, Work};
-use crate::resources::context::{Context, locked};
-use crate::store::NodeId;
-use crate::task::{PackedSpace, StateSpace};
 use crate::{Halt, Limit, tuning};
 use fewest_model::{Cost, Proof};
+use fewest_task::reports::answer::{Counts, Found};
+use fewest_task::reports::event::Method;
+use fewest_task::resources::budget::{Reservation, Work};
+use fewest_task::resources::context::{Context, locked};
+use fewest_task::store::NodeId;
+use fewest_task::{PackedSpace, StateSpace};
 use foldhash::HashMap;
 use num_bigint::BigUint;
 use std::collections::BTreeMap;

@@ -9,14 +9,14 @@
 //! where repeats are [deferred](Repeats::Deferred), only its key and those 8 bytes.
 
 use crate::engines::Standing;
-use crate::key::nth;
-use crate::resources::budget::{Reservation, Work};
-use crate::resources::context::Context;
-use crate::store::{Arrival, Candidates, NO_PARENT, NodeId, SearchTree, grow};
-use crate::task::{Batch, Generator, StateSpace, Symmetry};
 use crate::{Halt, Limit, tuning};
 use fastrand::Rng;
 use fewest_model::Cost;
+use fewest_task::key::nth;
+use fewest_task::resources::budget::{Reservation, Work};
+use fewest_task::resources::context::Context;
+use fewest_task::store::{Arrival, Candidates, NO_PARENT, NodeId, SearchTree, grow};
+use fewest_task::{Batch, Generator, StateSpace, Symmetry};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 

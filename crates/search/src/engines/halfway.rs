@@ -4,13 +4,13 @@
 use crate::engines::{
     Aim, Incumbent, Problem, SearchEngine, Standing, Started, Status, Turn, bounded_layers,
 };
-use crate::heuristics::{Funding, Heuristics, Request};
-use crate::reports::answer::{Solution, Verdict};
-use crate::reports::event::{Method, Unfit};
-use crate::resources::budget::Work;
-use crate::task::{Keep, Machine, Positions, Symmetry};
 use crate::{Engine, Halt, tuning};
+use fewest_heuristics::{Funding, Heuristics, Request};
 use fewest_model::{Cost, VarId};
+use fewest_task::reports::answer::{Solution, Verdict};
+use fewest_task::reports::event::{Method, Unfit};
+use fewest_task::resources::budget::Work;
+use fewest_task::{Keep, Machine, Positions, Symmetry};
 
 pub(super) fn start<'a>(problem: &'a Problem<'a>, _: &Heuristics) -> Started<'a> {
     let (machine, context) = (problem.machine(), problem.context);

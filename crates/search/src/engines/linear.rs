@@ -2,13 +2,13 @@
 //! number of solutions is that of the orders of their moves.
 
 use crate::engines::{Aim, Problem, SearchEngine, Standing, Started, Status, Turn};
-use crate::heuristics::Heuristics;
-use crate::reports::answer::{Counts, Found, Solution, Verdict};
-use crate::reports::event::{Method, Unfit};
-use crate::resources::budget::Work;
-use crate::task::{LinearTask, Vector, add_multiple};
 use crate::{Halt, Limit, tuning};
+use fewest_heuristics::Heuristics;
 use fewest_model::{Cost, Proof, VarId};
+use fewest_task::reports::answer::{Counts, Found, Solution, Verdict};
+use fewest_task::reports::event::{Method, Unfit};
+use fewest_task::resources::budget::Work;
+use fewest_task::{LinearTask, Vector, add_multiple};
 use num_bigint::BigUint;
 
 pub(super) fn start<'a>(problem: &'a Problem<'a>, _: &Heuristics) -> Started<'a> {

@@ -29,14 +29,14 @@ pub(crate) use breadth_first::{Aim, Bidirectional, Layers, Outcome, Pruning};
 pub(crate) use problem::Problem;
 pub(crate) use space::Space;
 
-use crate::heuristics::Heuristics;
-use crate::reports::answer::{Found, Solution, Verdict};
-use crate::reports::engine::Engine;
-use crate::reports::event::{Method, Unfit};
-use crate::resources::budget::Work;
-use crate::resources::context::Context;
 use crate::{Halt, Limit, tuning};
+use fewest_heuristics::Heuristics;
 use fewest_model::Cost;
+use fewest_task::reports::answer::{Found, Solution, Verdict};
+use fewest_task::reports::engine::Engine;
+use fewest_task::reports::event::{Method, Unfit};
+use fewest_task::resources::budget::Work;
+use fewest_task::resources::context::Context;
 use std::sync::Arc;
 
 /// Until there is something to judge them by, the earlier leads. So those that suit few puzzles,

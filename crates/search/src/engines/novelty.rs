@@ -7,14 +7,14 @@
 
 use super::frontier::{Frontier, Node, Repeats};
 use crate::engines::{Problem, SearchEngine, Standing, Started, Status, Turn};
-use crate::heuristics::{Heuristic, Heuristics, UNIT};
-use crate::key::hash;
-use crate::reports::event::Method;
-use crate::resources::budget::{Budget, Work};
-use crate::store::BudgetedVec;
-use crate::task::{Positions, Stacks, StateSpace};
 use crate::{Halt, Limit, tuning};
+use fewest_heuristics::{Heuristic, Heuristics, UNIT};
 use fewest_model::{Cost, Value};
+use fewest_task::key::hash;
+use fewest_task::reports::event::Method;
+use fewest_task::resources::budget::{Budget, Work};
+use fewest_task::store::BudgetedVec;
+use fewest_task::{Positions, Stacks, StateSpace};
 use std::sync::Arc;
 
 /// The level at which successors wait for their novelty. Threads make them, but the counts must
@@ -38,7 +38,7 @@ pub(super) fn start<'a>(problem: &'a Problem<'a>, _: &Heuristics) -> Started<'a>
             .filter(|alike| 2 * alike.len() > values.len())
             .map(|alike| alike[0]),
         heroes,
-        stacks: Stacks::new(problem.task, problem.context)?,
+        stacks: problem.task.stacks(problem.context)?.map(Arc::as_ref),
         attempt: None,
         standing: Standing::default(),
     })))
@@ -53,7 +53,7 @@ struct Novelty<'a> {
     /// compared only with those that have them in the same places.
     heroes: Vec<Value>,
     /// They are read from the bottom, so that a move changes the facts of its own pieces alone.
-    stacks: Option<Stacks>,
+    stacks: Option<&'a Stacks>,
     attempt: Option<Attempt<'a>>,
     standing: Standing,
 }

@@ -1,14 +1,14 @@
 //! One question about one start, as engines are given it.
 
 use crate::engines::{Aim, Space};
-use crate::heuristics::{Derived, Request, TableCache};
-use crate::reports::answer::Solution;
-use crate::reports::engine::Engine;
-use crate::reports::event::Event;
-use crate::resources::context::Context;
-use crate::task::{Machine, PackedSpace, PieceLists, StateSpace, Symmetry, Task, exactly};
 use crate::{Halt, Limit};
+use fewest_heuristics::{Derived, Request, TableCache};
 use fewest_model::Cost;
+use fewest_task::reports::answer::Solution;
+use fewest_task::reports::engine::Engine;
+use fewest_task::reports::event::Event;
+use fewest_task::resources::context::Context;
+use fewest_task::{Machine, PackedSpace, PieceLists, StateSpace, Symmetry, Task, exactly};
 use foldhash::HashMap;
 use std::cell::OnceCell;
 use std::sync::Arc;

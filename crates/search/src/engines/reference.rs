@@ -2,10 +2,10 @@
 //!
 //! Keep it plain. It stores whole positions, a few hundred bytes each.
 
-use crate::reports::answer::{Counts, Exploration, Solution, Stop, Verdict};
-use crate::resources::budget::{Budget, Reservation};
 use crate::{Halt, Limit};
 use fewest_model::{Cost, Fault, Interpreter, Model, Position, Proof};
+use fewest_task::reports::answer::{Counts, Exploration, Solution, Stop, Verdict};
+use fewest_task::resources::budget::{Budget, Reservation};
 use num_bigint::BigUint;
 use std::collections::{BTreeMap, BTreeSet};
 

@@ -1,9 +1,9 @@
 //! The two ends of a search in layers, and the symmetries that it may use between them.
 
-use crate::reports::answer::Solution;
-use crate::resources::budget::Budget;
-use crate::task::{Keep, Machine, Symmetry, Task};
 use crate::{Halt, Limit, tuning};
+use fewest_task::reports::answer::Solution;
+use fewest_task::resources::budget::Budget;
+use fewest_task::{Keep, Machine, Symmetry, Task};
 use std::sync::Arc;
 
 pub(crate) struct Space<'a> {

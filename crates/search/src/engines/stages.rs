@@ -6,12 +6,12 @@
 
 use super::frontier::{Frontier, Repeats};
 use crate::engines::{Problem, SearchEngine, Standing, Started, Status, Turn};
-use crate::heuristics::Heuristics;
-use crate::reports::event::{Method, Unfit};
-use crate::resources::budget::{Reservation, Work};
-use crate::task::{Cell, Kind, PackedSpace, Pieces};
 use crate::{Halt, tuning};
+use fewest_heuristics::Heuristics;
 use fewest_model::{Cost, Value};
+use fewest_task::reports::event::{Method, Unfit};
+use fewest_task::resources::budget::{Reservation, Work};
+use fewest_task::{Cell, Kind, PackedSpace, Pieces};
 use smallvec::SmallVec;
 use std::cmp::Reverse;
 use std::collections::VecDeque;

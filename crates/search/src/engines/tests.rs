@@ -1,10 +1,10 @@
 //! Every engine alone, held to the reference. In a portfolio another may end the search first.
 
 use super::*;
-use crate::heuristics::{Funding, Request, TableCache};
-use crate::models;
-use crate::samples::{cells, shift, shortest, task};
+use crate::testing::task;
+use fewest_heuristics::{Funding, Request, TableCache};
 use fewest_model::Model;
+use fewest_samples::{cells, models, shift, shortest};
 use std::collections::BTreeMap;
 
 const TURNS: u32 = 22;

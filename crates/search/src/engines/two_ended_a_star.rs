@@ -10,14 +10,14 @@
 
 use super::frontier::{Frontier, Repeats, Successors, facing};
 use crate::engines::{Aim, Problem, SearchEngine, Standing, Started, Status, Turn};
-use crate::heuristics::{Estimate, Heuristic, Heuristics};
-use crate::reports::answer::Verdict;
-use crate::reports::event::{Method, Unfit};
-use crate::resources::budget::{Budget, Work};
-use crate::store::SearchTree;
-use crate::task::{Machine, PackedSpace, Positions, StateSpace, Symmetry};
 use crate::{Engine, Halt, tuning};
+use fewest_heuristics::{Estimate, Heuristic, Heuristics};
 use fewest_model::{Cost, Proof};
+use fewest_task::reports::answer::Verdict;
+use fewest_task::reports::event::{Method, Unfit};
+use fewest_task::resources::budget::{Budget, Work};
+use fewest_task::store::SearchTree;
+use fewest_task::{Machine, PackedSpace, Positions, StateSpace, Symmetry};
 use std::sync::Arc;
 
 pub(super) fn start<'a>(problem: &'a Problem<'a>, heuristics: &Heuristics) -> Started<'a> {

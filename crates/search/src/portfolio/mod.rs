@@ -13,14 +13,14 @@ mod shares;
 pub use oracle::{DistanceOracle, Hint};
 pub(crate) use planner::Planner;
 
-use crate::heuristics::TableCache;
-use crate::reports::answer::{Counts, Solution, Verdict};
-use crate::reports::engine::Engine;
-use crate::resources::budget::{Budget, Work};
-use crate::resources::context::Context;
-use crate::task::Machine;
 use crate::tuning;
+use fewest_heuristics::TableCache;
 use fewest_model::{Fault, Model};
+use fewest_task::Machine;
+use fewest_task::reports::answer::{Counts, Solution, Verdict};
+use fewest_task::reports::engine::Engine;
+use fewest_task::resources::budget::{Budget, Work};
+use fewest_task::resources::context::Context;
 use std::ops::Deref;
 use std::sync::Arc;
 

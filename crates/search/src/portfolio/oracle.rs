@@ -4,10 +4,10 @@
 //! too, so following hints, undoing and redoing cost nothing.
 
 use crate::portfolio::{Planner, Searcher};
-use crate::reports::answer::{Solution, Stop, Verdict};
-use crate::resources::budget::Budget;
 use crate::{Halt, tuning};
 use fewest_model::{Cost, Fault, Interpreter, Model, Position, Proof, Value};
+use fewest_task::reports::answer::{Solution, Stop, Verdict};
+use fewest_task::resources::budget::Budget;
 use hashbrown::HashMap;
 
 pub struct DistanceOracle {

@@ -1,8 +1,8 @@
 //! Compares provers by the work that they needed for the same lower bound.
 
 use crate::engines::Standing;
-use crate::resources::budget::Work;
 use fewest_model::Cost;
+use fewest_task::resources::budget::Work;
 
 /// How one prover's lower bound has risen with its work.
 pub(super) struct Pace {

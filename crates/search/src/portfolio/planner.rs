@@ -2,16 +2,16 @@
 
 use super::scheduler::{Scheduler, Wish};
 use crate::engines::{Aim, Incumbent, Problem, Space, Status, Turn, blind, reference};
-use crate::heuristics::{Heuristics, Request};
 use crate::portfolio::Searcher;
-use crate::reports::answer::{Counts, Found, Solution, Stop, Verdict};
-use crate::reports::engine::Engine;
-use crate::reports::event::{Event, Method};
-use crate::resources::budget::Budget;
-use crate::store::Rules;
-use crate::task::{Machine, Task, disprove, reserve_copy};
 use crate::{Halt, Limit, tuning};
+use fewest_heuristics::{Heuristics, Request};
 use fewest_model::{Condition, Cost, Fault, Model, Proof, Test, Value};
+use fewest_task::reports::answer::{Counts, Found, Solution, Stop, Verdict};
+use fewest_task::reports::engine::Engine;
+use fewest_task::reports::event::{Event, Method};
+use fewest_task::resources::budget::Budget;
+use fewest_task::store::Rules;
+use fewest_task::{Machine, Task, disprove, reserve_copy};
 use std::sync::Arc;
 
 pub(crate) struct Planner {

@@ -6,14 +6,14 @@ use super::shares::Situation;
 use crate::engines::{
     ENGINES, Incumbent, Listing, Problem, Role, SearchEngine, Standing, Status, Turn,
 };
-use crate::heuristics::{Funding, Heuristics};
-use crate::reports::answer::{Found, Solution, Stop, Verdict};
-use crate::reports::engine::Engine;
-use crate::reports::event::{Event, Progress, Unfit};
-use crate::resources::budget::{Reservation, Work};
-use crate::task::{Positions, Symmetry, equal_lengths};
 use crate::{Halt, Limit, tuning};
+use fewest_heuristics::{Funding, Heuristics};
 use fewest_model::{Cost, Fault, Model, Proof, Weights};
+use fewest_task::reports::answer::{Found, Solution, Stop, Verdict};
+use fewest_task::reports::engine::Engine;
+use fewest_task::reports::event::{Event, Unfit};
+use fewest_task::resources::budget::{Reservation, Work};
+use fewest_task::{Positions, Symmetry, equal_lengths};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Wish {
@@ -449,19 +449,9 @@ impl<'a> Scheduler<'a> {
     }
 
     fn report(&self) {
-        let (
-            context,
-            Incumbent {
-                best, lower_bound, ..
-            },
-        ) = (self.problem.context, &self.incumbent);
-        context.host.progress(Progress {
-            depth: *lower_bound,
-            positions: self.total().searched,
-            memory: context.memory_used(),
-            lower_bound: Some(*lower_bound),
-            upper_bound: best.as_ref().map(|best| best.cost),
-        });
+        let (context, incumbent) = (self.problem.context, &self.incumbent);
+        let best = incumbent.best.as_ref().map(|best| best.cost);
+        context.report_bounds(self.total().searched, incumbent.lower_bound, best);
     }
 
     /// Whether any solution would do and this one is polished, or no proof can be had and the

@@ -3,12 +3,12 @@
 
 use super::scheduler::Entry;
 use crate::engines::{Incumbent, Role};
-use crate::heuristics::{Funding, Heuristics};
-use crate::reports::engine::Engine;
-use crate::resources::budget::Work;
-use crate::resources::context::Context;
 use crate::tuning;
+use fewest_heuristics::{Funding, Heuristics};
 use fewest_model::Cost;
+use fewest_task::reports::engine::Engine;
+use fewest_task::resources::budget::Work;
+use fewest_task::resources::context::Context;
 use std::cmp::Reverse;
 use std::time::Duration;
 

@@ -2,8 +2,8 @@
 
 use crate::Halt;
 use crate::portfolio::Searcher;
-use crate::store::{Graph, Node, Rules, START};
 use fewest_model::{Cost, Model, Position};
+use fewest_task::store::{Graph, Node, Rules, START};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Diagram {

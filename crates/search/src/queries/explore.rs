@@ -3,14 +3,14 @@
 
 use crate::engines::{Aim, Layers, reference};
 use crate::portfolio::Searcher;
-use crate::reports::answer::Exploration;
-use crate::reports::engine::Engine;
-use crate::reports::event::{Event, Method, Unfit};
-use crate::resources::budget::{Budget, Reservation};
-use crate::store::{BudgetedVec, Numbering};
-use crate::task::{Keep, Machine, Symmetry};
 use crate::{Halt, Limit, tuning};
 use fewest_model::{Fault, Model};
+use fewest_task::reports::answer::Exploration;
+use fewest_task::reports::engine::Engine;
+use fewest_task::reports::event::{Event, Method, Unfit};
+use fewest_task::resources::budget::{Budget, Reservation};
+use fewest_task::store::{BudgetedVec, Numbering};
+use fewest_task::{Keep, Machine, Symmetry};
 use num_bigint::BigUint;
 use std::cell::OnceCell;
 

@@ -3,8 +3,9 @@
 use crate::brute_force::Space;
 use crate::engines::answer;
 use crate::known_faults::switches;
-use crate::{models, searcher};
+use crate::searcher;
 use fewest_model::{Cost, Model, Position, Step};
+use fewest_samples::models;
 use fewest_search::{
     BigUint, DistanceOracle, Engine, Fraction, Limit, Searcher, Solution, Survey, analyze, diagram,
     explore,

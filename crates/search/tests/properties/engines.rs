@@ -1,7 +1,8 @@
 //! Every engine, on one thread and on three, says what the reference solver says.
 
-use crate::{assert_replays, models, searcher};
+use crate::{assert_replays, searcher};
 use fewest_model::Model;
+use fewest_samples::models;
 use fewest_search::{
     Engine, Event, Host, Limit, Searcher, Solution, Verdict, count, explore, solve, solve_any,
 };

@@ -1,9 +1,9 @@
 //! Mistakes that other solvers have made, and sizes that have broken them, each under every engine.
 
 use crate::engines::{answer, assert_count_agrees, assert_explore_agrees, assert_solve_agrees};
-use crate::models::{cells, changes, exactly, joined, lines, shift};
 use crate::searcher;
 use fewest_model::{Expr, Interchangeable, Model, Move, Value};
+use fewest_samples::models::{cells, changes, exactly, joined, lines, shift};
 use fewest_search::{BigUint, Engine, Searcher, Verdict, count, explore, solve};
 
 /// A walker on a graph of `(from, to, cost)` edges, from node 0 to `goal`.

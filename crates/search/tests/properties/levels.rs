@@ -3,8 +3,9 @@
 use crate::brute_force::Space;
 use crate::engines::answer;
 use crate::known_faults::{sliding, switches};
-use crate::{assert_replays, models, searcher};
+use crate::{assert_replays, searcher};
 use fewest_model::{Comparison, Cost, Expr, Model, Position};
+use fewest_samples::models;
 use fewest_search::{Engine, Keep, Levels, Machine, Searcher, Symmetry, Wanted, generate, solve};
 use std::collections::{BTreeMap, BTreeSet};
 

@@ -8,7 +8,6 @@ mod brute_force;
 mod engines;
 mod known_faults;
 mod levels;
-mod models;
 mod operations;
 mod ranges;
 mod reach;

@@ -1,12 +1,12 @@
 //! The fast implementation of each operation does what the interpreter does.
 
 use crate::engines::{Deciders, assert_count_agrees, assert_explore_agrees, assert_solve_agrees};
-use crate::models::{cells, exactly};
 use fastrand::Rng;
 use fewest_model::{
     Argument, Arithmetic, Comparison, Cost, Expr, Halt, Interchangeable, Model, Operation,
     Position, Stacks, Take,
 };
+use fewest_samples::models::{cells, exactly};
 use fewest_search::{Budget, Machine};
 use std::sync::Arc;
 
@@ -230,7 +230,7 @@ fn every_engine_agrees_with_the_reference_on_stacks() {
 fn every_engine_agrees_with_the_reference_on_puzzlescript() {
     let (deciders, mut lengths) = (Arc::<Deciders>::default(), Vec::new());
     for seed in 0..12 {
-        let model = crate::models::rolling(seed);
+        let model = fewest_samples::models::rolling(seed);
         assert_eq!(model.validate(), Ok(()));
         let case = &format!("puzzlescript {seed}");
         lengths.push(assert_solve_agrees(&model, case, &deciders));

@@ -3,8 +3,9 @@
 use crate::brute_force::Space;
 use crate::engines::answer;
 use crate::known_faults::{graph, sliding};
-use crate::{assert_replays, models, searcher};
+use crate::{assert_replays, searcher};
 use fewest_model::{Cost, Model, Position};
+use fewest_samples::models;
 use fewest_search::{
     BigUint, Counts, Engine, Event, Halt, Host, Limit, Moves, Revisit, Scope, Searcher, Solution,
     Verdict, count_within, list, solve_within,

@@ -1,10 +1,11 @@
 //! Puzzles far beyond blind search, with the thresholds that users get and their variables
 //! shuffled. Each must end within a fixed number of looks at the limits, which is counted work.
 
+use crate::assert_replays;
 use crate::engines::run_out_after;
-use crate::{assert_replays, models};
 use fastrand::Rng;
 use fewest_model::{Cost, Expr, Interchangeable, Model, Move, Proof, Value, ValueSet};
+use fewest_samples::models;
 use fewest_search::{Searcher, Verdict, solve, solve_any};
 use std::time::Duration;
 

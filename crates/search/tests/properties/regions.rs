@@ -1,8 +1,8 @@
 //! Searches on boards with floods and clears give the interpreter's answers.
 
 use crate::engines::{Deciders, assert_count_agrees, assert_explore_agrees, assert_solve_agrees};
-use crate::models::boards;
 use fastrand::Rng;
+use fewest_samples::models::boards;
 use std::sync::Arc;
 
 #[test]

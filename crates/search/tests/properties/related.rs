@@ -2,9 +2,10 @@
 //! for one may reach another that it does not fit.
 
 use crate::engines::answer;
-use crate::{assert_replays, models, searcher};
+use crate::{assert_replays, searcher};
 use fastrand::Rng;
 use fewest_model::{Comparison, Expr, Model, Move, Position, Value};
+use fewest_samples::models;
 use fewest_search::{DistanceOracle, Engine, Host, Searcher, count, solve};
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex};

@@ -1,14 +1,11 @@
-//! Imports run one way through the crate's folders.
+//! Imports run one way through each crate's folders.
 
 use std::path::Path;
 
-const LAYERS: [&str; 6] = [
-    "task",
-    "store",
-    "heuristics",
-    "engines",
-    "portfolio",
-    "queries",
+/// The folders of two crates, each after those that it may import from.
+const LAYERS: [(&str, &[&str]); 2] = [
+    ("task", &["reports", "resources", "task", "store"]),
+    ("search", &["engines", "portfolio", "queries"]),
 ];
 
 /// The modules at the top of the crate that `code` names: the first word of each path that begins
@@ -35,9 +32,7 @@ fn modules_named(code: &str) -> Vec<&str> {
 #[test]
 fn every_way_of_naming_a_module_is_seen() {
     let code = "use crate::task::{store, Task};
-        use crate::{
-            Halt, engines::{queries, Space}, portfolio,
-        };
+        use crate::{Halt, engines::{queries, Space}, portfolio};
         fn of(rules: crate::store::Rules, queries: u8) {}";
     let named = ["task", "Halt", "engines", "portfolio", "store"];
     assert_eq!(modules_named(code), named);
@@ -63,10 +58,11 @@ fn assert_imports_none_of(path: &Path, later: &[&str]) -> usize {
 
 #[test]
 fn no_folder_imports_from_a_later_one() {
-    for (index, layer) in LAYERS.iter().enumerate() {
-        let folder = Path::new(env!("CARGO_MANIFEST_DIR"))
-            .join("src")
-            .join(layer);
-        assert!(assert_imports_none_of(&folder, &LAYERS[index + 1..]) > 1);
+    let crates = Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap();
+    for (name, layers) in LAYERS {
+        for (index, layer) in layers.iter().enumerate() {
+            let folder = crates.join(name).join("src").join(layer);
+            assert!(assert_imports_none_of(&folder, &layers[index + 1..]) > 1);
+        }
     }
 }

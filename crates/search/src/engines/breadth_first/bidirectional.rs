@@ -4,14 +4,14 @@
 use super::layers::{Aim, Layers};
 use super::stepper::Pruning;
 use crate::engines::{SearchEngine, Space, Standing, Status, Turn};
-use crate::key::nth;
-use crate::reports::answer::{Counts, Found, Verdict};
-use crate::reports::event::Method;
-use crate::resources::budget::Work;
-use crate::resources::context::Context;
-use crate::store::big;
 use crate::{Halt, Limit};
 use fewest_model::{Cost, Proof};
+use fewest_task::key::nth;
+use fewest_task::reports::answer::{Counts, Found, Verdict};
+use fewest_task::reports::event::Method;
+use fewest_task::resources::budget::Work;
+use fewest_task::resources::context::Context;
+use fewest_task::store::big;
 use num_bigint::BigUint;
 
 /// Positions that one job tests for a meeting.
@@ -375,7 +375,8 @@ impl SearchEngine for Bidirectional<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::samples::{Dice, shortest, shuffles, task};
+    use crate::testing::task;
+    use fewest_samples::{Dice, shortest, shuffles};
 
     #[test]
     fn it_goes_one_move_past_what_memory_holds() {

@@ -1,8 +1,8 @@
 //! The finished layers of a sweep, as flat lists of keys.
 
 use crate::Limit;
-use crate::resources::budget::{Budget, Reservation};
-use crate::store::grow;
+use fewest_task::resources::budget::{Budget, Reservation};
+use fewest_task::store::grow;
 
 pub(super) struct History {
     keys: Vec<u64>,

@@ -2,9 +2,9 @@
 //! each part stays in the cache while it is filled.
 
 use crate::Limit;
-use crate::key::hash;
-use crate::resources::budget::Budget;
-use crate::store::{KeySet, Tally};
+use fewest_task::key::hash;
+use fewest_task::resources::budget::Budget;
+use fewest_task::store::{KeySet, Tally};
 
 /// Keys inserted between checks for room.
 const PIECE: usize = 1024;

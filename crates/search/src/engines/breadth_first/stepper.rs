@@ -1,12 +1,12 @@
 //! One step of a sweep: stored keys in, the stored classes of their successors out.
 
 use crate::Halt;
-use crate::heuristics::{Estimate, Heuristic};
-use crate::key::{by_width, nth, same, width};
-use crate::resources::budget::{Budget, Work};
-use crate::store::Codec;
-use crate::task::{Batch, Expander, Machine, Positions, Symmetry, Twins};
+use fewest_heuristics::{Estimate, Heuristic};
 use fewest_model::Cost;
+use fewest_task::key::{by_width, nth, same, width};
+use fewest_task::resources::budget::{Budget, Work};
+use fewest_task::store::Codec;
+use fewest_task::{Batch, Expander, Machine, Positions, Symmetry, Twins};
 use foldhash::HashSet;
 use std::sync::Arc;
 

@@ -4,14 +4,14 @@
 mod words;
 
 use crate::engines::{Problem, SearchEngine, Standing, Started, Status, Turn};
-use crate::heuristics::Heuristics;
-use crate::reports::answer::Verdict;
-use crate::reports::event::{Method, Unfit};
-use crate::resources::budget::Work;
-use crate::resources::context::Context;
-use crate::task::{Element, PermutationGroup, StabiliserChain, then};
 use crate::{Halt, Limit};
+use fewest_heuristics::Heuristics;
 use fewest_model::{Condition, Proof, Value, ValueSet, VarId};
+use fewest_task::reports::answer::Verdict;
+use fewest_task::reports::event::{Method, Unfit};
+use fewest_task::resources::budget::Work;
+use fewest_task::resources::context::Context;
+use fewest_task::{Element, PermutationGroup, StabiliserChain, then};
 use std::collections::BTreeSet;
 
 pub(super) use words::start as start_finder;

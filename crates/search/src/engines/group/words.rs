@@ -7,13 +7,13 @@
 use super::{Sifter, chain_price};
 
 use crate::engines::{Problem, SearchEngine, Standing, Started, Status, Turn};
-use crate::heuristics::Heuristics;
-use crate::reports::event::{Method, Unfit};
-use crate::resources::budget::{Reservation, Work};
-use crate::task::{Element, PermutationGroup, StabiliserChain, inverse, then};
 use crate::{Halt, Limit, tuning};
 use fastrand::Rng;
+use fewest_heuristics::Heuristics;
 use fewest_model::{Cost, ValueSet};
+use fewest_task::reports::event::{Method, Unfit};
+use fewest_task::resources::budget::{Reservation, Work};
+use fewest_task::{Element, PermutationGroup, StabiliserChain, inverse, then};
 use std::sync::Arc;
 
 /// Products sifted between two rounds of solving.

@@ -1,8 +1,8 @@
 //! Depth-first search of one branch under a bound, for a limited number of positions.
 
-use crate::heuristics::{IncrementalGaps, MaxHeuristic, PermutationSet, Readings};
-use crate::resources::cpu::accelerated;
-use crate::task::{Arrangement, BitSet, MovePruning, PermutationTask, PruningState};
+use fewest_heuristics::{IncrementalGaps, MaxHeuristic, PermutationSet, Readings};
+use fewest_task::resources::cpu::accelerated;
+use fewest_task::{Arrangement, BitSet, MovePruning, PermutationTask, PruningState};
 
 /// The solutions that begin with `prefix` and go on with permutation number `from` or a later one.
 #[derive(Default)]

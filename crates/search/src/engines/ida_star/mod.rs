@@ -11,16 +11,16 @@ mod depth_first;
 mod tests;
 
 use crate::engines::{Aim, Problem, SearchEngine, Standing, Started, Status, Turn};
-use crate::heuristics::{Gaps, Heuristics, IncrementalGaps, MaxHeuristic, Readings, Schedule};
-use crate::reports::answer::{Counts, Found, Solution, Verdict};
-use crate::reports::engine::Engine;
-use crate::reports::event::{Method, Unfit};
-use crate::resources::budget::Work;
-use crate::resources::context::locked;
-use crate::task::{Arrangement, BitSet, Encoding, Permutation, PermutationTask, Positions};
 use crate::{Halt, Limit, tuning};
 use depth_first::{Branch, DepthFirst};
+use fewest_heuristics::{Gaps, Heuristics, IncrementalGaps, MaxHeuristic, Readings, Schedule};
 use fewest_model::{Condition, Cost, Model, Proof};
+use fewest_task::reports::answer::{Counts, Found, Solution, Verdict};
+use fewest_task::reports::engine::Engine;
+use fewest_task::reports::event::{Method, Unfit};
+use fewest_task::resources::budget::Work;
+use fewest_task::resources::context::locked;
+use fewest_task::{Arrangement, BitSet, Encoding, Permutation, PermutationTask, Positions};
 use std::sync::{Arc, Mutex};
 
 pub(super) fn start<'a>(problem: &'a Problem<'a>, _: &Heuristics) -> Started<'a> {

@@ -1,11 +1,12 @@
 use super::*;
 use crate::engines::{Incumbent, reference};
-use crate::heuristics::{Request, TableCache};
-use crate::resources::budget::Budget;
-use crate::resources::context::{Context, Host};
-use crate::samples::*;
-use crate::store::{MAX_GROUP, PlacementRanking};
+use crate::testing::task;
+use fewest_heuristics::{Request, TableCache};
 use fewest_model::{Comparison, Condition, Expr, Move, Run, Value, ValueSet};
+use fewest_samples::*;
+use fewest_task::resources::budget::Budget;
+use fewest_task::resources::context::{Context, Host};
+use fewest_task::store::{MAX_GROUP, PlacementRanking};
 use std::collections::HashMap;
 
 fn flips(count: usize) -> impl Iterator<Item = Vec<usize>> {

@@ -5,13 +5,13 @@
 mod vicinity;
 
 use super::{Problem, SearchEngine, Standing, Started, Status, Turn};
-use crate::heuristics::Heuristics;
-use crate::key::nth;
-use crate::reports::event::Method;
-use crate::resources::budget::Work;
-use crate::store::{Edges, KeySet, Node, START};
-use crate::task::{Batch, Encoding, PieceLists, Positions, StateSpace};
 use crate::{Halt, Solution, tuning};
+use fewest_heuristics::Heuristics;
+use fewest_task::key::nth;
+use fewest_task::reports::event::Method;
+use fewest_task::resources::budget::Work;
+use fewest_task::store::{Edges, KeySet, Node, START};
+use fewest_task::{Batch, Encoding, PieceLists, Positions, StateSpace};
 use std::sync::Arc;
 use vicinity::Vicinity;
 

@@ -2,8 +2,8 @@
 //! the vicinity search of Sokoban optimisers. A piece can then stay out of step for long, which
 //! breadth-first search around the solution would never get to see.
 
-use crate::key::hash;
-use crate::task::PieceLists;
+use fewest_task::PieceLists;
+use fewest_task::key::hash;
 use foldhash::HashSet;
 use smallvec::SmallVec;
 
@@ -36,7 +36,7 @@ impl<'a> Vicinity<'a> {
             strays,
             known: HashSet::default(),
         };
-        for key in solution.chunks_exact(crate::task::StateSpace::words(lists)) {
+        for key in solution.chunks_exact(fewest_task::StateSpace::words(lists)) {
             let (total, parts) = vicinity.hashes(key);
             any_without(total, &parts, strays, &mut |rest| {
                 vicinity.known.insert(rest);

@@ -9,14 +9,14 @@ mod pieces;
 mod variables;
 
 use crate::engines::{Problem, SearchEngine, Standing, Started, Status, Turn};
-use crate::heuristics::Heuristics;
-use crate::key::nth;
-use crate::reports::event::{Method, Unfit};
-use crate::resources::budget::Work;
-use crate::store::{Edges, KeySet, Node, START};
-use crate::task::{Batch, Machine};
 use crate::{Halt, Limit, Solution, tuning};
+use fewest_heuristics::Heuristics;
 use fewest_model::Condition;
+use fewest_task::key::nth;
+use fewest_task::reports::event::{Method, Unfit};
+use fewest_task::resources::budget::Work;
+use fewest_task::store::{Edges, KeySet, Node, START};
+use fewest_task::{Batch, Machine};
 use std::sync::Arc;
 
 pub(super) fn start<'a>(problem: &'a Problem<'a>, _: &Heuristics) -> Started<'a> {

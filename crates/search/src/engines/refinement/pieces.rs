@@ -4,8 +4,8 @@
 use super::{Hierarchy, Level};
 use crate::Limit;
 use crate::engines::Problem;
-use crate::task::{Machine, Stacks, exactly};
 use fewest_model::{Attempt, Model, Position, Value};
+use fewest_task::{Machine, Stacks, exactly};
 use std::collections::BTreeMap;
 
 /// Moves tried to learn which piece may lie on which.
@@ -13,7 +13,7 @@ const MAX_TRIALS: usize = 1 << 18;
 
 pub(super) struct Pieces<'a> {
     problem: &'a Problem<'a>,
-    stacks: Stacks,
+    stacks: &'a Stacks,
     /// For each value, the first level that has it.
     first_level: Vec<usize>,
     levels: usize,
@@ -24,7 +24,7 @@ impl<'a> Pieces<'a> {
     /// `None` unless there are several levels.
     pub fn new(problem: &'a Problem<'a>) -> Result<Option<Self>, Limit> {
         let (machine, model) = (problem.machine(), problem.task.model());
-        let Some(stacks) = Stacks::new(problem.task, problem.context)? else {
+        let Some(stacks) = problem.task.stacks(problem.context)? else {
             return Ok(None);
         };
         let held = stacks.stacks.iter().flatten().map(|&var| model.start[var]);

@@ -4,8 +4,8 @@
 use super::{Hierarchy, Level};
 use crate::Limit;
 use crate::engines::Problem;
-use crate::task::{Action, Ground, Machine, Rule, tests_on};
 use fewest_model::{Condition, VarId};
+use fewest_task::{Action, Ground, Machine, Rule, tests_on};
 use std::collections::BTreeSet;
 use std::sync::Arc;
 

@@ -2,10 +2,11 @@
 //!
 //! A subgroup is known by its orbits: it has every move that keeps each point in its orbit.
 
-use crate::resources::budget::{Budget, Work};
-use crate::resources::context::Context;
-use crate::task::{DisjointSets, Element, PermutationGroup, StabiliserChain};
 use crate::{Limit, tuning};
+use fewest_task::members;
+use fewest_task::resources::budget::{Budget, Work};
+use fewest_task::resources::context::Context;
+use fewest_task::{DisjointSets, Element, PermutationGroup, StabiliserChain};
 use foldhash::{HashMap, HashSet};
 
 /// Moves by number.
@@ -20,10 +21,6 @@ pub(super) struct Subgroup {
     pub moves: MoveSet,
     /// For each point, the first of its orbit.
     pub orbits: Vec<u8>,
-}
-
-pub(super) fn members(moves: MoveSet) -> impl Iterator<Item = usize> + Clone {
-    (0..MoveSet::BITS as usize).filter(move |&number| moves >> number & 1 == 1)
 }
 
 impl Subgroup {

@@ -11,13 +11,13 @@ mod phase;
 
 use super::group::{chain_price, element_for};
 use crate::engines::{Aim, Problem, SearchEngine, Standing, Started, Status, Turn};
-use crate::heuristics::Heuristics;
-use crate::reports::event::{Method, Unfit};
-use crate::resources::budget::Work;
-use crate::task::{Element, PermutationGroup, inverse, then};
 use crate::{Halt, Limit, tuning};
 use chain::MoveSet;
+use fewest_heuristics::Heuristics;
 use fewest_model::Cost;
+use fewest_task::reports::event::{Method, Unfit};
+use fewest_task::resources::budget::Work;
+use fewest_task::{Element, PermutationGroup, inverse, then};
 use phase::Phase;
 
 /// Colours and moves are bytes.

@@ -4,12 +4,12 @@
 //! A filter never misses one, and a false hit only costs a little search.
 
 use crate::Limit;
-use crate::resources::budget::{Budget, Work};
-use crate::resources::context::Context;
-use crate::resources::cpu::{accelerated, prefetch};
-use crate::store::{BudgetedVec, KeySet};
-use crate::task::{Element, inverse};
 use fastrand::Rng;
+use fewest_task::resources::budget::{Budget, Work};
+use fewest_task::resources::context::Context;
+use fewest_task::resources::cpu::{accelerated, prefetch};
+use fewest_task::store::{BudgetedVec, KeySet};
+use fewest_task::{Element, inverse};
 
 /// Hashes are made this many at a time, in vector code.
 const LANES: usize = 4;

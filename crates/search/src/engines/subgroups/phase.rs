@@ -1,11 +1,12 @@
 //! One phase: the words, in a subgroup's moves, that lead into the next subgroup.
 
-use super::chain::{Subgroup, members};
+use super::chain::Subgroup;
 use super::perimeter::{Perimeter, hash_space};
 use crate::Limit;
-use crate::resources::budget::Budget;
-use crate::resources::cpu::accelerated;
-use crate::task::{Element, PermutationGroup, StabiliserChain, then};
+use fewest_task::members;
+use fewest_task::resources::budget::Budget;
+use fewest_task::resources::cpu::accelerated;
+use fewest_task::{Element, PermutationGroup, StabiliserChain, then};
 use foldhash::HashSet;
 
 pub(super) struct Phase {

@@ -4,9 +4,9 @@
 //! other classes, so sending that total along one member's edges keeps the totals exact.
 
 use crate::Limit;
-use crate::resources::budget::Budget;
-use crate::store::{Distance, Graph, Node, START};
 use fewest_model::{Cost, Position};
+use fewest_task::resources::budget::Budget;
+use fewest_task::store::{Distance, Graph, Node, START};
 use hashbrown::HashMap;
 use num_bigint::BigUint;
 use num_integer::Integer;

@@ -4,11 +4,11 @@ use super::Wanted;
 use super::shortlist::{answered, is_unique};
 use super::table::Table;
 use crate::portfolio::{Planner, Searcher};
-use crate::reports::answer::Solution;
-use crate::store::Rules;
 use crate::{Halt, Limit};
 use fastrand::Rng;
 use fewest_model::{Cost, Model};
+use fewest_task::reports::answer::Solution;
+use fewest_task::store::Rules;
 
 /// Shortest solutions from positions that a model's start reaches: from all of them if they are no
 /// more than `most`, and otherwise from those along one shortest solution.

@@ -4,11 +4,11 @@ use super::Wanted;
 use super::spread::Spread;
 use super::starts::is_well_formed;
 use crate::portfolio::{Planner, Searcher};
-use crate::reports::answer::{Solution, Verdict};
-use crate::resources::budget::Reservation;
-use crate::task::{Keep, Machine, Symmetry};
 use crate::{Halt, Limit};
 use fewest_model::{Expr, Position, Proof, Value};
+use fewest_task::reports::answer::{Solution, Verdict};
+use fewest_task::resources::budget::Reservation;
+use fewest_task::{Keep, Machine, Symmetry};
 use hashbrown::HashSet;
 use std::sync::Arc;
 

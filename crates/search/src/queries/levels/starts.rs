@@ -4,11 +4,11 @@
 
 use super::totals::{Slack, Totals};
 use crate::Limit;
-use crate::resources::budget::Budget;
-use crate::store::BudgetedVec;
-use crate::task::{Machine, is_ruled_out, watchers};
 use fastrand::Rng;
 use fewest_model::{Expr, Model, Position, Value, VarId};
+use fewest_task::resources::budget::Budget;
+use fewest_task::store::BudgetedVec;
+use fewest_task::{Machine, is_ruled_out, watchers};
 
 /// Values tried for each position that may be listed, before giving up.
 const TRIES_PER_POSITION: usize = 8;

@@ -3,11 +3,11 @@
 use super::Wanted;
 use super::shortlist::Shortlist;
 use crate::portfolio::Searcher;
-use crate::reports::answer::Solution;
-use crate::store::{BudgetedVec, Distance, Edges, Graph, Node, Rules};
 use crate::{Halt, Limit};
 use fastrand::Rng;
 use fewest_model::Cost;
+use fewest_task::reports::answer::Solution;
+use fewest_task::store::{BudgetedVec, Distance, Edges, Graph, Node, Rules};
 use std::collections::VecDeque;
 use std::ops::Range;
 

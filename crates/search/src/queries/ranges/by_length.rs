@@ -5,10 +5,10 @@ use super::probe::probe;
 use super::routes::Routes;
 use super::walker::Walker;
 use crate::portfolio::Searcher;
-use crate::reports::answer::Solution;
-use crate::store::{Graph, Rules, START};
 use crate::{Halt, Limit};
 use fewest_model::Position;
+use fewest_task::reports::answer::Solution;
+use fewest_task::store::{Graph, Rules, START};
 use std::ops::RangeInclusive;
 
 pub(super) struct ByLength {

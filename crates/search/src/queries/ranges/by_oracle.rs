@@ -5,9 +5,9 @@
 
 use crate::Halt;
 use crate::portfolio::{DistanceOracle, Searcher};
-use crate::reports::answer::{Solution, Verdict};
-use crate::resources::budget::Budget;
 use fewest_model::{Cost, Interpreter, Model, Position};
+use fewest_task::reports::answer::{Solution, Verdict};
+use fewest_task::resources::budget::Budget;
 
 pub(super) struct ByOracle {
     oracle: DistanceOracle,
@@ -103,8 +103,8 @@ impl Turning {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::samples::dials;
     use crate::{Scope, list};
+    use fewest_samples::dials;
 
     #[test]
     fn lists_what_the_graph_lists() {

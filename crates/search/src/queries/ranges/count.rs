@@ -7,11 +7,11 @@ use super::walker::Walker;
 use super::ways::ways_by_length;
 use super::{Revisit, Scope};
 use crate::portfolio::{Searcher, count};
-use crate::reports::answer::{Counts, Verdict};
-use crate::reports::event::Event;
-use crate::store::{Graph, START};
 use crate::{Halt, Limit, tuning};
 use fewest_model::{Fault, Model};
+use fewest_task::reports::answer::{Counts, Verdict};
+use fewest_task::reports::event::Event;
+use fewest_task::store::{Graph, START};
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 

@@ -6,9 +6,9 @@ use super::shortest::{Shortest, has_equal_costs, with_shortest};
 use super::solve::solve_in_range;
 use super::{Moves, Revisit, Scope};
 use crate::portfolio::{DistanceOracle, Planner, Searcher};
-use crate::reports::answer::{Solution, Verdict};
 use crate::{Halt, Limit, tuning};
 use fewest_model::{Fault, Model, Position};
+use fewest_task::reports::answer::{Solution, Verdict};
 use std::ops::RangeInclusive;
 
 /// The solutions in a scope, each once: at least one, unless a halt comes first. It ends after a halt.

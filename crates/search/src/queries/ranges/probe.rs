@@ -6,9 +6,9 @@
 
 use super::routes::Routes;
 use crate::Limit;
-use crate::resources::budget::Budget;
-use crate::store::{BudgetedVec, Node, START};
 use fastrand::Rng;
+use fewest_task::resources::budget::Budget;
+use fewest_task::store::{BudgetedVec, Node, START};
 
 const PROBES: u64 = 32;
 

@@ -1,8 +1,8 @@
 //! The part of a graph that solutions can use, and what is known of the way on from each node.
 
 use crate::Limit;
-use crate::resources::budget::Budget;
-use crate::store::{BudgetedVec, Distance, Edges, Graph, Node, START};
+use fewest_task::resources::budget::Budget;
+use fewest_task::store::{BudgetedVec, Distance, Edges, Graph, Node, START};
 use std::ops::RangeInclusive;
 
 const NO_WAY: u32 = u32::MAX;

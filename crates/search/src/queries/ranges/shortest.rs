@@ -4,11 +4,11 @@ use super::Revisit;
 use super::routes::Routes;
 use super::walker::Walker;
 use crate::portfolio::{Planner, Searcher, solve};
-use crate::reports::answer::{Solution, Stop, Verdict};
-use crate::store::{Graph, Rules, START};
-use crate::task::disprove;
 use crate::{Halt, Limit, tuning};
 use fewest_model::{Expr, Fault, Model, Move, Proof, Value};
+use fewest_task::disprove;
+use fewest_task::reports::answer::{Solution, Stop, Verdict};
+use fewest_task::store::{Graph, Rules, START};
 use std::ops::RangeInclusive;
 
 /// A solvable puzzle whose range is not yet ruled out.

@@ -6,11 +6,11 @@ use super::shortest::{Shortest, has_equal_costs, with_shortest};
 use super::walker::Walker;
 use super::{Revisit, Scope};
 use crate::portfolio::{Searcher, solve};
-use crate::reports::answer::{Solution, Stop, Verdict};
-use crate::reports::event::Event;
-use crate::store::{Graph, Node};
 use crate::{Halt, Limit, tuning};
 use fewest_model::{Fault, Model};
+use fewest_task::reports::answer::{Solution, Stop, Verdict};
+use fewest_task::reports::event::Event;
+use fewest_task::store::{Graph, Node};
 use std::ops::RangeInclusive;
 
 /// A cheapest solution among those in `scope`.

@@ -7,9 +7,9 @@
 use super::Revisit;
 use super::routes::Routes;
 use crate::Limit;
-use crate::resources::budget::{Budget, Reservation};
-use crate::store::{BudgetedVec, Node, START};
 use fewest_model::Cost;
+use fewest_task::resources::budget::{Budget, Reservation};
+use fewest_task::store::{BudgetedVec, Node, START};
 use hashbrown::HashMap;
 use std::ops::RangeInclusive;
 

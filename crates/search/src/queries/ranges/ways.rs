@@ -6,7 +6,7 @@
 use super::routes::Routes;
 use crate::Limit;
 use crate::portfolio::Searcher;
-use crate::store::{BudgetedVec, Node, START, Tally, big};
+use fewest_task::store::{BudgetedVec, Node, START, Tally, big};
 use num_bigint::BigUint;
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;

@@ -1,10 +1,10 @@
 //! One guess at the hidden layers, and what is known of which positions can be solved under it.
 
 use crate::Halt;
-use crate::resources::budget::Budget;
-use crate::store::{BudgetedVec, KeySet};
-use crate::task::Machine;
 use fewest_model::{Position, Value};
+use fewest_task::Machine;
+use fewest_task::resources::budget::Budget;
+use fewest_task::store::{BudgetedVec, KeySet};
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 

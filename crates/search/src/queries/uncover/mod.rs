@@ -7,11 +7,11 @@
 mod guess;
 
 use crate::Halt;
-use crate::resources::budget::Budget;
-use crate::store::{BudgetedVec, KeySet};
-use crate::task::{Machine, any_holds, is_ruled_out};
 use fastrand::Rng;
 use fewest_model::{Hidden, Model, MoveId, Operation, Position, Stacks, Value};
+use fewest_task::resources::budget::Budget;
+use fewest_task::store::{BudgetedVec, KeySet};
+use fewest_task::{Machine, any_holds, is_ruled_out};
 use guess::{Guess, disorder, filled};
 
 const GUESSES: usize = 256;
