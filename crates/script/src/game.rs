@@ -2,7 +2,7 @@
 
 use crate::rule::{Commands, Phase, Rule};
 use crate::{Key, ObjectId, Objects};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 use std::ops::Range;
 
 /// Red, green, blue and opacity.
@@ -14,6 +14,8 @@ pub const SPRITE_SIDE: usize = 5;
 pub struct Object {
     /// As its definition spells it.
     pub name: String,
+    /// The other names on that line.
+    pub(crate) synonyms: Vec<String>,
     /// Higher layers are drawn over lower ones.
     pub layer: usize,
     /// By rows.
@@ -39,6 +41,25 @@ impl Board {
         let column = (cell / self.height).checked_add_signed(right * steps as isize)?;
         let row = (cell % self.height).checked_add_signed(down * steps as isize)?;
         (column < self.width && row < self.height).then_some(column * self.height + row)
+    }
+
+    /// The steps from a cell to each other, by ways that may end in a wall but pass through none.
+    /// `u16::MAX` where there is no way.
+    pub(crate) fn distances(&self, from: usize, walls: Objects) -> Vec<u16> {
+        let (mut steps, mut queue) = (vec![u16::MAX; self.cells.len()], VecDeque::from([from]));
+        steps[from] = 0;
+        while let Some(cell) = queue.pop_front() {
+            for next in Key::ALL
+                .into_iter()
+                .filter_map(|key| self.beyond(cell, key, 1))
+            {
+                if steps[next] == u16::MAX {
+                    steps[next] = steps[cell] + 1;
+                    queue.extend((!self.cells[next].meets(walls)).then_some(next));
+                }
+            }
+        }
+        steps
     }
 
     pub(crate) fn objects(&self) -> Objects {

@@ -51,7 +51,7 @@ enum Occasion {
     Again,
     /// `run_rules_on_level_start`, which cannot win.
     Opening,
-    /// The same after a `restart`, which cannot restart either.
+    /// The same after a `restart`. It cannot restart, and only the win conditions can win.
     Reopening,
 }
 
@@ -93,25 +93,31 @@ impl<T: Table> Referee<'_, T> {
             _ => None,
         };
         let commands = self.run_rules(&now.board, key);
-        if commands.has(Commands::CANCEL)
-            || self.switches.requires_movement && self.table.players_stayed()
-        {
-            return None;
-        }
-        let has_changed = self.table.store(&mut now.board);
-        if commands.has(Commands::RESTART) {
-            if why == Occasion::Reopening {
-                return None;
+        let is_cancelled = commands.has(Commands::CANCEL)
+            || self.switches.requires_movement && self.table.players_stayed();
+        let has_changed = !is_cancelled && self.table.store(&mut now.board);
+        if is_cancelled || commands.has(Commands::RESTART) {
+            if why != Occasion::Reopening {
+                if is_cancelled {
+                    return None;
+                }
+                now.board.clone_from(&now.saved);
+                if self.switches.runs_rules_at_start {
+                    return Some(Occasion::Reopening);
+                }
             }
-            now.board.clone_from(&now.saved);
-            return (self.switches.runs_rules_at_start).then_some(Occasion::Reopening);
-        }
-        // An `again` turn is tried first, and is played only if it does something.
-        if why == Occasion::Again && !has_changed && !commands.has(Commands::WIN) {
+            // The win conditions are tested on the board that a restart leaves.
+            self.table.begin(&now.board, None);
+            now.is_won = self.table.meets_win_conditions();
             return None;
         }
-        now.is_won = !matches!(why, Occasion::Opening | Occasion::Reopening)
-            && (commands.has(Commands::WIN) || self.table.meets_win_conditions());
+        now.is_won = match why {
+            Occasion::Opening => false,
+            Occasion::Reopening => self.table.meets_win_conditions(),
+            // An `again` turn that changes nothing is only tried. Its `checkpoint` still counts.
+            Occasion::Again if !has_changed => commands.has(Commands::WIN),
+            _ => commands.has(Commands::WIN) || self.table.meets_win_conditions(),
+        };
         if commands.has(Commands::CHECKPOINT) && !now.is_won {
             now.saved.clone_from(&now.board);
         }

@@ -2,11 +2,10 @@
 //! conditions name, and from the player to the nearest of them that is not yet right. It is no bound.
 
 use super::{Engine, Goal, Selection};
+use crate::Objects;
 use crate::game::{Filter, Quantifier};
 use crate::objects::ones;
 use crate::rule::{Commands, Rule};
-use crate::{Key, Objects};
-use std::collections::VecDeque;
 use std::sync::Arc;
 
 /// On larger boards, distances ignore walls.
@@ -45,23 +44,8 @@ impl Guide {
             .map(|it| game.layers[game.objects[it].layer]);
         let walls = layers.collect::<Objects>() - level.relevance.changing;
         let cells = board.cells.len();
-        let mut distances = Vec::new();
-        for from in (0..cells).filter(|_| cells <= MOST_MAPPED_CELLS) {
-            let (mut row, mut queue) = (vec![u16::MAX; cells], VecDeque::from([from]));
-            row[from] = 0;
-            while let Some(cell) = queue.pop_front() {
-                for next in Key::ALL
-                    .into_iter()
-                    .filter_map(|key| board.beyond(cell, key, 1))
-                {
-                    if row[next] == u16::MAX {
-                        row[next] = row[cell] + 1;
-                        queue.extend((!board.cells[next].meets(walls)).then_some(next));
-                    }
-                }
-            }
-            distances.extend(row);
-        }
+        let sources = (0..cells).filter(|_| cells <= MOST_MAPPED_CELLS);
+        let distances = Vec::from_iter(sources.flat_map(|from| board.distances(from, walls)));
         let is_winning = |&(rule, is_in_loop): &(&Rule, bool)| {
             rule.commands.has(Commands::WIN) && level.relevance.matters(game, rule, is_in_loop)
         };

@@ -272,7 +272,10 @@ impl Expander<'_> {
         let mut filled = Vec::new();
         for &term @ (modifier, meaning) in &pair.right {
             if modifier == Modifier::No {
-                cell.clear |= names.set(meaning);
+                // Repeated from the left side, it leaves what another pattern has put in this cell.
+                if !pair.left.contains(&term) {
+                    cell.clear |= names.set(meaning);
+                }
                 continue;
             }
             let is_object = matches!(meaning, Meaning::Object(_));

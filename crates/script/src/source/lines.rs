@@ -33,11 +33,9 @@ pub(super) struct Line {
     pub is_heading: bool,
     /// Whether it has nothing at all. A line with only a comment does not end a level.
     pub is_blank: bool,
-    /// Whether code follows a comment that follows code.
-    pub is_interrupted: bool,
     /// What is between the parentheses of each comment that ends here.
     pub comments: Vec<Range<usize>>,
-    /// With a space for each byte of a comment.
+    /// With a space for each byte that the language passes over.
     code: String,
     start: usize,
 }
@@ -72,6 +70,11 @@ impl Line {
     /// Whether it is a row of `=`, as around a heading.
     pub fn is_ornament(&self) -> bool {
         !self.text().is_empty() && self.text().chars().all(|c| c == '=' || c == ' ')
+    }
+
+    /// Whether it has more than a heading, an ornament or a comment.
+    pub fn has_code(&self) -> bool {
+        !(self.text().is_empty() || self.is_heading || self.is_ornament())
     }
 
     /// Split at white space. Each of `signs` is a word wherever it stands.
@@ -120,19 +123,21 @@ pub(super) fn split(source: &str) -> Vec<Line> {
     for (text, number) in source.split_inclusive('\n').zip(1..) {
         let is_blank = depth == 0 && text.trim().is_empty();
         let (mut code, mut comments) = (String::new(), Vec::new());
-        let (mut has_code, mut has_paused, mut is_interrupted) = (false, false, false);
+        // A rule ends at its first comment, whatever follows on the line.
+        let mut rule_end = None;
         for (at, c) in text.char_indices() {
             if depth == 0 && c != '(' {
-                code.push(c);
-                has_code |= !c.is_whitespace();
-                is_interrupted |= has_paused && !c.is_whitespace() && c != ')';
+                let is_stray = c == ')' && section != Section::Prelude;
+                code.push(if is_stray { ' ' } else { c });
                 if opens_message(&code, section) {
                     break;
                 }
                 continue;
             }
+            if section == Section::Rules && depth == 0 && !code.trim().is_empty() {
+                rule_end.get_or_insert(at);
+            }
             code.extend(std::iter::repeat_n(' ', c.len_utf8()));
-            has_paused |= has_code;
             if c == '(' {
                 comment_start = if depth == 0 {
                     start + at + 1
@@ -145,6 +150,7 @@ pub(super) fn split(source: &str) -> Vec<Line> {
                 comments.extend((depth == 0).then_some(comment_start..start + at));
             }
         }
+        code.truncate(rule_end.unwrap_or(code.len()));
         // The rows of a level may spell anything.
         let name = code.trim().trim_matches('=').trim();
         let heading = (HEADINGS.iter().filter(|_| section != Section::Levels))
@@ -155,7 +161,6 @@ pub(super) fn split(source: &str) -> Vec<Line> {
             section,
             is_heading: heading.is_some(),
             is_blank,
-            is_interrupted,
             comments,
             code,
             start,

@@ -1,15 +1,18 @@
 //! Reads a game's source.
 
+mod colours;
 mod expand;
 mod lines;
 mod maps;
 mod names;
+mod rewriting;
 mod rules;
 mod sprites;
 
 use crate::error::Result;
 use crate::game::{Quantifier, Switches, WinCondition};
-use crate::{Colour, Error, Game};
+use crate::{Error, Game};
+use colours::Palette;
 use fewest_words::words;
 use lines::{Line, Section, Word};
 use names::Names;
@@ -30,16 +33,14 @@ impl Game {
     pub fn parse(source: &str) -> Result<Self> {
         let all = lines::split(source);
         let section = |section| {
-            let has_code =
-                |it: &&Line| !(it.text().is_empty() || it.is_heading || it.is_ornament());
             Vec::from_iter(
                 all.iter()
-                    .filter(|it| it.section == section)
-                    .filter(has_code),
+                    .filter(|it| it.section == section && it.has_code()),
             )
         };
         let prelude = Prelude::read(&section(Section::Prelude))?;
-        let definitions = sprites::read(&section(Section::Objects))?;
+        let palette = Palette::named(&prelude.palette);
+        let definitions = sprites::read(&section(Section::Objects), palette)?;
         let (legend, layers) = (section(Section::Legend), section(Section::Layers));
         let names = Names::read(source, &definitions, &legend, &layers)?;
         let required = |name: &str| {
@@ -59,7 +60,7 @@ impl Game {
         Ok(Self {
             title: prelude.title,
             author: prelude.author,
-            backdrop: prelude.backdrop.unwrap_or([0, 0, 0, 0xff]),
+            backdrop: palette.colour(&prelude.backdrop).unwrap_or([0, 0, 0, 0xff]),
             switches: prelude.switches,
             win_conditions: conditions.collect::<Result<_>>()?,
             goal_lines: Vec::from_iter(goal_lines.iter().map(|line| line.text().to_owned())),
@@ -80,12 +81,13 @@ impl Game {
 struct Prelude {
     title: Option<String>,
     author: Option<String>,
-    backdrop: Option<Colour>,
+    backdrop: String,
+    palette: String,
     switches: Switches,
 }
 
 impl Prelude {
-    /// What only concerns looks, sound or the editor is passed over.
+    /// What only concerns menus, sound or the editor is passed over.
     fn read(lines: &[&Line]) -> Result<Self> {
         let mut prelude = Self::default();
         for line in lines {
@@ -95,7 +97,8 @@ impl Prelude {
             match key.as_str() {
                 "title" => prelude.title = Some(value.to_owned()).filter(|it| !it.is_empty()),
                 "author" => prelude.author = Some(value.to_owned()).filter(|it| !it.is_empty()),
-                "background_color" => prelude.backdrop = sprites::colour(&value.to_lowercase()),
+                "background_color" => prelude.backdrop = value.to_lowercase(),
+                "color_palette" => prelude.palette = value.to_lowercase(),
                 "noaction" => prelude.switches.no_action = true,
                 "require_player_movement" => prelude.switches.requires_movement = true,
                 "run_rules_on_level_start" => prelude.switches.runs_rules_at_start = true,

@@ -44,8 +44,10 @@ impl Names {
             for name in &definition.names {
                 names.define(name, Meaning::Object(id))?;
             }
+            let spelled = |name: &Word| source[name.span.clone()].to_owned();
             names.objects.push(Object {
-                name: source[definition.names[0].span.clone()].to_owned(),
+                name: spelled(&definition.names[0]),
+                synonyms: definition.names[1..].iter().map(spelled).collect(),
                 layer: usize::MAX,
                 sprite: definition.sprite,
             });
@@ -98,7 +100,7 @@ impl Names {
             Some("and") => Meaning::Aggregate(self.lists.len()),
             Some(_) => return Err(malformed()),
         };
-        let mut list = Vec::new();
+        let mut inners = Vec::new();
         for part in parts.iter().step_by(2) {
             let inner = self.meaning(part)?;
             if let (Meaning::Property(_), Meaning::Aggregate(_))
@@ -109,9 +111,15 @@ impl Names {
                     "用 `and` 和用 `or` 定义的名字不能混用"
                 )));
             }
-            for object in self.members(inner) {
-                list.extend((!list.contains(&object)).then_some(object));
-            }
+            inners.push(inner);
+        }
+        // From the third name on, the language puts properties last. Rules expand in this order.
+        if let Some(later) = inners.get_mut(2..) {
+            later.sort_by_key(|inner| matches!(inner, Meaning::Property(_)));
+        }
+        let mut list = Vec::new();
+        for object in inners.into_iter().flat_map(|inner| self.members(inner)) {
+            list.extend((!list.contains(&object)).then_some(object));
         }
         self.lists.push(list);
         self.define(name, meaning)

@@ -81,7 +81,7 @@ pub(super) struct Pair {
 pub(super) struct Written {
     pub directions: Vec<Key>,
     pub rows: Vec<Vec<Pair>>,
-    /// False where only commands follow the arrow.
+    /// False where no pattern follows the arrow.
     pub replaces: bool,
     pub commands: Commands,
     pub is_late: bool,
@@ -121,7 +121,6 @@ impl Written {
             words[0].text = rest.to_owned();
             rule.joins_group = true;
         }
-        let mut has_commands = false;
         // Games in the wild have commands within the right side's cells, and they count.
         let arrow = words.iter().take_while(|word| word.text != "->").count();
         let end = words.iter().rposition(|word| word.text == "]").unwrap_or(0);
@@ -143,9 +142,8 @@ impl Written {
         for word in inner.iter().chain(tokens) {
             rule.commands
                 .add(command(&word.text).ok_or_else(|| unexpected(word))?);
-            has_commands = true;
         }
-        rule.replaces = !right.is_empty() || !has_commands;
+        rule.replaces = !right.is_empty();
         let shape = |side: &[Vec<WrittenCell>]| {
             Vec::from_iter(
                 side.iter()
@@ -202,10 +200,10 @@ fn command(word: &str) -> Option<Commands> {
     })
 }
 
-/// Takes out the slips that the language passes over: a `)`, a direction between two patterns, and a
-/// `[` before the arrow.
+/// Takes out the slips that the language passes over: a direction between two patterns, and a `[`
+/// before the arrow.
 fn drop_strays(words: &mut Vec<Word>) {
-    words.retain(|word| !word.text.is_empty() && word.text != ")");
+    words.retain(|word| !word.text.is_empty());
     let is_stray = |three: &[Word]| match [0, 1, 2].map(|i| three[i].text.as_str()) {
         ["]" | "->", word, "["] => modifier(word).is_some(),
         texts => texts == ["]", "[", "->"],
@@ -292,13 +290,6 @@ pub(super) fn read(lines: &[&Line], names: &Names) -> Result<[Phase; 2]> {
             ("startloop", None) => open_loop = Some(line),
             ("endloop", Some(_)) => open_loop = None,
             ("startloop" | "endloop", _) => return Err(unpaired(line)),
-            (")", _) => {}
-            _ if line.is_interrupted => {
-                return Err(line.error(words!(
-                    "a comment cannot be in the middle of a rule",
-                    "注释不能写在规则的中间"
-                )));
-            }
             _ => {
                 let written = Written::read(line, names)?;
                 let phase = usize::from(written.is_late);

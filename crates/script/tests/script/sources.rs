@@ -75,6 +75,38 @@ fn comments_messages_and_line_ends_change_nothing() {
 }
 
 #[test]
+fn slips_that_the_language_passes_over_change_nothing() {
+    let rules = "[ Crate ] -> (sfx1)\n[ > Player | Crate ] -> [ > Player | > Crate ] (why) cancel";
+    let text = source("", rules, "(a smile :) )", "PC.")
+        .replace("orange\n", &format!("orange\n{}", ".000.\n".repeat(6)))
+        .replace("\nHaze\n", "\nHaze)\n");
+    let game = Game::parse(&text).unwrap();
+    assert_eq!(
+        game.situation_text(&play(&game, "R").unwrap(), false),
+        ".PC"
+    );
+}
+
+#[test]
+fn named_colours_come_from_the_games_palette() {
+    let colours = |prelude: &str| {
+        let game = Game::parse(&source(
+            &format!("background_color Red\n{prelude}\n"),
+            "",
+            "",
+            "P",
+        ));
+        let game = game.unwrap();
+        assert_eq!(game.backdrop, game.objects[5].sprite[0]);
+        u32::from_be_bytes(game.backdrop)
+    };
+    assert_eq!(colours(""), 0xbe2633ff);
+    assert_eq!(colours("color_palette C64"), 0x68372bff);
+    assert_eq!(colours("color_palette 11"), 0xa11f4fff);
+    assert_eq!(colours("color_palette sepia"), colours(""));
+}
+
+#[test]
 fn no_damage_to_a_source_panics() {
     let rules = "startloop\n+ rigid up [ > Player | ... | no Thing ] [ Soft ] -> [ | ... | Soft ] [ ] again\nendloop";
     let whole =

@@ -133,6 +133,42 @@ fn cancel_beats_restart_which_beats_the_rest() {
 }
 
 #[test]
+fn the_board_that_a_restart_leaves_can_win() {
+    let rules = "[ moving Player ] -> restart";
+    for prelude in ["", "run_rules_on_level_start\n"] {
+        assert_eq!(
+            after_with(prelude, rules, "no Crate", "P.", "R"),
+            "P. ((won))"
+        );
+        assert_eq!(after_with(prelude, rules, "no Crate", "PC", "R"), "PC");
+    }
+}
+
+#[test]
+fn an_again_turn_that_changes_nothing_still_saves_its_checkpoint() {
+    let rules = "[ stationary Player Ghost ] -> checkpoint\nlate [ Player Ghost ] -> again\n\
+        late [ Player Target ] -> restart";
+    assert_eq!(after(rules, "PGO", "RR"), ".(Background+Player+Ghost)O");
+}
+
+#[test]
+fn a_no_that_both_sides_have_removes_nothing() {
+    let rule = "[ action Player ] [ Player no Ghost ] -> [ Player Ghost ] [ Player no Ghost ]";
+    assert_eq!(after(rule, "P", "X"), "(Background+Player+Ghost)");
+}
+
+#[test]
+fn a_property_within_another_comes_last_from_the_third_name_on() {
+    let text = source("", "[ Some ] [ Player ] -> [ Some ] [ Some ]", "", "CMP")
+        .replace("@ =", "Some = Wall or Ghost or Thing or Mist\n@ =");
+    let game = Game::parse(&text).unwrap();
+    assert_eq!(
+        game.situation_text(&play(&game, "X").unwrap(), false),
+        "CMM"
+    );
+}
+
+#[test]
 fn again_plays_on_while_the_board_changes() {
     let fall = "[ Ball ] -> [ down Ball ] again";
     assert_eq!(after(fall, "BP .. ..", "X"), ".P .. B.");
