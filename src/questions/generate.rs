@@ -1,8 +1,9 @@
 //! New levels under a puzzle's rules.
 
 use crate::{
-    Answer, Error, Limit, Puzzle, Scope, Solution, Solver, Words, answers::phrases,
-    questions::walls,
+    Answer, Error, Limit, Puzzle, Scope, Solution, Solver, Words,
+    answers::phrases,
+    questions::{boards, walls},
 };
 use fewest_model::Value;
 use fewest_puzzle::{PackLevel, words};
@@ -120,7 +121,8 @@ pub struct LevelPack {
     pub limit: Option<Limit>,
     /// What was found and what is proven, in words.
     pub summary: String,
-    /// A puzzle file with a variant for each level, and the claims that `check` tests.
+    /// A puzzle file with a variant for each level, and the claims that `check` tests. Of a
+    /// PuzzleScript game, its source with these levels in place of its own.
     pub toml: String,
 }
 
@@ -145,14 +147,29 @@ pub(crate) struct Batch {
 }
 
 pub(crate) struct Candidate {
-    /// The puzzle with this level's walls, and any start.
+    /// The puzzle with this level's walls or board, and any start.
     pub rules: fewest_puzzle::Puzzle,
     pub walls: Option<Vec<usize>>,
+    /// Whether it differs from the puzzle in more than its start.
+    pub is_own_file: bool,
     pub solution: fewest_search::Solution,
     pub proof: fewest_model::Proof,
 }
 
 impl Candidate {
+    pub fn new(
+        rules: &fewest_puzzle::Puzzle,
+        (solution, proof): (fewest_search::Solution, fewest_model::Proof),
+    ) -> Self {
+        Self {
+            rules: rules.clone(),
+            walls: None,
+            is_own_file: false,
+            solution,
+            proof,
+        }
+    }
+
     /// The level as a puzzle. Stacks that are not told apart stand as those of the rules' own
     /// start do, with the empty ones in the same places.
     pub fn level(rules: &fewest_puzzle::Puzzle, start: &[Value]) -> fewest_puzzle::Puzzle {
@@ -170,12 +187,21 @@ impl Candidate {
 }
 
 impl Batch {
-    /// The levels of a puzzle that `spec` asks for.
-    pub fn of(puzzle: &Puzzle, spec: &LevelSpec, budget: &Searcher) -> Result<Self, Error> {
+    /// The levels of a puzzle that `spec` asks for. Tasks begin with a game's own board.
+    pub fn of(
+        puzzle: &Puzzle,
+        spec: &LevelSpec,
+        are_tasks: bool,
+        budget: &Searcher,
+    ) -> Result<Self, Error> {
         puzzle.check_nothing_hidden()?;
         spec.check()?;
         match &spec.walls {
             Some(range) => walls::generate(puzzle.inner(), &spec.wanted, range, budget),
+            None if puzzle.inner().script_board().is_some() => {
+                let keeps_own = are_tasks && !spec.wanted.hardest;
+                boards::generate(puzzle.inner(), &spec.wanted, keeps_own, budget)
+            }
             None => Self::find(puzzle.inner(), &spec.wanted, budget),
         }
     }
@@ -196,12 +222,7 @@ impl Batch {
         };
         let found =
             fewest_search::generate(&model, wanted, budget).map_err(|fault| rules.fault(fault))?;
-        let candidate = |(solution, proof)| Candidate {
-            rules: rules.clone(),
-            walls: None,
-            solution,
-            proof,
-        };
+        let candidate = |level| Candidate::new(rules, level);
         Ok(Self {
             levels: found.levels.into_iter().map(candidate).collect(),
             exhaustive: found.exhaustive,
@@ -225,7 +246,10 @@ impl Solver {
     /// If a range is empty, the walls do not fit, or an expression of the puzzle fails in a position that
     /// the search meets.
     pub fn generate(&self, puzzle: &Puzzle, spec: &LevelSpec) -> Result<LevelPack, Error> {
-        let (wanted, found) = (&spec.wanted, Batch::of(puzzle, spec, &self.budget())?);
+        let (wanted, found) = (
+            &spec.wanted,
+            Batch::of(puzzle, spec, false, &self.budget())?,
+        );
         let costs = Vec::from_iter(found.levels.iter().map(|level| level.solution.cost));
         let summary = summary(wanted, &costs, &found, puzzle.has_unit_costs());
         let summary = summary.get(self.lang).to_owned();
@@ -235,12 +259,13 @@ impl Solver {
             walls,
             solution,
             proof,
+            ..
         } in found.levels
         {
             let rules = Candidate::level(&rules, &solution.path[0]);
             let level = Puzzle::new(&puzzle.label().puzzle, rules);
             variants.push(PackLevel {
-                from: level.start(),
+                from: (level.inner().script_board()).unwrap_or_else(|| level.start()),
                 shortest: solution.cost,
                 unique: wanted.unique,
                 walls,
@@ -252,7 +277,7 @@ impl Solver {
             });
         }
         Ok(LevelPack {
-            toml: format!("# {summary}\n{}", puzzle.inner().level_pack(&variants)?),
+            toml: (puzzle.inner()).remarked(&puzzle.inner().level_pack(&variants)?, &summary),
             levels,
             exhaustive: found.exhaustive,
             limit: found.stopped,

@@ -2,6 +2,7 @@
 
 pub(crate) mod analyze;
 pub(crate) mod batch;
+mod boards;
 pub(crate) mod check;
 pub(crate) mod count;
 pub(crate) mod explore;

@@ -62,7 +62,7 @@ type Share = (Vec<Task>, Batch);
 impl Solver {
     /// Makes as many tasks in all as `spec` asks for, shared evenly among `puzzles`. Unless the
     /// hardest or new walls are asked for, those of Rush Hour differ in their cars, and those of a
-    /// table of blocks in their goals.
+    /// table of blocks in their goals. Those of a PuzzleScript level are its board, and rearrangements of it.
     ///
     /// ```
     /// use fewest::{Case, LevelSpec, Solver, Source};
@@ -158,10 +158,10 @@ impl Solver {
                 levels.into_iter().map(task).collect::<Result<_, _>>()
             }
             None => {
-                ending = Batch::of(puzzle, spec, budget)?;
+                ending = Batch::of(puzzle, spec, true, budget)?;
                 let task = |found: Candidate| {
                     let level = Candidate::level(&found.rules, &found.solution.path[0]);
-                    let file = found.walls.map(|_| level.level_file()).transpose()?;
+                    let file = found.is_own_file.then(|| level.level_file()).transpose()?;
                     self.task(puzzle, level, found.solution, file)
                 };
                 ending.levels.drain(..).map(task).collect()

@@ -1,6 +1,7 @@
 //! PuzzleScript games through the command line.
 
 use crate::support::Folder;
+use crate::tasks::{scored, tasks};
 use serde_json::json;
 
 /// The player leaves a trail that nothing reads, and each seed sprouts before the first key.
@@ -126,10 +127,70 @@ fn chance_and_other_forms_are_refused() {
         .run("solve game.txt --lang zh")
         .exits(2)
         .complains("随机");
-    for command in ["export game.txt --to toml", "generate game.txt --variant 1"] {
-        folder()
-            .run(command)
+    for form in ["toml", "pddl --variant 1 --out task"] {
+        (folder().run(&format!("export game.txt --to {form}")))
             .exits(2)
             .complains("cannot be written");
     }
+}
+
+#[test]
+fn new_levels_are_a_game_with_the_same_walls_and_its_own_claims() {
+    let room = GAME.split("message One").next().unwrap().to_owned() + "..#..\nP*#..\n..#.S\n.O#..";
+    for flags in ["", "--without 25 --unique"] {
+        let command = format!("generate - --moves 2..4 --count 6 {flags}");
+        let pack = Folder::new().feed(&command, &room).exits(0).out;
+        Folder::new()
+            .feed("check -", &pack)
+            .exits(0)
+            .prints("6 passed");
+        for length in 2..=4 {
+            assert_eq!(
+                pack.matches(&format!("shortest = {length}")).count(),
+                2,
+                "{pack}"
+            );
+        }
+        let rows = pack
+            .split("LEVELS")
+            .nth(1)
+            .unwrap()
+            .lines()
+            .filter(|row| row.len() == 5);
+        let beyond = Vec::from_iter(rows.map(|row| &row[2..]));
+        assert_eq!(beyond, ["#..", "#..", "#.S", "#.."].repeat(6));
+    }
+}
+
+#[test]
+fn tasks_begin_with_the_games_own_levels_and_give_no_answer_away() {
+    let folder = folder();
+    let own = tasks(&folder, "game.txt --count 3");
+    assert_eq!(
+        Vec::from_iter(own.iter().map(|task| &task["start"])),
+        ["P.*.O", "O.P*#", "*.PO"]
+    );
+    let made = tasks(
+        &folder,
+        "game.txt --variant 2 --without 27 --count 3 --lang zh",
+    );
+    assert!(made[0]["level"].is_null() && made[1]["level"].is_string());
+    let prompt = made[1]["prompt"].as_str().unwrap();
+    assert!(
+        prompt.contains("[ action Player | Crate ]") && prompt.contains("* = Crate"),
+        "{prompt}"
+    );
+    assert!(
+        !prompt.contains("Player Trail") && !prompt.contains("shortest"),
+        "{prompt}"
+    );
+    let trusted = scored(&folder, "game.txt", &made, |_| ()).exits(0);
+    assert_eq!(
+        (trusted.column("shortest"), &*trusted.err),
+        (json!([true, true, true, null]), "")
+    );
+    let searched = scored(&folder, "game.txt", &made, |task| {
+        task["optimum"] = json!(99)
+    });
+    assert_eq!(searched.out, trusted.out);
 }

@@ -6,14 +6,19 @@ use std::collections::{BTreeMap, BTreeSet};
 
 const CARS: &str = "game = 'rush-hour'\nstart = 'AA...O/P..Q.O/PXXQ.O/P..Q../B...CC/B.RRR.'";
 
-fn tasks(folder: &Folder, arguments: &str) -> Vec<Value> {
+pub fn tasks(folder: &Folder, arguments: &str) -> Vec<Value> {
     let run = folder.run(&format!("generate {arguments} --tasks"));
     let line = |line| serde_json::from_str(line).unwrap();
     run.exits(0).out.lines().map(line).collect()
 }
 
 /// Scores each task with its own solution as the answer, after `change`.
-fn scored(folder: &Folder, arguments: &str, tasks: &[Value], change: impl Fn(&mut Value)) -> Run {
+pub fn scored(
+    folder: &Folder,
+    arguments: &str,
+    tasks: &[Value],
+    change: impl Fn(&mut Value),
+) -> Run {
     let line = |task: &Value| {
         let mut task = task.clone();
         let moves = strings(&task["solution"]).join("\n");
@@ -137,6 +142,22 @@ fn tubes_look_like_the_start_and_each_length_has_its_share() {
             );
         }
     }
+}
+
+#[test]
+fn levels_with_new_walls_are_spread_evenly_too() {
+    let folder = Folder::new().with(
+        "room.toml",
+        "game = 'sokoban'\nstart = '#######/#@    #/# $   #/#    .#/#######'",
+    );
+    let made = tasks(&folder, "room.toml --walls 1..3 --moves 2..5 --count 12");
+    assert_eq!(
+        tally(&made, |task| &task["optimum"]),
+        [(2, 3), (3, 3), (4, 3), (5, 3)]
+    );
+    (folder.run("generate eight-puzzle --walls 1..2"))
+        .exits(2)
+        .complains("every empty cell");
 }
 
 #[test]

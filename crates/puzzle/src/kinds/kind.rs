@@ -64,7 +64,8 @@ pub(crate) trait Kind: Send + Sync {
 
     /// The single moves that one written step stands for, each spelled as `write_step` would
     /// spell it; or why it is not a move at all.
-    fn read_step(&self, before: &State, written: &str) -> Result<Vec<String>, Words>;
+    fn read_step(&self, model: &Model, before: &State, written: &str)
+    -> Result<Vec<String>, Words>;
 
     /// Why no move with this text, from `read_step`, can be made, where `Model::never` is not why.
     fn refusal(&self, model: &Model, before: &State, written: &str) -> Words;
@@ -177,9 +178,7 @@ pub(crate) trait Kind: Send + Sync {
     }
 
     /// Tells the rules, the start, the goal and how to write a move.
-    fn brief(&self, prompt: &mut crate::puzzle::prompt::Prompt) {
-        prompt.quote_file();
-    }
+    fn brief(&self, prompt: &mut crate::puzzle::prompt::Prompt);
 
     /// Where tasks differ in more than their start: the lines of a file that give the level at
     /// `state`, after a small change if `random` is given.

@@ -224,7 +224,6 @@ impl Puzzle {
 
     /// The model, with all that it takes to tell which positions may be offered as new starts.
     pub fn model_for_levels(&self, meter: &Meter) -> Result<Model> {
-        self.file().check_has_own_form()?;
         let mut model = Model::clone(&self.model);
         (model.well_formed).extend(self.kind().well_formed(&self.model, meter)?);
         // A new level has settled: nothing in it hangs in the air until the first move.

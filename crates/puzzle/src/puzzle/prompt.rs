@@ -112,24 +112,6 @@ impl<'a> Prompt<'a> {
         ));
     }
 
-    /// For a kind that has no words of its own.
-    pub fn quote_file(&mut self) {
-        let (file, start) = (self.puzzle.file().original_text(), self.position());
-        self.rules.push(words!(
-            "The rules and the goal are those of this source:\n{file}",
-            "规则和目标见以下源文件：\n{file}"
-        ));
-        self.start.push(verbatim(&start));
-        (self.goal).push(words!("The level is won.", "过关。"));
-        let moves = self.puzzle.moves(self.puzzle.start()).unwrap_or_default();
-        let moves = Words::list(moves.iter().map(|(text, _)| verbatim(text)));
-        self.answer.push(words!(
-            "Write moves as these are written, which can be made at the start: {moves}.",
-            "走法的写法同起始局面下可走的这几步：{moves}。",
-            moves
-        ));
-    }
-
     /// The text of the start.
     pub fn position(&self) -> String {
         self.puzzle.position_text(self.puzzle.start())

@@ -28,8 +28,12 @@ impl WallPlan {
 
     /// How many of those can be walls at once, with room left for the pieces.
     pub fn room(&self) -> usize {
-        let gaps = self.start.iter().flatten().filter(|name| *name == ".");
-        gaps.count().min(self.sites.len())
+        self.gaps().min(self.sites.len())
+    }
+
+    /// The empty cells. Each new wall takes one.
+    pub fn gaps(&self) -> usize {
+        (self.start.iter().flatten().filter(|name| *name == ".")).count()
     }
 
     /// The start and the goals with walls on some of the sites. A piece that is in the way goes to

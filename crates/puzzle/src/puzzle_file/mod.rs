@@ -142,7 +142,9 @@ impl PuzzleFile {
     /// [`Self::text`], provided that it holds every puzzle of the original and can be read back;
     /// or one puzzle of an imported collection as a file of its own. A ready-made game is written out.
     pub fn export(&self, variant: Option<&str>) -> Result<String> {
-        self.check_has_own_form()?;
+        if self.script.is_some() {
+            return Err(crate::kinds::script::no_other_form());
+        }
         self.layer(variant)?;
         if let (Some(original), Some((level, source))) = (&self.original, self.level(variant)) {
             let keys = level

@@ -12,7 +12,7 @@ use fewest_model::Meter;
 /// One variant of a level pack.
 #[derive(Clone, Debug)]
 pub struct PackLevel {
-    /// The text of its start.
+    /// The text of its start or, in a PuzzleScript game, its board.
     pub from: String,
     pub shortest: u64,
     /// Whether it has only one shortest solution.
@@ -24,13 +24,6 @@ pub struct PackLevel {
 impl Puzzle {
     /// The text of a file with this case's variant, parameters and metric, and these levels.
     pub fn level_pack(&self, levels: &[PackLevel]) -> Result<String> {
-        let plan = levels
-            .iter()
-            .any(|level| level.walls.is_some())
-            .then(|| self.wall_plan())
-            .transpose()?;
-        let rules = self.own_rules(plan.is_some(), &[])?;
-        let mut text: String = rules.items.iter().map(top_level).collect();
         let without = match self.dropped() {
             [] => String::new(),
             names => format!(
@@ -38,23 +31,44 @@ impl Puzzle {
                 Vec::from_iter(names.iter().map(|name| string(name))).join(", ")
             ),
         };
-        for (level, number) in levels.iter().zip(1..) {
-            let shortest = level.shortest;
+        let claim = |level: &PackLevel| {
             let solutions = if level.unique { ", solutions = 1" } else { "" };
+            format!("{without}shortest = {}{solutions}", level.shortest)
+        };
+        let board = |level| format!("(fewest: {})\n{}", claim(level), level.from);
+        if let Some(game) = self.script_with(&Vec::from_iter(levels.iter().map(board)).join("\n")) {
+            return Ok(game);
+        }
+        let plan = levels
+            .iter()
+            .any(|level| level.walls.is_some())
+            .then(|| self.wall_plan())
+            .transpose()?;
+        let rules = self.own_rules(plan.is_some(), &[])?;
+        let mut text: String = rules.items.iter().map(top_level).collect();
+        for (level, number) in levels.iter().zip(1..) {
             text += &format!("\n[variants.level-{number}]\n");
             let mut from = Some(&level.from);
             if let Some((plan, walls)) = plan.as_ref().zip(level.walls.as_ref()) {
                 // A `start` must suit every goal and leave something to solve, and cannot say whose
                 // turn it is. Other levels keep the one with which their walls were compiled.
                 let (start, goals) = plan.pictures(walls);
-                let is_a_start = shortest > 0 && have_same_pieces(&level.from, &start);
+                let is_a_start = level.shortest > 0 && have_same_pieces(&level.from, &start);
                 text += &pictures(if is_a_start { &level.from } else { &start }, &goals);
                 from = from.filter(|_| !is_a_start);
             }
             text.extend(from.map(|from| format!("from = {}\n", string(from))));
-            text += &format!("expect = [{{ {without}shortest = {shortest}{solutions} }}]\n");
+            text += &format!("expect = [{{ {} }}]\n", claim(level));
         }
         Ok(text)
+    }
+
+    /// A pack of this puzzle with a remark, which moves none of the lines that claims may name.
+    pub fn remarked(&self, pack: &str, remark: &str) -> String {
+        match self.script_board() {
+            Some(_) => format!("{pack}\n({remark})\n"),
+            None => format!("# {remark}\n{pack}"),
+        }
     }
 
     /// # Errors
@@ -62,8 +76,8 @@ impl Puzzle {
     pub fn wall_plan(&self) -> Result<WallPlan> {
         self.kind().wall_plan(self.start()).ok_or_else(|| {
             Error::new(words!(
-                "walls can be placed only on a board with a square grid",
-                "只有方格棋盘上才能放墙"
+                "walls can be placed only in a puzzle of the kind `board`, with a square grid",
+                "只有 `board` 类谜题的方格棋盘上才能放墙"
             ))
             .hint(words!("leave out `--walls`", "请去掉 `--walls`"))
         })
@@ -79,8 +93,13 @@ impl Puzzle {
             .map(top_level)
             .collect();
         let text = format!("{rules}[variants.walled]\n{}", pictures(&start, &goals));
+        self.sibling(&text, Some("walled"), meter)
+    }
+
+    /// A file that was written from this one, compiled without the same mechanics.
+    pub(super) fn sibling(&self, text: &str, variant: Option<&str>, meter: &Meter) -> Result<Self> {
         let case = Case {
-            variant: Some("walled".to_owned()),
+            variant: variant.map(str::to_owned),
             without: self.dropped().to_vec(),
             ..Case::default()
         };

@@ -4,8 +4,10 @@ use super::{Case, PuzzleFile};
 use crate::kinds::script::{FORMAT, error_of};
 use crate::language::error::{Result, Span};
 use crate::language::file::{Data, Item, Source, Table, Text, keys, shape, syntax};
-use crate::{Error, words};
-use fewest_script::{Game, Map};
+use crate::{Error, Puzzle, words};
+use fastrand::Rng;
+use fewest_model::{Meter, Operation};
+use fewest_script::{Game, Level, Map};
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -63,14 +65,43 @@ impl PuzzleFile {
         let index = name.and_then(|name| self.variant_index.get(&name).copied());
         Some((self.script.clone()?, index.unwrap_or(0)))
     }
+}
 
-    /// # Errors
-    /// If it is a PuzzleScript game, for which no puzzle file can be written.
-    pub(crate) fn check_has_own_form(&self) -> Result<()> {
-        match self.script {
-            Some(_) => Err(crate::kinds::script::no_other_form()),
-            None => Ok(()),
+impl Puzzle {
+    /// Of a PuzzleScript game, the level and the board that it was opened from.
+    fn script_level(&self) -> Option<(&Level, &Map)> {
+        let Some(Operation::Script(level)) = &self.model().operation else {
+            return None;
+        };
+        let (_, index) = self.file().script_level(self.case())?;
+        Some((level, &level.game().maps[index]))
+    }
+
+    /// Of a PuzzleScript game, the level's board as the source writes it.
+    pub fn script_board(&self) -> Option<String> {
+        Some(self.script_level()?.1.text())
+    }
+
+    /// Of a PuzzleScript game, its source with other text in the LEVELS section.
+    pub(super) fn script_with(&self, levels: &str) -> Option<String> {
+        Some(self.script_level()?.0.game().with_levels(levels))
+    }
+
+    /// Of a PuzzleScript game, the level's board after its movable objects have changed places at random.
+    /// `None` if this draw gives no board.
+    pub fn rearranged_board(&self, exchanges: usize, random: &mut Rng) -> Option<String> {
+        let (level, map) = self.script_level()?;
+        let mut changed = None;
+        for _ in 0..exchanges {
+            let board = changed.as_ref().unwrap_or(map);
+            changed = (level.rearranged(board, |count| random.usize(..count))).or(changed);
         }
+        Some(changed?.text())
+    }
+
+    /// The same case of a PuzzleScript game on another board.
+    pub fn with_board(&self, board: &str, meter: &Meter) -> Result<Self> {
+        self.sibling(&self.script_with(board).unwrap_or_default(), None, meter)
     }
 }
 

@@ -1,6 +1,5 @@
 //! Levels that differ from a puzzle in more than their start: in their cars, or in their goal.
 
-use super::{Case, PuzzleFile};
 use crate::language::error::Result;
 use crate::language::file::write::{string, top_level};
 use crate::{Puzzle, State};
@@ -28,11 +27,7 @@ impl Variations {
     ) -> Result<Puzzle> {
         let keys = parent.kind().level_keys(state, Some(random));
         let text = self.rules.clone() + &keys.unwrap_or_default();
-        let case = Case {
-            without: parent.dropped().to_vec(),
-            ..Case::default()
-        };
-        PuzzleFile::parse(&parent.file().source.name, text.as_bytes())?.compile_within(&case, meter)
+        parent.sibling(&text, None, meter)
     }
 
     /// The puzzle file of one of these levels that starts at `state`.
@@ -59,6 +54,9 @@ impl Puzzle {
 
     /// A file of this case alone, with its start.
     pub fn level_file(&self) -> Result<String> {
+        if let Some(game) = (self.script_board()).and_then(|board| self.script_with(&board)) {
+            return Ok(game);
+        }
         let rules: String = (self.own_rules(false, &[])?.items.iter().map(top_level)).collect();
         let start = string(&self.position_text(self.start()));
         Ok(format!("{rules}from = {start}\n"))

@@ -11,6 +11,6 @@ mod uncover;
 pub use analysis::{Analysis, Fraction, Hardest, Survey, analyze};
 pub use diagram::{Arrow, Diagram, Place, diagram};
 pub use explore::explore;
-pub use levels::{Levels, Nearby, Spread, Wanted, generate};
+pub use levels::{Glance, Levels, Nearby, Spread, Wanted, generate, glance};
 pub use ranges::{Moves, Revisit, Scope, Solutions, count_within, list, solve_within};
 pub use uncover::{Uncovering, uncover};

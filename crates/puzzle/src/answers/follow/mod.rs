@@ -233,7 +233,7 @@ impl<'a> Follower<'a> {
             .filter(|_| kind.takes_texts_as_they_are());
         let legs = match index_of_texts.is_some_and(|texts| texts.contains_key(plain)) {
             true => Ok(vec![plain.to_owned()]),
-            false => kind.read_step(self.here(), plain),
+            false => kind.read_step(self.puzzle.model(), self.here(), plain),
         };
         let legs = match legs {
             Ok(legs) => legs,

@@ -19,9 +19,6 @@ impl Cursor<'_> {
 
     /// Whether this line says that there is no solution, as in "Answer: the puzzle is unsolvable."
     pub(super) fn claims_unsolvable(self) -> bool {
-        const LEAD: &str = "the this it puzzle problem level goal is s ' answer final so therefore no # \
-            actually but however wait \
-            此 本 这 该 道 个 题 谜 答 案 是";
         let (mut rest, is_only_line) = (self, self.at == 0 && self.lines().nth(1).is_none());
         loop {
             let (is_name, mut after) = (rest.is_at_name(), rest);
@@ -49,26 +46,69 @@ impl Cursor<'_> {
                 }
                 _ => false,
             };
-            let is_lead = rest.sign().is_some_and(|sign| ":,.".contains(sign))
-                || matches!(rest.sort(), Some(Sort::Markup | Sort::Open))
-                || LEAD
-                    .split(' ')
-                    .any(|word| word.eq_ignore_ascii_case(rest.text()));
-            if is_whole || !is_lead {
+            if is_whole || !rest.leads_to_claim() {
                 return is_whole;
             }
             rest.advance();
         }
     }
 
-    /// Whether any sentence in the rest of this line says so, unless it answers a question.
+    /// Whether this word or sign may come before a claim in its sentence.
+    fn leads_to_claim(self) -> bool {
+        const LEAD: &str = "the this it puzzle problem level goal is s ' answer final so therefore no # \
+            actually but however wait sorry correction in fact \
+            此 本 这 该 道 个 题 谜 答 案 是 其 实 但 等";
+        self.sign().is_some_and(|sign| ":,.".contains(sign))
+            || matches!(self.sort(), Some(Sort::Markup | Sort::Open))
+            || (LEAD.split(' ')).any(|word| word.eq_ignore_ascii_case(self.text()))
+    }
+
+    /// Whether this sentence says that there is a solution, and not under what other terms there is.
+    fn claims_solvable(mut self) -> bool {
+        const CLAIMS: &str = "solvable|possible|feasible|can be solved|can be done|has a solution|\
+            there is a solution|a solution exists|有解|可解|可以解|可以解开|可以完成|可行";
+        loop {
+            let is_whole = |claim| {
+                let mut after = self;
+                after.has_words(claim) && {
+                    _ = after.has_words("的") || after.has_words("after all");
+                    after.is_at_line_end()
+                        || after.sign_here(".:!").is_some()
+                        || after.has_words("in") && after.number_here().is_some()
+                }
+            };
+            if CLAIMS.split('|').any(is_whole) {
+                return true;
+            } else if self.claims_unsolvable() || !self.leads_to_claim() {
+                return false;
+            }
+            self.advance();
+        }
+    }
+
+    /// Whether some line from here on says that there is no solution, and no later sentence takes that back.
+    pub(super) fn concludes_unsolvable(self) -> bool {
+        let verdict = |sentence: Self| {
+            let is_denial = sentence.claims_unsolvable();
+            (is_denial || sentence.claims_solvable()).then_some(is_denial)
+        };
+        let verdicts = self.lines().flat_map(Self::sentences).filter_map(verdict);
+        self.lines().any(Self::claims_unsolvable) && verdicts.last() != Some(false)
+    }
+
+    /// Whether any sentence in the rest of this line says that there is no solution.
     pub(super) fn denies_solution(self) -> bool {
+        self.sentences().any(Self::claims_unsolvable)
+    }
+
+    /// The beginning of each sentence in the rest of this line, but for those that answer a question.
+    fn sentences(self) -> impl Iterator<Item = Self> {
         let statements = self.rest_of_line().take_while(|it| it.sign() != Some('?'));
         let stops = statements.filter(|it| matches!(it.sign(), Some('.' | '!' | ';')));
-        let mut sentences = std::iter::once(self).chain(stops.map(Self::next));
-        sentences.any(|mut sentence| {
+        let sentences = std::iter::once(self).chain(stops.map(Self::next));
+        sentences.map(|mut sentence| {
             sentence.end = sentence.end.min(sentence.at + LONGEST_CLAIM);
-            sentence.claims_unsolvable()
+            sentence
         })
     }
 

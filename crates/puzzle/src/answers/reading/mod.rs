@@ -265,7 +265,7 @@ impl Puzzle {
         }
         // After moves that reach the goal, the claim is words that cannot be read.
         if !best.is_valid() && (!best.is_at_goal || best.moves == 0) {
-            best.claims_unsolvable = first.lines().any(Cursor::claims_unsolvable);
+            best.claims_unsolvable = first.concludes_unsolvable();
         }
         Ok(best)
     }

@@ -48,7 +48,10 @@ impl<'a> Pass<'a> {
             (self.puzzle.moves_by_text()).is_none_or(|index| index.contains_key(leg))
         };
         words.find(|(word, _)| {
-            let legs = self.puzzle.kind().read_step(self.follower.here(), word);
+            let legs =
+                self.puzzle
+                    .kind()
+                    .read_step(self.puzzle.model(), self.follower.here(), word);
             legs.is_ok_and(|legs| legs.iter().all(is_known))
         })
     }
@@ -202,7 +205,7 @@ impl<'a> Pass<'a> {
         }
         let text = quote(self.script.between(first, end.at));
         let (kind, here) = (self.puzzle.kind(), self.follower.here());
-        let why = match kind.read_step(here, text) {
+        let why = match kind.read_step(self.puzzle.model(), here, text) {
             Err(why) if !text.contains(char::is_whitespace) => why,
             _ => words!(
                 "these words are no move of this puzzle",

@@ -271,12 +271,12 @@ impl Board {
                 "消除写作区域中的任一格，如 b2。"
             ),
             How::Pattern(pattern) if pattern.width == pattern.before.len() => words!(
-                "Write a move by a pattern of one row as the first and the last cell that it covers, as in a1-c1.",
-                "单行模式的一步写作它覆盖的第一格和最后一格，如 a1-c1。"
+                "Write a move by a pattern of one row as the first and the last cell of the board that it covers (a `#` is none), as in a1-c1.",
+                "单行模式的一步写作它在棋盘上覆盖的第一格和最后一格（`#` 不算），如 a1-c1。"
             ),
             How::Pattern(_) => words!(
-                "Write a move by a pattern of several rows as the cells that its first piece leaves and reaches, as in a1-b1.",
-                "多行模式的一步写作其中第一个棋子离开和到达的格子，如 a1-b1。"
+                "Write a move by a pattern of several rows as the cells that one of its pieces leaves and reaches, as in a1-b1. If another move could be meant, take the piece that is written first in the pattern.",
+                "多行模式的一步写作其中任一个棋子离开和到达的格子，如 a1-b1。如果这样写可能指另一步，请用模式里写在最前面的那个棋子。"
             ),
             _ if rule.together => words!(
                 "Write a move of all pieces together as its direction: up, down, left or right.",

@@ -135,9 +135,9 @@ impl Kind for Board {
         Some(self.text_of(id))
     }
 
-    /// A block or a region may be taken by any of its cells.
+    /// A block, a region or a pattern of several rows may be taken by any of its cells.
     fn takes_texts_as_they_are(&self) -> bool {
-        !self.layout.blocks && self.region_rules().next().is_none()
+        !self.layout.blocks && self.region_rules().next().is_none() && !self.has_pattern_of_rows()
     }
 
     /// The cells visited decide a step, unless there are two ways between them and one captures.
@@ -152,8 +152,13 @@ impl Kind for Board {
         self.rules.iter().any(is_open) || self.model.is_some()
     }
 
-    fn read_step(&self, before: &State, written: &str) -> Result<Vec<String>, Words> {
-        self.legs(before, written)
+    fn read_step(
+        &self,
+        model: &Model,
+        before: &State,
+        written: &str,
+    ) -> Result<Vec<String>, Words> {
+        self.legs(model, before, written)
     }
 
     fn refusal(&self, model: &Model, before: &State, written: &str) -> Words {

@@ -7,6 +7,7 @@ use super::geometry::CellId;
 use super::moves::{Action, Check, Guard};
 use super::piece_classes::{Class, VACANT};
 use super::rules::{How, Rule};
+use super::steering::is_legal;
 use crate::language::file::plain_form;
 use crate::{State, Words, words};
 use fewest_model::{Model, Test};
@@ -116,7 +117,7 @@ impl Board {
         Ok((names.map(cell).collect::<Result<_, _>>()?, inside.is_some()))
     }
 
-    pub fn legs(&self, before: &State, written: &str) -> Result<Vec<String>, Words> {
+    pub fn legs(&self, model: &Model, before: &State, written: &str) -> Result<Vec<String>, Words> {
         if let Some((_, text)) = self.group_moves(written).pop() {
             return Ok(vec![text]);
         } else if let Some(text) = self.region_leg(before, written) {
@@ -146,6 +147,11 @@ impl Board {
         if let ([only], false) = (&route[..], leaves) {
             route.push(*only);
         }
+        if let (&[from, to], false) = (&route[..], leaves)
+            && let Some(text) = self.pattern_that_carries(model, before, (from, to))
+        {
+            return Ok(vec![text]);
+        }
         // A block may be taken by any of its cells.
         if self.layout.blocks && before.values[route[0]] != VACANT {
             let value = before.values[route[0]];
@@ -161,6 +167,37 @@ impl Board {
         let legs = route.windows(2).flat_map(|leg| self.unfold(leg[0], leg[1]));
         let exit = leaves.then(|| self.written_route(&route[route.len() - 1..], true));
         Ok(legs.map(|leg| self.route_text(&leg)).chain(exit).collect())
+    }
+
+    pub fn has_pattern_of_rows(&self) -> bool {
+        (self.played_rules().filter_map(Rule::pattern)).any(|pattern| pattern.has_rows())
+    }
+
+    /// A move by a pattern of several rows may be written by the way of any piece that it moves,
+    /// where that is no other legal move's text or way.
+    fn pattern_that_carries(
+        &self,
+        model: &Model,
+        before: &State,
+        way: (CellId, CellId),
+    ) -> Option<String> {
+        self.has_pattern_of_rows().then_some(())?;
+        let mut texts = Vec::new();
+        for (id, action) in self.actions.iter().enumerate() {
+            if !is_legal(model, before, id) {
+                continue;
+            } else if (action.from, action.to) == way {
+                return None;
+            }
+            let has_rows = self.rules[action.rule]
+                .pattern()
+                .is_some_and(|it| it.has_rows());
+            if has_rows && self.hops(action, &before.values).contains(&way) {
+                texts.push(self.text_of(id));
+            }
+        }
+        texts.dedup();
+        texts.pop().filter(|_| texts.is_empty())
     }
 
     /// A straight run may be written by its ends alone, where no single move has those ends.

@@ -46,7 +46,7 @@ fn is_gone() -> Words {
     words!("that piece is not on the board", "这个棋子不在棋盘上")
 }
 
-fn is_legal(model: &Model, state: &State, id: MoveId) -> bool {
+pub(super) fn is_legal(model: &Model, state: &State, id: MoveId) -> bool {
     model.moves[id].condition.holds(&state.values) != Ok(false)
 }
 

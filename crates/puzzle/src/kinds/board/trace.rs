@@ -112,7 +112,7 @@ impl Board {
     }
 
     /// Where an action takes pieces from and to, before any portal.
-    fn hops(&self, action: &Action, before: &[Value]) -> Vec<(CellId, CellId)> {
+    pub fn hops(&self, action: &Action, before: &[Value]) -> Vec<(CellId, CellId)> {
         let mut hops = match (&self.rules[action.rule].how, action.direction) {
             (How::Cycle(_), _) => Vec::from_iter(
                 self.turn_of(action)

@@ -321,7 +321,7 @@ impl Kind for Jugs {
         false
     }
 
-    fn read_step(&self, _: &State, written: &str) -> Result<Vec<String>, Words> {
+    fn read_step(&self, _: &Model, _: &State, written: &str) -> Result<Vec<String>, Words> {
         Ok(vec![self.write_pour(self.read_pour(written)?)])
     }
 

@@ -241,7 +241,7 @@ impl Kind for River {
         false
     }
 
-    fn read_step(&self, before: &State, written: &str) -> Result<Vec<String>, Words> {
+    fn read_step(&self, _: &Model, before: &State, written: &str) -> Result<Vec<String>, Words> {
         let trip = self.read_trip(before, written).map_err(reason)?;
         Ok(vec![self.write_trip(&trip)])
     }

@@ -34,7 +34,7 @@ impl Kind for Rules {
         self.shares_text
     }
 
-    fn read_step(&self, _: &State, written: &str) -> Result<Vec<String>, Words> {
+    fn read_step(&self, _: &Model, _: &State, written: &str) -> Result<Vec<String>, Words> {
         let written = crate::kinds::names::written(written);
         let texts = || self.labels.iter().map(|label| &label.text);
         let fold = |c| plain_form(c).to_ascii_lowercase();

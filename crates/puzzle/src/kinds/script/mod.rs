@@ -3,6 +3,7 @@
 //! The model leaves out objects that have no bearing on winning. [`State::names`] keeps the whole
 //! board wherever that differs from what the values show, so that pictures have them too.
 
+mod brief;
 mod reading;
 mod screen;
 
@@ -47,12 +48,12 @@ pub(crate) fn error_of(fewest_script::Error { span, cause, hint }: fewest_script
 
 pub(crate) fn no_other_form() -> Error {
     Error::new(words!(
-        "a PuzzleScript game cannot be written as a puzzle file, a pack of new levels or PDDL",
-        "PuzzleScript 游戏不能写成谜题文件、新的关卡包或 PDDL"
+        "a PuzzleScript game cannot be written as a puzzle file or PDDL: they have no rules that take turns within one move",
+        "PuzzleScript 游戏不能写成谜题文件或 PDDL：这两种格式无法表达在一步之内轮流执行的规则"
     ))
     .hint(words!(
-        "solve, check and analyze it as it is",
-        "请直接对它求解、检查或分析"
+        "every other command takes the game as it is, and `--to dot` writes a level's graph",
+        "其他命令都能直接读取这个游戏，`--to dot` 可以导出一关的状态图"
     ))
 }
 
@@ -188,7 +189,7 @@ impl Kind for Script {
         true
     }
 
-    fn read_step(&self, _: &State, written: &str) -> Result<Vec<String>, Words> {
+    fn read_step(&self, _: &Model, _: &State, written: &str) -> Result<Vec<String>, Words> {
         let key = reading::key_named(written).ok_or(words!(
             "the keys are up, down, left, right and action, or U, D, L, R and X",
             "按键只有 up、down、left、right 和 action，也可写作 U、D、L、R 和 X"
@@ -241,6 +242,10 @@ impl Kind for Script {
     /// Only proofs from ground rules name variables.
     fn fact_words(&self, _: VarId, _: Option<Value>) -> Words {
         words!("the board", "棋盘")
+    }
+
+    fn brief(&self, prompt: &mut crate::puzzle::prompt::Prompt) {
+        self.tell(prompt);
     }
 
     fn lexicon(&self) -> Lexicon {

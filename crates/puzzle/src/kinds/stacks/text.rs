@@ -158,7 +158,7 @@ impl Kind for Stacks {
         false
     }
 
-    fn read_step(&self, before: &State, written: &str) -> Result<Vec<String>, Words> {
+    fn read_step(&self, _: &Model, before: &State, written: &str) -> Result<Vec<String>, Words> {
         let stacks = self.encoding.decode(&before.values);
         Ok(vec![self.write_move(self.read_move(&stacks, written)?)])
     }

@@ -6,24 +6,29 @@ use crate::{Halt, tuning};
 use fewest_model::{Cost, Position};
 
 impl Generator<'_> {
+    /// Adds levels too, while there are too few.
     pub(super) fn even_out(&mut self) -> Result<(), Halt> {
         let (costs, count) = (&self.wanted.costs, self.wanted.count);
         let searches = count.saturating_mul(tuning::EVENING_SEARCHES);
+        // What the last random start cost. Levels near that need not be like any other.
+        let mut usual = self.shortlist.levels.ends().map_or(0, |(_, most)| most);
         for _ in 0..searches.max(tuning::LEAST_EVENING_SEARCHES) {
-            let spread = &mut self.shortlist.levels;
-            let Some((least, most)) = spread.ends().filter(|_| spread.is_full()) else {
+            let (spread, patience) = (
+                &mut self.shortlist.levels,
+                count.min(tuning::EVENING_PATIENCE),
+            );
+            let Some(target) = spread.seek_evener(costs, patience, &mut self.random) else {
                 break;
             };
-            // The levels creep towards each end that the range has.
-            let most = most + u64::from(most < *costs.end() && *costs.end() < Cost::MAX);
-            let sought = least.saturating_sub(1).max(*costs.start())..=most;
-            let patience = count.min(tuning::EVENING_PATIENCE);
-            let Some(target) = spread.seek(sought, patience, &mut self.random) else {
-                break;
+            let is_fresh = !spread.is_full() && target.abs_diff(usual) <= 1;
+            let start = match is_fresh {
+                true => self.starts.any(&mut self.random),
+                false => self.neighbour(target)?,
             };
-            if let Some(start) = self.neighbour(target)?
+            if let Some(start) = start
                 && let Some(level) = self.shortlist.solve(&start)?
             {
+                usual = if is_fresh { level.0.cost } else { usual };
                 self.shortlist.offer_level(&level)?;
             }
         }

@@ -22,7 +22,7 @@ use fewest_task::reports::event::Event;
 use fewest_task::resources::budget::Reservation;
 use fewest_task::store::Rules;
 use fewest_task::{Machine, conserved_totals};
-pub use nearby::Nearby;
+pub use nearby::{Glance, Nearby, glance};
 use shortlist::Shortlist;
 pub use spread::Spread;
 use starts::Starts;
@@ -129,7 +129,7 @@ impl<'a> Generator<'a> {
         for table in &mut self.reserves {
             table.offer(usize::MAX, &mut self.shortlist)?;
         }
-        if !exhaustive && !self.wanted.hardest {
+        if !exhaustive && !self.wanted.hardest && self.shortlist.levels.is_full() {
             self.even_out()?;
         }
         Ok(exhaustive)
@@ -139,19 +139,24 @@ impl<'a> Generator<'a> {
     fn run_on_large_space(&mut self) -> Result<bool, Halt> {
         // A table is the only proof of the hardest, and is cheap if it can grow back from few goals.
         let can_go_backward = self.goals.is_some() && self.rules.machine.backward().is_some();
-        if self.wanted.hardest || can_go_backward {
-            if self.try_larger_table()? {
-                return Ok(true);
-            }
-            self.sample_components()?;
-        } else {
-            self.sample_components()?;
-            if !self.shortlist.is_settled() && self.try_larger_table()? {
-                return Ok(true);
-            }
+        let is_table_first = self.wanted.hardest || can_go_backward;
+        if is_table_first && self.try_larger_table()? {
+            return Ok(true);
+        }
+        self.sample_components()?;
+        // Tables and walks follow moves, so they give little where moves seldom lead to a level.
+        if self.should_change_levels() {
+            self.even_out()?;
+        }
+        if !is_table_first && !self.shortlist.is_settled() && self.try_larger_table()? {
+            return Ok(true);
         }
         self.climb(self.goals.clone().as_deref())?;
         Ok(false)
+    }
+
+    fn should_change_levels(&self) -> bool {
+        !self.wanted.hardest && self.shortlist.are_starts_rare() && !self.shortlist.is_settled()
     }
 
     fn try_larger_table(&mut self) -> Result<bool, Halt> {
@@ -213,6 +218,7 @@ impl<'a> Generator<'a> {
         while !self.shortlist.is_settled()
             && spent < tuning::ALL_COMPONENTS
             && overflowed < fitted + 2
+            && !(spent > tuning::COMPONENT && self.should_change_levels())
         {
             let Some(seed) = start.take().or_else(|| self.starts.any(&mut self.random)) else {
                 break;

@@ -1,14 +1,52 @@
 //! The levels that one model gives cheaply, for a caller that tries many models.
 
 use super::Wanted;
-use super::shortlist::{answered, is_unique};
+use super::shortlist::{Level, answered, is_unique};
 use super::table::Table;
 use crate::portfolio::{Planner, Searcher};
 use crate::{Halt, Limit};
 use fastrand::Rng;
 use fewest_model::{Cost, Model};
 use fewest_task::reports::answer::Solution;
-use fewest_task::store::Rules;
+use fewest_task::store::{Graph, Rules};
+
+/// What a search of limited size shows of a model's own start.
+pub enum Glance {
+    Level(Level),
+    /// It has no solution, or none that is wanted.
+    Unfit,
+    TooLarge,
+}
+
+/// Looks at about `most` positions for a shortest solution that suits `wanted`. Each move must cost 1.
+pub fn glance(
+    model: &Model,
+    most: usize,
+    wanted: &Wanted,
+    searcher: &Searcher,
+) -> Result<Glance, Halt> {
+    let searcher = &searcher.repeatable();
+    let rules = Rules::from_start(model, searcher.engine, searcher)?;
+    let mut graph = Graph::until_goals(&rules, std::slice::from_ref(&model.start), searcher)?;
+    let mut depth = 0;
+    while graph.goals().next().is_none() {
+        if graph.is_complete() || depth == *wanted.costs.end() {
+            return Ok(Glance::Unfit);
+        }
+        depth += 1;
+        if !graph.grow(depth, most, searcher)? {
+            return Ok(Glance::TooLarge);
+        }
+    }
+    drop(graph);
+    let mut planner = Planner::new(model);
+    if depth < *wanted.costs.start()
+        || wanted.unique && !is_unique(&mut planner, &model.start, searcher)?
+    {
+        return Ok(Glance::Unfit);
+    }
+    Ok(answered(planner.solve(&model.start, searcher)?)?.map_or(Glance::Unfit, Glance::Level))
+}
 
 /// Shortest solutions from positions that a model's start reaches: from all of them if they are no
 /// more than `most`, and otherwise from those along one shortest solution.

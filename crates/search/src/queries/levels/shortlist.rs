@@ -26,6 +26,8 @@ pub(super) struct Shortlist<'a> {
     pub levels: Spread<Level>,
     /// A level like the model's own start. It is not new, so it only makes up a shortfall.
     given: Option<Level>,
+    /// How many of the starts that were offered were ill formed, and how many were not.
+    offers: [usize; 2],
     memory: Reservation,
 }
 
@@ -46,6 +48,7 @@ impl<'a> Shortlist<'a> {
             classes: HashSet::new(),
             levels: Spread::new(wanted),
             given: None,
+            offers: [0; 2],
             memory: searcher.empty_reservation(),
         })
     }
@@ -56,6 +59,12 @@ impl<'a> Shortlist<'a> {
             true => !self.levels.has_room_for(*self.wanted.costs.end()),
             false => self.levels.is_full(),
         }
+    }
+
+    /// Whether it has levels, though nearly all that it was offered could be none.
+    pub fn are_starts_rare(&self) -> bool {
+        const ONE_IN: usize = 20;
+        self.levels.ends().is_some() && self.offers[0] > ONE_IN * self.offers[1]
     }
 
     /// A shortest solution from `position`, if there is any.
@@ -99,14 +108,16 @@ impl<'a> Shortlist<'a> {
     }
 
     /// Whether a start is well formed, and unlike all that were offered.
-    pub fn is_new(&self, start: &[Value]) -> bool {
-        is_well_formed(self.machine.model(), &self.well_formed, start)
+    pub fn is_new(&mut self, start: &[Value]) -> bool {
+        is_well_formed(self.machine.model(), &mut self.well_formed, start)
             && !self.classes.contains(&self.class(start))
     }
 
     /// The class of a well-formed start, the first time that it is asked for.
     fn new_class(&mut self, start: &[Value]) -> Option<Vec<u64>> {
-        is_well_formed(self.machine.model(), &self.well_formed, start).then_some(())?;
+        let is_fit = is_well_formed(self.machine.model(), &mut self.well_formed, start);
+        self.offers[usize::from(is_fit)] += 1;
+        is_fit.then_some(())?;
         let class = self.class(start);
         self.classes.insert(class.clone()).then_some(class)
     }

@@ -99,6 +99,23 @@ impl<T> Spread<T> {
         Some(cost)
     }
 
+    /// The cost to [`Self::seek`] for a more even spread. The levels creep towards
+    /// each end that the range of `costs` has.
+    pub fn seek_evener(
+        &mut self,
+        costs: &RangeInclusive<Cost>,
+        patience: usize,
+        random: &mut Rng,
+    ) -> Option<Cost> {
+        let (least, most) = self.ends()?;
+        let most = most + u64::from(most < *costs.end() && *costs.end() < Cost::MAX);
+        self.seek(
+            least.saturating_sub(1).max(*costs.start())..=most,
+            patience,
+            random,
+        )
+    }
+
     /// Any level of the nearest cost below `cost`, or of the nearest above.
     pub fn near(&self, cost: Cost, random: &mut Rng) -> Option<&T> {
         let below = self.by_cost.range(..cost).next_back();

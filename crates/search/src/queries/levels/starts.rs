@@ -18,12 +18,15 @@ const ATTEMPTS: usize = 40;
 const TRIES_PER_VARIABLE: usize = 200;
 
 /// Whether a position may be offered as a start. One in which a condition fails to evaluate may not.
-pub(super) fn is_well_formed(model: &Model, conditions: &[Expr], position: &[Value]) -> bool {
+/// The condition that fails goes to the front, since it is likely to refuse the next position too.
+pub(super) fn is_well_formed(model: &Model, conditions: &mut [Expr], position: &[Value]) -> bool {
     let position = &model.canonical(position);
     let holds = |condition: &Expr| condition.eval(position).is_ok_and(|value| value != 0);
-    model.broken_rule(position) == Ok(None)
-        && conditions.iter().all(holds)
-        && model.is_settled(position)
+    if let Some(index) = conditions.iter().position(|it| !holds(it)) {
+        conditions[..=index].rotate_right(1);
+        return false;
+    }
+    model.broken_rule(position) == Ok(None) && model.is_settled(position)
 }
 
 pub(super) struct Starts<'a> {
