@@ -418,6 +418,7 @@ fn a_planner_lifts_a_block_and_sets_it_down_in_one_move() {
         numbered.collect(),
         json!(plan.map(|it| format!("({it})"))).to_string(),
         plan.map(|it| format!("({it})\n")).concat() + "; cost = 6 (unit cost)",
+        "My plan:\n[PLAN]\n(unstack b a)\n(put-down b)\n(pick-up a)\n(stack a b)\n(pick-up c)\n(stack c a)\n[PLAN END]".into(),
         "unstack(b, a), putdown(b), pickup(a), stack(a, b), pickup(c), stack(c, a)".into(),
         "unstack the b block from on top of the a block\nput down the b block\npick up the a block\n\
          stack the a block on top of the b block\npick up the c block\n\

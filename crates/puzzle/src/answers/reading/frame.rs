@@ -57,8 +57,17 @@ impl<'a> Frame<'a> {
     }
 }
 
-/// What the last `<answer>` or the like holds; or else what follows any `</think>`.
+/// The moves between tags, of either sort. PlanBench's prompts end with the opening one.
 pub(super) fn tagged(text: &str) -> &str {
+    let text = in_element(text);
+    let plan = text
+        .rsplit_once("[PLAN END]")
+        .map_or(text, |(plan, _)| plan);
+    plan.rsplit_once("[PLAN]").map_or(plan, |(_, plan)| plan)
+}
+
+/// What the last `<answer>` or the like holds; or else what follows any `</think>`.
+fn in_element(text: &str) -> &str {
     if !text.contains("</") {
         return text;
     }
