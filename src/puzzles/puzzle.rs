@@ -132,7 +132,7 @@ impl crate::Solver {
     /// If it needs more than 100,000 ground actions, or has consequences, or both turns and runs;
     /// or one with an [`Error::limit`] where a limit stopped it.
     pub fn pddl(&self, puzzle: &Puzzle) -> Result<Pddl, Error> {
-        puzzle.inner.to_pddl_within(&self.budget().meter())
+        puzzle.inner.to_pddl(&self.budget().meter())
     }
 
     /// As [`Source::puzzle`], within this solver's time and memory, and until it is interrupted.

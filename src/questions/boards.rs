@@ -19,6 +19,8 @@ const PATIENCE_FOR_SHUFFLES: usize = 150;
 /// The exchanges of a shuffle, and the most of a small change.
 const SHUFFLE: usize = 12;
 const SMALL_CHANGE: usize = 3;
+/// A draw gives up after so many boards that it has seen before.
+const TRIES_FOR_NEW: usize = 10;
 /// Draws that miss one cost, before giving it up.
 const PATIENCE_FOR_COST: usize = 30;
 /// For the hardest, the draws for each level.
@@ -104,10 +106,9 @@ impl Breeder<'_> {
                 random.usize(1..=SMALL_CHANGE)
             };
             let (mut is_taken, mut price) = (false, 1);
-            if let Some(board) = parent
-                .rearranged_board(exchanges, random)
-                .filter(|it| tried.insert(it.clone()))
-            {
+            let mut boards =
+                (0..TRIES_FOR_NEW).filter_map(|_| parent.rearranged_board(exchanges, random));
+            if let Some(board) = boards.find(|it| tried.insert(it.clone())) {
                 self.memory.grow(2 * board.len())?;
                 // A board may be refused, as when its turns never end.
                 match (parent.with_board(&board, &self.budget.meter()))

@@ -136,7 +136,7 @@ fn chance_and_other_forms_are_refused() {
 
 #[test]
 fn new_levels_are_a_game_with_the_same_walls_and_its_own_claims() {
-    let room = GAME.split("message One").next().unwrap().to_owned() + "..#..\nP*#..\n..#.S\n.O#..";
+    let room = GAME.split("message One").next().unwrap().to_owned() + "..#..\n.*#..\n..#.S\nPO#..";
     for flags in ["", "--without 25 --unique"] {
         let command = format!("generate - --moves 2..4 --count 6 {flags}");
         let pack = Folder::new().feed(&command, &room).exits(0).out;

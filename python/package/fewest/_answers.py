@@ -119,7 +119,7 @@ class Levels(list[Level]):
     limit: Limit | None
     summary: str
     toml: str
-    """The levels as a puzzle file, with a variant and a claim for each."""
+    """The levels as a puzzle file, or a PuzzleScript game, with a claim for each."""
 
 
 class Tasks(list[dict[str, Any]]):

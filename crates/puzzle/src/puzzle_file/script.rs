@@ -115,8 +115,8 @@ fn claims(source: &str, map: &Map) -> Result<Table> {
         let parsed = syntax::parse(&format!("{padding}{OPENING}{claim}}}]"));
         let table = parsed.map_err(|error| {
             error.relocated(comment.clone().into()).hint(words!(
-                "write it like (fewest: shortest = 12, solutions = 1)",
-                "请写成 (fewest: shortest = 12, solutions = 1) 这样"
+                "write it like (fewest: shortest = 3, solution = 'RRU')",
+                "请写成 (fewest: shortest = 3, solution = 'RRU') 这样"
             ))
         })?;
         shape::conform(&table, keys::COMMON, |item| {
