@@ -6,7 +6,7 @@ use crate::language::error::Result;
 use crate::language::file::shape::Key;
 use crate::language::file::{Table, Text};
 use crate::{Error, State, Words};
-use fewest_model::{Model, Move, MoveId, Proof, Step, Value, VarId, Weights};
+use fewest_model::{Condition, Model, Move, MoveId, Proof, Step, Value, VarId, Weights};
 use fewest_scene::{Motion, Scene};
 
 /// How one kind is read.
@@ -28,10 +28,10 @@ pub(crate) struct Compiled {
     pub kind: Box<dyn Kind>,
 }
 
-/// Turns one compiled puzzle's positions, steps and proofs into text, words and scenes, and back.
+/// One compiled puzzle's positions and steps as text. The four traits below are its other sides.
 ///
 /// The `model` that methods are given may have any start.
-pub(crate) trait Kind: Send + Sync {
+pub(crate) trait Kind: Reader + Narrator + Pictures + NewLevels + Send + Sync {
     fn write_position(&self, state: &State) -> String;
 
     /// Checks everything but `never`. A position that the model cannot express is an error.
@@ -46,14 +46,32 @@ pub(crate) trait Kind: Send + Sync {
         None
     }
 
-    /// Whether a [`Self::fixed_text`] always stands for the moves that have it, and so need not be read.
-    fn takes_texts_as_they_are(&self) -> bool {
-        true
-    }
-
     /// Whether two steps from one position can have the same text. If not, writing one step need not
     /// list the others.
     fn steps_can_share_text(&self) -> bool {
+        true
+    }
+
+    /// The goals by which stored work knows the puzzle, where the model's are rewritten for the search.
+    fn stored_goals(&self) -> Option<&[Condition]> {
+        None
+    }
+
+    /// Some [`State::names`] for these values; at the file's usual start, the right ones.
+    fn names_for(&self, _values: &[Value]) -> Vec<u32> {
+        Vec::new()
+    }
+
+    /// [`State::names`] after a step.
+    fn names_after(&self, _before: &State, _step: &Step) -> Vec<u32> {
+        Vec::new()
+    }
+}
+
+/// Reads moves as people write them, and says why one cannot be made.
+pub(crate) trait Reader {
+    /// Whether a [`Self::fixed_text`] always stands for the moves that have it, and so need not be read.
+    fn takes_texts_as_they_are(&self) -> bool {
         true
     }
 
@@ -70,6 +88,15 @@ pub(crate) trait Kind: Send + Sync {
     /// Why no move with this text, from `read_step`, can be made, where `Model::never` is not why.
     fn refusal(&self, model: &Model, before: &State, written: &str) -> Words;
 
+    /// The names and words that [`Self::read_phrase`] knows.
+    fn lexicon(&self) -> Lexicon;
+
+    /// The move or moves that begin at `cursor`, as people write them.
+    fn read_phrase<'a>(&'a self, model: &'a Model, cursor: &mut Cursor) -> Option<Phrase<'a>>;
+}
+
+/// Tells steps, proofs and rules in words.
+pub(crate) trait Narrator {
     /// What is wrong where `Model::never[rule]` holds, to follow "move 3" or "the start":
     /// "leaves chicken with rice on the far bank: never = ...".
     fn broken_rule(&self, state: &State, rule: usize) -> Words;
@@ -80,13 +107,6 @@ pub(crate) trait Kind: Send + Sync {
     fn spoken_words(&self, before: &State, step: &Step) -> Words {
         self.step_words(before, step)
     }
-
-    fn scene(&self, state: &State) -> Scene;
-
-    fn motion(&self, before: &State, step: &Step) -> Motion;
-
-    /// Empty where only a condition gives the goal.
-    fn goal_scenes(&self) -> Vec<Scene>;
 
     /// A noun phrase for `var` holding `value` ("3 in jug A"), or for `var` alone ("jug A").
     fn fact_words(&self, var: VarId, value: Option<Value>) -> Words;
@@ -123,12 +143,6 @@ pub(crate) trait Kind: Send + Sync {
         None
     }
 
-    /// The names and words that [`Self::read_phrase`] knows.
-    fn lexicon(&self) -> Lexicon;
-
-    /// The move or moves that begin at `cursor`, as people write them.
-    fn read_phrase<'a>(&'a self, model: &'a Model, cursor: &mut Cursor) -> Option<Phrase<'a>>;
-
     /// These steps, each with the position before it, in a notation that the file asks for.
     fn notation_text(&self, _steps: &mut dyn Iterator<Item = (State, Step)>) -> Option<String> {
         None
@@ -148,6 +162,22 @@ pub(crate) trait Kind: Send + Sync {
         None
     }
 
+    /// Tells the rules, the start, the goal and how to write a move.
+    fn brief(&self, prompt: &mut crate::puzzle::prompt::Prompt);
+}
+
+/// Gives positions and steps as plain data, to be drawn.
+pub(crate) trait Pictures {
+    fn scene(&self, state: &State) -> Scene;
+
+    fn motion(&self, before: &State, step: &Step) -> Motion;
+
+    /// Empty where only a condition gives the goal.
+    fn goal_scenes(&self) -> Vec<Scene>;
+}
+
+/// What `generate` needs beyond the model.
+pub(crate) trait NewLevels {
     /// `None` unless walls can be placed on it.
     fn wall_plan(&self, _start: &State) -> Option<crate::puzzle::wall_plan::WallPlan> {
         None
@@ -166,19 +196,6 @@ pub(crate) trait Kind: Send + Sync {
     ) -> Result<Vec<fewest_model::Expr>> {
         Ok(Vec::new())
     }
-
-    /// Some [`State::names`] for these values; at the file's usual start, the right ones.
-    fn names_for(&self, _values: &[Value]) -> Vec<u32> {
-        Vec::new()
-    }
-
-    /// [`State::names`] after a step.
-    fn names_after(&self, _before: &State, _step: &Step) -> Vec<u32> {
-        Vec::new()
-    }
-
-    /// Tells the rules, the start, the goal and how to write a move.
-    fn brief(&self, prompt: &mut crate::puzzle::prompt::Prompt);
 
     /// Where tasks differ in more than their start: the lines of a file that give the level at
     /// `state`, after a small change if `random` is given.

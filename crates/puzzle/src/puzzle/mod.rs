@@ -288,11 +288,20 @@ impl Puzzle {
         Ok(ground.starting_at(self.start().clone()))
     }
 
-    /// The form by which work folders and saved games know it: ground, unless that is too large.
+    /// The form by which work folders and saved games know it: ground, unless that is too large,
+    /// and with the goals that it has always been stored with.
     ///
     /// # Errors
     /// If `meter` stops it.
     pub fn stored_form(&self, meter: &Meter) -> Result<Self, Limit> {
+        let has_goal = self.goal_when().is_some() || !self.model.goals.is_empty();
+        if let Some(goals) =
+            (self.kind().stored_goals()).filter(|it| has_goal && *it != self.model.goals)
+        {
+            let mut stored = self.clone();
+            Arc::make_mut(&mut stored.model).goals = goals.to_vec();
+            return Ok(stored);
+        }
         (self.ground(meter)).or_else(|error| error.limit().map_or_else(|| Ok(self.clone()), Err))
     }
 

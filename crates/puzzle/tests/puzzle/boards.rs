@@ -372,3 +372,17 @@ fn boards_too_large_to_compile_are_refused() {
         );
     }
 }
+
+#[test]
+fn a_count_becomes_tests_on_every_board_and_is_stored_as_it_always_was() {
+    let goals = |name: &str| {
+        let puzzle = compile(&format!(
+            "kind = 'board'\nstart = 'aa..'\nmoves = [{{ how = 'step'{name} }}]\n\
+             goal_when = \"sum(at(0, c) == 'a' for c in [2, 3]) == 2\""
+        ));
+        let stored = puzzle.stored_form(&Default::default()).unwrap();
+        [puzzle, stored].map(|it| it.model().goals[0].when().len())
+    };
+    assert_eq!(goals(""), [0, 1]);
+    assert_eq!(goals(", name = 'walk'"), [0, 0]);
+}

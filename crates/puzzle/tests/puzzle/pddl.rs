@@ -74,7 +74,7 @@ impl<'a> Facts<'a> {
 }
 
 fn cheapest_plan(puzzle: &Puzzle) -> Option<u64> {
-    let pddl = puzzle.to_pddl().unwrap();
+    let pddl = puzzle.to_pddl(&Default::default()).unwrap();
     let [domain, problem] = [pddl.domain, pddl.problem].map(|text| {
         let code: Vec<_> = text.lines().filter_map(|l| l.split(';').next()).collect();
         assert!(code.iter().all(|line| line.is_ascii()));
@@ -159,7 +159,7 @@ fn the_cheapest_plan_costs_what_the_shortest_solution_does() {
         if puzzle.model().turn.is_some() {
             assert!(
                 puzzle
-                    .to_pddl()
+                    .to_pddl(&Default::default())
                     .unwrap_err()
                     .to_string()
                     .contains("`turns`")
@@ -196,7 +196,9 @@ fn a_key_that_actions_cannot_express_is_refused_by_name() {
         (stacks, "table = true\ngoal = [[1, 2, 3]]", "`table`"),
         (stacks, "leave = 'piece == 2'\ngoal = 'empty'", "`leave`"),
     ] {
-        let error = compile(&format!("{kind}{keys}")).to_pddl().unwrap_err();
+        let error = compile(&format!("{kind}{keys}"))
+            .to_pddl(&Default::default())
+            .unwrap_err();
         assert!(error.cause().get(Lang::En).contains(key), "{error}");
     }
 }
@@ -210,7 +212,7 @@ fn the_authors_text_stays_text() {
         boat = { seats = 2 }"#,
     );
     assert_eq!(cheapest_plan(&puzzle), Some(3));
-    let domain = puzzle.to_pddl().unwrap().domain;
+    let domain = puzzle.to_pddl(&Default::default()).unwrap().domain;
     assert!(domain.starts_with("; x (define (domain evil)) ( )\n(define (domain puzzle)"));
     assert!(!domain.contains('\x1b'));
 }
@@ -218,7 +220,7 @@ fn the_authors_text_stays_text() {
 #[test]
 fn too_many_actions_are_refused() {
     let text = "kind = 'jugs'\ncapacity = [900, 800, 700]\ntap = true\ngoal = [1, 0, 0]";
-    let error = compile(text).to_pddl().unwrap_err();
+    let error = compile(text).to_pddl(&Default::default()).unwrap_err();
     assert!(
         error
             .cause()

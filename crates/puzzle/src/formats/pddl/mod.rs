@@ -83,14 +83,10 @@ fn uncovered_key(model: &Model) -> Option<&'static str> {
 impl Puzzle {
     /// # Errors
     /// If it needs more than 100,000 ground actions, or has consequences, regions, or both turns and runs.
-    pub fn to_pddl(&self) -> Result<Pddl> {
-        self.to_pddl_within(&Meter::default())
-    }
-
-    /// As [`Self::to_pddl`]. Where `meter` stops it, the error has an [`Error::limit`].
-    pub fn to_pddl_within(&self, meter: &Meter) -> Result<Pddl> {
+    /// Where `meter` stops it, the error has an [`Error::limit`].
+    pub fn to_pddl(&self, meter: &Meter) -> Result<Pddl> {
         if self.model().operation.is_some() {
-            return self.ground(meter)?.to_pddl_within(meter);
+            return self.ground(meter)?.to_pddl(meter);
         }
         if self.model().turn.is_some() {
             let cause = words!(

@@ -69,23 +69,23 @@ pub(super) fn compile(context: &Context) -> Result<Compiled> {
     if goals.is_empty() {
         goals.push(Condition::default());
     }
-    // Work folders know a puzzle by its model, so that of an older kind of file stays as it is.
-    let is_grid_game = is_grid_game(&context.table, &board.rules);
+    let mut written = goals.clone();
+    (written.iter_mut()).for_each(|goal| goal.require(goal_when.clone()));
     for goal in &mut goals {
-        if is_grid_game {
-            goal.require(board.counts_as_tests(goal_when.clone()));
-            *goal = board.pin_pieces(goal, &from.as_ref().unwrap_or(&start).values);
-        } else {
-            goal.require(goal_when.clone());
-        }
+        goal.require(board.counts_as_tests(goal_when.clone()));
+        *goal = board.pin_pieces(goal, &from.as_ref().unwrap_or(&start).values);
     }
-    board.shown_goals = goals.clone();
-    if is_grid_game {
-        goals = goals
+    board.is_stored_as_written = !is_grid_game(&context.table, &board.rules);
+    board.shown_goals = if board.is_stored_as_written {
+        written
+    } else {
+        goals.clone()
+    };
+    let goals = Vec::from_iter(
+        goals
             .into_iter()
-            .flat_map(|goal| board.last_piece_goals(goal))
-            .collect();
-    }
+            .flat_map(|goal| board.last_piece_goals(goal)),
+    );
     let mut model = Model {
         domains: board.domains.clone(),
         start: start.values,
@@ -228,6 +228,7 @@ fn read(context: &Context) -> Result<(Board, State)> {
         guards: Default::default(),
         model: None,
         shown_goals: Vec::new(),
+        is_stored_as_written: false,
         ranges: None,
         actions: Vec::new(),
         notation: None,

@@ -55,7 +55,7 @@ mod unused_keys;
 pub(crate) use geometry::cell_name;
 
 use crate::answers::grammar::{Cursor, Lexicon, Phrase};
-use crate::kinds::kind::{Format, Kind};
+use crate::kinds::kind::{Format, Kind, Narrator, NewLevels, Pictures, Reader};
 use crate::language::error::Result;
 use crate::language::file::{Text, keys};
 use crate::{State, Words, words};
@@ -94,6 +94,8 @@ struct Board {
     goals: Vec<goal::Goal>,
     /// The goal pictures with whatever `goal_when` says about single cells.
     shown_goals: Vec<Condition>,
+    /// Whether work folders and saved games know it by `shown_goals`, which are then not rewritten.
+    is_stored_as_written: bool,
     /// How many cells hold each of some values, where the model's goals rely on that.
     fixed_counts: Vec<(Value, usize)>,
     never: Vec<crate::language::expr::Formula>,
@@ -135,11 +137,6 @@ impl Kind for Board {
         Some(self.text_of(id))
     }
 
-    /// A block, a region or a pattern of several rows may be taken by any of its cells.
-    fn takes_texts_as_they_are(&self) -> bool {
-        !self.layout.blocks && self.region_rules().next().is_none() && !self.has_pattern_of_rows()
-    }
-
     /// The cells visited decide a step, unless there are two ways between them and one captures.
     fn steps_can_share_text(&self) -> bool {
         let has_one_way =
@@ -150,6 +147,29 @@ impl Kind for Board {
                 || (rule.captures() || rule.leaves.is_some()) && !has_one_way
         };
         self.rules.iter().any(is_open) || self.model.is_some()
+    }
+
+    fn stored_goals(&self) -> Option<&[Condition]> {
+        self.is_stored_as_written.then_some(&self.shown_goals)
+    }
+
+    fn names_for(&self, values: &[Value]) -> Vec<u32> {
+        self.name_blocks(values)
+    }
+
+    fn names_after(&self, before: &State, step: &Step) -> Vec<u32> {
+        let route = self.route(step);
+        let (from, end) = (route[0] as u32, route[route.len() - 1] as u32);
+        let to = self.exit_of(step).map_or(end, |_| position::NOWHERE);
+        let moved = |&anchor: &u32| if anchor == from { to } else { anchor };
+        before.names.iter().map(moved).collect()
+    }
+}
+
+impl Reader for Board {
+    /// A block, a region or a pattern of several rows may be taken by any of its cells.
+    fn takes_texts_as_they_are(&self) -> bool {
+        !self.layout.blocks && self.region_rules().next().is_none() && !self.has_pattern_of_rows()
     }
 
     fn read_step(
@@ -165,6 +185,16 @@ impl Kind for Board {
         self.why_not(model, before, written)
     }
 
+    fn lexicon(&self) -> Lexicon {
+        self.own_lexicon()
+    }
+
+    fn read_phrase<'a>(&'a self, model: &'a Model, cursor: &mut Cursor) -> Option<Phrase<'a>> {
+        reading::Grammar::phrase(self, model, cursor)
+    }
+}
+
+impl Narrator for Board {
     fn broken_rule(&self, _: &State, rule: usize) -> Words {
         crate::kinds::names::forbidden(&self.never[rule])
     }
@@ -174,34 +204,8 @@ impl Kind for Board {
             .then(self.setting_words(before, step))
     }
 
-    fn scene(&self, state: &State) -> Scene {
-        let variables = self.variables.drawn(&state.values, &self.layout.palette);
-        self.scene_of(self.contents(state), variables)
-    }
-
-    fn motion(&self, before: &State, step: &Step) -> Motion {
-        self.motion_of(before, step)
-    }
-
     fn brief(&self, prompt: &mut crate::puzzle::prompt::Prompt) {
         self.tell(prompt);
-    }
-
-    fn level_keys(&self, state: &State, random: Option<&mut fastrand::Rng>) -> Option<String> {
-        self.cars_keys(state, random)
-    }
-
-    fn goal_scenes(&self) -> Vec<Scene> {
-        let contents = |goal: &Condition| -> Vec<Content> {
-            (0..self.geometry.len())
-                .map(|cell| self.goal_content(goal.values_of(cell)))
-                .collect()
-        };
-        let pictures = self.shown_goals.iter().map(contents);
-        let telling = pictures.filter(|cells| cells.iter().any(|&cell| cell != Content::Any));
-        telling
-            .map(|cells| self.scene_of(cells, Vec::new()))
-            .collect()
     }
 
     fn fact_words(&self, var: VarId, value: Option<Value>) -> Words {
@@ -245,42 +249,6 @@ impl Kind for Board {
         self.lasting_piece_words()
     }
 
-    fn wall_plan(&self, start: &State) -> Option<crate::puzzle::wall_plan::WallPlan> {
-        (self.layout.grid == Grid::Square).then(|| self.plan_walls(start))
-    }
-
-    fn absent_names(&self) -> Vec<(&'static str, Vec<String>)> {
-        self.names_from_elsewhere()
-    }
-
-    fn well_formed(
-        &self,
-        model: &Model,
-        meter: &fewest_model::Meter,
-    ) -> Result<Vec<fewest_model::Expr>> {
-        self.count_conditions(&model.start, meter)
-    }
-
-    fn names_for(&self, values: &[Value]) -> Vec<u32> {
-        self.name_blocks(values)
-    }
-
-    fn names_after(&self, before: &State, step: &Step) -> Vec<u32> {
-        let route = self.route(step);
-        let (from, end) = (route[0] as u32, route[route.len() - 1] as u32);
-        let to = self.exit_of(step).map_or(end, |_| position::NOWHERE);
-        let moved = |&anchor: &u32| if anchor == from { to } else { anchor };
-        before.names.iter().map(moved).collect()
-    }
-
-    fn lexicon(&self) -> Lexicon {
-        self.own_lexicon()
-    }
-
-    fn read_phrase<'a>(&'a self, model: &'a Model, cursor: &mut Cursor) -> Option<Phrase<'a>> {
-        reading::Grammar::phrase(self, model, cursor)
-    }
-
     fn arrows(
         &self,
         model: &Model,
@@ -305,5 +273,51 @@ impl Kind for Board {
         } else {
             ""
         }))
+    }
+}
+
+impl Pictures for Board {
+    fn scene(&self, state: &State) -> Scene {
+        let variables = self.variables.drawn(&state.values, &self.layout.palette);
+        self.scene_of(self.contents(state), variables)
+    }
+
+    fn motion(&self, before: &State, step: &Step) -> Motion {
+        self.motion_of(before, step)
+    }
+
+    fn goal_scenes(&self) -> Vec<Scene> {
+        let contents = |goal: &Condition| -> Vec<Content> {
+            (0..self.geometry.len())
+                .map(|cell| self.goal_content(goal.values_of(cell)))
+                .collect()
+        };
+        let pictures = self.shown_goals.iter().map(contents);
+        let telling = pictures.filter(|cells| cells.iter().any(|&cell| cell != Content::Any));
+        telling
+            .map(|cells| self.scene_of(cells, Vec::new()))
+            .collect()
+    }
+}
+
+impl NewLevels for Board {
+    fn level_keys(&self, state: &State, random: Option<&mut fastrand::Rng>) -> Option<String> {
+        self.cars_keys(state, random)
+    }
+
+    fn wall_plan(&self, start: &State) -> Option<crate::puzzle::wall_plan::WallPlan> {
+        (self.layout.grid == Grid::Square).then(|| self.plan_walls(start))
+    }
+
+    fn absent_names(&self) -> Vec<(&'static str, Vec<String>)> {
+        self.names_from_elsewhere()
+    }
+
+    fn well_formed(
+        &self,
+        model: &Model,
+        meter: &fewest_model::Meter,
+    ) -> Result<Vec<fewest_model::Expr>> {
+        self.count_conditions(&model.start, meter)
     }
 }

@@ -1,14 +1,18 @@
-//! Steps of a board in words and as motions.
+//! Steps of a board in words.
 
 use super::Board;
+use super::direction::Direction;
 use super::geometry::CellId;
 use super::moves::Action;
 use super::piece_classes::VACANT;
 use super::rules::How;
+use super::trace::Phase;
 use crate::{State, Words, words};
 use fewest_model::{Step, Value};
-use fewest_scene::Motion;
 use std::collections::HashMap;
+
+/// The most pieces that the words for one phase name.
+const MOST_NAMED: usize = 8;
 
 impl How {
     pub fn verb(&self) -> Words {
@@ -29,88 +33,6 @@ impl How {
 }
 
 impl Board {
-    /// The cells that a step's piece visits; for a pattern, its first and last.
-    pub fn route(&self, step: &Step) -> Vec<CellId> {
-        let first = step.moves.first().map(|&id| self.actions[id].from);
-        let actions = step.moves.iter().map(|&id| &self.actions[id]);
-        let ends = actions
-            .filter(|action| !action.is_exit())
-            .map(|action| action.to);
-        first.into_iter().chain(ends).collect()
-    }
-
-    /// The cells of a pattern that changed, in the order of the pattern.
-    fn rewritten(&self, before: &State, step: &Step, action: &Action) -> Vec<CellId> {
-        let differs = |&cell: &CellId| before.values[cell] != step.to[cell];
-        let mut cells: Vec<CellId> = (0..self.geometry.len()).filter(differs).collect();
-        let length = self.rules[action.rule]
-            .pattern()
-            .map_or(0, |pattern| pattern.before.len() - 1);
-        let rays = self
-            .geometry
-            .rays(action.from, self.rules[action.rule].directions, length);
-        if let Some(ray) = rays.iter().find(|ray| ray.course == action.course) {
-            cells.sort_by_key(|cell| ray.cells.iter().position(|other| other == cell));
-        }
-        cells
-    }
-
-    /// The route of each piece that moves, and the other cells that change.
-    fn changes(&self, before: &State, step: &Step) -> (Vec<Vec<CellId>>, Vec<CellId>) {
-        let action = &self.actions[step.moves[0]];
-        if self.rules[action.rule].pattern().is_none() {
-            let route = self.route(step);
-            let (from, to) = (route[0], route[route.len() - 1]);
-            let is_taken = |&cell: &CellId| {
-                cell != from
-                    && before.values[cell] != VACANT
-                    && (step.to[cell] == VACANT || cell == to)
-            };
-            let cells = if self.layout.blocks {
-                0
-            } else {
-                self.geometry.len()
-            };
-            return (vec![route], (0..cells).filter(is_taken).collect());
-        }
-        let cells = self.rewritten(before, step, action);
-        let mut routes: Vec<Vec<CellId>> = Vec::new();
-        let mut changed = Vec::new();
-        for &from in cells.iter().filter(|&&cell| before.values[cell] != VACANT) {
-            let is_free = |cell: CellId| routes.iter().all(|route| route[1] != cell);
-            match cells
-                .iter()
-                .find(|&&to| step.to[to] == before.values[from] && is_free(to))
-            {
-                Some(&to) => routes.push(vec![from, to]),
-                None => changed.push(from),
-            }
-        }
-        let has_appeared =
-            |&cell: &CellId| step.to[cell] != VACANT && routes.iter().all(|route| route[1] != cell);
-        changed.extend(cells.iter().copied().filter(has_appeared));
-        changed.sort_unstable();
-        changed.dedup();
-        (routes, changed)
-    }
-
-    pub fn motion_of(&self, before: &State, step: &Step) -> Motion {
-        if self.needs_trace(step) {
-            return self.traced_motion(before, step);
-        }
-        let (mut routes, changed) = self.changes(before, step);
-        let departure =
-            (self.exit_of(step)).and_then(|exit| self.departure(before, routes.pop()?, exit));
-        Motion::Board {
-            routes,
-            changed,
-            departures: Vec::from_iter(departure),
-            group: None,
-            phases: Vec::new(),
-            gestures: Vec::new(),
-        }
-    }
-
     pub fn narrate(&self, before: &State, step: &Step) -> Words {
         if self.needs_trace(step) {
             return self.traced_words(before, step);
@@ -119,8 +41,141 @@ impl Board {
         self.with_names(step, drag.unwrap_or_else(|| self.plain_words(before, step)))
     }
 
+    /// "push right: @ a2 to b2, $ b2 to c2; ice: $ c2 to f2".
+    fn traced_words(&self, before: &State, step: &Step) -> Words {
+        let phases = self.phases(&before.values, step);
+        let action = &self.actions[step.moves[0]];
+        let told = self.region_words(&before.values, action);
+        let own = match told.or_else(|| self.drag_words(before, step)) {
+            Some(told) => self.with_names(step, told),
+            None => self.own_words(action, &phases[0]),
+        };
+        let consequences = phases[1..]
+            .iter()
+            .filter(|phase| phase.len() > 0)
+            .map(|phase| {
+                let details = self.details(phase);
+                match phase.rule.and_then(|rule| self.rules[rule].name.as_ref()) {
+                    Some(name) => words!("{name}: {details}", "{name}：{details}", name, details),
+                    None => words!("then {details}", "随后 {details}", details),
+                }
+            });
+        Words::join([own].into_iter().chain(consequences), "; ", "；")
+    }
+
+    fn own_words(&self, action: &Action, phase: &Phase) -> Words {
+        let rule = &self.rules[action.rule];
+        if let Some((cycle, power)) = self.turn_of(action) {
+            return cycle.words(power);
+        }
+        let verb = rule.name.clone().unwrap_or_else(|| rule.how.verb());
+        let is_free_form =
+            rule.pattern().is_some() && self.layout.grid == fewest_scene::Grid::Square;
+        let way = if is_free_form {
+            self.pattern_heading(phase)
+        } else {
+            action.direction
+        };
+        let (cell, details) = (&self.layout.cells[action.from], self.details(phase));
+        let (name, row) = (&cell.name, cell.row + 1);
+        let column = name.trim_end_matches(|c: char| c.is_ascii_digit());
+        match (&rule.how, way.map(|way| (way.down == 0, way.words()))) {
+            (How::Toggle(_), _) => words!("{verb} {name}", "{verb} {name}", verb),
+            (How::Shift, Some((true, way))) => words!(
+                "{verb} row {row} {way}",
+                "第 {row} 行往{way}{verb}",
+                verb,
+                way
+            ),
+            (How::Shift, Some((false, way))) => words!(
+                "{verb} column {column} {way}",
+                "{column} 列往{way}{verb}",
+                verb,
+                way
+            ),
+            // Only variables change.
+            (_, Some((_, way))) if phase.len() == 0 => {
+                words!("{verb} {way}", "往{way}{verb}", verb, way)
+            }
+            (_, None) if phase.len() == 0 => match &rule.name {
+                Some(verb) => words!("{verb} on {name}", "在 {name} {verb}", verb),
+                None => words!("act on {name}", "在 {name} 操作"),
+            },
+            (_, Some((_, way))) => words!(
+                "{verb} {way}: {details}",
+                "往{way}{verb}：{details}",
+                verb,
+                way,
+                details
+            ),
+            (_, None) if rule.name.is_some() => {
+                words!("{verb}: {details}", "{verb}：{details}", verb, details)
+            }
+            (_, None) => details,
+        }
+    }
+
+    /// Where a pattern's first piece goes, which need not be where the pattern faces; or else where
+    /// the cells that it fills lie from those that it empties.
+    fn pattern_heading(&self, phase: &Phase) -> Option<Direction> {
+        let (from, to) = match phase.routes.first() {
+            Some(route) => (vec![route.cells[0]], vec![route.cells[1]]),
+            None => (
+                phase.changed_cells(|_, new| new == VACANT),
+                phase.changed_cells(|old, _| old == VACANT),
+            ),
+        };
+        let pairs = from.iter().flat_map(|&from| {
+            to.iter()
+                .map(move |&to| self.geometry.displacement(from, to))
+        });
+        let (down, right) = pairs.fold((0, 0), |sum, part| (sum.0 + part.0, sum.1 + part.1));
+        ((down, right) != (0, 0)).then(|| Direction::towards(down, right))
+    }
+
+    fn details(&self, phase: &Phase) -> Words {
+        if phase
+            .rule
+            .is_some_and(|rule| self.rules[rule].acts_on_regions())
+        {
+            return self.vanishing_words(phase.changes.iter().map(|&(_, old, _)| old));
+        }
+        let moved = phase.routes.iter().map(|route| {
+            let (from, to) = (
+                self.geometry.name(route.cells[0]),
+                self.geometry.name(route.end()),
+            );
+            let name = self.classes.seen_as(route.piece);
+            match route.uses_portal {
+                true => words!(
+                    "{name} {from} to {to} by a portal",
+                    "{name} 从 {from} 经传送门到 {to}"
+                ),
+                false => words!("{name} {from} to {to}", "{name} 从 {from} 到 {to}"),
+            }
+        });
+        let gone = phase.departures.iter().map(|gone| {
+            let (name, from) = (
+                &self.classes.names[gone.piece],
+                self.geometry.name(gone.cells[0]),
+            );
+            words!("{name} out from {from}", "{name} 从 {from} 出去")
+        });
+        let changed = self.changes_words(&phase.changes);
+        let more = (gone.len() + moved.len() + changed.len()).saturating_sub(MOST_NAMED);
+        let rest = (more > 0).then(|| words!("and {more} more", "另有 {more} 处"));
+        Words::join(
+            gone.chain(moved)
+                .chain(changed)
+                .take(MOST_NAMED)
+                .chain(rest),
+            ", ",
+            "，",
+        )
+    }
+
     /// What is `told` of a step, after the names of its mechanics.
-    pub fn with_names(&self, step: &Step, told: Words) -> Words {
+    fn with_names(&self, step: &Step, told: Words) -> Words {
         let mut names: Vec<Words> = step
             .moves
             .iter()
@@ -242,7 +297,7 @@ impl Board {
     }
 
     /// Each cell with its old and new value. Three or more that change alike are told as one.
-    pub fn changes_words(&self, changes: &[(CellId, Value, Value)]) -> Vec<Words> {
+    fn changes_words(&self, changes: &[(CellId, Value, Value)]) -> Vec<Words> {
         let mut counts = HashMap::new();
         for &(_, old, new) in changes {
             *counts.entry((old, new)).or_insert(0usize) += 1;

@@ -6,7 +6,7 @@ mod reading;
 use crate::answers::grammar::{Cursor, Lexicon, Phrase};
 use crate::context::Context;
 use crate::context::check_within;
-use crate::kinds::kind::{Compiled, Format, Kind};
+use crate::kinds::kind::{Compiled, Format, Kind, Narrator, NewLevels, Pictures, Reader};
 use crate::kinds::names::{Names, check_count, forbidden, quoted, reason, two_sides};
 use crate::language::error::{Result, Span};
 use crate::language::expr::{Datum, Formula, List, Scope, Val};
@@ -320,7 +320,9 @@ impl Kind for Jugs {
     fn steps_can_share_text(&self) -> bool {
         false
     }
+}
 
+impl Reader for Jugs {
     fn read_step(&self, _: &Model, _: &State, written: &str) -> Result<Vec<String>, Words> {
         Ok(vec![self.write_pour(self.read_pour(written)?)])
     }
@@ -352,7 +354,9 @@ impl Kind for Jugs {
             _ => words!("it changes nothing", "它没有改变局面"),
         }
     }
+}
 
+impl Narrator for Jugs {
     fn broken_rule(&self, _: &State, rule: usize) -> Words {
         forbidden(&self.never[rule])
     }
@@ -371,22 +375,8 @@ impl Kind for Jugs {
         }
     }
 
-    fn scene(&self, state: &State) -> Scene {
-        self.scene_of(state.values.iter().copied().map(Some))
-    }
-
-    fn motion(&self, _: &State, step: &Step) -> Motion {
-        let (from, to) = self.pours[step.moves[0]];
-        Motion::Jugs { from, to }
-    }
-
     fn brief(&self, prompt: &mut crate::puzzle::prompt::Prompt) {
         self.tell(prompt);
-    }
-
-    fn goal_scenes(&self) -> Vec<Scene> {
-        let scene = |levels: &Vec<_>| self.scene_of(levels.iter().copied());
-        self.goal.iter().map(scene).collect()
     }
 
     fn why_stuck(&self, start: &State) -> Option<Words> {
@@ -407,3 +397,21 @@ impl Kind for Jugs {
         }
     }
 }
+
+impl Pictures for Jugs {
+    fn scene(&self, state: &State) -> Scene {
+        self.scene_of(state.values.iter().copied().map(Some))
+    }
+
+    fn motion(&self, _: &State, step: &Step) -> Motion {
+        let (from, to) = self.pours[step.moves[0]];
+        Motion::Jugs { from, to }
+    }
+
+    fn goal_scenes(&self) -> Vec<Scene> {
+        let scene = |levels: &Vec<_>| self.scene_of(levels.iter().copied());
+        self.goal.iter().map(scene).collect()
+    }
+}
+
+impl NewLevels for Jugs {}

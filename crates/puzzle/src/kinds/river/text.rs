@@ -4,7 +4,7 @@ use super::boat::Load;
 use super::travellers::counted;
 use super::{BOAT, River};
 use crate::answers::grammar::{Cursor, Lexicon, Phrase};
-use crate::kinds::kind::Kind;
+use crate::kinds::kind::{Kind, Narrator, NewLevels, Pictures, Reader};
 use crate::kinds::names::{
     check_count, listed, quoted, reason, split_at_sign, verbatim, with_bars,
 };
@@ -241,13 +241,15 @@ impl Kind for River {
         false
     }
 
+    fn fixed_text(&self, _: usize, rule: &fewest_model::Move) -> Option<String> {
+        self.text_of(rule)
+    }
+}
+
+impl Reader for River {
     fn read_step(&self, _: &Model, before: &State, written: &str) -> Result<Vec<String>, Words> {
         let trip = self.read_trip(before, written).map_err(reason)?;
         Ok(vec![self.write_trip(&trip)])
-    }
-
-    fn fixed_text(&self, _: usize, rule: &fewest_model::Move) -> Option<String> {
-        self.text_of(rule)
     }
 
     fn lexicon(&self) -> Lexicon {
@@ -262,7 +264,9 @@ impl Kind for River {
         let trip = self.read_trip(before, written);
         trip.map_or_else(reason, |trip| self.trip_refusal(before, &trip))
     }
+}
 
+impl Narrator for River {
     fn broken_rule(&self, state: &State, rule: usize) -> Words {
         let (bank, ban) = self.never[rule];
         let (ban, travellers) = (&self.ashore[ban], &self.travellers);
@@ -317,31 +321,8 @@ impl Kind for River {
         }
     }
 
-    fn scene(&self, state: &State) -> Scene {
-        let count =
-            |bank, group: usize| self.travellers.groups[group].found_on(bank, &state.values);
-        self.scene_of(Some(state.values[BOAT] as usize), count)
-    }
-
-    fn motion(&self, before: &State, step: &Step) -> Motion {
-        let Trip { from, to, load } = self.trip(before, step);
-        let mut counts = vec![0; self.travellers.groups.len()];
-        for (group, count) in load {
-            counts[group] = count.into();
-        }
-        let load = counts;
-        Motion::River { from, to, load }
-    }
-
     fn brief(&self, prompt: &mut crate::puzzle::prompt::Prompt) {
         self.tell(prompt);
-    }
-
-    fn goal_scenes(&self) -> Vec<Scene> {
-        let groups = &self.travellers.groups;
-        let count = |bank, at: usize| groups[at].count * Value::from(groups[at].goal == Some(bank));
-        let has_picture = groups.iter().any(|group| group.goal.is_some());
-        Vec::from_iter(has_picture.then(|| self.scene_of(None, count)))
     }
 
     fn fact_words(&self, var: VarId, value: Option<Value>) -> Words {
@@ -361,3 +342,30 @@ impl Kind for River {
         }
     }
 }
+
+impl Pictures for River {
+    fn scene(&self, state: &State) -> Scene {
+        let count =
+            |bank, group: usize| self.travellers.groups[group].found_on(bank, &state.values);
+        self.scene_of(Some(state.values[BOAT] as usize), count)
+    }
+
+    fn motion(&self, before: &State, step: &Step) -> Motion {
+        let Trip { from, to, load } = self.trip(before, step);
+        let mut counts = vec![0; self.travellers.groups.len()];
+        for (group, count) in load {
+            counts[group] = count.into();
+        }
+        let load = counts;
+        Motion::River { from, to, load }
+    }
+
+    fn goal_scenes(&self) -> Vec<Scene> {
+        let groups = &self.travellers.groups;
+        let count = |bank, at: usize| groups[at].count * Value::from(groups[at].goal == Some(bank));
+        let has_picture = groups.iter().any(|group| group.goal.is_some());
+        Vec::from_iter(has_picture.then(|| self.scene_of(None, count)))
+    }
+}
+
+impl NewLevels for River {}

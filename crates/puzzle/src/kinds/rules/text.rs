@@ -3,7 +3,7 @@
 use super::Rules;
 use super::moves::Label;
 use crate::answers::grammar::{Cursor, Lexicon, Phrase};
-use crate::kinds::kind::Kind;
+use crate::kinds::kind::{Kind, Narrator, NewLevels, Pictures, Reader};
 use crate::kinds::names::{forbidden, quoted, reason, verbatim};
 use crate::language::error::Result;
 use crate::language::file::{Text, plain_form};
@@ -34,6 +34,12 @@ impl Kind for Rules {
         self.shares_text
     }
 
+    fn fixed_text(&self, id: usize, _: &fewest_model::Move) -> Option<String> {
+        Some(self.labels[self.label_of[id]].text.clone())
+    }
+}
+
+impl Reader for Rules {
     fn read_step(&self, _: &Model, _: &State, written: &str) -> Result<Vec<String>, Words> {
         let written = crate::kinds::names::written(written);
         let texts = || self.labels.iter().map(|label| &label.text);
@@ -47,10 +53,6 @@ impl Kind for Rules {
                 Err(reason(error.suggest(&written, texts())))
             }
         }
-    }
-
-    fn fixed_text(&self, id: usize, _: &fewest_model::Move) -> Option<String> {
-        Some(self.labels[self.label_of[id]].text.clone())
     }
 
     fn lexicon(&self) -> Lexicon {
@@ -78,7 +80,9 @@ impl Kind for Rules {
             None => words!("it changes nothing", "它没有改变局面"),
         }
     }
+}
 
+impl Narrator for Rules {
     fn broken_rule(&self, _: &State, rule: usize) -> Words {
         forbidden(&self.never[rule])
     }
@@ -92,6 +96,16 @@ impl Kind for Rules {
         Words::new(name, chinese.as_ref().unwrap_or(name))
     }
 
+    fn brief(&self, prompt: &mut crate::puzzle::prompt::Prompt) {
+        self.tell(prompt);
+    }
+
+    fn fact_words(&self, var: VarId, index: Option<Value>) -> Words {
+        self.variables.fact_words(var, index)
+    }
+}
+
+impl Pictures for Rules {
     fn scene(&self, state: &State) -> Scene {
         Scene::Variables(self.variables.drawn(&state.values, &self.palette))
     }
@@ -103,15 +117,9 @@ impl Kind for Rules {
         Motion::Variables { changed, tap }
     }
 
-    fn brief(&self, prompt: &mut crate::puzzle::prompt::Prompt) {
-        self.tell(prompt);
-    }
-
     fn goal_scenes(&self) -> Vec<Scene> {
         Vec::new()
     }
-
-    fn fact_words(&self, var: VarId, index: Option<Value>) -> Words {
-        self.variables.fact_words(var, index)
-    }
 }
+
+impl NewLevels for Rules {}

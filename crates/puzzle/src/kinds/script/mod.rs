@@ -9,7 +9,7 @@ mod screen;
 
 use crate::answers::grammar::{Cursor, Lexicon, Phrase};
 use crate::context::Context;
-use crate::kinds::kind::{Compiled, Format, Kind};
+use crate::kinds::kind::{Compiled, Format, Kind, Narrator, NewLevels, Pictures, Reader};
 use crate::language::error::{Result, Span};
 use crate::language::file::Text;
 use crate::{Error, State, Words, words};
@@ -185,6 +185,19 @@ impl Kind for Script {
         false
     }
 
+    fn names_after(&self, before: &State, step: &Step) -> Vec<u32> {
+        if self.level.tracks_all() {
+            return Vec::new();
+        }
+        let after = self
+            .level
+            .game()
+            .press(&self.situation(before), self.key(step));
+        (after.ok().flatten()).map_or(Vec::new(), |after| self.state(&after).names)
+    }
+}
+
+impl Reader for Script {
     fn counts_idle_moves(&self) -> bool {
         true
     }
@@ -213,6 +226,16 @@ impl Kind for Script {
         }
     }
 
+    fn lexicon(&self) -> Lexicon {
+        reading::lexicon()
+    }
+
+    fn read_phrase<'a>(&'a self, _: &'a Model, cursor: &mut Cursor) -> Option<Phrase<'a>> {
+        reading::phrase(cursor)
+    }
+}
+
+impl Narrator for Script {
     fn broken_rule(&self, _: &State, _: usize) -> Words {
         unreachable!("a level has no `never`")
     }
@@ -227,6 +250,25 @@ impl Kind for Script {
         }
     }
 
+    /// Only proofs from ground rules name variables.
+    fn fact_words(&self, _: VarId, _: Option<Value>) -> Words {
+        words!("the board", "棋盘")
+    }
+
+    fn brief(&self, prompt: &mut crate::puzzle::prompt::Prompt) {
+        self.tell(prompt);
+    }
+
+    fn arrows(&self, _: &Model, steps: &mut dyn Iterator<Item = (State, Step)>) -> Option<String> {
+        Some(
+            steps
+                .map(|(_, step)| Screen::key_sign(step.moves[0]))
+                .collect(),
+        )
+    }
+}
+
+impl Pictures for Script {
     fn scene(&self, state: &State) -> Scene {
         Scene::Screen(screen::of(self.level.game(), &self.situation(state).board))
     }
@@ -238,40 +280,6 @@ impl Kind for Script {
     fn goal_scenes(&self) -> Vec<Scene> {
         Vec::new()
     }
-
-    /// Only proofs from ground rules name variables.
-    fn fact_words(&self, _: VarId, _: Option<Value>) -> Words {
-        words!("the board", "棋盘")
-    }
-
-    fn brief(&self, prompt: &mut crate::puzzle::prompt::Prompt) {
-        self.tell(prompt);
-    }
-
-    fn lexicon(&self) -> Lexicon {
-        reading::lexicon()
-    }
-
-    fn read_phrase<'a>(&'a self, _: &'a Model, cursor: &mut Cursor) -> Option<Phrase<'a>> {
-        reading::phrase(cursor)
-    }
-
-    fn arrows(&self, _: &Model, steps: &mut dyn Iterator<Item = (State, Step)>) -> Option<String> {
-        Some(
-            steps
-                .map(|(_, step)| Screen::key_sign(step.moves[0]))
-                .collect(),
-        )
-    }
-
-    fn names_after(&self, before: &State, step: &Step) -> Vec<u32> {
-        if self.level.tracks_all() {
-            return Vec::new();
-        }
-        let after = self
-            .level
-            .game()
-            .press(&self.situation(before), self.key(step));
-        (after.ok().flatten()).map_or(Vec::new(), |after| self.state(&after).names)
-    }
 }
+
+impl NewLevels for Script {}

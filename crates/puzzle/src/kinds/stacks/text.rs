@@ -5,7 +5,7 @@ use super::setup::{Contents, Take};
 use super::table::{self, TABLE};
 use super::{Fact, Stacks, Transfer};
 use crate::answers::grammar::{Cursor, Lexicon, Phrase};
-use crate::kinds::kind::Kind;
+use crate::kinds::kind::{Kind, Narrator, NewLevels, Pictures, Reader};
 use crate::kinds::names::{forbidden, reason, split_at_sign, two_sides, with_bars};
 use crate::language::error::Result;
 use crate::language::file::Text;
@@ -157,7 +157,9 @@ impl Kind for Stacks {
     fn steps_can_share_text(&self) -> bool {
         false
     }
+}
 
+impl Reader for Stacks {
     fn read_step(&self, _: &Model, before: &State, written: &str) -> Result<Vec<String>, Words> {
         let stacks = self.encoding.decode(&before.values);
         Ok(vec![self.write_move(self.read_move(&stacks, written)?)])
@@ -180,7 +182,9 @@ impl Kind for Stacks {
         let transfer = self.read_move(&stacks, written);
         transfer.map_or_else(|why| why, |it| self.why_refused(&stacks, it))
     }
+}
 
+impl Narrator for Stacks {
     fn broken_rule(&self, _: &State, rule: usize) -> Words {
         forbidden(&self.setup.never[rule])
     }
@@ -194,6 +198,74 @@ impl Kind for Stacks {
         }
     }
 
+    fn why_stuck(&self, start: &State) -> Option<Words> {
+        let stacks = self.encoding.decode(&start.values);
+        let is_full =
+            |(stack, pieces): (usize, &Vec<usize>)| pieces.len() == self.setup.capacity(stack);
+        stacks.iter().enumerate().all(is_full).then(|| {
+            words!(
+                ", where every stack is full (write the empty ones too)",
+                "，因为每一堆都是满的（空的也要写出来）"
+            )
+        })
+    }
+
+    fn brief(&self, prompt: &mut crate::puzzle::prompt::Prompt) {
+        self.tell(prompt);
+    }
+
+    fn fact_words(&self, var: VarId, value: Option<Value>) -> Words {
+        let Fact {
+            stack,
+            piece,
+            depth,
+        } = self.encoding.meaning(var, value.unwrap_or(0));
+        let stack = self.setup.names.shown(stack);
+        let piece = piece.map(|piece| self.setup.piece_names.shown(piece));
+        match (piece, depth.map(|depth| depth + 1), value) {
+            (Some(piece), None, Some(_)) => words!("{piece} on {stack}", "{piece} 在 {stack} 上"),
+            (Some(piece), None, None) => words!("the stack of {piece}", "{piece} 所在的堆"),
+            (Some(piece), Some(place), _) => words!(
+                "{piece} in place {place} from the top of {stack}",
+                "{piece} 在 {stack} 从上数第 {place} 位"
+            ),
+            (None, place, _) => words!(
+                "place {place} from the top of {stack}",
+                "{stack} 从上数第 {place} 位",
+                place = place.unwrap_or(1),
+            ),
+        }
+    }
+
+    fn assumptions(&self) -> Vec<Words> {
+        Vec::from_iter(self.setup.hidden.as_ref().and_then(Hidden::note))
+    }
+
+    fn oddity(&self) -> Option<Words> {
+        self.miscounted_names()
+    }
+
+    fn counting(&self, model: &Model, _: Option<&str>) -> Option<Words> {
+        let sentences = [self.counting_words(), self.leaving_words(&model.start)];
+        let sentences = Vec::from_iter(sentences.into_iter().flatten());
+        (!sentences.is_empty()).then(|| Words::join(sentences, " ", ""))
+    }
+
+    fn proof_words(&self, _: &State, _: &Proof) -> Option<Words> {
+        let mut wanted = self.setup.goal.iter().flatten().enumerate();
+        let (stack, _) = wanted.find(|(stack, pieces)| {
+            let holds = pieces.as_ref().map(|all| self.encoding.holds(*stack, all));
+            holds.is_some_and(|holds| holds.as_const() == Some(0))
+        })?;
+        let stack = self.setup.names.shown(stack);
+        Some(words!(
+            "`allow` never lets the pieces lie in the order that the goal shows on {stack}, from bottom to top",
+            "按照 `allow`，永远叠不出目标里 {stack} 从下到上的那个顺序"
+        ))
+    }
+}
+
+impl Pictures for Stacks {
     fn scene(&self, state: &State) -> Scene {
         let stacks = self.encoding.decode(&state.values);
         if !self.setup.goes_by_pieces() {
@@ -238,26 +310,6 @@ impl Kind for Stacks {
         }
     }
 
-    fn why_stuck(&self, start: &State) -> Option<Words> {
-        let stacks = self.encoding.decode(&start.values);
-        let is_full =
-            |(stack, pieces): (usize, &Vec<usize>)| pieces.len() == self.setup.capacity(stack);
-        stacks.iter().enumerate().all(is_full).then(|| {
-            words!(
-                ", where every stack is full (write the empty ones too)",
-                "，因为每一堆都是满的（空的也要写出来）"
-            )
-        })
-    }
-
-    fn brief(&self, prompt: &mut crate::puzzle::prompt::Prompt) {
-        self.tell(prompt);
-    }
-
-    fn level_keys(&self, state: &State, random: Option<&mut fastrand::Rng>) -> Option<String> {
-        self.towers_keys(&state.values, random)
-    }
-
     fn goal_scenes(&self) -> Vec<Scene> {
         let example = self.setup.sorting.iter().flat_map(|it| it.example.clone());
         let example = example.map(|stacks| stacks.into_iter().map(Some).collect());
@@ -269,60 +321,16 @@ impl Kind for Stacks {
         };
         example.chain(self.setup.goal.clone()).map(scene).collect()
     }
+}
 
-    fn fact_words(&self, var: VarId, value: Option<Value>) -> Words {
-        let Fact {
-            stack,
-            piece,
-            depth,
-        } = self.encoding.meaning(var, value.unwrap_or(0));
-        let stack = self.setup.names.shown(stack);
-        let piece = piece.map(|piece| self.setup.piece_names.shown(piece));
-        match (piece, depth.map(|depth| depth + 1), value) {
-            (Some(piece), None, Some(_)) => words!("{piece} on {stack}", "{piece} 在 {stack} 上"),
-            (Some(piece), None, None) => words!("the stack of {piece}", "{piece} 所在的堆"),
-            (Some(piece), Some(place), _) => words!(
-                "{piece} in place {place} from the top of {stack}",
-                "{piece} 在 {stack} 从上数第 {place} 位"
-            ),
-            (None, place, _) => words!(
-                "place {place} from the top of {stack}",
-                "{stack} 从上数第 {place} 位",
-                place = place.unwrap_or(1),
-            ),
-        }
+impl NewLevels for Stacks {
+    fn level_keys(&self, state: &State, random: Option<&mut fastrand::Rng>) -> Option<String> {
+        self.towers_keys(&state.values, random)
     }
 
     fn well_formed(&self, model: &Model, meter: &Meter) -> Result<Vec<Expr>> {
         let mut conditions = self.encoding.counts(&self.census(&model.start), meter)?;
         conditions.extend(self.looks_like(model));
         Ok(conditions)
-    }
-
-    fn assumptions(&self) -> Vec<Words> {
-        Vec::from_iter(self.setup.hidden.as_ref().and_then(Hidden::note))
-    }
-
-    fn oddity(&self) -> Option<Words> {
-        self.miscounted_names()
-    }
-
-    fn counting(&self, model: &Model, _: Option<&str>) -> Option<Words> {
-        let sentences = [self.counting_words(), self.leaving_words(&model.start)];
-        let sentences = Vec::from_iter(sentences.into_iter().flatten());
-        (!sentences.is_empty()).then(|| Words::join(sentences, " ", ""))
-    }
-
-    fn proof_words(&self, _: &State, _: &Proof) -> Option<Words> {
-        let mut wanted = self.setup.goal.iter().flatten().enumerate();
-        let (stack, _) = wanted.find(|(stack, pieces)| {
-            let holds = pieces.as_ref().map(|all| self.encoding.holds(*stack, all));
-            holds.is_some_and(|holds| holds.as_const() == Some(0))
-        })?;
-        let stack = self.setup.names.shown(stack);
-        Some(words!(
-            "`allow` never lets the pieces lie in the order that the goal shows on {stack}, from bottom to top",
-            "按照 `allow`，永远叠不出目标里 {stack} 从下到上的那个顺序"
-        ))
     }
 }

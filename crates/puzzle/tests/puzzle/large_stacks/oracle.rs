@@ -317,6 +317,10 @@ fn a_position_may_lack_pieces_that_can_leave_but_have_no_others() {
     };
     assert_eq!(from("7 9 | 6 | ").as_deref(), Some("7 9 | |"));
     assert_eq!(from("7 7 | 6 | "), None);
-    let refusal = compile(BAY).to_pddl().err().unwrap().to_string();
+    let refusal = compile(BAY)
+        .to_pddl(&Default::default())
+        .err()
+        .unwrap()
+        .to_string();
     assert!(refusal.contains("does not cover `leave`"), "{refusal}");
 }
