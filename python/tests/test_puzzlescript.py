@@ -26,9 +26,10 @@ P.*.O
 """
 
 
-def test_a_level_is_solved_played_and_scored() -> None:
-    level = fewest.loads(GAME, variant="2")
+def test_a_level_is_solved_scored_and_drawn() -> None:
+    level = fewest.loads(GAME, variant=2)
     assert level.solve().moves == ["right"] * 3
+    assert fewest.loads(GAME, variant=2, without=[15]).solve().outcome == "unsolvable"
     assert level.verify("U3R").shortest is False
     assert "<svg" in level.svg()
 

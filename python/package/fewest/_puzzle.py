@@ -61,7 +61,7 @@ def load(
     name_or_path: str | os.PathLike[str],
     /,
     *,
-    variant: str | None = None,
+    variant: str | int | None = None,
     metric: str | None = None,
     start: str | None = None,
     params: Mapping[str, int] | None = None,
@@ -74,7 +74,7 @@ def load(
     game: Game | int | None = None,
     box: Box | int | None = None,
     levels: Paths | int | None = None,
-    without: str | Iterable[str] | int = (),
+    without: str | Iterable[str | int] | int = (),
     limits: Resources | int | None = None,
     **settings: int,
 ) -> Puzzle:
@@ -100,6 +100,7 @@ def load(
         source = _native.Source.screenshot(name_or_path, how, lang, options, _for_reading(limits))
     else:
         source = _native.Source.open(name_or_path, lang, options, _for_reading(limits))
+    variant = None if variant is None else str(variant)
     source, variant, own = with_levels(source, levels, variant, _for_reading(limits)[1])
     values = {**(params or {}), **named, **seen, **own, **settings}
     return _puzzle(source, (variant, values, metric, start), lang, options, without, limits)
@@ -109,7 +110,7 @@ def loads(
     text: str | bytes | Mapping[str, Any],
     /,
     *,
-    variant: str | None = None,
+    variant: str | int | None = None,
     metric: str | None = None,
     start: str | None = None,
     params: Mapping[str, int] | None = None,
@@ -122,7 +123,7 @@ def loads(
     game: Game | int | None = None,
     box: Box | int | None = None,
     levels: Paths | int | None = None,
-    without: str | Iterable[str] | int = (),
+    without: str | Iterable[str | int] | int = (),
     limits: Resources | int | None = None,
     **settings: int,
 ) -> Puzzle:
@@ -135,6 +136,7 @@ def loads(
         source = _native.Source.screenshot(content, how, lang, options, _for_reading(limits))
     else:
         source = _native.Source.parse("<text>", content, lang, options, _for_reading(limits))
+    variant = None if variant is None else str(variant)
     source, variant, own = with_levels(source, levels, variant, _for_reading(limits)[1])
     values = {**(params or {}), **named, **seen, **own, **settings}
     return _puzzle(source, (variant, values, metric, start), lang, options, without, limits)
@@ -151,14 +153,14 @@ def _puzzle(
     case: _Case,
     lang: Lang,
     options: ImportOptions,
-    without: str | Iterable[str] | int,
+    without: str | Iterable[str | int] | int,
     limits: Resources | int | None,
 ) -> Puzzle:
     if isinstance(without, int):
         case[1]["without"], without = without, ()
     if isinstance(limits, int):
         case[1]["limits"], limits = limits, None
-    names = [without] if isinstance(without, str) else without
+    names = [without] if isinstance(without, str) else [str(name) for name in without]
     return Puzzle(source, *case, lang, options, names, limits)
 
 
