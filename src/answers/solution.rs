@@ -127,7 +127,7 @@ impl Solution {
         cost: Cost,
         only_printed: bool,
     ) -> Result<(), Error> {
-        let (rules, model) = (puzzle.inner(), puzzle.model());
+        let (rules, model) = (puzzle.inner(), puzzle.inner().model_of_rules());
         let interpreter = Interpreter::new(model, Meter::default());
         let halted = |halt| rules.halted(halt);
         let mut paid = (1..).zip(self.trail.costs()).filter(|&(_, cost)| cost > 0);

@@ -45,7 +45,7 @@ impl Trail {
         self.steps.iter().map_while(move |&(end, cost)| {
             let before = here.take()?;
             let moves = self.moves[std::mem::replace(&mut made, end)..end].to_vec();
-            let make = |at: Vec<_>, &id| puzzle.model().after(&at, id);
+            let make = |at: Vec<_>, &id| puzzle.inner().model_of_rules().after(&at, id);
             let to = moves.iter().fold(before.values().to_vec(), make);
             let step = Step { moves, to, cost };
             let after = here.insert(puzzle.inner().after(&before, &step)).clone();

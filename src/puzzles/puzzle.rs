@@ -100,7 +100,7 @@ impl Puzzle {
 
     /// Whether every move costs 1, so that a cost is a number of moves.
     pub(crate) fn has_unit_costs(&self) -> bool {
-        self.model().has_unit_costs()
+        self.inner.model_of_rules().has_unit_costs()
     }
 
     #[cfg(feature = "cli")]

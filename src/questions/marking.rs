@@ -27,7 +27,8 @@ impl Solver {
         let mut firsts = HashMap::new();
         let first = |(index, entry): (usize, &'a Entry)| {
             let key = (
-                std::ptr::from_ref(entry.puzzle.model()),
+                std::ptr::from_ref(entry.puzzle.inner().model_of_rules()),
+                entry.puzzle.inner().start(),
                 entry.answer,
                 &entry.options,
             );

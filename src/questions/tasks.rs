@@ -151,23 +151,26 @@ impl Solver {
                 let levels;
                 (levels, ending.stopped) =
                     variations::generate(rules, &variations, &spec.wanted, budget)?;
-                let task = |(layout, solution, file): variations::Varied| {
+                let task = |index| {
+                    let (layout, solution, file): &variations::Varied = &levels[index];
                     let level = layout.starting_at(layout.state(&solution.path[0]));
-                    self.task(puzzle, level, solution, Some(file))
+                    self.task(puzzle, level, solution.clone(), Some(file.clone()))
                 };
-                levels.into_iter().map(task).collect::<Result<_, _>>()
+                budget.run_jobs(levels.len(), task)
             }
             None => {
                 ending = Batch::of(puzzle, spec, true, budget)?;
-                let task = |found: Candidate| {
+                let levels = std::mem::take(&mut ending.levels);
+                let task = |index| {
+                    let found: &Candidate = &levels[index];
                     let level = Candidate::level(&found.rules, &found.solution.path[0]);
                     let file = found.is_own_file.then(|| level.level_file()).transpose()?;
-                    self.task(puzzle, level, found.solution, file)
+                    self.task(puzzle, level, found.solution.clone(), file)
                 };
-                ending.levels.drain(..).map(task).collect()
+                budget.run_jobs(levels.len(), task)
             }
         };
-        Ok((tasks?, ending))
+        Ok((tasks.into_iter().collect::<Result<_, _>>()?, ending))
     }
 
     /// `level` is one of `puzzle`'s, and `file` is its text if it is not just another start.

@@ -31,7 +31,7 @@ impl Puzzle {
     }
 
     pub(crate) fn hiding_stacks(&self) -> Option<&Stacks> {
-        match &self.model().operation {
+        match &self.inner().model_of_rules().operation {
             Some(Operation::Stacks(stacks)) => stacks.hidden.as_ref().map(|_| stacks),
             _ => None,
         }

@@ -25,7 +25,10 @@ use std::sync::{Arc, OnceLock};
 #[derive(Clone)]
 pub struct Puzzle {
     rules: Arc<Rules>,
+    /// It may have another start.
     model: Arc<Model>,
+    /// A copy with this start, which only a search needs.
+    own_model: Arc<OnceLock<Model>>,
     start: Arc<State>,
 }
 
@@ -122,6 +125,7 @@ impl Puzzle {
         let puzzle = Self {
             rules: Arc::new(rules),
             model: Arc::new(model),
+            own_model: Arc::default(),
             start: Arc::new(start),
         };
         puzzle.check_legal(&puzzle.start, blame)?;
@@ -159,6 +163,17 @@ impl Puzzle {
     }
 
     pub fn model(&self) -> &Model {
+        if self.model.start == self.start.values {
+            return &self.model;
+        }
+        self.own_model.get_or_init(|| Model {
+            start: self.start.values.clone(),
+            ..Model::clone(&self.model)
+        })
+    }
+
+    /// The model with any start, which is enough to play moves. It is never copied.
+    pub fn model_of_rules(&self) -> &Model {
         &self.model
     }
 
@@ -224,8 +239,8 @@ impl Puzzle {
 
     /// The model, with all that it takes to tell which positions may be offered as new starts.
     pub fn model_for_levels(&self, meter: &Meter) -> Result<Model> {
-        let mut model = Model::clone(&self.model);
-        (model.well_formed).extend(self.kind().well_formed(&self.model, meter)?);
+        let mut model = self.model().clone();
+        (model.well_formed).extend(self.kind().well_formed(self.model(), meter)?);
         // A new level has settled: nothing in it hangs in the air until the first move.
         let repeating = self.model.stages.iter().filter(|stage| stage.repeats);
         for rule in repeating.take(1).flat_map(|stage| &stage.rules) {
@@ -263,16 +278,12 @@ impl Puzzle {
         self.rules.metric
     }
 
-    /// The same rules from one of this puzzle's own positions. It copies the model but compiles nothing.
+    /// The same rules from one of this puzzle's own positions. It compiles nothing.
     pub fn starting_at(&self, start: State) -> Self {
-        let model = Model {
-            start: start.values.clone(),
-            ..Model::clone(&self.model)
-        };
         Self {
-            rules: self.rules.clone(),
-            model: Arc::new(model),
+            own_model: Arc::default(),
             start: Arc::new(start),
+            ..self.clone()
         }
     }
 
@@ -298,7 +309,7 @@ impl Puzzle {
         if let Some(goals) =
             (self.kind().stored_goals()).filter(|it| has_goal && *it != self.model.goals)
         {
-            let mut stored = self.clone();
+            let mut stored = self.starting_at(self.start().clone());
             Arc::make_mut(&mut stored.model).goals = goals.to_vec();
             return Ok(stored);
         }

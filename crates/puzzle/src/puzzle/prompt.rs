@@ -195,7 +195,7 @@ impl Puzzle {
         };
         self.kind().brief(&mut prompt);
         let glossary = prompt.glossary()?;
-        let aim = match self.model().has_unit_costs() {
+        let aim = match self.model_of_rules().has_unit_costs() {
             true => words!(
                 "Solve this puzzle in as few moves as possible.",
                 "请用最少的步数解开这道谜题。"

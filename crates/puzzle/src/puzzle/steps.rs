@@ -17,7 +17,7 @@ impl Puzzle {
 
     /// As [`Self::steps`]. Where `meter` stops it, the error has an [`Error::limit`].
     pub fn steps_within(&self, state: &State, meter: &Meter) -> Result<Vec<(String, Step)>> {
-        let interpreter = Interpreter::new(self.model(), meter.clone());
+        let interpreter = Interpreter::new(self.model_of_rules(), meter.clone());
         let steps = interpreter.steps(&state.values);
         let steps = steps.map_err(|halt| self.halted(halt))?;
         if !interpreter.has_free_moves() {
@@ -34,7 +34,7 @@ impl Puzzle {
 
     /// As [`Self::moves`]. Where `meter` stops it, the error has an [`Error::limit`].
     pub fn moves_within(&self, state: &State, meter: &Meter) -> Result<Vec<(String, Step)>> {
-        let model = self.model();
+        let model = self.model_of_rules();
         if !model.has_free_moves() {
             return self.steps_within(state, meter);
         }
@@ -88,12 +88,12 @@ impl Puzzle {
 
     /// Whether it is several moves that people see one by one. A run is one move to them.
     pub(crate) fn is_compound(&self, step: &Step) -> bool {
-        step.moves.len() > 1 && self.model().moves[step.moves[0]].free
+        step.moves.len() > 1 && self.model_of_rules().moves[step.moves[0]].free
     }
 
     /// A step as the moves that a player makes. A free one costs 0.
     pub fn spell_out(&self, before: &State, step: &Step) -> impl Iterator<Item = Step> {
-        let (model, is_compound) = (self.model(), self.is_compound(step));
+        let (model, is_compound) = (self.model_of_rules(), self.is_compound(step));
         let mut here = before.values.clone();
         let singles = step
             .moves
@@ -154,7 +154,7 @@ impl Puzzle {
     pub(crate) fn moves_by_text(&self) -> Option<&MovesByText> {
         let index = || {
             let mut index = MovesByText::new();
-            for (id, rule) in self.model().moves.iter().enumerate() {
+            for (id, rule) in self.model_of_rules().moves.iter().enumerate() {
                 let text = self.kind().fixed_text(id, rule)?;
                 index.entry(text).or_default().push(id);
             }
@@ -165,7 +165,7 @@ impl Puzzle {
 
     /// Whether no move at all can be made from the start.
     pub(crate) fn is_stuck(&self) -> bool {
-        let (model, start) = (self.model(), &self.start().values);
+        let (model, start) = (self.model_of_rules(), &self.start().values);
         let is_barred = |id: MoveId| match model.attempt(start, id) {
             Ok(Attempt::Made(to)) => !model.moves[id].run.opens || model.is_same(&to, start),
             other => other.is_ok(),
@@ -181,7 +181,7 @@ impl Puzzle {
     /// The same as a line of arrows, where a direction says which move is meant and the file has
     /// no `notation`.
     pub fn arrows(&self, mut steps: impl Iterator<Item = (State, Step)>) -> Option<String> {
-        self.kind().arrows(self.model(), &mut steps)
+        self.kind().arrows(self.model_of_rules(), &mut steps)
     }
 
     /// For Sokoban: how many of these moves push.

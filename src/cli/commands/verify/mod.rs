@@ -202,7 +202,7 @@ impl Marker<'_> {
         let case = self.puzzle(&job, None).ok()?;
         let start = case.inner().read_position(&start).ok()?;
         let task = Puzzle::new(job.source.name(), case.inner().starting_at(start));
-        self.kept_moves += 20 + task.model().moves.len();
+        self.kept_moves += 20;
         task.trust(*optimum, seal).ok()?.then_some(task)
     }
 

@@ -158,7 +158,7 @@ impl<'a> Follower<'a> {
     }
 
     pub fn interpreter(&self) -> &Interpreter<'a> {
-        let new = || Interpreter::new(self.puzzle.model(), self.meter.clone());
+        let new = || Interpreter::new(self.puzzle.model_of_rules(), self.meter.clone());
         self.interpreter.get_or_init(new)
     }
 
@@ -225,7 +225,7 @@ impl<'a> Follower<'a> {
 
     /// The readings after a written move, or why there is none.
     fn walk(&mut self, text: &str, plain: &str) -> Result<Result<Vec<End>, Failure>> {
-        let (kind, model, index) = (self.puzzle.kind(), self.puzzle.model(), self.made);
+        let (kind, model, index) = (self.puzzle.kind(), self.puzzle.model_of_rules(), self.made);
         let illegal = |why| Ok(Err(Failure::illegal(index, text, why)));
         let index_of_texts = self
             .puzzle
@@ -233,7 +233,7 @@ impl<'a> Follower<'a> {
             .filter(|_| kind.takes_texts_as_they_are());
         let legs = match index_of_texts.is_some_and(|texts| texts.contains_key(plain)) {
             true => Ok(vec![plain.to_owned()]),
-            false => kind.read_step(self.puzzle.model(), self.here(), plain),
+            false => kind.read_step(self.puzzle.model_of_rules(), self.here(), plain),
         };
         let legs = match legs {
             Ok(legs) => legs,
@@ -274,7 +274,7 @@ impl<'a> Follower<'a> {
         leg: &str,
         forbidden: &mut Option<Words>,
     ) -> Result<Vec<(Trail, End)>> {
-        let (puzzle, model) = (self.puzzle, self.puzzle.model());
+        let (puzzle, model) = (self.puzzle, self.puzzle.model_of_rules());
         let indexed = puzzle.moves_by_text();
         let listed = indexed
             .and_then(|index| index.get(leg))
@@ -338,7 +338,7 @@ impl<'a> Follower<'a> {
     }
 
     fn attempt(&self, before: &State, id: MoveId) -> Result<Attempt> {
-        let (puzzle, model) = (self.puzzle, self.puzzle.model());
+        let (puzzle, model) = (self.puzzle, self.puzzle.model_of_rules());
         match model.moves[id].stages.is_empty() && model.never.is_empty() {
             true => (model.attempt(&before.values, id)).map_err(|fault| puzzle.fault(fault)),
             false => {
@@ -352,7 +352,7 @@ impl<'a> Follower<'a> {
         let mut states = Vec::from_iter(ends.iter().map(|end| &end.state));
         if states.len() > 1 {
             states.sort_by_cached_key(|state| self.puzzle.position_text(state));
-            states.dedup_by_key(|state| self.puzzle.model().canonical(&state.values));
+            states.dedup_by_key(|state| self.puzzle.model_of_rules().canonical(&state.values));
         }
         states
     }
@@ -398,7 +398,7 @@ impl<'a> Follower<'a> {
         failure: Option<Failure>,
         mut keep: impl FnMut(Step) -> Result<()>,
     ) -> Result<(State, Option<Failure>)> {
-        let (puzzle, model) = (self.puzzle, self.puzzle.model());
+        let (puzzle, model) = (self.puzzle, self.puzzle.model_of_rules());
         let is_goal = |state: &State| {
             model
                 .meets_goal(&state.values)
@@ -441,7 +441,7 @@ impl<'a> Follower<'a> {
     /// A run as a step, with the written move that it begins in. A run that ends where it began
     /// is no move, so then its last written part counts on its own.
     fn steps_of(&self, before: &State, run: &[Trail]) -> Result<Vec<(usize, Step)>> {
-        let model = self.puzzle.model();
+        let model = self.puzzle.model_of_rules();
         let step = |from: &[u32], part: &[Trail]| -> Result<(usize, Step)> {
             let mut to = model.after(from, part[0].id);
             for trail in &part[1..] {
@@ -464,7 +464,7 @@ impl<'a> Follower<'a> {
 
     /// Two moves to one position are one move, the cheaper.
     fn cost_of(&self, before: &State, step: &Step) -> Result<Cost> {
-        let (puzzle, model) = (self.puzzle, self.puzzle.model());
+        let (puzzle, model) = (self.puzzle, self.puzzle.model_of_rules());
         let own = model.cost(&before.values, step.moves[0]);
         let own = own.map_err(|fault| puzzle.fault(fault))?;
         if own <= 1 || self.interpreter().has_free_moves() {

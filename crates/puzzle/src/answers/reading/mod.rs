@@ -88,7 +88,7 @@ impl Reading {
             }
             Ok(())
         })?;
-        let is_at_goal = puzzle.model().meets_goal(end.values());
+        let is_at_goal = puzzle.model_of_rules().meets_goal(end.values());
         Ok(Self {
             length,
             cost,

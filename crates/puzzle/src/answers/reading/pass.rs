@@ -215,7 +215,7 @@ impl<'a> Pass<'a> {
     fn is_at_goal(&self) -> Result<bool> {
         let reached = self
             .puzzle
-            .model()
+            .model_of_rules()
             .meets_goal(self.follower.here().values());
         reached.map_err(|fault| self.puzzle.fault(fault))
     }

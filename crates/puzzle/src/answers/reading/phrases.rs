@@ -48,17 +48,22 @@ impl<'a> Pass<'a> {
             (self.puzzle.moves_by_text()).is_none_or(|index| index.contains_key(leg))
         };
         words.find(|(word, _)| {
-            let legs =
-                self.puzzle
-                    .kind()
-                    .read_step(self.puzzle.model(), self.follower.here(), word);
+            let legs = self.puzzle.kind().read_step(
+                self.puzzle.model_of_rules(),
+                self.follower.here(),
+                word,
+            );
             legs.is_ok_and(|legs| legs.iter().all(is_known))
         })
     }
 
     pub(super) fn parse(&self, mut cursor: Cursor<'a>) -> Option<Found<'a>> {
         cursor.saw_verb = false;
-        let read = |it: &mut Cursor| self.puzzle.kind().read_phrase(self.puzzle.model(), it);
+        let read = |it: &mut Cursor| {
+            self.puzzle
+                .kind()
+                .read_phrase(self.puzzle.model_of_rules(), it)
+        };
         // As in `move(A, C)`.
         let called = |it: &mut Cursor| it.has_here(Term::Verb).then(|| it.bracketed(read))?;
         let mut phrase = cursor.attempt(read).or_else(|| cursor.attempt(called))?;
@@ -205,7 +210,7 @@ impl<'a> Pass<'a> {
         }
         let text = quote(self.script.between(first, end.at));
         let (kind, here) = (self.puzzle.kind(), self.follower.here());
-        let why = match kind.read_step(self.puzzle.model(), here, text) {
+        let why = match kind.read_step(self.puzzle.model_of_rules(), here, text) {
             Err(why) if !text.contains(char::is_whitespace) => why,
             _ => words!(
                 "these words are no move of this puzzle",

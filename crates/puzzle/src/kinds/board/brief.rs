@@ -205,7 +205,7 @@ impl Board {
 
     fn tell_writing(&self, prompt: &mut Prompt) {
         let played = || self.rules.iter().filter(|rule| rule.is_played());
-        let steering = self.steering(prompt.puzzle.model());
+        let steering = self.steering(prompt.puzzle.model_of_rules());
         let is_steered = steering == Some(Steering::Walker)
             && self.layout.grid == Grid::Square
             && played().any(|rule| rule.pattern().is_some())
@@ -221,7 +221,7 @@ impl Board {
                 "如果只看方向就能确定是哪一步，也可以只写方向：上、下、左、右。"
             )
         }));
-        prompt.answer.extend(prompt.puzzle.model().has_runs().then(|| {
+        prompt.answer.extend(prompt.puzzle.model_of_rules().has_runs().then(|| {
             words!(
                 "Write a run that counts as one move with every cell where it pauses, as in a1-a3-c3.",
                 "算作一步的连续走法，请依次写出每次停留的格子，如 a1-a3-c3。"

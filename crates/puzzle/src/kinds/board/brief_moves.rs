@@ -64,7 +64,7 @@ impl Board {
             )),
             _ => None,
         });
-        if prompt.puzzle.model().has_runs() && !patterns.is_empty() {
+        if prompt.puzzle.model_of_rules().has_runs() && !patterns.is_empty() {
             prompt.rules.push(words!(
                 "A move by a pattern always counts on its own.",
                 "按模式走的一步总是单独计数。"
