@@ -127,11 +127,7 @@ mod files {
             if !reading.doubts.is_empty() {
                 return Err(refusal(&reading));
             }
-            let source = Self::from_text(name, &reading.file())?;
-            // A program can then split the level at its spaces, and `start` reads it all the same.
-            let mut spelled = reading;
-            (spelled.start.iter_mut().flatten()).for_each(|name| *name = name.replace(' ', "_"));
-            Ok(source.read_as(spelled.level()))
+            Ok(Self::from_text(name, &reading.file())?.read_as(reading.level()))
         }
     }
 

@@ -3,7 +3,7 @@
 //! Long shapes are collected from several segmentations of the picture. The lattice is the one on
 //! which most of them lie, and the board is the square of it that cars and floor explain best.
 
-use crate::colours::{Colour, best, distance, median_colour};
+use crate::colours::{Colour, best, chroma, distance, median_colour};
 use crate::picture::{Area, Lattice, Picture};
 use crate::reading::{Content, Place, Sighting, Worry, car_letters};
 use crate::regions::regions;
@@ -16,6 +16,8 @@ const BORDERS: [f32; 5] = [10.0, 18.0, 30.0, 48.0, 75.0];
 const FLOORS_TRIED: usize = 6;
 /// The furthest that the floor's colour strays.
 const SAME_FLOOR: f32 = 30.0;
+/// Paint is further from grey than this, and roads, shadows and windows are not.
+const PAINT: f32 = 45.0;
 const MOST_SHAPES: usize = 200;
 const USUAL_SIDE: usize = 6;
 const LEAST_CARS: usize = 3;
@@ -108,7 +110,9 @@ fn long_shapes(picture: &Picture) -> Vec<Area> {
             is_off[pixel] && steps.iter().all(|&step| is_thick(pixel, step))
         })
     });
-    let mut shapes = Vec::from_iter(flat.into_iter().chain(on_floor).flatten().filter_map(|it| {
+    let painted = regions(picture, |pixel| chroma(picture.colours[pixel]) > PAINT);
+    let all = flat.into_iter().chain(on_floor).chain([painted]);
+    let mut shapes = Vec::from_iter(all.flatten().filter_map(|it| {
         let (width, height) = (it.area.width(), it.area.height());
         let (long, short) = (width.max(height), width.min(height));
         (it.fullness > 0.55 && short >= 8.0 && (1.6..5.0).contains(&(long / short)))
@@ -189,12 +193,40 @@ fn lattice(shapes: &[Area]) -> Option<Lattice> {
     })
 }
 
+/// Whether a line runs round the inside of a car's cells, and none between them. Such a car may have
+/// the floor's colour. The lines round a gap lie in the cells of its neighbours.
+fn is_outlined(picture: &Picture, lattice: Lattice, car: Car) -> bool {
+    let cells = Vec::from_iter(car.cells().map(|(row, column)| lattice.cell(row, column)));
+    let inside = picture.colour(cells[0].middle(0.5, 0.5));
+    let has_line = |cell: Area, (across, down): (f32, f32)| {
+        (14..23).any(|step| {
+            let reach = 0.02 * step as f32 * cell.width();
+            let spot = cell.middle(0.4 * down.abs(), 0.4 * across.abs());
+            distance(
+                picture.colour(spot.shifted(across * reach, down * reach)),
+                inside,
+            ) > 1.5 * SAME_FLOOR
+        })
+    };
+    let (x, y) = if car.is_upright {
+        (0.0, 1.0)
+    } else {
+        (1.0, 0.0)
+    };
+    cells.iter().enumerate().all(|(index, &cell)| {
+        has_line(cell, (y, x))
+            && has_line(cell, (-y, -x))
+            && has_line(cell, (-x, -y)) == (index == 0)
+            && has_line(cell, (x, y)) == (index + 1 == cells.len())
+    })
+}
+
 /// What lies on a lattice.
 struct Scene {
     lattice: Lattice,
     /// The longest first, since a part of a lorry may look like a car. Some are gaps between cars.
     cars: Vec<Car>,
-    /// The colour of each cell that is in the picture, and whether it is plain.
+    /// The colour of each cell that is in the picture, and whether it is plain enough to be floor.
     looks: BTreeMap<Cell, (Colour, bool)>,
 }
 
@@ -245,10 +277,20 @@ impl Scene {
         let cells = lines
             .clone()
             .flat_map(|row| lines.clone().map(move |column| (row, column)));
+        let possible = cells.clone().flat_map(|first| {
+            [(2, false), (2, true), (3, false), (3, true)].map(|(length, is_upright)| Car {
+                first,
+                length,
+                is_upright,
+            })
+        });
+        let outlined = possible.filter(|&car| is_outlined(picture, lattice, car));
+        let outlined = BTreeSet::from_iter(outlined.flat_map(Car::cells));
         let looks = cells.filter_map(|(row, column)| {
             let middle = lattice.cell(row, column).middle(0.55, 0.55);
             let colour = picture.colour(middle);
-            let is_plain = picture.share_near(middle, colour, SAME_FLOOR) > 0.7;
+            let is_plain = picture.share_near(middle, colour, SAME_FLOOR) > 0.7
+                && !outlined.contains(&(row, column));
             picture
                 .holds(middle)
                 .then_some(((row, column), (colour, is_plain)))
@@ -296,6 +338,10 @@ impl Scene {
             cars.retain(|car| {
                 car.cells().all(|it| open.contains(&it)) && car.cells().all(|it| open.remove(&it))
             });
+            let floor = Vec::from_iter(looks.iter().map(|it| it.0).filter(is_floor));
+            if self.is_chequered(&floor, &open) {
+                open.clear();
+            }
             Board {
                 corner,
                 size,
@@ -308,6 +354,21 @@ impl Scene {
             let floor = looks.len() - board.covered() - board.unexplained.len();
             board.score() - 3.0 * board.unexplained.len() as f32 - 12.0 * f32::from(floor < 4)
         })
+    }
+
+    /// Whether some cells are the light squares of a chequered floor, and others the dark ones.
+    fn is_chequered(&self, some: &[Cell], others: &BTreeSet<Cell>) -> bool {
+        let Some(first) = others.first() else {
+            return false;
+        };
+        let is_odd = |cell: &Cell| (cell.0 + cell.1 + first.0 + first.1) % 2 != 0;
+        let is_like = |cell: &Cell| {
+            let (colour, is_plain) = self.looks[cell];
+            is_plain && distance(colour, self.looks[first].0) < SAME_FLOOR / 2.0
+        };
+        some.len().min(others.len()) >= 3
+            && some.iter().all(is_odd)
+            && others.iter().all(|it| !is_odd(it) && is_like(it))
     }
 
     /// Cars that have no outline: lines of unexplained cells of one colour.

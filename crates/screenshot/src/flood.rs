@@ -38,7 +38,9 @@ pub fn find(picture: &Picture, size: Option<(usize, usize)>) -> Option<Sighting>
     best(boards, |board| {
         let ((rows, columns), cell) = (shape(board), board.areas[0][0]);
         let unclear: usize = board.worries.iter().map(|it| it.1.len().max(1)).sum();
-        ((rows * columns) as f32 - 2.0 * unclear as f32) * (cell.width() * cell.height()).powf(1.1)
+        let has_edge = board.worries.iter().all(|it| it.0 != Worry::Edge);
+        let clear = (rows * columns) as f32 - 2.0 * unclear as f32;
+        clear * (cell.width() * cell.height()).powf(1.1) * if has_edge { 1.0 } else { 0.5 }
     })
 }
 
@@ -152,9 +154,9 @@ fn board(picture: &Picture, regions: &[Region], cells: &[Area]) -> Option<Sighti
             break;
         }
     }
-    let bounds = without_margins(bounds, |row, column| {
-        look(picture, lattice.cell(row, column)).0
-    })?;
+    let colour = |row, column| look(picture, lattice.cell(row, column)).0;
+    let grown = without_margins(bounds, colour)?;
+    let bounds = square_within(grown, colour).unwrap_or(grown);
     let (rows, columns) = shape(bounds);
     if rows.min(columns) < LEAST_SIDE {
         return None;
@@ -163,7 +165,10 @@ fn board(picture: &Picture, regions: &[Region], cells: &[Area]) -> Option<Sighti
         origin: lattice.cell(bounds[0], bounds[1]),
     };
     let mut board = read(picture, lattice, (rows, columns));
-    let goes_on = (0..4).any(|side| (0.25..0.7).contains(&beyond(bounds, side)));
+    // Buttons beside a board look like some more cells, but hardly leave a square by chance.
+    let may_go_on = |side| (0.25..0.7).contains(&beyond(bounds, side));
+    let [down, across] = [0, 1].map(|side| may_go_on(side) || may_go_on(side + 2));
+    let goes_on = down && across || (down || across) && rows != columns;
     let is_whole = is_whole(picture, &board);
     board.doubt_all_if(goes_on || !is_whole, Worry::Edge);
     (board.palette.len() > 1).then_some(board)
@@ -202,6 +207,36 @@ fn without_margins(
     ])
 }
 
+/// Buttons and margins may have the board's colours, and lie on its lattice. Their lines change colour
+/// far less often than the board's, as do only those that the flood has taken from the top left.
+fn square_within(
+    [top, left, bottom, right]: [i32; 4],
+    colour: impl Fn(i32, i32) -> Colour,
+) -> Option<[i32; 4]> {
+    let is_like = |a, b| distance(a, b) < SAME_COLOUR;
+    let changes = |line: Vec<Colour>| line.windows(2).filter(|it| !is_like(it[0], it[1])).count();
+    let in_row = |row| changes((left..=right).map(|column| colour(row, column)).collect());
+    let in_column = |column| changes((top..=bottom).map(|row| colour(row, column)).collect());
+    // The lattice's origin lies among the cells that are not flooded.
+    let last = |end: i32, changes: &dyn Fn(i32) -> usize| {
+        let most = (0..=end).map(changes).max()?;
+        let is_dull = |line| 2 * changes(line) < most;
+        let ends_board = |&line: &i32| changes(line) == 0 || (line..=end).all(is_dull);
+        Some((1..=end).find(ends_board).map_or(end, |line| line - 1))
+    };
+    let (last_row, last_column) = (last(bottom, &in_row)?, last(right, &in_column)?);
+    let corners = (last_row.max(last_column)..).map(|back| (last_row - back, last_column - back));
+    let is_corner = |&(row, column): &(i32, i32)| {
+        let is_margin = |changes: usize, own| changes == 0 && !is_like(own, colour(row, column));
+        (row == top || is_margin(in_row(row - 1), colour(row - 1, column)))
+            && (column == left || is_margin(in_column(column - 1), colour(row, column - 1)))
+    };
+    let (row, column) = corners
+        .take_while(|it| it.0 >= top && it.1 >= left)
+        .find(is_corner)?;
+    Some([row, column, last_row, last_column])
+}
+
 /// Whether the board is neither cut off, nor grown into what is round it, nor seen too finely.
 fn is_whole(picture: &Picture, board: &Sighting) -> bool {
     let lines = &board.contents;
@@ -220,11 +255,10 @@ fn is_whole(picture: &Picture, board: &Sighting) -> bool {
 
 /// A cell's colour, and whether nearly all of the cell has it.
 fn look(picture: &Picture, cell: Area) -> (Colour, bool) {
-    let colour = picture.colour(cell.middle(0.5, 0.5));
-    (
-        colour,
-        picture.share_near(cell.middle(0.6, 0.6), colour, 45.0) > 0.7,
-    )
+    // It reaches well past a digit or a sign in the middle.
+    let face = cell.middle(0.72, 0.72);
+    let colour = picture.colour(face);
+    (colour, picture.share_near(face, colour, 45.0) > 0.62)
 }
 
 fn read(picture: &Picture, lattice: Lattice, (rows, columns): (usize, usize)) -> Sighting {

@@ -215,10 +215,28 @@ impl Picture {
         median_colour(self.samples(area, 7).flatten())
     }
 
+    /// The usual colour on the ellipse that fills an area.
+    pub fn colour_round(&self, area: Area) -> Colour {
+        let (x, y) = area.centre();
+        median_colour((0..24).map(|step| {
+            let (down, across) = (step as f32 * std::f32::consts::TAU / 24.0).sin_cos();
+            self.at(
+                (x + across * area.width() / 2.0) as isize,
+                (y + down * area.height() / 2.0) as isize,
+            )
+        }))
+    }
+
     /// The share of an area that is within `tolerance` of a colour.
     pub fn share_near(&self, area: Area, colour: Colour, tolerance: f32) -> f32 {
         let pixels = self.samples(area, 9).flatten();
         share(pixels.map(|it| distance(it, colour) <= tolerance))
+    }
+
+    /// The share of two areas of one size in which they are within `tolerance` of each other.
+    pub fn likeness(&self, one: Area, other: Area, tolerance: f32) -> f32 {
+        let [one, other] = [one, other].map(|area| self.samples(area, 15).flatten());
+        share(one.zip(other).map(|(a, b)| distance(a, b) <= tolerance))
     }
 
     /// The share of an area that a sign covers. The upright streaks of glass are no sign.

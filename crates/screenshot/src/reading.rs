@@ -43,14 +43,17 @@ pub struct Reading {
 }
 
 impl Reading {
-    /// The text of `start`.
+    /// The text of `start`. Names of two words have `_`, so that a program can split it at spaces.
     pub fn level(&self) -> String {
         let (between_names, between_lines) = match self.game {
             Game::WaterSort | Game::BallSort => (" ", " | "),
             Game::RushHour => ("", "/"),
             Game::FloodIt => (" ", " / "),
         };
-        let lines = Vec::from_iter(self.start.iter().map(|line| line.join(between_names)));
+        let line = |names: &Vec<String>| {
+            Vec::from_iter(names.iter().map(|name| name.replace(' ', "_"))).join(between_names)
+        };
+        let lines = Vec::from_iter(self.start.iter().map(line));
         lines
             .join(between_lines)
             .replace("  ", " ")

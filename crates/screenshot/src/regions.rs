@@ -8,7 +8,7 @@ const NARROWEST: usize = 3;
 #[derive(Clone, Copy, Debug)]
 pub struct Region {
     pub area: Area,
-    /// The share of `area` that it covers.
+    /// The share of `area` that it covers, with its holes: a car has windows, and a cell may have a sign.
     pub fullness: f32,
     /// The index of one of its pixels, near the middle of their list.
     pub pixel: usize,
@@ -43,7 +43,13 @@ pub fn regions(picture: &Picture, is_inside: impl Fn(usize) -> bool) -> Vec<Regi
             }
         }
         if (right - left).min(bottom - top) >= NARROWEST {
-            let fullness = reached.len() as f32 / ((right - left) * (bottom - top)) as f32;
+            let mut spans = vec![(u32::MAX, 0); bottom - top];
+            for &(x, y) in &reached {
+                let span = &mut spans[y as usize - top];
+                *span = (span.0.min(x), span.1.max(x + 1));
+            }
+            let covered: u32 = spans.iter().map(|(from, to)| to - from).sum();
+            let fullness = covered as f32 / ((right - left) * (bottom - top)) as f32;
             let [left, top, right, bottom] = [left, top, right, bottom].map(|it| it as f32);
             let (x, y) = reached[reached.len() / 2];
             regions.push(Region {

@@ -41,7 +41,7 @@ impl Spacing {
         }
         // Balls may have gaps between them, with a border at each side.
         let (pitches, slack) = match game {
-            Game::BallSort => (0.5 * width..1.4 * width, 0.2 * width),
+            Game::BallSort => (0.62 * width..1.4 * width, 0.2 * width),
             _ => (
                 0.25 * width..(2.2 * width).min(0.55 * height),
                 1.5 + 0.06 * width,
@@ -124,6 +124,8 @@ fn borders_in(picture: &Picture, game: Game, tube: Area) -> Vec<usize> {
 #[derive(Clone, Copy, Debug)]
 pub struct Layer {
     pub colour: Colour,
+    /// A ball's colour near its edge, clear of any number or face on it.
+    pub rim: Colour,
     /// It is grey and bears a sign.
     pub is_hidden: bool,
     /// It is not of one colour from top to bottom, bears a sign that others lack, or may be glass.
@@ -285,6 +287,7 @@ pub fn layers(
     );
     // A layer on top is never hidden.
     let usual_ink = quantile(inks.iter().filter_map(|it| it.last().copied()), 0.7);
+    let rim = 0.66 * spacing.pitch.min(tubes[0].width());
     let layer = |tube: usize, layer: usize| {
         let (place, colour) = (spacing.place(tubes[tube], layer), views[tube][layer].inside);
         let has_sign = inks[tube][layer] > 1.5 * usual_ink + SIGN && layer + 1 < fills[tube];
@@ -311,6 +314,7 @@ pub fn layers(
         let is_odd = !is_hidden && (is_uneven || has_bold_sign || layer == 0 && may_be_glass());
         Layer {
             colour,
+            rim: picture.colour_round(Area::around(place.centre(), rim, rim)),
             is_hidden,
             is_odd,
         }

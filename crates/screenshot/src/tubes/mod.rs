@@ -77,6 +77,14 @@ pub fn find(picture: &Picture, game: Game, size: Option<(usize, usize)>) -> Opti
         if doubtful.contains(&tube) || sighting.contents[number].is_empty() && has_sign() {
             sighting.doubt(Worry::Tube, [(number, 0)]);
         }
+        let capacity = sighting.areas[number].len();
+        let taller = tubes
+            .iter()
+            .zip(&sighting.areas)
+            .filter(|it| it.1.len() > capacity);
+        if is_covered(picture, tube, taller.map(|it| *it.0)) {
+            sighting.doubt(Worry::Height, [(number, capacity - 1)]);
+        }
     }
     let room: usize = sighting
         .areas
@@ -150,10 +158,19 @@ impl Reader<'_> {
     /// A stopper may look like one more layer, and a full bottle's highest lies above its walls.
     fn level(&self, tubes: &[Area], spacing: Spacing) -> Option<Level> {
         let levels = [0.1, 0.5].map(|overshoot| {
-            let layers = layers::layers(self.picture, self.game, tubes, spacing, overshoot);
-            counts::level(tubes, &layers, spacing, self.capacity)
+            let mut layers = layers::layers(self.picture, self.game, tubes, spacing, overshoot);
+            let level = counts::level(tubes, &layers, spacing, self.capacity);
+            let is_marked = self.game == Game::BallSort && !level.sighting.worries.is_empty();
+            let by_rims = is_marked.then(|| {
+                layers
+                    .iter_mut()
+                    .flatten()
+                    .for_each(|it| it.colour = it.rim);
+                counts::level(tubes, &layers, spacing, self.capacity)
+            });
+            [Some(level), by_rims]
         });
-        best(levels, |it| it.merit)
+        best(levels.into_iter().flatten().flatten(), |it| it.merit)
     }
 }
 
@@ -220,6 +237,20 @@ fn wall_contrast(picture: &Picture, tube: Area, part: std::ops::Range<f32>) -> f
     let rows = tube.top + part.start * tube.height()..tube.top + part.end * tube.height();
     let wall = |x: f32| picture.upright_edge(x, rows.clone(), 1.0 + 0.08 * tube.width());
     wall(tube.left).min(wall(tube.right - 1.0))
+}
+
+/// A tube whose top is covered passes for a shorter one, but its mouth is like that of no taller one.
+fn is_covered(picture: &Picture, tube: Area, taller: impl Iterator<Item = Area>) -> bool {
+    let width = tube.width();
+    let mouth = |it: Area| {
+        Area::around(
+            (it.centre().0, it.top - 0.35 * width),
+            1.1 * width,
+            0.5 * width,
+        )
+    };
+    let likenesses = taller.map(|other| picture.likeness(mouth(tube), mouth(other), 40.0));
+    likenesses.reduce(f32::max).is_some_and(|best| best < 0.88)
 }
 
 /// The outlines that are like the filled tubes, and those that only may be tubes.

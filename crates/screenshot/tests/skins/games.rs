@@ -12,20 +12,24 @@ pub struct Shot {
     pub frame: Rect,
 }
 
-/// What is wrong with a level of tubes.
+/// What is unusual about a picture.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Flaw {
+pub enum Twist {
     None,
     /// One layer has the colour of others.
     Miscount,
+    /// Balls and cells bear signs, and the floor under cars is chequered.
+    Marked,
+    /// Cars are outlines on the floor's colour, and Flood-It's buttons touch its board.
+    Bare,
 }
 
-pub fn shot(game: Game, seed: u64, flaw: Flaw) -> Shot {
+pub fn shot(game: Game, seed: u64, twist: Twist) -> Shot {
     let rng = &mut Rng::with_seed(seed);
     match game {
-        Game::WaterSort | Game::BallSort => tubes(rng, game == Game::BallSort, flaw),
-        Game::RushHour => cars(rng),
-        Game::FloodIt => flood(rng),
+        Game::WaterSort | Game::BallSort => tubes(rng, game == Game::BallSort, twist),
+        Game::RushHour => cars(rng, twist),
+        Game::FloodIt => flood(rng, twist),
     }
 }
 
@@ -44,10 +48,10 @@ fn tube_level(
     rng: &mut Rng,
     colours: usize,
     capacity: usize,
-    flaw: Flaw,
+    twist: Twist,
 ) -> Vec<Vec<Option<usize>>> {
     let mut layers = Vec::from_iter((0..colours * capacity).map(|it| Some(it % colours)));
-    if flaw == Flaw::Miscount {
+    if twist == Twist::Miscount {
         layers[0] = Some(1);
     }
     rng.shuffle(&mut layers);
@@ -61,7 +65,7 @@ fn tube_level(
             tubes[to].push(layer);
         }
     }
-    if flaw == Flaw::None && rng.usize(..4) == 0 {
+    if twist == Twist::None && rng.usize(..4) == 0 {
         for tube in tubes.iter_mut().filter(|tube| tube.len() > 1) {
             let hidden = rng.usize(..tube.len());
             tube[..hidden].fill(None);
@@ -70,10 +74,10 @@ fn tube_level(
     tubes
 }
 
-fn tubes(rng: &mut Rng, has_balls: bool, flaw: Flaw) -> Shot {
+fn tubes(rng: &mut Rng, has_balls: bool, twist: Twist) -> Shot {
     let (mut canvas, background) = Canvas::new(rng);
     let (count, capacity) = (rng.usize(3..=12), [3, 4, 4, 4, 5][rng.usize(..5)]);
-    let tubes = tube_level(rng, count, capacity, flaw);
+    let tubes = tube_level(rng, count, capacity, twist);
     let hidden = [70.0, 72.0, 80.0];
     let colours = palette(rng, count, &[background, hidden]);
     let columns = if tubes.len() > 6 {
@@ -152,6 +156,14 @@ fn tubes(rng: &mut Rng, has_balls: bool, flaw: Flaw) -> Shot {
                     cover(shape),
                 )
             });
+            if twist == Twist::Marked {
+                let side = 0.46 * pitch;
+                canvas.rectangle(
+                    [middle - side / 2.0, centre - side / 2.0, side, side],
+                    side / 2.0,
+                    [250.0; 3],
+                );
+            }
             if colour.is_none() {
                 canvas.question_mark((middle, centre), 0.55 * pitch);
             }
@@ -211,7 +223,7 @@ fn board(rng: &mut Rng, canvas: &mut Canvas, background: [f32; 3]) -> [f32; 4] {
     [left, top, side, side]
 }
 
-fn cars(rng: &mut Rng) -> Shot {
+fn cars(rng: &mut Rng, twist: Twist) -> Shot {
     let (mut canvas, background) = Canvas::new(rng);
     let square @ [left, top, side, _] = board(rng, &mut canvas, background);
     let (pitch, red) = (side / 6.0, [220.0, 30.0, 35.0]);
@@ -224,6 +236,14 @@ fn cars(rng: &mut Rng) -> Shot {
         let colour = mix(floor, [0.0; 3], 0.25);
         canvas.rectangle([left + line - 1.0, top, 2.0, side], 0.0, colour);
         canvas.rectangle([left, top + line - 1.0, side, 2.0], 0.0, colour);
+    }
+    for cell in (0..36).filter(|it| twist == Twist::Marked && (it + it / 6) % 2 == 0) {
+        let [x, y] = [cell % 6, cell / 6].map(|it| it as f32 * pitch);
+        canvas.rectangle(
+            [left + x, top + y, pitch, pitch],
+            0.0,
+            mix(floor, [255.0; 3], 0.2),
+        );
     }
     let kinds = [1, 3, 12][rng.usize(..3)];
     let colours = palette(rng, kinds, &[floor, red]);
@@ -286,7 +306,15 @@ fn cars(rng: &mut Rng) -> Shot {
             } else {
                 0.1 * along
             };
-            (mix(colour, [0.0; 3], shade), cover(-depth))
+            let is_hollow = twist == Twist::Bare && number % 3 == 1 && depth > 0.07 * pitch;
+            (
+                if is_hollow {
+                    floor
+                } else {
+                    mix(colour, [0.0; 3], shade)
+                },
+                cover(-depth),
+            )
         });
     }
     Shot {
@@ -297,7 +325,7 @@ fn cars(rng: &mut Rng) -> Shot {
     }
 }
 
-fn flood(rng: &mut Rng) -> Shot {
+fn flood(rng: &mut Rng, twist: Twist) -> Shot {
     let (mut canvas, background) = Canvas::new(rng);
     let square @ [left, top, side, _] = board(rng, &mut canvas, background);
     let (size, count) = (rng.usize(6..=24), rng.usize(4..=8));
@@ -324,6 +352,9 @@ fn flood(rng: &mut Rng) -> Shot {
             radius,
             colours[colour],
         );
+        if twist == Twist::Marked {
+            canvas.question_mark((x - gap + pitch / 2.0, y - gap + pitch / 2.0), 0.55 * pitch);
+        }
         colour.to_string()
     };
     let start = (0..size)
@@ -331,11 +362,16 @@ fn flood(rng: &mut Rng) -> Shot {
         .collect();
     for (number, &colour) in colours.iter().enumerate() {
         let step = side / count as f32;
+        let (below, width) = if twist == Twist::Bare {
+            (1.0, 1.0)
+        } else {
+            (1.15, 0.8)
+        };
         canvas.rectangle(
             [
                 left + number as f32 * step,
-                top + 1.15 * side,
-                0.8 * step,
+                top + below * side,
+                width * step,
                 0.8 * step,
             ],
             8.0,

@@ -5,7 +5,7 @@ mod games;
 
 use fewest_screenshot::{Game, Help, Pixels, Reading, Rect, read};
 use fewest_words::Lang;
-use games::{Flaw, Shot, shot};
+use games::{Shot, Twist, shot};
 
 fn seeds() -> u64 {
     std::env::var("FEWEST_SEEDS").map_or(10, |it| it.parse().unwrap())
@@ -34,7 +34,7 @@ fn unhelped(pixels: &Pixels, game: Game) -> Option<Reading> {
 fn most_are_read_and_none_misread(game: Game) {
     let (mut sure, mut misread) = (0, Vec::new());
     for seed in 0..seeds() {
-        let shot = shot(game, seed, Flaw::None);
+        let shot = shot(game, seed, Twist::None);
         match unhelped(&shot.pixels, game) {
             Some(reading) if !reading.doubts.is_empty() => {
                 let (is_exact, doubt) = (is_exact(&reading, &shot), &reading.doubts[0]);
@@ -75,6 +75,49 @@ fn flood_it() {
 }
 
 #[test]
+fn signs_patterns_outlines_and_buttons_are_seen_through() {
+    for (game, twist, seeds) in [
+        (Game::BallSort, Twist::Marked, [1, 2]),
+        (Game::RushHour, Twist::Marked, [1, 2]),
+        (Game::RushHour, Twist::Bare, [1, 4]),
+        (Game::FloodIt, Twist::Marked, [1, 2]),
+        (Game::FloodIt, Twist::Bare, [1, 2]),
+    ] {
+        for seed in seeds {
+            let shot = shot(game, seed, twist);
+            let reading = unhelped(&shot.pixels, game).unwrap();
+            assert!(
+                reading.doubts.is_empty() && is_exact(&reading, &shot),
+                "{game:?} {seed}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_tube_whose_top_is_covered_is_not_taken_for_a_shorter_one() {
+    let mut pixels = shot(Game::BallSort, 1, Twist::None).pixels;
+    let top = unhelped(&pixels, Game::BallSort).unwrap().places[1][3];
+    for y in top.y - top.height..top.y + top.height {
+        let left = 4 * (y * pixels.width + top.x - 4);
+        pixels.rgba[left..left + 4 * (top.width + 8)].fill(128);
+    }
+    let covered = unhelped(&pixels, Game::BallSort).unwrap();
+    assert_eq!(covered.doubts[0].places, [(1, 2)]);
+}
+
+#[test]
+fn a_level_has_one_word_for_each_colour() {
+    let mut reading = unhelped(
+        &shot(Game::WaterSort, 1, Twist::None).pixels,
+        Game::WaterSort,
+    )
+    .unwrap();
+    reading.start = vec![vec!["light blue".into(), "red".into()], vec![]];
+    assert_eq!(reading.level(), "light_blue red |");
+}
+
+#[test]
 fn colours_that_count_wrong_are_in_doubt_with_their_places() {
     // On these small levels, layers of another height would count right.
     for (game, seed) in [
@@ -82,7 +125,7 @@ fn colours_that_count_wrong_are_in_doubt_with_their_places() {
         (Game::BallSort, 24),
         (Game::WaterSort, 29),
     ] {
-        let shot = shot(game, seed, Flaw::Miscount);
+        let shot = shot(game, seed, Twist::Miscount);
         let reading = unhelped(&shot.pixels, game).unwrap();
         assert!(is_exact(&reading, &shot));
         let places = reading.doubts.iter().flat_map(|doubt| &doubt.places);
@@ -102,7 +145,7 @@ fn a_picture_of_another_game_is_never_sure() {
         (Game::WaterSort, Game::FloodIt),
         (Game::WaterSort, Game::RushHour),
     ] {
-        let reading = unhelped(&shot(drawn, 2, Flaw::None).pixels, asked);
+        let reading = unhelped(&shot(drawn, 2, Twist::None).pixels, asked);
         assert!(
             reading.is_none_or(|it| !it.doubts.is_empty()),
             "{drawn:?} as {asked:?}"
@@ -113,7 +156,7 @@ fn a_picture_of_another_game_is_never_sure() {
 #[test]
 fn a_frame_and_a_size_give_the_level_with_places_in_the_whole_picture() {
     for &game in Game::ALL {
-        let shot = shot(game, 3, Flaw::None);
+        let shot = shot(game, 3, Twist::None);
         let (lines, frame) = (shot.start.len(), shot.frame);
         let size = (*shot.capacities.first().unwrap_or(&lines), lines);
         let help = Help {
