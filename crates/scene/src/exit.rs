@@ -21,6 +21,42 @@ impl Side {
     pub fn arrow(self) -> char {
         ['↑', '↓', '←', '→'][self as usize]
     }
+
+    /// As a puzzle file has it.
+    pub fn name(self) -> &'static str {
+        ["up", "down", "left", "right"][self as usize]
+    }
+
+    /// Whether a piece goes along a row to reach it.
+    pub fn ends_rows(self) -> bool {
+        matches!(self, Self::Left | Self::Right)
+    }
+
+    /// The cell that lies `depth` cells in from this side, in row or column `line`, on a board of
+    /// so many rows and columns.
+    pub fn cell(
+        self,
+        line: usize,
+        depth: usize,
+        (rows, columns): (usize, usize),
+    ) -> (usize, usize) {
+        match self {
+            Self::Up => (depth, line),
+            Self::Down => (rows - 1 - depth, line),
+            Self::Left => (line, depth),
+            Self::Right => (line, columns - 1 - depth),
+        }
+    }
+
+    /// How many cells lie along it.
+    pub fn length(self, size: (usize, usize)) -> usize {
+        self.line_of(size)
+    }
+
+    /// The row or column of a cell that ends at this side.
+    pub fn line_of(self, (row, column): (usize, usize)) -> usize {
+        if self.ends_rows() { row } else { column }
+    }
 }
 
 /// An opening in one edge of a square board.

@@ -79,6 +79,8 @@ const READ: &[(&str, &str, &str, &str)] = &[
     ("klotski", "BAACBAACDFFEDGHEI..J", "B A A C/B A A C/D F F E/D G H E/I . . J", "5 rows of 4"),
     ("klotski", "BAAC\nBAAC\nD  E", "B A A C/B A A C/D . . E", "Spaces"),
     ("klotski", "B A A C\nB A A C\nD     E", "B A A C/B A A C/D . . E", "Spaces"),
+    ("klotski", "BAAC\nBAAC\nDE", "B A A C/B A A C/D E . .", "end of a short row"),
+    ("klotski", "BAAC\nBAA\n DE", "B A A C/B A A ./. D E .", "end of a short row"),
     ("rush-hour", "2 xoBoAABooooooCCo 40", "# . B ./A A B ./. . . ./. C C .", "car A"),
     ("rush-hour", "00../11../..../....", "0 0 . ./1 1 . ./. . . ./. . . .", "car 1"),
     ("sokoban", "Room 1\n#####\n#@$.#\n#####\nAuthor: Bob", "# # # # #/# @ $ . #/# # # # #", ""),
@@ -95,6 +97,9 @@ const READ: &[(&str, &str, &str, &str)] = &[
     ("peg-solitaire", "  o\no . o\n  o", "# o #/o . o/# o #", ""),
     ("peg-solitaire", "o   o\no . o", "o # o/o . o", ""),
     ("peg-solitaire", " oo.\nooo", "# o o ./o o o #", ""),
+    ("peg-solitaire", "o\noo.\n o", "# o #/o o ./# o #", "centred"),
+    ("peg-solitaire", "ooo\noo oo\n ooo", "# o o o #/o o . o o/# o o o #", "empty hole"),
+    ("peg-solitaire", "  o\no   o\n  o", "# o #/o . o/# o #", "empty hole"),
     ("peg-solitaire", "oo. / ooo", "o o ./o o o", ""),
     ("peg-solitaire", "o / o.o / o", "# o #/o . o/# o #", "centred"),
     ("peg-solitaire", "  子\n子空子\n  子", "# o #/o . o/# o #", "a peg"),
@@ -115,7 +120,19 @@ fn a_level_is_read_as_it_was_meant_and_says_what_was_assumed() {
         let game = GAMES.iter().find(|it| it.name() == *game).unwrap();
         let pasted = game.read_level(typed).unwrap();
         assert_eq!(compile(&pasted.file).model(), puzzle.model());
-        assert_eq!(pasted.notes, puzzle.assumptions());
+        // A player is told the same, less the usual goal and the advice that needs a file.
+        let mut told = puzzle.assumptions();
+        told.retain(|it| !it.get(Lang::En).starts_with("The goal assumed is `"));
+        assert_eq!(pasted.notes.len(), told.len(), "{typed}");
+        for (plain, whole) in pasted.notes.iter().zip(&told) {
+            let plain = plain.get(Lang::En).trim_end_matches('.');
+            assert!(whole.get(Lang::En).starts_with(plain), "{plain}");
+            assert!(
+                !["`capacity`", "--car", "`turn"]
+                    .iter()
+                    .any(|it| plain.contains(it))
+            );
+        }
     }
 }
 
@@ -125,6 +142,8 @@ fn a_level_that_could_be_two_or_cannot_be_meant_is_refused() {
         ("water-sort", "a b a | b a b", "every tube is full"),
         ("water-sort", "a . b | b a b | a", "room under a colour"),
         ("klotski", "甲曹曹乙/丙曹曹丁/庚一一辛", "no gap"),
+        ("klotski", "BAAC\nBAAC\nD E", "row 3"),
+        ("klotski", "BAAC/BAAC/DE", "row 3"),
         ("klotski", "曹曹口/曹曹./卒卒.", "could be one too"),
         ("klotski", "曹操孔明/曹操..", "one block or two"),
         ("klotski", "曹曹许褚/曹曹卒.", "one block or two"),
@@ -142,6 +161,7 @@ fn a_level_that_could_be_two_or_cannot_be_meant_is_refused() {
         ),
         ("tiles", "1 2 3 4 0 5", "do not make a square"),
         ("peg-solitaire", "ooo/ooo", "no gap"),
+        ("peg-solitaire", "o   o\no   o\no o o", "no gap"),
         ("peg-solitaire", "o/o/oo.", "row 3"),
         ("peg-solitaire", "o\n o\noo.\n o", "first row"),
         ("peg-solitaire", " o o\no . o\n o o", "columns"),

@@ -1,7 +1,9 @@
 //! What a reader took for granted where a level's text is silent. Every answer says it.
 
+use super::side;
 use crate::formats::import::TilePuzzle;
 use crate::{Words, words};
+use fewest_scene::Side;
 
 /// A level, read.
 #[derive(Debug, Default)]
@@ -30,6 +32,10 @@ pub(crate) enum Assumption {
     },
     /// A likely slip, which is said only where there is no solution.
     Suspicion(Words),
+    /// The text of a goal that is the game's usual one.
+    Goal(String),
+    /// A fact without its full stop, and the rest of the sentence, which only a file's author can use.
+    WithAdvice(Words, Words),
     /// Anything about which a sentence says all.
     Other(Words),
 }
@@ -56,10 +62,7 @@ impl Assumption {
     /// The sentence that goes with every answer, if it needs one.
     pub fn note(&self) -> Option<Words> {
         Some(match self {
-            Self::Car(car) => words!(
-                "The goal assumed is to drive car {car} to the right edge; `--car`, or `car` in a puzzle file, names another.",
-                "假定的目标是把 {car} 车开到右边缘；要换一辆车请用 `--car`，或在谜题文件里写 `car`。"
-            ),
+            Self::Car(car) => return Self::exit(car, Side::Right).note(),
             Self::Tiles { is_given: true, .. } | Self::Boxes(_) | Self::Suspicion(_) => {
                 return None;
             }
@@ -82,8 +85,35 @@ impl Assumption {
                     way
                 )
             }
+            Self::Goal(goal) => goal_words(goal),
+            Self::WithAdvice(fact, advice) => Words::join([fact.clone(), advice.clone()], "", ""),
             Self::Other(sentence) => sentence.clone(),
         })
+    }
+
+    /// As [`Self::note`], for a player who sees the level painted, and has no file.
+    pub fn plain_note(&self) -> Option<Words> {
+        match self {
+            Self::Car(car) => Self::exit(car, Side::Right).plain_note(),
+            Self::Tiles { .. } | Self::Goal(_) => None,
+            Self::WithAdvice(fact, _) => Some(words!("{fact}.", "{fact}。", fact = fact.clone())),
+            _ => self.note(),
+        }
+    }
+
+    /// This car reaches that edge.
+    pub fn exit(car: &str, exit: Side) -> Self {
+        Self::WithAdvice(
+            words!(
+                "The goal assumed is to drive car {car} to the {side} edge",
+                "假定的目标是把 {car} 车开到{side}边缘",
+                side = side::in_words(exit)
+            ),
+            words!(
+                "; `--car`, or `car` in a puzzle file, names another.",
+                "；要换一辆车请用 `--car`，或在谜题文件里写 `car`。"
+            ),
+        )
     }
 }
 

@@ -19,10 +19,16 @@ pub(super) fn read(level: &Level) -> Result<ReadLevel> {
         None => {
             let gates;
             (typed, gates) = unframed(&typed)?;
-            assumed.push(Assumption::from(words!(
-                "The outer ring of the picture was read as walls and gates, so a1 is the top left cell inside it.",
-                "图案最外面一圈被当作墙和门，因此 a1 是圈内左上角的格子。"
-            )));
+            assumed.push(Assumption::WithAdvice(
+                words!(
+                    "The outer ring of the picture was read as walls and gates",
+                    "图案最外面一圈被当作墙和门"
+                ),
+                words!(
+                    ", so a1 is the top left cell inside it.",
+                    "，因此 a1 是圈内左上角的格子。"
+                ),
+            ));
             gates
         }
     };

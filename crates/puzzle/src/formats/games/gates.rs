@@ -3,13 +3,14 @@
 use super::colours::{are_alike, colour_of, plain_spelling};
 use super::grid::{Grid, Places};
 use super::level::{name_of, toml_list};
-use super::side::Side;
+use super::side;
 use crate::kinds::board::cell_name;
 use crate::language::error::Result;
 use crate::language::file::shape::Shape::{Either, Keys, List, Named, Text};
 use crate::language::file::shape::{Key, Shape, key};
 use crate::language::file::{Data, Item, Table, plain_form, toml_string};
 use crate::{Error, Words, words};
+use fewest_scene::Side;
 use fewest_scene::named_colour;
 use std::collections::BTreeSet;
 
@@ -142,7 +143,7 @@ fn gate_in_table(table: &Table) -> Result<Gate> {
     let takes = names(&["colour", "color", "pieces"])?;
     Ok(Gate {
         side: (!side.is_word("all"))
-            .then(|| Side::read(side))
+            .then(|| side::read(side))
             .transpose()?,
         cells: lower_words(&names(&["cells"])?.join(" ")),
         takes: takes.iter().map(|name| plain_name(name)).collect(),
@@ -153,7 +154,7 @@ fn gate_in_table(table: &Table) -> Result<Gate> {
 fn gate_in_words(item: &Item) -> Result<Gate> {
     let text = item.text()?;
     let mut cells = lower_words(text);
-    let sides = Vec::from_iter(cells.iter().filter_map(|word| Side::named(word)));
+    let sides = Vec::from_iter(cells.iter().filter_map(|word| side::named(word)));
     let [side] = sides[..] else {
         let cause = words!(
             "a gate lies on one side, and `{text}` does not say which",
@@ -161,7 +162,7 @@ fn gate_in_words(item: &Item) -> Result<Gate> {
         );
         return Err(item.error(cause).hint(how_to_give_gates()));
     };
-    cells.retain(|word| Side::named(word).is_none());
+    cells.retain(|word| side::named(word).is_none());
     let (side, takes) = (Some(side), Vec::new());
     Ok(Gate { side, cells, takes })
 }

@@ -22,6 +22,7 @@ const GENERALS: [(&str, &str); 10] = [
     ("吕呂", "布"),
     ("周", "瑜"),
 ];
+const USUAL_GAPS: usize = 2;
 const SOLDIERS: [&str; 2] = ["卒", "兵"];
 /// What Chinese uses as English does A, B, C or 1, 2, 3.
 const ORDINALS: &str = "甲乙丙丁戊己庚辛壬癸一二三四五六七八九十";
@@ -84,7 +85,10 @@ fn rows(text: &str) -> Result<(Grid, Option<Assumption>)> {
         }
     }
     grid.unfolded().or_else(|ragged| {
-        let note = words!("Spaces were read as empty cells.", "空白被当作空格。");
+        let note = words!(
+            "Spaces were read as empty cells, also at the end of a short row.",
+            "空白被当作空格，较短的行末尾也算。"
+        );
         let spaced = with_spaces_as_gaps(text).ok_or(ragged)?;
         Ok((spaced, Some(note.into())))
     })
@@ -99,7 +103,17 @@ fn with_spaces_as_gaps(text: &str) -> Option<Grid> {
     let dotted = |row: &str| {
         String::from_iter(row.chars().step_by(1 + usize::from(is_spread))).replace(is_space, ".")
     };
-    let grid = Grid::parse(&Vec::from_iter(rows.into_iter().map(dotted)).join("/")).ok()?;
+    let mut grid = Grid::parse(&Vec::from_iter(rows.iter().copied().map(dotted)).join("/")).ok()?;
+    // Editors drop the spaces that end a line. Copying may also trim the first line, and squeeze
+    // several spaces into one, so a row that shows signs of that stays short.
+    let width = grid.rows.iter().map(Vec::len).max()?;
+    for (number, (cells, row)) in grid.rows.iter_mut().zip(&rows).enumerate() {
+        let has_spaces = row.starts_with(is_space) || row.contains("  ");
+        let is_intact = has_spaces || number > 0 && !row.contains(is_space);
+        if is_intact && !text.contains('/') && width - cells.len() <= USUAL_GAPS {
+            cells.resize(width, ".".to_owned());
+        }
+    }
     let is_column_of_gaps = |column: usize| {
         grid.rows
             .iter()

@@ -1,9 +1,8 @@
 //! Levels of Loopover: numbers or letters, to be put in order.
 
-use super::ReadLevel;
-use super::assumption::goal_words;
 use super::grid::Grid;
 use super::level::Level;
+use super::{Assumption, ReadLevel};
 use crate::language::error::Result;
 use crate::{Error, words};
 use std::collections::BTreeSet;
@@ -39,9 +38,7 @@ pub(super) fn read(level: &Level) -> Result<ReadLevel> {
         return Err(Error::new(cause).hint(own_goal));
     }
     let goal = grid.wanting(names.into_iter().zip(places));
-    let assumed = shape
-        .into_iter()
-        .chain([goal_words(&goal.position()).into()]);
+    let assumed = shape.into_iter().chain([Assumption::Goal(goal.position())]);
     Ok(ReadLevel::new(
         grid.line("start") + &goal.line("goal"),
         assumed,

@@ -34,7 +34,7 @@ pub struct PastedLevel {
     pub palette: Palette,
     /// Whether the fields above say all. A triangle, or a choice of goals, needs the file.
     pub is_plain: bool,
-    /// What was assumed in reading it.
+    /// What was assumed in reading it, without the advice that is for a file's author.
     pub notes: Vec<Words>,
 }
 
@@ -102,7 +102,7 @@ impl Game {
                 && (goals.len() <= 1 || self.name() == "cube")
                 && table.get("grid").is_none()
                 && !has_own_condition,
-            notes: assumed.iter().filter_map(Assumption::note).collect(),
+            notes: assumed.iter().filter_map(Assumption::plain_note).collect(),
             start,
             gates,
             palette,

@@ -6,18 +6,25 @@ use super::marks::TwoSigns;
 use super::{Assumption, ReadLevel};
 use crate::formats::import::check_cells;
 use crate::language::error::Result;
-use crate::language::file::{Item, plain_form, toml_string};
+use crate::language::file::{plain_form, toml_string};
 use crate::{Error, Words, words};
 use unicode_segmentation::UnicodeSegmentation;
 
 pub(super) fn read(level: &Level) -> Result<ReadLevel> {
-    let typed = Grid::read(level.start)?;
+    let text = board_text(level.start, " ")?;
+    let holed = with_space_as_hole(&text).filter(|_| !level.has("moves"));
+    let space = words!(
+        "The space among the pegs was read as the empty hole.",
+        "棋子中间的空白被当作空孔。"
+    );
+    let space = holed.is_some().then(|| space.into());
+    let text = holed.unwrap_or(text);
+    let typed = Grid::parse(&text)?;
     let signs = TwoSigns::of(&typed)?;
     let is_triangle = typed.rows.len() > 2
         && (typed.rows.iter().zip(1..)).all(|(row, length)| row.len() == length);
-    let redrawn = |key: &str, item: &Item| -> Result<(String, Option<Assumption>)> {
-        let text = board_text(item, " ")?;
-        let grid = Grid::parse(&text)?.map(|name| signs.plain(name));
+    let redrawn = |key: &str, text: &str| -> Result<(String, Option<Assumption>)> {
+        let grid = Grid::parse(text)?.map(|name| signs.plain(name));
         if is_triangle {
             let note = words!(
                 "The rows were read as a triangle, with jumps in six directions.",
@@ -28,11 +35,11 @@ pub(super) fn read(level: &Level) -> Result<ReadLevel> {
         let (grid, note) = match grid.rows.len() {
             1 if level.has("grid") => (grid, None),
             1 => grid.unfolded()?,
-            _ => aligned(grid, &text).map_err(|error| error.at(item.span))?,
+            _ => aligned(grid, text)?,
         };
         Ok((grid.line(key), note))
     };
-    let (mut keys, shape) = redrawn("start", level.start)?;
+    let (mut keys, shape) = redrawn("start", &text)?;
     if !level.has("moves") {
         let start = typed.map(|name| signs.plain(name));
         if start.places("o").len() > 1 {
@@ -41,12 +48,32 @@ pub(super) fn read(level: &Level) -> Result<ReadLevel> {
     }
     keys.extend(is_triangle.then_some("grid = \"hex\"\n"));
     if let Some(goal) = level.drawn_goal() {
-        keys += &redrawn("goal", goal)
+        keys += &board_text(goal, " ")
+            .and_then(|text| redrawn("goal", &text))
             .map_err(|error| error.at(goal.span))?
             .0;
     }
     let peg = signs.assumed(words!("a peg", "棋子"));
-    Ok(ReadLevel::new(keys, shape.into_iter().chain(peg)))
+    Ok(ReadLevel::new(
+        keys,
+        [shape, space, peg].into_iter().flatten(),
+    ))
+}
+
+/// A board that has only pegs, with `.` for the one space among them that is as wide as a hole.
+/// Where there are more, some may as well be off the board.
+fn with_space_as_hole(text: &str) -> Option<String> {
+    let text = String::from_iter(text.chars().map(plain_form));
+    let mut pegs = text
+        .chars()
+        .filter(|&c| !c.is_whitespace() && !"/#".contains(c));
+    let peg = pegs.next().filter(|&first| pegs.all(|c| c == first))?;
+    let (hole, marked) = match text.contains(&format!("{peg}{peg}")) {
+        true => (format!("{peg} {peg}"), format!("{peg}.{peg}")),
+        false => (format!("{peg}   {peg}"), format!("{peg} . {peg}")),
+    };
+    let holed = text.replacen(&hole, &marked, 1);
+    (holed != text && !holed.contains(&hole)).then_some(holed)
 }
 
 fn triangle(key: &str, grid: &Grid) -> String {
@@ -66,14 +93,15 @@ fn aligned(grid: Grid, text: &str) -> Result<(Grid, Option<Assumption>)> {
             .map(|(row, spare)| Vec::from_iter(spare / 2..spare / 2 + row.len())),
     );
     let can_centre = spare.iter().all(|spare| spare.is_multiple_of(2));
+    let is_symmetric = spare.iter().eq(spare.iter().rev());
+    let centring = words!("The short rows were centred.", "较短的行已居中。");
     let Some(drawn) = drawn_columns(&grid, text)? else {
         // The arms of a cross are typed without what is beside them.
         let widens = spare.is_sorted_by(|above, below| above > below);
-        if !is_ragged || !can_centre || !(widens || spare.iter().eq(spare.iter().rev())) {
+        if !is_ragged || !can_centre || !(widens || is_symmetric) {
             return Ok((grid.rectangular()?, None));
         }
-        let note = words!("The short rows were centred.", "较短的行已居中。");
-        return Ok((placed(&grid, &centred)?, Some(note.into())));
+        return Ok((placed(&grid, &centred)?, Some(centring.into())));
     };
     // A space is narrower than a sign such as 子 or ●, so it takes more than one to pass a cell.
     let indents = Vec::from_iter(drawn.iter().map(|row| row[0]));
@@ -88,6 +116,9 @@ fn aligned(grid: Grid, text: &str) -> Result<(Grid, Option<Assumption>)> {
     }
     // Copying often trims the first line alone.
     if can_centre && spare[0] > 0 && indents[0] == 0 && drawn[1..] == centred[1..] {
+        if is_symmetric {
+            return Ok((placed(&grid, &centred)?, Some(centring.into())));
+        }
         return Err(unclear(words!(
             "the first row is not indented as the others are",
             "第一行的缩进与其他行不一致"

@@ -2,12 +2,13 @@
 
 use super::grid::{Gaps, Grid, Places, gap_or_piece, rectangle};
 use super::level::{Level, board_text, name_of};
-use super::side::Side;
+use super::side;
 use super::{Assumption, ReadLevel};
 use crate::formats::import::board_of_record;
 use crate::language::error::Result;
 use crate::language::file::toml_string;
 use crate::{Error, Lang, Words, words};
+use fewest_scene::Side;
 
 /// What people call the car to free: the game's cards, "red" in Chinese, Fogleman's database, and
 /// "red" in English.
@@ -25,7 +26,7 @@ pub(super) fn read(level: &Level) -> Result<ReadLevel> {
                 Some((item, name)) if !typed.has(name) => error.at(item.span),
                 _ => error,
             };
-            let exit = exit.map_or(Ok(Side::Right), Side::read)?;
+            let exit = exit.map_or(Ok(Side::Right), side::read)?;
             board_with_exit(&typed, name.as_deref(), exit).map_err(blame)?
         }
         (true, Some(key)) => {
@@ -110,13 +111,13 @@ pub(crate) fn board(typed: &Grid, car: Option<&str>) -> Result<ReadLevel> {
 fn board_with_exit(typed: &Grid, car: Option<&str>, exit: Side) -> Result<ReadLevel> {
     let signs = Signs::of(typed, car)?;
     let grid = signs.cars_of(typed)?;
-    let (size, side) = ((grid.rows.len(), grid.width()), exit.words());
+    let (size, side) = ((grid.rows.len(), grid.width()), side::in_words(exit));
     let is_wall = |(row, column): (usize, usize)| grid.rows[row][column] == "#";
-    if (0..exit.length(size)).all(|line| is_wall(exit.cell(line, 0, size))) {
+    if (0..exit.line_of(size)).all(|line| is_wall(exit.cell(line, 0, size))) {
         let cause = words!(
             "a wall closes the whole {side} side, so there is no exit",
             "{side}边整个被墙封住，没有出口",
-            side = side.clone()
+            side
         );
         return Err(Error::new(cause).hint(words!(
             "leave out the frame round the board, or open it where the exit is",
@@ -171,11 +172,7 @@ fn board_with_exit(typed: &Grid, car: Option<&str>, exit: Side) -> Result<ReadLe
             );
             let [en, zh] = [Lang::En, Lang::Zh].map(|lang| toml_string(about.get(lang)));
             keys += &format!("about = {{ en = {en}, zh = {zh} }}\n");
-            Assumption::from(words!(
-                "The goal assumed is to drive car {name} to the {side} edge; `--car`, or `car` in a puzzle file, names another.",
-                "假定的目标是把 {name} 车开到{side}边缘；要换一辆车请用 `--car`，或在谜题文件里写 `car`。",
-                side
-            ))
+            Assumption::exit(name, exit)
         }
     };
     Ok(ReadLevel::new(

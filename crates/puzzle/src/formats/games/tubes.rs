@@ -53,16 +53,22 @@ pub(super) fn read(level: &Level) -> Result<ReadLevel> {
             "所有的管都是满的，什么也动不了"
         );
         return Err(Error::new(cause).hint(words!(
-            "write the empty tubes too, as in \"red blue | blue red | |\"; if tubes hold more than {usual}, give `capacity`",
-            "空管也要写出来，如 \"红 蓝 | 蓝 红 | |\"；如果每根管不止能装 {usual} 个，请写明 `capacity`"
+            "write the empty tubes too, as in \"red blue | blue red | |\"; if tubes hold more than {usual}, a puzzle file says so with `capacity`",
+            "空管也要写出来，如 \"红 蓝 | 蓝 红 | |\"；如果每根管不止能装 {usual} 个，请在谜题文件里写明 `capacity`"
         )));
     }
-    assumed.extend(given.is_none().then(|| {
-        words!(
-            "Each tube was taken to hold {usual}; `capacity` sets another height.",
-            "假定每根管能装 {usual} 个；可以用 `capacity` 另行指定。"
+    let height = given.is_none().then(|| {
+        Assumption::WithAdvice(
+            words!(
+                "Each tube was taken to hold {usual}",
+                "假定每根管能装 {usual} 个"
+            ),
+            words!(
+                "; `capacity` sets another height.",
+                "；可以用 `capacity` 另行指定。"
+            ),
         )
-    }));
+    });
     let way_up = Assumption::Tubes {
         count: layers.tubes.len(),
         empty: layers.tubes.iter().filter(|tube| tube.is_empty()).count(),
@@ -70,7 +76,8 @@ pub(super) fn read(level: &Level) -> Result<ReadLevel> {
     };
     let assumed = [way_up]
         .into_iter()
-        .chain(assumed.into_iter().map(Assumption::from));
+        .chain(assumed.into_iter().map(Assumption::from))
+        .chain(height);
     Ok(ReadLevel::new(keys(&layers.tubes, usual), assumed))
 }
 

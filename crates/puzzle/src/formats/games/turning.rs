@@ -29,20 +29,26 @@ pub(super) fn add_rule(
     let turning = BTreeSet::from_iter(arrivals.iter().flatten().copied());
     let note = match (obstacle(level, start, &turning), asked) {
         (Some(why), Some(asked)) => return Err(asked.no_effect(why)),
-        (Some(why), None) => words!(
+        (Some(why), None) => Assumption::from(words!(
             "The rule that the robot must turn was left out: {why}.",
             "未采用“机器人必须拐弯”的规则：{why}。",
             why
-        ),
+        )),
         (None, _) => {
             read.restated += &keys(start, goals, &arrivals, &turning);
-            words!(
-                "The robot must turn on its way to the target, as the published rules say; `turn = false` drops that rule.",
-                "按正式规则，机器人必须拐过弯才算到达目标；写 `turn = false` 可去掉这条规则。"
+            Assumption::WithAdvice(
+                words!(
+                    "The robot must turn on its way to the target, as the published rules say",
+                    "按正式规则，机器人必须拐过弯才算到达目标"
+                ),
+                words!(
+                    "; `turn = false` drops that rule.",
+                    "；写 `turn = false` 可去掉这条规则。"
+                ),
             )
         }
     };
-    read.assumed.push(Assumption::from(note));
+    read.assumed.push(note);
     Ok(())
 }
 
