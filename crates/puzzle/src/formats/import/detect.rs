@@ -37,9 +37,10 @@ fn guess(source: &Source, import: &Import) -> Result<FileFormat> {
     let has_key = |names| keys().any(|(key, is_toml)| is_toml && is_one_of(key, names));
     let extension = source.name.rsplit_once('.').map_or("", |(_, end)| end);
     // The text comes first: a converted file may still go by its old name.
-    if has_key(&["kind", "game"]) || is_one_of(extension, &["toml"]) {
+    let is_script = || fewest_script::resembles(&source.text);
+    if has_key(&["kind", "game"]) || is_one_of(extension, &["toml"]) && !is_script() {
         return Ok(FileFormat::Toml);
-    } else if fewest_script::resembles(&source.text) {
+    } else if is_script() {
         return Ok(FileFormat::PuzzleScript);
     } else if slc::resembles(&source.text) {
         return Ok(FileFormat::Slc);
