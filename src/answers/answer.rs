@@ -1,6 +1,6 @@
 //! What a question about solutions comes to. Each type serialises to the command line's JSON.
 
-use crate::{BigUint, Limit, Solution, Uncover};
+use crate::{BigUint, Limit, Solution, Uncover, Words};
 use serde::{Serialize, Serializer};
 use std::any::Any;
 use std::collections::BTreeMap;
@@ -39,6 +39,9 @@ pub struct Answer<T> {
     pub verdict: Verdict<T>,
     /// Why the verdict holds, in words; at a limit, what is proven so far.
     pub proof: String,
+    /// `proof` in every language, for a page whose reader may switch.
+    #[serde(skip)]
+    pub(crate) proof_words: Words,
     /// Sentences that say what was assumed in reading the level, and what one move is.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub notes: Vec<String>,

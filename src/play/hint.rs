@@ -162,10 +162,8 @@ impl Solver {
             let found = best
                 .iter()
                 .map(|best| phrases::best_found(best.cost, unit_costs));
-            answer.proof = found
-                .fold(so_far, crate::Words::then)
-                .get(self.lang)
-                .to_owned();
+            answer.proof_words = found.fold(so_far, crate::Words::then);
+            answer.proof = answer.proof_words.get(self.lang).to_owned();
         }
         Ok(answer)
     }
@@ -191,7 +189,7 @@ impl Solver {
         let (verdict, proof) = match knowledge.best(&here, None) {
             Some(rest) => {
                 let caveat = words!("Not proven shortest.", "未证明最短。");
-                (unproven(rest, 0), caveat.get(self.lang).to_owned())
+                (unproven(rest, 0), caveat)
             }
             None => {
                 let answer = self.solve_with(&here, &SolveOptions::new().any(true))?;
@@ -217,13 +215,14 @@ impl Solver {
                     Verdict::Unsolvable | Verdict::NoneInRange { .. } => Verdict::Unsolvable,
                     Verdict::Uncover(uncover) => Verdict::Uncover(uncover),
                 };
-                (verdict, answer.proof)
+                (verdict, answer.proof_words)
             }
         };
         Ok(Answer {
             label: here.label().clone(),
             verdict,
-            proof,
+            proof: proof.get(self.lang).to_owned(),
+            proof_words: proof,
             notes: Vec::new(),
             zero: None,
         })

@@ -45,8 +45,8 @@ impl Wording {
         let is_level = matches!(&scene, Scene::Board(board) if board.layout.has_walls);
         fewest_draw::renamed(scene, |name| {
             let picture = match (self.game, name) {
-                (Some("paint-maze"), WALKER) => "●",
-                (Some("one-stroke"), "S") => "★",
+                (Some("paint-maze" | "ice-maze"), WALKER) | (Some("one-stroke"), "S") => "★",
+                (Some("ice-maze"), "E") => "⚑",
                 (Some("one-stroke"), "x") | (Some("lights-out"), "o") => "■",
                 (_, WALKER) if is_level => "☺",
                 (_, CRATE) if is_level => "■",
@@ -56,7 +56,7 @@ impl Wording {
         })
     }
 
-    /// Each piece that is named by a colour in the other language, with its name in this one.
+    /// Each piece whose colour is named in the other language or in two words, and what a player calls it.
     /// Two pieces never come to share a name.
     fn colours(&self, scene: &Scene) -> Vec<(String, String)> {
         let names = match scene {
@@ -64,10 +64,16 @@ impl Wording {
             Scene::Stacks(stacks) => &stacks.pieces[..],
             _ => &[],
         };
-        let pair = |name: &String| Some((name.clone(), translated(name, self.lang)?));
+        let pair = |name: &String| {
+            let is_two_words =
+                name.contains(['_', ' ']) && fewest_scene::named_colour(name).is_some();
+            let spaced = || is_two_words.then(|| name.replace('_', " "));
+            Some((name.clone(), translated(name, self.lang).or_else(spaced)?))
+        };
         let pairs = Vec::from_iter(names.iter().filter_map(pair));
         let is_clear = |(name, label): &&(String, String)| {
-            !names.contains(label) && pairs.iter().all(|it| it.1 != *label || it.0 == *name)
+            (label == name || !names.contains(label))
+                && pairs.iter().all(|it| it.1 != *label || it.0 == *name)
         };
         pairs.iter().filter(is_clear).cloned().collect()
     }
@@ -115,6 +121,10 @@ impl Wording {
     fn on_board(&self, board: &Board, motion: &Motion) -> Option<Words> {
         let (layout, (routes, _)) = (&board.layout, motion.own_part());
         let (changed, phases) = match motion {
+            &Motion::Board {
+                group: Some(GroupMove::Cycle(turn)),
+                ..
+            } if self.game == Some("cube") => return face_turn(&layout.turns[turn]),
             Motion::Board {
                 group: Some(group), ..
             } => return flood(board, group).filter(|_| !self.names_moves),
@@ -240,6 +250,32 @@ fn cells_between(board: &Board, from: usize, to: usize) -> Vec<usize> {
     let onward = |&cell: &usize| board.layout.beside(cell, step);
     let cells = std::iter::successors(onward(&from), onward);
     cells.take_while(|&cell| cell != to).collect()
+}
+
+/// A turn of the cube such as `R'`, for a player who may not know that notation.
+fn face_turn(turn: &str) -> Option<Words> {
+    let (face, amount) = turn.split_at_checked(1)?;
+    let face = match face {
+        "U" => words!("top", "顶"),
+        "D" => words!("bottom", "底"),
+        "L" => words!("left", "左"),
+        "R" => words!("right", "右"),
+        "F" => words!("front", "前"),
+        "B" => words!("back", "后"),
+        _ => return None,
+    };
+    let amount = match amount {
+        "" => words!("clockwise", "顺时针转"),
+        "'" => words!("anticlockwise", "逆时针转"),
+        "2" => words!("twice", "转半圈"),
+        _ => return None,
+    };
+    Some(words!(
+        "Turn the {face} face {amount} ({turn})",
+        "{face}面{amount}（{turn}）",
+        face,
+        amount
+    ))
 }
 
 /// A flood whose region the player chooses.

@@ -137,6 +137,7 @@ impl Solver {
             label: puzzle.label().clone(),
             verdict,
             proof: proof.get(self.lang).to_owned(),
+            proof_words: proof,
             zero: None,
         })
     }

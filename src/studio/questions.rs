@@ -5,7 +5,7 @@ use super::{Reply, Studio, locked};
 use crate::pictures::{Artist, Format, Subject, Undrawn};
 use crate::play::player::Player;
 use crate::play::wording::Wording;
-use crate::{Answer, Error, Puzzle, Session, Solution, SolveOptions, Solver, Verdict, Words};
+use crate::{Answer, Error, Lang, Puzzle, Session, Solution, SolveOptions, Solver, Verdict};
 use fewest_model::Step;
 use fewest_puzzle::State;
 use fewest_scene::{Motion, Scene, Side};
@@ -28,8 +28,6 @@ enum Question {
     /// The least cost, without the solution.
     Best,
     Solution,
-    /// As `Solution`, which also becomes the game's line, to be stepped through from the start.
-    Solve,
     /// The game's own line, told as a solution is, if it reaches a goal.
     Line,
     Count,
@@ -62,7 +60,7 @@ impl Studio {
         let file = made.map_err(|undrawn| {
             let error = match undrawn {
                 Undrawn::Input(error) => error,
-                Undrawn::NoSolution(answer) => Error::new(Words::new(&answer.proof, &answer.proof)),
+                Undrawn::NoSolution(answer) => Error::new(answer.proof_words),
                 Undrawn::Stopped(limit) => limit.into(),
             };
             Reply::bad_input(&error, lang)
@@ -104,16 +102,10 @@ fn answer(asking: &Asking, game: &Game, solver: &Solver) -> Result<Value, Error>
             reply
         }
         Question::Best => json!(solver.hint(&Session::new(&puzzle))?),
-        Question::Solution | Question::Solve => {
+        Question::Solution => {
             let mut solver = solver.clone();
             solver.announced = Some(puzzle.clone());
             let answer = solver.solve_with(&puzzle, &SolveOptions::new().any(asking.any))?;
-            if let (Question::Solve, Some(solution)) = (asking.question, answer.best()) {
-                session.restart();
-                (solution.trail.turns(&puzzle)).try_for_each(|(_, step, _)| session.make(step))?;
-                session.seek(0);
-                *locked(&game.player) = Player::new(session)?;
-            }
             solution(&answer, &puzzle, wording)
         }
         Question::Line => {
@@ -125,9 +117,19 @@ fn answer(asking: &Asking, game: &Game, solver: &Solver) -> Result<Value, Error>
             let moves = session.is_solved().then(|| Vec::from_iter(moves));
             json!({ "cost": session.cost(), "moves": moves })
         }
-        Question::Count => json!(solver.count(&puzzle)?),
+        Question::Count => {
+            let answer = solver.count(&puzzle)?;
+            let mut reply = json!(answer);
+            reply["proofs"] = proofs(&answer);
+            reply
+        }
         Question::Analyze => json!(solver.analyze(&puzzle)?),
     })
+}
+
+/// An answer stays on the page when its reader switches language.
+fn proofs<T>(answer: &Answer<T>) -> Value {
+    json!({ "en": answer.proof_words.get(Lang::En), "zh": answer.proof_words.get(Lang::Zh) })
 }
 
 fn solution(answer: &Answer<Solution>, puzzle: &Puzzle, wording: &Wording) -> Value {
@@ -145,7 +147,7 @@ fn solution(answer: &Answer<Solution>, puzzle: &Puzzle, wording: &Wording) -> Va
     };
     json!({
         "outcome": answer.outcome(),
-        "proof": answer.proof,
+        "proofs": proofs(answer),
         "cost": answer.best().map(|best| best.cost),
         "lowerBound": lower_bound,
         "moves": moves,

@@ -57,11 +57,12 @@ pub fn read(shot: Shot, lang: Lang) -> Result<Reply, Error> {
         .places
         .iter()
         .map(|line| Value::from_iter(line.iter().map(numbers)));
-    let doubts = (reading.doubts.iter())
-        .map(|it| json!({ "places": it.places, "message": it.message.get(lang) }));
+    let doubts = reading.doubts.iter().map(|it| {
+        let [message, zh] = [Lang::En, Lang::Zh].map(|lang| it.message.get(lang));
+        json!({ "places": it.places, "message": message, "zh": zh })
+    });
     Ok(Reply::json(&json!({
         "found": true,
-        "level": reading.level(),
         "start": reading.start,
         "capacities": reading.capacities(),
         "rows": reading.rows,
@@ -69,6 +70,5 @@ pub fn read(shot: Shot, lang: Lang) -> Result<Reply, Error> {
         "box": numbers(&reading.frame()),
         "places": Value::from_iter(places),
         "doubts": Value::from_iter(doubts),
-        "file": reading.file(),
     })))
 }

@@ -123,6 +123,7 @@ impl Stage {
             "choices": Vec::from_iter(choices),
             "refusal": player.refusal.as_ref().map(say),
             "steers": player.steers(),
+            "hasKeys": matches!(player.scene(), Scene::Screen(_)),
             "action": player.action(),
             "held": names(&player.held()),
             "movable": names(&player.movable()),

@@ -51,8 +51,7 @@ export class Board {
   show(view) {
     if (view.svg) this.draw(view.svg);
     if (!this.#pointer) return;
-    this.#pointer.steers = view.steers;
-    this.#pointer.action = view.action;
+    this.#pointer.keys = view;
     this.#mark("movable", view.movable);
     this.#mark("target", view.targets);
     // Travellers who are held sit in the boat, and the others of their name are not held.

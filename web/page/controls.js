@@ -14,6 +14,8 @@ import { say } from "./words.js";
 function menu(name, options, chosen, onChoose) {
   const items = options.map(([value, label]) => make("option", { value, textContent: label }));
   const select = make("select", { name, onchange: () => onChoose(select.value) }, ...items);
+  // After a choice by pointer, the arrow keys are meant for the game.
+  select.onpointerdown = () => select.addEventListener("change", () => select.blur());
   select.value = chosen;
   return select;
 }

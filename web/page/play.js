@@ -5,7 +5,7 @@
 
 import { Board } from "./board.js";
 import { button, find, make, part, svgUrl, write } from "./dom.js";
-import { say } from "./words.js";
+import { lang, say } from "./words.js";
 
 /** Milliseconds between the moves of a line that plays itself. */
 const BEAT = 200;
@@ -133,14 +133,17 @@ export class Play {
     });
   }
 
-  /** @param {string} name Of a file that has no game. */
-  clear(name) {
+  /**
+   * @param {string} name Of a file that has no game.
+   * @param {string} why A phone has the editor's own message out of view.
+   */
+  clear(name, why) {
     this.#game = null;
     this.pause();
     this.stopThinking();
     document.title = `${name} · Fewest`;
     part("title").textContent = name;
-    part("about").textContent = "";
+    part("about").replaceChildren(make("span", { className: "bad" }, why));
     part("controls").replaceChildren();
   }
 
@@ -220,6 +223,8 @@ export class Play {
     Object.assign(find("seek", HTMLInputElement), slider);
     const items = line.map(({ text, words }, index) => {
       const onclick = () => this.#act({ do: "seek", at: index + 1 });
+      // A move's text is short, but may have English words in it.
+      const label = lang() === "zh" && /[a-z]{2}/.test(text) ? words : text;
       const ariaCurrent = index + 1 === at ? "step" : null;
       return make(
         "li",
@@ -227,7 +232,7 @@ export class Play {
         make(
           "button",
           { type: "button", title: words, ariaCurrent, onclick },
-          `${index + 1}. ${text}`,
+          `${index + 1}. ${label}`,
         ),
       );
     });

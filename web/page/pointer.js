@@ -1,12 +1,14 @@
 // Turns presses, drags and keys on a board's picture into actions.
 
-/** @import { Action } from "./types" */
+/** @import { Action, View } from "./types" */
 
 /** A pointer that strays less than this share of a spot is still clicking. */
 const SLACK = 0.25;
 const MOST_SLACK = 16;
 /** Pixels by which a press may miss a spot, as on the line between two cells. */
 const MISS = 10;
+/** Pixels that a finger travels for a swipe. */
+const SWIPE = 24;
 
 /** @type {Record<string, [number, number, string] | undefined>} */
 const DIRECTIONS = {
@@ -40,10 +42,10 @@ export class Pointer {
   #act;
   /** @type {{ spot: SVGElement, frame: DOMRect, x: number, y: number, dragging: boolean } | null} */
   #press = null;
-  /** Whether the arrow keys move a piece, and not the focus. */
-  steers = false;
-  /** @type {string | null} The move that X makes, in a game with an action key. */
-  action = null;
+  /** @type {{ x: number, y: number } | null} Where a swipe may have begun. */
+  #swipe = null;
+  /** @type {Pick<View, "steers" | "action" | "hasKeys">} */
+  keys = { steers: false, action: null, hasKeys: false };
 
   /**
    * @param {HTMLElement} box
@@ -55,19 +57,21 @@ export class Pointer {
     box.addEventListener("pointerdown", (event) => {
       const [x, y] = [event.clientX, event.clientY];
       const spot = this.#near(x, y, MISS);
-      if (!spot || !event.isPrimary || event.button !== 0) return;
-      this.#press = { spot, frame: spot.getBoundingClientRect(), x, y, dragging: false };
+      if (!event.isPrimary || event.button !== 0) return;
+      if (this.keys.hasKeys) this.#swipe = { x, y };
+      if (spot) this.#press = { spot, frame: spot.getBoundingClientRect(), x, y, dragging: false };
     });
     addEventListener("pointermove", (event) => this.#drag(event));
     addEventListener("pointerup", (event) => this.#lift(event));
     addEventListener("pointercancel", () => {
       if (this.#press?.dragging) act({ do: "release" });
-      this.#press = null;
+      [this.#press, this.#swipe] = [null, null];
     });
-    box.addEventListener("keydown", (event) => this.#key(event));
+    addEventListener("keydown", (event) => this.#key(event));
     // Chrome ignores `touch-action` on the parts of an SVG, and would scroll instead of dragging.
     const holdPage = (/** @type {TouchEvent} */ event) => {
-      if (this.#press?.spot.matches(".movable, .held, .part")) event.preventDefault();
+      if (this.#swipe || this.#press?.spot.matches(".movable, .held, .part"))
+        event.preventDefault();
     };
     box.addEventListener("touchstart", holdPage, { passive: false });
   }
@@ -96,7 +100,7 @@ export class Pointer {
   /** @param {PointerEvent} event */
   #drag(event) {
     const press = this.#press;
-    if (!press) return;
+    if (!press || this.#swipe) return;
     const [x, y] = [event.clientX - press.x, event.clientY - press.y];
     const name = nameOf(press.spot);
     if (!press.dragging) {
@@ -113,9 +117,17 @@ export class Pointer {
 
   /** @param {PointerEvent} event */
   #lift({ clientX, clientY }) {
-    const press = this.#press;
+    const [press, swipe] = [this.#press, this.#swipe];
+    [this.#press, this.#swipe] = [null, null];
+    const [across, down] = swipe ? [clientX - swipe.x, clientY - swipe.y] : [0, 0];
+    if (Math.hypot(across, down) > SWIPE) {
+      const [sideways, upright] = [across < 0 ? "←" : "→", down < 0 ? "↑" : "↓"];
+      return this.#act({
+        do: "steer",
+        arrow: Math.abs(across) > Math.abs(down) ? sideways : upright,
+      });
+    }
     if (!press) return;
-    this.#press = null;
     const { spot, frame } = press;
     if (!press.dragging) return this.#act({ do: "click", spot: nameOf(spot) });
     // A block lands where it is seen, wherever within its cell it was held.
@@ -138,15 +150,22 @@ export class Pointer {
 
   /** @param {KeyboardEvent} event */
   #key(event) {
-    const spot = spotAt(event.target);
-    const direction = DIRECTIONS[event.key];
-    if (!spot) return;
-    if (direction && this.steers) this.#act({ do: "steer", arrow: direction[2] });
+    const { target, key } = event;
+    const { steers, action, hasKeys } = this.keys;
+    const spot = target instanceof Node && this.#box.contains(target) ? spotAt(target) : null;
+    // A game of keys takes them wherever the focus is, unless a field has a use for them.
+    const isFree = !(target instanceof Element && target.closest("input, textarea, select"));
+    const isPlaying = hasKeys && isFree && this.#box.offsetParent && !this.#box.closest("[inert]");
+    if (!(spot || isPlaying) || event.ctrlKey || event.metaKey || event.altKey) return;
+    const direction = DIRECTIONS[key];
+    const isAction =
+      key.toLowerCase() === "x" || (key === " " && (spot || target === document.body));
+    if (direction && steers) this.#act({ do: "steer", arrow: direction[2] });
+    else if (action && isAction) this.#act({ do: "play", text: action });
+    else if (!spot) return;
     else if (direction) this.focus(this.#neighbour(spot, direction));
-    else if (this.action && ["x", "X", " "].includes(event.key) && !event.ctrlKey && !event.metaKey)
-      this.#act({ do: "play", text: this.action });
-    else if (["Enter", " "].includes(event.key)) this.#act({ do: "click", spot: nameOf(spot) });
-    else if (event.key === "Escape") this.#act({ do: "release" });
+    else if (["Enter", " "].includes(key)) this.#act({ do: "click", spot: nameOf(spot) });
+    else if (key === "Escape") this.#act({ do: "release" });
     else return;
     event.preventDefault();
   }

@@ -2,7 +2,7 @@
 
 /** @import { Played } from "./drafts.js" */
 /** @import { Table } from "./table.js" */
-/** @import { Analysis, Answer, Known, Lang, Line, Options } from "./types" */
+/** @import { Analysis, Answer, Known, Line, Options, Proofs } from "./types" */
 
 import { isStatic } from "./api.js";
 import { barChart, facts } from "./charts.js";
@@ -29,13 +29,9 @@ import { digits, lang, say } from "./words.js";
 
 /** @typedef {() => Node[]} Telling An answer, which can be told again in another language. */
 
-/**
- * @param {{ outcome: string, proof: string }} answer
- * @param {Lang} asked The language of its proof. In the other, only the outcome is told.
- */
-function proof({ outcome, proof }, asked) {
-  const { solved, unsolvable, other } = say().outcomes;
-  const text = asked === lang() ? proof : ({ solved, unsolvable }[outcome] ?? other);
+/** @param {{ outcome: string, proofs: Proofs }} answer */
+function proof({ outcome, proofs }) {
+  const text = proofs[lang()];
   return make("p", { className: outcome === "unsolvable" ? "bad" : "quiet" }, text);
 }
 
@@ -197,7 +193,7 @@ export class Questions {
       location.assign(elsewhere);
       return () => [];
     }
-    const [{ table, amount, game, keep }, asked] = [this.#studio, lang()];
+    const { table, amount, game, keep } = this.#studio;
     /** @type {Promise<unknown> | undefined} */
     let shown;
     /** The first solution goes on the board. A shorter one is only offered. */
@@ -217,24 +213,23 @@ export class Questions {
     const last = await solve(table, options, hear);
     await table.settled();
     const { best } = last;
-    if (!best || options.signal?.aborted) return () => [proof(last, asked)];
+    if (!best || options.signal?.aborted) return () => [proof(last)];
     await hear(best);
     const how = () => make("p", { className: "quiet" }, say().stepThrough);
     if (best.outcome !== "solved") return () => [this.#verdict(best), how()];
-    return () => [facts([[say().shortest, amount(best.cost)]]), proof(last, asked), how()];
+    return () => [facts([[say().shortest, amount(best.cost)]]), proof(last), how()];
   }
 
   /** @param {Options} options */
   async #count(options) {
-    const asked = lang();
     /** @type {Answer} */
     const answer = await this.#studio.table.ask({ question: "count" }, options);
-    if (answer.outcome !== "solved") return () => [proof(answer, asked)];
+    if (answer.outcome !== "solved") return () => [proof(answer)];
     const figures = () => [
       [say().solutions, digits(answer.solutions ?? 0)],
       [say().shortest, this.#studio.amount(answer.cost ?? 0)],
     ];
-    return () => [facts(figures()), proof(answer, asked)];
+    return () => [facts(figures()), proof(answer)];
   }
 
   /** @param {Options} options */

@@ -44,11 +44,11 @@ export async function solve(table, options, onFound, best = null) {
       .ask({ question: "solution", any }, watched)
       .catch((error) => (best && hasStatus(error, CANCELLED) ? null : Promise.reject(error)));
     const moves = answer?.moves?.map((move) => move.text);
-    const { outcome = "limit", proof = "", cost = 0 } = answer ?? {};
+    const { outcome = "limit", proofs = { en: "", zh: "" }, cost = 0 } = answer ?? {};
     lowerBound = Math.max(lowerBound, answer?.lowerBound ?? 0);
     if (moves && outcome === "solved") best = { outcome, cost: cost ?? 0, moves, lowerBound };
     else if (moves) note(cost ?? 0, moves);
-    return { outcome, proof, best: best && { ...best, lowerBound } };
+    return { outcome, proofs, best: best && { ...best, lowerBound } };
   };
   if (!best) {
     const first = await ask(true);

@@ -12,7 +12,7 @@ import { messageOf } from "./refusal.js";
 import { describe, solve, standing } from "./solving.js";
 import { Table } from "./table.js";
 import { Uncovering } from "./uncovering.js";
-import { say } from "./words.js";
+import { lang, say } from "./words.js";
 
 const table = new Table();
 const board = new Board(part("steps-board"));
@@ -187,12 +187,12 @@ function hear(puzzle, found, before) {
 }
 
 /** @param {Found} found */
-function explain({ outcome, proof }) {
+function explain({ outcome, proofs }) {
   const checks = new Map(Object.entries(say().checks));
   const check = checks.get(game?.readyMade ?? "") ?? say().checkLevel;
   if (outcome === "unsolvable") giveUp(say().noSolution, check);
   else giveUp(say().noneFound, check);
-  write(part("steps-proof"), proof);
+  write(part("steps-proof"), proofs[lang()]);
 }
 
 /**
@@ -261,7 +261,8 @@ async function open(fields, signal) {
   if (!opened) return;
   game = opened.game;
   countsPushes = opened.controls?.metric === "push";
-  if (!game) return fail([opened.error?.message, opened.error?.hint].filter(Boolean).join(" — "));
+  const cause = [opened.error?.message, opened.error?.hint].filter(Boolean).join(" — ");
+  if (!game) return giveUp(say().cannotRead, cause);
   document.title = `${game.title} · Fewest`;
   linkBack(fields, game.readyMade);
   write(part("steps-notes"), game.notes.join(" "));

@@ -104,7 +104,10 @@ export interface View {
   refusal: string | null;
   /** Whether one piece makes every move, so that the arrow keys move it. */
   steers: boolean;
+  /** The move that X makes, in a game with an action key. */
   action: string | null;
+  /** Whether the game is played with keys alone, as those in PuzzleScript are. */
+  hasKeys: boolean;
   held: string[];
   movable: string[];
   targets: string[];
@@ -144,9 +147,13 @@ export type Action =
   | { do: "seek"; at: number }
   | { do: "undo" | "redo" | "restart" | "release" };
 
+/** Why an outcome holds, in each language. */
+export type Proofs = Record<Lang, string>;
+
 export interface Answer {
   outcome: string;
-  proof: string;
+  /** Not for a hint. */
+  proofs: Proofs;
   /** For a hint that is not proven, an upper bound. */
   cost?: number | null;
   solutions?: string;
@@ -162,7 +169,7 @@ export interface SolvedMove extends Move {
 /** The best solution known, or why there is none. */
 export interface Solved {
   outcome: "solved" | "found" | "limit" | "unsolvable";
-  proof: string;
+  proofs: Proofs;
   cost: number | null;
   lowerBound: number | null;
   moves: SolvedMove[] | null;
@@ -178,7 +185,7 @@ export interface Known extends Pick<Solved, "outcome" | "lowerBound"> {
 }
 
 /** How a search for a solution ended. */
-export interface Found extends Pick<Solved, "outcome" | "proof"> {
+export interface Found extends Pick<Solved, "outcome" | "proofs"> {
   best: Known | null;
 }
 

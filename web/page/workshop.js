@@ -51,7 +51,7 @@ const play = new Play({
 });
 const questions = new Questions({
   table,
-  name: stem,
+  name: () => stem().replace(/\.\w+$/, ""),
   amount: (cost) => play.amount(cost),
   obstacle,
   game: () => draft.game,
@@ -187,10 +187,11 @@ async function compile() {
   if (game) shown = file.key;
   for (const id of GAME_PARTS)
     Object.assign(part(id), { inert: !game, hidden: shown !== file.key });
-  if (shown !== file.key) play.clear(stem());
+  if (shown !== file.key) play.clear(stem(), error?.message ?? "");
   if (controls) showControls(controls, choose);
-  button("save-all").hidden = !choice.case.variant;
-  button("save").textContent = choice.case.variant ? say().saveVariant : say().save;
+  const isOneOfMany = choice.case.variant && game?.kind !== "puzzlescript";
+  button("save-all").hidden = !isOneOfMany;
+  button("save").textContent = isOneOfMany ? say().saveVariant : say().save;
   if (!game) return;
   draft.game = played;
   play.begin(game);

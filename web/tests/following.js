@@ -4,23 +4,11 @@
 
 import assert from "node:assert/strict";
 import { readFile } from "node:fs/promises";
-import { PHONE, setN, shows, spot, toGo, upload, visit } from "./visit.js";
+import { go, HARD, PHONE, setN, shows, spot, stepsOf, toGo, upload, visit } from "./visit.js";
 
 const UPRIGHT = { width: 390, height: 720 };
 const SIDEWAYS = { width: 720, height: 340 };
 const TUBES = 'game = "water-sort"\nstart = "red red blue | blue green green | green red blue | |"';
-/** Its first solution is far from the shortest, whose proof is out of reach. */
-const HARD =
-  'game = "tiles"\nstart = "17 1 20 9 16/2 22 19 14 5/15 21 0 3 24/23 18 13 12 7/10 8 6 4 11"';
-
-/** @param {string} text */
-const stepsOf = (text) => `steps=${encodeURIComponent(text)}`;
-
-/**
- * @param {Page} page
- * @param {string} fragment
- */
-const go = (page, fragment) => page.evaluate((to) => location.assign(`#${to}`), fragment);
 
 /**
  * Each part is wholly on the screen, whichever way the phone is held.
@@ -70,6 +58,18 @@ visit(
 );
 
 visit(
+  "turns, colours and signs are told as a player knows them",
+  stepsOf('game = "cube"\nstart = "R"'),
+  async (page) => {
+    await shows(page, "steps-words", "Turn the right face anticlockwise (R')");
+    await go(page, stepsOf('game = "flood-it"\nstart = "red light_blue/red light_blue"'));
+    await shows(page, "steps-words", "Choose light blue");
+    await go(page, stepsOf('game = "ice-maze"\nstart = "@.E"'));
+    await shows(page, "steps-board", /⚑.*★/s);
+  },
+);
+
+visit(
   "no solution says what to check, beside the way back",
   stepsOf('game = "tiles"\nstart = "2 1 3/4 5 6/7 8 0"'),
   async (page) => {
@@ -109,17 +109,12 @@ visit(
   PHONE,
 );
 
-visit(
-  "a link says that it is loading",
-  "help",
-  async (page) => {
-    await page.route(/api\/|\.wasm/, () => {});
-    await go(page, stepsOf(TUBES));
-    await page.reload();
-    await shows(page, "steps-verdict", "Loading");
-  },
-  { serviceWorkers: "block" },
-);
+visit("a link says that it is loading", "help", async (page) => {
+  await page.route(/api\/|\.wasm/, () => {});
+  await go(page, stepsOf(TUBES));
+  await page.reload();
+  await shows(page, "steps-verdict", "Loading");
+});
 
 visit(
   "a game's verdicts are in view, and only controls that can work are offered",
@@ -152,6 +147,11 @@ visit(
     await shows(page, "answer", "Positions64");
     await page.click("#language");
     await shows(page, "answer", "局面64");
+    await page.click("#count");
+    await shows(page, "answer", "已证明最短：");
+    await page.click("#language");
+    await shows(page, "answer", "Proven shortest: ");
+    await page.click("#language");
     const [saved] = await Promise.all([page.waitForEvent("download"), page.click("#save")]);
     await page.click("#browse");
     await shows(page, "families", "汉诺塔");

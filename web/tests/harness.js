@@ -62,9 +62,11 @@ export async function host() {
 }
 
 export function launch() {
-  const onPath = (process.env.PATH ?? "")
-    .split(delimiter)
-    .map((folder) => join(folder, "chromium"));
+  // The shell opens no browser window for each test, which halves the suite's work.
+  const folders = (process.env.PATH ?? "").split(delimiter);
+  const onPath = ["chromium-headless-shell", "chromium"].flatMap((name) =>
+    folders.map((folder) => join(folder, name)),
+  );
   const executablePath = process.env.CHROMIUM ?? onPath.find(existsSync);
   if (!executablePath) throw new Error("install chromium, or set CHROMIUM to a browser's path");
   return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });

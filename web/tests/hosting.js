@@ -10,7 +10,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
 import { serve } from "./harness.js";
-import { advance, backEnds, browse, edit, shows, spot, toGo } from "./visit.js";
+import { advance, backEnds, browse, edit, go, shows, spot, stepsOf, toGo } from "./visit.js";
 
 const BROKEN = `kind = "jugs"
 capacty = [5, 3]
@@ -138,7 +138,7 @@ restarting(
 
 restarting(
   "an answer is followed while the server is stopped, and after",
-  `steps=${encodeURIComponent(BROKEN.replace("capacty", "capacity"))}`,
+  stepsOf(BROKEN.replace("capacty", "capacity")),
   async (page, restart) => {
     await shows(page, "steps-verdict", "6 moves: proven");
     await restart(async () => {
@@ -169,23 +169,34 @@ test("the server is reached through a forwarded port", async () => {
   );
 });
 
+/** Lets the page keep its files. */
+const KEPT = /** @type {const} */ ({ serviceWorkers: "allow" });
+
 test("the static page works offline once loaded, across a reload too", () =>
-  browse(`${backEnds.static.url}#ferry`, async (page) => {
-    await toGo(page, 7);
-    await page.evaluate(() => navigator.serviceWorker.ready);
-    await page.context().setOffline(true);
-    await page.evaluate(() => location.assign("#decanting"));
-    await page.click("#count");
-    await shows(page, "answer", "Shortest solutions1");
-    await page.reload();
-    await page.click("#solve");
-    await shows(page, "answer", "Proven shortest");
-  }));
+  browse(
+    `${backEnds.static.url}#ferry`,
+    async (page) => {
+      await toGo(page, 7);
+      await page.evaluate(() => navigator.serviceWorker.ready);
+      await page.context().setOffline(true);
+      await go(page, "decanting");
+      await page.click("#count");
+      await shows(page, "answer", "Shortest solutions1");
+      await page.reload();
+      await page.click("#solve");
+      await shows(page, "answer", "Proven shortest");
+    },
+    KEPT,
+  ));
 
 test("the static page opens again at an address that its host redirects", () =>
-  browse(`${backEnds.static.url}index.html#ferry`, async (page) => {
-    await advance(page, 7, 6);
-    await page.evaluate(() => navigator.serviceWorker.ready);
-    await page.goto(`${backEnds.static.url}index.html#ferry`);
-    await toGo(page, 6);
-  }));
+  browse(
+    `${backEnds.static.url}index.html#ferry`,
+    async (page) => {
+      await advance(page, 7, 6);
+      await page.evaluate(() => navigator.serviceWorker.ready);
+      await page.goto(`${backEnds.static.url}index.html#ferry`);
+      await toGo(page, 6);
+    },
+    KEPT,
+  ));

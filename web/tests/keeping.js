@@ -4,17 +4,24 @@
 
 import assert from "node:assert/strict";
 import { readFile } from "node:fs/promises";
-import { advance, edit, setN, shows, spot, toGo, upload, visit } from "./visit.js";
+import {
+  advance,
+  edit,
+  go,
+  HARD,
+  setN,
+  shows,
+  spot,
+  stepsOf,
+  toGo,
+  upload,
+  visit,
+} from "./visit.js";
 
 const JUGS = 'kind = "jugs"\nparams = { n = 1 }\ncapacity = [5, 3]\ntap = true\ngoal = ["n", 3]\n';
 const POUR = JUGS.replace("n = 1", "n = 2");
-const HARD =
-  'game = "tiles"\nstart = "17 1 20 9 16/2 22 19 14 5/15 21 0 3 24/23 18 13 12 7/10 8 6 4 11"';
 const CRATE =
   'game = "sokoban"\nmetric = "push"\nstart = """\n#######\n#    @#\n# $  .#\n#######\n"""';
-
-/** @param {string} text */
-const stepsOf = (text) => `steps=${encodeURIComponent(text)}`;
 
 /** @param {Page} page */
 const step = (page) => page.innerText("#steps-move");
@@ -29,7 +36,7 @@ async function seed(page, stored, fragment) {
     const entry = { key: `fewest.1.${key}`, json: JSON.stringify(value) };
     await page.evaluate(({ key, json }) => localStorage.setItem(key, json), entry);
   }
-  await page.evaluate((fragment) => location.assign(`#${fragment}`), fragment);
+  await go(page, fragment);
 }
 
 visit(
@@ -220,7 +227,7 @@ visit("a file or a link that is opened again says that it has edits", "games", a
   assert.equal(await page.inputValue("#source"), JUGS);
   assert(await page.locator("#notice").isHidden());
 
-  await seed(page, {}, `text=${encodeURIComponent(JUGS)}`);
+  await go(page, `text=${encodeURIComponent(JUGS)}`);
   await shows(page, "file-name", "level.toml");
   await edit(page, "n = 1", "n = 2");
   await page.click("#to-help");
@@ -313,7 +320,7 @@ visit("drafts, files, levels and links of the second release open whole", "help"
   await page.getByRole("link", { name: "puzzle-1.toml (edited)" }).click();
   await shows(page, "title", "Precious");
   await toGo(page, 7);
-  await seed(page, {}, "game=water-sort");
+  await go(page, "game=water-sort");
   await page.click("#solve-level");
   await shows(page, "steps-verdict", "Solved in 7 moves");
   await page.goto(new URL(links.text ?? "", page.url()).href);

@@ -3,7 +3,7 @@
 /** @import { Page } from "playwright-core" */
 
 import assert from "node:assert/strict";
-import { middle, PHONE, shows, visit } from "./visit.js";
+import { go, middle, PHONE, shows, visit } from "./visit.js";
 
 /**
  * @param {Page} page
@@ -31,12 +31,6 @@ async function paste(page, text) {
 /** @param {Page} page */
 const labels = (page) =>
   page.locator("#canvas .cell").evaluateAll((cells) => cells.map((cell) => cell.ariaLabel));
-
-/**
- * @param {Page} page
- * @param {string} hash
- */
-const go = (page, hash) => page.evaluate((hash) => location.assign(`#${hash}`), hash);
 
 /** @param {string} list Such as "11 24": tubes and places. */
 const places = (list) => list.split(" ").map(([tube, place]) => `tube ${tube}, place ${place}`);
@@ -89,14 +83,14 @@ visit(
     await paint(page, "truck down", ...at("1,4"));
     await solves(page, 2);
 
-    await page.evaluate(() => location.assign("#game=sokoban"));
+    await go(page, "game=sokoban");
     await paint(page, "player", ...at("2,2"));
     await paint(page, "crate", ...at("4,3"));
     await shows(page, "faults", "targets: 0 of 1");
     await paint(page, "target", ...at("4,5"));
     await solves(page, 2);
 
-    await page.evaluate(() => location.assign("#game=tiles"));
+    await go(page, "game=tiles");
     for (const id of ["rows", "rows", "columns"]) await page.tap(`#fewer-${id}`);
     await paint(page, "", ...at("1,1 1,2 1,3 2,2 2,3"));
     await solves(page, 2);
@@ -148,17 +142,17 @@ visit("every game is pasted and solved", "games", async (page) => {
 
 visit("a paste is read as a file is, and says what was assumed", "game=rush-hour", async (page) => {
   await paste(page, "..........B.AAXXB...................");
-  await shows(page, "paste-notes", "car X");
+  await shows(page, "paste-notes", /car X to the right edge\. /);
   await solves(page, 2);
-  await page.evaluate(() => location.assign("#game=water-sort"));
+  await go(page, "game=water-sort");
   await paste(page, "[[0, 1, 2, 0], [2, 0, 1, 1], [1, 2, 0, 2], [], []]");
   await shows(page, "paste-notes", "`0` was read as a colour");
   await solves(page, 9);
-  await page.evaluate(() => location.assign("#game=water-sort"));
+  await go(page, "game=water-sort");
   await paste(page, "rbrb | brbr | rrbb | brrb | |");
-  await shows(page, "paste-notes", "6 tubes");
+  await shows(page, "paste-notes", /6 tubes.* hold 4\.$/);
   await solves(page, 10);
-  await page.evaluate(() => location.assign("#game=peg-solitaire"));
+  await go(page, "game=peg-solitaire");
   await paste(page, "./oo/ooo/oooo/ooooo");
   await shows(page, "steps-verdict", "Solved in 13 moves");
   await shows(page, "steps-notes", "triangle");
@@ -170,8 +164,9 @@ visit("a level that cannot be read or solved says so", "game=tiles", async (page
   await paste(page, "2 1\n3 0");
   await page.click("#solve-level");
   await shows(page, "steps-verdict", "no solution");
-  await page.evaluate(() => location.assign("#steps=kind%3D%22%3Cb%3E%22"));
+  await go(page, "steps=kind%3D%22%3Cb%3E%22");
   await shows(page, "steps-detail", "<b>");
+  await shows(page, "steps-verdict", "cannot be read");
 });
 
 visit(
@@ -196,15 +191,16 @@ visit(
       await shows(page, "steps-count", "Step 1 of");
       while (await page.isEnabled("#next")) await page.tap("#next");
     };
-    await paste(page, "? ? red | red blue blue |");
+    await paste(page, "? ? red | red light blue light blue |");
     await page.tap("#solve-level");
     await followLeg();
     await page.reload();
     await shows(page, "steps-detail", "appeared in tube 1");
+    await shows(page, "seen-colours", "light blue");
     await page.locator("#seen").getByRole("button", { name: "red" }).tap();
-    await shows(page, "steps-notes", "blue red red |");
+    await shows(page, "steps-notes", "light blue red red |");
     await page.tap("#retract");
-    await page.locator("#seen-name:visible").fill("blue");
+    await page.locator("#seen-name:visible").fill("light blue");
     await page.keyboard.press("Enter");
     await followLeg();
     await shows(page, "steps-detail", "finishes the level");

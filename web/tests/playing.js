@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { readFile } from "node:fs/promises";
-import { drag, middle, PHONE, shows, spot, toGo, visit } from "./visit.js";
+import { drag, edit, go, middle, PHONE, shows, spot, swipe, toGo, visit } from "./visit.js";
 
 /** A bank's middle may hold a traveller; its corner never does. */
 const CORNER = { position: { x: 12, y: 12 } };
@@ -67,7 +67,10 @@ visit("pancakes and lights are clicked", "pancakes", async (page) => {
   await toGo(page, 7);
   await page.click("#board [data-spot=p2]");
   await shows(page, "message", "flip 3");
-  await page.evaluate(() => location.assign("#lights-out"));
+  await page.click("#language");
+  await shows(page, "line", /^1\. [^a-z]+$/);
+  await page.click("#language");
+  await go(page, "lights-out");
   await toGo(page, 5);
   await page.click("#board [data-spot=p4]");
   await toGo(page, 4);
@@ -183,18 +186,7 @@ visit(
     await spot(page, "A").tap();
     await spot(page, "B").tap();
     await shows(page, "outlook", "还需 254 步");
-    const screen = await page.context().newCDPSession(page);
-    for (const [type, name] of /** @type {const} */ ([
-      ["touchStart", "A"],
-      ["touchMove", "B"],
-      ["touchMove", "C"],
-    ])) {
-      await screen.send("Input.dispatchTouchEvent", {
-        type,
-        touchPoints: [await middle(spot(page, name))],
-      });
-    }
-    await screen.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
+    await swipe(page, ...(await Promise.all([..."ABC"].map((name) => middle(spot(page, name))))));
     await shows(page, "outlook", "还需 253 步");
     assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 320);
     await shows(page, "title", "汉诺塔");
@@ -256,7 +248,7 @@ visit("a long search shows its progress and is cancelled", "twin-squares", async
   await page.click("#cancel");
   await shows(page, "answer", "Stopped on request");
   assert.doesNotMatch(await page.innerText("#outlook"), /Thinking/);
-  await page.evaluate(() => location.assign("#ferry"));
+  await go(page, "ferry");
   await toGo(page, 7);
 });
 
@@ -264,11 +256,12 @@ visit("a broken file never shows or takes another's game", "decanting", async (p
   await toGo(page, 7);
   await page.fill("#source", "kind = 'jug'");
   await page.locator("#playing[inert]").waitFor();
-  await page.evaluate(() => location.assign("#ferry"));
+  await go(page, "ferry");
   await shows(page, "title", "Farmer");
-  await page.evaluate(() => location.assign("#decanting"));
+  await go(page, "decanting");
   await shows(page, "title", /^decanting$/);
   assert.ok(await page.locator("#board").isHidden());
+  await shows(page, "about", "jug");
 });
 
 visit("markup in names stays text", "ferry", async (page) => {
@@ -284,12 +277,83 @@ visit("markup in names stays text", "ferry", async (page) => {
   assert.equal(await page.locator("body script, body i").count(), 0);
 });
 
+/** The lamp is pushed onto the socket, and lit with the action key. */
+const LAMPS = `title Lamps
+OBJECTS
+Background
+black
+Socket
+grey
+Player
+#12ab34
+.000.
+00000
+.000.
+.0.0.
+.0.0.
+Lamp
+blue
+Lit
+yellow
+LEGEND
+. = Background
+P = Player
+L = Lamp
+S = Socket
+SOUNDS
+COLLISIONLAYERS
+Background
+Socket
+Player, Lamp, Lit
+RULES
+[ > Player | Lamp ] -> [ > Player | > Lamp ]
+[ action Player | Lamp Socket ] -> [ Player | Lit Socket ]
+WINCONDITIONS
+all Socket on Lit
+LEVELS
+PLS
+
+P....
+..LS.
+.....
+`.replaceAll(/^[A-Z]{5,}$/gm, "=====\n$&\n=====");
+
+visit(
+  "a PuzzleScript game is drawn with its sprites, and played by keys, swipes and buttons",
+  `text=${encodeURIComponent(LAMPS)}&variant=2`,
+  async (page) => {
+    await toGo(page, 4);
+    assert.equal(await page.locator('#board path[fill="#12ab34"]').count(), 1);
+    await page.keyboard.press("ArrowDown");
+    await toGo(page, 3);
+    const { x, y } = await middle(page.locator("#board"));
+    await swipe(page, { x, y }, { x: x + 40, y }, { x: x + 80, y: y + 10 });
+    await toGo(page, 2);
+    const key = await spot(page, "→").boundingBox();
+    assert(key && Math.min(key.width, key.height) >= 40);
+    await spot(page, "→").tap();
+    await toGo(page, 1);
+    await page.keyboard.press("x");
+    await shows(page, "outlook", "Solved");
+    await page.dispatchEvent("[name=variant]", "pointerdown");
+    await page.focus("[name=variant]");
+    await page.selectOption("[name=variant]", "1");
+    await toGo(page, 2);
+    await page.keyboard.press("ArrowRight");
+    await toGo(page, 1);
+    assert(await page.isHidden("#save-all"));
+    await edit(page, "> Lamp ]", "> Lump ]");
+    await shows(page, "error", /Line \d+.*lump/i);
+  },
+  PHONE,
+);
+
 visit("a car is flung out of the park, and the arrows walk", "car-park", async (page) => {
   await toGo(page, 6);
   const car = await middle(spot(page, "e5 F"));
   await drag(page, car, { x: car.x, y: car.y + 300 });
   await toGo(page, 5);
-  await page.evaluate(() => location.assign("#theseus-maze"));
+  await go(page, "theseus-maze");
   await spot(page, "a2 T").focus();
   await page.keyboard.press("ArrowDown");
   await shows(page, "line", "a2-a3");

@@ -30,6 +30,7 @@ try {
   await page.click("#solve-level");
   for (const _ of [1, 2, 3]) await page.click("#next");
   await page.waitForLoadState("networkidle");
+  await page.evaluate(() => scrollTo(0, 0));
   await page.waitForTimeout(500);
   screens.push(await page.screenshot());
 

@@ -64,6 +64,25 @@ visit(
   PHONE,
 );
 
+visit(
+  "a doubt holds Solve back until the player has compared the level with the picture",
+  "game=water-sort",
+  async (page) => {
+    // No tube is empty, so one has probably been missed.
+    await give(page, "drop", ["rrgy", "gbyb", "bgrg", "yryb"]);
+    await shows(page, "faults", "missed");
+    await page.tap("#more-columns");
+    await page.tap("#language");
+    await shows(page, "faults", "漏掉");
+    assert(await page.isDisabled("#solve-level"));
+    await page.tap("#confirm");
+    assert(await page.isEnabled("#solve-level"));
+    await page.tap("#unpaint");
+    assert(await page.isDisabled("#solve-level"));
+  },
+  PHONE,
+);
+
 visit("where no board is found, a box is dragged round it", "game=flood-it", async (page) => {
   await give(page, "drop", []);
   await shows(page, "shot-message", "Drag a box");

@@ -3,7 +3,7 @@
 /** @import { Page } from "playwright-core" */
 
 import assert from "node:assert/strict";
-import { advance, edit, secondTab, setN, shows, toGo, visit } from "./visit.js";
+import { advance, edit, secondTab, setN, shows, stepsOf, toGo, visit } from "./visit.js";
 
 /**
  * Gives a way to list what a tab stores from now on.
@@ -181,7 +181,7 @@ visit(
 
 visit(
   "each tab keeps its step in one answer",
-  `steps=${encodeURIComponent('game = "tiles"\nstart = "4 1 3/7 2 6/0 5 8"')}`,
+  stepsOf('game = "tiles"\nstart = "4 1 3/7 2 6/0 5 8"'),
   async (page) => {
     await shows(page, "steps-count", "Step 1 of 6");
     for (let step = 0; step < 3; step++) await page.click("#next");

@@ -8,6 +8,19 @@ import { host, launch, serve } from "./harness.js";
 
 export const PHONE = { hasTouch: true, isMobile: true, viewport: { width: 375, height: 667 } };
 
+/** Its first solution is far from the shortest, whose proof is out of reach. */
+export const HARD =
+  'game = "tiles"\nstart = "17 1 20 9 16/2 22 19 14 5/15 21 0 3 24/23 18 13 12 7/10 8 6 4 11"';
+
+/** @param {string} text */
+export const stepsOf = (text) => `steps=${encodeURIComponent(text)}`;
+
+/**
+ * @param {Page} page
+ * @param {string} fragment
+ */
+export const go = (page, fragment) => page.evaluate((to) => location.assign(`#${to}`), fragment);
+
 /** `BACK_ENDS=server` leaves out the static page, which must be built first. */
 const wanted = process.env.BACK_ENDS?.split(",") ?? ["server", "static"];
 const absent = { url: "", stop: () => {} };
@@ -33,7 +46,8 @@ export async function browse(url, use, options) {
     wanted.includes("static") && url.startsWith(backEnds.static.url)
       ? browsers.static
       : browsers.server;
-  const context = await browser.newContext({ locale: "en", ...options });
+  // A service worker would copy the engine to disk in every test.
+  const context = await browser.newContext({ locale: "en", serviceWorkers: "block", ...options });
   context.setDefaultTimeout(Number(process.env.PATIENCE ?? 60_000));
   /** @type {unknown[]} */
   const faults = [];
@@ -121,6 +135,20 @@ export async function drag({ mouse }, from, to) {
   await mouse.down();
   await mouse.move(to.x, to.y, { steps: 4 });
   await mouse.up();
+}
+
+/**
+ * Draws a finger through these points.
+ * @param {Page} page
+ * @param {{ x: number, y: number }[]} points
+ */
+export async function swipe(page, ...points) {
+  const screen = await page.context().newCDPSession(page);
+  for (const [index, point] of points.entries()) {
+    const type = index === 0 ? "touchStart" : "touchMove";
+    await screen.send("Input.dispatchTouchEvent", { type, touchPoints: [point] });
+  }
+  await screen.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
 }
 
 /**

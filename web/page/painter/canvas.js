@@ -20,6 +20,7 @@ export function swatch({ text = "", colour, classes = "" }) {
     Object.assign(face.style, { background: colour, color: isLight(colour) ? "#23272e" : "#fff" });
   if (colour) face.classList.toggle("pale", Math.min(...partsOf(colour)) > 225);
   face.classList.toggle("long", text.length > 2 || /\p{Script=Han}{2}/u.test(text));
+  face.style.setProperty("--letters", `${Math.max(6, ...text.split(" ").map((it) => it.length))}`);
   return face;
 }
 

@@ -23,7 +23,7 @@ import {
 const INITIALS = { r: "red", g: "green", b: "blue", y: "yellow" };
 
 /** @param {string} example With the first letter of each colour. */
-export const spelt = (example) => ({
+const spelt = (example) => ({
   start: example.split("/").map((row) => [...row].map((sign) => INITIALS[sign] ?? sign)),
 });
 
@@ -59,7 +59,7 @@ export const colouring = (example) => ({
 });
 
 /** @param {Level} level */
-export function unpainted(level) {
+function unpainted(level) {
   const left = count(level, EMPTY);
   return left > 0 ? [inWords(`cells left to colour: ${left}`, `还有 ${left} 格没有颜色`)] : [];
 }

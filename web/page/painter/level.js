@@ -68,8 +68,31 @@ export function resized(game, level, rows, columns) {
   const sized = areEqual(level.cells, blank(game, level).cells)
     ? blank(game, { rows, columns })
     : (game.resize ?? cropped)(structuredClone(level), rows, columns);
-  return { colours, shelves, picture, ...sized };
+  // Tubes grow at the top.
+  const lowered = game.isTubes ? rows - level.rows : 0;
+  const moved = (/** @type {number} */ index) => {
+    const [row, column] = placeOf(level, index);
+    const isKept = column < columns && row + lowered >= 0 && row + lowered < rows;
+    return isKept ? [(row + lowered) * columns + column] : [];
+  };
+  const doubts = narrowed(level, (cells) => cells.flatMap(moved));
+  // Beside a screenshot the rows are the game's own, so only the last one changes.
+  const last = (shelves?.at(-1) ?? 0) + columns - level.columns;
+  const kept = picture && shelves ? [...shelves.slice(0, -1), last].filter(Boolean) : shelves;
+  return { colours, shelves: kept, picture, doubts, ...sized };
 }
+
+/**
+ * The doubts that are left. One about the whole level has no cells, and stays.
+ * @param {Level} level
+ * @param {(cells: number[]) => number[]} left Which of a doubt's cells are still in doubt.
+ */
+export const narrowed = ({ doubts }, left) =>
+  doubts?.flatMap((doubt) => {
+    if (doubt.cells.length === 0) return [doubt];
+    const cells = left(doubt.cells);
+    return cells.length > 0 ? [{ ...doubt, cells }] : [];
+  });
 
 /**
  * The level that the engine has read, or null if this game's painter cannot hold it.

@@ -10,7 +10,7 @@ import { recall, remember, watchOtherTabs } from "../storage.js";
 import { inWords, lang, say } from "../words.js";
 import { arrange, miniature, swatch } from "./canvas.js";
 import { GAMES } from "./games.js";
-import { adopted, areEqual, blank, fileOf, placeOf, resized } from "./level.js";
+import { adopted, areEqual, blank, fileOf, narrowed, placeOf, resized } from "./level.js";
 import { showPicture } from "./picture.js";
 import { control, labelScreen, showPalette, stepper } from "./screen.js";
 import { canReframe, chooseScreenshot, reframe, watchScreenshots } from "./screenshot.js";
@@ -20,7 +20,7 @@ import { shelvesOf, spread, waterSort } from "./tubes.js";
 const MOST_PASTED = 20_000;
 const AXES = /** @type {const} */ (["columns", "rows"]);
 /** With more cells along a side, a finger needs the zoom. */
-const MOST_UNZOOMED = 10;
+const MOST_UNZOOMED = { alone: 10, besidePicture: 7 };
 /** The tool that shows the spare ones. No piece has a `|` in its name. */
 const MORE = "|more";
 
@@ -45,6 +45,7 @@ const pastedKey = () => `pasted:${game.name}`;
 const text = () => fileOf(game, level);
 const fields = () => new URLSearchParams(location.hash.slice(1));
 const doubtful = () => level.doubts?.flatMap((doubt) => doubt.cells) ?? [];
+const isInDoubt = () => (level.doubts ?? []).length > 0;
 
 function stepsLink() {
   const link = fragment({ steps: text(), game: game.name });
@@ -142,7 +143,7 @@ function adopt(next) {
 
 /** @param {Level} next */
 function show(next, isNew = false) {
-  const shape = (/** @type {Level} */ it) => [it.rows, it.columns, it.shelves];
+  const shape = (/** @type {Level} */ it) => [it.rows, it.columns, it.shelves, it.picture];
   const isReshaped = isNew || !areEqual(shape(next), shape(level));
   [level, asked, remark] = [next, null, { text: "", className: "" }];
   if (game.next) picked = "";
@@ -161,8 +162,7 @@ function note(text, className) {
 }
 
 /**
- * A doubt is settled when one of its cells is changed, when all are confirmed, or when their colour
- * gets the layer that it lacked.
+ * A doubt is settled cell by cell, or at once by a change that makes the counts right.
  * @param {number} index
  * @param {string} held
  * @param {boolean} dragging
@@ -172,12 +172,13 @@ function apply(index, held, dragging) {
   game.tap(next, index, held, dragging);
   const isChanged = (/** @type {number} */ at) => !areEqual(next.cells[at], level.cells[at]);
   const mendsCounts = game.faults(level).length > 0 && game.faults(next).length === 0;
-  const wasShort = (/** @type {number} */ at) => mendsCounts && next.cells[at]?.piece === held;
-  next.doubts &&= next.doubts.flatMap(({ cells, message }) => {
-    if (cells.length === 0) return isChanged(index) ? [] : [{ cells, message }];
-    const left = cells.filter((cell) => cell !== index);
-    return left.every(wasShort) || cells.some(isChanged) ? [] : [{ cells: left, message }];
-  });
+  const isRecounted = (/** @type {number[]} */ cells) =>
+    game.isTubes &&
+    mendsCounts &&
+    (cells.some(isChanged) || cells.every((at) => next.cells[at]?.piece === held));
+  next.doubts = narrowed(next, (cells) =>
+    isRecounted(cells) ? [] : cells.filter((at) => at !== index && !isChanged(at)),
+  );
   change(next);
 }
 
@@ -248,7 +249,9 @@ function layOut() {
   cells = level.cells.map((_, index) => cell(index));
   part("canvas").replaceChildren(arrange(game, level, cells));
   part("size").replaceChildren(...steppers());
-  const isLarge = level.rows > MOST_UNZOOMED || (!game.isTubes && level.columns > MOST_UNZOOMED);
+  const shelves = game.isTubes ? shelvesOf(level) : [level.columns];
+  const longestSide = Math.max(level.rows * shelves.length, ...shelves);
+  const isLarge = longestSide > MOST_UNZOOMED[level.picture ? "besidePicture" : "alone"];
   part("zoom").hidden = !isLarge;
   if (!isLarge && button("zoom").ariaPressed === "true") button("zoom").click();
 }
@@ -264,6 +267,11 @@ function placeInWords(index) {
 
 /** @param {boolean} hasPicture */
 function instructions(hasPicture) {
+  if (isInDoubt())
+    return inWords(
+      "Not all was clear. Tap what is wrong to change it, or else press “It matches”.",
+      "有的地方没看清。有错就点它修改，没错就按“核对无误”。",
+    );
   if (!hasPicture) return game.instructions();
   return game.drags
     ? inWords(
@@ -287,9 +295,14 @@ function showVerdict() {
     ...(remark.text
       ? [Object.assign(line(remark.className)(remark.text), { id: "paste-notes" })]
       : []),
-    ...(level.doubts ?? []).map(({ message }) => line("doubt")(message)),
+    ...(level.doubts ?? []).map(({ message, zh }) =>
+      line("doubt")(inWords(message, zh ?? message)),
+    ),
   );
-  for (const id of ["solve-level", "share-level"]) button(id).disabled = faults.length > 0;
+  // A proof about a level that was misread would be believed.
+  for (const id of ["solve-level", "share-level"])
+    button(id).disabled = faults.length > 0 || isInDoubt();
+  Object.assign(button("confirm"), { hidden: !isInDoubt(), disabled: faults.length > 0 });
   button("unpaint").disabled = history.length === 0;
 }
 
@@ -371,6 +384,7 @@ part("pasted").oninput = () =>
   remember(pastedKey(), find("pasted", HTMLTextAreaElement).value.slice(0, MOST_PASTED));
 button("from-picture").onclick = chooseScreenshot;
 button("reframe").onclick = reframe;
+button("confirm").onclick = () => change({ ...level, doubts: [] });
 button("solve-level").onclick = solve;
 button("share-level").onclick = () => share(stepsLink());
 button("edit-level").onclick = () => location.assign(puzzleLink("text", text(), {}));

@@ -37,9 +37,10 @@ export function showPicture(game, level, marked) {
   const picture = pictures.get(game.name);
   part("original").hidden = !isOwn(picture);
   if (!picture || !isOwn(picture)) return false;
+  const isResized = picture.places.length !== level.cells.length;
   const rings = marked.flatMap((index) => {
     const place = picture.places[index];
-    return place ? [shape("rect", rectangle(place))] : [];
+    return place && !isResized ? [shape("rect", rectangle(place))] : [];
   });
   const old = part("original").querySelector("image");
   const image = old?.getAttribute("href") === picture.url ? old : null;

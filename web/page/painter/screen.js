@@ -40,6 +40,7 @@ part("painter").replaceChildren(
       make("div", { id: "faults", className: "row", role: "status" }),
       row(
         control("solve-level", "primary"),
+        control("confirm"),
         control("unpaint"),
         control("clear"),
         control("to-paste"),
@@ -73,6 +74,7 @@ export function labelScreen() {
     reframe: inWords("Frame it", "框选"),
     "from-picture": inWords("Screenshot", "用截图"),
     "solve-level": say().solve,
+    confirm: inWords("It matches", "核对无误"),
     unpaint: say().undo,
     clear: inWords("Clear", "清空"),
     "to-paste": inWords("Paste", "粘贴"),

@@ -130,9 +130,9 @@ function take(game, shot) {
   const places = level.cells.map(() => null);
   for (const [line, boxes] of shot.places.entries())
     for (const [at, place] of boxes.entries()) places[indexOf(line, at)] = place;
-  const doubts = shot.doubts.map(({ places, message }) => ({
+  const doubts = shot.doubts.map(({ places, ...words }) => ({
     cells: places.map((place) => indexOf(...place)),
-    message,
+    ...words,
   }));
   // With a margin, the player sees whether something lies beside what was read.
   const [x, y, width, height] = shot.box;

@@ -12,8 +12,8 @@ export interface Level {
   shelves?: number[];
   /** Names the picture that it was read from. */
   picture?: number;
-  /** What the reader of that picture was not sure of, and the player has not settled. */
-  doubts?: { cells: number[]; message: string }[];
+  /** What the reader of that picture was not sure of, and the player has not settled. `zh` is `message` in Chinese. */
+  doubts?: { cells: number[]; message: string; zh?: string }[];
 }
 
 /** The left, the top, the width and the height, in pixels. */
@@ -39,7 +39,7 @@ export type Shot =
       colours: Record<string, string>;
       box: Box;
       places: Box[][];
-      doubts: { places: [number, number][]; message: string }[];
+      doubts: { places: [number, number][]; message: string; zh: string }[];
     };
 
 export interface Cell {

@@ -87,6 +87,10 @@ pub(super) fn terrain(figure: &mut Figure, layout: &Layout, centres: &[Point]) {
                 .back
                 .bold(centres[cell] + corner, &terrain.name, size, Tone::Ink);
         }
+        // One sign can be read on the cells, so a legend would only repeat it.
+        if terrain.meaning.is_empty() && terrain.name.chars().count() == 1 {
+            continue;
+        }
         let mut swatch = Pen::default();
         tint(&mut swatch, Point::default(), 18.0, is_round, colour);
         legend.push((swatch, format!("{} {}", terrain.name, terrain.meaning)));

@@ -11,8 +11,6 @@ use std::fmt::Write;
 const USUAL_SIDE: usize = 160;
 const LARGEST_PIXEL: usize = 8;
 const SMALLEST_PIXEL: usize = 2;
-/// Room for a row of buttons.
-const NARROWEST: f64 = 290.0;
 const MARGIN: f64 = 8.0;
 
 pub(super) fn figure(screen: &Screen, arrival: Option<&Motion>) -> Figure {
@@ -61,13 +59,14 @@ pub(super) fn figure(screen: &Screen, arrival: Option<&Motion>) -> Figure {
 }
 
 pub(super) fn add_buttons(figure: &mut Figure, screen: &Screen) {
-    figure.size.x = figure.size.x.max(NARROWEST);
+    // The keys fill the board's width, so that they fit a thumb however a phone scales it.
+    let width = figure.size.x / (Screen::ACTION + 1) as f64;
     let signs = Vec::from_iter((0..screen.keys.len()).map(|key| Screen::key_sign(key).to_string()));
     let buttons = signs
         .iter()
         .enumerate()
         .map(|(key, sign)| (Spot::Turn(key), sign, None));
-    super::buttons::add_rows(figure, &Vec::from_iter(buttons));
+    super::buttons::add_rows(figure, &Vec::from_iter(buttons), 0.0, width);
 }
 
 /// A square of the commonest colour, and a path for each other one.

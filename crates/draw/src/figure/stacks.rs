@@ -7,7 +7,7 @@ use fewest_scene::{Motion, Spot, Stack, Stacks};
 
 /// Room above the stacks for a piece to pass.
 const SKY: f64 = 44.0;
-const FOOT: f64 = 36.0;
+const FOOT: f64 = 42.0;
 const GAP: f64 = 22.0;
 /// The most tubes side by side.
 const SHELF: usize = 7;
@@ -164,7 +164,7 @@ pub(super) fn figure(scene: &Stacks, arrival: Option<&Motion>, least_height: f64
             let on_top = level + 1 == stack.height();
             figure.add(art(piece), place(index, level), on_top.then_some(spot));
         }
-        let area = point(pitch - 4.0, storey - 20.0);
+        let area = point(pitch - 4.0, storey - 22.0);
         figure.add_area(
             spot,
             &stack.name,
