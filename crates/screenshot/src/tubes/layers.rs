@@ -307,9 +307,16 @@ pub fn layers(
         let is_uneven = usual_ink < SIGN && has_border(shifts);
         let has_bold_sign = has_sign && inks[tube][layer] > usual_ink + 3.0 * SIGN;
         let may_be_glass = || {
-            views[tube][layer..]
-                .iter()
-                .all(|&it| distance(it.inside, colour) < CLEAR && glass.distance(it) < 2.0 * CLEAR)
+            // Scenery behind a tube varies with the height, so a plainly clear place counts for more.
+            let views = &views[tube];
+            let is_even = |tolerance| {
+                views
+                    .iter()
+                    .all(|it| distance(it.inside, colour) < tolerance)
+            };
+            let offs = || views.iter().map(|&it| glass.distance(it));
+            is_even(CLEAR) && offs().all(|off| off < 2.0 * CLEAR)
+                || is_even(2.0 * CLEAR) && offs().take(fills[tube]).any(|off| off < CLEAR)
         };
         let is_odd = !is_hidden && (is_uneven || has_bold_sign || layer == 0 && may_be_glass());
         Layer {

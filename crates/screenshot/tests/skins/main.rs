@@ -107,6 +107,31 @@ fn a_tube_whose_top_is_covered_is_not_taken_for_a_shorter_one() {
 }
 
 #[test]
+fn scenery_behind_an_empty_tube_is_not_taken_for_a_colour() {
+    for seed in [1, 2, 4] {
+        let mut shot = shot(Game::WaterSort, seed, Twist::None);
+        let clear = unhelped(&shot.pixels, Game::WaterSort).unwrap();
+        let empty = shot.start.iter().position(Vec::is_empty).unwrap();
+        let top = *clear.places[empty].last().unwrap();
+        for y in top.y..top.y + top.height {
+            let left = 4 * (y * shot.pixels.width + top.x);
+            for pixel in shot.pixels.rgba[left..left + 4 * top.width].chunks_mut(4) {
+                pixel[0] = if pixel[0] < 128 {
+                    pixel[0] + 36
+                } else {
+                    pixel[0] - 36
+                };
+            }
+        }
+        let reading = unhelped(&shot.pixels, Game::WaterSort).unwrap();
+        assert!(
+            is_exact(&reading, &shot) || !reading.doubts.is_empty(),
+            "{seed}"
+        );
+    }
+}
+
+#[test]
 fn a_level_has_one_word_for_each_colour() {
     let mut reading = unhelped(
         &shot(Game::WaterSort, 1, Twist::None).pixels,
