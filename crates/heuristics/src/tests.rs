@@ -3,7 +3,7 @@
 use super::*;
 use crate::testing::task;
 use fewest_samples::models;
-use fewest_task::StateSpace;
+use fewest_task::Transitions;
 use fewest_task::reports::engine::Engine;
 use fewest_task::store::{Graph, Rules};
 

@@ -65,7 +65,7 @@ pub const PATIENCE_PER_SECOND: f64 = 10e6;
 /// A solution is much cheaper than another if it saves more than this part.
 pub const GAIN_ONE_IN: Cost = 32;
 /// Where any solution will do, it is shortened for as long as the last such gain took, but within
-/// these limits. One of over twice the lower bound gets the most.
+/// these limits. A long one gets the most.
 pub const POLISH: [Work; 2] = [8_000_000, 50_000_000];
 
 // Goals and symmetry.

@@ -18,7 +18,7 @@ use distances::{Distances, NO_WAY, Zones};
 use fewest_model::{Halt, Limit};
 use fewest_task::resources::budget::{Budget, Work};
 use fewest_task::resources::context::locked;
-use fewest_task::{Cell, Encoding, PieceLists, Pieces, Positions, StateSpace};
+use fewest_task::{Cell, Encoding, PieceLists, Pieces, Positions, Transitions};
 use foldhash::HashMap;
 use std::sync::{Arc, Mutex};
 

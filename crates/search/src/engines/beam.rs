@@ -15,7 +15,7 @@ use fewest_task::reports::event::Method;
 use fewest_task::resources::budget::{Budget, Reservation, Work};
 use fewest_task::resources::context::locked;
 use fewest_task::store::{BudgetedVec, KeySet};
-use fewest_task::{Batch, Positions, StateSpace};
+use fewest_task::{Batch, Positions, Transitions};
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex};
 
@@ -32,7 +32,7 @@ pub(super) fn start<'a>(problem: &'a Problem<'a>, _: &Heuristics) -> Started<'a>
 
 struct Beams<'a> {
     problem: &'a Problem<'a>,
-    space: Arc<dyn StateSpace + 'a>,
+    space: Arc<dyn Transitions + 'a>,
     /// Whether there is a solution. Until then a walker's steps are not counted, which is quicker.
     is_improving: bool,
     records: BTreeMap<GuideId, Record>,
@@ -263,7 +263,7 @@ impl Beam {
     /// The successors of some of the layer that it has not kept before, and the work that they took.
     fn children(
         &self,
-        space: &dyn StateSpace,
+        space: &dyn Transitions,
         parents: &[(u32, Cost)],
         job: u32,
         ceiling: Cost,

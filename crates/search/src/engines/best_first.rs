@@ -14,7 +14,7 @@ use fewest_task::reports::answer::Verdict;
 use fewest_task::reports::engine::Engine;
 use fewest_task::reports::event::{HeuristicKind, Method, Unfit};
 use fewest_task::resources::budget::Work;
-use fewest_task::{Backward, Encoding, PackedSpace, Positions, StateSpace};
+use fewest_task::{Backward, Encoding, PackedSpace, Positions, Transitions};
 use std::sync::Arc;
 
 pub(super) fn start_a_star<'a>(problem: &'a Problem<'a>, heuristics: &Heuristics) -> Started<'a> {
@@ -25,7 +25,7 @@ pub(super) fn start_a_star<'a>(problem: &'a Problem<'a>, heuristics: &Heuristics
     if machine.greatest_cost() > tuning::MAX_A_STAR_STEP {
         return Ok(Err(Unfit::Moves));
     }
-    let space: Arc<dyn StateSpace> = match problem.special_space(false)? {
+    let space: Arc<dyn Transitions> = match problem.special_space(false)? {
         Some(space) => space,
         None if heuristics.bound().is_none() && machine.model().has_unit_costs() => {
             return Ok(Err(Unfit::NoHeuristic));
@@ -123,7 +123,7 @@ struct BestFirst<'a> {
 impl<'a> BestFirst<'a> {
     fn new(
         problem: &'a Problem<'a>,
-        space: Arc<dyn StateSpace + 'a>,
+        space: Arc<dyn Transitions + 'a>,
         order: Order,
     ) -> Result<Self, Limit> {
         Ok(Self {

@@ -12,7 +12,7 @@ use fewest_task::reports::event::Method;
 use fewest_task::resources::budget::{Reservation, Work};
 use fewest_task::resources::context::{Context, locked};
 use fewest_task::store::NodeId;
-use fewest_task::{PackedSpace, StateSpace};
+use fewest_task::{PackedSpace, Transitions};
 use foldhash::HashMap;
 use num_bigint::BigUint;
 use std::collections::BTreeMap;

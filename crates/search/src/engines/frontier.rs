@@ -16,7 +16,7 @@ use fewest_task::key::nth;
 use fewest_task::resources::budget::{Reservation, Work};
 use fewest_task::resources::context::Context;
 use fewest_task::store::{Arrival, Candidates, NO_PARENT, NodeId, SearchTree, grow};
-use fewest_task::{Batch, Generator, StateSpace, Symmetry};
+use fewest_task::{Batch, Generator, Symmetry, Transitions};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -41,7 +41,7 @@ pub(super) enum Repeats {
 }
 
 pub(super) struct Frontier<'a> {
-    pub space: Arc<dyn StateSpace + 'a>,
+    pub space: Arc<dyn Transitions + 'a>,
     pub tree: SearchTree,
     /// How many positions it has taken from the open list: in all, and when a level last ran out.
     pub taken: usize,
@@ -74,7 +74,7 @@ pub(super) struct Finish {
 impl<'a> Frontier<'a> {
     /// `roots` are keys of `space`. They are open, at level 0.
     pub fn new(
-        space: Arc<dyn StateSpace + 'a>,
+        space: Arc<dyn Transitions + 'a>,
         roots: &[u64],
         repeats: Repeats,
         context: &'a Context,

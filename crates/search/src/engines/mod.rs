@@ -173,6 +173,11 @@ impl Incumbent {
         }
     }
 
+    /// Whether the best solution costs over half as much again as the lower bound.
+    pub fn is_long(&self) -> bool {
+        self.cost() / 3 * 2 > self.lower_bound
+    }
+
     pub fn is_proven(&self) -> bool {
         self.cost() <= self.lower_bound
     }

@@ -14,7 +14,7 @@ use fewest_task::key::hash;
 use fewest_task::reports::event::Method;
 use fewest_task::resources::budget::{Budget, Work};
 use fewest_task::store::BudgetedVec;
-use fewest_task::{Positions, Stacks, StateSpace};
+use fewest_task::{Positions, Stacks, Transitions};
 use std::sync::Arc;
 
 /// The level at which successors wait for their novelty. Threads make them, but the counts must
@@ -46,7 +46,7 @@ pub(super) fn start<'a>(problem: &'a Problem<'a>, _: &Heuristics) -> Started<'a>
 
 struct Novelty<'a> {
     problem: &'a Problem<'a>,
-    space: Arc<dyn StateSpace + 'a>,
+    space: Arc<dyn Transitions + 'a>,
     /// A value that most variables hold, such as that of an empty cell. It makes no pairs.
     background: Option<Value>,
     /// The values that the goal asks for, if they are few and the start has each once. Positions are

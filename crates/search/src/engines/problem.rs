@@ -8,7 +8,7 @@ use fewest_task::reports::answer::Solution;
 use fewest_task::reports::engine::Engine;
 use fewest_task::reports::event::Event;
 use fewest_task::resources::context::Context;
-use fewest_task::{Machine, PackedSpace, PieceLists, StateSpace, Symmetry, Task, exactly};
+use fewest_task::{Machine, PackedSpace, PieceLists, Symmetry, Task, Transitions, exactly};
 use foldhash::HashMap;
 use std::cell::OnceCell;
 use std::sync::Arc;
@@ -138,7 +138,7 @@ impl<'a> Problem<'a> {
     }
 
     /// A space with fewer or quicker steps than the machine's own, if the task has one.
-    pub fn special_space(&self, by_regions: bool) -> Result<Option<Arc<dyn StateSpace>>, Limit> {
+    pub fn special_space(&self, by_regions: bool) -> Result<Option<Arc<dyn Transitions>>, Limit> {
         if let Some(growth) = self.task.growth().filter(|growth| growth.is_exact) {
             return Ok(Some(growth.clone()));
         }
@@ -193,7 +193,7 @@ impl<'a> Problem<'a> {
     }
 
     /// The quickest space without symmetry.
-    pub fn plain_space(&self, by_regions: bool) -> Result<Arc<dyn StateSpace + 'a>, Limit> {
+    pub fn plain_space(&self, by_regions: bool) -> Result<Arc<dyn Transitions + 'a>, Limit> {
         Ok(match self.special_space(by_regions)? {
             Some(space) => space,
             None => Arc::new(PackedSpace::plain(self.machine())),

@@ -17,7 +17,7 @@ use fewest_task::reports::answer::Verdict;
 use fewest_task::reports::event::{Method, Unfit};
 use fewest_task::resources::budget::{Budget, Work};
 use fewest_task::store::SearchTree;
-use fewest_task::{Machine, PackedSpace, Positions, StateSpace, Symmetry};
+use fewest_task::{Machine, PackedSpace, Positions, Symmetry, Transitions};
 use std::sync::Arc;
 
 pub(super) fn start<'a>(problem: &'a Problem<'a>, heuristics: &Heuristics) -> Started<'a> {

@@ -458,9 +458,12 @@ impl<'a> Scheduler<'a> {
     /// finders have had their time.
     fn has_tried_enough(&mut self) -> bool {
         let work = self.total().work;
-        let is_long = self.incumbent.cost() / 2 > self.incumbent.lower_bound;
         let [least, most] = tuning::POLISH.map(|work| self.problem.context.scaled(work));
-        let least = if is_long { most } else { least };
+        let least = if self.incumbent.is_long() {
+            most
+        } else {
+            least
+        };
         let is_polished = |(then, _): (Work, Cost)| work >= then + then.clamp(least, most);
         if self.wish == Wish::Any && self.last_gain.is_some_and(is_polished) {
             return true;

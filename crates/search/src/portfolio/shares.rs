@@ -128,23 +128,34 @@ impl Situation<'_> {
         ranked
     }
 
-    fn share_among_finders(&self, shares: &mut [f64]) {
-        let is_asked_for = |entry: &Entry| !entry.proves() && self.is_asked_for(entry);
+    /// For all finders together.
+    fn finders_pool(&self) -> f64 {
+        let mut entries = self.entries.iter();
         let is_main_task = self.needs_no_proof
-            || self.entries.iter().any(is_asked_for)
-            || !self.entries.iter().any(Entry::proves);
-        let has_solution = self.incumbent.best.is_some();
+            || !entries.clone().any(Entry::proves)
+            || entries.any(|entry| !entry.proves() && self.is_asked_for(entry));
         // While search adds nothing to the heuristics' bound, a solution may well meet it.
         let is_bound_tight = self.incumbent.lower_bound <= self.start_bound;
-        let is_long = self.incumbent.cost() / 3 * 2 > self.incumbent.lower_bound;
-        let pool = match (self.has_lasted(self.patience()), has_solution) {
-            _ if is_main_task => tuning::FINDERS_FIRST,
-            _ if is_bound_tight && self.has_lasted(self.patience() / tuning::TIGHT_SOONER) => 1.0,
-            (false, _) => tuning::TRICKLE,
-            (true, false) => 1.0,
-            (true, true) if is_long && self.work < 2 * self.last_gain => 1.0,
-            (true, true) => tuning::SIDE_BET,
+        let sooner = if is_bound_tight {
+            tuning::TIGHT_SOONER
+        } else {
+            1
         };
+        let is_gaining = self.incumbent.is_long() && self.work < 2 * self.last_gain;
+        if is_main_task {
+            tuning::FINDERS_FIRST
+        } else if !self.has_lasted(self.patience() / sooner) {
+            tuning::TRICKLE
+        } else if self.incumbent.best.is_none() || is_gaining || is_bound_tight {
+            1.0
+        } else {
+            tuning::SIDE_BET
+        }
+    }
+
+    fn share_among_finders(&self, shares: &mut [f64]) {
+        let is_asked_for = |entry: &Entry| !entry.proves() && self.is_asked_for(entry);
+        let (has_solution, pool) = (self.incumbent.best.is_some(), self.finders_pool());
         // One that was asked for runs alone, unless it needs the solutions of others.
         let is_improver = |entry: &Entry| entry.listing.role == Role::Improver;
         let mut finders = self.indices(|entry| is_asked_for(entry) && !is_improver(entry));

@@ -14,8 +14,8 @@ mod permutations;
 mod pieces;
 mod premises;
 mod stacks;
-mod state_space;
 mod symmetry;
+mod transitions;
 
 pub use bits::{Bits, MOST_BITS, by_size, members};
 pub use disjoint_sets::DisjointSets;
@@ -41,8 +41,8 @@ pub use pieces::{Backward, Cell, CellSet, Kind, PieceLists, Pieces, Push, Region
 pub(crate) use premises::{Pool, Premises};
 pub(crate) use stacks::Towers;
 pub use stacks::{Departures, Ending, Stacks};
-pub use state_space::{Encoding, Generator, PackedSpace, Positions, StateSpace};
 pub use symmetry::{Edge, Graph, Keep, Label, Symmetry};
+pub use transitions::{Encoding, Generator, PackedSpace, Positions, Transitions};
 
 use crate::resources::budget::Budget;
 use fewest_model::{Condition, Limit, Model, Position, Value, VarId};

@@ -11,7 +11,7 @@ use fewest_task::key::nth;
 use fewest_task::reports::event::Method;
 use fewest_task::resources::budget::Work;
 use fewest_task::store::{Edges, KeySet, Node, START};
-use fewest_task::{Batch, Encoding, PieceLists, Positions, StateSpace};
+use fewest_task::{Batch, Encoding, PieceLists, Positions, Transitions};
 use std::sync::Arc;
 use vicinity::Vicinity;
 
@@ -36,7 +36,7 @@ pub(super) fn start<'a>(problem: &'a Problem<'a>, _: &Heuristics) -> Started<'a>
 
 struct Neighbourhood<'a> {
     problem: &'a Problem<'a>,
-    space: Arc<dyn StateSpace + 'a>,
+    space: Arc<dyn Transitions + 'a>,
     /// How many positions to take in for each of the solution's, and the work that each last took.
     size: usize,
     work_each: Work,
@@ -48,7 +48,7 @@ struct Neighbourhood<'a> {
 }
 
 /// The pieces, if a walker pushes them and `strays` of them are few enough to choose.
-fn pushed_pieces(space: &dyn StateSpace, strays: usize) -> Option<&PieceLists> {
+fn pushed_pieces(space: &dyn Transitions, strays: usize) -> Option<&PieceLists> {
     let Encoding::Listed(lists) = space.encoding() else {
         return None;
     };

@@ -36,7 +36,7 @@ impl<'a> Vicinity<'a> {
             strays,
             known: HashSet::default(),
         };
-        for key in solution.chunks_exact(fewest_task::StateSpace::words(lists)) {
+        for key in solution.chunks_exact(fewest_task::Transitions::words(lists)) {
             let (total, parts) = vicinity.hashes(key);
             any_without(total, &parts, strays, &mut |rest| {
                 vicinity.known.insert(rest);

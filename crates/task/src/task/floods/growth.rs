@@ -7,7 +7,7 @@ use crate::reports::answer::Solution;
 use crate::resources::budget::{Budget, Work};
 use crate::resources::cpu::accelerated;
 use crate::task::{
-    Batch, Bits, Encoding, Generator, MOST_BITS, Machine, Positions, StateSpace, by_size,
+    Batch, Bits, Encoding, Generator, MOST_BITS, Machine, Positions, Transitions, by_size,
 };
 use fewest_model::{Cost, Halt, Position, Value};
 use std::collections::BTreeSet;
@@ -130,7 +130,7 @@ impl Growth {
     }
 }
 
-impl StateSpace for Growth {
+impl Transitions for Growth {
     fn words(&self) -> usize {
         self.regions().div_ceil(64)
     }

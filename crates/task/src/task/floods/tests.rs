@@ -1,7 +1,7 @@
 //! The space of flooded sets, held to the reference solver on seeded random boards.
 
 use crate::resources::budget::Budget;
-use crate::task::{Batch, StateSpace};
+use crate::task::{Batch, Transitions};
 use crate::testing::task;
 use fastrand::Rng;
 use fewest_model::{Comparison, Model};

@@ -48,7 +48,7 @@ pub use traits::Census;
 pub use twins::Twins;
 pub use vanishing::Vanishing;
 
-use super::operations::{Shape, Transitions};
+use super::operations::{CompiledOperation, Shape};
 use crate::resources::budget::{Budget, Reservation, Work};
 use build::tidied;
 use compiled::Compiled;
@@ -62,7 +62,7 @@ pub struct Machine {
     pub model: Arc<Model>,
     pub layout: Arc<Layout>,
     /// If the model has one. There are then no rules, and the layout has no fields.
-    operation: Option<Box<dyn Transitions>>,
+    operation: Option<Box<dyn CompiledOperation>>,
     /// Other modules see them through [`Self::ground`] or [`Self::all_rules`].
     rules: Vec<Rule>,
     compiled: Vec<Compiled>,

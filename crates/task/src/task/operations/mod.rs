@@ -11,9 +11,9 @@ use crate::resources::budget::{Reservation, Work};
 use fewest_model::{Cost, Fault, Limit, Model, Operation, Value};
 use std::sync::Arc;
 
-/// All that a search needs of an operation. A [`Machine`](super::Machine) that has one answers
+/// The fast form of an operation. A [`Machine`](super::Machine) that has one answers
 /// from it, and has no view of rules.
-pub trait Transitions: Send + Sync {
+pub trait CompiledOperation: Send + Sync {
     /// The width of a key.
     fn words(&self) -> usize;
 
@@ -54,7 +54,7 @@ pub trait Transitions: Send + Sync {
 pub(super) fn compile(
     model: &Model,
     memory: &mut Reservation,
-) -> Result<Option<Box<dyn Transitions>>, Limit> {
+) -> Result<Option<Box<dyn CompiledOperation>>, Limit> {
     Ok(match &model.operation {
         Some(Operation::Stacks(stacks)) => {
             Some(Box::new(stacks::StackMoves::new(model, stacks, memory)?))

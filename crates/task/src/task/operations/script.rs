@@ -1,6 +1,6 @@
 //! The keys of a PuzzleScript level, played by its engine on bit planes.
 
-use super::Transitions;
+use super::CompiledOperation;
 use crate::resources::budget::{Reservation, Work};
 use fewest_model::{Cost, Fault, Limit, Model, Value};
 use fewest_script::{Engine, Level};
@@ -23,7 +23,7 @@ impl Keys {
     }
 }
 
-impl Transitions for Keys {
+impl CompiledOperation for Keys {
     fn words(&self) -> usize {
         self.engine.words()
     }

@@ -5,7 +5,7 @@
 
 use super::formula::{Compiler, Formula, Scene};
 use super::strings::{Slot, append_as_words};
-use super::{Shape, Strings, Transitions};
+use super::{CompiledOperation, Shape, Strings};
 use crate::resources::budget::{Reservation, Work};
 use crate::task::any_holds;
 use crate::task::members;
@@ -322,7 +322,7 @@ impl StackMoves {
     }
 }
 
-impl Transitions for StackMoves {
+impl CompiledOperation for StackMoves {
     fn words(&self) -> usize {
         self.shape.words
     }

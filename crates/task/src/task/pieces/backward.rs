@@ -4,7 +4,7 @@
 use super::{Cell, PieceLists};
 use crate::reports::answer::Solution;
 use crate::resources::budget::{Budget, Work};
-use crate::task::{Batch, Encoding, Generator, Pieces, StateSpace, Task};
+use crate::task::{Batch, Encoding, Generator, Pieces, Task, Transitions};
 use fewest_model::{Condition, Halt, Limit};
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -90,7 +90,7 @@ impl Backward {
     }
 }
 
-impl StateSpace for Backward {
+impl Transitions for Backward {
     fn words(&self) -> usize {
         self.backward.words()
     }

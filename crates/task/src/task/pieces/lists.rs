@@ -10,7 +10,7 @@ use super::sparse::SparseMoves;
 use super::{Cell, PieceMove, Pieces};
 use crate::reports::answer::Solution;
 use crate::resources::budget::{Budget, Reservation};
-use crate::task::{Encoding, Field, Generator, StateSpace};
+use crate::task::{Encoding, Field, Generator, Transitions};
 use fewest_model::{Cost, Halt, Limit, Position, ValueSet};
 use foldhash::HashMap;
 use std::cmp::Reverse;
@@ -233,7 +233,7 @@ fn plant(moves: &[Pending], tree: &mut Vec<Decision>) {
     }
 }
 
-impl StateSpace for PieceLists {
+impl Transitions for PieceLists {
     fn words(&self) -> usize {
         self.words
     }

@@ -8,7 +8,7 @@
 use super::Stacks;
 use crate::reports::answer::Solution;
 use crate::resources::budget::{Budget, Work};
-use crate::task::{Batch, Encoding, Generator, Machine, StateSpace, Symmetry, Task};
+use crate::task::{Batch, Encoding, Generator, Machine, Symmetry, Task, Transitions};
 use fewest_model::{Halt, Limit, Operation, Take, Value};
 use std::sync::Arc;
 
@@ -118,7 +118,7 @@ impl Towers {
     }
 }
 
-impl StateSpace for Towers {
+impl Transitions for Towers {
     fn words(&self) -> usize {
         self.machine.words()
     }

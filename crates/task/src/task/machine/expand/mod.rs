@@ -11,7 +11,7 @@ use super::{Machine, Twins};
 use crate::key::by_width;
 use crate::resources::budget::{Budget, Reservation};
 use crate::resources::cpu::accelerated;
-use crate::task::operations::Transitions;
+use crate::task::operations::CompiledOperation;
 use fewest_model::{Halt, Limit};
 use rounds::Candidates;
 use std::sync::Arc;
@@ -274,7 +274,7 @@ impl<'a> Expander<'a> {
         self.machine.has_compound_steps() || self.machine.operation.is_some()
     }
 
-    fn operate(&mut self, operation: &dyn Transitions, key: &[u64]) -> Result<(), Halt> {
+    fn operate(&mut self, operation: &dyn CompiledOperation, key: &[u64]) -> Result<(), Halt> {
         self.effort += operation.expand(key, &mut self.found.keys, &mut self.found.costs)?;
         self.found.drop_repeats(key, &mut self.repeats);
         Ok(self.check_if_grown(0, &mut 0)?)

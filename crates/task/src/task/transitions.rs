@@ -9,7 +9,8 @@ use fewest_model::Halt;
 use std::borrow::Cow;
 use std::sync::Arc;
 
-pub trait StateSpace: Sync {
+/// All that a search needs of a puzzle.
+pub trait Transitions: Sync {
     /// The width of a key.
     fn words(&self) -> usize;
 
@@ -132,7 +133,7 @@ impl<'a> PackedSpace<'a> {
     }
 }
 
-impl StateSpace for PackedSpace<'_> {
+impl Transitions for PackedSpace<'_> {
     fn words(&self) -> usize {
         self.machine.words()
     }
