@@ -19,7 +19,6 @@ pub const PLAIN_SEARCH_PARTS: Work = 60;
 /// about twenty times what they cost, for each part of the machine's size.
 pub const PROMPT_INVARIANTS: Work = 10_000_000;
 pub const INVARIANTS_PRICE: Work = 1500;
-pub const STEPS_TO_FIND_A_CYCLE: usize = 16;
 
 // Turns.
 

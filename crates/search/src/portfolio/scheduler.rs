@@ -13,7 +13,7 @@ use fewest_task::reports::answer::{Found, Solution, Stop, Verdict};
 use fewest_task::reports::engine::Engine;
 use fewest_task::reports::event::{Event, Unfit};
 use fewest_task::resources::budget::{Reservation, Work};
-use fewest_task::{Positions, Symmetry, equal_lengths};
+use fewest_task::{Positions, Symmetry};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Wish {
@@ -171,7 +171,10 @@ impl<'a> Scheduler<'a> {
                 Proof::Exhausted { searched: 1 },
             ));
         }
-        self.note_equal_lengths(model)?;
+        if let Some((weights, cost)) = problem.task.equal_lengths(model, problem.start, context)? {
+            self.equal_lengths = Some(weights);
+            self.incumbent.lower_bound = self.incumbent.lower_bound.max(cost);
+        }
         self.give_way_if_gone(Some(Unfit::Question));
         let first_turn = context.scaled(tuning::FIRST_TURN).max(1);
         let mut granted: Work = 0;
@@ -215,39 +218,6 @@ impl<'a> Scheduler<'a> {
                 return Err(Limit::Memory.into());
             }
         }
-    }
-
-    fn note_equal_lengths(&mut self, model: &Model) -> Result<(), Halt> {
-        let (machine, start) = (self.problem.machine(), self.problem.start);
-        let mut expander = machine.expander(self.problem.context);
-        // A short walk mostly shows that some step can be undone, which is far quicker than equations.
-        let mut walk = vec![start.to_vec()];
-        for step in 0..tuning::STEPS_TO_FIND_A_CYCLE {
-            let successors = expander.successors(&walk[step])?;
-            if successors
-                .iter()
-                .any(|(next, _)| walk.iter().any(|seen| seen == next))
-            {
-                return Ok(());
-            }
-            let Some((next, _)) = successors.iter().nth(step % successors.len().max(1)) else {
-                break;
-            };
-            walk.push(next.to_vec());
-        }
-        self.equal_lengths = equal_lengths(model);
-        if let Some(weights) = &self.equal_lengths
-            // Any one step shows at what rate the total falls.
-            && let Some((next, cost)) = expander.successors(start)?.iter().next()
-        {
-            let fall = weights.start_total - weights.total(&machine.unpack(next));
-            let whole = i128::from(weights.start_total - weights.goal_total) * i128::from(cost);
-            let cost = whole
-                .checked_div(fall.into())
-                .and_then(|cost| Cost::try_from(cost).ok());
-            self.incumbent.lower_bound = self.incumbent.lower_bound.max(cost.unwrap_or(0));
-        }
-        Ok(())
     }
 
     fn total(&self) -> Standing {

@@ -7,6 +7,7 @@ mod group;
 mod intervals;
 mod invariants;
 mod landmark;
+mod lengths;
 mod linear;
 mod machine;
 mod operations;
@@ -22,7 +23,7 @@ pub use disjoint_sets::DisjointSets;
 pub use floods::{Floods, Growth, RegionGraph};
 pub use group::{Element, PermutationGroup, StabiliserChain, inverse, then};
 pub use intervals::{Known, conjuncts, is_ruled_out, watchers};
-pub use invariants::{conserved_totals, disprove, equal_lengths};
+pub use invariants::{conserved_totals, disprove};
 pub(crate) use landmark::Landmark;
 pub use linear::{LinearTask, Vector, add_multiple};
 pub use machine::{
@@ -47,6 +48,7 @@ pub use transitions::{Encoding, Generator, PackedSpace, Positions, Transitions};
 use crate::resources::budget::Budget;
 use fewest_model::{Condition, Limit, Model, Position, Value, VarId};
 use std::borrow::Cow;
+use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, OnceLock};
 
 /// A search from more goals than this is no narrower than one from the start.
@@ -71,6 +73,8 @@ pub struct Task {
     landmark: OnceLock<Option<Box<Landmark>>>,
     stacks: OnceLock<Option<Arc<Stacks>>>,
     towers: OnceLock<Option<Arc<Towers>>>,
+    /// Whether equal lengths were sought in vain. Another start would hardly change that.
+    lengths_may_differ: AtomicBool,
 }
 
 impl Task {
@@ -93,6 +97,7 @@ impl Task {
             landmark: OnceLock::new(),
             stacks: OnceLock::new(),
             towers: OnceLock::new(),
+            lengths_may_differ: AtomicBool::new(false),
         }
     }
 

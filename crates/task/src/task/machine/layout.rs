@@ -4,8 +4,14 @@
 //! No field crosses from one word into the next.
 
 use super::rule::SMALL_DOMAIN;
+use crate::resources::context::locked;
 use crate::task::Description;
-use fewest_model::{Position, Value, ValueSet, VarId};
+use fewest_model::{Expr, Position, Value, ValueSet, VarId};
+use foldhash::HashMap;
+use std::sync::{Arc, Mutex};
+
+/// A result for each code of a variable.
+pub type Table = Arc<[i64]>;
 
 /// Some neighbouring bits of one word.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -55,7 +61,6 @@ pub struct Chunk {
     pub vars: Vec<VarId>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Layout {
     pub words: usize,
     pub fields: Vec<Field>,
@@ -63,6 +68,8 @@ pub struct Layout {
     coded: Vec<ValueSet>,
     /// The value of each code; empty where they are the same.
     decoded: Vec<Vec<Value>>,
+    /// A file's definitions bring the same expressions into many rules, and many times into one.
+    tables: Mutex<HashMap<Expr, Option<Table>>>,
 }
 
 impl Layout {
@@ -95,6 +102,7 @@ impl Layout {
             fields,
             coded,
             decoded,
+            tables: Mutex::default(),
         }
     }
 
@@ -136,6 +144,26 @@ impl Layout {
 
     pub fn is_small(&self, var: VarId) -> bool {
         self.size(var) <= SMALL_DOMAIN
+    }
+
+    /// The value for each code, if `expr` reads one small variable and never fails.
+    pub fn tabulate(&self, expr: &Expr) -> Option<(Field, Table)> {
+        /// Fewer evaluated nodes than this take less time than remembering them.
+        const WORTH_KEEPING: u64 = 128;
+        let (var, size) = expr.only_var().filter(|&(var, _)| self.is_small(var))?;
+        // A variable may have codes that only others which share them can hold.
+        let result = |value| match value < size {
+            true => expr.eval_with(&|_| value).ok(),
+            false => Some(0),
+        };
+        let table = || self.coded(var).iter().map(result).collect();
+        let table = match u64::from(self.size(var)).saturating_mul(expr.size()) {
+            ..WORTH_KEEPING => table(),
+            _ => (locked(&self.tables).entry(expr.clone()))
+                .or_insert_with(table)
+                .clone(),
+        };
+        Some((self.fields[var], table?))
     }
 
     pub fn code(&self, var: VarId, value: Value) -> Option<u32> {

@@ -4,7 +4,7 @@
 //! its largest parts that have small ones. Small puzzles then do not pay for those.
 
 use super::diagram::{Builder, Diagram};
-use super::layout::{Field, Layout};
+use super::layout::{Field, Layout, Table};
 use super::planes::{Reading, planes};
 use fewest_model::{Arithmetic, Comparison, Condition, Expr, Fault, Op, Test, ValueSet, VarId};
 use smallvec::SmallVec;
@@ -21,14 +21,14 @@ const INSTRUCTIONS_PER_STEP: usize = 8;
 enum Code {
     Const(i64),
     Load(Field),
-    Lookup(Field, Box<[i64]>),
+    Lookup(Field, Table),
     Within(Field, ValueSet),
     Matches {
         word: usize,
         mask: u64,
         bits: u64,
     },
-    AddLookup(Field, Box<[i64]>),
+    AddLookup(Field, Table),
     /// Adds how many bits of `mask` differ from `flip`.
     AddOnes {
         word: usize,
@@ -210,7 +210,7 @@ impl<'a, 'b> Compiler<'a, 'b> {
         {
             return self.code.push(Code::Load(self.layout.fields[*var]));
         }
-        if let Some((field, table)) = self.tabulate(expr) {
+        if let Some((field, table)) = self.layout.tabulate(expr) {
             return self.code.push(Code::Lookup(field, table));
         }
         let builder = self.diagrams.as_mut().filter(|_| is_nested(expr));
@@ -298,24 +298,6 @@ impl<'a, 'b> Compiler<'a, 'b> {
             .collect()
     }
 
-    /// The value for each code, if `expr` reads one small variable and never fails.
-    fn tabulate(&self, expr: &Expr) -> Option<(Field, Box<[i64]>)> {
-        let (var, size) = expr
-            .only_var()
-            .filter(|&(var, _)| self.layout.is_small(var))?;
-        let result = |value| match value < size {
-            true => expr.eval_with(&|_| value).ok(),
-            false => Some(0),
-        };
-        let table = self
-            .layout
-            .coded(var)
-            .iter()
-            .map(result)
-            .collect::<Option<_>>()?;
-        Some((self.layout.fields[var], table))
-    }
-
     /// Compiles `expr` and leaves room for a jump, whose place it returns.
     fn then_jump(&mut self, expr: &Expr) -> usize {
         self.expr(expr);
@@ -348,7 +330,7 @@ impl<'a, 'b> Compiler<'a, 'b> {
         let mut ones = vec![(0u64, 0u64); self.layout.words];
         self.code.push(Code::Const(0));
         for part in parts {
-            let Some((field, table)) = self.tabulate(part) else {
+            let Some((field, table)) = self.layout.tabulate(part) else {
                 self.code.push(Code::Push);
                 self.expr(part);
                 self.code.push(Code::Add);
