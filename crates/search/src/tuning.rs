@@ -56,10 +56,10 @@ pub const DUE_AFTER: Work = 20;
 pub const YOUTH: Work = 3_000_000;
 /// After this, about a second, some solution matters as much as the proof.
 pub const PATIENCE: Work = 90_000_000;
-/// It comes this many times sooner while no search has raised the bound of the heuristics.
-pub const TIGHT_SOONER: Work = 8;
 /// Under a short timeout that comes sooner: after this much for each of its seconds.
 pub const PATIENCE_PER_SECOND: f64 = 10e6;
+/// A search that has not raised the bound of the heuristics is stalled after this part of that.
+pub const STALLED_SOONER: Work = 8;
 
 /// A solution is much cheaper than another if it saves more than this part.
 pub const GAIN_ONE_IN: Cost = 32;

@@ -105,6 +105,18 @@ impl Situation<'_> {
                 + tuning::SIDE_BET * claim(follower) / claims;
         }
         shares[leader] = 1.0;
+        // Nothing tells them apart, and provers of different roles fail in different ways.
+        let role = |index: usize| self.entries[index].listing.role;
+        let is_rival = |&&(index, lag): &&(usize, f64)| {
+            role(index) != role(leader) && lag <= tuning::TOLERATED_LAG
+        };
+        if let Some(rival) = followers
+            .iter()
+            .find(is_rival)
+            .filter(|_| self.is_stalled())
+        {
+            shares[rival.0] = claim(rival).max(shares[rival.0]);
+        }
         Some(&self.entries[leader])
     }
 
@@ -134,19 +146,15 @@ impl Situation<'_> {
         let is_main_task = self.needs_no_proof
             || !entries.clone().any(Entry::proves)
             || entries.any(|entry| !entry.proves() && self.is_asked_for(entry));
-        // While search adds nothing to the heuristics' bound, a solution may well meet it.
-        let is_bound_tight = self.incumbent.lower_bound <= self.start_bound;
-        let sooner = if is_bound_tight {
-            tuning::TIGHT_SOONER
-        } else {
-            1
-        };
         let is_gaining = self.incumbent.is_long() && self.work < 2 * self.last_gain;
         if is_main_task {
             tuning::FINDERS_FIRST
-        } else if !self.has_lasted(self.patience() / sooner) {
+        } else if self.is_stalled() {
+            // A solution may well meet the bound.
+            1.0
+        } else if !self.has_lasted(self.patience()) {
             tuning::TRICKLE
-        } else if self.incumbent.best.is_none() || is_gaining || is_bound_tight {
+        } else if self.incumbent.best.is_none() || is_gaining {
             1.0
         } else {
             tuning::SIDE_BET
@@ -191,6 +199,12 @@ impl Situation<'_> {
 
     fn has_lasted(&self, work: Work) -> bool {
         self.work >= self.context.scaled(work)
+    }
+
+    /// Whether search has for some time added nothing to the heuristics' own bound.
+    fn is_stalled(&self) -> bool {
+        self.incumbent.lower_bound <= self.start_bound
+            && self.has_lasted(self.patience() / tuning::STALLED_SOONER)
     }
 
     fn is_young(&self) -> bool {
