@@ -12,6 +12,8 @@ pub use fewest_heuristics::{WORK_PER_DEPTH_FIRST_POSITION, WORK_PER_STORED_POSIT
 /// A plain search gets about what deriving anything would cost, so small puzzles pay for nothing.
 pub const PLAIN_SEARCH: Work = 400_000;
 pub const PLAIN_SEARCH_PER_RULE: Work = 300;
+/// It gets this part of that where an earlier question has paid for a lower bound.
+pub const PLAIN_SEARCH_ONCE_DERIVED: Work = 16;
 /// Where a search from both ends awaits, it gives up once one layer takes this part of that.
 pub const PLAIN_SEARCH_PARTS: Work = 60;
 

@@ -9,7 +9,7 @@ use fewest_model::{Condition, Cost, Fault, Model, Proof, Test, Value};
 use fewest_task::reports::answer::{Counts, Found, Solution, Stop, Verdict};
 use fewest_task::reports::engine::Engine;
 use fewest_task::reports::event::{Event, Method};
-use fewest_task::resources::budget::Budget;
+use fewest_task::resources::budget::{Budget, Work};
 use fewest_task::store::Rules;
 use fewest_task::{Machine, Task, disprove, reserve_copy};
 use std::sync::Arc;
@@ -126,8 +126,12 @@ impl Planner {
         } else {
             Aim::Path
         };
+        let mut allowance = searcher.plain_allowance(&task.machine);
+        if heuristics.bound().is_some() {
+            allowance /= tuning::PLAIN_SEARCH_ONCE_DERIVED;
+        }
         let (decided, lower_bound) =
-            plain_search(&Space::plain(&task.machine, &key), aim, searcher)?;
+            plain_search(&Space::plain(&task.machine, &key), aim, allowance, searcher)?;
         if let Some(verdict @ (Verdict::Solved(..) | Verdict::Stopped(_))) = decided {
             return Ok(verdict);
         }
@@ -195,6 +199,7 @@ fn with_start(model: &Arc<Model>, start: &[Value]) -> Arc<Model> {
 fn plain_search(
     space: &Space,
     aim: Aim,
+    allowance: Work,
     searcher: &Searcher,
 ) -> Result<(Option<Verdict<Found>>, Cost), Fault> {
     let Ok(mut engine) = blind(space, aim, searcher) else {
@@ -207,10 +212,7 @@ fn plain_search(
     } else {
         1
     };
-    let (allowance, heuristics) = (
-        searcher.plain_allowance(space.machine),
-        Heuristics::default(),
-    );
+    let heuristics = Heuristics::default();
     let mut lower_bound = 0;
     for part in 1..=parts {
         let status = engine.run(&mut Turn {

@@ -11,7 +11,7 @@ use crate::task::operations;
 use fewest_model::{Condition, Expr, Limit, Model, RunKey, ValueSet, VarId};
 use std::sync::{Arc, OnceLock};
 
-/// Parts of expressions that take one unit of work, since many are skipped.
+/// Parts of expressions that take one unit of work, since many are skipped. To begin one takes a unit too.
 const EVALUATED_PER_WORK: u64 = 16;
 
 impl Machine {
@@ -147,7 +147,9 @@ impl Machine {
             changes_regions,
             region_rules: RegionRules::new(&model, &layout),
             has_free_moves,
-            computing: (rules.iter().map(|rule| rule.action.computed_size())).sum::<u64>()
+            computing: (rules.iter().flat_map(|rule| rule.action.expressions()))
+                .map(|expr| EVALUATED_PER_WORK + expr.size())
+                .sum::<u64>()
                 / (EVALUATED_PER_WORK * rules.len().max(1) as u64),
             memory,
             _model_memory: None,

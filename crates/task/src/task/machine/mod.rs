@@ -147,10 +147,8 @@ impl Machine {
     /// each part of those is tried with each value of a variable.
     pub fn bulk(&self) -> u64 {
         const TRIALS_PER_MOVE: u64 = 128;
-        let in_rules = self.rules.iter().map(|rule| rule.action.computed_size());
-        let parts: u64 = in_rules
-            .chain(self.model.never.iter().map(Expr::size))
-            .sum();
+        let in_rules = self.rules.iter().flat_map(|rule| rule.action.expressions());
+        let parts: u64 = in_rules.chain(&self.model.never).map(Expr::size).sum();
         let sizes = (0..self.model.domains.len()).map(|var| self.layout.size(var));
         let values = sizes.filter(|&size| size <= rule::SMALL_DOMAIN).max();
         self.moves() as u64 + parts * u64::from(values.unwrap_or(0)) / TRIALS_PER_MOVE

@@ -183,13 +183,13 @@ impl Action {
             .any(|(_, write)| matches!(write, Write::Compute(_)))
     }
 
-    /// The size of the expressions that trying it may evaluate.
-    pub fn computed_size(&self) -> u64 {
+    /// Those that are evaluated when it is tried.
+    pub fn expressions(&self) -> impl Iterator<Item = &Expr> {
         let written = self.writes.iter().filter_map(|(_, write)| match write {
             Write::Compute(value) => Some(value),
             _ => None,
         });
-        written.chain(self.condition.when()).map(Expr::size).sum()
+        written.chain(self.condition.when())
     }
 
     /// The least that it can cost.
