@@ -1,7 +1,7 @@
 //! How far every position is from the goal, and what that says about a puzzle.
 
 use crate::answers::answer::{decimal, whole};
-use crate::questions::needed_mechanics::{Mechanic, try_without_each};
+use crate::questions::needed_mechanics::Mechanic;
 use crate::{BigUint, Error, Exploration, Puzzle, Solver};
 use fewest_model::{Position, Step};
 use fewest_search::Fraction;
@@ -17,6 +17,9 @@ pub struct Analysis {
     /// `None` when a limit stopped the search.
     #[serde(flatten)]
     pub survey: Option<Survey>,
+    /// The named moves and consequences of a solvable puzzle, each with whether it is needed.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub mechanics: Vec<Mechanic>,
 }
 
 /// What is known once every position's distance to the goal is.
@@ -44,9 +47,6 @@ pub struct Survey {
     pub bottlenecks: Vec<Bottleneck>,
     /// The chance that random play, even among the next positions, is a shortest solution.
     pub chance: Chance,
-    /// The named moves and consequences of a solvable puzzle, each with whether it is needed.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub mechanics: Vec<Mechanic>,
 }
 
 /// The positions at one distance from the goal.
@@ -157,15 +157,17 @@ impl Solver {
         puzzle.check_nothing_hidden()?;
         puzzle.inner().check_has_task()?;
         let budget = self.budget();
+        let mut mechanics = self.glance_at_mechanics(puzzle, &budget);
         let found = fewest_search::analyze(puzzle.model(), &budget);
         let found = found.map_err(|fault| puzzle.fault(fault))?;
-        let mut survey = found.survey.map(|survey| Survey::new(puzzle, survey));
-        if let Some(survey) = survey.as_mut().filter(|survey| survey.cost.is_some()) {
-            survey.mechanics = try_without_each(self, puzzle, &budget);
+        let survey = found.survey.map(|survey| Survey::new(puzzle, survey));
+        if survey.as_ref().is_some_and(|survey| survey.cost.is_some()) {
+            mechanics = self.settle_mechanics(puzzle, &mechanics, &budget);
         }
         Ok(Analysis {
             exploration: Exploration::new(puzzle, found.exploration, self.lang),
             survey,
+            mechanics,
         })
     }
 }
@@ -206,7 +208,6 @@ impl Survey {
             first_moves,
             bottlenecks: bottlenecks.collect(),
             chance: Chance::new(found.chance),
-            mechanics: Vec::new(),
         }
     }
 }

@@ -95,6 +95,22 @@ fn analyze_says_which_mechanics_a_level_needs() {
 }
 
 #[test]
+fn mechanics_are_told_even_where_the_positions_are_too_many() {
+    let folder = Folder::new().with(
+        "wide.toml",
+        r#"kind = "board"
+        start = "a.bcde/fghijk/lmnopq"
+        goal = ".a????/??????/??????"
+        moves = [{ how = "step", name = "walk" }, { how = "jump", name = "hop" }]"#,
+    );
+    let run = folder.run("analyze wide.toml --memory 64M --json");
+    let answer = run.exits(3).json();
+    assert_eq!(answer["outcome"], "limit");
+    let hop = json!({ "name": "hop", "needed": false, "cost_without": 1 });
+    assert_eq!(answer["mechanics"][1], hop);
+}
+
+#[test]
 fn generated_levels_have_their_walls_and_keep_the_floor() {
     let folder = with_ice("");
     let command = "generate ice.toml --walls 4..6 --moves 6.. --count 4 --seed 2";

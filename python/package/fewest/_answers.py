@@ -146,7 +146,7 @@ class Exploration(Answer):
 
 @dataclass(frozen=True, kw_only=True)
 class Analysis(Exploration):
-    """The positions, and their distances to the goal. At a limit, these fields are `None`."""
+    """The positions, and their distances to the goal. A limit leaves only `mechanics` of these."""
 
     goals: int | None = None
     dead_ends: int | None = None

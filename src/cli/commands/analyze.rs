@@ -66,18 +66,21 @@ impl Report for Analysis {
                 survey.solutions.to_string(),
                 optional(survey.hardest.as_ref().map(|hardest| hardest.cost)),
                 rounded(&survey.chance),
-                not_needed(&survey.mechanics),
             ]);
         }
+        cells.resize(Self::COLUMNS.len() - 1, String::new());
+        cells.push(not_needed(&self.mechanics));
         cells
     }
 
     fn write(&self, puzzle: &Puzzle, style: Style, out: &mut dyn Write) -> io::Result<()> {
+        let mechanics = mechanics(&self.mechanics, puzzle, style);
         let Some(survey) = &self.survey else {
             let brief = true;
-            return self
-                .exploration
-                .write(puzzle, Style { brief, ..style }, out);
+            self.exploration
+                .write(puzzle, Style { brief, ..style }, out)?;
+            let gap = if mechanics.is_empty() { "" } else { "\n" };
+            return write!(out, "{gap}{mechanics}");
         };
         let page = Page {
             survey,
@@ -87,7 +90,7 @@ impl Report for Analysis {
         };
         let sections = [
             page.overview(&self.exploration.positions),
-            page.mechanics(),
+            mechanics,
             page.distances(),
             page.first_moves(),
             page.bottlenecks(),
@@ -214,33 +217,6 @@ impl Page<'_> {
         })) + &chart.text
     }
 
-    fn mechanics(&self) -> String {
-        let line = |mechanic: &Mechanic| {
-            let name = plain(&mechanic.name);
-            self.line(match (mechanic.needed, mechanic.cost_without) {
-                (Some(true), _) => words!(
-                    "  {name}: needed; unsolvable without it",
-                    "  {name}：必需，去掉就无解"
-                ),
-                (_, Some(cost)) => words!(
-                    "  {name}: not needed; {cost} without it",
-                    "  {name}：不是必需的，去掉后需要 {cost}",
-                    cost = phrases::cost(cost, self.unit_costs)
-                ),
-                _ => words!(
-                    "  {name}: not known; `solve --without {name}` says why",
-                    "  {name}：未能确定，原因见 `solve --without {name}`"
-                ),
-            })
-        };
-        match &self.survey.mechanics[..] {
-            [] => String::new(),
-            all => {
-                self.heading(words!("Mechanics", "机制")) + &String::from_iter(all.iter().map(line))
-            }
-        }
-    }
-
     fn first_moves(&self) -> String {
         let survey = self.survey;
         let mut text = String::new();
@@ -340,6 +316,36 @@ impl Page<'_> {
         flow(&mut text, panels, self.style.width, self.style.colour)
             .expect("a vector takes any write");
         heading + &String::from_utf8_lossy(&text)
+    }
+}
+
+fn mechanics(mechanics: &[Mechanic], puzzle: &Puzzle, style: Style) -> String {
+    let line = |mechanic: &Mechanic| {
+        let name = plain(&mechanic.name);
+        style.say(match (mechanic.needed, mechanic.cost_without) {
+            (Some(true), _) => words!(
+                "  {name}: needed; unsolvable without it",
+                "  {name}：必需，去掉就无解"
+            ),
+            (_, Some(cost)) => words!(
+                "  {name}: not needed; {cost} without it",
+                "  {name}：不是必需的，去掉后需要 {cost}",
+                cost = phrases::cost(cost, puzzle.has_unit_costs())
+            ),
+            (Some(false), None) => words!("  {name}: not needed", "  {name}：不是必需的"),
+            _ => words!(
+                "  {name}: not known; `solve --without {name}` says why",
+                "  {name}：未能确定，原因见 `solve --without {name}`"
+            ),
+        }) + "\n"
+    };
+    match mechanics {
+        [] => String::new(),
+        all => {
+            style.bold(&style.say(words!("Mechanics", "机制")))
+                + "\n"
+                + &String::from_iter(all.iter().map(line))
+        }
     }
 }
 

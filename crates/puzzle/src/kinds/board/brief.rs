@@ -221,7 +221,10 @@ impl Board {
                 "如果只看方向就能确定是哪一步，也可以只写方向：上、下、左、右。"
             )
         }));
-        prompt.answer.extend(prompt.puzzle.model_of_rules().has_runs().then(|| {
+        // A straight run is told by its two ends.
+        let is_straight = prompt.puzzle.metric() == Some("line") && !played().any(|it| it.chain);
+        let runs_turn = prompt.puzzle.model_of_rules().has_runs() && !is_straight;
+        prompt.answer.extend(runs_turn.then(|| {
             words!(
                 "Write a run that counts as one move with every cell where it pauses, as in a1-a3-c3.",
                 "算作一步的连续走法，请依次写出每次停留的格子，如 a1-a3-c3。"

@@ -242,10 +242,10 @@ impl Narrator for Script {
 
     fn step_words(&self, _: &State, step: &Step) -> Words {
         match self.key(step) {
-            Key::Up => words!("Press up", "按上"),
-            Key::Down => words!("Press down", "按下"),
-            Key::Left => words!("Press left", "按左"),
-            Key::Right => words!("Press right", "按右"),
+            Key::Up => words!("Press up", "按 ↑ 键"),
+            Key::Down => words!("Press down", "按 ↓ 键"),
+            Key::Left => words!("Press left", "按 ← 键"),
+            Key::Right => words!("Press right", "按 → 键"),
             Key::Action => words!("Press action (X)", "按动作键（X）"),
         }
     }
