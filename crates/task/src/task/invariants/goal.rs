@@ -81,8 +81,9 @@ impl Goal {
         (goal.plain != self.plain).then_some(goal)
     }
 
-    /// For a count of one, a goal for each variable that may be the one.
-    pub fn cases(&self) -> Option<impl Iterator<Item = Self>> {
+    /// For a count of one, a goal for each variable that may be the one. One that counts in
+    /// `start` comes first: it is the least likely to be ruled out, which ends the attempt.
+    pub fn cases(&self, start: &[Value]) -> Option<impl Iterator<Item = Self>> {
         let case = |(var, values): &(VarId, ValueSet)| {
             let mut plain = self.plain.clone();
             plain[*var] = values.clone();
@@ -92,7 +93,9 @@ impl Goal {
                 count: 0,
             }
         };
-        (self.count == 1).then(|| self.counted.iter().rev().map(case))
+        let mut places = Vec::from_iter(self.counted.iter().rev());
+        places.sort_by_key(|(var, values)| !values.contains(start[*var]));
+        (self.count == 1).then(|| places.into_iter().map(case))
     }
 }
 

@@ -73,7 +73,7 @@ impl<'a> Equations<'a> {
             let lone = self.lone_values()?;
             match goal.with_lone(self.model, &lone) {
                 Some(goal) if goal.counted.is_empty() => self.tell_apart(&goal, &mut found)?,
-                narrowed => (narrowed.as_ref().unwrap_or(goal).cases()?)
+                narrowed => (narrowed.as_ref().unwrap_or(goal).cases(&self.model.start)?)
                     .try_for_each(|case| self.tell_apart(&case, &mut found))?,
             }
         }
