@@ -334,8 +334,8 @@ fn mechanics(mechanics: &[Mechanic], puzzle: &Puzzle, style: Style) -> String {
             ),
             (Some(false), None) => words!("  {name}: not needed", "  {name}：不是必需的"),
             _ => words!(
-                "  {name}: not known; `solve --without {name}` says why",
-                "  {name}：未能确定，原因见 `solve --without {name}`"
+                "  {name}: not known; `solve --without \"{name}\"` says why",
+                "  {name}：未能确定，原因见 `solve --without \"{name}\"`"
             ),
         }) + "\n"
     };

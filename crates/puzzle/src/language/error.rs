@@ -89,6 +89,15 @@ impl Error {
         const MOST_LISTED: usize = 24;
         let known: Vec<S> = known.into_iter().collect();
         let names = || known.iter().map(S::as_ref);
+        // One number is no misspelling of another.
+        let last = known.len();
+        if last > 2
+            && names()
+                .zip(1_usize..)
+                .all(|(name, at)| name.parse() == Ok(at))
+        {
+            return self.hint(words!("choose from 1 to {last}", "可选 1 到 {last}"));
+        }
         if let Some(name) = nearest(written, names()) {
             return self.hint(words!("did you mean `{name}`?", "是不是想写 `{name}`？"));
         }

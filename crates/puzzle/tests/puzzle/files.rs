@@ -120,6 +120,18 @@ fn variants_merge_parameters_and_replace_the_rest() {
 }
 
 #[test]
+fn a_level_past_the_last_is_told_the_range() {
+    let levels: String = (1..=12).map(|n| format!("[variants.{n}]\n")).collect();
+    let case = Case {
+        variant: Some("99".to_owned()),
+        ..Case::default()
+    };
+    let file = PuzzleFile::parse("pack", (built_in("ferry") + &levels).as_bytes()).unwrap();
+    let told = file.compile(&case).unwrap_err().to_string();
+    assert!(told.contains("choose from 1 to 12"), "{told}");
+}
+
+#[test]
 fn a_case_cannot_name_what_the_file_lacks() {
     let (none, some) = (Case::default, |text: &str| Some(text.to_owned()));
     let set = |name: &str| Case {
