@@ -46,7 +46,7 @@ impl Encoding<'_> {
     pub fn packing_work(self) -> Work {
         match self {
             Self::Packed(_) => 0,
-            Self::Listed(lists) => 8 + lists.pieces.cells() as Work / 2,
+            Self::Listed(lists) => lists.pieces.packing_work(),
             Self::Grown(growth) => growth.packing_work(),
         }
     }
@@ -80,9 +80,7 @@ impl<'a> Positions<'a> {
     pub fn packed(&self) -> Cow<'a, [u64]> {
         match self.encoding {
             Encoding::Packed(_) => self.keys.into(),
-            Encoding::Listed(lists) => (self.keys.chunks_exact(lists.words()))
-                .flat_map(|key| lists.pieces.machine.pack(&lists.position(key)))
-                .collect(),
+            Encoding::Listed(lists) => lists.packed(self.keys).into(),
             Encoding::Grown(growth) => (self.keys.chunks_exact(growth.words()))
                 .flat_map(|key| growth.packed(key))
                 .collect(),

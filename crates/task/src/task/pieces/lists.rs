@@ -159,6 +159,17 @@ impl PieceLists {
         self.pieces.position(&places)
     }
 
+    /// The same positions as keys of the machine.
+    pub fn packed(&self, keys: &[u64]) -> Vec<u64> {
+        let (keys, words) = (keys.chunks_exact(self.words), self.pieces.machine.words());
+        let (mut places, mut packed) = (vec![0; self.fields.len()], vec![0; keys.len() * words]);
+        for (key, packed) in keys.zip(packed.chunks_exact_mut(words)) {
+            self.read(key, &mut places);
+            self.pieces.pack(&places, packed);
+        }
+        packed
+    }
+
     /// The key of `places`, with the walker on the first cell of its region.
     pub(super) fn normalised(&self, places: &[Cell], budget: &Budget) -> Vec<u64> {
         let mut key = self.write(places);
@@ -306,5 +317,28 @@ impl Transitions for PieceLists {
             solution.cost += cost;
         }
         Ok(solution)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::resources::budget::Budget;
+    use crate::{Transitions, testing::task};
+    use fewest_samples::{Dice, cells, shift};
+
+    #[test]
+    fn a_list_packs_into_the_key_that_it_came_from() {
+        let start = [&[1, 2, 2, 3][..], &[0; 36]].concat();
+        let mut model = cells(4, &start, &Vec::from_iter(start.iter().rev().copied()));
+        let steps = (1..start.len()).flat_map(|cell| [(cell - 1, cell), (cell, cell - 1)]);
+        model.moves = steps.map(|(from, to)| shift(&model, from, to)).collect();
+        let (budget, mut dice) = (Budget::default(), Dice(1));
+        let task = task(&model);
+        let lists = task.piece_lists(false, &budget).unwrap().unwrap();
+        let positions = (0..50).map(|_| dice.shuffled(start.clone()));
+        let packed = Vec::from_iter(positions.flat_map(|position| task.machine.pack(&position)));
+        let keys = packed.chunks_exact(task.machine.words());
+        let listed = Vec::from_iter(keys.flat_map(|key| lists.key(key, &budget)));
+        assert_eq!(lists.packed(&listed), packed);
     }
 }

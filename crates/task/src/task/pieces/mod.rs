@@ -17,7 +17,7 @@ pub use regions::{CellSet, Regions};
 pub use walker::{Push, Walker};
 
 use super::Task;
-use crate::resources::budget::{Budget, Reservation};
+use crate::resources::budget::{Budget, Reservation, Work};
 use crate::task::{Action, Field, Machine, Rule};
 use fewest_model::{Condition, Limit, MAX_STEP_COST, Position, Test, Value, ValueSet, VarId};
 use foldhash::HashSet;
@@ -301,6 +301,28 @@ impl Pieces {
                 note(cell);
                 filled &= !self.fields[usize::from(cell)].in_place();
             }
+        }
+    }
+
+    /// Writes the machine's key for `places`: the inverse of [`Self::read`].
+    pub fn pack(&self, places: &[Cell], key: &mut [u64]) {
+        let Some((empty, _)) = &self.empty else {
+            return key.copy_from_slice(&self.machine.pack(&self.position(places)));
+        };
+        key.copy_from_slice(empty);
+        for kind in &self.kinds {
+            for cell in places[kind.slots.clone()].iter().map(|&at| usize::from(at)) {
+                let code = self.machine.layout.code(self.vars[cell], kind.value);
+                self.fields[cell].set(key, code.expect("a move brought the piece here"));
+            }
+        }
+    }
+
+    /// About the work of [`Self::pack`].
+    pub fn packing_work(&self) -> Work {
+        match self.empty {
+            Some(_) => 2 + self.len() as Work / 2,
+            None => 8 + self.cells() as Work / 2,
         }
     }
 

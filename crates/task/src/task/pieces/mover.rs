@@ -248,7 +248,6 @@ impl Generator for Mover<'_> {
         {
             return Ok(false);
         }
-        let machine = &pieces.machine;
-        machine.is_goal(&machine.pack(&self.lists.position(key)), self.budget)
+        pieces.machine.is_goal(&self.lists.packed(key), self.budget)
     }
 }
