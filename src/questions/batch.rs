@@ -10,7 +10,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 const TRIAL_MEMORY: usize = 32 << 20;
 /// A trial's work, in calls to `should_stop`, which come every few thousand positions.
-const TRIAL_WORK: usize = 256;
+const TRIAL_WORK: usize = 512;
 /// Batches double from the first size to the last, so the first answers come soon.
 const FIRST_BATCH: usize = 8;
 const LAST_BATCH: usize = 256;
